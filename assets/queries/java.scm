@@ -1,0 +1,19 @@
+[(line_comment) (block_comment)] @comment
+[(string_literal) (character_literal)] @string
+
+(class_declaration name: (_) @name superclass: (_)? @bases interfaces: (_)? @bases) @class
+(record_declaration name: (_) @name interfaces: (_)? @bases) @class
+(interface_declaration name: (_) @name (extends_interfaces)? @bases) @interface
+(annotation_type_declaration name: (_) @name) @interface
+(enum_declaration name: (_) @name) @enum
+(enum_constant name: (_) @name) @enumerator
+(method_declaration name: (_) @name body: (_)) @function
+(method_declaration name: (_) @name) @prototype
+(constructor_declaration name: (_) @name) @function
+(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name)) @member
+(constant_declaration declarator: (variable_declarator name: (_) @name)) @constant
+
+(formal_parameter type: (_) @type name: (_) @name) @argument
+(catch_formal_parameter name: (_) @name) @local
+(local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @name)) @local
+(enhanced_for_statement name: (_) @name @local)

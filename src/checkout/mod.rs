@@ -1,0 +1,83 @@
+//! The disk: where a checkout starts, which files it has, what they hold, and when they change.
+//!
+//! Nothing here knows of the index, and nothing here writes into a checkout.
+
+pub mod git;
+mod read;
+mod root;
+mod settings;
+mod walk;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ignore::gitignore::Gitignore;
+
+pub use read::{LARGEST_FILE, Skip, Stamp};
+pub use root::{find_root, is_too_broad};
+pub use settings::{SETTINGS_FILE, Selection, globs};
+pub use walk::{Listed, Listing, Reach};
+pub use watch::{Change, Watcher};
+
+use crate::lang::Conventions;
+use crate::platform;
+
+pub struct Checkout {
+    /// Absolute, with no links in it. Every other path is relative to it, with `/` between its parts.
+    pub root: PathBuf,
+    pub conventions: Arc<Conventions>,
+    /// The folder whose twins rank first.
+    pub prefer: Option<String>,
+    /// Macro values that the checkout itself gives, as opposed to the built-in assumptions.
+    pub has_own_defines: bool,
+    selection: Selection,
+    include: Gitignore,
+    exclude: Gitignore,
+    /// The globs of `include`, as written.
+    include_globs: Vec<String>,
+}
+
+impl Checkout {
+    pub fn open(root: &Path, selection: &Selection) -> Result<Checkout> {
+        let root = root.canonicalize().with_context(|| format!("cannot open {}", root.display()))?;
+        anyhow::ensure!(root.is_dir(), "{} is not a folder", root.display());
+        let own = settings::load(&root)?;
+        let include_globs = [&own.include[..], &selection.include].concat();
+        Ok(Checkout {
+            include: globs(&include_globs)?,
+            exclude: globs(&[&own.exclude[..], &selection.exclude].concat())?,
+            include_globs,
+            has_own_defines: !own.conventions.defines.is_empty(),
+            conventions: Arc::new(Conventions::with(own.conventions)),
+            prefer: own.prefer,
+            selection: selection.clone(),
+            root,
+        })
+    }
+
+    /// The same checkout, with its settings as they are now.
+    pub fn reopen(&self) -> Result<Checkout> {
+        Checkout::open(&self.root, &self.selection)
+    }
+
+    pub fn absolute(&self, path: &[u8]) -> PathBuf {
+        self.root.join(platform::path_of(path))
+    }
+}
+
+/// The last part of a path.
+pub fn file_name(path: &[u8]) -> &[u8] {
+    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+}
+
+/// A path without its last part. The root is the empty path.
+pub fn folder_of(path: &[u8]) -> &[u8] {
+    &path[..memchr::memrchr(b'/', path).unwrap_or(0)]
+}
+
+/// Whether a path is the folder, or lies in it.
+pub fn is_within(path: &[u8], folder: &[u8]) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(|&next| next == b'/'))
+}

@@ -1,0 +1,116 @@
+//! A checkout's own settings. They choose files and describe macros, and none of them can name a program.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use bstr::ByteSlice;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde::Deserialize;
+
+use super::read::{Skip, read_text};
+use crate::lang::Conventions;
+use crate::lang::conventions::{DefiningMacro, GeneratedName};
+use crate::lang::words::LineCounter;
+
+pub const SETTINGS_FILE: &str = ".xrtui.toml";
+
+/// What the command line says about which files to take.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub no_ignore: bool,
+    /// Our own folders, in case they lie inside the checkout.
+    pub own_folders: Vec<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    include: Vec<String>,
+    exclude: Vec<String>,
+    prefer: Option<String>,
+    attributes: BTreeSet<String>,
+    defines: Defines,
+    macros: BTreeMap<String, DefiningMacro>,
+    results: BTreeMap<String, String>,
+    generated: Vec<GeneratedName>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a table of numbers, or a list such as [\"DEBUG\", \"LEVEL=2\"]")]
+enum Defines {
+    Table(BTreeMap<String, Value>),
+    List(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Value {
+    Number(i64),
+    Switch(bool),
+    Text(String),
+}
+
+impl Default for Defines {
+    fn default() -> Defines {
+        Defines::List(Vec::new())
+    }
+}
+
+pub struct Settings {
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub prefer: Option<String>,
+    pub conventions: Conventions,
+}
+
+pub fn load(root: &Path) -> Result<Settings> {
+    let path = root.join(SETTINGS_FILE);
+    let text = match path.canonicalize().map_err(Skip::from).and_then(|target| read_text(&target, 0)) {
+        Ok(text) => text,
+        Err(Skip::Vanished) => Vec::new(),
+        Err(skip) => bail!("cannot read {}: {}", path.display(), skip.reason()),
+    };
+    let text = text.to_str_lossy();
+    let written: Written = toml::from_str(&text).map_err(|error| {
+        let line = LineCounter::new(text.as_bytes()).line_at(error.span().map_or(0, |span| span.start as u32));
+        anyhow!("{}:{line}: {}", path.display(), error.message())
+    })?;
+    let mut conventions = Conventions::default();
+    (conventions.attributes, conventions.macros) = (written.attributes, written.macros);
+    (conventions.results, conventions.generated) = (written.results, written.generated);
+    conventions.defines = written.defines.values();
+    Ok(Settings { include: written.include, exclude: written.exclude, prefer: written.prefer, conventions })
+}
+
+impl Defines {
+    fn values(self) -> BTreeMap<String, i64> {
+        let number = |text: &str| crate::lang::cpp::conditions::number(text.as_bytes()).unwrap_or(1);
+        let listed = |define: String| match define.split_once('=') {
+            Some((name, value)) => (name.to_owned(), number(value)),
+            None => (define, 1),
+        };
+        let valued = |(name, value): (String, Value)| match value {
+            Value::Number(value) => Some((name, value)),
+            Value::Switch(is_on) => is_on.then_some((name, 1)),
+            Value::Text(text) => Some((name, number(&text))),
+        };
+        match self {
+            Defines::Table(table) => table.into_iter().filter_map(valued).collect(),
+            Defines::List(list) => list.into_iter().map(listed).collect(),
+        }
+    }
+}
+
+/// A matcher of paths relative to the root, for globs written as in `.gitignore`.
+pub fn globs(patterns: &[String]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new("");
+    builder.allow_unclosed_class(false);
+    for pattern in patterns {
+        let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
+        builder.add_line(None, anchored.unwrap_or(pattern))?;
+    }
+    builder.build().context("bad glob")
+}

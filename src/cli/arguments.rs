@@ -1,0 +1,238 @@
+//! The commands and their flags. These names are a contract.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::engine::{Order, Relation};
+
+const EXAMPLES: &str = "\
+Examples:
+  xrtui                                    explore the checkout around this folder
+  xrtui src/parser.c:120                   start at a place
+  xrtui search 'refs:LLVMTy -path:test'    lines with a name, outside comments and strings
+  xrtui symbols EVT::getRaw                definitions by fuzzy name
+  xrtui def lib/IR/Value.cpp:88:14         what the name at a place means
+  xrtui uses EVT::LLVMTy --only role:write who writes a member
+  xrtui reach sys_read ext4_file_read_iter how one function gets to another
+  vim \"$(xrtui --print)\"                   choose a file, and print its path
+
+Exit status: 0 if something was found, 1 if nothing was, 2 on an error.";
+
+/// A code explorer for the terminal: symbols, references and definitions in any checkout, with no build
+#[derive(Parser)]
+#[command(name = "xrtui", version, after_help = EXAMPLES, disable_help_subcommand = true, max_term_width = 100)]
+pub struct Arguments {
+    /// A folder to explore, a file[:line[:column]] to show, or a first query
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub what: Option<OsString>,
+    /// Start with this query
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub query: Option<String>,
+    /// Print the choice and exit, where the editor would open
+    #[arg(long)]
+    pub print: bool,
+    /// Start where the last explorer of this checkout left off
+    #[arg(long)]
+    pub resume: bool,
+    /// Take clicks and the wheel
+    #[arg(long)]
+    pub mouse: bool,
+    #[command(flatten)]
+    pub shared: Shared,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Shared {
+    /// Work in DIR, and take it as the root
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: Option<PathBuf>,
+    /// How to print hits [default: text on a terminal, vimgrep in a pipe]
+    #[arg(long, global = true)]
+    pub format: Option<Format>,
+    /// Also take these files, even if they are ignored
+    #[arg(long, global = true, value_name = "GLOB")]
+    pub include: Vec<String>,
+    /// Leave these files out
+    #[arg(long, global = true, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Pay no heed to ignore files
+    #[arg(long, global = true)]
+    pub no_ignore: bool,
+    /// Answer from the cache as it is
+    #[arg(long, global = true)]
+    pub no_refresh: bool,
+    /// Rank the definitions in this folder first
+    #[arg(long, global = true, value_name = "PATH", value_hint = ValueHint::DirPath)]
+    pub prefer: Option<String>,
+    /// Index a home folder or / without asking
+    #[arg(long, global = true)]
+    pub yes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Vimgrep,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Listing {
+    /// Keep only the hits that pass these query terms, such as 'path:lib role:write'
+    #[arg(long, value_name = "TERMS", allow_hyphen_values = true)]
+    pub only: Option<String>,
+    /// In text, show every line of a file, not the first ten
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Targets {
+    /// path:line:column, or a name, qualified or not; - reads one a line from standard input
+    #[arg(required = true, value_name = "TARGET")]
+    pub targets: Vec<OsString>,
+    #[command(flatten)]
+    pub listing: Listing,
+}
+
+#[derive(Args)]
+pub struct Files {
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<OsString>,
+    #[command(flatten)]
+    pub listing: Listing,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Bring the index up to date
+    Index {
+        /// Start from nothing
+        #[arg(long, conflicts_with = "clear")]
+        rebuild: bool,
+        /// Delete the index
+        #[arg(long)]
+        clear: bool,
+    },
+    /// Show the root, the cache, counts, and each skipped file with its reason
+    Status,
+    /// Print the lines that match a query, grouped by file
+    #[command(after_help = super::manual::query_help())]
+    Search {
+        #[arg(allow_hyphen_values = true)]
+        query: String,
+        #[arg(hide = true)]
+        more: Vec<String>,
+        /// The order of the files
+        #[arg(long, default_value = "relevance")]
+        sort: Order,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Print definitions by fuzzy name, best first
+    Symbols {
+        /// Letters of a name; in A::b, A is matched against the container
+        #[arg(required = true, value_name = "PATTERN")]
+        pattern: Vec<String>,
+        /// The most symbols to print
+        #[arg(long, default_value_t = 100, value_name = "N")]
+        limit: usize,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Print what each file defines and declares, in order
+    Outline(Files),
+    /// Find the definition
+    Def(Targets),
+    /// Find the declarations
+    Decls(Targets),
+    /// Find the references that resolve to a symbol
+    Uses(Targets),
+    /// Find the calls of a function, indirect ones too
+    Callers(Targets),
+    /// List the calls that a function makes
+    Callees(Targets),
+    /// List a class's bases, or what a method overrides
+    Bases(Targets),
+    /// List the classes derived from a class
+    Derived(Targets),
+    /// List a method's overrides, or the functions put into a function-pointer member
+    Overrides(Targets),
+    /// List a class's members, inherited ones too
+    Members(Targets),
+    /// Find the type of a variable or member, or of a function's result
+    Type(Targets),
+    /// Print the text that a macro call becomes
+    Expand {
+        /// path:line:column of the macro's name
+        #[arg(value_name = "TARGET")]
+        target: OsString,
+        /// Stop after this many levels [default: all]
+        #[arg(long, value_name = "N")]
+        levels: Option<usize>,
+    },
+    /// List a file's #include lines, and the file that each means
+    Includes(Files),
+    /// List the #include lines that mean this very file
+    Includers(Files),
+    /// Find a shortest chain of calls from one function to another
+    Reach {
+        #[arg(value_name = "FROM")]
+        from: OsString,
+        #[arg(value_name = "TO")]
+        to: OsString,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// List the definitions that nothing refers to
+    Unused {
+        /// A file or folder [default: the whole checkout]
+        #[arg(value_hint = ValueHint::AnyPath)]
+        path: Option<OsString>,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// Print a ctags file
+    Tags,
+    /// Print completions for a shell
+    Completions { shell: Shell },
+    /// Print the man page
+    Man,
+    /// Print the names that start with a prefix, for completions
+    #[command(hide = true)]
+    Names {
+        #[arg(default_value = "")]
+        prefix: String,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+impl Command {
+    /// For a command that follows a relation from targets, the relation and the targets.
+    pub fn navigation(&self) -> Option<(Relation, &Targets)> {
+        Some(match self {
+            Command::Def(targets) => (Relation::Definitions, targets),
+            Command::Decls(targets) => (Relation::Declarations, targets),
+            Command::Uses(targets) => (Relation::Uses, targets),
+            Command::Callers(targets) => (Relation::Callers, targets),
+            Command::Callees(targets) => (Relation::Callees, targets),
+            Command::Bases(targets) => (Relation::Bases, targets),
+            Command::Derived(targets) => (Relation::Derived, targets),
+            Command::Overrides(targets) => (Relation::Overrides, targets),
+            Command::Members(targets) => (Relation::Members, targets),
+            Command::Type(targets) => (Relation::Type, targets),
+            _ => return None,
+        })
+    }
+}

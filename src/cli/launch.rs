@@ -1,0 +1,2 @@
+use super::*;
+pub fn explore(_: Arguments) -> Result<Outcome> { Ok(Outcome::Nothing) }

@@ -1,0 +1,124 @@
+//! Requests, cancellation and streaming. The command line and the explorer get the same hits from the same calls here,
+//! and nothing here knows a terminal.
+
+mod document;
+mod question;
+mod service;
+mod workspace;
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use bstr::BString;
+
+pub use document::{Decoration, Document, Emphasis, Hover};
+pub use question::{Batch, Question, Section, Summary};
+pub use service::{Reply, Request, Service, Ticket};
+pub use workspace::{Status, Workspace};
+
+pub use crate::checkout::git::Blame;
+pub use crate::checkout::{Selection, find_root};
+pub use crate::index::{Freshness, Progress, Provenance, folder_name};
+pub use crate::lang::{Colour, Kind, Role, Span};
+pub use crate::navigate::relations::Relation;
+pub use crate::navigate::{Target, place_of_frame};
+pub use crate::search::parallel::STACK;
+pub use crate::search::query::{Bare, FIELDS, Query, has_search_term};
+pub use crate::search::ranking::Order;
+pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
+pub use crate::search::{Cancel, FileHits, Hit, Place};
+
+use crate::checkout::Checkout;
+use crate::index::Snapshot;
+use crate::navigate::{Catalogue, Navigator, Resolver};
+use crate::search::{Corpus, symbols};
+use crate::source::Sources;
+
+/// Answers questions about one checkout, from one snapshot of its index.
+pub struct Engine {
+    corpus: Corpus,
+    catalogue: Catalogue,
+}
+
+/// The index failed a checksum on the way to an answer. It must be repaired, and the question asked again.
+#[derive(Debug)]
+pub struct Damaged;
+
+impl std::fmt::Display for Damaged {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("the index was damaged and is being rebuilt; ask again")
+    }
+}
+
+impl std::error::Error for Damaged {}
+
+impl Engine {
+    fn new(checkout: Arc<Checkout>, snapshot: Snapshot, sources: Arc<Sources>) -> Engine {
+        Engine { corpus: Corpus { checkout, snapshot, sources }, catalogue: Catalogue::default() }
+    }
+
+    fn navigator<'a>(&'a self, prefer: Option<&'a str>, cancel: &'a Cancel) -> Navigator<'a> {
+        Navigator::new(&self.corpus, &self.catalogue, prefer, cancel)
+    }
+
+    /// Passes on a result only if nothing that it was made from was damaged.
+    fn checked<T>(&self, result: T) -> Result<T> {
+        if self.corpus.snapshot.is_damaged() { Err(Damaged.into()) } else { Ok(result) }
+    }
+
+    /// Reports the best symbols so far from time to time, and last the final list.
+    pub fn symbols(&self, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) -> Result<()> {
+        let search = SymbolSearch { prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()), ..*search };
+        symbols::find(&self.corpus, &search, cancel, &mut |found| self.checked(found).into_iter().for_each(&mut *report));
+        self.checked(())
+    }
+
+    /// The lines of some symbols, in their order.
+    pub fn hits_of(&self, symbols: &[Symbol]) -> Vec<FileHits> {
+        let in_one_file = |symbols: &[Symbol]| {
+            let source = self.corpus.source(&symbols[0].path)?;
+            let hit = |symbol: &Symbol| Some(Hit::on_declaration(&source, source.declaration(symbol.locate(&source)?)));
+            Some(FileHits::new(&source, symbols.iter().filter_map(hit).collect())).filter(|file| !file.hits.is_empty())
+        };
+        symbols.chunk_by(|a, b| a.path == b.path).filter_map(in_one_file).collect()
+    }
+
+    /// Calls `visit` with each symbol in the index, in no order.
+    pub fn each_symbol(&self, mut visit: impl FnMut(Symbol, bool)) -> Result<()> {
+        for file in self.corpus.snapshot.files() {
+            file.each_entry(|entry| {
+                if entry.kind.is_listed() {
+                    visit(Symbol::new(file, entry), entry.is_file_local);
+                }
+            });
+        }
+        self.checked(())
+    }
+
+    /// Calls `visit` with each name that starts with a prefix, and its container.
+    pub fn each_name(&self, prefix: &str, mut visit: impl FnMut(&str, &str)) {
+        for file in self.corpus.snapshot.files() {
+            file.each_entry(|entry| {
+                if entry.name.starts_with(prefix.as_bytes()) {
+                    visit(&String::from_utf8_lossy(entry.name), &String::from_utf8_lossy(entry.container));
+                }
+            });
+        }
+    }
+
+    /// What the macro call at a target becomes, and whether more levels would change it. `None` is all levels.
+    pub fn expand(&self, target: &Target, levels: Option<usize>) -> Result<Option<(String, bool)>> {
+        let cancel = Cancel::default();
+        let navigator = self.navigator(None, &cancel);
+        let Target::Place(place) = target else { return Err(anyhow!("a macro call is named by its place, as path:line:column")) };
+        let (source, at) = navigator.name_at(place)?;
+        self.checked(Resolver::new(&navigator, &source).expansion_at(at.start, levels.unwrap_or(usize::MAX)))
+    }
+
+    /// The file that a path from a log or a compiler means. It may be absolute, or relative to another folder.
+    pub fn file_meant(&self, written: &[u8]) -> Option<BString> {
+        let shared = |path: &[u8]| path.rsplit(|&byte| byte == b'/').zip(written.rsplit(|&byte| byte == b'/')).take_while(|(a, b)| a == b).count();
+        let files = self.corpus.snapshot.files_named(crate::checkout::file_name(written));
+        files.min_by_key(|file| (std::cmp::Reverse(shared(file.path())), file.provenance().distance(), file.path().len(), file.path())).map(|file| file.path().to_owned())
+    }
+}

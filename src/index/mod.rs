@@ -1,0 +1,21 @@
+//! Which files hold which words, and what each file declares. It holds no text and no positions of uses.
+//!
+//! What is stored for a file depends on its path, its bytes and the conventions, and never on another file.
+
+mod builder;
+mod cache;
+mod encoding;
+mod live;
+mod provenance;
+mod segment;
+mod snapshot;
+mod terms;
+mod update;
+
+pub use cache::{Cache, folder_name};
+pub use encoding::{Entry, Link};
+pub use live::{Freshness, Indexer, News};
+pub use provenance::Provenance;
+pub use snapshot::{File, FileId, Snapshot};
+pub use terms::{Presence, Vocabulary};
+pub use update::{Progress, update};

@@ -1,0 +1,204 @@
+//! The whole index at one moment: a list of segments, and which of their files are out of date. It never changes.
+
+use std::sync::Arc;
+
+use bstr::{BStr, ByteSlice};
+
+use super::encoding::{Entry, Link, each_entry, each_link};
+use super::segment::{MOST_FILES, Row, Section, Segment, Trouble};
+use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash};
+use super::Provenance;
+use crate::checkout::{Listed, Stamp, file_name};
+use crate::lang::Language;
+use crate::lang::words::ascii_words;
+
+/// Names a file within one snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(u32);
+
+impl FileId {
+    fn new(part: usize, row: usize) -> FileId {
+        FileId((part * MOST_FILES + row) as u32)
+    }
+
+    pub(super) fn part(self) -> usize {
+        self.0 as usize / MOST_FILES
+    }
+
+    pub(super) fn row(self) -> usize {
+        self.0 as usize % MOST_FILES
+    }
+}
+
+#[derive(Clone)]
+pub struct Part {
+    pub segment: Arc<Segment>,
+    /// A bit for each file that has changed or gone since.
+    pub dead: [u8; MOST_FILES / 8],
+}
+
+impl Part {
+    pub fn new(segment: Arc<Segment>) -> Part {
+        Part { segment, dead: [0; MOST_FILES / 8] }
+    }
+
+    pub fn is_live(&self, row: usize) -> bool {
+        self.dead[row / 8] >> (row % 8) & 1 == 0
+    }
+
+    pub fn live_rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.segment.files()).filter(|&row| self.is_live(row))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub(super) parts: Vec<Part>,
+}
+
+/// What the index holds of one file.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub id: FileId,
+    segment: &'a Segment,
+    row: Row,
+}
+
+impl Snapshot {
+    pub fn file(&self, id: FileId) -> File<'_> {
+        let segment = &*self.parts[id.part()].segment;
+        File { id, segment, row: segment.row(id.row()) }
+    }
+
+    pub fn file_ids(&self) -> impl Iterator<Item = FileId> {
+        self.parts.iter().enumerate().flat_map(|(index, part)| part.live_rows().map(move |row| FileId::new(index, row)))
+    }
+
+    /// Every file that was found, whether or not it could be read.
+    pub fn all_files(&self) -> impl Iterator<Item = File<'_>> {
+        self.file_ids().map(|id| self.file(id))
+    }
+
+    /// The files that have text.
+    pub fn files(&self) -> impl Iterator<Item = File<'_>> {
+        self.all_files().filter(File::has_text)
+    }
+
+    /// The files that may have a term, in the order of their ids.
+    pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(FileId, Presence)> {
+        let (hash, mut found) = (hash(vocabulary, term), Vec::new());
+        for (index, part) in self.parts.iter().enumerate() {
+            part.segment.postings(hash, |row, presence| found.extend(part.is_live(row).then_some((FileId::new(index, row), presence))));
+        }
+        found
+    }
+
+    pub fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<FileId> {
+        self.postings(vocabulary, term).into_iter().map(|(file, _)| file).collect()
+    }
+
+    /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is. `None` means any file.
+    pub fn files_naming(&self, name: &[u8]) -> Option<Vec<FileId>> {
+        let words = ascii_words(name).filter(|word| !word[0].is_ascii_digit()).chain((!name.is_ascii()).then_some(NOT_ASCII));
+        let mut files = words.map(|word| self.files_with(Vocabulary::Code, word)).reduce(|mut files, next| {
+            files.retain(|file| next.binary_search(file).is_ok());
+            files
+        })?;
+        if ascii_words(name).next() != Some(name) {
+            files.extend(self.files_with(Vocabulary::Code, name));
+            files.sort_unstable();
+            files.dedup();
+        }
+        Some(files)
+    }
+
+    /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.
+    pub fn files_quoting(&self, word: &[u8]) -> Option<Vec<FileId>> {
+        (word.len() >= SHORTEST_LITERAL && !word[0].is_ascii_digit()).then(|| self.files_with(Vocabulary::Literal, word))
+    }
+
+    pub fn files_named<'a>(&'a self, name: &'a [u8]) -> impl Iterator<Item = File<'a>> {
+        let files = self.files_with(Vocabulary::FileName, name).into_iter().map(|id| self.file(id));
+        files.filter(move |file| file_name(file.path()) == name)
+    }
+
+    pub fn find(&self, path: &[u8]) -> Option<FileId> {
+        self.files_named(file_name(path)).find(|file| file.path() == path).map(|file| file.id)
+    }
+
+    /// Calls `visit` with each declaration of a name.
+    pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
+        for (id, _) in self.postings(Vocabulary::Code, name).into_iter().filter(|&(_, presence)| presence > Presence::Mentions) {
+            let file = self.file(id);
+            file.each_entry(|entry| {
+                if entry.name == name {
+                    visit(file, entry);
+                }
+            });
+        }
+    }
+
+    /// Whether a read has met a block that fails its checksum, so that answers since may be incomplete.
+    pub fn is_damaged(&self) -> bool {
+        self.parts.iter().any(|part| part.segment.is_damaged())
+    }
+
+    /// Reads the whole index, so that all of its damage is known.
+    pub fn verify(&self) {
+        self.parts.iter().for_each(|part| part.segment.verify());
+    }
+
+    pub(super) fn bury(&mut self, file: FileId) {
+        self.parts[file.part()].dead[file.row() / 8] |= 1 << (file.row() % 8);
+    }
+}
+
+impl<'a> File<'a> {
+    pub fn path(&self) -> &'a BStr {
+        self.segment.of_file(Section::Paths, self.id.row()).as_bstr()
+    }
+
+    pub fn language(&self) -> &'static Language {
+        Language::with_id(self.row.language)
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        self.row.provenance
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.row.stamp
+    }
+
+    pub fn size(&self) -> u64 {
+        self.row.size.into()
+    }
+
+    pub fn modified(&self) -> u32 {
+        self.row.modified
+    }
+
+    /// The file as it was listed when it was indexed.
+    pub(super) fn listed(&self) -> Listed {
+        let skip = if let Some(Trouble::Skipped(skip)) = self.row.trouble { Some(skip) } else { None };
+        Listed { path: self.path().to_owned(), stamp: self.stamp(), size: self.size(), modified: self.modified(), skip }
+    }
+
+    pub fn has_text(&self) -> bool {
+        !matches!(self.row.trouble, Some(Trouble::Skipped(_)))
+    }
+
+    /// Why the file was skipped, or read only in part.
+    pub fn trouble(&self) -> Option<&'static str> {
+        self.row.trouble.map(Trouble::reason)
+    }
+
+    #[inline(always)]
+    pub fn each_entry(&self, visit: impl FnMut(Entry)) {
+        each_entry(self.segment.of_file(Section::Entries, self.id.row()), visit);
+    }
+
+    pub fn each_link(&self, visit: impl FnMut(Link)) {
+        each_link(self.segment.of_file(Section::Links, self.id.row()), visit);
+    }
+}

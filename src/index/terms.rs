@@ -1,0 +1,71 @@
+//! The terms that lead to files. Only a term's hash is stored: a reader always checks the file itself, so a collision
+//! costs one needless read and never a wrong answer.
+
+/// The same word is a different term in each vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Vocabulary {
+    /// Words outside comments and strings, and declared names.
+    Code,
+    /// Words in string literals.
+    Literal,
+    /// The file's own name.
+    FileName,
+    /// The names of the files that it includes.
+    Included,
+    /// Words in its lists of base classes, and in the types that its typedefs name.
+    Base,
+    /// Words that are a whole argument of a macro call outside functions.
+    Row,
+    /// The scopes, by qualified name, of its enums that hold an `#include` or a macro call.
+    Host,
+}
+
+/// In [`Vocabulary::Code`], the mark of a file with non-ASCII words.
+pub const NOT_ASCII: &[u8] = b"\x80";
+/// Shorter words in literals are too common to narrow a search.
+pub const SHORTEST_LITERAL: usize = 4;
+
+/// The most that a file does with a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Mentions,
+    Declares,
+    Defines,
+    /// Defines a class, struct, union or enum.
+    DefinesType,
+}
+
+impl Presence {
+    pub const ALL: [Presence; 4] = [Presence::Mentions, Presence::Declares, Presence::Defines, Presence::DefinesType];
+}
+
+pub const HASH_BITS: u32 = 28;
+
+/// A part of the cache's format: change it, and the version must change.
+#[inline(always)]
+pub fn hash(vocabulary: Vocabulary, word: &[u8]) -> u32 {
+    hash_in(vocabulary, word, 0, word.len())
+}
+
+/// The hash of `text[start..end]`. Given the text around it, a short word takes one load and no branch on its length.
+#[inline(always)]
+pub fn hash_in(vocabulary: Vocabulary, text: &[u8], mut start: usize, end: usize) -> u32 {
+    let mix = |state: u64, chunk: u128| {
+        let product = u128::from(chunk as u64 ^ state) * u128::from((chunk >> 64) as u64 ^ 0xe703_7ed1_a0b4_28db);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let load = |at: usize| {
+        u128::from_le_bytes(text[at..].first_chunk::<16>().copied().unwrap_or_else(|| {
+            let mut padded = [0; 16];
+            padded[..text.len() - at].copy_from_slice(&text[at..]);
+            padded
+        }))
+    };
+    let mut state = 0xa076_1d64_78bd_642f_u64.wrapping_mul(2 * vocabulary as u64 + 1);
+    while end - start > 16 {
+        state = mix(state, load(start));
+        start += 16;
+    }
+    let last = load(start) & u128::MAX.checked_shr(8 * (16 - (end - start)) as u32).unwrap_or(0);
+    (mix(state, last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as u32
+}

@@ -1,0 +1,86 @@
+//! Classifies 64 bytes at a time with vector instructions. Every hot loop over text starts here.
+
+use wide::u8x16;
+
+pub const BLOCK: usize = 64;
+
+pub struct Block([u8x16; 4]);
+
+impl Block {
+    /// The block at `start`. Past the end of the text it holds zeros, which count as blanks.
+    #[inline(always)]
+    pub fn at(text: &[u8], start: usize) -> Block {
+        let rest = &text[start..];
+        let bytes = rest.first_chunk::<BLOCK>().copied().unwrap_or_else(|| {
+            let mut padded = [0; BLOCK];
+            padded[..rest.len()].copy_from_slice(rest);
+            padded
+        });
+        let (lanes, _) = bytes.as_chunks::<16>();
+        Block([0, 1, 2, 3].map(|lane| u8x16::new(lanes[lane])))
+    }
+
+    #[inline(always)]
+    fn mask(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
+        let lane = |index: usize| u64::from(test(self.0[index]).to_bitmask()) << (16 * index);
+        lane(0) | lane(1) | lane(2) | lane(3)
+    }
+
+    /// A bit for each byte that [`is_word_byte`] accepts.
+    #[inline(always)]
+    pub fn words(&self) -> u64 {
+        // Only each byte's top bit reaches the mask, so or-ing in the bytes themselves adds all that is not ASCII.
+        self.mask(|bytes| {
+            within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | equal(bytes, b'_') | bytes
+        })
+    }
+
+    /// A bit for each space, control character and backslash.
+    #[inline(always)]
+    pub fn blanks(&self) -> u64 {
+        self.mask(|bytes| within(bytes, 0, b' ') | equal(bytes, b'\\'))
+    }
+
+    #[inline(always)]
+    pub fn any_of<const N: usize>(&self, wanted: [u8; N]) -> u64 {
+        self.mask(|bytes| wanted.iter().fold(u8x16::splat(0), |found, &byte| found | equal(bytes, byte)))
+    }
+}
+
+#[inline(always)]
+fn equal(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    let shifted = bytes - u8x16::splat(low);
+    shifted.min(u8x16::splat(high - low)).simd_eq(shifted)
+}
+
+/// A mask of the first `count` bytes of a block.
+#[inline(always)]
+pub fn first(count: usize) -> u64 {
+    if count >= BLOCK { u64::MAX } else { (1 << count) - 1 }
+}
+
+#[inline(always)]
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+}
+
+/// Calls `visit` at each of the `wanted` bytes. It returns the offset at which the search goes on.
+#[inline(always)]
+pub fn visit_any<const N: usize>(text: &[u8], wanted: [u8; N], mut visit: impl FnMut(usize) -> usize) {
+    let mut base = 0;
+    while base < text.len() {
+        let mut found = Block::at(text, base).any_of(wanted) & first(text.len() - base);
+        let mut next = base + BLOCK;
+        while found != 0 {
+            let resume = visit(base + found.trailing_zeros() as usize);
+            next = next.max(resume);
+            found &= (found - 1) & !first(resume - base);
+        }
+        base = next;
+    }
+}

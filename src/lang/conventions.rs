@@ -1,0 +1,122 @@
+//! Habits of real code that its text does not explain. They are data: `assets/conventions.toml`, and what a checkout
+//! adds to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bstr::ByteSlice;
+use serde::Deserialize;
+
+use super::Kind;
+use super::words::wildcard_match;
+
+const BUILT_IN: &str = include_str!("../../assets/conventions.toml");
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Conventions {
+    pub attributes: BTreeSet<String>,
+    pub defines: BTreeMap<String, i64>,
+    pub macros: BTreeMap<String, DefiningMacro>,
+    pub results: BTreeMap<String, String>,
+    pub generated: Vec<GeneratedName>,
+    /// The keys of `macros` that hold wildcards, longest first.
+    #[serde(skip)]
+    patterns: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, Hash)]
+#[serde(deny_unknown_fields)]
+pub struct DefiningMacro {
+    #[serde(deserialize_with = "kind")]
+    pub kind: Kind,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub type_text: Option<String>,
+    #[serde(default)]
+    pub paired: bool,
+    #[serde(default)]
+    pub declaration: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GeneratedName {
+    pub scope: Option<String>,
+    pub name: String,
+    pub record: String,
+    pub language: Option<String>,
+    #[serde(default)]
+    pub macros: Vec<String>,
+}
+
+fn kind<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    Kind::named(&name).filter(|kind| kind.is_listed()).ok_or_else(|| serde::de::Error::custom(format!("no kind is called `{name}`")))
+}
+
+impl Conventions {
+    /// The built-in conventions, with a checkout's own on top.
+    pub fn with(own: Conventions) -> Conventions {
+        let mut all: Conventions = toml::from_str(BUILT_IN).expect("the built-in conventions are valid");
+        all.attributes.extend(own.attributes);
+        all.defines.extend(own.defines);
+        all.macros.extend(own.macros);
+        all.results.extend(own.results);
+        all.generated.splice(0..0, own.generated);
+        all.patterns = all.macros.keys().filter(|key| key.contains(['*', '?'])).cloned().collect();
+        all.patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
+        all
+    }
+
+    /// What reading a file depends on. An index built under other values is of no use.
+    pub fn reading_inputs(&self) -> impl std::hash::Hash + '_ {
+        (&self.attributes, &self.defines, &self.macros)
+    }
+
+    pub fn is_attribute(&self, word: &[u8]) -> bool {
+        word.to_str().is_ok_and(|word| self.attributes.contains(word))
+    }
+
+    pub fn predefined(&self, name: &str) -> Option<i64> {
+        self.defines.get(name).copied()
+    }
+
+    pub fn defining_macro(&self, name: &[u8]) -> Option<&DefiningMacro> {
+        let by_pattern = || self.patterns.iter().find(|pattern| wildcard_match(pattern.as_bytes(), name));
+        self.macros.get(name.to_str().ok()?).or_else(|| self.macros.get(by_pattern()?))
+    }
+}
+
+/// The number of the last argument that a template such as `sys_$1` uses, from 0.
+pub fn last_argument(template: &str) -> Option<usize> {
+    let digit = template.rsplit_once('$')?.1.chars().next()?.to_digit(10)?;
+    (digit as usize).checked_sub(1)
+}
+
+/// Fills in a template such as `sys_$1`. Fails if it names an argument that is not there.
+pub fn fill(template: &str, argument: impl Fn(usize) -> Option<String>) -> Option<String> {
+    let mut pieces = template.split('$');
+    let mut filled = pieces.next()?.to_owned();
+    for piece in pieces {
+        filled += &argument((piece.chars().next()?.to_digit(10)? as usize).checked_sub(1)?)?;
+        filled += &piece[1..];
+    }
+    Some(filled)
+}
+
+impl GeneratedName {
+    /// The record's name, if `name` is spelled as this convention says.
+    pub fn record_of(&self, name: &str) -> Option<String> {
+        translate(name, &self.name, &self.record)
+    }
+
+    pub fn name_of(&self, record: &str) -> Option<String> {
+        translate(record, &self.record, &self.name)
+    }
+}
+
+fn translate(text: &str, from: &str, to: &str) -> Option<String> {
+    let (prefix, suffix) = from.split_once('*')?;
+    let middle = text.strip_prefix(prefix)?.strip_suffix(suffix)?;
+    (!middle.is_empty()).then(|| to.replacen('*', middle, 1))
+}

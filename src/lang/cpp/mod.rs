@@ -1,0 +1,16 @@
+//! C, C++ and their dialects. The scanner reads a whole file; everything else reads one span, when asked.
+
+mod brackets;
+pub mod colours;
+pub mod conditions;
+mod directives;
+pub mod expand;
+pub mod expression;
+pub mod keywords;
+mod lexer;
+pub mod literals;
+pub mod locals;
+mod repair;
+pub mod scanner;
+pub mod tokens;
+pub mod type_syntax;

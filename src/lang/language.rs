@@ -1,0 +1,193 @@
+//! The table of languages, and the reading of a file in any of them.
+
+use bstr::ByteSlice;
+
+use super::grammar::Grammar;
+use super::small::{self, Small};
+use super::words::wildcard_match;
+use super::{Colour, Conventions, Limit, Outline, Region, Span, cpp, regions};
+
+/// A larger file is indexed as plain words.
+pub const LARGEST_READING: usize = 32 << 20;
+
+pub struct Language {
+    /// What `type:` calls it. The first is its own name.
+    pub names: &'static [&'static str],
+    extensions: &'static [&'static str],
+    /// Whole file names, with wildcards.
+    file_names: &'static [&'static str],
+    /// What a `#!` line may name.
+    interpreters: &'static [&'static str],
+    /// Punctuation that can stand inside an identifier.
+    pub joiners: &'static [u8],
+    reader: Reader,
+}
+
+enum Reader {
+    Plain,
+    Cpp,
+    Small(&'static Small),
+    Grammar(&'static Grammar),
+}
+
+/// A row's reader: a tree-sitter grammar and its query files in `assets/queries/`.
+macro_rules! grammar {
+    ($language:expr, $($queries:literal),+) => {{
+        static GRAMMAR: Grammar = Grammar::new(
+            || $language.into(),
+            concat!($(include_str!(concat!("../../assets/queries/", $queries, ".scm"))),+),
+        );
+        Reader::Grammar(&GRAMMAR)
+    }};
+}
+
+const fn row(names: &'static [&'static str], extensions: &'static [&'static str], reader: Reader) -> Language {
+    Language { names, extensions, file_names: &[], interpreters: &[], joiners: b"", reader }
+}
+
+const PLAIN: usize = 0;
+const HEADER: usize = 1;
+
+#[rustfmt::skip]
+pub static LANGUAGES: &[Language] = &[
+    row(&["text", "plain"], &[], Reader::Plain),
+    row(&["header", "c", "cxx", "cpp", "c++"], &["h", "inc", "def", "inl"], Reader::Cpp),
+    row(&["c"], &["c", "m", "cl"], Reader::Cpp),
+    row(&["cxx", "cpp", "c++"], &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm", "ixx", "mm", "cu", "cuh", "hip"], Reader::Cpp),
+    Language { joiners: b".$", ..row(&["llvm", "ir"], &["ll"], Reader::Small(&small::ir::IR)) },
+    Language { joiners: b".$", ..row(&["mir", "llvm"], &["mir"], Reader::Small(&small::ir::MIR)) },
+    row(&["tablegen", "td"], &["td"], Reader::Small(&small::tablegen::TABLEGEN)),
+    row(&["asm", "assembly"], &["s", "asm"], Reader::Small(&small::assembly::ASSEMBLY)),
+    Language { file_names: &["Kconfig", "Kconfig.*", "Kconfig-*"], ..row(&["kconfig"], &[], Reader::Small(&small::kconfig::KCONFIG)) },
+    Language { file_names: &["Makefile", "Makefile.*", "makefile", "GNUmakefile", "Kbuild", "Kbuild.*"], joiners: b"-", ..row(&["make"], &["mk", "mak"], Reader::Small(&small::make::MAKE)) },
+    Language { file_names: &["CMakeLists.txt"], ..row(&["cmake"], &["cmake"], Reader::Small(&small::cmake::CMAKE)) },
+    Language { interpreters: &["sh", "bash", "dash", "zsh", "ksh"], ..row(&["shell", "sh"], &["sh", "bash", "zsh"], Reader::Small(&small::shell::SHELL)) },
+    row(&["rust"], &["rs"], grammar!(tree_sitter_rust::LANGUAGE, "rust")),
+    Language { interpreters: &["python*"], ..row(&["python"], &["py", "pyi"], grammar!(tree_sitter_python::LANGUAGE, "python")) },
+    row(&["go"], &["go"], grammar!(tree_sitter_go::LANGUAGE, "go")),
+    row(&["java"], &["java"], grammar!(tree_sitter_java::LANGUAGE, "java")),
+    Language { interpreters: &["node"], joiners: b"$", ..row(&["javascript", "js"], &["js", "jsx", "mjs", "cjs"], grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript")) },
+    Language { joiners: b"$", ..row(&["typescript", "ts"], &["ts", "mts", "cts"], grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, "ecmascript", "typescript")) },
+    Language { joiners: b"$", ..row(&["typescript", "ts", "tsx"], &["tsx"], grammar!(tree_sitter_typescript::LANGUAGE_TSX, "ecmascript", "typescript")) },
+];
+
+/// How much of a file to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// What other files can name.
+    Symbols,
+    /// Locals too, in the languages that do not find them a function at a time.
+    Locals,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    pub regions: Vec<Region>,
+    pub outline: Outline,
+}
+
+impl Language {
+    /// The language of a file, by its name, else by how it starts.
+    pub fn of(file_name: &[u8], text: &[u8]) -> &'static Language {
+        let extension = file_name.rsplit_once_str(".").filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
+        let by_extension = |language: &&Language| {
+            extension.is_some_and(|extension| language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes())))
+        };
+        let by_name = |language: &&Language| language.file_names.iter().any(|pattern| wildcard_match(pattern.as_bytes(), file_name));
+        let found = LANGUAGES.iter().find(by_extension);
+        let is_fragment = matches!(extension, Some(b"inc" | b"def"));
+        let found = found.filter(|_| !is_fragment).or_else(|| LANGUAGES.iter().find(by_name)).or(found);
+        found.or_else(|| Language::by_start(text, extension.is_none() || file_name.ends_with(b".h.in"))).unwrap_or(&LANGUAGES[PLAIN])
+    }
+
+    fn by_start(text: &[u8], may_be_header: bool) -> Option<&'static Language> {
+        let start = &text[..text.len().min(4096)];
+        if let Some(command) = start.lines().next()?.strip_prefix(b"#!") {
+            let programs = || command.fields().filter_map(|word| word.rsplit_str("/").next());
+            let runs = |pattern: &&str| programs().any(|program| wildcard_match(pattern.as_bytes(), program));
+            return LANGUAGES.iter().find(|language| language.interpreters.iter().any(runs));
+        }
+        // A header with no extension, like the standard library's, opens as C does and has a directive early on.
+        let opens_as_c = [&b"//"[..], b"/*", b"#"].iter().any(|opener| start.trim_ascii_start().starts_with(opener));
+        let is_directive = |line: &[u8]| [&b"#ifndef "[..], b"#pragma once", b"#include <", b"#include \"", b"#define "].iter().any(|directive| line.starts_with(directive));
+        let is_header = || opens_as_c && start.lines().any(is_directive) || start.lines().next().is_some_and(|line| line.contains_str("-*- C++ -*-"));
+        (may_be_header && is_header()).then_some(&LANGUAGES[HEADER])
+    }
+
+    pub fn id(&self) -> u8 {
+        LANGUAGES.iter().position(|row| std::ptr::eq(row, self)).unwrap_or(PLAIN) as u8
+    }
+
+    pub fn with_id(id: u8) -> &'static Language {
+        LANGUAGES.get(usize::from(id)).unwrap_or(&LANGUAGES[PLAIN])
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    /// Whether it is C, C++ or a dialect of them.
+    pub fn is_c_family(&self) -> bool {
+        matches!(self.reader, Reader::Cpp)
+    }
+
+    pub fn is_plain(&self) -> bool {
+        matches!(self.reader, Reader::Plain)
+    }
+
+    /// Whether code in the two languages can name each other's symbols.
+    pub fn links_with(&self, other: &Language) -> bool {
+        let family = |language: &Language| match language.name() {
+            _ if language.is_c_family() => "c",
+            "asm" => "c",
+            "mir" => "llvm",
+            "typescript" => "javascript",
+            name => name,
+        };
+        family(self) == family(other)
+    }
+
+    /// Whether C++'s keywords are keywords in a file with this outline.
+    pub fn is_cpp(&self, outline: &Outline) -> bool {
+        self.name() == "cxx" || self.name() == "header" && outline.has_cpp_syntax
+    }
+
+    /// The comments and literals alone, where that is quicker than [`Self::read`].
+    pub fn quick_regions(&self, text: &[u8]) -> Option<Vec<Region>> {
+        match self.reader {
+            _ if text.len() > LARGEST_READING => Some(Vec::new()),
+            Reader::Plain => Some(Vec::new()),
+            Reader::Cpp => Some(cpp::literals::regions(text)),
+            Reader::Small(small) => Some((small.regions)(text)),
+            Reader::Grammar(_) => None,
+        }
+    }
+
+    pub fn read(&self, text: &[u8], conventions: &Conventions, depth: Depth) -> Reading {
+        let regions = self.quick_regions(text).unwrap_or_default();
+        let outline = match self.reader {
+            Reader::Plain => Outline::default(),
+            _ if text.len() > LARGEST_READING => Outline::limited(Limit::Size),
+            Reader::Cpp => cpp::scanner::scan(text, &regions, conventions),
+            Reader::Small(small) => (small.outline)(&small::File { text, regions: &regions, conventions, depth }),
+            Reader::Grammar(grammar) => return grammar.read(text, depth),
+        };
+        Reading { regions, outline }
+    }
+
+    /// The coloured pieces of a span, in order.
+    pub fn colours(&self, text: &[u8], reading: &Reading, span: Span) -> Vec<(Span, Colour)> {
+        let mut colours = match self.reader {
+            _ if reading.outline.limit.is_some() => Vec::new(),
+            Reader::Plain => Vec::new(),
+            Reader::Cpp => cpp::colours::colours(text, &reading.regions, span, self.is_cpp(&reading.outline)),
+            Reader::Small(small) => small.colours(text, reading, span, self.joiners),
+            Reader::Grammar(grammar) => grammar.colours(text, span),
+        };
+        colours.retain(|(piece, _)| regions::region_at(&reading.regions, piece.start).is_none());
+        let inert = regions::within(&reading.regions, span).iter();
+        colours.extend(inert.map(|region| (region.span, if region.is_comment { Colour::Comment } else { Colour::String })));
+        colours.sort();
+        colours
+    }
+}

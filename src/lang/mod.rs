@@ -1,0 +1,23 @@
+//! Bytes to facts: what a file declares, where its comments and strings are, and how it is coloured.
+//!
+//! Nothing here does I/O, and nothing here looks at a second file.
+
+mod blocks;
+pub mod conventions;
+pub mod cpp;
+mod grammar;
+mod kind;
+mod language;
+mod outline;
+pub mod parser;
+pub mod regions;
+mod small;
+mod span;
+pub mod words;
+
+pub use conventions::Conventions;
+pub use kind::{Colour, Kind, Role};
+pub use language::{Depth, LANGUAGES, LARGEST_READING, Language, Reading};
+pub use outline::{Arm, Declaration, Include, Limit, Outline, Row, Spelling, Traits, Using, qualify, split_qualified};
+pub use regions::Region;
+pub use span::Span;

@@ -1,0 +1,45 @@
+//! The one door to tree-sitter: parsing under a deadline, and walking a tree without recursion.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+
+/// Some input makes tree-sitter quadratic. Real files take a small part of this.
+pub const PARSE_TIME: Duration = Duration::from_secs(3);
+/// A tree takes some fifty times the memory of its text.
+pub const LARGEST_PARSE: usize = 4 << 20;
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
+    if text.len() > LARGEST_PARSE {
+        return None;
+    }
+    PARSER.with_borrow_mut(|parser| {
+        // This also resets a parser whose last parse was cancelled.
+        parser.set_language(language).ok()?;
+        let deadline = Instant::now() + PARSE_TIME;
+        let mut progress = |_: &ParseState| if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
+    })
+}
+
+/// Visits nodes in the order of the text. `enter` says whether to go into a node's children.
+pub fn walk<'t>(tree: &'t Tree, mut enter: impl FnMut(Node<'t>) -> bool) {
+    let mut cursor = tree.walk();
+    loop {
+        if enter(cursor.node()) && cursor.goto_first_child() {
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Which file an `#include` means, and which files a file can see, with no include paths to go by.
+
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use hashbrown::HashMap;
+
+use super::Navigator;
+use crate::checkout::{file_name, folder_of, is_within};
+use crate::index::{FileId, Link, Vocabulary};
+use crate::search::ranking::{is_preferred, nearness};
+
+/// How surely a file sees another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    None,
+    /// Under an `#if` that is off, or one of several architectures' headers.
+    Possible,
+    /// The likeliest of several.
+    Likely,
+    Sure,
+}
+
+pub struct Links {
+    /// For each `#include`, the files that it may mean, and how surely it is read at all.
+    includes: Vec<(Vec<FileId>, Reach)>,
+    /// Each `using namespace`: where it stands, and what it names.
+    usings: Vec<(String, String)>,
+}
+
+/// All that one file can see.
+#[derive(Default)]
+pub struct Sight {
+    files: HashMap<FileId, Reach>,
+    pub usings: Vec<(String, String)>,
+}
+
+impl Sight {
+    pub fn reach(&self, file: FileId) -> Reach {
+        self.files.get(&file).copied().unwrap_or(Reach::None)
+    }
+}
+
+/// Resolves `.` and `..`. Fails for a path that leaves the checkout.
+fn joined(folder: &[u8], name: &[u8]) -> Option<Vec<u8>> {
+    let mut parts: Vec<&[u8]> = Vec::new();
+    for part in folder.split_str("/").chain(name.split_str("/")) {
+        match part {
+            b"" | b"." => {}
+            b".." => drop(parts.pop()?),
+            _ => parts.push(part),
+        }
+    }
+    Some(bstr::join("/", parts))
+}
+
+/// For a folder like `llvm/include` or `arch/x86/include/uapi`, the project that it serves.
+fn project_of(root: &[u8]) -> Option<&[u8]> {
+    let root = root.strip_suffix(b"/uapi").or_else(|| root.strip_suffix(b"/generated")).unwrap_or(root);
+    matches!(file_name(root), b"include" | b"inc" | b"includes" | b"public").then(|| folder_of(root))
+}
+
+impl Navigator<'_> {
+    /// The files that an `#include` may mean. Several are equally likely from where the includer stands.
+    pub(super) fn included(&self, includer: &[u8], name: &[u8], angled: bool) -> (Vec<FileId>, Reach) {
+        let snapshot = &self.corpus.snapshot;
+        let named = self.catalogue.named_files.get(file_name(name), || snapshot.files_named(file_name(name)).map(|file| file.id).collect());
+        let beside = joined(folder_of(includer), name).filter(|_| !angled);
+        if let Some(&file) = beside.and_then(|beside| named.iter().find(|&&file| self.path(file) == beside)) {
+            return (vec![file], Reach::Sure);
+        }
+        let name = name.rsplit_once_str("./").map_or(name, |(_, rest)| rest);
+        let rank = |&id: &FileId| {
+            let file = snapshot.file(id);
+            let root = file.path().strip_suffix(name).filter(|root| root.is_empty() || root.ends_with(b"/"))?;
+            let root = root.strip_suffix(b"/").unwrap_or(root);
+            let project = project_of(root);
+            let base = project.unwrap_or(root);
+            let is_ours = is_within(includer, base);
+            // `<string.h>` is the system's, not some folder's.
+            let is_plausible = !angled || name.contains(&b'/') || project.is_some() || root.is_empty();
+            let depth = if is_ours { base.split_str("/").filter(|part| !part.is_empty()).count() as i32 } else { nearness(includer, &[base, b"/"].concat()) };
+            let rank = (is_ours, depth, -file.provenance().distance(), project.is_some(), !root.ends_with(b"/uapi"));
+            (is_plausible && file.path() != includer).then_some((rank, id))
+        };
+        let ranked: Vec<_> = named.iter().filter_map(rank).collect();
+        let Some(best) = ranked.iter().map(|&(rank, _)| rank).max() else { return (Vec::new(), Reach::None) };
+        let is_likely_the_systems = angled && !best.0 && !name.contains(&b'/');
+        let files = ranked.into_iter().filter(|&(rank, _)| rank == best).map(|(_, file)| file).collect();
+        (files, if is_likely_the_systems { Reach::Possible } else { Reach::Sure })
+    }
+
+    fn links(&self, file: FileId) -> Arc<Links> {
+        self.catalogue.links.get(&file, || {
+            let (file, mut links) = (self.corpus.snapshot.file(file), Links { includes: Vec::new(), usings: Vec::new() });
+            file.each_link(|link| match link {
+                Link::Include { name, angled, conditional } => {
+                    let (files, reach) = self.included(file.path(), name, angled);
+                    links.includes.push((files, if conditional { reach.min(Reach::Possible) } else { reach }));
+                }
+                Link::Using { container, target } => links.usings.push((container.to_str_lossy().into(), target.to_str_lossy().into())),
+            });
+            Arc::new(links)
+        })
+    }
+
+    /// Of files that an `#include` may equally mean, the one that is preferred or nearest to the asking file, if one is.
+    pub(super) fn likeliest(&self, files: &[FileId], asker: &[u8]) -> Option<FileId> {
+        let rank = |&file: &FileId| (is_preferred(self.path(file), self.prefer), nearness(asker, self.path(file)) / 2);
+        let best = files.iter().map(rank).max()?;
+        let mut winners = files.iter().filter(|file| rank(file) == best);
+        winners.next().copied().filter(|_| winners.next().is_none())
+    }
+
+    pub(super) fn sight(&self, origin: FileId) -> Arc<Sight> {
+        self.catalogue.sights.get(&(origin, self.prefer.map(str::to_owned)), || {
+            let mut sight = Sight::default();
+            let mut pending = std::collections::BinaryHeap::from([(Reach::Sure, origin)]);
+            while let Some((reach, file)) = pending.pop() {
+                if sight.files.try_insert(file, reach).is_err() {
+                    continue;
+                }
+                let links = self.links(file);
+                sight.usings.extend(links.usings.iter().filter(|_| file != origin && reach > Reach::Possible).cloned());
+                for (files, read) in &links.includes {
+                    let mut unseen = files.iter().filter(|file| !sight.files.contains_key(*file)).peekable();
+                    let likeliest = (files.len() > 1 && unseen.peek().is_some()).then(|| self.likeliest(files, self.path(origin))).flatten();
+                    let own = |file: FileId| match () {
+                        () if files.len() == 1 => Reach::Sure,
+                        () if likeliest == Some(file) => Reach::Likely,
+                        () => Reach::Possible,
+                    };
+                    pending.extend(unseen.map(|&file| (reach.min(*read).min(own(file)), file)));
+                }
+            }
+            sight.usings.sort();
+            sight.usings.dedup();
+            Arc::new(sight)
+        })
+    }
+
+    /// The files with an `#include` that may mean this one.
+    pub(super) fn includers(&self, file: FileId) -> Vec<FileId> {
+        let mut files = self.corpus.snapshot.files_with(Vocabulary::Included, file_name(self.path(file)));
+        files.retain(|&includer| self.links(includer).includes.iter().any(|(files, _)| files.contains(&file)));
+        files
+    }
+}
+
+/// Whether a file is one that others include, and so may rely on what they included first.
+pub fn is_included_by_habit(source: &crate::source::Source) -> bool {
+    let extension = file_name(&source.path).rsplit_str(".").next().unwrap_or_default().to_ascii_lowercase();
+    source.language.name() == "header" || extension.starts_with(b"h") || extension.ends_with(b"pp") && extension != b"cpp" || extension == b"cuh"
+}
+
+/// Whether a file is a piece of another, which gives it its scope.
+pub fn is_fragment(source: &crate::source::Source) -> bool {
+    [".inc", ".def", ".inl"].iter().any(|extension| source.path.ends_with(extension.as_bytes()))
+}

@@ -1,0 +1,142 @@
+//! The preprocessor's side: which macros are in force, which `#if` arms are on, and what a call expands to.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use hashbrown::HashMap;
+
+use super::types::UNBOUND;
+use super::{Candidate, Resolver};
+use crate::lang::cpp::conditions;
+use crate::lang::cpp::expand::{self, ALL_LEVELS, Macro, Piece};
+use crate::lang::{Arm, Kind, Span};
+use crate::navigate::includes::Reach;
+use crate::navigate::{Decl, Entity};
+use crate::source::Source;
+
+/// The most definitions of one macro that are read.
+const MOST_DEFINITIONS: usize = 64;
+
+/// A file's definitions of a macro that come before an offset and are not undone, the latest first.
+fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
+    let is_undone = |decl: &Decl| {
+        let between = Span { start: decl.extent.end, end: source.line_around(offset).start }.of(&source.text);
+        between.find_iter("undef").any(|at| between[at + 5..].fields().next() == Some(name.as_bytes()) && between[..at].trim_ascii_end().ends_with(b"#"))
+    };
+    let decls = source.named(name).iter().rev().map(|&index| Decl::new(source, index));
+    decls.filter(|decl| decl.kind == Kind::Macro && decl.at.start < offset).take(MOST_DEFINITIONS).filter(|decl| !is_undone(decl)).collect()
+}
+
+impl Resolver<'_> {
+    /// The definitions of a macro in the headers that the asking file can see.
+    fn included_macros(&self, name: &str) -> Vec<Candidate> {
+        if let Some(known) = self.macros.borrow().get(name) {
+            return known.clone();
+        }
+        let listings = self.navigator.listings(name);
+        let mut seen: Vec<_> = listings.iter().filter(|listing| listing.kind == Kind::Macro && Some(listing.file) != self.origin_id && self.reach(listing.file) > Reach::None).collect();
+        seen.sort_by_cached_key(|listing| (std::cmp::Reverse(self.reach(listing.file)), self.navigator.twin_rank(listing.file, &self.origin.path)));
+        let opened = seen.into_iter().take(MOST_DEFINITIONS).filter_map(|listing| Some((self.navigator.open(name, listing)?, self.reach(listing.file))));
+        // One that its header undefines again is of no use to an includer.
+        let lasts = |(decl, _): &(Decl, Reach)| defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl);
+        let found: Vec<Candidate> = opened.filter(lasts).map(|(decl, reach)| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect();
+        self.macros.borrow_mut().insert(name.to_owned(), found.clone());
+        found
+    }
+
+    /// The definitions of a macro that can be in force at an offset of the asking file, the likeliest first.
+    pub(super) fn macros_named(&self, name: &str, offset: u32) -> Vec<Candidate> {
+        // A macro's body is expanded later, when macros further down are in force too.
+        let is_in_macro = self.origin.around(offset).any(|(_, found)| found.kind == Kind::Macro);
+        let mut own = defined_before(&self.origin, name, offset);
+        if own.is_empty() && is_in_macro {
+            own = self.origin.named(name).iter().map(|&index| Decl::new(&self.origin, index)).filter(|decl| decl.kind == Kind::Macro).collect();
+        }
+        let arm_of = |offset: u32| self.origin.outline().arm_at(offset).map(|arm| arm.body);
+        let is_unconditional = own.first().is_some_and(|latest| arm_of(latest.at.start).is_none_or(|arm| arm.contains(offset)));
+        own.truncate(if is_unconditional { 1 } else { own.len() });
+        let mut found: Vec<Candidate> = own.into_iter().map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect();
+        if !is_unconditional {
+            found.extend(self.included_macros(name));
+        }
+        if found.len() > 1 {
+            self.order_twins(&mut found);
+        }
+        found
+    }
+
+    /// Whether the preprocessor keeps the text at an offset, going by the settings and the macros in sight.
+    pub fn is_on(&self, source: &Arc<Source>, offset: u32) -> bool {
+        conditions::is_on(source.outline(), offset, &|arm| self.holds(source, arm))
+    }
+
+    fn holds(&self, source: &Arc<Source>, arm: &Arm) -> bool {
+        let value = |name: &str| self.guarded(|| self.value_of_macro(name, source, arm.directive.start));
+        conditions::is_include_guard(&source.text, arm) || conditions::holds(arm.directive.of(&source.text), &value)
+    }
+
+    fn value_of_macro(&self, name: &str, source: &Arc<Source>, offset: u32) -> Option<i64> {
+        let config = self.navigator.kernel_config();
+        if name == "__cplusplus" && self.origin.language.name() == "c" {
+            return None;
+        }
+        if let Some(value) = config.get(name).copied().or_else(|| self.navigator.corpus.checkout.conventions.predefined(name)) {
+            return Some(value);
+        }
+        let elsewhere = self.included_macros(name).into_iter().filter(|found| found.reach > Reach::Possible).filter_map(|found| found.entity.decl().cloned());
+        let mut definitions = defined_before(source, name, offset).into_iter().chain(elsewhere.filter(|decl| decl.source.path != source.path));
+        let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
+        let body = definition.body.of(&definition.source.text);
+        Some(conditions::number(body.trim_with(|letter| "()".contains(letter))).unwrap_or(1))
+    }
+
+    /// The arms of the asking file that are off. Without macro values from the user, only `#if 0` is known to be.
+    pub fn arms_that_are_off(&self) -> Vec<Span> {
+        let (source, navigator) = (&self.origin, self.navigator);
+        let has_values = navigator.corpus.checkout.has_own_defines || !navigator.kernel_config().is_empty();
+        let is_off = |arm: &&Arm| match has_values {
+            true => !conditions::is_taken(source.outline(), arm, &|arm| self.holds(source, arm)),
+            false => arm.directive.of(&source.text).fields().take(2).eq([&b"#if"[..], b"0"]),
+        };
+        source.outline().arms.iter().take(2000).filter(is_off).map(|arm| arm.body).collect()
+    }
+
+    /// The definition of a macro that applies. `places` are where to look first: each a file, and an offset in it.
+    pub(super) fn macro_in_force(&self, name: &str, places: &[(&Arc<Source>, u32)]) -> Option<Decl> {
+        let on_first = |decls: Vec<Decl>| decls.iter().find(|decl| self.is_on(&decl.source, decl.at.start)).or(decls.first()).cloned();
+        let own = places.iter().find_map(|(source, offset)| on_first(defined_before(source, name, *offset)));
+        own.or_else(|| on_first(self.included_macros(name).iter().filter_map(|found| found.entity.decl().cloned()).collect()))
+    }
+
+    pub(super) fn expand(&self, text: &[u8], places: &[(&Arc<Source>, u32)], levels: usize) -> Vec<Piece> {
+        let known: RefCell<HashMap<String, Option<Rc<Macro>>>> = RefCell::default();
+        let macros = |name: &str| {
+            let read = || self.macro_in_force(name, places).map(|decl| Rc::new(Macro::new(decl.parameters.of(&decl.source.text), decl.body.of(&decl.source.text))));
+            known.borrow_mut().entry_ref(name).or_insert_with(read).clone()
+        };
+        expand::expand(expand::pieces(text), &macros, levels)
+    }
+
+    /// What a macro, or a call of one, becomes at an offset of the asking file. `None` if it is no macro.
+    pub(super) fn expansion_of(&self, text: &str, offset: u32) -> Option<String> {
+        let places = [(&self.origin, offset)];
+        self.macro_in_force(text.split('(').next()?, &places)?;
+        Some(expand::render(&self.expand(text.as_bytes(), &places, 1)))
+    }
+
+    /// What the macro call at an offset becomes after so many levels, and whether more levels would change it.
+    pub fn expansion_at(&self, offset: u32, levels: usize) -> Option<(String, bool)> {
+        let (source, name) = (&self.origin, self.origin.identifier_at(offset)?);
+        let (passage, index) = source.passage_at(name.start)?;
+        let tokens = passage.tokens(source);
+        let places = [(source, name.start)];
+        let takes_arguments = !self.macro_in_force(&source.string(name), &places)?.parameters.is_empty();
+        let call = tokens.span(index..if takes_arguments { tokens.skip(index + 1) } else { index + 1 }).of(&source.text);
+        let after = |levels: usize| expand::render(&self.expand(call, &places, levels));
+        let text = after(levels);
+        let has_more = levels < ALL_LEVELS && after(levels + 1) != text;
+        Some((text, has_more))
+    }
+}

@@ -1,0 +1,147 @@
+//! Gives the compiler's answer to "what does this name mean here?", from the source alone, and says when it cannot.
+
+mod classes;
+mod constructors;
+mod generated;
+mod guesses;
+mod initialisers;
+mod lookup;
+mod macros;
+mod made;
+mod names;
+mod other_languages;
+mod overloads;
+mod twins;
+mod types;
+mod typing;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+pub use classes::Instance;
+pub use constructors::EMPLACERS;
+pub use names::{Answer, Resolution};
+pub use overloads::difference;
+pub use types::Shape;
+
+use super::entity::Key;
+use super::includes::{Reach, Sight, is_fragment};
+use super::{Decl, Entity, Navigator};
+use crate::index::FileId;
+use crate::source::Source;
+use types::{Bindings, Type};
+
+/// How deeply one question may lead to others, and to how many. Cyclic bases and typedefs end here.
+const DEEPEST: u32 = 60;
+const FUEL: u32 = 20_000;
+
+/// Resolves names for one file, with what that file can see.
+pub struct Resolver<'a> {
+    navigator: &'a Navigator<'a>,
+    origin: Arc<Source>,
+    origin_id: Option<FileId>,
+    /// The `#include` that a fragment is read through.
+    host: OnceCell<Option<(Arc<Source>, u32)>>,
+    sight: OnceCell<Arc<Sight>>,
+    depth: Cell<u32>,
+    fuel: Cell<u32>,
+    scopes: RefCell<HashMap<Key, Rc<[lookup::Scope]>>>,
+    in_namespaces: RefCell<HashMap<(Key, String, lookup::Want), Vec<Candidate>>>,
+    bases: RefCell<HashMap<Key, Rc<[Type]>>>,
+    types: RefCell<HashMap<Key, Type>>,
+    macros: RefCell<HashMap<String, Vec<Candidate>>>,
+}
+
+/// A place where a name is written.
+#[derive(Clone, Copy)]
+struct Site<'s> {
+    source: &'s Arc<Source>,
+    offset: u32,
+    /// What the template parameters in force there stand for.
+    bindings: &'s Bindings,
+}
+
+/// One thing that a lookup found.
+#[derive(Clone)]
+struct Candidate {
+    entity: Entity,
+    bindings: Bindings,
+    reach: Reach,
+}
+
+impl Candidate {
+    fn sure(entity: Entity, bindings: &Bindings) -> Candidate {
+        Candidate { entity, bindings: bindings.clone(), reach: Reach::Sure }
+    }
+}
+
+impl Decl {
+    fn site<'s>(&'s self, bindings: &'s Bindings) -> Site<'s> {
+        Site { source: &self.source, offset: self.at.start, bindings }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(navigator: &'a Navigator<'a>, origin: &Arc<Source>) -> Resolver<'a> {
+        let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros) = Default::default();
+        let origin_id = navigator.corpus.snapshot.find(&origin.path);
+        Resolver { navigator, origin: origin.clone(), origin_id, host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros }
+    }
+
+    /// Runs a step that may lead back here, or gives `T`'s default if there have been too many.
+    fn guarded<T: Default>(&self, step: impl FnOnce() -> T) -> T {
+        let depth = self.depth.get();
+        if depth == 0 {
+            self.fuel.set(FUEL);
+        }
+        if depth >= DEEPEST || self.fuel.get() == 0 {
+            return T::default();
+        }
+        self.fuel.set(self.fuel.get() - 1);
+        self.depth.set(depth + 1);
+        let result = step();
+        self.depth.set(depth);
+        result
+    }
+
+    /// Where the file is included, if it is a fragment. Of several places, the nearest.
+    fn host(&self) -> Option<&(Arc<Source>, u32)> {
+        let find = || {
+            let origin = self.origin_id.filter(|_| is_fragment(&self.origin))?;
+            self.navigator.inclusions(origin, 1).into_iter().next()
+        };
+        self.host.get_or_init(find).as_ref()
+    }
+
+    fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| {
+            let host = self.host().and_then(|(host, _)| self.navigator.corpus.snapshot.find(&host.path));
+            host.or(self.origin_id).map(|file| self.navigator.sight(file)).unwrap_or_default()
+        })
+    }
+
+    fn reach(&self, file: FileId) -> Reach {
+        if Some(file) == self.origin_id { Reach::Sure } else { self.sight().reach(file) }
+    }
+
+    /// Whether the file that asks can see another at all.
+    pub fn can_see(&self, source: &Source) -> bool {
+        self.navigator.corpus.snapshot.find(&source.path).is_some_and(|file| self.reach(file) > Reach::None)
+    }
+}
+
+impl Navigator<'_> {
+    /// The places where a file is included, from the `most` files nearest to it.
+    fn inclusions(&self, file: FileId, most: usize) -> Vec<(Arc<Source>, u32)> {
+        let mut includers = self.includers(file);
+        includers.sort_by_key(|&includer| (-crate::search::ranking::nearness(self.path(file), self.path(includer)), self.path(includer)));
+        let places = |host: Arc<Source>| {
+            let meant = |include: &&crate::lang::Include| self.included(&host.path, include.at.of(&host.text), include.angled).0.contains(&file);
+            host.outline().includes.iter().filter(meant).map(|include| (host.clone(), include.at.start)).collect::<Vec<_>>()
+        };
+        includers.into_iter().take(most).filter_map(|includer| self.source(includer)).flat_map(places).collect()
+    }
+}

@@ -1,0 +1,130 @@
+//! What a request is about: a place or a name, and the symbols that it stands for.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use bstr::ByteSlice;
+
+use super::resolver::Answer;
+use super::{Decl, Entity, Navigator, Resolver};
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Role, Span, split_qualified};
+use crate::search::Place;
+use crate::search::ranking::{file_prior, symbol_prior};
+use crate::source::Source;
+
+/// The most symbols that one name stands for.
+const MOST_NAMESAKES: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A column of 0 means the name that the line declares, or else its first.
+    Place(Place),
+    Name(String),
+}
+
+/// The symbols that a target stands for.
+pub struct Subject {
+    pub answer: Answer,
+    /// Where it was named, for a target that is a place.
+    pub origin: Option<(Arc<Source>, Span)>,
+}
+
+/// The function in a line of a stack trace: `vfs_read+0x86/0x130`.
+pub fn place_of_frame(text: &str) -> Option<&str> {
+    let function = text.split_once("+0x")?.0.rsplit([' ', ':', '(', '<']).next()?;
+    // The compiler's clones are called `f.isra.0` and `f.cold`.
+    function.split('.').next().filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+}
+
+impl Navigator<'_> {
+    pub fn read(&self, path: &[u8]) -> Result<Arc<Source>> {
+        self.corpus.sources.get(&self.corpus.checkout, path).map_err(|skip| match skip {
+            crate::checkout::Skip::Vanished => anyhow!("there is no file {}", path.as_bstr()),
+            skip => anyhow!("cannot read {}: {}", path.as_bstr(), skip.reason()),
+        })
+    }
+
+    /// The name at a place. The error says why there is none.
+    pub fn name_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+        let source = self.read(&place.path)?;
+        let Some(line) = source.line(place.line) else { bail!("{} has no line {}: it has {}", place.path, place.line, source.line_count()) };
+        if place.column as usize > line.len().max(1) {
+            bail!("line {} of {} has no column {}: it has {}", place.line, place.path, place.column, line.len());
+        }
+        let declared = |offset: u32| source.declared_at(offset).map(|index| source.declaration(index).at);
+        let words = || identifiers(&source.text, line, source.language.joiners).filter(|word| source.is_code(word.start));
+        let at = match place.column.checked_sub(1).map(|column| line.start + column) {
+            Some(offset) => declared(offset).or_else(|| source.identifier_at(offset).filter(|word| !source.text[word.start as usize].is_ascii_digit())),
+            None => words().find_map(|word| declared(word.start)).or_else(|| words().next()),
+        };
+        let Some(at) = at else { bail!("there is no identifier at {}:{}:{}", place.path, place.line, place.column.max(1)) };
+        Ok((source, at))
+    }
+
+    pub fn subject(&self, target: &Target) -> Result<Subject> {
+        Ok(match target {
+            Target::Place(place) => {
+                let (source, at) = self.name_at(place)?;
+                Subject { answer: Resolver::new(self, &source).definitions_at(at), origin: Some((source, at)) }
+            }
+            Target::Name(name) => Subject { answer: self.named(place_of_frame(name).unwrap_or(name)), origin: None },
+        })
+    }
+
+    /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest first.
+    fn named(&self, written: &str) -> Answer {
+        let written = written.trim().trim_end_matches("()");
+        let written = if written.ends_with("operator") { format!("{written}()") } else { written.to_owned() };
+        let dotted = written.replace("->", "::").replace('.', "::");
+        let mut found = [&written, &dotted].into_iter().map(|name| self.declared_as(name)).find(|found| !found.is_empty()).unwrap_or_default();
+        if found.iter().any(|decl| decl.kind.is_class()) {
+            found.retain(|decl| !decl.is_constructor());
+        }
+        let mut definitions: Vec<Decl> = Vec::new();
+        for definition in found.iter().flat_map(|decl| self.definitions(decl).to_vec()) {
+            let is_repeat = |known: &Decl| *known == definition || known.qualified() == definition.qualified() && (definition.kind == Kind::Namespace || definition.kind.is_type() && definition.role() == Role::Declaration);
+            if !definitions.iter().any(is_repeat) {
+                definitions.push(definition);
+            }
+        }
+        if definitions.is_empty() {
+            let (scope, name) = split_qualified(&written);
+            let nowhere = Arc::new(Source::new(b"/.c", Vec::new(), crate::checkout::Stamp::UNSETTLED, self.corpus.checkout.conventions.clone()));
+            let resolver = Resolver::new(self, &nowhere);
+            return resolver.member_by_name(scope, name).or_else(|| resolver.made_definitions(name, Some(split_qualified(scope).1).filter(|scope| !scope.is_empty()))).unwrap_or_default();
+        }
+        let reason = if definitions.len() == 1 { "the only one of its name".to_owned() } else { format!("{} have this name", definitions.len()) };
+        Answer { is_certain: definitions.len() == 1, entities: definitions.into_iter().map(Entity::Declared).collect(), reason }
+    }
+
+    pub(super) fn declared_as(&self, qualified: &str) -> Vec<Decl> {
+        let (scope, name) = split_qualified(qualified);
+        let is_in_scope = |container: &str| match scope.strip_prefix("::") {
+            Some(absolute) => container == absolute,
+            None if qualified.starts_with("::") => container.is_empty(),
+            None => scope.is_empty() || container.strip_suffix(scope).is_some_and(|outer| outer.is_empty() || outer.ends_with("::")),
+        };
+        let listings = self.listings(name);
+        let mut found: Vec<_> = listings.iter().filter(|listing| listing.kind.is_listed() && is_in_scope(&listing.container)).collect();
+        found.sort_by_cached_key(|listing| {
+            let file = self.corpus.snapshot.file(listing.file);
+            (-symbol_prior(listing.kind, listing.role, listing.container.ends_with(name)) - file_prior(file, self.prefer), file.path())
+        });
+        found.into_iter().take(MOST_NAMESAKES).filter_map(|listing| self.open(name, listing)).collect()
+    }
+}
+
+impl Subject {
+    /// The symbols whose links are followed. Of the namesakes that a bare name finds, tests' and tools' are left out
+    /// where the project has its own, and of candidates for a use, all but the best and its twins.
+    pub fn symbols(&self) -> Vec<Entity> {
+        let entities = &self.answer.entities;
+        let distance = |entity: &Entity| crate::index::Provenance::of(&entity.source().path, b"").distance();
+        let is_kept = |entity: &&Entity| match &self.origin {
+            None => distance(entity) <= distance(&entities[0]),
+            Some(_) => matches!(entity, Entity::Made(_)) || entity.qualified() == entities[0].qualified() || entity.source().language.name() == "tablegen",
+        };
+        entities.iter().filter(is_kept).cloned().collect()
+    }
+}

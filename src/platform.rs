@@ -1,0 +1,113 @@
+//! All that depends on the operating system. It is written for Unix.
+
+use std::ffi::OsStr;
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::Path;
+
+use bstr::{BStr, ByteSlice};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+
+/// Linux watches one folder at a time. Elsewhere one watch covers the tree.
+pub const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
+
+pub fn path_of(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+pub fn bytes_of(path: &(impl AsRef<OsStr> + ?Sized)) -> &BStr {
+    path.as_ref().as_bytes().as_bstr()
+}
+
+/// The values that change when a file does: size, inode, and the times of the last write and the last change of any
+/// kind, in nanoseconds.
+pub fn identity(metadata: &Metadata) -> [i64; 4] {
+    let nanoseconds = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
+    let (written, changed) = (nanoseconds(metadata.mtime(), metadata.mtime_nsec()), nanoseconds(metadata.ctime(), metadata.ctime_nsec()));
+    [metadata.size() as i64, metadata.ino() as i64, written, changed]
+}
+
+/// Opens what was a regular file a moment ago. If it is now a link or a FIFO, this neither follows it nor waits.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Opens a file for writing, and makes it, for its owner alone, if it is not there.
+pub fn open_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create(true).truncate(false).mode(0o600).open(path)
+}
+
+/// Lets the threads that answer the user go first.
+pub fn lower_thread_priority() {
+    if cfg!(target_os = "linux") {
+        // SAFETY: the call takes no pointers. On Linux, 0 names the calling thread alone.
+        unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+    }
+}
+
+/// The controlling terminal, whatever standard input and output are.
+pub fn open_terminal() -> io::Result<File> {
+    OpenOptions::new().read(true).write(true).open("/dev/tty")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    /// Ctrl-C or Ctrl-\, which reach us only while an editor has the terminal, or from `kill`.
+    Interrupt(i32),
+    End(i32),
+    Suspend,
+    Resumed,
+}
+
+/// Calls `handle` with each signal that concerns the terminal, on a thread of its own.
+pub fn forward_signals(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
+    let forward = move || {
+        for number in signals.forever() {
+            handle(match number {
+                SIGINT | SIGQUIT => Signal::Interrupt(number),
+                SIGTSTP => Signal::Suspend,
+                SIGCONT => Signal::Resumed,
+                _ => Signal::End(number),
+            });
+        }
+    };
+    std::thread::Builder::new().spawn(forward).map(drop)
+}
+
+/// Stops as Ctrl-Z would, and returns when the shell resumes the job. `whole_job` takes along the other processes
+/// of a pipeline or a wrapper script.
+pub fn suspend(whole_job: bool) {
+    // SAFETY: neither call takes a pointer.
+    unsafe { if whole_job { libc::kill(0, SIGTSTP) } else { libc::raise(libc::SIGSTOP) } };
+}
+
+pub enum Readiness {
+    Input,
+    Woken,
+    HungUp,
+}
+
+/// Sleeps until the terminal has input or is gone, or until `waker` has something to read.
+pub fn wait_for_input(terminal: &impl AsFd, waker: &impl AsFd) -> Readiness {
+    let mut watched = [terminal.as_fd(), waker.as_fd()].map(|fd| libc::pollfd { fd: fd.as_raw_fd(), events: libc::POLLIN, revents: 0 });
+    // SAFETY: the pointer and the length describe one live array, and both descriptors are borrowed for the call.
+    unsafe { libc::poll(watched.as_mut_ptr(), 2, -1) };
+    match watched.map(|fd| fd.revents) {
+        [terminal, _] if terminal & (libc::POLLHUP | libc::POLLERR) != 0 => Readiness::HungUp,
+        [_, 0] => Readiness::Input,
+        _ => Readiness::Woken,
+    }
+}
+
+/// Writes a byte to `pipe` whenever the terminal changes size.
+pub fn notify_of_resizes(pipe: io::PipeWriter) -> io::Result<()> {
+    signal_hook::low_level::pipe::register(signal_hook::consts::SIGWINCH, pipe).map(drop)
+}

@@ -1,0 +1,92 @@
+//! What every search and every navigation gives: lines, grouped by file.
+
+use std::sync::Arc;
+
+use bstr::BString;
+
+use crate::index::Provenance;
+use crate::lang::{Declaration, Span};
+use crate::source::{Meaning, Source};
+
+/// A place in the checkout. Lines and columns start at 1, and columns count bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub path: BString,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub line: u32,
+    /// The whole line, without its line end.
+    pub text: BString,
+    /// The matches, as ranges of `text`, in order.
+    pub marks: Vec<Span>,
+    /// The identifier matched. `None` for a match of text.
+    pub name: Option<Arc<str>>,
+    /// Left out until someone looks, where a search has many hits.
+    pub meaning: Option<Box<Meaning>>,
+    /// For navigation: whether scopes and types prove it.
+    pub certain: Option<bool>,
+    /// Why it is an answer, or what sets it apart from its twins.
+    pub reason: Option<Arc<str>>,
+    /// A place that is better to preview: for `.read = my_read`, the body of `my_read`.
+    pub leads_to: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileHits {
+    pub path: BString,
+    pub provenance: Provenance,
+    pub hits: Vec<Hit>,
+}
+
+impl Hit {
+    /// A hit on a span of a file, with no meaning yet.
+    pub fn bare(source: &Source, line_number: u32, at: Span, name: Option<Arc<str>>) -> Hit {
+        let line = source.line_around(at.start);
+        let mark = Span { start: at.start.min(line.end) - line.start, end: at.end.clamp(line.start, line.end) - line.start };
+        Hit { line: line_number, text: line.of(&source.text).into(), marks: vec![mark], name, meaning: None, certain: None, reason: None, leads_to: None }
+    }
+
+    /// A hit on the name at a span.
+    pub fn on_name(source: &Source, at: Span) -> Hit {
+        let name = Some(source.string(at).into());
+        Hit { meaning: Some(source.meaning(at).into()), ..Hit::bare(source, source.line_of(at.start), at, name) }
+    }
+
+    pub fn on_declaration(source: &Source, found: &Declaration) -> Hit {
+        let hit = Hit::bare(source, source.line_of(found.at.start), found.at, Some(source.name_of(found).into()));
+        Hit { meaning: Some(source.meaning_of_declaration(found).into()), ..hit }
+    }
+
+    /// The column of the first match.
+    pub fn column(&self) -> u32 {
+        self.marks.first().map_or(0, |mark| mark.start) + 1
+    }
+
+    /// Works out the meaning, if the file still has this line. A line says the most that any match on it does, so
+    /// `int x = x` defines `x`.
+    pub fn explain(&mut self, source: &Source) {
+        let Some(line) = source.line(self.line).filter(|line| self.meaning.is_none() && line.of(&source.text) == self.text) else { return };
+        let in_file = |mark: &Span| Span { start: line.start + mark.start, end: line.start + mark.end };
+        let telling = |at: &Span| source.kind_and_role(*at).1;
+        let best = match self.marks[..] {
+            [only] => Some(in_file(&only)),
+            _ => self.marks.iter().take(64).map(in_file).min_by_key(telling),
+        };
+        let best = best.unwrap_or(line);
+        self.meaning = Some(Box::new(if self.name.is_some() { source.meaning(best) } else { source.surroundings(best.start) }));
+    }
+}
+
+impl FileHits {
+    pub fn new(source: &Source, hits: Vec<Hit>) -> FileHits {
+        FileHits { path: source.path.clone(), provenance: Provenance::of(&source.path, &source.text), hits }
+    }
+
+    pub fn place(&self, hit: &Hit) -> Place {
+        Place { path: self.path.clone(), line: hit.line, column: hit.column() }
+    }
+}

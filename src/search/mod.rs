@@ -1,0 +1,41 @@
+//! Finds text and symbols: the query language, matching lines, fuzzy names and ranking.
+//!
+//! The index only says which files to read. Every line that is shown comes from the file as it is now.
+
+pub mod files;
+pub mod fuzzy;
+mod hit;
+pub mod lines;
+pub mod message;
+pub mod parallel;
+pub mod query;
+pub mod ranking;
+pub mod symbols;
+
+use std::sync::Arc;
+
+pub use hit::{FileHits, Hit, Place};
+pub use parallel::Cancel;
+
+use crate::checkout::{Checkout, Stamp};
+use crate::index::{File, Snapshot};
+use crate::source::{Source, Sources};
+
+/// What a search reads: one checkout and its index, at one moment.
+pub struct Corpus {
+    pub checkout: Arc<Checkout>,
+    pub snapshot: Snapshot,
+    pub sources: Arc<Sources>,
+}
+
+impl Corpus {
+    /// A file as it is now, kept for the next time.
+    pub fn source(&self, path: &[u8]) -> Option<Arc<Source>> {
+        self.sources.get(&self.checkout, path).ok()
+    }
+
+    /// A file as it is now, for one look: a search of thousands would push out those worth keeping.
+    pub fn glance(&self, file: File) -> Option<Source> {
+        Source::load(&self.checkout, file.path(), Stamp::UNSETTLED, file.size()).ok()
+    }
+}

@@ -1,0 +1,127 @@
+//! A file as it is now: its text, and all that is worked out from it, each part when it is first needed.
+//!
+//! Nothing here knows of the index.
+
+mod cache;
+mod meaning;
+mod passage;
+mod structure;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use bstr::BString;
+use hashbrown::HashMap;
+
+pub use cache::{Sources, lock};
+pub use meaning::Meaning;
+pub use passage::Passage;
+
+use crate::checkout::{Checkout, Skip, Stamp, file_name};
+use crate::lang::words::{identifier_at, line_around};
+use crate::lang::{Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions};
+
+pub struct Source {
+    pub path: BString,
+    pub text: Vec<u8>,
+    pub language: &'static Language,
+    pub stamp: Stamp,
+    conventions: Arc<Conventions>,
+    regions: OnceLock<Option<Vec<Region>>>,
+    reading: OnceLock<Reading>,
+    line_starts: OnceLock<Vec<u32>>,
+    structure: structure::Structure,
+    passages: Mutex<HashMap<Span, Arc<Passage>>>,
+}
+
+impl Source {
+    /// `stamp` must have been taken before this call, or be [`Stamp::UNSETTLED`].
+    pub fn load(checkout: &Checkout, path: &[u8], stamp: Stamp, size: u64) -> Result<Source, Skip> {
+        let text = checkout.read(path, size)?;
+        Ok(Source::new(path, text, stamp, checkout.conventions.clone()))
+    }
+
+    pub fn new(path: &[u8], text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
+        let language = Language::of(file_name(path), &text);
+        let (regions, reading, line_starts, structure, passages) = Default::default();
+        Source { path: path.into(), text, language, stamp, conventions, regions, reading, line_starts, structure, passages }
+    }
+
+    fn reading(&self) -> &Reading {
+        self.reading.get_or_init(|| self.language.read(&self.text, &self.conventions, Depth::Locals))
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.reading().outline
+    }
+
+    pub fn regions(&self) -> &[Region] {
+        let quick = || self.regions.get_or_init(|| self.language.quick_regions(&self.text)).as_deref();
+        self.reading.get().map(|reading| &reading.regions[..]).or_else(quick).unwrap_or_else(|| &self.reading().regions)
+    }
+
+    /// Whether an offset lies outside comments and strings.
+    pub fn is_code(&self, offset: u32) -> bool {
+        regions::region_at(self.regions(), offset).is_none()
+    }
+
+    /// Whether a macro can define this name here without the name being written.
+    pub fn may_be_made_by_macro(&self, name: &str) -> bool {
+        let has_affix = |template: &str| template.split_once('$').is_some_and(|(prefix, rest)| name.starts_with(prefix) && name.ends_with(rest.get(1..).unwrap_or("$")) && template.len() > 2);
+        self.language.is_c_family() && self.conventions.macros.values().any(|convention| has_affix(&convention.name))
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.language.is_cpp(self.outline())
+    }
+
+    pub fn declaration(&self, index: u32) -> &Declaration {
+        &self.outline().declarations[index as usize]
+    }
+
+    pub fn name_of(&self, declaration: &Declaration) -> &str {
+        self.outline().text(declaration.name)
+    }
+
+    pub fn all(&self) -> Span {
+        Span::new(0, self.text.len())
+    }
+
+    pub fn string(&self, span: Span) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(span.of(&self.text))
+    }
+
+    pub fn colours(&self, span: Span) -> Vec<(Span, Colour)> {
+        self.language.colours(&self.text, self.reading(), span)
+    }
+
+    pub fn identifier_at(&self, offset: u32) -> Option<Span> {
+        identifier_at(&self.text, offset as usize, self.language.joiners)
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let after_line_feeds = memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(after_line_feeds.filter(|&start| (start as usize) < self.text.len())).collect()
+        })
+    }
+
+    /// An empty file has one line.
+    pub fn line_count(&self) -> u32 {
+        self.line_starts().len() as u32
+    }
+
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.line_starts().partition_point(|&start| start <= offset) as u32
+    }
+
+    /// A line, counted from 1, without its line end.
+    pub fn line(&self, number: u32) -> Option<Span> {
+        Some(self.line_around(*self.line_starts().get(number.checked_sub(1)? as usize)?))
+    }
+
+    /// The line that holds an offset, without its line end.
+    pub fn line_around(&self, offset: u32) -> Span {
+        let line = line_around(&self.text, offset as usize);
+        Span { end: line.end - u32::from(line.of(&self.text).ends_with(b"\r")), ..line }
+    }
+}
