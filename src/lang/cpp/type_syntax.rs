@@ -211,10 +211,12 @@ fn read_declarator(tokens: Tokens, mut range: Range<usize>, known: Span, written
             let is_past_name = inner.is_some() || !name.is_empty() && (known.is_empty() || name.start >= known.start);
             let holds_name = tokens.span(at..tokens.skip(at)).contains(known.start) && !known.is_empty();
             match tokens.tag(at) {
+                // The signs of `operator[]` are its name.
+                _ if known.contains(tokens.at(at).start) => name = Span { start: known.start, ..tokens.at(tokens.skip(at) - 1) },
                 b'*' | b'^' if !is_past_name => written.layers.push(Layer::Pointer),
                 b'&' if !is_past_name => written.references += u8::from(written.references < 2),
                 b'(' if inner.is_none() && (holds_name || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) => inner = Some(tokens.inside(at)),
-                b'(' if tokens.before(at) != WORD || tokens.at(at - 1) == name => suffixes.push(Layer::Function),
+                b'(' if tokens.before(at) != WORD || tokens.at(at - 1).end == name.end => suffixes.push(Layer::Function),
                 b'[' if tokens.tag(at + 1) != b'[' => suffixes.push(Layer::Pointer),
                 b'=' | b':' if known.is_empty() => break,
                 b'<' if tokens.before(at) == WORD => at = tokens.after_angles(at).map_or(at, |after| after - 1),

@@ -109,7 +109,7 @@ impl Resolver<'_> {
     fn is_specialised_for(&self, class: &Decl, member: &str) -> bool {
         let source = &class.source;
         let is_twin = |decl: Decl| decl != *class && decl.kind.is_class() && decl.name() == class.name() && decl.container == class.container;
-        !class.template.is_empty() && source.named(member).iter().any(|&index| Decl::new(source, index).holder().is_some_and(is_twin))
+        !class.template.is_empty() && !class.is(Traits::SPECIALISATION) && source.named(member).iter().any(|&index| Decl::new(source, index).holder().is_some_and(is_twin))
     }
 
     /// What a class, an enum or a function declares itself: in its own text, in a fragment that it includes, or by a

@@ -333,8 +333,8 @@ impl Resolver<'_> {
         found
     }
 
-    /// Declarations in files that the asking file is not known to include. A header can rely on its includer, and C can
-    /// name a struct that it has not seen, so there a lone answer stands.
+    /// Declarations in files that the asking file is not known to include. A header can rely on its includer, so
+    /// there a lone answer stands.
     fn unreached(&self, namespaces: &[String], name: &str, want: Want, site: Site) -> Vec<Candidate> {
         let (navigator, listings) = (self.navigator, self.navigator.listings(name));
         let is_wanted = |listing: &&Listing| {
@@ -348,7 +348,7 @@ impl Resolver<'_> {
         let mut wanted: Vec<&Listing> = listings.iter().filter(is_wanted).collect();
         wanted.sort_by_cached_key(|listing| (listing.role, navigator.twin_rank(listing.file, &site.source.path)));
         let is_alone = wanted.iter().filter(|listing| listing.role == Role::Definition).count() == 1;
-        let reach = if is_alone && (want == Want::Tag || is_included_by_habit(&self.origin) && site.source.path == self.origin.path) { Reach::Sure } else { Reach::None };
+        let reach = if is_alone && is_included_by_habit(&self.origin) && site.source.path == self.origin.path { Reach::Sure } else { Reach::None };
         let most = if wanted.first().is_some_and(|first| first.kind == Kind::Namespace) { 1 } else { MOST_UNREACHED };
         let decls = wanted.into_iter().take(most).filter_map(|listing| navigator.open(name, listing));
         self.through_imports(decls.map(|decl| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect(), want)

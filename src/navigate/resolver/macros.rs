@@ -119,11 +119,12 @@ impl Resolver<'_> {
         expand::expand(expand::pieces(text), &macros, levels)
     }
 
-    /// What a macro, or a call of one, becomes at an offset of the asking file. `None` if it is no macro.
-    pub(super) fn expansion_of(&self, text: &str, offset: u32) -> Option<String> {
-        let places = [(&self.origin, offset)];
-        self.macro_in_force(text.split('(').next()?, &places)?;
-        Some(expand::render(&self.expand(text.as_bytes(), &places, 1)))
+    /// What a macro, or a call of one, becomes at an offset of the asking file, and whether that macro is surely the one
+    /// in force. `None` if it is no macro.
+    pub(super) fn expansion_of(&self, text: &str, offset: u32) -> Option<(String, bool)> {
+        let is_sure = self.macros_named(text.split('(').next()?, offset).first()?.reach > Reach::Possible;
+        let expansion = expand::render(&self.expand(text.as_bytes(), &[(&self.origin, offset)], 1));
+        (expansion != text).then_some((expansion, is_sure))
     }
 
     /// What the macro call at an offset becomes after so many levels, and whether more levels would change it.

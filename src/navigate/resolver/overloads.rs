@@ -66,7 +66,7 @@ struct Rated {
 
 impl Rated {
     fn cost(&self) -> u32 {
-        4 * self.fits.iter().map(|&fit| fit as u32).sum::<u32>() + self.penalty
+        16 * self.fits.iter().map(|&fit| fit as u32).sum::<u32>() + self.penalty
     }
 
     /// Whether it surely loses to another.
@@ -144,7 +144,13 @@ impl Resolver<'_> {
             _ => 0,
         };
         fits.extend((constness > 2 && !is_alone).then_some(Fit::Impossible));
-        Some(Rated { candidate: Candidate { bindings, ..candidate.clone() }, fits, penalty: constness + u32::from(is_template) })
+        // Of two templates that fit, `T *` is the more specialised, and then a `T &` that adds no `const`.
+        let generality = |(parameter, argument): (&Parameter, &Type)| match &parameter.written {
+            written if !matches!(&written.base, Base::Named { path, .. } if path.parts.iter().all(|part| names.contains(&part.name))) => 0,
+            written => 2 * u32::from(written.layers.is_empty()) + u32::from(written.is_const != argument.pointee().as_ref().unwrap_or(argument).is_const),
+        };
+        let penalty = constness + u32::from(is_template) + parameters.iter().zip(call.arguments).map(generality).sum::<u32>().min(12);
+        Some(Rated { candidate: Candidate { bindings, ..candidate.clone() }, fits, penalty })
     }
 
     fn fit(&self, given: &Type, wanted: &Type, may_construct: bool) -> Fit {
@@ -228,6 +234,25 @@ impl Resolver<'_> {
         let mut found = self.own_members(&class.decl, &class.bindings, class.decl.name(), Want::Any);
         found.retain(|candidate| candidate.entity.kind().is_callable());
         found
+    }
+
+    /// The specialisation among `found` whose arguments these are, as in `Traits<T *>` or `Traits<int>`, if one is.
+    pub(super) fn specialisation_for(&self, found: &[Candidate], arguments: &[TypeSyntax], site: Site) -> Option<Type> {
+        let mut specialisations = found.iter().filter_map(|found| found.entity.decl()).filter(|decl| decl.kind.is_class() && decl.is(Traits::SPECIALISATION) && !decl.is(Traits::DECLARATION)).peekable();
+        specialisations.peek().filter(|_| !arguments.is_empty())?;
+        let given: Vec<Type> = arguments.iter().map(|argument| self.resolve_type(argument, site)).collect();
+        specialisations.find_map(|class| {
+            let passage = class.source.passage(crate::lang::Span { start: class.at.start, end: class.body.start });
+            let patterns = type_syntax::path(passage.tokens(&class.source), 0, crate::lang::cpp::tokens::Tokens::after_angles).0.parts.pop()?.arguments;
+            let names: Vec<String> = template_parameters(class).iter().map(|parameter| class.source.string(parameter.name).into_owned()).collect();
+            let mut bindings = Bindings::default();
+            let mut fits = |(pattern, given): (&TypeSyntax, &Type)| match deduce(pattern, given, &names, &mut bindings) {
+                Some(fit) => fit == Fit::Adjusted && (!pattern.is_const || given.pointee().as_ref().unwrap_or(given).is_const) && pattern.references == 0,
+                None => self.fit(given, &self.resolve_type(pattern, class.site(&bindings)), false) == Fit::Exact && given.pointee().is_some() == !pattern.layers.is_empty(),
+            };
+            let is_match = patterns.len() == given.len() && patterns.iter().zip(&given).all(&mut fits);
+            is_match.then(|| Shape::Class(Instance { decl: class.clone(), bindings }).into())
+        })
     }
 
     /// Whether two functions have the same parameters once typedefs are seen through.

@@ -15,6 +15,11 @@ use crate::search::ranking::{is_preferred, nearness};
 /// The most definitions of one name that are read and listed.
 const MOST_TWINS: usize = 64;
 
+/// A static member's definition is outside its class, if it has one there, even where its value is inside.
+fn announces(decl: &Decl) -> bool {
+    decl.is(Traits::DECLARATION) || decl.kind == Kind::Member && decl.is(Traits::STATIC)
+}
+
 /// Whether a declaration of one kind can announce a definition of the other.
 fn can_define(declared: Kind, defined: Kind) -> bool {
     match declared {
@@ -41,7 +46,7 @@ impl Navigator<'_> {
     /// The definitions that a declaration announces. A definition, a pure virtual method and a declaration that has
     /// none give themselves.
     pub fn definitions(&self, decl: &Decl) -> Arc<[Decl]> {
-        if !decl.is(Traits::DECLARATION) || decl.is(Traits::PURE) || is_library(&decl.source) {
+        if !announces(decl) || decl.is(Traits::PURE) || is_library(&decl.source) {
             return Arc::new([decl.clone()]);
         }
         self.definitions.get(&decl.key(), || {
@@ -124,7 +129,7 @@ impl Resolver<'_> {
                 continue;
             }
             let definitions: Vec<Entity> = match &candidate.entity {
-                Entity::Declared(decl) if is_announcement => self.navigator.definitions(decl).iter().cloned().map(Entity::Declared).collect(),
+                Entity::Declared(decl) if announces(decl) => self.navigator.definitions(decl).iter().cloned().map(Entity::Declared).collect(),
                 other => vec![other.clone()],
             };
             for entity in definitions {

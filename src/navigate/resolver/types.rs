@@ -157,9 +157,9 @@ impl Resolver<'_> {
     /// A type's name that nothing declares is a macro for one, or comes from outside.
     fn type_of_unfound(&self, name: &Part, parts: usize, site: Site) -> Type {
         let expansion = (parts == 1).then(|| self.expansion_of(&name.name, site.offset)).flatten();
-        match expansion.filter(|text| *text != name.name) {
-            Some(text) => self.type_of_text(&text, site),
-            None => Shape::Outside(name.name.as_str().into()).into(),
+        match expansion {
+            Some((text, true)) => self.type_of_text(&text, site),
+            _ => Shape::Outside(name.name.as_str().into()).into(),
         }
     }
 
@@ -170,6 +170,9 @@ impl Resolver<'_> {
 
     /// The type that the things found for a name stand for.
     pub(super) fn named_type(&self, found: &[Candidate], name: &Part, site: Site) -> Type {
+        if let Some(specialisation) = self.specialisation_for(found, &name.arguments, site) {
+            return specialisation;
+        }
         let (settled, is_sure) = self.settle(found);
         let Some(first) = settled.first() else { return Type::default() };
         let named = match &first.entity {

@@ -24,10 +24,10 @@ impl Resolver<'_> {
         self.type_of(&expression::parse(tokens, if is_braced { tokens.inside(0) } else { 0..tokens.len() }), tokens, site)
     }
 
-    fn type_of_expansion(&self, text: &str, site: Site) -> Type {
+    fn type_of_expansion(&self, (text, is_sure): (String, bool), site: Site) -> Type {
         let list = tokens::read_alone(text.as_bytes());
         let tokens = Tokens { text: text.as_bytes(), list: &list };
-        self.type_of(&expression::parse(tokens, 0..list.len()), tokens, site)
+        self.type_of(&expression::parse(tokens, 0..list.len()), tokens, site).doubted_if(!is_sure)
     }
 
     pub(super) fn type_of_range(&self, range: Range<usize>, tokens: Tokens, site: Site) -> Type {
@@ -54,15 +54,25 @@ impl Resolver<'_> {
             Expression::Either(first, second) => Some(of(first)).filter(|first| first.is_known() && !matches!(first.shape, Shape::Builtin(Builtin::Null))).unwrap_or_else(|| of(second)),
             Expression::Lambda(result) => Shape::Function(result.as_ref().map_or_else(Type::default, |result| self.resolve_type(result, site)).into()).into(),
             Expression::Binary { operator, .. } if matches!(&**operator, "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||") => Shape::Builtin(Builtin::Bool).into(),
-            Expression::Binary { operator, left, right } => self.type_of_arithmetic(operator, of(left), || of(right)),
+            Expression::Binary { operator, left, right } => self.type_of_arithmetic(operator, of(left), of(right), site),
         })
     }
 
-    fn type_of_arithmetic(&self, operator: &str, left: Type, right: impl FnOnce() -> Type) -> Type {
+    fn type_of_arithmetic(&self, operator: &str, left: Type, right: Type, site: Site) -> Type {
+        let (name, operands) = (format!("operator{operator}"), [left.clone(), right.clone()]);
+        let by_function = || {
+            let call = Call { object: None, arguments: &operands, explicit: &[], zeros: &[] };
+            let mut found = self.lookup(&name, Want::Any, site);
+            found.retain(|found| found.reach > super::Reach::None);
+            let (chosen, is_sure) = self.choose_overload(found, &call, Some(site));
+            chosen.first().filter(|_| is_sure).map(|function| self.result_of(&self.type_of_candidate(function))).filter(Type::is_known)
+        };
         match &left.shape {
             // Streams, iterators and numbers in a class keep their type.
-            Shape::Class(_) => Some(self.apply(&left, &format!("operator{operator}"), 1)).filter(Type::is_known).unwrap_or_else(|| left.doubted_if(true)),
-            Shape::Pointer(_) if operator == "-" && right().pointee().is_some() => Shape::Builtin(Builtin::Long).into(),
+            Shape::Class(_) => Some(self.apply(&left, &name, 1)).filter(Type::is_known).or_else(by_function).unwrap_or_else(|| left.doubted_if(true)),
+            _ if right.class().is_some() => by_function().unwrap_or_default(),
+            Shape::Pointer(_) if operator == "-" && right.pointee().is_some() => Shape::Builtin(Builtin::Long).into(),
+            Shape::Pointer(_) if !right.is_known() && site.source.is_cpp() => left.doubted_if(true),
             Shape::Pointer(_) | Shape::Unknown => left,
             _ => Type::from(Shape::Builtin(if let Shape::Builtin(builtin) = left.shape { builtin } else { Builtin::Int })).doubted_if(true),
         }
@@ -89,8 +99,8 @@ impl Resolver<'_> {
                 let named = self.type_of_candidate(first);
                 Type { is_const: named.is_const || is_field && self.this_object(site).is_const, ..named }
             }
-            first => match self.expansion_of(&last.name, site.offset).filter(|text| *text != last.name) {
-                Some(text) => self.type_of_expansion(&text, site),
+            first => match self.expansion_of(&last.name, site.offset) {
+                Some(text) => self.type_of_expansion(text, site),
                 None => first.map_or_else(Type::default, |first| self.type_of_candidate(first)),
             },
         }
@@ -176,7 +186,7 @@ impl Resolver<'_> {
                 let written = arguments.iter().map(|range| String::from_utf8_lossy(tokens.span(range.clone()).of(tokens.text)));
                 let call = || format!("{}({})", last.name, written.collect::<Vec<_>>().join(", "));
                 if let Some(text) = found.first().is_none_or(|first| first.reach < super::Reach::Likely).then(|| self.expansion_of(&call(), site.offset)).flatten() {
-                    return self.type_of_expansion(&text, site);
+                    return self.type_of_expansion(text, site);
                 }
                 (found, self.this_object(site), last)
             }

@@ -80,9 +80,9 @@ impl Scanner<'_> {
         found.extent.end = found.body.end;
         let (outer, name) = (found.container, found.name);
         let parent = Some(self.outline.push(found));
-        if self.next_local_class(open + 1..end).is_some() {
+        if self.next_local_type(open + 1..end).is_some() {
             let container = self.outline.nest(outer, name);
-            self.local_classes(open + 1..end, Scope { parent, container, class: None, file_local: true, ..scope });
+            self.local_types(open + 1..end, Scope { parent, container, class: None, file_local: true, ..scope });
         }
         end
     }

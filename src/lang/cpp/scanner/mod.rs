@@ -133,7 +133,7 @@ impl Scanner<'_> {
             b'@' | b'-' | b'+' => return self.objective_c(start, scope),
             // A block with no head that could be read may still hold declarations.
             b'{' if tokens.before(start) != b',' && tokens.tag(tokens.skip(start)) != b',' => {
-                self.local_classes(tokens.inside(start), scope);
+                self.local_types(tokens.inside(start), scope);
                 return tokens.skip(start);
             }
             _ => return tokens.skip(start),

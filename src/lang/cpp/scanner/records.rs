@@ -138,22 +138,33 @@ impl Scanner<'_> {
         }
     }
 
-    /// The keyword of the next class or enum defined among a function's statements.
-    pub(super) fn next_local_class(&self, range: Range<usize>) -> Option<usize> {
+    /// The keyword of the next class, enum or typedef among a function's statements.
+    pub(super) fn next_local_type(&self, range: Range<usize>) -> Option<usize> {
         let tokens = self.tokens;
         let list = tokens.list.get(range.start..range.end.min(tokens.len()))?;
-        let braces = list.iter().zip(range.start..).filter(|(token, _)| token.tag == b'{').map(|(_, index)| index);
-        braces.filter(|&open| matches!(tokens.before(open), WORD | b'>')).find_map(|open| {
+        let class_before = |open: usize| {
             let head = (open.saturating_sub(LONGEST_LOCAL_HEAD).max(range.start)..open).rev();
             let head = head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'(' | b')' | b'='));
             head.filter(|&index| self.record_kind(index).is_some()).last()
-        })
+        };
+        let is_alias = |index: usize| tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using");
+        let stops = list.iter().zip(range.start..).filter(|(token, _)| matches!(token.tag, b'{' | b';' | b'}'));
+        let mut found = stops.filter_map(|(token, index)| {
+            let class = (token.tag == b'{' && matches!(tokens.before(index), WORD | b'>')).then(|| class_before(index));
+            class.flatten().or_else(|| is_alias(index + 1).then_some(index + 1))
+        });
+        if is_alias(range.start) { Some(range.start) } else { found.next() }
     }
 
-    pub(super) fn local_classes(&mut self, mut range: Range<usize>, scope: Scope) {
-        while let Some(keyword) = self.next_local_class(range.clone()) {
-            let head = Head { start: keyword, first: keyword, template: Span::EMPTY, traits: Traits::empty(), is_typedef: self.tokens.is(keyword.wrapping_sub(1), "typedef"), is_extern: false, specifiers: None };
-            range.start = self.record(keyword, &head, Scope { depth: scope.depth + 1, ..scope }).unwrap_or(keyword + 1);
+    pub(super) fn local_types(&mut self, mut range: Range<usize>, scope: Scope) {
+        let scope = Scope { depth: scope.depth + 1, ..scope };
+        while let Some(keyword) = self.next_local_type(range.clone()).filter(|_| scope.depth < super::DEEPEST) {
+            if self.record_kind(keyword).is_none() {
+                range.start = self.statement(keyword, scope).max(keyword + 1);
+                continue;
+            }
+            let head = Head { start: keyword, first: keyword, template: Span::EMPTY, traits: Traits::empty(), is_typedef: false, is_extern: false, specifiers: None };
+            range.start = self.record(keyword, &head, scope).unwrap_or(keyword + 1);
         }
     }
 }

@@ -35,11 +35,26 @@ impl Scanner<'_> {
             b'{' | b':' | b'=' | b'*' | b'&' | b'(' | b'[' | ARROW | SCOPE => return None,
             WORD if matches!(tokens.keyword(after), Some(Keyword::Annotation)) && tokens.lines_before(after) == 0 => return None,
             _ if tokens.lines_before(after) > 0 && (head.start == name || !is_macro) => after,
-            WORD if tokens.is(after, "namespace") || tokens.word(after) == tokens.word(name) => after,
+            WORD if tokens.is(after, "namespace") || is_macro && self.are_calls_to_line_end(after) => after,
             _ => return None,
         };
         self.note_row(name);
         Some(next)
+    }
+
+    /// `FLAG(a) TEST_FLAG(a)`: more rows share the line, and no body follows them.
+    fn are_calls_to_line_end(&self, mut at: usize) -> bool {
+        let tokens = self.tokens;
+        for _ in 0..16 {
+            if !is_shouted(tokens.word(at)) || tokens.tag(at + 1) != b'(' {
+                break;
+            }
+            at = tokens.skip(at + 1);
+            if tokens.lines_before(at) > 0 || tokens.tag(at) == NOTHING {
+                return tokens.tag(at) != b'{';
+            }
+        }
+        false
     }
 
     fn note_row(&mut self, name: usize) {
