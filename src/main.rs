@@ -4,6 +4,7 @@ mod checkout;
 mod cli;
 mod display;
 mod engine;
+mod explorer;
 mod index;
 mod lang;
 mod navigate;

@@ -26,7 +26,8 @@ pub fn bytes_of(path: &(impl AsRef<OsStr> + ?Sized)) -> &BStr {
 /// kind, in nanoseconds.
 pub fn identity(metadata: &Metadata) -> [i64; 4] {
     let nanoseconds = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
-    let (written, changed) = (nanoseconds(metadata.mtime(), metadata.mtime_nsec()), nanoseconds(metadata.ctime(), metadata.ctime_nsec()));
+    let (written, changed) =
+        (nanoseconds(metadata.mtime(), metadata.mtime_nsec()), nanoseconds(metadata.ctime(), metadata.ctime_nsec()));
     [metadata.size() as i64, metadata.ino() as i64, written, changed]
 }
 
@@ -97,7 +98,11 @@ pub enum Readiness {
 
 /// Sleeps until the terminal has input or is gone, or until `waker` has something to read.
 pub fn wait_for_input(terminal: &impl AsFd, waker: &impl AsFd) -> Readiness {
-    let mut watched = [terminal.as_fd(), waker.as_fd()].map(|fd| libc::pollfd { fd: fd.as_raw_fd(), events: libc::POLLIN, revents: 0 });
+    let mut watched = [terminal.as_fd(), waker.as_fd()].map(|fd| libc::pollfd {
+        fd: fd.as_raw_fd(),
+        events: libc::POLLIN,
+        revents: 0,
+    });
     // SAFETY: the pointer and the length describe one live array, and both descriptors are borrowed for the call.
     unsafe { libc::poll(watched.as_mut_ptr(), 2, -1) };
     match watched.map(|fd| fd.revents) {

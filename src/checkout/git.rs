@@ -34,7 +34,13 @@ impl Checkout {
             .args(["blame", "--porcelain", "--no-textconv", "--ignore-revs-file=", "HEAD", "--"])
             .arg(platform::path_of(file_name(path)))
             .output()
-            .map_err(|error| if error.kind() == io::ErrorKind::NotFound { "git is not installed".to_owned() } else { format!("cannot run git: {error}") })?;
+            .map_err(|error| {
+                if error.kind() == io::ErrorKind::NotFound {
+                    "git is not installed".to_owned()
+                } else {
+                    format!("cannot run git: {error}")
+                }
+            })?;
         let complaint = output.stderr.lines().next().unwrap_or_default().to_str_lossy();
         match () {
             () if output.status.success() => Ok(align(&committed_lines(&output.stdout), text)),
@@ -47,8 +53,13 @@ impl Checkout {
 
 fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    command.current_dir(folder).stdin(Stdio::null());
-    command.envs([("LC_ALL", "C"), ("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")]);
+    command.arg("-C").arg(folder).stdin(Stdio::null());
+    command.envs([
+        ("LC_ALL", "C"),
+        ("GIT_OPTIONAL_LOCKS", "0"),
+        ("GIT_NO_LAZY_FETCH", "1"),
+        ("GIT_ALLOW_PROTOCOL", ""),
+    ]);
     command.args(["--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
     command
 }
@@ -62,7 +73,10 @@ fn committed_lines(porcelain: &[u8]) -> Vec<(&[u8], Arc<Commit>)> {
         match key {
             _ if line.starts_with(b"\t") => {
                 let finished = std::mem::take(&mut commit);
-                lines.push((line[1..].trim_ascii_end(), commits.entry(finished.id.clone()).or_insert_with(|| finished.into()).clone()));
+                lines.push((
+                    line[1..].trim_ascii_end(),
+                    commits.entry(finished.id.clone()).or_insert_with(|| finished.into()).clone(),
+                ));
             }
             _ if commit.id.is_empty() => commit.id = key.to_str_lossy().into_owned(),
             b"author" => commit.author = value(),
@@ -75,7 +89,8 @@ fn committed_lines(porcelain: &[u8]) -> Vec<(&[u8], Arc<Commit>)> {
 }
 
 fn align(committed: &[(&[u8], Arc<Commit>)], text: &[u8]) -> Blame {
-    let before: Vec<&[u8]> = committed.iter().map(|(line, _)| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).collect();
+    let before: Vec<&[u8]> =
+        committed.iter().map(|(line, _)| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).collect();
     let now: Vec<&[u8]> = text.lines().map(<[u8]>::trim_ascii_end).collect();
     let mut blame = vec![None; now.len()];
     let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);

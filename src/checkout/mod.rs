@@ -15,10 +15,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
 
-pub use read::{LARGEST_FILE, Skip, Stamp};
+pub use read::{Skip, Stamp};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
-pub use walk::{Listed, Listing, Reach};
+pub use walk::{Listed, Reach};
 pub use watch::{Change, Watcher};
 
 use crate::lang::Conventions;

@@ -28,7 +28,15 @@ pub enum Skip {
 }
 
 impl Skip {
-    pub const ALL: [Skip; 7] = [Skip::Binary, Skip::TooLarge, Skip::Unreadable, Skip::UnreadableFolder, Skip::Vanished, Skip::Link, Skip::Special];
+    pub const ALL: [Skip; 7] = [
+        Skip::Binary,
+        Skip::TooLarge,
+        Skip::Unreadable,
+        Skip::UnreadableFolder,
+        Skip::Vanished,
+        Skip::Link,
+        Skip::Special,
+    ];
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -73,7 +81,11 @@ impl Stamp {
         // no fractions.
         let tick = if changed % 1_000_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
         let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |now| now.as_nanos() as i64);
-        if now.abs_diff(changed) <= tick { Stamp::UNSETTLED } else { Stamp(foldhash::quality::FixedState::default().hash_one(identity) | 1) }
+        if now.abs_diff(changed) <= tick {
+            Stamp::UNSETTLED
+        } else {
+            Stamp(foldhash::quality::FixedState::default().hash_one(identity) | 1)
+        }
     }
 
     pub fn matches(self, other: Stamp) -> bool {
@@ -96,7 +108,8 @@ impl Checkout {
 
 /// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are.
 pub fn read_text(path: &Path, size: u64) -> Result<Vec<u8>, Skip> {
-    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(platform::open_regular(path)?);
+    let mut reader =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(platform::open_regular(path)?);
     let mut text = Vec::with_capacity(size.min(LARGEST_FILE) as usize + 1);
     let mut filled = 0;
     loop {

@@ -62,7 +62,9 @@ impl Reach {
     }
 
     pub fn covers(&self, path: &[u8]) -> bool {
-        self.is_everything() || self.paths.contains(path.as_bstr()) || with_folders(path).any(|path| self.paths.contains(path.as_bstr()))
+        self.is_everything()
+            || self.paths.contains(path.as_bstr())
+            || with_folders(path).any(|path| self.paths.contains(path.as_bstr()))
     }
 }
 
@@ -82,17 +84,25 @@ impl Checkout {
     /// Walks what the ignore files allow, or else, paying them no heed, what the `include` globs name.
     fn walk(&self, reach: &Reach, included: bool) -> Listing {
         let skipped = platform::bytes_of(&self.root).trim_end_with(|last| last == '/').len() + 1;
-        let relative = move |path: &Path| -> BString { platform::bytes_of(path).get(skipped..).unwrap_or_default().into() };
+        let relative =
+            move |path: &Path| -> BString { platform::bytes_of(path).get(skipped..).unwrap_or_default().into() };
         let filter = self.filter(reach, included);
         let mut builder = WalkBuilder::new(&self.root);
         builder.standard_filters(!included && !self.selection.no_ignore).hidden(false).current_dir(&self.root);
-        builder.filter_entry(move |entry| filter(entry, platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default()));
+        builder.filter_entry(move |entry| {
+            filter(entry, platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default())
+        });
         let listing = Mutex::new(Listing::default());
         let visit = |found: Result<DirEntry, ignore::Error>| {
             let (file, folder) = match found {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => (None, Some(relative(entry.path()))),
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                    (None, Some(relative(entry.path())))
+                }
                 Ok(entry) => (listed(relative(entry.path()), &entry), None),
-                Err(error) => (unreadable_folder(&error).map(|path| Listed::skipped(relative(path), Skip::UnreadableFolder)), None),
+                Err(error) => (
+                    unreadable_folder(&error).map(|path| Listed::skipped(relative(path), Skip::UnreadableFolder)),
+                    None,
+                ),
             };
             let mut listing = listing.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
             listing.files.extend(file.filter(|file| reach.covers(&file.path)));
@@ -145,14 +155,20 @@ fn listed(path: BString, entry: &DirEntry) -> Option<Listed> {
         Err(Skip::Vanished) => return None,
         Err(skip) => return Some(Listed::skipped(path, skip)),
     };
-    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map_or(0, |age| age.as_secs() as u32);
+    let modified = metadata
+        .modified()
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .map_or(0, |age| age.as_secs() as u32);
     Some(Listed { path, stamp: Stamp::of(&metadata), size: metadata.len(), modified, skip: Skip::of(&metadata) })
 }
 
 fn unreadable_folder(error: &ignore::Error) -> Option<&Path> {
     match error {
         ignore::Error::WithDepth { err, .. } => unreadable_folder(err),
-        ignore::Error::WithPath { path, err } if err.io_error()?.kind() != std::io::ErrorKind::NotFound => Some(path.as_path()).filter(|path| path.is_dir()),
+        ignore::Error::WithPath { path, err } if err.io_error()?.kind() != std::io::ErrorKind::NotFound => {
+            Some(path.as_path()).filter(|path| path.is_dir())
+        }
         _ => None,
     }
 }

@@ -69,7 +69,9 @@ impl Watcher {
     /// Drops the watches on and below a path.
     pub fn forget(&mut self, path: &BString) {
         let below = self.watched.range(path.clone()..).take_while(|folder| folder.starts_with(path));
-        for folder in below.filter(|folder| super::is_within(folder, path) && !folder.is_empty()).cloned().collect::<Vec<_>>() {
+        for folder in
+            below.filter(|folder| super::is_within(folder, path) && !folder.is_empty()).cloned().collect::<Vec<_>>()
+        {
             let _ = self.watcher.unwatch(&self.root.join(platform::path_of(&folder)));
             self.watched.remove(&folder);
         }
@@ -77,7 +79,10 @@ impl Watcher {
 }
 
 fn change(path: &[u8], kind: EventKind) -> Option<Change> {
-    let is_structural = matches!(kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_)));
+    let is_structural = matches!(
+        kind,
+        EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))
+    );
     let is_version_control = |name: &[u8]| VERSION_CONTROL.iter().any(|known| known.as_bytes() == name);
     Some(match file_name(path) {
         _ if path == SETTINGS_FILE.as_bytes() => Change::Settings,

@@ -10,7 +10,9 @@ use super::output::{Heading, Printer, write_json};
 use super::session::Session;
 use super::{Outcome, complain, is_closed_pipe};
 use crate::display::{LINES_PER_FILE, visible};
-use crate::engine::{Bare, Cancel, FileHits, Order, Place, Provenance, Query, Question, Relation, Summary, SymbolSearch, Target};
+use crate::engine::{
+    Bare, Cancel, FileHits, Order, Place, Provenance, Query, Question, Relation, Summary, SymbolSearch, Target,
+};
 use crate::{platform, user};
 
 struct Asker<'a> {
@@ -27,29 +29,47 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
         session.prefer = settings.prefer;
     }
     if let Some((relation, targets)) = command.navigation() {
-        return Asker::new(session, &targets.listing)?.each(&targets.targets, |asker, typed| asker.follow(relation, asker.session.paths.target(typed)?, typed));
+        return Asker::new(session, &targets.listing)?
+            .each(&targets.targets, |asker, typed| asker.follow(relation, asker.session.paths.target(typed)?, typed));
     }
     match command {
-        Command::Search { query, more, sort, listing } => Asker::new(session, listing)?.search(&[std::slice::from_ref(query), more].concat().join(" "), *sort),
-        Command::Symbols { pattern, limit, listing } => Asker::new(session, listing)?.symbols(&pattern.join(" "), listing.only.as_deref(), *limit),
+        Command::Search { query, more, sort, listing } => {
+            Asker::new(session, listing)?.search(&[std::slice::from_ref(query), more].concat().join(" "), *sort)
+        }
+        Command::Symbols { pattern, limit, listing } => {
+            Asker::new(session, listing)?.symbols(&pattern.join(" "), listing.only.as_deref(), *limit)
+        }
         Command::Outline(files) => Asker::new(session, &files.listing)?.each(&files.files, |asker, typed| {
-            let heading = Heading { title: &format!("Outline of {}", typed.display()), order: None, from: None, shows_all: true };
+            let heading =
+                Heading { title: &format!("Outline of {}", typed.display()), order: None, from: None, shows_all: true };
             Ok(asker.ask(&Question::Outline(asker.file(typed)?.path), heading)?.0)
         }),
         Command::Includes(files) | Command::Includers(files) => {
-            let relation = if matches!(command, Command::Includes(_)) { Relation::Includes } else { Relation::Includers };
-            Asker::new(session, &files.listing)?.each(&files.files, |asker, typed| asker.follow(relation, Target::Place(asker.file(typed)?), typed))
+            let relation =
+                if matches!(command, Command::Includes(_)) { Relation::Includes } else { Relation::Includers };
+            Asker::new(session, &files.listing)?
+                .each(&files.files, |asker, typed| asker.follow(relation, Target::Place(asker.file(typed)?), typed))
         }
         Command::Reach { from, to, listing } => {
             let question = Question::Reach { from: session.paths.target(from)?, to: session.paths.target(to)? };
-            let heading = Heading { title: &format!("From {} to {}", from.display(), to.display()), order: None, from: Some(&from.to_string_lossy()), shows_all: true };
+            let heading = Heading {
+                title: &format!("From {} to {}", from.display(), to.display()),
+                order: None,
+                from: Some(&from.to_string_lossy()),
+                shows_all: true,
+            };
             let (outcome, summary) = Asker::new(session, listing)?.ask(&question, heading)?;
             summary.note.inspect(|note| complain(note));
             Ok(outcome)
         }
         Command::Unused { path, listing } => {
-            let within = path.as_ref().map(|path| session.paths.in_checkout(platform::bytes_of(path))).transpose()?.unwrap_or_default();
-            let heading = Heading { title: "Unreferenced definitions", order: None, from: None, shows_all: listing.all };
+            let within = path
+                .as_ref()
+                .map(|path| session.paths.in_checkout(platform::bytes_of(path)))
+                .transpose()?
+                .unwrap_or_default();
+            let heading =
+                Heading { title: "Unreferenced definitions", order: None, from: None, shows_all: listing.all };
             Ok(Asker::new(session, listing)?.ask(&Question::Unused(within), heading)?.0)
         }
         Command::Expand { target, levels } => expand(session, target, *levels),
@@ -64,7 +84,11 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
         return Ok(Outcome::Nothing);
     };
     match session.format {
-        Format::Json => write_json(&mut io::stdout(), &serde_json::json!({ "from": typed.to_string_lossy(), "text": text, "complete": !has_more }), true)?,
+        Format::Json => write_json(
+            &mut io::stdout(),
+            &serde_json::json!({ "from": typed.to_string_lossy(), "text": text, "complete": !has_more }),
+            true,
+        )?,
         _ => writeln!(io::stdout(), "{}", visible(text.as_bytes()))?,
     }
     Ok(Outcome::Found)
@@ -72,8 +96,19 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
 
 impl<'a> Asker<'a> {
     fn new(session: &'a mut Session, listing: &Listing) -> Result<Asker<'a>> {
-        let only = listing.only.as_deref().map(|terms| Query::parse(terms, Bare::Text)).transpose().context("bad --only")?.unwrap_or_default();
-        Ok(Asker { printer: Printer::new(session.format, session.paths.clone()), session, only, shows_all: listing.all })
+        let only = listing
+            .only
+            .as_deref()
+            .map(|terms| Query::parse(terms, Bare::Text))
+            .transpose()
+            .context("bad --only")?
+            .unwrap_or_default();
+        Ok(Asker {
+            printer: Printer::new(session.format, session.paths.clone()),
+            session,
+            only,
+            shows_all: listing.all,
+        })
     }
 
     fn file(&self, typed: &OsStr) -> Result<Place> {
@@ -82,7 +117,11 @@ impl<'a> Asker<'a> {
 
     /// Answers for each argument, and for each line of standard input where one is `-`. A bad one is reported, and the
     /// rest go on.
-    fn each(&mut self, arguments: &[OsString], mut answer: impl FnMut(&mut Self, &OsStr) -> Result<Outcome>) -> Result<Outcome> {
+    fn each(
+        &mut self,
+        arguments: &[OsString],
+        mut answer: impl FnMut(&mut Self, &OsStr) -> Result<Outcome>,
+    ) -> Result<Outcome> {
         self.session.with_engine(|_, _| Ok(()))?;
         let mut one = |typed: &OsStr, if_bad: Outcome| match answer(self, typed) {
             Err(error) if !is_closed_pipe(&error) && !error.is::<io::Error>() => {
@@ -113,7 +152,10 @@ impl<'a> Asker<'a> {
         let (mut printed, mut failure) = (hashbrown::HashSet::new(), None);
         let mut is_second_try = false;
         let summary = self.session.with_engine(|session, engine| {
-            let (cancel, earlier) = (Cancel::default(), if std::mem::replace(&mut is_second_try, true) { printed.clone() } else { Default::default() });
+            let (cancel, earlier) = (
+                Cancel::default(),
+                if std::mem::replace(&mut is_second_try, true) { printed.clone() } else { Default::default() },
+            );
             let key = |file: &FileHits| (file.path.clone(), file.hits.first().map(|hit| hit.line));
             engine.ask(question, &self.only, session.prefer.as_deref(), &cancel, &mut |mut batch| {
                 batch.files.retain(|file| earlier.is_empty() || !earlier.contains(&key(file)));
@@ -130,11 +172,16 @@ impl<'a> Asker<'a> {
 
     fn follow(&mut self, relation: Relation, target: Target, typed: &OsStr) -> Result<Outcome> {
         let typed = typed.to_string_lossy();
-        let shows_all = self.shows_all || matches!(relation, Relation::Members | Relation::Includes | Relation::Callees);
-        let heading = Heading { title: &format!("{} {typed}", relation.title()), order: None, from: Some(&typed), shows_all };
+        let shows_all =
+            self.shows_all || matches!(relation, Relation::Members | Relation::Includes | Relation::Callees);
+        let heading =
+            Heading { title: &format!("{} {typed}", relation.title()), order: None, from: Some(&typed), shows_all };
         let (outcome, summary) = self.ask(&Question::Follow { relation, target }, heading)?;
         if summary.is_unknown {
-            complain(&format!("found no definition for {typed}{}", summary.note.map(|note| format!(": {note}")).unwrap_or_default()));
+            complain(&format!(
+                "found no definition for {typed}{}",
+                summary.note.map(|note| format!(": {note}")).unwrap_or_default()
+            ));
         } else if outcome == Outcome::Nothing && self.session.format == Format::Text {
             complain(&format!("{}: none", heading.title));
         }
@@ -149,8 +196,21 @@ impl<'a> Asker<'a> {
             Format::Text if !self.shows_all => LINES_PER_FILE,
             _ => usize::MAX,
         };
-        let heading = Heading { title: &format!("Searched {text}"), order: Some(order.name()), from: None, shows_all: self.shows_all };
-        let (outcome, _) = self.ask(&Question::Search { query: query.clone(), order, near: Default::default(), explained: (usize::MAX, explained) }, heading)?;
+        let heading = Heading {
+            title: &format!("Searched {text}"),
+            order: Some(order.name()),
+            from: None,
+            shows_all: self.shows_all,
+        };
+        let (outcome, _) = self.ask(
+            &Question::Search {
+                query: query.clone(),
+                order,
+                near: Default::default(),
+                explained: (usize::MAX, explained),
+            },
+            heading,
+        )?;
         self.say_if_nothing(outcome, text, &query)
     }
 
@@ -158,11 +218,17 @@ impl<'a> Asker<'a> {
         let text = only.map_or_else(|| pattern.to_owned(), |only| format!("({only}) {pattern}"));
         let query = Query::parse(&text, Bare::Symbol).context("bad pattern")?;
         let files: Vec<FileHits> = self.session.with_engine(|session, engine| {
-            let (search, mut best) = (SymbolSearch { query: &query, limit, prefer: session.prefer.as_deref(), hidden: Provenance::empty() }, Vec::new());
+            let (search, mut best) = (
+                SymbolSearch { query: &query, limit, prefer: session.prefer.as_deref(), hidden: Provenance::empty() },
+                Vec::new(),
+            );
             engine.symbols(&search, &Cancel::default(), &mut |symbols| best = symbols.best)?;
             Ok(engine.hits_of(&best))
         })?;
-        let (heading, outcome) = (Heading { title: &format!("Symbols like {pattern}"), order: None, from: None, shows_all: true }, if files.is_empty() { Outcome::Nothing } else { Outcome::Found });
+        let (heading, outcome) = (
+            Heading { title: &format!("Symbols like {pattern}"), order: None, from: None, shows_all: true },
+            if files.is_empty() { Outcome::Nothing } else { Outcome::Found },
+        );
         self.printer.print(files, heading)?;
         self.printer.finish(heading)?;
         self.say_if_nothing(outcome, pattern, &query)
@@ -171,7 +237,14 @@ impl<'a> Asker<'a> {
     fn say_if_nothing(&mut self, outcome: Outcome, text: &str, query: &Query) -> Result<Outcome> {
         if outcome == Outcome::Nothing && self.session.format == Format::Text {
             let nearest = self.session.with_engine(|_, engine| Ok(engine.nearest_names(query, &Cancel::default())))?;
-            complain(&format!("nothing matches {text}{}", if nearest.is_empty() { String::new() } else { format!("; the nearest names are {}", nearest.join(", ")) }));
+            complain(&format!(
+                "nothing matches {text}{}",
+                if nearest.is_empty() {
+                    String::new()
+                } else {
+                    format!("; the nearest names are {}", nearest.join(", "))
+                }
+            ));
         }
         Ok(outcome)
     }

@@ -42,7 +42,10 @@ pub fn run() -> ExitCode {
 
 fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
     let Some(command) = arguments.command.take() else { return launch::explore(arguments) };
-    anyhow::ensure!(arguments.what.is_none() && arguments.query.is_none(), "a command comes first, as in `xrtui search QUERY`");
+    anyhow::ensure!(
+        arguments.what.is_none() && arguments.query.is_none(),
+        "a command comes first, as in `xrtui search QUERY`"
+    );
     let session = || Session::open(&arguments.shared, None);
     match &command {
         Command::Completions { shell } => manual::completions(*shell),

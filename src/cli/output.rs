@@ -75,7 +75,15 @@ impl Printer {
     pub fn new(format: Format, paths: Paths) -> Printer {
         let is_terminal = io::stdout().is_terminal();
         let is_styled = is_terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        Printer { out: BufWriter::with_capacity(64 << 10, io::stdout()), format, paths, is_terminal, is_styled, waiting: Vec::new(), has_printed_text: false }
+        Printer {
+            out: BufWriter::with_capacity(64 << 10, io::stdout()),
+            format,
+            paths,
+            is_terminal,
+            is_styled,
+            waiting: Vec::new(),
+            has_printed_text: false,
+        }
     }
 
     pub fn print(&mut self, files: Vec<FileHits>, heading: Heading) -> io::Result<()> {
@@ -107,7 +115,9 @@ impl Printer {
             self.out.write_all(&path)?;
             write!(self.out, ":{}:{}:", hit.line, hit.column())?;
             match self.is_terminal {
-                true => display::glyphs(&hit.text, 8).try_for_each(|(_, shown, _)| self.out.write_all(shown.as_bytes()))?,
+                true => {
+                    display::glyphs(&hit.text, 8).try_for_each(|(_, shown, _)| self.out.write_all(shown.as_bytes()))?
+                }
                 false => self.out.write_all(&hit.text)?,
             }
             self.out.write_all(b"\n")?;
@@ -132,7 +142,11 @@ impl Printer {
                 from,
                 certain: hit.certain,
                 reason: hit.reason.as_deref(),
-                leads_to: hit.leads_to.as_ref().map(|place| format!("{}:{}:{}", self.paths.shown(&place.path), place.line, place.column)),
+                leads_to: hit
+                    .leads_to
+                    .as_ref()
+                    .map(|lead| &lead.place)
+                    .map(|place| format!("{}:{}:{}", self.paths.shown(&place.path), place.line, place.column)),
             };
             write_json(&mut self.out, &record, self.is_terminal)?;
         }
@@ -157,11 +171,15 @@ impl Printer {
 
     fn row(&self, hit: &Hit) -> String {
         let pieces = Excerpt { text: &hit.text, marks: &hit.marks, room: LONGEST_LINE, unindent: usize::MAX }.pieces();
-        let text: String = pieces.into_iter().map(|piece| if piece.is_match { self.styled("1", &piece.text) } else { piece.text }).collect();
+        let text: String = pieces
+            .into_iter()
+            .map(|piece| if piece.is_match { self.styled("1", &piece.text) } else { piece.text })
+            .collect();
         let doubt = (hit.certain == Some(false)).then(|| "?".to_owned());
         let reason = hit.reason.as_ref().map(|reason| format!("({})", visible(reason.as_bytes())));
         let labels = [display::scope_label(hit), display::kind_label(hit).map(str::to_owned), doubt, reason];
-        let labels: String = labels.into_iter().flatten().map(|label| ["  ", &self.styled("2", &label)].concat()).collect();
+        let labels: String =
+            labels.into_iter().flatten().map(|label| ["  ", &self.styled("2", &label)].concat()).collect();
         format!("{:>5} {text}{labels}", hit.line)
     }
 }

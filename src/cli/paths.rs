@@ -36,7 +36,9 @@ impl Paths {
             std::io::ErrorKind::NotFound => anyhow!("there is no file {}", typed.as_bstr()),
             _ => anyhow!("cannot open {}: {error}", typed.as_bstr()),
         })?;
-        let inside = absolute.strip_prefix(&self.root).map_err(|_| anyhow!("{} is outside {}", typed.as_bstr(), self.root.display()))?;
+        let inside = absolute
+            .strip_prefix(&self.root)
+            .map_err(|_| anyhow!("{} is outside {}", typed.as_bstr(), self.root.display()))?;
         Ok(platform::bytes_of(inside).to_owned())
     }
 

@@ -36,13 +36,28 @@ impl Session {
             (None, None) => find_root(&here),
         };
         let caches = user::cache_folder();
-        let own_folders = [&caches, &user::state_folder()].map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone())).to_vec();
-        let selection = Selection { include: shared.include.clone(), exclude: shared.exclude.clone(), no_ignore: shared.no_ignore, own_folders };
+        let own_folders = [&caches, &user::state_folder()]
+            .map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone()))
+            .to_vec();
+        let selection = Selection {
+            include: shared.include.clone(),
+            exclude: shared.exclude.clone(),
+            no_ignore: shared.no_ignore,
+            own_folders,
+        };
         let workspace = Workspace::open(&root, &selection, &caches)?;
         let paths = Paths::new(workspace.root(), &here);
         let format = shared.format.unwrap_or(if io::stdout().is_terminal() { Format::Text } else { Format::Vimgrep });
         let prefer = shared.prefer.as_ref().map(|folder| paths.folder_in_checkout(folder));
-        Ok(Session { workspace, paths, format, prefer, refresh: !shared.no_refresh, has_consent: shared.yes, engine: None })
+        Ok(Session {
+            workspace,
+            paths,
+            format,
+            prefer,
+            refresh: !shared.no_refresh,
+            has_consent: shared.yes,
+            engine: None,
+        })
     }
 
     /// The folder that the command works in.
@@ -63,7 +78,9 @@ impl Session {
             io::stdin().lock().read_line(&mut answer)?;
         }
         if !answer.trim_start().starts_with(['y', 'Y']) {
-            bail!("not indexing {root}, which is a home folder or the root of the disk; name a checkout with -C, or pass --yes");
+            bail!(
+                "not indexing {root}, which is a home folder or the root of the disk; name a checkout with -C, or pass --yes"
+            );
         }
         Ok(())
     }
@@ -74,7 +91,10 @@ impl Session {
         let (started, mut bar) = (Instant::now(), None);
         let (engine, unsaved) = self.workspace.refreshed(verify, &mut |Progress { done, total }| {
             if started.elapsed() > PATIENCE {
-                let style = || ProgressStyle::with_template("indexing {bar:30} {human_pos} of {human_len} files").unwrap_or_else(|_| ProgressStyle::default_bar());
+                let style = || {
+                    ProgressStyle::with_template("indexing {bar:30} {human_pos} of {human_len} files")
+                        .unwrap_or_else(|_| ProgressStyle::default_bar())
+                };
                 bar.get_or_insert_with(|| ProgressBar::new(total as u64).with_style(style())).set_position(done as u64);
             }
         });

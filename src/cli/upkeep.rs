@@ -32,7 +32,8 @@ pub fn status(session: &mut Session) -> Result<Outcome> {
     let skipped = status.skipped.iter().map(|(path, reason)| (session.paths.shown(path), reason));
     let mut out = BufWriter::new(io::stdout());
     if session.format == Format::Json {
-        let skipped: Vec<_> = skipped.map(|(path, reason)| serde_json::json!({ "path": path.to_string(), "reason": reason })).collect();
+        let skipped: Vec<_> =
+            skipped.map(|(path, reason)| serde_json::json!({ "path": path.to_string(), "reason": reason })).collect();
         let record = serde_json::json!({
             "root": status.root.to_string_lossy(),
             "cache": status.cache.to_string_lossy(),
@@ -44,8 +45,19 @@ pub fn status(session: &mut Session) -> Result<Outcome> {
         write_json(&mut out, &record, io::stdout().is_terminal())?;
     } else {
         writeln!(out, "root     {}", visible(bytes_of(&status.root)))?;
-        writeln!(out, "cache    {} ({})", visible(bytes_of(&status.cache)), indicatif::DecimalBytes(status.cache_bytes))?;
-        writeln!(out, "files    {}\nsymbols  {}\nskipped  {}", grouped(status.files), grouped(status.symbols), grouped(status.skipped.len()))?;
+        writeln!(
+            out,
+            "cache    {} ({})",
+            visible(bytes_of(&status.cache)),
+            indicatif::DecimalBytes(status.cache_bytes)
+        )?;
+        writeln!(
+            out,
+            "files    {}\nsymbols  {}\nskipped  {}",
+            grouped(status.files),
+            grouped(status.symbols),
+            grouped(status.skipped.len())
+        )?;
         for (path, reason) in skipped {
             writeln!(out, "  {}: {reason}", visible(&path))?;
         }
@@ -61,17 +73,29 @@ pub fn tags(session: &mut Session) -> Result<Outcome> {
         engine.each_symbol(|symbol, is_file_local| {
             let path = session.paths.shown(&symbol.path);
             // The format has no way to write a tab or a line end in these two fields.
-            let can_be_written = !symbol.name.starts_with('!') && ![symbol.name.as_bytes(), &path].iter().any(|field| field.iter().any(u8::is_ascii_control));
+            let can_be_written = !symbol.name.starts_with('!')
+                && ![symbol.name.as_bytes(), &path].iter().any(|field| field.iter().any(u8::is_ascii_control));
             if can_be_written && (symbol.role == Role::Definition || symbol.kind == Kind::Prototype) {
-                let scope = if symbol.container.is_empty() { String::new() } else { format!("\tscope:{}", symbol.container) };
-                let rest = format!("\t{};\"\tkind:{}{scope}{}", symbol.line, symbol.kind.name(), if is_file_local { "\tfile:" } else { "" });
+                let scope =
+                    if symbol.container.is_empty() { String::new() } else { format!("\tscope:{}", symbol.container) };
+                let rest = format!(
+                    "\t{};\"\tkind:{}{scope}{}",
+                    symbol.line,
+                    symbol.kind.name(),
+                    if is_file_local { "\tfile:" } else { "" }
+                );
                 lines.push([symbol.name.as_bytes(), b"\t", &path, rest.as_bytes()].concat());
             }
         })?;
         Ok(lines)
     })?;
     // Among a name's lines, definitions come before prototypes, since editors jump to the first.
-    lines.sort_unstable_by(|a, b| a.split_str("\t").next().cmp(&b.split_str("\t").next()).then_with(|| (a.contains_str("\tkind:prototype"), a).cmp(&(b.contains_str("\tkind:prototype"), b))));
+    lines.sort_unstable_by(|a, b| {
+        a.split_str("\t")
+            .next()
+            .cmp(&b.split_str("\t").next())
+            .then_with(|| (a.contains_str("\tkind:prototype"), a).cmp(&(b.contains_str("\tkind:prototype"), b)))
+    });
     let mut out = BufWriter::new(io::stdout());
     writeln!(out, "!_TAG_FILE_FORMAT\t2\t//\n!_TAG_FILE_SORTED\t1\t//\n!_TAG_PROGRAM_NAME\txrtui\t//")?;
     for line in lines {

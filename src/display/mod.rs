@@ -4,7 +4,7 @@
 mod excerpt;
 mod visible;
 
-pub use excerpt::{Excerpt, Piece};
+pub use excerpt::Excerpt;
 pub use visible::{cut_end, cut_middle, cut_start, glyphs, visible, width};
 
 use crate::engine::{Hit, Kind, Place};
@@ -31,7 +31,9 @@ pub fn results(files: usize) -> String {
 /// `in function()`, where a hit is in one that it does not itself name.
 pub fn scope_label(hit: &Hit) -> Option<String> {
     let meaning = hit.meaning.as_ref()?;
-    let scope = meaning.scope.as_deref().filter(|&scope| meaning.kind.is_none() || meaning.kind == Some(Kind::Argument) || hit.name.as_deref() != Some(scope))?;
+    let scope = meaning.scope.as_deref().filter(|&scope| {
+        meaning.kind.is_none() || meaning.kind == Some(Kind::Argument) || hit.name.as_deref() != Some(scope)
+    })?;
     Some(format!("in {}{}", visible(scope.as_bytes()), if scope.ends_with(')') { "" } else { "()" }))
 }
 
@@ -42,9 +44,15 @@ pub fn kind_label(hit: &Hit) -> Option<&'static str> {
 /// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or `grep -n` prints it. A
 /// column that is not given is 0.
 pub fn parse_place(text: &[u8]) -> Option<Place> {
-    let number = |part: &[u8]| str::from_utf8(part).ok().filter(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit())).map(|part| part.parse().unwrap_or(u32::MAX));
+    let number = |part: &[u8]| {
+        str::from_utf8(part)
+            .ok()
+            .filter(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+            .map(|part| part.parse().unwrap_or(u32::MAX))
+    };
     let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
     let first = (1..parts.len()).find(|&index| number(parts[index]).is_some())?;
     let column = parts.get(first + 1).and_then(|part| number(part)).unwrap_or(0);
-    Some(Place { path: bstr::join(":", &parts[..first]).into(), line: number(parts[first])?, column }).filter(|place| !place.path.is_empty())
+    Some(Place { path: bstr::join(":", &parts[..first]).into(), line: number(parts[first])?, column })
+        .filter(|place| !place.path.is_empty())
 }

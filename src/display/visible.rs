@@ -10,9 +10,14 @@ fn mark(letter: char) -> Option<String> {
     match letter {
         '\0'..='\x1f' => char::from_u32(0x2400 + letter as u32).map(String::from),
         '\x7f' => Some("␡".to_owned()),
-        '\u{80}'..='\u{9f}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => {
-            Some(format!("<U+{:04X}>", letter as u32))
-        }
+        '\u{80}'..='\u{9f}'
+        | '\u{61c}'
+        | '\u{200b}'
+        | '\u{200e}'
+        | '\u{200f}'
+        | '\u{2028}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{feff}' => Some(format!("<U+{:04X}>", letter as u32)),
         _ => None,
     }
 }
@@ -24,7 +29,9 @@ pub fn glyphs(text: &[u8], tab_width: usize) -> impl Iterator<Item = (usize, Cow
     text.grapheme_indices().map(move |(start, _, glyph)| {
         let shown: Cow<str> = match glyph {
             "\t" => " ".repeat(tab_width.max(1) - column % tab_width.max(1)).into(),
-            _ if glyph.chars().any(|letter| mark(letter).is_some()) => glyph.chars().map(|letter| mark(letter).unwrap_or_else(|| letter.into())).collect::<String>().into(),
+            _ if glyph.chars().any(|letter| mark(letter).is_some()) => {
+                glyph.chars().map(|letter| mark(letter).unwrap_or_else(|| letter.into())).collect::<String>().into()
+            }
             _ => glyph.into(),
         };
         let width = shown.width();
@@ -43,21 +50,43 @@ pub fn width(text: &str) -> usize {
 
 fn fitting<'a>(glyphs: impl Iterator<Item = &'a str>, room: usize) -> usize {
     let mut used = 0;
-    glyphs.take_while(|glyph| { used += glyph.width(); used <= room }).map(str::len).sum()
+    glyphs
+        .take_while(|glyph| {
+            used += glyph.width();
+            used <= room
+        })
+        .map(str::len)
+        .sum()
 }
 
 /// The start of some visible text, with `…` if the rest does not fit.
 pub fn cut_end(text: &str, room: usize) -> String {
-    if text.width() <= room { text.to_owned() } else { [&text[..fitting(text.as_bytes().graphemes(), room.saturating_sub(1))], if room > 0 { "…" } else { "" }].concat() }
+    if text.width() <= room {
+        text.to_owned()
+    } else {
+        [&text[..fitting(text.as_bytes().graphemes(), room.saturating_sub(1))], if room > 0 { "…" } else { "" }]
+            .concat()
+    }
 }
 
 pub fn cut_start(text: &str, room: usize) -> String {
-    if text.width() <= room { text.to_owned() } else { [if room > 0 { "…" } else { "" }, &text[text.len() - fitting(text.as_bytes().graphemes().rev(), room.saturating_sub(1))..]].concat() }
+    if text.width() <= room {
+        text.to_owned()
+    } else {
+        [
+            if room > 0 { "…" } else { "" },
+            &text[text.len() - fitting(text.as_bytes().graphemes().rev(), room.saturating_sub(1))..],
+        ]
+        .concat()
+    }
 }
 
 /// Cuts a path in the middle, so that the file's name stays whole for as long as it can.
 pub fn cut_middle(path: &str, room: usize) -> String {
-    let Some((folder, name)) = path.rsplit_once('/').filter(|(_, name)| path.width() > room && name.width() + 3 < room) else { return cut_start(path, room) };
+    let Some((folder, name)) = path.rsplit_once('/').filter(|(_, name)| path.width() > room && name.width() + 3 < room)
+    else {
+        return cut_start(path, room);
+    };
     let left = room - name.width() - 1;
     let start = &folder[..fitting(folder.as_bytes().graphemes(), left / 3)];
     format!("{start}{}/{name}", cut_start(folder, left - start.width()))

@@ -14,12 +14,12 @@ use bstr::BString;
 pub use document::{Decoration, Document, Emphasis, Hover};
 pub use question::{Batch, Question, Section, Summary};
 pub use service::{Reply, Request, Service, Ticket};
-pub use workspace::{Status, Workspace};
+pub use workspace::Workspace;
 
 pub use crate::checkout::git::Blame;
 pub use crate::checkout::{Selection, find_root};
 pub use crate::index::{Freshness, Progress, Provenance, folder_name};
-pub use crate::lang::{Colour, Kind, Role, Span};
+pub use crate::lang::{Kind, Role, Span};
 pub use crate::navigate::relations::Relation;
 pub use crate::navigate::{Target, place_of_frame};
 pub use crate::search::parallel::STACK;
@@ -69,7 +69,9 @@ impl Engine {
     /// Reports the best symbols so far from time to time, and last the final list.
     pub fn symbols(&self, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) -> Result<()> {
         let search = SymbolSearch { prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()), ..*search };
-        symbols::find(&self.corpus, &search, cancel, &mut |found| self.checked(found).into_iter().for_each(&mut *report));
+        symbols::find(&self.corpus, &search, cancel, &mut |found| {
+            self.checked(found).into_iter().for_each(&mut *report)
+        });
         self.checked(())
     }
 
@@ -110,15 +112,26 @@ impl Engine {
     pub fn expand(&self, target: &Target, levels: Option<usize>) -> Result<Option<(String, bool)>> {
         let cancel = Cancel::default();
         let navigator = self.navigator(None, &cancel);
-        let Target::Place(place) = target else { return Err(anyhow!("a macro call is named by its place, as path:line:column")) };
+        let Target::Place(place) = target else {
+            return Err(anyhow!("a macro call is named by its place, as path:line:column"));
+        };
         let (source, at) = navigator.name_at(place)?;
         self.checked(Resolver::new(&navigator, &source).expansion_at(at.start, levels.unwrap_or(usize::MAX)))
     }
 
     /// The file that a path from a log or a compiler means. It may be absolute, or relative to another folder.
     pub fn file_meant(&self, written: &[u8]) -> Option<BString> {
-        let shared = |path: &[u8]| path.rsplit(|&byte| byte == b'/').zip(written.rsplit(|&byte| byte == b'/')).take_while(|(a, b)| a == b).count();
+        let shared = |path: &[u8]| {
+            path.rsplit(|&byte| byte == b'/')
+                .zip(written.rsplit(|&byte| byte == b'/'))
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         let files = self.corpus.snapshot.files_named(crate::checkout::file_name(written));
-        files.min_by_key(|file| (std::cmp::Reverse(shared(file.path())), file.provenance().distance(), file.path().len(), file.path())).map(|file| file.path().to_owned())
+        files
+            .min_by_key(|file| {
+                (std::cmp::Reverse(shared(file.path())), file.provenance().distance(), file.path().len(), file.path())
+            })
+            .map(|file| file.path().to_owned())
     }
 }

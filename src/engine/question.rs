@@ -12,17 +12,28 @@ use crate::navigate::{Navigator, Subject, Target};
 use crate::search::lines::{self, LineSearch};
 use crate::search::query::{Query, Term};
 use crate::search::ranking::Order;
-use crate::search::{Cancel, FileHits, Hit, Place, message, symbols};
+use crate::search::{Cancel, FileHits, Hit, message, symbols};
 
 #[derive(Clone, Debug)]
 pub enum Question {
     /// `near` is the file whose neighbours rank higher. `explained` is how many files, and how many hits in each, get
     /// their meanings at once.
-    Search { query: Query, order: Order, near: BString, explained: (usize, usize) },
-    Follow { relation: Relation, target: Target },
+    Search {
+        query: Query,
+        order: Order,
+        near: BString,
+        explained: (usize, usize),
+    },
+    Follow {
+        relation: Relation,
+        target: Target,
+    },
     /// A definition, and all that leads to it, in sections.
     Page(Target),
-    Reach { from: Target, to: Target },
+    Reach {
+        from: Target,
+        to: Target,
+    },
     Unused(BString),
     Outline(BString),
 }
@@ -76,7 +87,9 @@ impl Section {
 impl Summary {
     fn of(subject: &Subject) -> Summary {
         let entities = &subject.answer.entities;
-        let is_origin = |(source, at): &(std::sync::Arc<crate::source::Source>, crate::lang::Span)| entities.iter().any(|entity| entity.at() == *at && entity.source().path == source.path);
+        let is_origin = |(source, at): &(std::sync::Arc<crate::source::Source>, crate::lang::Span)| {
+            entities.iter().any(|entity| entity.at() == *at && entity.source().path == source.path)
+        };
         Summary {
             subject: entities.first().map(crate::navigate::Entity::qualified),
             note: Some(subject.answer.reason.clone()).filter(|reason| !reason.is_empty()),
@@ -92,7 +105,14 @@ impl Summary {
 
 impl Engine {
     /// Hands over the answer in batches, the best first. Only hits that pass `only` are kept.
-    pub fn ask(&self, question: &Question, only: &Query, prefer: Option<&str>, cancel: &Cancel, take: &mut dyn FnMut(Batch)) -> Result<Summary> {
+    pub fn ask(
+        &self,
+        question: &Question,
+        only: &Query,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Batch),
+    ) -> Result<Summary> {
         let mut give = |section: Section, mut files: Vec<FileHits>, progress: Progress| {
             if !only.terms.is_empty() {
                 files.retain_mut(|file| keep_passing(file, only));
@@ -104,25 +124,36 @@ impl Engine {
         let (navigator, done) = (self.navigator(prefer, cancel), Progress::default());
         let summary = match question {
             Question::Search { query, order, near, explained } => {
-                match query.terms.iter().find_map(|term| if let Term::Message(text) = term { Some(text) } else { None }) {
+                match query.terms.iter().find_map(|term| if let Term::Message(text) = term { Some(text) } else { None })
+                {
                     Some(text) => give(Section::Whole, message::search(&self.corpus, text, query, cancel), done),
-                    None => lines::search(&self.corpus, &LineSearch { query, order: *order, near, explained: *explained }, cancel, &mut |files, progress| give(Section::Whole, files, progress)),
+                    None => lines::search(
+                        &self.corpus,
+                        &LineSearch { query, order: *order, near, explained: *explained },
+                        cancel,
+                        &mut |files, progress| give(Section::Whole, files, progress),
+                    ),
                 }
                 Ok(Summary::default())
             }
             Question::Follow { relation, target } => {
-                let subject = navigator.follow(*relation, target, &mut |files, progress| give(Section::Whole, files, progress));
+                let subject =
+                    navigator.follow(*relation, target, &mut |files, progress| give(Section::Whole, files, progress));
                 subject.map(|subject| subject.as_ref().map(Summary::of).unwrap_or_default())
             }
             Question::Page(target) => page(&navigator, target, &mut give),
             Question::Reach { from, to } => reach(&navigator, from, to, &mut |files| give(Section::Whole, files, done)),
             Question::Unused(path) => {
-                ensure!(self.corpus.snapshot.all_files().any(|file| is_within(file.path(), path)) || path.is_empty(), "there is no indexed file at {path}");
+                ensure!(
+                    self.corpus.snapshot.all_files().any(|file| is_within(file.path(), path)) || path.is_empty(),
+                    "there is no indexed file at {path}"
+                );
                 navigator.unused(path, &mut |files, progress| give(Section::Whole, files, progress));
                 Ok(Summary::default())
             }
             Question::Outline(path) => navigator.read(path).map(|source| {
-                let listed = source.in_order().iter().map(|&index| source.declaration(index)).filter(|found| found.is_listed());
+                let listed =
+                    source.in_order().iter().map(|&index| source.declaration(index)).filter(|found| found.is_listed());
                 let hits: Vec<Hit> = listed.map(|found| Hit::on_declaration(&source, found)).collect();
                 give(Section::Whole, Vec::from_iter((!hits.is_empty()).then(|| FileHits::new(&source, hits))), done);
                 Summary::default()
@@ -138,7 +169,8 @@ impl Engine {
             Term::Fuzzy(name) => Some(name.as_str()),
             _ => None,
         });
-        name.map(|name| symbols::nearest_names(&self.corpus, crate::lang::split_qualified(name).1, cancel)).unwrap_or_default()
+        name.map(|name| symbols::nearest_names(&self.corpus, crate::lang::split_qualified(name).1, cancel))
+            .unwrap_or_default()
     }
 }
 
@@ -148,22 +180,40 @@ fn keep_passing(file: &mut FileHits, only: &Query) -> bool {
     file.hits.retain(|hit| {
         only.allows(|term| match term {
             Term::Text(regex) => Some(regex.is_match(&hit.text)),
-            Term::Refs(name) | Term::Defs(name) => Some(hit.name.as_ref().is_some_and(|own| name.matches(own.as_bytes()))),
+            Term::Refs(name) | Term::Defs(name) => {
+                Some(hit.name.as_ref().is_some_and(|own| name.matches(own.as_bytes())))
+            }
             term => term.of_file(path, language).or_else(|| term.of_line(hit.meaning.as_deref()?)),
         })
     });
     !file.hits.is_empty()
 }
 
-fn page(navigator: &Navigator, target: &Target, give: &mut dyn FnMut(Section, Vec<FileHits>, Progress)) -> Result<Summary> {
+fn page(
+    navigator: &Navigator,
+    target: &Target,
+    give: &mut dyn FnMut(Section, Vec<FileHits>, Progress),
+) -> Result<Summary> {
     let mut subject = navigator.subject(target)?;
     let summary = Summary::of(&subject);
     subject.answer.entities = subject.symbols();
-    let is_class = subject.answer.entities.iter().any(|entity| entity.kind().is_class() || entity.kind() == crate::lang::Kind::Multiclass);
-    let sections = [(Relation::Definitions, Section::Definitions), (Relation::Declarations, Section::Declarations), (Relation::Uses, Section::References), (Relation::Derived, Section::Derived), (Relation::Overrides, Section::Overrides)];
+    let is_class = subject
+        .answer
+        .entities
+        .iter()
+        .any(|entity| entity.kind().is_class() || entity.kind() == crate::lang::Kind::Multiclass);
+    let sections = [
+        (Relation::Definitions, Section::Definitions),
+        (Relation::Declarations, Section::Declarations),
+        (Relation::Uses, Section::References),
+        (Relation::Derived, Section::Derived),
+        (Relation::Overrides, Section::Overrides),
+    ];
     for (relation, section) in sections.into_iter().filter(|&(relation, _)| relation != Relation::Derived || is_class) {
         navigator.relate(relation, &subject, &mut |files, progress| {
-            let is_doubtful = |file: &FileHits| section == Section::References && file.hits.iter().all(|hit| hit.certain == Some(false));
+            let is_doubtful = |file: &FileHits| {
+                section == Section::References && file.hits.iter().all(|hit| hit.certain == Some(false))
+            };
             give(if files.first().is_some_and(is_doubtful) { Section::Candidates } else { section }, files, progress);
         });
     }
@@ -175,22 +225,34 @@ fn reach(navigator: &Navigator, from: &Target, to: &Target, give: &mut dyn FnMut
         let symbols = navigator.subject(target)?.symbols();
         let named = match target {
             Target::Name(name) => name.clone(),
-            Target::Place(Place { path, line, .. }) => format!("the name at {path}:{line}"),
+            Target::Symbol(symbol) => symbol.name.clone(),
+            Target::Place(place) | Target::Remembered(place, _) | Target::Around(place) => {
+                format!("the name at {}:{}", place.path, place.line)
+            }
         };
         if symbols.is_empty() { Err(anyhow!("found no definition of {named}")) } else { Ok(symbols) }
     };
     let (from, to) = match symbols(from).and_then(|from| Ok((from, symbols(to)?))) {
         Ok(ends) => ends,
-        Err(error) if matches!((from, to), (Target::Name(_), Target::Name(_))) => return Ok(Summary { is_unknown: true, ..Summary::noting(error.to_string()) }),
+        Err(error) if matches!((from, to), (Target::Name(_), Target::Name(_))) => {
+            return Ok(Summary { is_unknown: true, ..Summary::noting(error.to_string()) });
+        }
         Err(error) => return Err(error),
     };
-    let start = from.iter().find(|entity| entity.decl().is_some_and(|decl| decl.is_scope() && decl.role() == Role::Definition)).unwrap_or(&from[0]);
+    let start = from
+        .iter()
+        .find(|entity| entity.decl().is_some_and(|decl| decl.is_scope() && decl.role() == Role::Definition))
+        .unwrap_or(&from[0]);
     Ok(match navigator.reach(start, &to) {
         Chain::Found(calls) => {
             give(calls);
             Summary::default()
         }
-        Chain::None { functions } => Summary::noting(format!("found no chain of calls: the search ran out after {functions} functions")),
-        Chain::GaveUp { functions } => Summary::noting(format!("gave up after {functions} functions: a longer chain may exist")),
+        Chain::None { functions } => {
+            Summary::noting(format!("found no chain of calls: the search ran out after {functions} functions"))
+        }
+        Chain::GaveUp { functions } => {
+            Summary::noting(format!("gave up after {functions} functions: a longer chain may exist"))
+        }
     })
 }

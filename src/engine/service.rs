@@ -25,14 +25,20 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub struct Ticket(pub u64);
 
 pub enum Request {
-    Symbols { query: Query, hidden: Provenance },
+    Symbols {
+        query: Query,
+        hidden: Provenance,
+    },
     Files(String),
     /// The lines of the list.
     Hits(Question),
     /// Lines that are wanted for something else, such as a jump or a branch of a tree.
     Lookup(Question),
     /// The meanings of hits that came without them, and so many lines around each.
-    Explain { files: Vec<FileHits>, context: u32 },
+    Explain {
+        files: Vec<FileHits>,
+        context: u32,
+    },
     Document(BString),
     Decorate(Document, Range<u32>),
     Hover(Place),
@@ -44,7 +50,12 @@ pub enum Request {
 }
 
 pub enum Reply {
-    Index { has_changed: bool, files: usize, freshness: Freshness, warning: Option<String> },
+    Index {
+        has_changed: bool,
+        files: usize,
+        freshness: Freshness,
+        warning: Option<String>,
+    },
     Symbols(Symbols),
     Files(Vec<BString>, usize),
     Hits(Batch),
@@ -100,14 +111,20 @@ pub struct Service {
 
 impl Service {
     /// Starts the indexer and the workers. `reply` is called from their threads.
-    pub fn start(workspace: Workspace, refresh: bool, reply: impl Fn(Ticket, Reply) + Send + Sync + 'static) -> std::io::Result<Service> {
+    pub fn start(
+        workspace: Workspace,
+        refresh: bool,
+        reply: impl Fn(Ticket, Reply) + Send + Sync + 'static,
+    ) -> std::io::Result<Service> {
         let shared = Arc::new(Shared { engine: Mutex::default(), opened: Condvar::new(), reply: Box::new(reply) });
         let (listener, sources) = (shared.clone(), Arc::<Sources>::default());
-        let indexer = Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| listener.hear(news, &sources));
+        let indexer =
+            Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| listener.hear(news, &sources));
         let start_worker = |_| {
             let (sender, jobs) = crossbeam_channel::unbounded::<Job>();
             let (shared, indexer) = (shared.clone(), indexer.clone());
-            let work = move || jobs.iter().filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer));
+            let work =
+                move || jobs.iter().filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer));
             std::thread::Builder::new().stack_size(parallel::STACK).spawn(work).map(|_| (sender, Cancel::default()))
         };
         Ok(Service { slots: (0..Request::SLOTS).map(start_worker).collect::<Result<_, _>>()? })
@@ -139,7 +156,14 @@ impl Shared {
     }
 
     fn run(&self, job: Job, indexer: &Indexer) {
-        let Some(engine) = self.opened.wait_while(lock(&self.engine), |engine| engine.is_none()).ok().and_then(|engine| engine.clone()) else { return };
+        let Some(engine) = self
+            .opened
+            .wait_while(lock(&self.engine), |engine| engine.is_none())
+            .ok()
+            .and_then(|engine| engine.clone())
+        else {
+            return;
+        };
         let mut reply = |reply: Reply| {
             if !job.cancel.is_cancelled() {
                 (self.reply)(job.ticket, reply);
@@ -156,7 +180,13 @@ impl Shared {
 }
 
 impl Engine {
-    fn serve(&self, request: Request, prefer: Option<&str>, cancel: &Cancel, reply: &mut dyn FnMut(Reply)) -> anyhow::Result<()> {
+    fn serve(
+        &self,
+        request: Request,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        reply: &mut dyn FnMut(Reply),
+    ) -> anyhow::Result<()> {
         match request {
             Request::Symbols { query, hidden } => {
                 let mut is_empty = true;
@@ -173,29 +203,56 @@ impl Engine {
                 reply(Reply::Files(paths, total));
             }
             Request::Hits(question) | Request::Lookup(question) => self.serve_hits(&question, prefer, cancel, reply)?,
-            Request::Explain { files, context } => reply(Reply::Explained(files.into_iter().take_while(|_| !cancel.is_cancelled()).map(|file| self.explained(file, context)).collect())),
+            Request::Explain { files, context } => reply(Reply::Explained(
+                files
+                    .into_iter()
+                    .take_while(|_| !cancel.is_cancelled())
+                    .map(|file| self.explained(file, context))
+                    .collect(),
+            )),
             Request::Document(path) => reply(Reply::Document(self.document(&path)?)),
-            Request::Decorate(document, lines) => self.decorate(&document, lines, cancel, &mut |decoration| reply(Reply::Decoration(decoration))),
-            Request::Hover(place) => self.hover(&place, prefer, cancel).into_iter().for_each(|hover| reply(Reply::Hover(hover))),
-            Request::Blame(document) => reply(Reply::Blame(self.corpus.checkout.blame(document.path(), document.text()).map_err(|why| anyhow::anyhow!("blame is off: {why}"))?)),
+            Request::Decorate(document, lines) => {
+                self.decorate(&document, lines, cancel, &mut |decoration| reply(Reply::Decoration(decoration)))
+            }
+            Request::Hover(place) => {
+                self.hover(&place, prefer, cancel).into_iter().for_each(|hover| reply(Reply::Hover(hover)))
+            }
+            Request::Blame(document) => reply(Reply::Blame(
+                self.corpus
+                    .checkout
+                    .blame(document.path(), document.text())
+                    .map_err(|why| anyhow::anyhow!("blame is off: {why}"))?,
+            )),
             Request::Expand(place, levels) => {
-                let (text, has_more) = self.expand(&Target::Place(place), Some(levels))?.ok_or_else(|| anyhow::anyhow!("no macro of this name is in force here"))?;
+                let (text, has_more) = self
+                    .expand(&Target::Place(place), Some(levels))?
+                    .ok_or_else(|| anyhow::anyhow!("no macro of this name is in force here"))?;
                 reply(Reply::Expansion(text, has_more));
             }
             Request::Companion(path) => {
                 let navigator = self.navigator(prefer, cancel);
-                let path = navigator.companion(&*navigator.read(&path)?).ok_or_else(|| anyhow::anyhow!("found no header or source file that goes with this one"))?;
+                let path = navigator
+                    .companion(&*navigator.read(&path)?)
+                    .ok_or_else(|| anyhow::anyhow!("found no header or source file that goes with this one"))?;
                 reply(Reply::Place(Place { path, line: 1, column: 1 }));
             }
             Request::Locate(place) => {
-                let path = self.file_meant(&place.path).ok_or_else(|| anyhow::anyhow!("no file here is called {}", place.path))?;
+                let path = self
+                    .file_meant(&place.path)
+                    .ok_or_else(|| anyhow::anyhow!("no file here is called {}", place.path))?;
                 reply(Reply::Place(Place { path, ..place }));
             }
         }
         Ok(())
     }
 
-    fn serve_hits(&self, question: &Question, prefer: Option<&str>, cancel: &Cancel, reply: &mut dyn FnMut(Reply)) -> anyhow::Result<()> {
+    fn serve_hits(
+        &self,
+        question: &Question,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        reply: &mut dyn FnMut(Reply),
+    ) -> anyhow::Result<()> {
         let (mut due, mut is_empty) = (Instant::now() + PROGRESS_INTERVAL, true);
         let summary = self.ask(question, &Query::default(), prefer, cancel, &mut |batch| {
             if !batch.files.is_empty() || Instant::now() > due {
@@ -213,7 +270,11 @@ impl Engine {
     fn explained(&self, mut file: FileHits, context: u32) -> (FileHits, Vec<(u32, BString)>) {
         let Some(source) = self.corpus.source(&file.path) else { return (file, Vec::new()) };
         file.hits.iter_mut().for_each(|hit| hit.explain(&source));
-        let numbers = file.hits.iter().filter(|_| context > 0).flat_map(|hit| hit.line.saturating_sub(context)..=hit.line + context);
+        let numbers = file
+            .hits
+            .iter()
+            .filter(|_| context > 0)
+            .flat_map(|hit| hit.line.saturating_sub(context)..=hit.line + context);
         let lines = numbers.filter_map(|number| Some((number, source.line(number)?.of(&source.text).into()))).collect();
         (file, lines)
     }

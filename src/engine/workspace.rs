@@ -9,7 +9,10 @@ use bstr::BString;
 use super::Engine;
 use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
 use crate::index::{Cache, Progress, Snapshot, update};
+use crate::search::FileHits;
+use crate::source::Sources;
 
+#[derive(Clone)]
 pub struct Workspace {
     pub(super) checkout: Arc<Checkout>,
     pub(super) cache: Cache,
@@ -63,23 +66,47 @@ impl Workspace {
             snapshot.verify();
         }
         let listed = self.checkout.list(&reach).files;
-        let updated = update(&self.checkout, &self.cache, (&snapshot, is_whole), (&reach, listed), &mut |_: &Snapshot, done| progress(done));
-        let unsaved = updated.unsaved.map(|error| format!("cannot write the cache in {} ({error}); working from memory", self.cache.folder.display()));
+        let updated =
+            update(&self.checkout, &self.cache, (&snapshot, is_whole), (&reach, listed), &mut |_: &Snapshot, done| {
+                progress(done)
+            });
+        let unsaved = updated.unsaved.map(|error| {
+            format!("cannot write the cache in {} ({error}); working from memory", self.cache.folder.display())
+        });
         (Engine::new(self.checkout.clone(), updated.snapshot, Arc::default()), unsaved)
+    }
+
+    /// The hits, with the meanings that they lack.
+    pub fn explained(&self, mut file: FileHits) -> FileHits {
+        if let Ok(source) = Sources::default().get(&self.checkout, &file.path) {
+            file.hits.iter_mut().for_each(|hit| hit.explain(&source));
+        }
+        file
     }
 
     /// Whether ignore rules, and nothing else, leave the checkout with no file.
     pub fn is_all_ignored(&self, engine: &Engine) -> bool {
         let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
         let unfiltered = || Checkout::open(self.root(), &Selection { no_ignore: true, ..Selection::default() }).ok();
-        engine.corpus.snapshot.all_files().all(|file| is_rule(file.path())) && unfiltered().is_some_and(|checkout| checkout.list(&Reach::everything()).files.iter().any(|file| !is_rule(&file.path)))
+        engine.corpus.snapshot.all_files().all(|file| is_rule(file.path()))
+            && unfiltered().is_some_and(|checkout| {
+                checkout.list(&Reach::everything()).files.iter().any(|file| !is_rule(&file.path))
+            })
     }
 
     pub fn status(&self, engine: &Engine) -> Result<Status> {
         let (snapshot, mut symbols) = (&engine.corpus.snapshot, 0);
         snapshot.files().for_each(|file| file.each_entry(|entry| symbols += usize::from(entry.kind.is_listed())));
-        let mut skipped: Vec<_> = snapshot.all_files().filter_map(|file| Some((file.path().to_owned(), file.trouble()?))).collect();
+        let mut skipped: Vec<_> =
+            snapshot.all_files().filter_map(|file| Some((file.path().to_owned(), file.trouble()?))).collect();
         skipped.sort();
-        engine.checked(Status { root: self.root().to_owned(), cache: self.cache.folder.clone(), cache_bytes: self.cache.bytes(), files: snapshot.files().count(), symbols, skipped })
+        engine.checked(Status {
+            root: self.root().to_owned(),
+            cache: self.cache.folder.clone(),
+            cache_bytes: self.cache.bytes(),
+            files: snapshot.files().count(),
+            symbols,
+            skipped,
+        })
     }
 }

@@ -32,7 +32,17 @@ pub struct Builder {
 impl Builder {
     pub fn new() -> Builder {
         let (rows, paths, entries, links) = Default::default();
-        Builder { rows, paths, entries, links, files: 0, postings: vec![0; 1 << 12], count: 0, spare: Vec::new(), recent: Box::new([u64::MAX; RECENT]) }
+        Builder {
+            rows,
+            paths,
+            entries,
+            links,
+            files: 0,
+            postings: vec![0; 1 << 12],
+            count: 0,
+            spare: Vec::new(),
+            recent: Box::new([u64::MAX; RECENT]),
+        }
     }
 
     pub fn add(&mut self, checkout: &Checkout, file: &Listed) {
@@ -53,7 +63,8 @@ impl Builder {
         self.paths.extend_from_slice(&file.path);
         let ends = [&self.paths, &self.entries, &self.links].map(|section| section.len() as u32);
         let (size, provenance) = (file.size.min(u32::MAX.into()) as u32, Provenance::of(&file.path, &text));
-        Row { stamp: file.stamp, size, modified: file.modified, ends, language: language.id(), provenance, trouble }.put(&mut self.rows);
+        Row { stamp: file.stamp, size, modified: file.modified, ends, language: language.id(), provenance, trouble }
+            .put(&mut self.rows);
         self.files += 1;
     }
 
@@ -78,7 +89,11 @@ impl Builder {
             };
             let name = outline.text(found.name).as_bytes();
             let written = found.at.range();
-            let hash = if found.at.of(text) == name { hash_in(Vocabulary::Code, text, written.start, written.end) } else { hash(Vocabulary::Code, name) };
+            let hash = if found.at.of(text) == name {
+                hash_in(Vocabulary::Code, text, written.start, written.end)
+            } else {
+                hash(Vocabulary::Code, name)
+            };
             self.recent[hash as usize % RECENT] = u64::MAX;
             self.post(hash);
             self.postings[self.count - 1] |= presence as u64;
@@ -113,13 +128,24 @@ impl Builder {
         }
         for row in &outline.rows {
             let arguments = row.arguments.of(text).split(|byte| b"(,)".contains(byte)).map(<[u8]>::trim_ascii);
-            arguments.filter(|argument| ascii_words(argument).next() == Some(argument)).for_each(|argument| self.post(hash(Vocabulary::Row, argument)));
+            arguments
+                .filter(|argument| ascii_words(argument).next() == Some(argument))
+                .for_each(|argument| self.post(hash(Vocabulary::Row, argument)));
         }
-        let mut inserts: Vec<u32> = outline.includes.iter().map(|include| include.at.start).chain(outline.rows.iter().map(|row| row.name.start)).collect();
+        let mut inserts: Vec<u32> = outline
+            .includes
+            .iter()
+            .map(|include| include.at.start)
+            .chain(outline.rows.iter().map(|row| row.name.start))
+            .collect();
         inserts.sort_unstable();
-        let is_host = |found: &Declaration| inserts.get(inserts.partition_point(|&at| at < found.body.start)).is_some_and(|&at| at < found.body.end);
+        let is_host = |found: &Declaration| {
+            inserts.get(inserts.partition_point(|&at| at < found.body.start)).is_some_and(|&at| at < found.body.end)
+        };
         for found in outline.declarations.iter().filter(|found| found.kind != Kind::Macro) {
-            if found.kind.is_class() || matches!(found.kind, Kind::Extension | Kind::Def | Kind::Defm | Kind::Multiclass) {
+            if found.kind.is_class()
+                || matches!(found.kind, Kind::Extension | Kind::Def | Kind::Defm | Kind::Multiclass)
+            {
                 each_word(text, found.value, |base| self.post(hash(Vocabulary::Base, base.of(text))));
             }
             if found.kind == Kind::Typedef && outline.has_cpp_syntax && found.specifiers.len() < LONGEST_ALIAS {

@@ -40,14 +40,19 @@ pub struct Writer<'a> {
 /// A name for a checkout's own folder among those of others.
 pub fn folder_name(root: &Path) -> String {
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let name: String = name.chars().filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter)).take(40).collect();
+    let name: String =
+        name.chars().filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter)).take(40).collect();
     // FNV-1a, which no library's update can change: history and bookmarks are found by this name.
-    let hash = platform::bytes_of(root).iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let hash = platform::bytes_of(root)
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     format!("{name}-{hash:016x}")
 }
 
 pub(super) fn signature(checkout: &Checkout) -> [u8; 8] {
-    FixedState::default().hash_one((VERSION, env!("CARGO_PKG_VERSION"), checkout.conventions.reading_inputs())).to_le_bytes()
+    FixedState::default()
+        .hash_one((VERSION, env!("CARGO_PKG_VERSION"), checkout.conventions.reading_inputs()))
+        .to_le_bytes()
 }
 
 fn segment_name(name: u64) -> String {
@@ -62,8 +67,12 @@ impl Cache {
     /// The stored snapshot, and whether all of it could be opened. What could not is as if never indexed.
     pub fn load(&self, checkout: &Checkout) -> (Snapshot, bool) {
         let manifest = fs::read(self.folder.join(MANIFEST)).unwrap_or_default();
-        let sound = manifest.split_last_chunk::<4>().filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
-        let Some((&is_whole, listed)) = sound.and_then(|(body, _)| body.strip_prefix(&signature(checkout))?.split_first()) else {
+        let sound = manifest
+            .split_last_chunk::<4>()
+            .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
+        let Some((&is_whole, listed)) =
+            sound.and_then(|(body, _)| body.strip_prefix(&signature(checkout))?.split_first())
+        else {
             return (Snapshot::default(), false);
         };
         let open = |part: &[u8; PART]| {
@@ -115,11 +124,18 @@ impl Cache {
     }
 
     pub fn bytes(&self) -> u64 {
-        fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
+        fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|file| file.metadata().ok())
+            .map(|file| file.len())
+            .sum()
     }
 
     pub fn clear(&self) -> io::Result<()> {
-        fs::remove_dir_all(&self.folder).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        fs::remove_dir_all(&self.folder)
+            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
     }
 }
 
@@ -143,7 +159,9 @@ impl Writer<'_> {
         let mut manifest = [&signature(checkout)[..], &[u8::from(is_whole)]].concat();
         for part in &mut snapshot.parts {
             // Another process may have removed one that we still have mapped.
-            if matches!(part.segment.bytes, Bytes::Owned(_)) || !self.cache.folder.join(segment_name(part.segment.name)).exists() {
+            if matches!(part.segment.bytes, Bytes::Owned(_))
+                || !self.cache.folder.join(segment_name(part.segment.name)).exists()
+            {
                 part.segment = self.store(&part.segment)?;
             }
             manifest.extend(part.segment.name.to_le_bytes().iter().chain(&part.dead));
@@ -154,7 +172,12 @@ impl Writer<'_> {
 
     /// Removes old segments, and what a killed process left half written.
     pub fn tidy(&self, snapshot: &Snapshot) {
-        let kept: Vec<String> = snapshot.parts.iter().map(|part| segment_name(part.segment.name)).chain([MANIFEST, LOCK, ROOT].map(String::from)).collect();
+        let kept: Vec<String> = snapshot
+            .parts
+            .iter()
+            .map(|part| segment_name(part.segment.name))
+            .chain([MANIFEST, LOCK, ROOT].map(String::from))
+            .collect();
         for file in fs::read_dir(&self.cache.folder).into_iter().flatten().flatten() {
             if !kept.iter().any(|name| file.file_name() == **name) {
                 let _ = fs::remove_file(file.path());

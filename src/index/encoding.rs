@@ -84,10 +84,16 @@ pub fn put_entries(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
     let mut lines = LineCounter::new(text);
     let (mut last_name, mut last_container, mut last_line) = ("", "", 0);
     for found in outline.declarations.iter().filter(|found| found.is_listed() || found.kind == Kind::Import) {
-        let (name, container, line) = (outline.text(found.name), outline.text(found.container), lines.line_at(found.at.start));
+        let (name, container, line) =
+            (outline.text(found.name), outline.text(found.container), lines.line_at(found.at.start));
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
         let is_new = container != last_container;
-        out.push(found.kind as u8 | flag(found.is(Traits::DECLARATION), DECLARATION) | flag(found.is(Traits::FILE_LOCAL), FILE_LOCAL) | flag(is_new, NEW_CONTAINER));
+        out.push(
+            found.kind as u8
+                | flag(found.is(Traits::DECLARATION), DECLARATION)
+                | flag(found.is(Traits::FILE_LOCAL), FILE_LOCAL)
+                | flag(is_new, NEW_CONTAINER),
+        );
         put_next_text(out, last_name.as_bytes(), name.as_bytes());
         if is_new {
             put_next_text(out, last_container.as_bytes(), container.as_bytes());
@@ -109,7 +115,15 @@ pub fn each_entry(bytes: &[u8], mut visit: impl FnMut(Entry)) {
         line = line.wrapping_add(decoder.number()?);
         let kind = *Kind::ALL.get(usize::from(flags & (DECLARATION - 1)))?;
         let role = if flags & DECLARATION == 0 { Role::Definition } else { Role::Declaration };
-        visit(Entry { name: &name, shared, container: &container, kind, role, is_file_local: flags & FILE_LOCAL != 0, line });
+        visit(Entry {
+            name: &name,
+            shared,
+            container: &container,
+            kind,
+            role,
+            is_file_local: flags & FILE_LOCAL != 0,
+            line,
+        });
         Some(())
     };
     while next().is_some() {}

@@ -42,13 +42,28 @@ pub struct Indexer(Sender<Message>);
 
 impl Indexer {
     /// With `refresh` off, a cache that is whole is used as it is, and nothing is watched.
-    pub fn start(checkout: Arc<Checkout>, cache: Cache, refresh: bool, tell: impl Fn(News) + Send + 'static) -> Indexer {
+    pub fn start(
+        checkout: Arc<Checkout>,
+        cache: Cache,
+        refresh: bool,
+        tell: impl Fn(News) + Send + 'static,
+    ) -> Indexer {
         let (sender, inbox) = crossbeam_channel::unbounded();
         let changes = sender.clone();
         std::thread::spawn(move || {
             let (snapshot, is_whole) = cache.load(&checkout);
             let warnings = Default::default();
-            let mut live = Live { checkout, cache, snapshot, is_whole, changes, watcher: None, refresh, warnings, tell: Box::new(tell) };
+            let mut live = Live {
+                checkout,
+                cache,
+                snapshot,
+                is_whole,
+                changes,
+                watcher: None,
+                refresh,
+                warnings,
+                tell: Box::new(tell),
+            };
             live.run(&inbox);
         });
         Indexer(sender)
@@ -131,7 +146,9 @@ impl Live {
                 }
                 Message::Change(Change::Overflow) => {
                     self.watch();
-                    self.warnings.watching.get_or_insert_with(|| "too many changes to follow; swept the whole checkout".to_owned());
+                    self.warnings
+                        .watching
+                        .get_or_insert_with(|| "too many changes to follow; swept the whole checkout".to_owned());
                     reach.add(b"");
                 }
                 Message::Repair => {
@@ -162,9 +179,13 @@ impl Live {
         let mut again = Reach::default();
         listing.files.iter().filter(|file| file.stamp == Stamp::UNSETTLED).for_each(|file| again.add(&file.path));
         let report = &mut |snapshot: &Snapshot, progress: Progress| {
-            self.tell(Some(snapshot), if progress.done < progress.total { Freshness::Indexing(progress) } else { Freshness::Fresh });
+            self.tell(
+                Some(snapshot),
+                if progress.done < progress.total { Freshness::Indexing(progress) } else { Freshness::Fresh },
+            );
         };
-        let updated = update(&self.checkout, &self.cache, (&self.snapshot, self.is_whole), (reach, listing.files), report);
+        let updated =
+            update(&self.checkout, &self.cache, (&self.snapshot, self.is_whole), (reach, listing.files), report);
         if let Some(Err(why)) = self.watcher.as_mut().map(|watcher| watcher.follow(listing.folders, &mut again)) {
             (self.watcher, self.warnings.watching) = (None, Some(format!("{why}; checking for changes by sweeps")));
         }
@@ -172,7 +193,8 @@ impl Live {
             (self.watcher, self.warnings.watching) = (None, Some("the checkout's folder is gone".to_owned()));
         }
         if updated.has_changed {
-            self.warnings.saving = updated.unsaved.map(|error| format!("cannot write the cache ({error}); working from memory"));
+            self.warnings.saving =
+                updated.unsaved.map(|error| format!("cannot write the cache ({error}); working from memory"));
         }
         (self.snapshot, self.is_whole) = (updated.snapshot, true);
         self.tell(updated.has_changed.then_some(&self.snapshot), Freshness::Fresh);
@@ -184,6 +206,10 @@ impl Live {
     fn tell(&self, snapshot: Option<&Snapshot>, freshness: Freshness) {
         let Warnings { settings, watching, saving } = &self.warnings;
         let warning = [settings, watching, saving].into_iter().flatten().next().cloned();
-        (self.tell)(News { index: snapshot.map(|snapshot| (self.checkout.clone(), snapshot.clone())), freshness, warning });
+        (self.tell)(News {
+            index: snapshot.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
+            freshness,
+            warning,
+        });
     }
 }

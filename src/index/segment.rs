@@ -146,7 +146,8 @@ impl Segment {
         let checksums = bytes.get(body..).filter(|rest| rest.len() == 4 * blocks + 4)?;
         let name = foldhash::quality::FixedState::default().hash_one(checksums);
         let is_checked = (0..blocks).map(|_| AtomicBool::new(false)).collect();
-        let mut segment = Segment { bytes, name, body, sections: Default::default(), is_checked, is_damaged: AtomicBool::new(false) };
+        let mut segment =
+            Segment { bytes, name, body, sections: Default::default(), is_checked, is_damaged: AtomicBool::new(false) };
         let mut start = 4 * SECTIONS;
         let contents = segment.checked(0..start).to_vec();
         for (index, section) in segment.sections.iter_mut().enumerate() {
@@ -169,7 +170,8 @@ impl Segment {
     fn checked(&self, range: Range<usize>) -> &[u8] {
         let is_sound = range.start <= range.end
             && range.end <= self.body
-            && (range.start / BLOCK..range.end.div_ceil(BLOCK)).all(|block| self.is_checked[block].load(Relaxed) || self.check(block));
+            && (range.start / BLOCK..range.end.div_ceil(BLOCK))
+                .all(|block| self.is_checked[block].load(Relaxed) || self.check(block));
         if !is_sound {
             self.is_damaged.store(true, Relaxed);
             return &[];

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bstr::{BStr, ByteSlice};
 
+use super::Provenance;
 use super::encoding::{Entry, Link, each_entry, each_link};
 use super::segment::{MOST_FILES, Row, Section, Segment, Trouble};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash};
-use super::Provenance;
 use crate::checkout::{Listed, Stamp, file_name};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
@@ -88,7 +88,9 @@ impl Snapshot {
     pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(FileId, Presence)> {
         let (hash, mut found) = (hash(vocabulary, term), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
-            part.segment.postings(hash, |row, presence| found.extend(part.is_live(row).then_some((FileId::new(index, row), presence))));
+            part.segment.postings(hash, |row, presence| {
+                found.extend(part.is_live(row).then_some((FileId::new(index, row), presence)))
+            });
         }
         found
     }
@@ -99,7 +101,8 @@ impl Snapshot {
 
     /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is. `None` means any file.
     pub fn files_naming(&self, name: &[u8]) -> Option<Vec<FileId>> {
-        let words = ascii_words(name).filter(|word| !word[0].is_ascii_digit()).chain((!name.is_ascii()).then_some(NOT_ASCII));
+        let words =
+            ascii_words(name).filter(|word| !word[0].is_ascii_digit()).chain((!name.is_ascii()).then_some(NOT_ASCII));
         let mut files = words.map(|word| self.files_with(Vocabulary::Code, word)).reduce(|mut files, next| {
             files.retain(|file| next.binary_search(file).is_ok());
             files
@@ -114,7 +117,8 @@ impl Snapshot {
 
     /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.
     pub fn files_quoting(&self, word: &[u8]) -> Option<Vec<FileId>> {
-        (word.len() >= SHORTEST_LITERAL && !word[0].is_ascii_digit()).then(|| self.files_with(Vocabulary::Literal, word))
+        (word.len() >= SHORTEST_LITERAL && !word[0].is_ascii_digit())
+            .then(|| self.files_with(Vocabulary::Literal, word))
     }
 
     pub fn files_named<'a>(&'a self, name: &'a [u8]) -> impl Iterator<Item = File<'a>> {
@@ -128,7 +132,9 @@ impl Snapshot {
 
     /// Calls `visit` with each declaration of a name.
     pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
-        for (id, _) in self.postings(Vocabulary::Code, name).into_iter().filter(|&(_, presence)| presence > Presence::Mentions) {
+        for (id, _) in
+            self.postings(Vocabulary::Code, name).into_iter().filter(|&(_, presence)| presence > Presence::Mentions)
+        {
             let file = self.file(id);
             file.each_entry(|entry| {
                 if entry.name == name {

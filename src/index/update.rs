@@ -66,7 +66,8 @@ pub fn update(
     // Merging reads the files again, which is quick, and keeps one way of making a segment.
     let stale = worth_merging(&run.snapshot);
     let relisted = |id: FileId| Job { file: run.snapshot.file(id).listed(), replaces: Some(id) };
-    let jobs = run.snapshot.all_files().filter(|file| stale.contains(&file.id.part())).map(|file| relisted(file.id)).collect();
+    let jobs =
+        run.snapshot.all_files().filter(|file| stale.contains(&file.id.part())).map(|file| relisted(file.id)).collect();
     run.index(jobs, &mut |_, _| {});
     run.snapshot.parts.retain(|part| part.live_rows().next().is_some());
     run.commit(true);
@@ -97,7 +98,8 @@ fn worth_merging(snapshot: &Snapshot) -> Vec<usize> {
     let (mut stale, mut piles) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (index, part) in snapshot.parts.iter().enumerate() {
         let weight = |row: usize| FILE_COST + u64::from(part.segment.row(row).size);
-        let (live, whole): (u64, u64) = (part.live_rows().map(weight).sum(), (0..part.segment.files()).map(weight).sum());
+        let (live, whole): (u64, u64) =
+            (part.live_rows().map(weight).sum(), (0..part.segment.files()).map(weight).sum());
         match live {
             0 => {}
             _ if live * 5 < whole * 4 => stale.push(index),
@@ -119,7 +121,16 @@ fn batches(jobs: &[Job], threads: usize) -> Vec<&[Job]> {
         // The last ones are lighter, so that the cores finish together.
         let limit = usual.min((left / threads as u64).max(3 * LIGHTEST));
         let mut weight = 0;
-        let count = rest.iter().take(MOST_FILES).take_while(|job| weight < limit && { weight += job.weight(); true }).count();
+        let count = rest
+            .iter()
+            .take(MOST_FILES)
+            .take_while(|job| {
+                weight < limit && {
+                    weight += job.weight();
+                    true
+                }
+            })
+            .count();
         batches.extend(rest.split_off(..count));
         left -= weight;
     }
@@ -156,7 +167,9 @@ impl Run<'_> {
             }
             for (batch, bytes) in finished.iter().take(batches.len()) {
                 batch.iter().filter_map(|job| job.replaces).for_each(|file| self.snapshot.bury(file));
-                self.snapshot.parts.extend(Segment::open(Bytes::Owned(bytes)).map(|segment| Part::new(Arc::new(segment))));
+                self.snapshot
+                    .parts
+                    .extend(Segment::open(Bytes::Owned(bytes)).map(|segment| Part::new(Arc::new(segment))));
                 progress.done += batch.len();
                 if progress.done < progress.total {
                     self.commit(false);

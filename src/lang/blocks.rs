@@ -17,7 +17,7 @@ impl Block {
             padded
         });
         let (lanes, _) = bytes.as_chunks::<16>();
-        Block([0, 1, 2, 3].map(|lane| u8x16::new(lanes[lane])))
+        Block([0, 1, 2, 3].map(|lane| u8x16::from_array(lanes[lane])))
     }
 
     #[inline(always)]

@@ -51,7 +51,9 @@ pub struct GeneratedName {
 
 fn kind<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
     let name = String::deserialize(deserializer)?;
-    Kind::named(&name).filter(|kind| kind.is_listed()).ok_or_else(|| serde::de::Error::custom(format!("no kind is called `{name}`")))
+    Kind::named(&name)
+        .filter(|kind| kind.is_listed())
+        .ok_or_else(|| serde::de::Error::custom(format!("no kind is called `{name}`")))
 }
 
 impl Conventions {

@@ -38,13 +38,19 @@ impl Grammar {
             let limit = if text.len() > parser::LARGEST_PARSE { Limit::Size } else { Limit::ParseTime };
             return Reading { regions: Vec::new(), outline: Outline::limited(limit) };
         };
-        let query = self.query.get_or_init(|| Query::new(&(self.language)(), self.source).expect("the built-in queries are valid"));
+        let query = self
+            .query
+            .get_or_init(|| Query::new(&(self.language)(), self.source).expect("the built-in queries are valid"));
         let (mut definitions, mut regions, mut holes) = (Vec::new(), Vec::new(), Vec::new());
         let mut cursor = QueryCursor::new();
         cursor.set_max_start_depth(Some(4 * DEEPEST as u32));
         let mut matches = cursor.matches(query, tree.root_node(), text);
         while let Some(found) = matches.next() {
-            let captures = || found.captures().iter().map(|capture| (query.capture_names()[capture.index as usize], Span::from(capture.node.byte_range())));
+            let captures = || {
+                found.captures().iter().map(|capture| {
+                    (query.capture_names()[capture.index as usize], Span::from(capture.node.byte_range()))
+                })
+            };
             let part = |wanted: &str| {
                 let spans = captures().filter(|&(name, _)| name == wanted).map(|(_, span)| span);
                 spans.reduce(|first, last| Span { end: last.end, ..first }).unwrap_or_default()
@@ -80,7 +86,9 @@ impl Grammar {
                 () if node.child_count() > 0 || !is_shown => None,
                 () if kind.contains("type") && node.is_named() => Some(Colour::Type),
                 () if first.is_ascii_digit() => Some(Colour::Number),
-                () if first.is_ascii_alphabetic() && !kind.contains("identifier") && !kind.contains("text") => Some(Colour::Keyword),
+                () if first.is_ascii_alphabetic() && !kind.contains("identifier") && !kind.contains("text") => {
+                    Some(Colour::Keyword)
+                }
                 () if kind.contains("identifier") && text.get(at.end as usize) == Some(&b'(') => Some(Colour::Function),
                 () => None,
             };
@@ -120,7 +128,10 @@ fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outli
     let mut open: Vec<u32> = Vec::new();
     let mut assigned = hashbrown::HashSet::new();
     for found in definitions {
-        while open.last().is_some_and(|&last| outline.declarations[last as usize].extent.end < found.extent.end.max(found.name.end)) {
+        while open
+            .last()
+            .is_some_and(|&last| outline.declarations[last as usize].extent.end < found.extent.end.max(found.name.end))
+        {
             open.pop();
         }
         if open.len() >= DEEPEST {
@@ -130,7 +141,8 @@ fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outli
         let kind_of = |index: &u32| outline.declarations[*index as usize].kind;
         let is_in_function = open.last().map(kind_of) == Some(Kind::Function);
         // A member that a method assigns, like Python's `self.x`, belongs to the class.
-        let parent = open.iter().rev().find(|index| found.kind != Kind::Member || kind_of(index) != Kind::Function).copied();
+        let parent =
+            open.iter().rev().find(|index| found.kind != Kind::Member || kind_of(index) != Kind::Function).copied();
         let kind = match found.kind {
             Kind::Variable | Kind::Constant if is_in_function => Kind::Local,
             Kind::Variable if parent.is_some_and(|parent| kind_of(&parent).is_class()) => Kind::Member,
@@ -145,8 +157,19 @@ fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outli
         let container = outline.nest(outline.declarations[index as usize].container, own_container);
         let traits = if kind == Kind::Prototype { Traits::DECLARATION } else { Traits::empty() };
         let added = &mut outline.declarations[index as usize];
-        *added = Declaration { container, traits, extent: found.extent, body: found.extent, value: found.bases, specifiers: found.written_type, ..added.clone() };
-        if kind.is_class() || kind.is_callable() || matches!(kind, Kind::Enum | Kind::Module | Kind::Namespace | Kind::Extension) {
+        *added = Declaration {
+            container,
+            traits,
+            extent: found.extent,
+            body: found.extent,
+            value: found.bases,
+            specifiers: found.written_type,
+            ..added.clone()
+        };
+        if kind.is_class()
+            || kind.is_callable()
+            || matches!(kind, Kind::Enum | Kind::Module | Kind::Namespace | Kind::Extension)
+        {
             open.push(index);
         }
     }

@@ -89,15 +89,22 @@ pub struct Reading {
 impl Language {
     /// The language of a file, by its name, else by how it starts.
     pub fn of(file_name: &[u8], text: &[u8]) -> &'static Language {
-        let extension = file_name.rsplit_once_str(".").filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
+        let extension =
+            file_name.rsplit_once_str(".").filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
         let by_extension = |language: &&Language| {
-            extension.is_some_and(|extension| language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes())))
+            extension.is_some_and(|extension| {
+                language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
+            })
         };
-        let by_name = |language: &&Language| language.file_names.iter().any(|pattern| wildcard_match(pattern.as_bytes(), file_name));
+        let by_name = |language: &&Language| {
+            language.file_names.iter().any(|pattern| wildcard_match(pattern.as_bytes(), file_name))
+        };
         let found = LANGUAGES.iter().find(by_extension);
         let is_fragment = matches!(extension, Some(b"inc" | b"def"));
         let found = found.filter(|_| !is_fragment).or_else(|| LANGUAGES.iter().find(by_name)).or(found);
-        found.or_else(|| Language::by_start(text, extension.is_none() || file_name.ends_with(b".h.in"))).unwrap_or(&LANGUAGES[PLAIN])
+        found
+            .or_else(|| Language::by_start(text, extension.is_none() || file_name.ends_with(b".h.in")))
+            .unwrap_or(&LANGUAGES[PLAIN])
     }
 
     fn by_start(text: &[u8], may_be_header: bool) -> Option<&'static Language> {
@@ -109,8 +116,15 @@ impl Language {
         }
         // A header with no extension, like the standard library's, opens as C does and has a directive early on.
         let opens_as_c = [&b"//"[..], b"/*", b"#"].iter().any(|opener| start.trim_ascii_start().starts_with(opener));
-        let is_directive = |line: &[u8]| [&b"#ifndef "[..], b"#pragma once", b"#include <", b"#include \"", b"#define "].iter().any(|directive| line.starts_with(directive));
-        let is_header = || opens_as_c && start.lines().any(is_directive) || start.lines().next().is_some_and(|line| line.contains_str("-*- C++ -*-"));
+        let is_directive = |line: &[u8]| {
+            [&b"#ifndef "[..], b"#pragma once", b"#include <", b"#include \"", b"#define "]
+                .iter()
+                .any(|directive| line.starts_with(directive))
+        };
+        let is_header = || {
+            opens_as_c && start.lines().any(is_directive)
+                || start.lines().next().is_some_and(|line| line.contains_str("-*- C++ -*-"))
+        };
         (may_be_header && is_header()).then_some(&LANGUAGES[HEADER])
     }
 
@@ -186,7 +200,9 @@ impl Language {
         };
         colours.retain(|(piece, _)| regions::region_at(&reading.regions, piece.start).is_none());
         let inert = regions::within(&reading.regions, span).iter();
-        colours.extend(inert.map(|region| (region.span, if region.is_comment { Colour::Comment } else { Colour::String })));
+        colours.extend(
+            inert.map(|region| (region.span, if region.is_comment { Colour::Comment } else { Colour::String })),
+        );
         colours.sort();
         colours
     }

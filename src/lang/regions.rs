@@ -72,7 +72,9 @@ pub fn past(text: &[u8], from: usize, closer: &[u8]) -> usize {
 
 /// The region that covers an offset.
 pub fn region_at(regions: &[Region], offset: u32) -> Option<&Region> {
-    regions.get(regions.partition_point(|region| region.span.end <= offset)).filter(|region| region.span.contains(offset))
+    regions
+        .get(regions.partition_point(|region| region.span.end <= offset))
+        .filter(|region| region.span.contains(offset))
 }
 
 /// The regions that touch a span.

@@ -28,7 +28,14 @@ pub struct Catalogue {
 impl Default for Catalogue {
     fn default() -> Catalogue {
         let (kernel_config, library) = Default::default();
-        Catalogue { listings: Memo::new(20_000), links: Memo::new(100_000), named_files: Memo::new(100_000), sights: Memo::new(128), kernel_config, library }
+        Catalogue {
+            listings: Memo::new(20_000),
+            links: Memo::new(100_000),
+            named_files: Memo::new(100_000),
+            sights: Memo::new(128),
+            kernel_config,
+            library,
+        }
     }
 }
 
@@ -52,7 +59,14 @@ impl Navigator<'_> {
             let mut found = Vec::new();
             self.corpus.snapshot.each_declaration(name.as_bytes(), |file, entry| {
                 let (container, is_file_local) = (entry.container.to_str_lossy().into(), entry.is_file_local);
-                found.push(Listing { file: file.id, container, kind: entry.kind, role: entry.role, is_file_local, line: entry.line });
+                found.push(Listing {
+                    file: file.id,
+                    container,
+                    kind: entry.kind,
+                    role: entry.role,
+                    is_file_local,
+                    line: entry.line,
+                });
             });
             found.into()
         })
@@ -71,14 +85,17 @@ impl Navigator<'_> {
 
     pub(super) fn library(&self) -> &Arc<Source> {
         let conventions = || self.corpus.checkout.conventions.clone();
-        self.catalogue.library.get_or_init(|| Arc::new(Source::new(LIBRARY_PATH, LIBRARY.into(), crate::checkout::Stamp::UNSETTLED, conventions())))
+        self.catalogue.library.get_or_init(|| {
+            Arc::new(Source::new(LIBRARY_PATH, LIBRARY.into(), crate::checkout::Stamp::UNSETTLED, conventions()))
+        })
     }
 
     /// The options that are on in a kernel's `.config`.
     pub(super) fn kernel_config(&self) -> &HashMap<String, i64> {
         self.catalogue.kernel_config.get_or_init(|| {
             let text = self.corpus.checkout.read(b".config", 0).unwrap_or_default();
-            let options = text.lines().filter(|line| line.starts_with(b"CONFIG_")).filter_map(|line| line.split_once_str("="));
+            let options =
+                text.lines().filter(|line| line.starts_with(b"CONFIG_")).filter_map(|line| line.split_once_str("="));
             let option = |(name, value): (&[u8], &[u8])| match value {
                 b"n" => None,
                 b"m" => Some((format!("{}_MODULE", name.as_bstr()), 1)),

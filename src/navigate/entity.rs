@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::lang::cpp::locals::Local;
 use crate::lang::{Declaration, Kind, Role, Span, Traits, qualify, split_qualified};
-use crate::search::{Hit, Place};
+use crate::search::{Hit, Lead, Place};
 use crate::source::{Meaning, Source};
 
 /// A place in a file, in a form that is cheap to compare.
@@ -75,7 +75,11 @@ impl Decl {
     }
 
     pub fn is_constructor(&self) -> bool {
-        self.kind.is_callable() && split_qualified(self.container()).1 == self.name() && (self.specifiers.is_empty() || self.holder().is_none_or(|holder| holder.kind != Kind::Namespace) || self.is(Traits::OUT_OF_LINE))
+        self.kind.is_callable()
+            && split_qualified(self.container()).1 == self.name()
+            && (self.specifiers.is_empty()
+                || self.holder().is_none_or(|holder| holder.kind != Kind::Namespace)
+                || self.is(Traits::OUT_OF_LINE))
     }
 }
 
@@ -156,7 +160,15 @@ impl Entity {
 
     pub fn place(&self) -> Place {
         let (source, start) = (self.source(), self.at().start);
-        Place { path: source.path.clone(), line: source.line_of(start), column: start - source.line_around(start).start + 1 }
+        Place {
+            path: source.path.clone(),
+            line: source.line_of(start),
+            column: start - source.line_around(start).start + 1,
+        }
+    }
+
+    pub fn lead(&self) -> Option<Box<Lead>> {
+        Some(Box::new(Lead { place: self.place(), name: self.qualified() }))
     }
 
     pub fn hit(&self) -> Hit {
@@ -167,7 +179,8 @@ impl Entity {
         let mut meaning = Meaning { kind: Some(self.kind()), role: Role::Definition, ..source.surroundings(at.start) };
         let mut hit = Hit::bare(source, source.line_of(at.start), at, Some(self.name().into()));
         if let Entity::Made(made) = self {
-            meaning.container = Some(made.container.clone()).filter(|container| !container.is_empty()).or(meaning.container);
+            meaning.container =
+                Some(made.container.clone()).filter(|container| !container.is_empty()).or(meaning.container);
             hit.reason = Some(made.how.as_str().into());
         }
         Hit { meaning: Some(meaning.into()), ..hit }

@@ -64,7 +64,10 @@ impl Navigator<'_> {
     /// The files that an `#include` may mean. Several are equally likely from where the includer stands.
     pub(super) fn included(&self, includer: &[u8], name: &[u8], angled: bool) -> (Vec<FileId>, Reach) {
         let snapshot = &self.corpus.snapshot;
-        let named = self.catalogue.named_files.get(file_name(name), || snapshot.files_named(file_name(name)).map(|file| file.id).collect());
+        let named = self
+            .catalogue
+            .named_files
+            .get(file_name(name), || snapshot.files_named(file_name(name)).map(|file| file.id).collect());
         let beside = joined(folder_of(includer), name).filter(|_| !angled);
         if let Some(&file) = beside.and_then(|beside| named.iter().find(|&&file| self.path(file) == beside)) {
             return (vec![file], Reach::Sure);
@@ -79,7 +82,11 @@ impl Navigator<'_> {
             let is_ours = is_within(includer, base);
             // `<string.h>` is the system's, not some folder's.
             let is_plausible = !angled || name.contains(&b'/') || project.is_some() || root.is_empty();
-            let depth = if is_ours { base.split_str("/").filter(|part| !part.is_empty()).count() as i32 } else { nearness(includer, &[base, b"/"].concat()) };
+            let depth = if is_ours {
+                base.split_str("/").filter(|part| !part.is_empty()).count() as i32
+            } else {
+                nearness(includer, &[base, b"/"].concat())
+            };
             let rank = (is_ours, depth, -file.provenance().distance(), project.is_some(), !root.ends_with(b"/uapi"));
             (is_plausible && file.path() != includer).then_some((rank, id))
         };
@@ -92,13 +99,16 @@ impl Navigator<'_> {
 
     fn links(&self, file: FileId) -> Arc<Links> {
         self.catalogue.links.get(&file, || {
-            let (file, mut links) = (self.corpus.snapshot.file(file), Links { includes: Vec::new(), usings: Vec::new() });
+            let (file, mut links) =
+                (self.corpus.snapshot.file(file), Links { includes: Vec::new(), usings: Vec::new() });
             file.each_link(|link| match link {
                 Link::Include { name, angled, conditional } => {
                     let (files, reach) = self.included(file.path(), name, angled);
                     links.includes.push((files, if conditional { reach.min(Reach::Possible) } else { reach }));
                 }
-                Link::Using { container, target } => links.usings.push((container.to_str_lossy().into(), target.to_str_lossy().into())),
+                Link::Using { container, target } => {
+                    links.usings.push((container.to_str_lossy().into(), target.to_str_lossy().into()))
+                }
             });
             Arc::new(links)
         })
@@ -124,7 +134,9 @@ impl Navigator<'_> {
                 sight.usings.extend(links.usings.iter().filter(|_| file != origin && reach > Reach::Possible).cloned());
                 for (files, read) in &links.includes {
                     let mut unseen = files.iter().filter(|file| !sight.files.contains_key(*file)).peekable();
-                    let likeliest = (files.len() > 1 && unseen.peek().is_some()).then(|| self.likeliest(files, self.path(origin))).flatten();
+                    let likeliest = (files.len() > 1 && unseen.peek().is_some())
+                        .then(|| self.likeliest(files, self.path(origin)))
+                        .flatten();
                     let own = |file: FileId| match () {
                         () if files.len() == 1 => Reach::Sure,
                         () if likeliest == Some(file) => Reach::Likely,
@@ -150,7 +162,10 @@ impl Navigator<'_> {
 /// Whether a file is one that others include, and so may rely on what they included first.
 pub fn is_included_by_habit(source: &crate::source::Source) -> bool {
     let extension = file_name(&source.path).rsplit_str(".").next().unwrap_or_default().to_ascii_lowercase();
-    source.language.name() == "header" || extension.starts_with(b"h") || extension.ends_with(b"pp") && extension != b"cpp" || extension == b"cuh"
+    source.language.name() == "header"
+        || extension.starts_with(b"h")
+        || extension.ends_with(b"pp") && extension != b"cpp"
+        || extension == b"cuh"
 }
 
 /// Whether a file is a piece of another, which gives it its scope.

@@ -39,9 +39,22 @@ pub struct Navigator<'a> {
 }
 
 impl<'a> Navigator<'a> {
-    pub fn new(corpus: &'a Corpus, catalogue: &'a Catalogue, prefer: Option<&'a str>, cancel: &'a Cancel) -> Navigator<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        catalogue: &'a Catalogue,
+        prefer: Option<&'a str>,
+        cancel: &'a Cancel,
+    ) -> Navigator<'a> {
         let prefer = prefer.or(corpus.checkout.prefer.as_deref());
-        Navigator { corpus, catalogue, prefer, cancel, sources: Memo::new(MOST_HELD), definitions: Memo::new(MOST_HELD), made: Memo::new(MOST_HELD) }
+        Navigator {
+            corpus,
+            catalogue,
+            prefer,
+            cancel,
+            sources: Memo::new(MOST_HELD),
+            definitions: Memo::new(MOST_HELD),
+            made: Memo::new(MOST_HELD),
+        }
     }
 
     fn source(&self, file: FileId) -> Option<Arc<Source>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use super::resolver::Answer;
 use super::{Decl, Entity, Navigator, Resolver};
@@ -11,6 +11,7 @@ use crate::lang::words::identifiers;
 use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::search::Place;
 use crate::search::ranking::{file_prior, symbol_prior};
+use crate::search::symbols::Symbol;
 use crate::source::Source;
 
 /// The most symbols that one name stands for.
@@ -21,6 +22,11 @@ pub enum Target {
     /// A column of 0 means the name that the line declares, or else its first.
     Place(Place),
     Name(String),
+    /// A place, with its line as it was, so that it is found again after an edit has moved it.
+    Remembered(Place, BString),
+    /// The function that a place lies in.
+    Around(Place),
+    Symbol(Symbol),
 }
 
 /// The symbols that a target stands for.
@@ -34,7 +40,10 @@ pub struct Subject {
 pub fn place_of_frame(text: &str) -> Option<&str> {
     let function = text.split_once("+0x")?.0.rsplit([' ', ':', '(', '<']).next()?;
     // The compiler's clones are called `f.isra.0` and `f.cold`.
-    function.split('.').next().filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+    function
+        .split('.')
+        .next()
+        .filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
 }
 
 impl Navigator<'_> {
@@ -48,28 +57,53 @@ impl Navigator<'_> {
     /// The name at a place. The error says why there is none.
     pub fn name_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
         let source = self.read(&place.path)?;
-        let Some(line) = source.line(place.line) else { bail!("{} has no line {}: it has {}", place.path, place.line, source.line_count()) };
+        let Some(line) = source.line(place.line) else {
+            bail!("{} has no line {}: it has {}", place.path, place.line, source.line_count())
+        };
         if place.column as usize > line.len().max(1) {
             bail!("line {} of {} has no column {}: it has {}", place.line, place.path, place.column, line.len());
         }
         let declared = |offset: u32| source.declared_at(offset).map(|index| source.declaration(index).at);
-        let words = || identifiers(&source.text, line, source.language.joiners).filter(|word| source.is_code(word.start));
+        let words =
+            || identifiers(&source.text, line, source.language.joiners).filter(|word| source.is_code(word.start));
         let at = match place.column.checked_sub(1).map(|column| line.start + column) {
-            Some(offset) => declared(offset).or_else(|| source.identifier_at(offset).filter(|word| !source.text[word.start as usize].is_ascii_digit())),
+            Some(offset) => declared(offset).or_else(|| {
+                source.identifier_at(offset).filter(|word| !source.text[word.start as usize].is_ascii_digit())
+            }),
             None => words().find_map(|word| declared(word.start)).or_else(|| words().next()),
         };
-        let Some(at) = at else { bail!("there is no identifier at {}:{}:{}", place.path, place.line, place.column.max(1)) };
+        let Some(at) = at else {
+            bail!("there is no identifier at {}:{}:{}", place.path, place.line, place.column.max(1))
+        };
         Ok((source, at))
     }
 
     pub fn subject(&self, target: &Target) -> Result<Subject> {
-        Ok(match target {
-            Target::Place(place) => {
-                let (source, at) = self.name_at(place)?;
-                Subject { answer: Resolver::new(self, &source).definitions_at(at), origin: Some((source, at)) }
+        let (source, at) = match target {
+            Target::Name(name) => {
+                return Ok(Subject { answer: self.named(place_of_frame(name).unwrap_or(name)), origin: None });
             }
-            Target::Name(name) => Subject { answer: self.named(place_of_frame(name).unwrap_or(name)), origin: None },
-        })
+            Target::Place(place) => self.name_at(place)?,
+            Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
+            Target::Around(place) => {
+                let (source, at) = self.name_at(place)?;
+                let around = source.around(at.start).find(|(_, found)| found.is_listed()).map(|(_, found)| found.at);
+                (source, around.ok_or_else(|| anyhow!("this line is in no function"))?)
+            }
+            Target::Symbol(symbol) => {
+                let source = self.read(&symbol.path)?;
+                let at = symbol.locate(&source).map(|index| source.declaration(index).at);
+                (source, at.ok_or_else(|| anyhow!("{} is no longer in {}", symbol.name, symbol.path))?)
+            }
+        };
+        Ok(Subject { answer: Resolver::new(self, &source).definitions_at(at), origin: Some((source, at)) })
+    }
+
+    pub(super) fn moved(&self, place: &Place, text: &[u8]) -> Place {
+        Place {
+            line: self.read(&place.path).map_or(place.line, |source| source.line_like(place.line, text)),
+            ..place.clone()
+        }
     }
 
     /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest first.
@@ -77,25 +111,52 @@ impl Navigator<'_> {
         let written = written.trim().trim_end_matches("()");
         let written = if written.ends_with("operator") { format!("{written}()") } else { written.to_owned() };
         let dotted = written.replace("->", "::").replace('.', "::");
-        let mut found = [&written, &dotted].into_iter().map(|name| self.declared_as(name)).find(|found| !found.is_empty()).unwrap_or_default();
+        let mut found = [&written, &dotted]
+            .into_iter()
+            .map(|name| self.declared_as(name))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
         if found.iter().any(|decl| decl.kind.is_class()) {
             found.retain(|decl| !decl.is_constructor());
         }
         let mut definitions: Vec<Decl> = Vec::new();
         for definition in found.iter().flat_map(|decl| self.definitions(decl).to_vec()) {
-            let is_repeat = |known: &Decl| *known == definition || known.qualified() == definition.qualified() && (definition.kind == Kind::Namespace || definition.kind.is_type() && definition.role() == Role::Declaration);
+            let is_repeat = |known: &Decl| {
+                *known == definition
+                    || known.qualified() == definition.qualified()
+                        && (definition.kind == Kind::Namespace
+                            || definition.kind.is_type() && definition.role() == Role::Declaration)
+            };
             if !definitions.iter().any(is_repeat) {
                 definitions.push(definition);
             }
         }
         if definitions.is_empty() {
             let (scope, name) = split_qualified(&written);
-            let nowhere = Arc::new(Source::new(b"/.c", Vec::new(), crate::checkout::Stamp::UNSETTLED, self.corpus.checkout.conventions.clone()));
+            let nowhere = Arc::new(Source::new(
+                b"/.c",
+                Vec::new(),
+                crate::checkout::Stamp::UNSETTLED,
+                self.corpus.checkout.conventions.clone(),
+            ));
             let resolver = Resolver::new(self, &nowhere);
-            return resolver.member_by_name(scope, name).or_else(|| resolver.made_definitions(name, Some(split_qualified(scope).1).filter(|scope| !scope.is_empty()))).unwrap_or_default();
+            return resolver
+                .member_by_name(scope, name)
+                .or_else(|| {
+                    resolver.made_definitions(name, Some(split_qualified(scope).1).filter(|scope| !scope.is_empty()))
+                })
+                .unwrap_or_default();
         }
-        let reason = if definitions.len() == 1 { "the only one of its name".to_owned() } else { format!("{} have this name", definitions.len()) };
-        Answer { is_certain: definitions.len() == 1, entities: definitions.into_iter().map(Entity::Declared).collect(), reason }
+        let reason = if definitions.len() == 1 {
+            "the only one of its name".to_owned()
+        } else {
+            format!("{} have this name", definitions.len())
+        };
+        Answer {
+            is_certain: definitions.len() == 1,
+            entities: definitions.into_iter().map(Entity::Declared).collect(),
+            reason,
+        }
     }
 
     pub(super) fn declared_as(&self, qualified: &str) -> Vec<Decl> {
@@ -103,13 +164,21 @@ impl Navigator<'_> {
         let is_in_scope = |container: &str| match scope.strip_prefix("::") {
             Some(absolute) => container == absolute,
             None if qualified.starts_with("::") => container.is_empty(),
-            None => scope.is_empty() || container.strip_suffix(scope).is_some_and(|outer| outer.is_empty() || outer.ends_with("::")),
+            None => {
+                scope.is_empty()
+                    || container.strip_suffix(scope).is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
+            }
         };
         let listings = self.listings(name);
-        let mut found: Vec<_> = listings.iter().filter(|listing| listing.kind.is_listed() && is_in_scope(&listing.container)).collect();
+        let mut found: Vec<_> =
+            listings.iter().filter(|listing| listing.kind.is_listed() && is_in_scope(&listing.container)).collect();
         found.sort_by_cached_key(|listing| {
             let file = self.corpus.snapshot.file(listing.file);
-            (-symbol_prior(listing.kind, listing.role, listing.container.ends_with(name)) - file_prior(file, self.prefer), file.path())
+            (
+                -symbol_prior(listing.kind, listing.role, listing.container.ends_with(name))
+                    - file_prior(file, self.prefer),
+                file.path(),
+            )
         });
         found.into_iter().take(MOST_NAMESAKES).filter_map(|listing| self.open(name, listing)).collect()
     }
@@ -123,7 +192,11 @@ impl Subject {
         let distance = |entity: &Entity| crate::index::Provenance::of(&entity.source().path, b"").distance();
         let is_kept = |entity: &&Entity| match &self.origin {
             None => distance(entity) <= distance(&entities[0]),
-            Some(_) => matches!(entity, Entity::Made(_)) || entity.qualified() == entities[0].qualified() || entity.source().language.name() == "tablegen",
+            Some(_) => {
+                matches!(entity, Entity::Made(_))
+                    || entity.qualified() == entities[0].qualified()
+                    || entity.source().language.name() == "tablegen"
+            }
         };
         entities.iter().filter(is_kept).cloned().collect()
     }

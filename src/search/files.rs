@@ -20,7 +20,9 @@ pub fn find(corpus: &Corpus, pattern: &str, limit: usize, cancel: &Cancel) -> (V
             Some(whole + scorer.score(word, file_name(path)).unwrap_or(0))
         };
         let score: Option<i32> = words.iter_mut().map(score).sum();
-        found.extend(score.map(|score| (Reverse(score - 8 * file.provenance().distance()), file_name(path).len(), path)));
+        found.extend(
+            score.map(|score| (Reverse(score - 8 * file.provenance().distance()), file_name(path).len(), path)),
+        );
     }
     let total = found.len();
     if limit < total {

@@ -31,8 +31,15 @@ pub struct Hit {
     pub certain: Option<bool>,
     /// Why it is an answer, or what sets it apart from its twins.
     pub reason: Option<Arc<str>>,
-    /// A place that is better to preview: for `.read = my_read`, the body of `my_read`.
-    pub leads_to: Option<Box<Place>>,
+    pub leads_to: Option<Box<Lead>>,
+}
+
+/// What a line leads to: the function that it calls or assigns, or the file that it includes.
+#[derive(Clone, Debug)]
+pub struct Lead {
+    pub place: Place,
+    /// Its qualified name.
+    pub name: String,
 }
 
 #[derive(Clone, Debug)]
@@ -46,8 +53,18 @@ impl Hit {
     /// A hit on a span of a file, with no meaning yet.
     pub fn bare(source: &Source, line_number: u32, at: Span, name: Option<Arc<str>>) -> Hit {
         let line = source.line_around(at.start);
-        let mark = Span { start: at.start.min(line.end) - line.start, end: at.end.clamp(line.start, line.end) - line.start };
-        Hit { line: line_number, text: line.of(&source.text).into(), marks: vec![mark], name, meaning: None, certain: None, reason: None, leads_to: None }
+        let mark =
+            Span { start: at.start.min(line.end) - line.start, end: at.end.clamp(line.start, line.end) - line.start };
+        Hit {
+            line: line_number,
+            text: line.of(&source.text).into(),
+            marks: vec![mark],
+            name,
+            meaning: None,
+            certain: None,
+            reason: None,
+            leads_to: None,
+        }
     }
 
     /// A hit on the name at a span.
@@ -69,7 +86,11 @@ impl Hit {
     /// Works out the meaning, if the file still has this line. A line says the most that any match on it does, so
     /// `int x = x` defines `x`.
     pub fn explain(&mut self, source: &Source) {
-        let Some(line) = source.line(self.line).filter(|line| self.meaning.is_none() && line.of(&source.text) == self.text) else { return };
+        let Some(line) =
+            source.line(self.line).filter(|line| self.meaning.is_none() && line.of(&source.text) == self.text)
+        else {
+            return;
+        };
         let in_file = |mark: &Span| Span { start: line.start + mark.start, end: line.start + mark.end };
         let telling = |at: &Span| source.kind_and_role(*at).1;
         let best = match self.marks[..] {
@@ -77,7 +98,8 @@ impl Hit {
             _ => self.marks.iter().take(64).map(in_file).min_by_key(telling),
         };
         let best = best.unwrap_or(line);
-        self.meaning = Some(Box::new(if self.name.is_some() { source.meaning(best) } else { source.surroundings(best.start) }));
+        self.meaning =
+            Some(Box::new(if self.name.is_some() { source.meaning(best) } else { source.surroundings(best.start) }));
     }
 }
 

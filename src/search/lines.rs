@@ -36,18 +36,27 @@ pub fn search(corpus: &Corpus, search: &LineSearch, cancel: &Cancel, take: &mut 
         let one = |&(rank, file): &(usize, File)| {
             let source = corpus.glance(file)?;
             let mut hits = hits_in(&source, query);
-            hits.iter_mut().take(if rank < search.explained.0 { search.explained.1 } else { 0 }).for_each(|hit| hit.explain(&source));
+            hits.iter_mut()
+                .take(if rank < search.explained.0 { search.explained.1 } else { 0 })
+                .for_each(|hit| hit.explain(&source));
             (!hits.is_empty()).then(|| FileHits { path: source.path, provenance: file.provenance(), hits })
         };
         files.iter().take_while(|_| !cancel.is_cancelled()).filter_map(one).collect()
     };
-    parallel::in_order(&files, cancel, || query.clone(), read, |found, done| take(found, Progress { done, total: files.len() }));
+    parallel::in_order(
+        &files,
+        cancel,
+        || query.clone(),
+        read,
+        |found, done| take(found, Progress { done, total: files.len() }),
+    );
 }
 
 /// Filters alone ask for every line that passes them: `kind:class path:X86` is `defs:* kind:class path:X86`.
 fn with_implied_term(query: &Query) -> Query {
     let anything = NamePattern("*".to_owned());
-    let asks_for_uses = |term: &Term| matches!(term, Term::In(_)) || matches!(term, Term::Role(role) if !role.declares());
+    let asks_for_uses =
+        |term: &Term| matches!(term, Term::In(_)) || matches!(term, Term::Role(role) if !role.declares());
     match query.clone() {
         query if query.listing_terms().next().is_some() || !query.terms.iter().any(Term::filters_lines) => query,
         query if query.terms.iter().any(asks_for_uses) => query.and(Term::Refs(anything)),
@@ -64,9 +73,14 @@ fn exact_name(term: &Term) -> Option<&str> {
 
 fn candidates<'a>(corpus: &'a Corpus, query: &Query) -> Vec<(File<'a>, Presence)> {
     let snapshot = &corpus.snapshot;
-    let possible: Vec<Option<Vec<FileId>>> = query.terms.iter().map(|term| snapshot.files_naming(exact_name(term)?.as_bytes())).collect();
+    let possible: Vec<Option<Vec<FileId>>> =
+        query.terms.iter().map(|term| snapshot.files_naming(exact_name(term)?.as_bytes())).collect();
     let needs_a_name = query.root.holds(&mut |term| possible[term].as_ref().map(|_| false)) == Some(false);
-    let mut ids: Vec<FileId> = if needs_a_name { possible.iter().flatten().flatten().copied().collect() } else { snapshot.file_ids().collect() };
+    let mut ids: Vec<FileId> = if needs_a_name {
+        possible.iter().flatten().flatten().copied().collect()
+    } else {
+        snapshot.file_ids().collect()
+    };
     ids.sort();
     ids.dedup();
     let names = query.listing_terms().filter_map(|(_, term)| exact_name(term));
@@ -77,8 +91,12 @@ fn candidates<'a>(corpus: &'a Corpus, query: &Query) -> Vec<(File<'a>, Presence)
             Some(files) => files.binary_search(&id).is_err().then_some(false),
             None => query.terms[term].of_file(file.path(), file.language()),
         };
-        let presence = presences.iter().filter_map(|files| files.binary_search_by_key(&id, |&(file, _)| file).ok().map(|at| files[at].1)).max();
-        (file.has_text() && query.root.holds(&mut judge) != Some(false)).then(|| (file, presence.unwrap_or(Presence::Mentions)))
+        let presence = presences
+            .iter()
+            .filter_map(|files| files.binary_search_by_key(&id, |&(file, _)| file).ok().map(|at| files[at].1))
+            .max();
+        (file.has_text() && query.root.holds(&mut judge) != Some(false))
+            .then(|| (file, presence.unwrap_or(Presence::Mentions)))
     };
     ids.into_iter().filter_map(candidate).collect()
 }
@@ -93,7 +111,8 @@ struct Match {
 }
 
 fn hits_in(source: &Source, query: &Query) -> Vec<Hit> {
-    let found: Vec<Vec<Match>> = query.terms.iter().enumerate().map(|(index, term)| matches(source, term, index)).collect();
+    let found: Vec<Vec<Match>> =
+        query.terms.iter().enumerate().map(|(index, term)| matches(source, term, index)).collect();
     let of_file = |index: usize| match &query.terms[index] {
         term if term.finds_lines() => Some(!found[index].is_empty()),
         term => term.of_file(&source.path, source.language),
@@ -104,7 +123,10 @@ fn hits_in(source: &Source, query: &Query) -> Vec<Hit> {
     if query.listing_terms().next().is_none() {
         return vec![Hit::bare(source, 1, Span::EMPTY, None)];
     }
-    let mut listed: Vec<Match> = (0..found.len()).filter(|&term| query.root.lists(term, &mut &of_file)).flat_map(|term| found[term].iter().copied()).collect();
+    let mut listed: Vec<Match> = (0..found.len())
+        .filter(|&term| query.root.lists(term, &mut &of_file))
+        .flat_map(|term| found[term].iter().copied())
+        .collect();
     listed.sort_by_key(|found| found.at);
     let names: Vec<Option<Arc<str>>> = query.terms.iter().map(|term| exact_name(term).map(Arc::from)).collect();
     let is_filtered = query.terms.iter().any(Term::filters_lines);
@@ -112,16 +134,22 @@ fn hits_in(source: &Source, query: &Query) -> Vec<Hit> {
     for Match { at, term, declaration } in listed {
         let is_name = !matches!(query.terms[term], Term::Text(_));
         let meaning = (is_filtered || declaration.is_some()).then(|| meaning_of(source, at, is_name, declaration));
-        if meaning.as_ref().is_some_and(|meaning| !query.root.lists(term, &mut |index| of_file(index).or_else(|| query.terms[index].of_line(meaning)))) {
+        if meaning.as_ref().is_some_and(|meaning| {
+            !query.root.lists(term, &mut |index| of_file(index).or_else(|| query.terms[index].of_line(meaning)))
+        }) {
             continue;
         }
         match hits.last_mut().filter(|_| at.start <= line.end) {
-            Some(hit) if hit.marks.len() < MOST_MARKS => hit.marks.push(Span { start: at.start - line.start, end: at.end.min(line.end) - line.start }),
+            Some(hit) if hit.marks.len() < MOST_MARKS => {
+                hit.marks.push(Span { start: at.start - line.start, end: at.end.min(line.end) - line.start })
+            }
             Some(_) => {}
             None => {
                 let declared = declaration.map(|index| source.name_of(source.declaration(index)).into());
-                let name = declared.or_else(|| names[term].clone()).or_else(|| is_name.then(|| source.string(at).into()));
-                let hit = Hit { meaning: meaning.map(Box::new), ..Hit::bare(source, lines.line_at(at.start), at, name) };
+                let name =
+                    declared.or_else(|| names[term].clone()).or_else(|| is_name.then(|| source.string(at).into()));
+                let hit =
+                    Hit { meaning: meaning.map(Box::new), ..Hit::bare(source, lines.line_at(at.start), at, name) };
                 line.start = at.start.saturating_sub(hit.marks[0].start);
                 line.end = line.start + hit.text.len() as u32;
                 hits.push(hit);
@@ -136,7 +164,10 @@ fn meaning_of(source: &Source, at: Span, is_name: bool, declaration: Option<u32>
         Some(index) => source.meaning_of_declaration(source.declaration(index)),
         None if is_name => source.meaning(at),
         // Text that falls in a name takes the name's kind and role.
-        None => source.identifier_at(at.start).filter(|_| source.is_code(at.start)).map_or_else(|| source.surroundings(at.start), |name| source.meaning(name)),
+        None => source
+            .identifier_at(at.start)
+            .filter(|_| source.is_code(at.start))
+            .map_or_else(|| source.surroundings(at.start), |name| source.meaning(name)),
     }
 }
 
@@ -156,7 +187,13 @@ fn matches(source: &Source, term: &Term, index: usize) -> Vec<Match> {
         Term::Defs(name) => {
             let mut found = declarations(source, name, index);
             let is_local = |at: &Span| source.declared_at(at.start).is_none() && source.kind_and_role(*at).0.is_some();
-            found.extend(references(source, name).into_iter().filter(|_| source.language.is_c_family()).filter(is_local).map(written));
+            found.extend(
+                references(source, name)
+                    .into_iter()
+                    .filter(|_| source.language.is_c_family())
+                    .filter(is_local)
+                    .map(written),
+            );
             found
         }
         _ => Vec::new(),
@@ -169,11 +206,19 @@ fn declarations(source: &Source, name: &NamePattern, term: usize) -> Vec<Match> 
     let is_wanted = |found: &crate::lang::Declaration| match is_qualified {
         true => {
             let qualified = outline.qualified(found);
-            [0].into_iter().chain(qualified.match_indices("::").map(|(at, _)| at + 2)).any(|start| name.matches(&qualified.as_bytes()[start..]))
+            [0].into_iter()
+                .chain(qualified.match_indices("::").map(|(at, _)| at + 2))
+                .any(|start| name.matches(&qualified.as_bytes()[start..]))
         }
-        false => name.exact().map_or_else(|| name.matches(outline.text(found.name).as_bytes()), |name| name == outline.text(found.name)),
+        false => name
+            .exact()
+            .map_or_else(|| name.matches(outline.text(found.name).as_bytes()), |name| name == outline.text(found.name)),
     };
-    let wanted = outline.declarations.iter().zip(0..).filter(|(found, _)| found.kind.is_listed() && !found.name.is_empty() && is_wanted(found));
+    let wanted = outline
+        .declarations
+        .iter()
+        .zip(0..)
+        .filter(|(found, _)| found.kind.is_listed() && !found.name.is_empty() && is_wanted(found));
     wanted.map(|(found, index)| Match { at: found.at, term, declaration: Some(index) }).collect()
 }
 
@@ -184,7 +229,10 @@ pub fn occurrences(source: &Source, name: &str) -> Vec<Span> {
     // `operator==` and `~A` have an end that is no letter, and anything may stand beside that.
     let is_whole = |at: Span| match (name.starts_with(is_letter), name.ends_with(is_letter)) {
         (true, true) => is_whole_identifier(&source.text, at, source.language.joiners),
-        (starts, ends) => (!starts || source.identifier_at(at.start).is_some_and(|word| word.start == at.start)) && (!ends || source.identifier_at(at.end - 1).is_some_and(|word| word.end == at.end)),
+        (starts, ends) => {
+            (!starts || source.identifier_at(at.start).is_some_and(|word| word.start == at.start))
+                && (!ends || source.identifier_at(at.end - 1).is_some_and(|word| word.end == at.end))
+        }
     };
     spans.filter(|&at| !at.is_empty() && is_whole(at) && source.is_code(at.start)).collect()
 }
@@ -196,7 +244,8 @@ fn references(source: &Source, name: &NamePattern) -> Vec<Span> {
     if !source.text.contains_str(name.fixed_part()) {
         return Vec::new();
     }
-    let words = code_spans(source.regions(), source.all()).flat_map(|code| identifiers(&source.text, code, source.language.joiners));
+    let words = code_spans(source.regions(), source.all())
+        .flat_map(|code| identifiers(&source.text, code, source.language.joiners));
     words.filter(|word| name.matches(word.of(&source.text))).collect()
 }
 
@@ -204,8 +253,11 @@ fn references(source: &Source, name: &NamePattern) -> Vec<Span> {
 fn text_matches(source: &Source, regex: &Regex) -> Vec<Span> {
     let (mut found, mut from, mut goes_by_line) = (Vec::new(), 0, false);
     while from < source.text.len() {
-        let next = if goes_by_line { Some(from..from) } else { regex.find_at(&source.text, from).map(|next| next.range()) };
-        let Some(next) = next.filter(|next| next.start < source.text.len() || !source.text.ends_with(b"\n")) else { break };
+        let next =
+            if goes_by_line { Some(from..from) } else { regex.find_at(&source.text, from).map(|next| next.range()) };
+        let Some(next) = next.filter(|next| next.start < source.text.len() || !source.text.ends_with(b"\n")) else {
+            break;
+        };
         let line = source.line_around(next.start as u32);
         // A pattern that runs over line ends would be searched to the end of the text from every line.
         goes_by_line |= next.end > line.end as usize + 1;

@@ -29,7 +29,9 @@ pub fn search(corpus: &Corpus, message: &str, query: &Query, cancel: &Cancel) ->
     };
     let mut found = Vec::new();
     parallel::in_order(&candidates(corpus, &message, query), cancel, || (), read, |more, _| found.extend(more));
-    found.sort_by_cached_key(|(explained, file): &(usize, FileHits)| (Reverse(*explained as i32 - 3 * file.provenance.distance()), file.path.clone()));
+    found.sort_by_cached_key(|(explained, file): &(usize, FileHits)| {
+        (Reverse(*explained as i32 - 3 * file.provenance.distance()), file.path.clone())
+    });
     let best = found.iter().map(|&(explained, _)| explained).max().unwrap_or(0);
     found.into_iter().filter(|&(explained, _)| 3 * explained >= best).take(MOST_ANSWERS).map(|(_, file)| file).collect()
 }
@@ -44,11 +46,14 @@ fn candidates(corpus: &Corpus, message: &str, query: &Query) -> Vec<FileId> {
         let weight = 20u32.saturating_sub(files.len().max(1).ilog2());
         files.into_iter().for_each(|file| *weights.entry(file).or_default() += weight);
     }
-    let mut files: Vec<_> = weights.into_iter().map(|(id, weight)| (Reverse(weight), corpus.snapshot.file(id))).collect();
+    let mut files: Vec<_> =
+        weights.into_iter().map(|(id, weight)| (Reverse(weight), corpus.snapshot.file(id))).collect();
     if files.is_empty() {
         files.extend(corpus.snapshot.files().map(|file| (Reverse(0), file)));
     }
-    files.retain(|(_, file)| !file.language().is_plain() && query.allows(|term| term.of_file(file.path(), file.language())));
+    files.retain(|(_, file)| {
+        !file.language().is_plain() && query.allows(|term| term.of_file(file.path(), file.language()))
+    });
     files.sort_by_cached_key(|&(weight, file)| (weight, file.provenance().distance(), file.path()));
     files.into_iter().take(MOST_FILES).map(|(_, file)| file.id).collect()
 }
@@ -60,12 +65,17 @@ fn printers(source: &Source, message: &str) -> Vec<(usize, FileHits)> {
     let is_joined = |a: &Region, b: &Region| {
         let between = Span { start: a.span.end, end: b.span.start }.of(&source.text);
         let code = between.trim_ascii();
-        let is_chain = ["<<", "+"].iter().any(|sign| code.starts_with(sign.as_bytes()) && code.ends_with(sign.as_bytes()));
-        between.len() < 200 && (code.iter().all(|&byte| byte.is_ascii_alphanumeric() || b"_\\ \t\r\n".contains(&byte)) || is_chain && !code.contains(&b';'))
+        let is_chain =
+            ["<<", "+"].iter().any(|sign| code.starts_with(sign.as_bytes()) && code.ends_with(sign.as_bytes()));
+        between.len() < 200
+            && (code.iter().all(|&byte| byte.is_ascii_alphanumeric() || b"_\\ \t\r\n".contains(&byte))
+                || is_chain && !code.contains(&b';'))
     };
     let mut found = Vec::new();
     for run in literals.chunk_by(is_joined).flat_map(|run| printed_lines(source, run)) {
-        if let Some(explained) = explained(&run.pieces, message).filter(|&explained| explained >= LEAST_EXPLAINED.min(message.len())) {
+        if let Some(explained) =
+            explained(&run.pieces, message).filter(|&explained| explained >= LEAST_EXPLAINED.min(message.len()))
+        {
             let mut hit = Hit::bare(source, source.line_of(run.at.start), run.at, None);
             hit.meaning = Some(source.surroundings(run.at.start).into());
             hit.reason = Some(format!("explains {explained} of {} characters", message.len()).into());
@@ -101,7 +111,9 @@ fn printed_lines(source: &Source, run: &[Region]) -> Vec<Printed> {
             rest = &rest[length.min(rest.len())..];
             match (printed, line.pieces.last_mut()) {
                 (Some(b'\n'), _) => lines.push(std::mem::replace(&mut line, start())),
-                (Some(byte), Some(piece)) if byte.is_ascii_whitespace() => piece.extend((!piece.ends_with(b" ")).then_some(b' ')),
+                (Some(byte), Some(piece)) if byte.is_ascii_whitespace() => {
+                    piece.extend((!piece.ends_with(b" ")).then_some(b' '))
+                }
                 (Some(byte), Some(piece)) => piece.push(byte),
                 _ if byte == b'\\' => {}
                 _ => line.pieces.push(Vec::new()),
@@ -121,7 +133,8 @@ fn unquoted(literal: &[u8]) -> &[u8] {
 
 /// The length of the hole that the text starts with: `%-8.3lu`, `%pS`, `%0`, `%select{a|b}1`, `%(name)s` or `{name:x}`.
 fn hole_length(text: &[u8]) -> Option<usize> {
-    let run = |from: usize, test: &dyn Fn(&u8) -> bool| from + text.iter().skip(from).take_while(|byte| test(byte)).count();
+    let run =
+        |from: usize, test: &dyn Fn(&u8) -> bool| from + text.iter().skip(from).take_while(|byte| test(byte)).count();
     if text[0] == b'{' {
         let close = run(1, &|byte| byte.is_ascii_graphic() && !b"{}".contains(byte));
         return (text.get(close) == Some(&b'}')).then_some(close + 1);
@@ -139,7 +152,8 @@ fn hole_length(text: &[u8]) -> Option<usize> {
         (b'%', Some(b'0'..=b'9')) if matches!(&text[1..after_word], b"s" | b"q" | b"ordinal") => Some(after_word + 1),
         (b'%', Some(b'(')) if after_word == 1 => Some(text.find_byte(b')')? + 2),
         (b'%', _) => {
-            let after_length = run(run(1, &|byte| b"0123456789#-+.*$".contains(byte)), &|byte| b"hlzjtL".contains(byte));
+            let after_length =
+                run(run(1, &|byte| b"0123456789#-+.*$".contains(byte)), &|byte| b"hlzjtL".contains(byte));
             Some(match text.get(after_length) {
                 Some(b'p') => run(after_length, &u8::is_ascii_alphanumeric),
                 Some(letter) if letter.is_ascii_alphabetic() => after_length + 1,
@@ -159,8 +173,12 @@ fn explained(pieces: &[Vec<u8>], message: &str) -> Option<usize> {
             Some(at) => (rest, explained) = (&rest[at + piece.len()..], explained + piece.len()),
             None if explained == 0 && piece.contains_str(message) => return Some(message.len().saturating_sub(1)),
             None => {
-                let cut = (1..piece.len().min(rest.len() + 1)).rev().find(|&length| rest.ends_with(&piece[..length])).unwrap_or(0);
-                return (2 * (explained + cut) > message.len() && (cut > 3 || rest.trim_ascii().is_empty())).then_some((explained + cut).saturating_sub(1));
+                let cut = (1..piece.len().min(rest.len() + 1))
+                    .rev()
+                    .find(|&length| rest.ends_with(&piece[..length]))
+                    .unwrap_or(0);
+                return (2 * (explained + cut) > message.len() && (cut > 3 || rest.trim_ascii().is_empty()))
+                    .then_some((explained + cut).saturating_sub(1));
             }
         }
     }

@@ -14,7 +14,7 @@ pub mod symbols;
 
 use std::sync::Arc;
 
-pub use hit::{FileHits, Hit, Place};
+pub use hit::{FileHits, Hit, Lead, Place};
 pub use parallel::Cancel;
 
 use crate::checkout::{Checkout, Stamp};

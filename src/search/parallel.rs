@@ -49,7 +49,9 @@ pub fn in_order<T: Sync, S, R: Send>(
         let (results, mut state, mut waiting, mut due) = (results, state(), BTreeMap::new(), 0);
         while due < runs.len() && !cancel.is_cancelled() {
             let own = || claim().map(|index| (index, work(&mut state, runs[index])));
-            let Some((index, result)) = results.try_recv().ok().or_else(own).or_else(|| results.recv().ok()) else { break };
+            let Some((index, result)) = results.try_recv().ok().or_else(own).or_else(|| results.recv().ok()) else {
+                break;
+            };
             waiting.insert(index, result);
             while let Some(result) = waiting.remove(&due) {
                 done += runs[due].len();

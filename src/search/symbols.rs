@@ -111,16 +111,22 @@ pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mu
         }
         found
     };
-    parallel::in_order(&files, cancel, || Matcher::new(&words, search, &floor), scan, |found, done| {
-        all.count += found.count;
-        all.best.extend(found.best);
-        found.repeated.into_values().for_each(|scored| all.add_repeated(scored));
-        all.keep_best(room, &floor);
-        if Instant::now() > due && done < files.len() && !all.best.is_empty() {
-            report(finish(corpus, &all, search.limit, false));
-            due = Instant::now() + REPORT_INTERVAL;
-        }
-    });
+    parallel::in_order(
+        &files,
+        cancel,
+        || Matcher::new(&words, search, &floor),
+        scan,
+        |found, done| {
+            all.count += found.count;
+            all.best.extend(found.best);
+            found.repeated.into_values().for_each(|scored| all.add_repeated(scored));
+            all.keep_best(room, &floor);
+            if Instant::now() > due && done < files.len() && !all.best.is_empty() {
+                report(finish(corpus, &all, search.limit, false));
+                due = Instant::now() + REPORT_INTERVAL;
+            }
+        },
+    );
     if !cancel.is_cancelled() {
         report(finish(corpus, &all, search.limit, true));
     }
@@ -133,7 +139,8 @@ fn files_in_order(corpus: &Corpus, search: &SymbolSearch, name: &str) -> Vec<Fil
     let others = corpus.snapshot.file_ids().filter(|id| exact.binary_search_by_key(id, |&(file, _)| file).is_err());
     let is_wanted = |&id: &FileId| {
         let file = corpus.snapshot.file(id);
-        !file.provenance().intersects(search.hidden) && search.query.allows(|term| term.of_file(file.path(), file.language()))
+        !file.provenance().intersects(search.hidden)
+            && search.query.allows(|term| term.of_file(file.path(), file.language()))
     };
     let is_unfiltered = search.hidden.is_empty() && search.query.terms.len() == search.query.fuzzy_words().count();
     exact.iter().map(|&(file, _)| file).chain(others).filter(|id| is_unfiltered || is_wanted(id)).collect()
@@ -146,7 +153,8 @@ fn finish(corpus: &Corpus, found: &Found, limit: usize, is_complete: bool) -> Sy
     let mut uses: HashMap<&str, i32> = HashMap::new();
     let shortlist = best.len().min(SHORTLIST);
     for name in best[..shortlist].iter().map(|scored| &scored.symbol.name).filter(|_| is_complete) {
-        uses.entry(name).or_insert_with(|| popularity(corpus.snapshot.postings(Vocabulary::Code, name.as_bytes()).len()));
+        uses.entry(name)
+            .or_insert_with(|| popularity(corpus.snapshot.postings(Vocabulary::Code, name.as_bytes()).len()));
     }
     best[..shortlist].sort_by_key(|scored| Reverse(scored.score + uses.get(&*scored.symbol.name).unwrap_or(&0)));
     let best = best.into_iter().take(limit).filter_map(|scored| as_it_is_now(corpus, scored)).collect();
@@ -187,7 +195,10 @@ impl<'a> Matcher<'a> {
         // Each letter scores 16 and at most 10 more for where it stands, the first twice that.
         let ceiling = scorer.score(&fuzzy, name.as_bytes()).unwrap_or(0).max(26 * name.len() as i32 + 10);
         let container = (!container.is_empty()).then(|| (container, Fuzzy::new(container)));
-        let (others, filters_symbols) = (others.iter().map(|word| Fuzzy::new(word)).collect(), search.query.terms.iter().any(|term| term.filters_lines()));
+        let (others, filters_symbols) = (
+            others.iter().map(|word| Fuzzy::new(word)).collect(),
+            search.query.terms.iter().any(|term| term.filters_lines()),
+        );
         Matcher { search, floor, name, fuzzy, ceiling, container, others, filters_symbols, scorer }
     }
 
@@ -199,14 +210,17 @@ impl<'a> Matcher<'a> {
             }
             let Some(context) = self.context_score(file, entry) else { return };
             let is_constructor = entry.kind.is_callable() && entry.container.ends_with(entry.name);
-            let prior = *of_file.get_or_insert_with(|| file_prior(file, self.search.prefer)) + symbol_prior(entry.kind, entry.role, is_constructor);
+            let prior = *of_file.get_or_insert_with(|| file_prior(file, self.search.prefer))
+                + symbol_prior(entry.kind, entry.role, is_constructor);
             let partial = context + prior + self.likeness(entry.name) as i32 - 2 * entry.name.len().min(200) as i32;
             let is_repeated = entry.kind == Kind::Namespace || entry.kind.is_type() && entry.role == Role::Declaration;
             if !is_repeated && self.name.is_ascii() && partial + 2 * self.ceiling < self.floor.load(Relaxed) {
                 found.count += 1;
                 return;
             }
-            let Some(score) = self.scorer.score(&self.fuzzy, entry.name).map(|fuzzy| partial + 2 * fuzzy) else { return };
+            let Some(score) = self.scorer.score(&self.fuzzy, entry.name).map(|fuzzy| partial + 2 * fuzzy) else {
+                return;
+            };
             let scored = || Scored { score, file: file.id, symbol: Symbol::new(file, entry) };
             if is_repeated {
                 return found.add_repeated(scored());
@@ -233,7 +247,10 @@ impl<'a> Matcher<'a> {
     /// What the container and the other words add. `None` if they, or a filter, rule the symbol out.
     #[inline]
     fn context_score(&mut self, file: File, entry: Entry) -> Option<i32> {
-        let judge = |term: &super::query::Term| term.of_file(file.path(), file.language()).or_else(|| term.of_symbol(Some(entry.kind), entry.role, &entry.container.to_str_lossy()));
+        let judge = |term: &super::query::Term| {
+            term.of_file(file.path(), file.language())
+                .or_else(|| term.of_symbol(Some(entry.kind), entry.role, &entry.container.to_str_lossy()))
+        };
         if self.filters_symbols && !self.search.query.allows(judge) {
             return None;
         }
@@ -241,7 +258,8 @@ impl<'a> Matcher<'a> {
         if let Some((written, fuzzy)) = &mut self.container {
             let score = fuzzy.admits(entry.container, 0).then(|| self.scorer.score(fuzzy, entry.container))??;
             let before = entry.container.strip_suffix(written.as_bytes());
-            total += score + 400 * i32::from(before.is_some_and(|before| before.is_empty() || before.ends_with(b"::"))) - entry.container.len().min(100) as i32 / 4;
+            total += score + 400 * i32::from(before.is_some_and(|before| before.is_empty() || before.ends_with(b"::")))
+                - entry.container.len().min(100) as i32 / 4;
         }
         for word in &self.others {
             total += self.scorer.score(word, entry.name).max(self.scorer.score(word, entry.container))?;
@@ -260,7 +278,9 @@ pub fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec<String
         let mut near = Vec::new();
         for &file in files {
             corpus.snapshot.file(file).each_entry(|entry| {
-                if entry.name.len().abs_diff(name.len()) <= slack && (letters(entry.name) ^ wanted_letters).count_ones() as usize <= 2 * slack {
+                if entry.name.len().abs_diff(name.len()) <= slack
+                    && (letters(entry.name) ^ wanted_letters).count_ones() as usize <= 2 * slack
+                {
                     let found = entry.name.to_str_lossy();
                     let distance = strsim::osa_distance(&found.to_ascii_lowercase(), &wanted);
                     near.extend((distance <= slack && found != name).then(|| (distance, found.into_owned())));

@@ -34,7 +34,9 @@ impl Sources {
             let cache = lock(&self.0);
             cache.young.get(path.as_bstr()).or_else(|| cache.old.get(path.as_bstr())).cloned()
         };
-        let source = match known.filter(|known| known.stamp.matches(stamp) && Arc::ptr_eq(&known.conventions, &checkout.conventions)) {
+        let source = match known
+            .filter(|known| known.stamp.matches(stamp) && Arc::ptr_eq(&known.conventions, &checkout.conventions))
+        {
             Some(known) => known,
             None => Arc::new(Source::load(checkout, path, stamp, size)?),
         };

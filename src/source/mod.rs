@@ -43,7 +43,18 @@ impl Source {
     pub fn new(path: &[u8], text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
         let language = Language::of(file_name(path), &text);
         let (regions, reading, line_starts, structure, passages) = Default::default();
-        Source { path: path.into(), text, language, stamp, conventions, regions, reading, line_starts, structure, passages }
+        Source {
+            path: path.into(),
+            text,
+            language,
+            stamp,
+            conventions,
+            regions,
+            reading,
+            line_starts,
+            structure,
+            passages,
+        }
     }
 
     fn reading(&self) -> &Reading {
@@ -66,7 +77,11 @@ impl Source {
 
     /// Whether a macro can define this name here without the name being written.
     pub fn may_be_made_by_macro(&self, name: &str) -> bool {
-        let has_affix = |template: &str| template.split_once('$').is_some_and(|(prefix, rest)| name.starts_with(prefix) && name.ends_with(rest.get(1..).unwrap_or("$")) && template.len() > 2);
+        let has_affix = |template: &str| {
+            template.split_once('$').is_some_and(|(prefix, rest)| {
+                name.starts_with(prefix) && name.ends_with(rest.get(1..).unwrap_or("$")) && template.len() > 2
+            })
+        };
         self.language.is_c_family() && self.conventions.macros.values().any(|convention| has_affix(&convention.name))
     }
 
@@ -117,6 +132,15 @@ impl Source {
     /// A line, counted from 1, without its line end.
     pub fn line(&self, number: u32) -> Option<Span> {
         Some(self.line_around(*self.line_starts().get(number.checked_sub(1)? as usize)?))
+    }
+
+    /// Where a line has moved to: the nearest that has this text, or else the same number.
+    pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
+        let nearby = (0..5000).flat_map(|distance| [number.saturating_add(distance), number.saturating_sub(distance)]);
+        let mut same = nearby.filter(|&other| {
+            self.line(other).is_some_and(|line| line.of(&self.text).trim_ascii() == text.trim_ascii())
+        });
+        same.next().unwrap_or(number)
     }
 
     /// The line that holds an offset, without its line end.

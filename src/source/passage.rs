@@ -39,13 +39,16 @@ impl Source {
         let row = || self.row_at(offset).map(|row| Span { start: row.name.start, end: row.arguments.end });
         let span = match innermost {
             Some(found) if found.kind == Kind::Macro => Some(Span { start: found.at.start, end: found.extent.end }),
-            Some(found) if !found.kind.is_class() && !matches!(found.kind, Kind::Enum | Kind::Namespace) => Some(found.extent),
+            Some(found) if !found.kind.is_class() && !matches!(found.kind, Kind::Enum | Kind::Namespace) => {
+                Some(found.extent)
+            }
             Some(found) if offset < found.body.start => Some(Span { start: found.extent.start, end: found.body.start }),
             _ => row(),
         };
         // What is left is a directive, a rival arm or a stray statement, and there a line has to do.
         let after_hash = line.of(&self.text).trim_ascii_start().strip_prefix(b"#").map_or(line.len(), <[u8]>::len);
-        let rest_of_line = Span::new(line.end as usize - after_hash, continued_line_end(&self.text, line.start as usize));
+        let rest_of_line =
+            Span::new(line.end as usize - after_hash, continued_line_end(&self.text, line.start as usize));
         span.into_iter().chain([rest_of_line]).find_map(|span| {
             let passage = self.passage(span);
             let index = passage.tokens(self).index_at(offset)?;
@@ -56,14 +59,22 @@ impl Source {
     /// Calls `visit` with the locals of each function around an offset, innermost first, until it gives an answer.
     pub fn find_in_locals<T>(&self, offset: u32, mut visit: impl FnMut(&[Local]) -> Option<T>) -> Option<T> {
         self.around(offset).filter(|_| self.language.is_c_family()).find_map(|(_, found)| {
-            let has_lambda = || matches!(found.kind, Kind::Variable | Kind::Member) && found.value.contains(offset) && found.value.of(&self.text).starts_with(b"[");
+            let has_lambda = || {
+                matches!(found.kind, Kind::Variable | Kind::Member)
+                    && found.value.contains(offset)
+                    && found.value.of(&self.text).starts_with(b"[")
+            };
             let function = match () {
                 () if found.kind.is_callable() => std::borrow::Cow::Borrowed(found),
                 () if has_lambda() => std::borrow::Cow::Owned(Declaration { body: found.value, ..found.clone() }),
                 () => return None,
             };
             let passage = self.passage(found.extent);
-            visit(passage.locals.get_or_init(|| locals(passage.tokens(self), &function, self.is_cpp(), &self.conventions)))
+            visit(
+                passage
+                    .locals
+                    .get_or_init(|| locals(passage.tokens(self), &function, self.is_cpp(), &self.conventions)),
+            )
         })
     }
 

@@ -40,7 +40,9 @@ impl Source {
         let nesting = self.nesting();
         let last = nesting.partition_point(|&(index, _)| self.declaration(index).extent.start <= offset).checked_sub(1);
         let outwards = std::iter::successors(last, |&position| nesting[position].1.map(|around| around as usize));
-        outwards.map(|position| (nesting[position].0, self.declaration(nesting[position].0))).filter(move |(_, found)| found.extent.contains(offset))
+        outwards
+            .map(|position| (nesting[position].0, self.declaration(nesting[position].0)))
+            .filter(move |(_, found)| found.extent.contains(offset))
     }
 
     /// The function, or its like, that an offset lies in.
@@ -57,21 +59,31 @@ impl Source {
     pub fn declared_at(&self, offset: u32) -> Option<u32> {
         let order = self.in_order();
         let last = order.partition_point(|&index| self.declaration(index).at.start <= offset).checked_sub(1)?;
-        Some(order[last]).filter(|&index| self.declaration(index).at.contains(offset) && !self.declaration(index).name.is_empty())
+        Some(order[last])
+            .filter(|&index| self.declaration(index).at.contains(offset) && !self.declaration(index).name.is_empty())
     }
 
     /// The declarations of a name, in the order of the text.
     pub fn named(&self, name: &str) -> &[u32] {
         let name_of = |index: u32| self.name_of(self.declaration(index));
-        let order = self.structure.by_name.get_or_init(|| self.sorted_by(|index| (name_of(index), self.declaration(index).at.start)));
+        let order = self
+            .structure
+            .by_name
+            .get_or_init(|| self.sorted_by(|index| (name_of(index), self.declaration(index).at.start)));
         let rest = &order[order.partition_point(|&index| name_of(index) < name)..];
         &rest[..rest.partition_point(|&index| name_of(index) == name)]
     }
 
     /// The declaration that the index had on `line`, which may have moved since.
     pub fn nearest_declaration(&self, name: &str, container: &str, kind: Kind, line: u32) -> Option<u32> {
-        let is_alike = |&index: &u32| self.declaration(index).kind == kind && self.outline().text(self.declaration(index).container) == container;
-        self.named(name).iter().copied().filter(is_alike).min_by_key(|&index| self.line_of(self.declaration(index).at.start).abs_diff(line))
+        let is_alike = |&index: &u32| {
+            self.declaration(index).kind == kind && self.outline().text(self.declaration(index).container) == container
+        };
+        self.named(name)
+            .iter()
+            .copied()
+            .filter(is_alike)
+            .min_by_key(|&index| self.line_of(self.declaration(index).at.start).abs_diff(line))
     }
 
     /// What is declared directly inside a declaration.
@@ -94,10 +106,13 @@ impl Source {
     /// unless it is a function.
     pub fn container_at(&self, offset: u32) -> String {
         let outline = self.outline();
-        let Some((_, found)) = self.around(offset).find(|(_, found)| found.kind != Kind::Macro && !found.is_local() || found.is_scope()) else {
+        let Some((_, found)) =
+            self.around(offset).find(|(_, found)| found.kind != Kind::Macro && !found.is_local() || found.is_scope())
+        else {
             return String::new();
         };
-        let holds_names = found.kind.is_class() || matches!(found.kind, Kind::Namespace | Kind::Module | Kind::Extension);
+        let holds_names =
+            found.kind.is_class() || matches!(found.kind, Kind::Namespace | Kind::Module | Kind::Extension);
         let is_inside = found.is_scope() || holds_names && found.body.contains(offset) && offset >= found.at.end;
         if is_inside { outline.qualified(found) } else { outline.text(found.container).to_owned() }
     }

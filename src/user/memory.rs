@@ -98,7 +98,9 @@ impl Store {
 
     pub fn save(&self, change: Change) -> Result<()> {
         let folder = self.file.parent().unwrap_or(Path::new("."));
-        let lock = platform::create_private_folder(folder).and_then(|()| platform::open_private(&folder.join("lock"))).context("cannot save history")?;
+        let lock = platform::create_private_folder(folder)
+            .and_then(|()| platform::open_private(&folder.join("lock")))
+            .context("cannot save history")?;
         lock.lock()?;
         let mut memory = Memory { version: VERSION, ..self.load()? };
         memory.apply(change);
@@ -124,7 +126,9 @@ mod text_or_bytes {
     }
 
     pub fn serialize<S: Serializer>(path: &bstr::BString, serializer: S) -> Result<S::Ok, S::Error> {
-        String::from_utf8(path.to_vec()).map_or_else(|error| Stored::Bytes(error.into_bytes()), Stored::Text).serialize(serializer)
+        String::from_utf8(path.to_vec())
+            .map_or_else(|error| Stored::Bytes(error.into_bytes()), Stored::Text)
+            .serialize(serializer)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bstr::BString, D::Error> {

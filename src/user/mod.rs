@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 pub use memory::{Change, Memory, Store, StoredPlace, View};
-pub use settings::{Layout, Located, Settings};
+pub use settings::{Layout, Settings};
 
 fn from_environment(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())

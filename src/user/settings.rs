@@ -66,9 +66,16 @@ impl Settings {
     /// The settings, or the defaults and what is wrong with the file.
     pub fn load() -> (Settings, Option<String>) {
         let mut defaults = Settings { path: super::settings_file(), ..Settings::default() };
-        let read = |file: std::fs::File| encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file).read_to_string(&mut defaults.text);
+        let read = |file: std::fs::File| {
+            encoding_rs_io::DecodeReaderBytesBuilder::new()
+                .strip_bom(true)
+                .build(file)
+                .read_to_string(&mut defaults.text)
+        };
         let mistake = match std::fs::File::open(&defaults.path).and_then(read) {
-            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => None,
+            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+                None
+            }
             Err(error) => Some(format!("cannot read {}: {error}", defaults.path.display())),
             Ok(_) => match toml::from_str::<Settings>(&defaults.text) {
                 Ok(settings) => return (Settings { path: defaults.path, text: defaults.text, ..settings }, None),

@@ -85,5 +85,7 @@ fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
 /// Whether the next token at the margin is a closing brace, so that the block has not ended yet.
 fn goes_on_indented(text: &[u8], rest: &[Token]) -> bool {
     let mut at_margin = rest.iter().take(4096).filter(|token| text[token.start as usize - 1] == b'\n');
-    at_margin.find(|token| token.tag != WORD || text.get(token.end as usize) != Some(&b':')).is_some_and(|token| token.tag == b'}')
+    at_margin
+        .find(|token| token.tag != WORD || text.get(token.end as usize) != Some(&b':'))
+        .is_some_and(|token| token.tag == b'}')
 }

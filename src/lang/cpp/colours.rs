@@ -32,7 +32,8 @@ pub fn colours(text: &[u8], regions: &[Region], span: Span, is_cpp: bool) -> Vec
 fn type_names(text: &[u8], span: Span, code: &[super::tokens::Token]) -> Vec<u32> {
     let mut copy = vec![b' '; span.len()];
     for token in code.iter().filter(|token| span.contains(token.start) && token.end <= span.end) {
-        copy[(token.start - span.start) as usize..(token.end - span.start) as usize].copy_from_slice(token.span().of(text));
+        copy[(token.start - span.start) as usize..(token.end - span.start) as usize]
+            .copy_from_slice(token.span().of(text));
     }
     let mut found = Vec::new();
     if let Some(tree) = parser::parse(&tree_sitter_cpp::LANGUAGE.into(), &copy) {

@@ -37,7 +37,8 @@ pub fn describe(text: &[u8], outline: &Outline, offset: u32) -> Option<String> {
     let arm = arms_around(outline, offset).find(|arm| !is_include_guard(text, arm))?;
     let said = |arm: &Arm| {
         let line = arm.directive.of(text);
-        let line = [&b"//"[..], b"/*"].iter().fold(line, |line, opener| &line[..line.find(opener).unwrap_or(line.len())]);
+        let line =
+            [&b"//"[..], b"/*"].iter().fold(line, |line, opener| &line[..line.find(opener).unwrap_or(line.len())]);
         format!("#{}", condensed(&line[1..]))
     };
     Some(match earlier_arms(outline, arm).last() {

@@ -67,7 +67,13 @@ pub fn read(text: &[u8], lexed: &Lexed, conventions: &Conventions, outline: &mut
     forks.found
 }
 
-fn start_arm(outline: &mut Outline, directive: &Directive, text: &[u8], previous: Option<u32>, parent: Option<u32>) -> u32 {
+fn start_arm(
+    outline: &mut Outline,
+    directive: &Directive,
+    text: &[u8],
+    previous: Option<u32>,
+    parent: Option<u32>,
+) -> u32 {
     let body = Span::new(directive.span.end as usize, text.len());
     outline.arms.push(Arm { directive: directive.span, body, previous, parent });
     outline.arms.len() as u32 - 1
@@ -90,7 +96,8 @@ fn mark_conditional_includes(text: &[u8], conventions: &Conventions, outline: &m
     for include in 0..outline.includes.len() {
         let holds = |arm: &Arm| {
             let index = outline.arms.partition_point(|other| other.directive.start < arm.directive.start);
-            *verdicts[index].get_or_init(|| conditions::holds(arm.directive.of(text), &|name| conventions.predefined(name)))
+            *verdicts[index]
+                .get_or_init(|| conditions::holds(arm.directive.of(text), &|name| conventions.predefined(name)))
         };
         outline.includes[include].conditional = !conditions::is_on(outline, outline.includes[include].at.start, &holds);
     }
@@ -109,7 +116,8 @@ impl Forks<'_> {
             return;
         }
         let ends = group.arms.iter().skip(1).map(|&(_, run)| run).chain([end]);
-        let mut arms: Vec<_> = group.arms.iter().zip(ends).map(|(&(arm, start), end)| (Some(arm), start..end)).collect();
+        let mut arms: Vec<_> =
+            group.arms.iter().zip(ends).map(|(&(arm, start), end)| (Some(arm), start..end)).collect();
         if arms.iter().all(|(_, runs)| self.stands_alone(runs.clone())) {
             return;
         }

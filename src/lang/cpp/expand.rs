@@ -80,7 +80,8 @@ impl Macro {
     /// `parameters` has its parentheses, or is empty.
     pub fn new(parameters: &[u8], body: &[u8]) -> Macro {
         let listed = pieces(parameters);
-        let mut names: Vec<Rc<str>> = listed.iter().filter(|piece| piece.is_word()).map(|piece| piece.text.clone()).collect();
+        let mut names: Vec<Rc<str>> =
+            listed.iter().filter(|piece| piece.is_word()).map(|piece| piece.text.clone()).collect();
         let dots = listed.iter().position(|piece| piece.is("."));
         if dots.is_some_and(|dots| dots > 0 && !listed[dots - 1].is_word()) {
             names.push("__VA_ARGS__".into());
@@ -134,9 +135,13 @@ impl Macro {
             index += 1;
             let quoted = self.body.get(index).filter(|_| piece.is("#")).and_then(argument);
             let mut next = match (quoted, argument(piece)) {
-                (Some(quoted), _) => vec![Piece { text: format!("{:?}", render(&ripe(quoted))).into(), ..Piece::default() }],
+                (Some(quoted), _) => {
+                    vec![Piece { text: format!("{:?}", render(&ripe(quoted))).into(), ..Piece::default() }]
+                }
                 (_, Some(argument)) if joins || self.pastes_at(index) => ripe(argument),
-                (_, Some(argument)) => argument.iter().map(|piece| Piece { was_argument: true, ..piece.clone() }).collect(),
+                (_, Some(argument)) => {
+                    argument.iter().map(|piece| Piece { was_argument: true, ..piece.clone() }).collect()
+                }
                 _ => vec![Piece { within: within.clone(), ..piece.clone() }],
             };
             index += usize::from(quoted.is_some());

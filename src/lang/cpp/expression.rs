@@ -17,15 +17,26 @@ pub enum Expression {
     Builtin(Builtin),
     /// The number 0, which is also a null pointer.
     Zero,
-    Member { receiver: Box<Expression>, through_pointer: bool, name: Path },
+    Member {
+        receiver: Box<Expression>,
+        through_pointer: bool,
+        name: Path,
+    },
     /// The arguments stay tokens until someone needs them.
-    Call { callee: Box<Expression>, arguments: Vec<Range<usize>> },
+    Call {
+        callee: Box<Expression>,
+        arguments: Vec<Range<usize>>,
+    },
     Index(Box<Expression>),
     Dereference(Box<Expression>),
     Address(Box<Expression>),
     /// A cast, a `new` or a string: the type is written down.
     Typed(TypeSyntax),
-    Binary { operator: String, left: Box<Expression>, right: Box<Expression> },
+    Binary {
+        operator: String,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
     Either(Box<Expression>, Box<Expression>),
     /// A lambda, with its result if that is written.
     Lambda(Option<TypeSyntax>),
@@ -86,7 +97,8 @@ pub fn path_start(tokens: Tokens, mut name: usize) -> usize {
 }
 
 fn ends_scope(tokens: Tokens, index: usize) -> bool {
-    tokens.is_name(index) && !matches!(tokens.word(index), b"new" | b"throw" | b"typename" | b"using" | b"public") || tokens.tag(index) == b'>' && tokens.angles_start(index).is_some()
+    tokens.is_name(index) && !matches!(tokens.word(index), b"new" | b"throw" | b"typename" | b"using" | b"public")
+        || tokens.tag(index) == b'>' && tokens.angles_start(index).is_some()
 }
 
 /// Whether a bracket after this token is a call or an index, and not the start of something new.
@@ -100,7 +112,8 @@ fn ends_operand(tokens: Tokens, index: usize) -> bool {
         b']' => true,
         // Not the condition of `if (a) (*b).c`, nor the cast of `(int)(a)->b`.
         b')' => tokens.partner(index).is_some_and(|open| {
-            tokens.keyword(open.wrapping_sub(1)) != Some(Keyword::Statement) && (tokens.is_name(open.wrapping_sub(1)) || tokens.before(open) == b'>' || !is_cast(tokens, open))
+            tokens.keyword(open.wrapping_sub(1)) != Some(Keyword::Statement)
+                && (tokens.is_name(open.wrapping_sub(1)) || tokens.before(open) == b'>' || !is_cast(tokens, open))
         }),
         _ => false,
     }
@@ -113,9 +126,15 @@ fn is_cast(tokens: Tokens, open: usize) -> bool {
     let mut is_surely_type = false;
     while at < inside.end && matches!(tokens.tag(at), WORD | SCOPE) {
         is_surely_type |= tokens.keyword(at).is_some_and(|keyword| keyword != Keyword::Expression);
-        at = if tokens.keyword(at) == Some(Keyword::TypeOf) { tokens.skip(at + 1) } else { tokens.after_angles(at + 1).unwrap_or(at + 1) };
+        at = if tokens.keyword(at) == Some(Keyword::TypeOf) {
+            tokens.skip(at + 1)
+        } else {
+            tokens.after_angles(at + 1).unwrap_or(at + 1)
+        };
     }
-    let is_suffix = |index: usize| matches!(tokens.tag(index), b'*' | b'&' | b'[') || tokens.keyword(index) == Some(Keyword::Qualifier);
+    let is_suffix = |index: usize| {
+        matches!(tokens.tag(index), b'*' | b'&' | b'[') || tokens.keyword(index) == Some(Keyword::Qualifier)
+    };
     if at == inside.start || !is_surely_type && !tokens.outer(at..inside.end).all(is_suffix) {
         return false;
     }
@@ -128,16 +147,48 @@ fn is_cast(tokens: Tokens, open: usize) -> bool {
 
 /// Longer spellings come first. A higher number binds tighter.
 const BINARY: &[(&str, u8)] = &[
-    ("<<=", 2), (">>=", 2), ("<=>", 9), ("||", 3), ("&&", 4), ("==", 8), ("!=", 8), ("<=", 9), (">=", 9), ("<<", 10),
-    (">>", 10), ("+=", 2), ("-=", 2), ("*=", 2), ("/=", 2), ("%=", 2), ("|=", 2), ("&=", 2), ("^=", 2), ("=", 2),
-    ("?", 2), (",", 1), ("|", 5), ("^", 6), ("&", 7), ("<", 9), (">", 9), ("+", 11), ("-", 11), ("*", 12), ("/", 12),
+    ("<<=", 2),
+    (">>=", 2),
+    ("<=>", 9),
+    ("||", 3),
+    ("&&", 4),
+    ("==", 8),
+    ("!=", 8),
+    ("<=", 9),
+    (">=", 9),
+    ("<<", 10),
+    (">>", 10),
+    ("+=", 2),
+    ("-=", 2),
+    ("*=", 2),
+    ("/=", 2),
+    ("%=", 2),
+    ("|=", 2),
+    ("&=", 2),
+    ("^=", 2),
+    ("=", 2),
+    ("?", 2),
+    (",", 1),
+    ("|", 5),
+    ("^", 6),
+    ("&", 7),
+    ("<", 9),
+    (">", 9),
+    ("+", 11),
+    ("-", 11),
+    ("*", 12),
+    ("/", 12),
     ("%", 12),
 ];
 
 /// The binary operator that starts at a token, with how tightly it binds.
 fn binary_at(tokens: Tokens, index: usize) -> Option<(&'static str, u8)> {
     let rest = tokens.text.get(tokens.list.get(index)?.start as usize..)?;
-    BINARY.iter().copied().find(|(spelling, _)| rest.starts_with(spelling.as_bytes())).filter(|_| tokens.tag(index) != ARROW)
+    BINARY
+        .iter()
+        .copied()
+        .find(|(spelling, _)| rest.starts_with(spelling.as_bytes()))
+        .filter(|_| tokens.tag(index) != ARROW)
 }
 
 /// Whether `=`, `+=` or the like starts at a token.
@@ -169,7 +220,8 @@ impl Reader<'_> {
     fn expression(&mut self, tighter_than: u8) -> Expression {
         let mut left = self.unary();
         while self.at < self.end
-            && let Some((operator, binding)) = binary_at(self.tokens, self.at).filter(|&(_, binding)| binding > tighter_than)
+            && let Some((operator, binding)) =
+                binary_at(self.tokens, self.at).filter(|&(_, binding)| binding > tighter_than)
             && self.deepen()
         {
             self.at += operator.len();
@@ -208,7 +260,9 @@ impl Reader<'_> {
                 self.unary();
                 Expression::Typed(type_syntax::type_id(tokens, tokens.inside(start)))
             }
-            WORD if tokens.is(start, "new") && matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') => self.allocation(),
+            WORD if tokens.is(start, "new") && matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') => {
+                self.allocation()
+            }
             WORD if tokens.is(start, "sizeof") || tokens.is(start, "alignof") => {
                 self.at = tokens.skip(start + 1);
                 Expression::Builtin(Builtin::UnsignedLong)
@@ -245,7 +299,12 @@ impl Reader<'_> {
                 while matches!(self.tag(), STRING | WORD) {
                     self.at += 1;
                 }
-                Expression::Typed(TypeSyntax { base: Base::Builtin(Builtin::Char), is_const: true, layers: vec![Layer::Pointer], references: 0 })
+                Expression::Typed(TypeSyntax {
+                    base: Base::Builtin(Builtin::Char),
+                    is_const: true,
+                    layers: vec![Layer::Pointer],
+                    references: 0,
+                })
             }
             (b'(', _) => {
                 let inside = tokens.inside(start);
@@ -254,10 +313,16 @@ impl Reader<'_> {
             (b'[', _) => self.lambda(),
             (WORD, b"true" | b"false") => Expression::Builtin(Builtin::Bool),
             (WORD, b"nullptr" | b"NULL") => Expression::Builtin(Builtin::Null),
-            (WORD, word) if tokens.keyword(start) == Some(Keyword::Builtin) || word.ends_with(b"_cast") && tokens.keyword(start).is_some() => {
+            (WORD, word)
+                if tokens.keyword(start) == Some(Keyword::Builtin)
+                    || word.ends_with(b"_cast") && tokens.keyword(start).is_some() =>
+            {
                 let angles = tokens.after_angles(start + 1);
                 self.at = tokens.skip(angles.unwrap_or(start + 1));
-                Expression::Typed(type_syntax::type_id(tokens, angles.map_or(start..start + 1, |after| start + 2..after - 1)))
+                Expression::Typed(type_syntax::type_id(
+                    tokens,
+                    angles.map_or(start..start + 1, |after| start + 2..after - 1),
+                ))
             }
             (WORD | SCOPE, _) => Expression::Name(self.path(start)),
             _ => Expression::Unknown,
@@ -301,15 +366,20 @@ impl Reader<'_> {
             operand = match tag {
                 b'(' | b'{' if tag == b'(' || matches!(operand, Expression::Name(_)) => {
                     self.at = tokens.skip(start);
-                    Expression::Call { callee: operand.into(), arguments: tokens.split(tokens.inside(start), Tokens::after_expression_angles) }
+                    Expression::Call {
+                        callee: operand.into(),
+                        arguments: tokens.split(tokens.inside(start), Tokens::after_expression_angles),
+                    }
                 }
                 b'[' => {
                     self.at = tokens.skip(start);
                     Expression::Index(operand.into())
                 }
-                b'.' | ARROW if tokens.tag(start + 1) == WORD => {
-                    Expression::Member { receiver: operand.into(), through_pointer: tag == ARROW, name: self.path(start + 1) }
-                }
+                b'.' | ARROW if tokens.tag(start + 1) == WORD => Expression::Member {
+                    receiver: operand.into(),
+                    through_pointer: tag == ARROW,
+                    name: self.path(start + 1),
+                },
                 b'+' | b'-' if tokens.is_pair(start, &[tag, tag]) => {
                     self.at += 2;
                     operand

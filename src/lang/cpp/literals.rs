@@ -54,7 +54,8 @@ fn character(text: &[u8], at: usize) -> Option<Region> {
 fn header_name(text: &[u8], hash: usize) -> Option<Region> {
     let blanks = |from: usize| from + text[from..].iter().take_while(|byte| b" \t".contains(byte)).count();
     let start = blanks(hash + 1);
-    let keyword = [&b"include_next"[..], b"include", b"import"].into_iter().find(|word| text[start..].starts_with(word))?;
+    let keyword =
+        [&b"include_next"[..], b"include", b"import"].into_iter().find(|word| text[start..].starts_with(word))?;
     let open = blanks(start + keyword.len());
     let length = text[open..].strip_prefix(b"<")?.iter().take(SHORT).position(|byte| b">\n".contains(byte))?;
     (text[open + 1 + length] == b'>').then(|| Region::literal(open, open + length + 2))

@@ -29,7 +29,11 @@ pub enum Origin {
     /// An element of this range, in a range `for`.
     Element(Span),
     /// Part `index` of a structured binding to a value or, in a range `for`, to its elements.
-    Binding { of: Span, index: usize, of_element: bool },
+    Binding {
+        of: Span,
+        index: usize,
+        of_element: bool,
+    },
     /// The call of a macro that a convention describes.
     Macro(Span),
 }
@@ -56,7 +60,14 @@ fn paired_parameters(tokens: Tokens, function: &Declaration) -> Vec<Local> {
     pairs
         .map(|pair| {
             let (specifiers, at) = (tokens.span(pair[0].clone()), tokens.span(pair[1].clone()));
-            Local { at, kind: Kind::Argument, visible: function.extent, specifiers, declarator: at, origin: Origin::Unknown }
+            Local {
+                at,
+                kind: Kind::Argument,
+                visible: function.extent,
+                specifiers,
+                declarator: at,
+                origin: Origin::Unknown,
+            }
         })
         .collect()
 }
@@ -66,15 +77,25 @@ fn defined_by_macros(tokens: Tokens, function: &Declaration, conventions: &Conve
     let starts_statement = |&index: &usize| {
         tokens.tag(index + 1) == b'('
             && tokens.word(index).first().is_some_and(u8::is_ascii_uppercase)
-            && (matches!(tokens.before(index), b';' | b'{') || tokens.keyword(index.wrapping_sub(1)) == Some(Keyword::Specifier))
+            && (matches!(tokens.before(index), b';' | b'{')
+                || tokens.keyword(index.wrapping_sub(1)) == Some(Keyword::Specifier))
     };
     let local = |index: usize| {
-        let convention = conventions.defining_macro(tokens.word(index)).filter(|found| found.kind == Kind::Variable && found.name.len() == 2)?;
+        let convention = conventions
+            .defining_macro(tokens.word(index))
+            .filter(|found| found.kind == Kind::Variable && found.name.len() == 2)?;
         let name = tokens.macro_arguments(index + 1).get(last_argument(&convention.name)?)?.start;
         let (at, end) = (tokens.at(name), tokens.at(tokens.skip(tokens.enclosing(index)?) - 1).end);
         let origin = Origin::Macro(tokens.span(index..tokens.skip(index + 1)));
         let visible = Span { start: at.start, end };
-        (tokens.tag(name) == WORD).then_some(Local { at, kind: Kind::Local, visible, specifiers: Span::EMPTY, declarator: at, origin })
+        (tokens.tag(name) == WORD).then_some(Local {
+            at,
+            kind: Kind::Local,
+            visible,
+            specifiers: Span::EMPTY,
+            declarator: at,
+            origin,
+        })
     };
     tokens.range_of(function.body).filter(starts_statement).filter_map(local).collect()
 }
@@ -98,14 +119,18 @@ impl Finder<'_> {
             self.scopes.pop();
         }
         match node.kind() {
-            "compound_statement" | "for_statement" | "if_statement" | "while_statement" | "switch_statement" => self.scopes.push(node.end_byte()),
+            "compound_statement" | "for_statement" | "if_statement" | "while_statement" | "switch_statement" => {
+                self.scopes.push(node.end_byte())
+            }
             "function_definition" | "lambda_expression" | "catch_clause" => {
                 self.scopes.push(node.end_byte());
                 self.parameters(node);
             }
             "for_range_loop" => {
                 self.scopes.push(node.end_byte());
-                let range = node.child_by_field_name("right").map_or(Origin::Unknown, |range| Origin::Element(self.span(range)));
+                let range = node
+                    .child_by_field_name("right")
+                    .map_or(Origin::Unknown, |range| Origin::Element(self.span(range)));
                 self.declarators(node, Kind::Local, range);
             }
             "declaration" if self.declares_elsewhere(node) => return false,
@@ -115,7 +140,9 @@ impl Finder<'_> {
             }
             "type_definition" => self.declarators(node, Kind::Typedef, Origin::Unknown),
             "alias_declaration" => {
-                if let (Some(name), Some(aliased)) = (node.child_by_field_name("name"), node.child_by_field_name("type")) {
+                if let (Some(name), Some(aliased)) =
+                    (node.child_by_field_name("name"), node.child_by_field_name("type"))
+                {
                     self.add(name, Kind::Typedef, self.span(aliased), Span::EMPTY, Origin::Unknown);
                 }
             }
@@ -126,7 +153,8 @@ impl Finder<'_> {
                 }
             }
             "lambda_capture_initializer" => {
-                if let (Some(name), Some(value)) = (node.child_by_field_name("left"), node.child_by_field_name("right")) {
+                if let (Some(name), Some(value)) = (node.child_by_field_name("left"), node.child_by_field_name("right"))
+                {
                     self.add(name, Kind::Local, Span::EMPTY, Span::EMPTY, Origin::Value(self.span(value)));
                 }
             }
@@ -164,12 +192,17 @@ impl Finder<'_> {
     fn declarators(&mut self, node: Node, kind: Kind, shared: Origin) {
         let mut specifiers = None;
         for whole in node.children_by_field_name("declarator", &mut node.walk()) {
-            let start = node.child_by_field_name("type").filter(|_| node.kind() == "for_range_loop").unwrap_or(node).start_byte();
+            let start = node
+                .child_by_field_name("type")
+                .filter(|_| node.kind() == "for_range_loop")
+                .unwrap_or(node)
+                .start_byte();
             let specifiers = *specifiers.get_or_insert_with(|| self.repaired.span(start..whole.start_byte()));
-            let (declarator, origin) = match whole.child_by_field_name("declarator").filter(|_| whole.kind() == "init_declarator") {
-                Some(declarator) => (declarator, self.value_of(whole)),
-                None => (whole, shared),
-            };
+            let (declarator, origin) =
+                match whole.child_by_field_name("declarator").filter(|_| whole.kind() == "init_declarator") {
+                    Some(declarator) => (declarator, self.value_of(whole)),
+                    None => (whole, shared),
+                };
             let Some(name) = innermost(declarator) else { continue };
             if name.kind() != "structured_binding_declarator" {
                 self.add(name, kind, specifiers, self.span(declarator), origin);
@@ -189,7 +222,8 @@ impl Finder<'_> {
     fn using(&mut self, node: Node) {
         let Some(target) = node.named_child(0) else { return };
         let is_directive = node.child(1).is_some_and(|word| word.kind() == "namespace");
-        let name = std::iter::successors(Some(target), |path| path.child_by_field_name("name")).last().unwrap_or(target);
+        let name =
+            std::iter::successors(Some(target), |path| path.child_by_field_name("name")).last().unwrap_or(target);
         self.add(name, Kind::Import, self.span(target), Span::EMPTY, Origin::Unknown);
         if let Some(added) = self.found.last_mut().filter(|_| is_directive) {
             added.at.end = added.at.start;
@@ -210,8 +244,12 @@ impl Finder<'_> {
 fn innermost(mut declarator: Node) -> Option<Node> {
     loop {
         declarator = match declarator.kind() {
-            "identifier" | "type_identifier" | "primitive_type" | "structured_binding_declarator" => return Some(declarator),
-            "reference_declarator" | "parenthesized_declarator" | "variadic_declarator" | "attributed_declarator" => declarator.named_child(0)?,
+            "identifier" | "type_identifier" | "primitive_type" | "structured_binding_declarator" => {
+                return Some(declarator);
+            }
+            "reference_declarator" | "parenthesized_declarator" | "variadic_declarator" | "attributed_declarator" => {
+                declarator.named_child(0)?
+            }
             _ => declarator.child_by_field_name("declarator")?,
         };
     }

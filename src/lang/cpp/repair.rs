@@ -90,7 +90,8 @@ impl Repairer<'_> {
     /// Each piece but the first of `"%" PRIu64 "\n"`.
     fn continues_string(&self, index: usize) -> bool {
         let tokens = self.tokens;
-        tokens.before(index) == STRING || tokens.tag(index) == STRING && tokens.is_name(index.wrapping_sub(1)) && !tokens.is(index - 1, "throw")
+        tokens.before(index) == STRING
+            || tokens.tag(index) == STRING && tokens.is_name(index.wrapping_sub(1)) && !tokens.is(index - 1, "throw")
     }
 
     /// Returns the index of the next token to look at.
@@ -100,9 +101,13 @@ impl Repairer<'_> {
         let after = if next == b'(' { tokens.skip(index + 1) } else { index + 1 };
         match tokens.keyword(index) {
             Some(Keyword::TypeOf) => return self.replace(index..after, b"T"),
-            Some(Keyword::Annotation) if word != b"noexcept" && !word.ends_with(b"asm") => return self.replace(index..after, b""),
+            Some(Keyword::Annotation) if word != b"noexcept" && !word.ends_with(b"asm") => {
+                return self.replace(index..after, b"");
+            }
             // `container_of(p, struct a, b)` passes a type where an expression must stand.
-            Some(Keyword::Tag) if tokens.before(index) == b',' && tokens.tag(index + 2) == b',' => return self.replace(index..index + 1, b""),
+            Some(Keyword::Tag) if tokens.before(index) == b',' && tokens.tag(index + 2) == b',' => {
+                return self.replace(index..index + 1, b"");
+            }
             Some(_) => return index + 1,
             None => {}
         }
@@ -123,7 +128,8 @@ impl Repairer<'_> {
 
     fn starts_statement(&self, index: usize) -> bool {
         let tokens = self.tokens;
-        matches!(tokens.before(index), b';' | b'{' | b'}' | b')' | b':') || matches!(tokens.word(index.wrapping_sub(1)), b"else" | b"do")
+        matches!(tokens.before(index), b';' | b'{' | b'}' | b')' | b':')
+            || matches!(tokens.word(index.wrapping_sub(1)), b"else" | b"do")
     }
 
     /// `char __user *p`, `int n UNUSED = 0`, `MAYBE_UNUSED int n`, and a macro that is a whole statement.
@@ -134,10 +140,19 @@ impl Repairer<'_> {
             return tokens.tag(index + 1) == WORD && self.conventions.is_attribute(word);
         }
         let (previous, second) = (index.wrapping_sub(1), index.wrapping_sub(2));
-        let is_type_word = |at: usize| tokens.is_name(at) && !is_cpp_only(tokens.word(at)) || tokens.keyword(at) == Some(Keyword::Builtin);
-        let follows_name = tokens.is_name(previous) && (is_type_word(second) || matches!(tokens.tag(second), b'*' | b'&' | b'>')) && !looks_like_macro(tokens.word(previous));
-        let precedes_keyword = matches!(tokens.keyword(after), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag | Keyword::Statement));
-        let stands_alone = after == index + 1 && self.starts_statement(index) && (precedes_keyword || next == WORD && tokens.lines_before(after) > 0);
+        let is_type_word = |at: usize| {
+            tokens.is_name(at) && !is_cpp_only(tokens.word(at)) || tokens.keyword(at) == Some(Keyword::Builtin)
+        };
+        let follows_name = tokens.is_name(previous)
+            && (is_type_word(second) || matches!(tokens.tag(second), b'*' | b'&' | b'>'))
+            && !looks_like_macro(tokens.word(previous));
+        let precedes_keyword = matches!(
+            tokens.keyword(after),
+            Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag | Keyword::Statement)
+        );
+        let stands_alone = after == index + 1
+            && self.starts_statement(index)
+            && (precedes_keyword || next == WORD && tokens.lines_before(after) > 0);
         follows_name && matches!(next, b';' | b'=' | b',' | b')')
             || is_type_word(previous) && after == index + 1 && matches!(next, WORD | b'*') && word.starts_with(b"__")
             || stands_alone
@@ -149,11 +164,15 @@ impl Repairer<'_> {
         let inside = tokens.inside(name + 1);
         let is_statement = |index: usize| {
             let starts_argument = index == inside.start || tokens.before(index) == b',';
-            tokens.tag(index) == b';' || starts_argument && (tokens.keyword(index) == Some(Keyword::Statement) || tokens.tag(index) == b'{' && tokens.before(tokens.skip(index) - 1) == b';')
+            tokens.tag(index) == b';'
+                || starts_argument
+                    && (tokens.keyword(index) == Some(Keyword::Statement)
+                        || tokens.tag(index) == b'{' && tokens.before(tokens.skip(index) - 1) == b';')
         };
         if is_shouted(tokens.word(name)) && tokens.outer(inside.clone()).any(is_statement) {
             // `DEBUG(for (int i : v) print(i));` becomes a block.
-            let first = tokens.outer(inside.clone()).find(|&index| tokens.tag(index) != STRING && tokens.tag(index) != b',');
+            let first =
+                tokens.outer(inside.clone()).find(|&index| tokens.tag(index) != STRING && tokens.tag(index) != b',');
             let has_semicolon = tokens.tag(after) == b';';
             self.replace(after - 1..after, if has_semicolon { b";" } else { b"}" });
             self.replace(after..after + usize::from(has_semicolon), b"}");
@@ -161,7 +180,9 @@ impl Repairer<'_> {
         }
         match tokens.tag(after) {
             // `for_each(item, list) { … }` becomes `if (0) { … }`.
-            b'{' if tokens.before(name) != b':' || tokens.before(name - 1) != b')' => self.replace(name..after, b"if(0)"),
+            b'{' if tokens.before(name) != b':' || tokens.before(name - 1) != b')' => {
+                self.replace(name..after, b"if(0)")
+            }
             WORD if tokens.lines_before(after) > 0 => self.replace(name..after, b""),
             _ => name + 1,
         }

@@ -104,7 +104,11 @@ impl<'a> Tokens<'a> {
 
     pub fn span(self, range: Range<usize>) -> Span {
         let range = range.start..range.end.min(self.len());
-        if range.is_empty() { Span::EMPTY } else { Span { start: self.at(range.start).start, end: self.at(range.end - 1).end } }
+        if range.is_empty() {
+            Span::EMPTY
+        } else {
+            Span { start: self.at(range.start).start, end: self.at(range.end - 1).end }
+        }
     }
 
     /// The bracket that pairs with this one.
@@ -127,7 +131,8 @@ impl<'a> Tokens<'a> {
     /// The indices of a range's tokens, leaving out what is inside brackets and the closing bracket.
     pub fn outer(self, range: Range<usize>) -> impl Iterator<Item = usize> + 'a {
         let end = range.end.min(self.len());
-        std::iter::successors(Some(range.start), move |&index| Some(self.skip(index))).take_while(move |&index| index < end)
+        std::iter::successors(Some(range.start), move |&index| Some(self.skip(index)))
+            .take_while(move |&index| index < end)
     }
 
     /// The opening bracket that a token lies directly inside.
@@ -194,8 +199,9 @@ impl<'a> Tokens<'a> {
             b'&' => self.is_pair(index, b"&&") && !matches!(self.tag(index + 2), b'>' | b',' | b'.'),
             _ => false,
         };
-        (!self.outer(open..after).any(is_operator) && matches!(self.tag(after), b'(' | b'{' | SCOPE | b')' | b',' | b';'))
-            .then_some(after)
+        (!self.outer(open..after).any(is_operator)
+            && matches!(self.tag(after), b'(' | b'{' | SCOPE | b')' | b',' | b';'))
+        .then_some(after)
     }
 
     /// The `<` that the `>` at `close` ends, if it ends template arguments.

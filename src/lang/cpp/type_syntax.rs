@@ -47,7 +47,10 @@ pub enum Base {
     Builtin(Builtin),
     Auto,
     /// `is_tagged` is for `struct a`.
-    Named { path: Path, is_tagged: bool },
+    Named {
+        path: Path,
+        is_tagged: bool,
+    },
     /// `decltype` of the expression in this span.
     Of(Span),
     /// The class whose body opens at this offset.
@@ -87,15 +90,22 @@ pub fn path<'a>(tokens: Tokens<'a>, at: usize, angles: fn(Tokens<'a>, usize) -> 
     nested_path(tokens, at, angles, 0)
 }
 
-fn nested_path<'a>(tokens: Tokens<'a>, mut at: usize, angles: fn(Tokens<'a>, usize) -> Option<usize>, depth: u32) -> (Path, usize) {
+fn nested_path<'a>(
+    tokens: Tokens<'a>,
+    mut at: usize,
+    angles: fn(Tokens<'a>, usize) -> Option<usize>,
+    depth: u32,
+) -> (Path, usize) {
     let mut path = Path { is_global: tokens.tag(at) == SCOPE, parts: Vec::new() };
     at += usize::from(path.is_global);
     loop {
         at += usize::from(tokens.is(at, "template") && tokens.tag(at + 1) == WORD);
-        let mut part = Part { name: tokens.word(at).to_str_lossy().into_owned(), at: tokens.at(at), arguments: Vec::new() };
+        let mut part =
+            Part { name: tokens.word(at).to_str_lossy().into_owned(), at: tokens.at(at), arguments: Vec::new() };
         at += 1;
         if let Some(after) = (tokens.tag(at) == b'<').then(|| angles(tokens, at)).flatten() {
-            let arguments = tokens.split(at + 1..after - 1, Tokens::after_angles).into_iter().filter(|_| depth < DEEPEST);
+            let arguments =
+                tokens.split(at + 1..after - 1, Tokens::after_angles).into_iter().filter(|_| depth < DEEPEST);
             part.arguments = arguments.map(|range| nested_type(tokens, range, false, depth + 1).0).collect();
             at = after;
         }
@@ -153,7 +163,21 @@ fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u
             Some(_) => at + 1,
             None if tokens.tag(at) == b'[' && tokens.tag(at + 1) != b'[' => break,
             None if !matches!(tokens.tag(at), WORD | SCOPE) => tokens.skip(at),
-            None if is_open && matches!(word, b"typename" | b"virtual" | b"friend" | b"explicit" | b"mutable" | b"public" | b"private" | b"protected") => at + 1,
+            None if is_open
+                && matches!(
+                    word,
+                    b"typename"
+                        | b"virtual"
+                        | b"friend"
+                        | b"explicit"
+                        | b"mutable"
+                        | b"public"
+                        | b"private"
+                        | b"protected"
+                ) =>
+            {
+                at + 1
+            }
             None => {
                 let (path, after) = nested_path(tokens, at, Tokens::after_angles, depth);
                 let is_macro = after == at + 1 && looks_like_macro(word);
@@ -163,9 +187,20 @@ fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u
                     break;
                 }
                 if is_open && !(is_macro && has_base && word.starts_with(b"__")) {
-                    (written.base, is_open) = (Base::Named { path, is_tagged: false }, is_macro || !may_be_named && tokens.is_name(after) && after < range.end && !looks_like_macro(tokens.word(after)));
+                    (written.base, is_open) = (
+                        Base::Named { path, is_tagged: false },
+                        is_macro
+                            || !may_be_named
+                                && tokens.is_name(after)
+                                && after < range.end
+                                && !looks_like_macro(tokens.word(after)),
+                    );
                 }
-                if is_macro && tokens.tag(after) == b'(' && !matches!(tokens.tag(after + 1), b'*' | b'&') { tokens.skip(after) } else { after }
+                if is_macro && tokens.tag(after) == b'(' && !matches!(tokens.tag(after + 1), b'*' | b'&') {
+                    tokens.skip(after)
+                } else {
+                    after
+                }
             }
         };
     }
@@ -212,15 +247,25 @@ fn read_declarator(tokens: Tokens, mut range: Range<usize>, known: Span, written
             let holds_name = tokens.span(at..tokens.skip(at)).contains(known.start) && !known.is_empty();
             match tokens.tag(at) {
                 // The signs of `operator[]` are its name.
-                _ if known.contains(tokens.at(at).start) => name = Span { start: known.start, ..tokens.at(tokens.skip(at) - 1) },
+                _ if known.contains(tokens.at(at).start) => {
+                    name = Span { start: known.start, ..tokens.at(tokens.skip(at) - 1) }
+                }
                 b'*' | b'^' if !is_past_name => written.layers.push(Layer::Pointer),
                 b'&' if !is_past_name => written.references += u8::from(written.references < 2),
-                b'(' if inner.is_none() && (holds_name || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) => inner = Some(tokens.inside(at)),
-                b'(' if tokens.before(at) != WORD || tokens.at(at - 1).end == name.end => suffixes.push(Layer::Function),
+                b'(' if inner.is_none()
+                    && (holds_name || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) =>
+                {
+                    inner = Some(tokens.inside(at))
+                }
+                b'(' if tokens.before(at) != WORD || tokens.at(at - 1).end == name.end => {
+                    suffixes.push(Layer::Function)
+                }
                 b'[' if tokens.tag(at + 1) != b'[' => suffixes.push(Layer::Pointer),
                 b'=' | b':' if known.is_empty() => break,
                 b'<' if tokens.before(at) == WORD => at = tokens.after_angles(at).map_or(at, |after| after - 1),
-                WORD if tokens.is_name(at) && (!is_past_name || known.is_empty() && looks_like_macro(name.of(tokens.text))) => {
+                WORD if tokens.is_name(at)
+                    && (!is_past_name || known.is_empty() && looks_like_macro(name.of(tokens.text))) =>
+                {
                     name = tokens.at(at);
                 }
                 _ => {}
@@ -258,7 +303,8 @@ pub fn template_parameters(tokens: Tokens) -> Vec<Parameter> {
     let lists = starts.zip(seams.map(|seam| seam - 1).chain([tokens.len()]));
     let parameter = |range: Range<usize>| {
         let (declared, has_default, is_variadic) = parts_of_parameter(tokens, &range);
-        let is_named = declared.len() > 1 && tokens.is_name(declared.end - 1) && tokens.before(declared.end - 1) != SCOPE;
+        let is_named =
+            declared.len() > 1 && tokens.is_name(declared.end - 1) && tokens.before(declared.end - 1) != SCOPE;
         let name = if is_named { tokens.at(declared.end - 1) } else { Span::EMPTY };
         Parameter { name, written: type_id(tokens, declared.end + 1..range.end), has_default, is_variadic }
     };

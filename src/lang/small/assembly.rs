@@ -16,7 +16,8 @@ const DIRECTIVES: &[&str] = &["define", "include", "if", "else", "elif", "endif"
 /// comment only at the start of a line or between blanks.
 fn region(text: &[u8], at: usize) -> Option<Region> {
     let rest = &text[at + 1..];
-    let is_between_blanks = || rest.first().is_some_and(u8::is_ascii_whitespace) && text[..at].last().is_some_and(u8::is_ascii_whitespace);
+    let is_between_blanks =
+        || rest.first().is_some_and(u8::is_ascii_whitespace) && text[..at].last().is_some_and(u8::is_ascii_whitespace);
     let is_directive = || {
         let word = &rest[rest.iter().take_while(|byte| b" \t".contains(byte)).count()..];
         DIRECTIVES.iter().any(|directive| word.starts_with(directive.as_bytes()))
@@ -40,7 +41,8 @@ fn outline(file: &File) -> Outline {
         }
         let (span, Some(first)) = (line.span(), line.name(b".$")) else { continue };
         let word = first.of(file.text);
-        let is_in_named_body = builder.open.is_some_and(|open| builder.outline.declarations[open as usize].kind != Kind::Label);
+        let is_in_named_body =
+            builder.open.is_some_and(|open| builder.outline.declarations[open as usize].kind != Kind::Label);
         if line.eat(":") {
             let is_local = word[0] == b'.' || word[0].is_ascii_digit();
             if !is_local && is_in_named_body {
@@ -60,7 +62,9 @@ fn outline(file: &File) -> Outline {
             match (word, line.name(b".$")) {
                 (b".macro", Some(name)) => builder.open(name, Kind::Macro, span),
                 (b".endm" | b".endmacro" | b".size", _) => builder.close(line.end),
-                (b".equ" | b".set" | b".equiv", Some(name)) if line.eat(",") => _ = builder.add(name, Kind::Constant, span),
+                (b".equ" | b".set" | b".equiv", Some(name)) if line.eat(",") => {
+                    _ = builder.add(name, Kind::Constant, span)
+                }
                 _ => {}
             }
         }

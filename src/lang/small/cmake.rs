@@ -14,7 +14,9 @@ fn region(text: &[u8], at: usize) -> Option<Region> {
         _ if text[..at].ends_with(b"\\") => None,
         b'"' => long_string(text, at),
         b'[' => bracket_end(text, at).map(|end| Region::literal(at, end)),
-        _ => Some(bracket_end(text, at + 1).map_or_else(|| regions::line_comment(text, at), |end| Region::comment(at, end))),
+        _ => Some(
+            bracket_end(text, at + 1).map_or_else(|| regions::line_comment(text, at), |end| Region::comment(at, end)),
+        ),
     }
 }
 
@@ -33,16 +35,21 @@ fn outline(file: &File) -> Outline {
             continue;
         }
         let name = line.name(b"-.+").filter(|name| file.text.get(name.end as usize) != Some(&b'$'));
-        let makes_target = command.starts_with(b"add_") && [&b"library"[..], b"executable", b"target"].iter().any(|end| command.ends_with(end));
+        let makes_target = command.starts_with(b"add_")
+            && [&b"library"[..], b"executable", b"target"].iter().any(|end| command.ends_with(end));
         match (&command[..], name) {
             (b"function" | b"macro", Some(name)) => {
                 builder.open(name, if command == b"macro" { Kind::Macro } else { Kind::Function }, span);
-                while file.depth == Depth::Locals && let Some(argument) = line.name(b"") {
+                while file.depth == Depth::Locals
+                    && let Some(argument) = line.name(b"")
+                {
                     builder.add(argument, Kind::Argument, span);
                 }
             }
             (b"endfunction" | b"endmacro", _) => builder.close(line.end),
-            (b"set", Some(name)) if builder.open.is_some() && file.depth == Depth::Locals => _ = builder.add(name, Kind::Local, span),
+            (b"set", Some(name)) if builder.open.is_some() && file.depth == Depth::Locals => {
+                _ = builder.add(name, Kind::Local, span)
+            }
             (b"set" | b"option", Some(name)) if builder.open.is_none() => _ = builder.add(name, Kind::Variable, span),
             (_, Some(name)) if makes_target => _ = builder.add(name, Kind::Target, span),
             _ => {}

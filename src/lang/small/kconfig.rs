@@ -24,7 +24,11 @@ fn region(text: &[u8], at: usize) -> Option<Region> {
 /// Help is prose. It ends at the first line that is indented less than its own first line.
 fn help_text(text: &[u8], keyword: usize) -> Option<Region> {
     let start = line_end(text, keyword);
-    let width = |line: &[u8]| line.iter().take_while(|byte| b" \t".contains(byte)).fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 });
+    let width = |line: &[u8]| {
+        line.iter()
+            .take_while(|byte| b" \t".contains(byte))
+            .fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
+    };
     let is_blank = |line: &[u8]| line.trim_ascii().is_empty();
     let lines = text[start..].lines_with_terminator();
     let margin = width(lines.clone().find(|line| !is_blank(line))?).max(1);
@@ -37,7 +41,9 @@ fn outline(file: &File) -> Outline {
     for mut line in file.lines() {
         match (line.word(), line.name(b"")) {
             (b"config" | b"menuconfig", Some(name)) => builder.open(name, Kind::Config, line.span()),
-            (b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source" | b"comment", _) => builder.close(line.start.saturating_sub(1)),
+            (b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source" | b"comment", _) => {
+                builder.close(line.start.saturating_sub(1))
+            }
             _ => {}
         }
     }

@@ -31,14 +31,19 @@ fn outline(file: &File) -> Outline {
             continue;
         }
         let names: Vec<_> = std::iter::from_fn(|| line.name(IN_NAMES)).collect();
-        if names.first().is_some_and(|name| matches!(name.of(file.text), b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif")) {
+        if names.first().is_some_and(|name| {
+            matches!(name.of(file.text), b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif")
+        }) {
             continue;
         }
         builder.close(line.start.saturating_sub(1));
         if ["=", ":=", "::=", "?=", "!="].iter().any(|operator| line.eat(operator)) {
             names.last().into_iter().for_each(|&name| _ = builder.add(name, Kind::Variable, span));
         } else if line.eat(":") {
-            names.into_iter().filter(|name| file.text[name.start as usize] != b'.').for_each(|name| builder.open(name, Kind::Target, span));
+            names
+                .into_iter()
+                .filter(|name| file.text[name.start as usize] != b'.')
+                .for_each(|name| builder.open(name, Kind::Target, span));
         }
     }
     builder.outline

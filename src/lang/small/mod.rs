@@ -30,14 +30,17 @@ pub struct File<'a> {
 
 impl Small {
     pub fn colours(&self, text: &[u8], reading: &Reading, span: Span, joiners: &[u8]) -> Vec<(Span, Colour)> {
-        let declared = reading.outline.declarations.iter().filter(|found| found.is_scope() && span.contains(found.at.start));
+        let declared =
+            reading.outline.declarations.iter().filter(|found| found.is_scope() && span.contains(found.at.start));
         let declared: Vec<Span> = declared.map(|found| found.at).collect();
         let colour = |at: Span| match text[..at.start as usize].last() {
             _ if declared.contains(&at) => Some(Colour::Function),
             Some(b'@') => Some(Colour::Function),
             Some(b'%') => None,
             Some(b'$' | b'!') => Some(Colour::Macro),
-            _ if text[..at.start as usize].ends_with(b"$(") || text[..at.start as usize].ends_with(b"${") => Some(Colour::Macro),
+            _ if text[..at.start as usize].ends_with(b"$(") || text[..at.start as usize].ends_with(b"${") => {
+                Some(Colour::Macro)
+            }
             _ => self.keywords.split(' ').any(|keyword| keyword.as_bytes() == at.of(text)).then_some(Colour::Keyword),
         };
         identifiers(text, span, joiners).filter_map(|at| Some((at, colour(at)?))).collect()
@@ -154,7 +157,10 @@ impl<'a> Builder<'a> {
 
 /// A `#` comment, where `#` starts a word.
 fn hash_comment(text: &[u8], at: usize) -> Option<Region> {
-    text[..at].last().is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';').then(|| regions::line_comment(text, at))
+    text[..at]
+        .last()
+        .is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';')
+        .then(|| regions::line_comment(text, at))
 }
 
 /// A string that may span lines.
@@ -179,7 +185,14 @@ fn without_substitutions(text: &[u8], found: Vec<Region>) -> Vec<Region> {
             let rest = &text[dollar + 1..end];
             let length = match rest.first() {
                 Some(b'(') => rest.find_byte(b')').unwrap_or(rest.len()),
-                first => usize::from(first == Some(&b'{')) + rest.iter().skip(usize::from(first == Some(&b'{'))).take_while(|&&byte| is_word_byte(byte)).count(),
+                first => {
+                    usize::from(first == Some(&b'{'))
+                        + rest
+                            .iter()
+                            .skip(usize::from(first == Some(&b'{')))
+                            .take_while(|&&byte| is_word_byte(byte))
+                            .count()
+                }
             };
             pieces.push(Region::literal(start, dollar + 1));
             start = dollar + 1 + length;

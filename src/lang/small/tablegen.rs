@@ -16,7 +16,8 @@ pub static TABLEGEN: Small = Small {
 
 fn outline(file: &File) -> Outline {
     let list = tokens::read(file.text, file.regions, Span::new(0, file.text.len()), &[]);
-    let mut reader = Reader { tokens: Tokens { text: file.text, list: &list }, depth: file.depth, outline: Outline::default() };
+    let mut reader =
+        Reader { tokens: Tokens { text: file.text, list: &list }, depth: file.depth, outline: Outline::default() };
     reader.statements(0..list.len(), None, 0);
     reader.outline
 }
@@ -46,7 +47,11 @@ impl Reader<'_> {
                 }
                 b"include" if tokens.tag(at + 1) == STRING => {
                     let Span { start, end } = tokens.at(at + 1);
-                    self.outline.includes.push(Include { at: Span { start: start + 1, end: end - 1 }, angled: false, conditional: false });
+                    self.outline.includes.push(Include {
+                        at: Span { start: start + 1, end: end - 1 },
+                        angled: false,
+                        conditional: false,
+                    });
                     at + 2
                 }
                 // The body of a `let` or a `foreach`.
@@ -72,12 +77,22 @@ impl Reader<'_> {
             stop = tokens.skip(stop);
         }
         let end = tokens.skip(stop);
-        let at = if name.is_empty() { Span { end: tokens.at(keyword).start, ..tokens.at(keyword) } } else { tokens.span(name.clone()) };
+        let at = if name.is_empty() {
+            Span { end: tokens.at(keyword).start, ..tokens.at(keyword) }
+        } else {
+            tokens.span(name.clone())
+        };
         let index = self.outline.declare(tokens.text, at, kind, parent);
         let found = &mut self.outline.declarations[index as usize];
         let value = colon.map_or(Span::EMPTY, |colon| tokens.span(colon + 1..stop));
         let traits = if name.is_empty() { Traits::empty() } else { Traits::SCOPE };
-        *found = Declaration { extent: tokens.span(keyword..end), body: tokens.span(stop..end), value, traits, ..found.clone() };
+        *found = Declaration {
+            extent: tokens.span(keyword..end),
+            body: tokens.span(stop..end),
+            value,
+            traits,
+            ..found.clone()
+        };
         if self.depth == Depth::Locals && tokens.tag(name.end) == b'<' {
             self.typed_names(name.end + 1..colon.unwrap_or(stop), Kind::Argument, index);
         }

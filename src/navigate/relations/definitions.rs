@@ -16,7 +16,9 @@ impl Navigator<'_> {
         let (answer, mut groups) = (&subject.answer, Groups::default());
         for entity in &answer.entities {
             let (source, mut hit) = (entity.source(), entity.hit());
-            let condition = (answer.entities.len() > 1).then(|| conditions::describe(&source.text, source.outline(), entity.at().start)).flatten();
+            let condition = (answer.entities.len() > 1)
+                .then(|| conditions::describe(&source.text, source.outline(), entity.at().start))
+                .flatten();
             hit.reason = hit.reason.or_else(|| Some(condition.as_deref().unwrap_or(&answer.reason).into()));
             groups.add(source, hit, answer.is_certain);
         }
@@ -27,8 +29,16 @@ impl Navigator<'_> {
     pub fn declarations_of(&self, definition: &Decl) -> Vec<Decl> {
         let listings = self.listings(definition.name());
         let last = |container: &str| crate::lang::split_qualified(container).1.to_owned();
-        let is_possible = |listing: &&crate::navigate::catalogue::Listing| listing.role == Role::Declaration && listing.kind.is_listed() && last(&listing.container) == last(definition.container());
-        let decls = listings.iter().filter(is_possible).take(MOST_DECLARATIONS).filter_map(|listing| self.open(definition.name(), listing));
+        let is_possible = |listing: &&crate::navigate::catalogue::Listing| {
+            listing.role == Role::Declaration
+                && listing.kind.is_listed()
+                && last(&listing.container) == last(definition.container())
+        };
+        let decls = listings
+            .iter()
+            .filter(is_possible)
+            .take(MOST_DECLARATIONS)
+            .filter_map(|listing| self.open(definition.name(), listing));
         decls.filter(|decl| self.definitions(decl).iter().any(|found| is_same_symbol(found, definition))).collect()
     }
 
@@ -41,10 +51,17 @@ impl Navigator<'_> {
         let mut groups = Groups::default();
         for symbol in symbols {
             let resolver = Resolver::new(self, symbol.source());
-            let written = resolver.written_type_name(symbol).map(|name| resolver.definitions_at(name)).unwrap_or_default();
-            written.entities.iter().for_each(|entity| groups.add_entity(entity, written.is_certain && symbols.len() == 1));
+            let written =
+                resolver.written_type_name(symbol).map(|name| resolver.definitions_at(name)).unwrap_or_default();
+            written
+                .entities
+                .iter()
+                .for_each(|entity| groups.add_entity(entity, written.is_certain && symbols.len() == 1));
             // Past a typedef, and for `auto`, the class itself is the answer.
-            let resolved = Some(symbol).filter(|symbol| symbol.source().language.is_c_family()).map(|symbol| resolver.type_of_entity(symbol)).unwrap_or_default();
+            let resolved = Some(symbol)
+                .filter(|symbol| symbol.source().language.is_c_family())
+                .map(|symbol| resolver.type_of_entity(symbol))
+                .unwrap_or_default();
             if let Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) = &resolved.core().shape
                 && !is_library(&decl.source)
                 && written.entities.iter().all(|entity| entity.key() != decl.key())
@@ -58,7 +75,12 @@ impl Navigator<'_> {
     /// The class that a symbol is, or else the class of its type.
     pub(super) fn class_meant(&self, symbol: &Entity) -> Option<Instance> {
         match symbol.decl() {
-            Some(decl) if decl.kind.is_class() || matches!(decl.kind, Kind::Enum | Kind::Multiclass | Kind::Def | Kind::Defm) => Some(Instance::of(decl)),
+            Some(decl)
+                if decl.kind.is_class()
+                    || matches!(decl.kind, Kind::Enum | Kind::Multiclass | Kind::Def | Kind::Defm) =>
+            {
+                Some(Instance::of(decl))
+            }
             _ => Resolver::new(self, symbol.source()).type_of_entity(symbol).core().class().cloned(),
         }
     }
@@ -67,10 +89,17 @@ impl Navigator<'_> {
         let mut groups = Groups::default();
         for class in symbols.iter().filter_map(|symbol| self.class_meant(symbol)) {
             let ancestors = Resolver::new(self, &class.decl.source).ancestors(&class);
-            for (position, (holder, is_doubtful)) in std::iter::once((class, false)).chain(ancestors).enumerate().filter(|(_, (holder, _))| !is_library(&holder.decl.source)) {
-                let is_inherited = |member: &Decl| position == 0 || !member.is_constructor() && !member.name().starts_with('~');
+            for (position, (holder, is_doubtful)) in std::iter::once((class, false))
+                .chain(ancestors)
+                .enumerate()
+                .filter(|(_, (holder, _))| !is_library(&holder.decl.source))
+            {
+                let is_inherited =
+                    |member: &Decl| position == 0 || !member.is_constructor() && !member.name().starts_with('~');
                 let members = own_members(&holder.decl).into_iter().chain(self.members_written_elsewhere(&holder.decl));
-                members.filter(is_inherited).for_each(|member| groups.add_entity(&Entity::Declared(member), !is_doubtful));
+                members
+                    .filter(is_inherited)
+                    .for_each(|member| groups.add_entity(&Entity::Declared(member), !is_doubtful));
             }
         }
         groups.0
@@ -82,10 +111,18 @@ impl Navigator<'_> {
             return Vec::new();
         }
         let files = self.corpus.snapshot.files_naming(class.name().as_bytes()).unwrap_or_default();
-        let near = files.into_iter().filter(|&file| crate::checkout::is_within(self.path(file), crate::checkout::folder_of(&class.source.path)));
+        let near = files.into_iter().filter(|&file| {
+            crate::checkout::is_within(self.path(file), crate::checkout::folder_of(&class.source.path))
+        });
         let methods = |source: std::sync::Arc<crate::source::Source>| {
             let decls = source.in_order().iter().map(|&index| Decl::new(&source, index));
-            decls.filter(|decl| decl.is_listed() && decl.container() == class.name() && decl.parent().is_none_or(|parent| parent.kind == Kind::Extension)).collect::<Vec<_>>()
+            decls
+                .filter(|decl| {
+                    decl.is_listed()
+                        && decl.container() == class.name()
+                        && decl.parent().is_none_or(|parent| parent.kind == Kind::Extension)
+                })
+                .collect::<Vec<_>>()
         };
         near.filter_map(|file| self.source(file)).flat_map(methods).collect()
     }
@@ -96,12 +133,27 @@ fn own_members(holder: &Decl) -> Vec<Decl> {
         let inner = if child.is(Traits::TRANSPARENT) { own_members(&child) } else { Vec::new() };
         std::iter::once(child).chain(inner)
     };
-    holder.children().filter(|child| !child.is(Traits::FRIEND)).flat_map(with_inner).filter(|member| member.is_listed()).collect()
+    holder
+        .children()
+        .filter(|child| !child.is(Traits::FRIEND))
+        .flat_map(with_inner)
+        .filter(|member| member.is_listed())
+        .collect()
 }
 
 /// Whether two definitions are one. So are two openings of a namespace, and two declarations of something that the
 /// checkout does not define.
 pub fn is_same_symbol(a: &Decl, b: &Decl) -> bool {
-    let is_repeatable = |decl: &Decl| decl.kind == Kind::Namespace || decl.is(Traits::DECLARATION) && !decl.is(Traits::FILE_LOCAL) && decl.holder().is_none_or(|holder| !holder.kind.is_class());
-    a == b || is_repeatable(a) && a.kind == b.kind && is_repeatable(b) && a.qualified() == b.qualified() && (!a.source.is_cpp() || a.parameters.len() == b.parameters.len())
+    let is_repeatable = |decl: &Decl| {
+        decl.kind == Kind::Namespace
+            || decl.is(Traits::DECLARATION)
+                && !decl.is(Traits::FILE_LOCAL)
+                && decl.holder().is_none_or(|holder| !holder.kind.is_class())
+    };
+    a == b
+        || is_repeatable(a)
+            && a.kind == b.kind
+            && is_repeatable(b)
+            && a.qualified() == b.qualified()
+            && (!a.source.is_cpp() || a.parameters.len() == b.parameters.len())
 }

@@ -10,7 +10,7 @@ use crate::index::FileId;
 use crate::lang::{Include, Span};
 use crate::navigate::Navigator;
 use crate::navigate::includes::is_included_by_habit;
-use crate::search::{FileHits, Hit, Place};
+use crate::search::{FileHits, Hit, Lead, Place};
 use crate::source::Source;
 
 fn include_hit(source: &Source, include: &Include) -> Hit {
@@ -33,7 +33,15 @@ impl Navigator<'_> {
             let files = self.meant_by(source, include);
             let place = files.first().map(|&file| Place { path: self.path(file).into(), line: 1, column: 1 });
             let reason = place.as_ref().map_or("not in this checkout".into(), |place| place.path.to_str_lossy().into());
-            groups.add(source, Hit { reason: Some(reason), leads_to: place.map(Box::new), ..include_hit(source, include) }, files.len() == 1);
+            groups.add(
+                source,
+                Hit {
+                    reason: Some(reason),
+                    leads_to: place.map(|place| Box::new(Lead { name: place.path.to_string(), place })),
+                    ..include_hit(source, include)
+                },
+                files.len() == 1,
+            );
         }
         groups.0
     }
@@ -42,10 +50,15 @@ impl Navigator<'_> {
     pub(super) fn included_at(&self, place: &Place) -> Option<Vec<FileHits>> {
         let source = self.read(&place.path).ok()?;
         let line = source.line(place.line)?;
-        let files = self.meant_by(&source, source.outline().includes.iter().find(|include| line.contains(include.at.start))?);
+        let files =
+            self.meant_by(&source, source.outline().includes.iter().find(|include| line.contains(include.at.start))?);
         let mut groups = Groups::default();
         for included in files.iter().filter_map(|&file| self.source(file)) {
-            groups.add(&included, Hit { meaning: Some(included.surroundings(0).into()), ..Hit::bare(&included, 1, Span::EMPTY, None) }, files.len() == 1);
+            groups.add(
+                &included,
+                Hit { meaning: Some(included.surroundings(0).into()), ..Hit::bare(&included, 1, Span::EMPTY, None) },
+                files.len() == 1,
+            );
         }
         Some(groups.0)
     }
@@ -57,7 +70,12 @@ impl Navigator<'_> {
         let work = |(): &mut (), some: &[FileId]| {
             let mut groups = Groups::default();
             for source in some.iter().filter_map(|&includer| self.source_for_one_look(includer, includers.len())) {
-                for include in source.outline().includes.iter().filter(|include| file_name(include.at.of(&source.text)) == file_name(&header.path)) {
+                for include in source
+                    .outline()
+                    .includes
+                    .iter()
+                    .filter(|include| file_name(include.at.of(&source.text)) == file_name(&header.path))
+                {
                     let files = self.meant_by(&source, include);
                     if files.contains(&file) {
                         groups.add(&source, include_hit(&source, include), files.len() == 1);
@@ -76,11 +94,19 @@ impl Navigator<'_> {
     pub fn companion(&self, source: &Source) -> Option<BString> {
         let stem = file_name(&source.path).rsplit_once_str(".")?.0;
         let is_header = is_included_by_habit(source);
-        let extensions: &[&str] = if is_header { &["cpp", "cc", "c", "cxx", "mm", "m", "cu"] } else { &["h", "hpp", "hh", "hxx", "cuh"] };
-        let names: Vec<Vec<u8>> = extensions.iter().map(|extension| [stem, b".", extension.as_bytes()].concat()).collect();
+        let extensions: &[&str] =
+            if is_header { &["cpp", "cc", "c", "cxx", "mm", "m", "cu"] } else { &["h", "hpp", "hh", "hxx", "cuh"] };
+        let names: Vec<Vec<u8>> =
+            extensions.iter().map(|extension| [stem, b".", extension.as_bytes()].concat()).collect();
         let own = self.corpus.snapshot.find(&source.path);
-        let is_linked = |other: FileId| own.is_some_and(|own| if is_header { self.includers(own).contains(&other) } else { self.includers(other).contains(&own) });
+        let is_linked = |other: FileId| {
+            own.is_some_and(|own| {
+                if is_header { self.includers(own).contains(&other) } else { self.includers(other).contains(&own) }
+            })
+        };
         let files = names.iter().flat_map(|name| self.corpus.snapshot.files_named(name));
-        files.min_by_key(|file| (!is_linked(file.id), self.twin_rank(file.id, &source.path))).map(|file| file.path().to_owned())
+        files
+            .min_by_key(|file| (!is_linked(file.id), self.twin_rank(file.id, &source.path)))
+            .map(|file| file.path().to_owned())
     }
 }

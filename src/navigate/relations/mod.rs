@@ -84,9 +84,18 @@ impl Navigator<'_> {
     /// nothing.
     pub fn follow(&self, relation: Relation, target: &Target, take: Take) -> Result<Option<Subject>> {
         match (relation, target) {
-            (Relation::Includes, Target::Place(place)) => take(self.includes_of(&self.read(&place.path)?), Progress::default()),
-            (Relation::Includers, Target::Place(place)) => take(self.includers_of(&*self.read(&place.path)?), Progress::default()),
-            (Relation::Definitions, Target::Place(place)) if let Some(files) = self.included_at(place) => take(files, Progress::default()),
+            (Relation::Includes, Target::Place(place)) => {
+                take(self.includes_of(&self.read(&place.path)?), Progress::default())
+            }
+            (Relation::Includers, Target::Place(place)) => {
+                take(self.includers_of(&*self.read(&place.path)?), Progress::default())
+            }
+            (Relation::Definitions, Target::Place(place)) if let Some(files) = self.included_at(place) => {
+                take(files, Progress::default())
+            }
+            (_, Target::Remembered(place, text)) => {
+                return self.follow(relation, &Target::Place(self.moved(place, text)), take);
+            }
             _ => {
                 let subject = self.subject(target)?;
                 self.relate(relation, &subject, take);
@@ -119,10 +128,20 @@ impl Groups {
 
     /// Entities in a stable order: certain ones first, and then by path and line.
     fn of_sorted(mut entities: Vec<(Entity, bool)>) -> Vec<FileHits> {
-        entities.sort_by_cached_key(|(entity, is_certain)| (!is_certain, crate::index::Provenance::of(&entity.source().path, b"").distance(), entity.source().path.clone(), entity.at()));
+        entities.sort_by_cached_key(|(entity, is_certain)| {
+            (
+                !is_certain,
+                crate::index::Provenance::of(&entity.source().path, b"").distance(),
+                entity.source().path.clone(),
+                entity.at(),
+            )
+        });
         let mut seen = hashbrown::HashSet::new();
         let mut groups = Groups::default();
-        entities.iter().filter(|(entity, _)| seen.insert(entity.key())).for_each(|(entity, is_certain)| groups.add_entity(entity, *is_certain));
+        entities
+            .iter()
+            .filter(|(entity, _)| seen.insert(entity.key()))
+            .for_each(|(entity, is_certain)| groups.add_entity(entity, *is_certain));
         groups.0
     }
 }

@@ -17,8 +17,12 @@ pub enum Chain {
     /// One hit for each call, in order.
     Found(Vec<FileHits>),
     /// Every function that one end leads to was looked at.
-    None { functions: usize },
-    GaveUp { functions: usize },
+    None {
+        functions: usize,
+    },
+    GaveUp {
+        functions: usize,
+    },
 }
 
 /// What has been reached from one end.
@@ -30,7 +34,10 @@ struct Side {
 
 impl Side {
     fn new(functions: &[Entity]) -> Side {
-        Side { reached: functions.iter().map(|function| (function.key(), None)).collect(), frontier: functions.to_vec() }
+        Side {
+            reached: functions.iter().map(|function| (function.key(), None)).collect(),
+            frontier: functions.to_vec(),
+        }
     }
 
     /// The calls from a function back to this side's end.
@@ -50,7 +57,8 @@ impl Navigator<'_> {
                 return Chain::None { functions };
             }
             // A step back reads every file that names the function. A step forward reads one, and follows its pointers.
-            let files_to_read = |function: &Entity| self.files_to_read(&self.sought(std::slice::from_ref(function))).len();
+            let files_to_read =
+                |function: &Entity| self.files_to_read(&self.sought(std::slice::from_ref(function))).len();
             let is_forward = 40 * forward.frontier.len() < backward.frontier.iter().take(500).map(files_to_read).sum();
             let (side, other) = if is_forward { (&mut forward, &backward) } else { (&mut backward, &forward) };
             let mut meeting = None;
@@ -65,8 +73,18 @@ impl Navigator<'_> {
             }
             if let Some(meeting) = meeting {
                 let mut groups = Groups::default();
-                let calls = forward.trail(meeting, |call| call.caller.key()).into_iter().rev().chain(backward.trail(meeting, |call| call.callee.key()));
-                calls.for_each(|call| groups.add(&call.caller.source, crate::search::Hit { leads_to: None, ..call.hit() }, call.is_certain));
+                let calls = forward
+                    .trail(meeting, |call| call.caller.key())
+                    .into_iter()
+                    .rev()
+                    .chain(backward.trail(meeting, |call| call.callee.key()));
+                calls.for_each(|call| {
+                    groups.add(
+                        &call.caller.source,
+                        crate::search::Hit { leads_to: None, ..call.hit() },
+                        call.is_certain,
+                    )
+                });
                 return Chain::Found(groups.0);
             }
         }

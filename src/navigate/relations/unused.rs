@@ -16,35 +16,66 @@ impl Navigator<'_> {
     /// override does, counts as used.
     pub fn is_unreferenced(&self, decl: &Decl) -> bool {
         let name = decl.name();
-        let is_run_unnamed = decl.is_constructor() || name.starts_with('~') || name.starts_with("operator") || name == "main" || name.starts_with("__") && name.ends_with("__");
-        let is_guard = decl.kind == Kind::Macro && decl.source.outline().arm_at(decl.at.start).is_some_and(|arm| conditions::is_include_guard(&decl.source.text, arm) && decl.body.is_empty());
-        let is_judged = decl.is_listed() && decl.role() == Role::Definition && !matches!(decl.kind, Kind::Namespace | Kind::Module | Kind::Target) && !decl.is(Traits::BY_MACRO | Traits::SPECIALISATION | Traits::VIRTUAL);
-        if !is_judged || is_run_unnamed || is_guard || decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT) && decl.children().any(|child| !self.is_unreferenced(&child)) {
+        let is_run_unnamed = decl.is_constructor()
+            || name.starts_with('~')
+            || name.starts_with("operator")
+            || name == "main"
+            || name.starts_with("__") && name.ends_with("__");
+        let is_guard = decl.kind == Kind::Macro
+            && decl
+                .source
+                .outline()
+                .arm_at(decl.at.start)
+                .is_some_and(|arm| conditions::is_include_guard(&decl.source.text, arm) && decl.body.is_empty());
+        let is_judged = decl.is_listed()
+            && decl.role() == Role::Definition
+            && !matches!(decl.kind, Kind::Namespace | Kind::Module | Kind::Target)
+            && !decl.is(Traits::BY_MACRO | Traits::SPECIALISATION | Traits::VIRTUAL);
+        if !is_judged
+            || is_run_unnamed
+            || is_guard
+            || decl.kind == Kind::Enum
+                && decl.is(Traits::TRANSPARENT)
+                && decl.children().any(|child| !self.is_unreferenced(&child))
+        {
             return false;
         }
         let symbols = [Entity::Declared(decl.clone())];
         let sought = self.sought(&symbols);
         let refers = |source: Arc<Source>| {
             let references = self.references_in(&Resolver::new(self, &source), &source, &sought);
-            references.iter().any(|reference| source.path != decl.source.path || !decl.extent.contains(reference.at.start))
+            references
+                .iter()
+                .any(|reference| source.path != decl.source.path || !decl.extent.contains(reference.at.start))
         };
         let mut files = self.files_to_read(&sought).into_iter().take_while(|_| !self.cancel.is_cancelled());
-        !files.any(|file| self.source(file).is_some_and(refers)) && !self.cancel.is_cancelled() && (!decl.kind.is_callable() || self.overridden(decl).is_empty())
+        !files.any(|file| self.source(file).is_some_and(refers))
+            && !self.cancel.is_cancelled()
+            && (!decl.kind.is_callable() || self.overridden(decl).is_empty())
     }
 
     /// The unreferenced definitions in a file or a folder.
     pub fn unused(&self, within: &[u8], take: Take) {
-        let files = self.corpus.snapshot.files().filter(|file| is_within(file.path(), within) && !file.language().is_plain());
+        let files =
+            self.corpus.snapshot.files().filter(|file| is_within(file.path(), within) && !file.language().is_plain());
         let mut files: Vec<FileId> = files.map(|file| file.id).collect();
         files.sort_by_key(|&file| self.path(file));
         let work = |(): &mut (), files: &[FileId]| {
             let mut groups = Groups::default();
             for source in files.iter().filter_map(|&file| self.source(file)) {
                 let decls = source.in_order().iter().map(|&index| Decl::new(&source, index));
-                decls.filter(|decl| self.is_unreferenced(decl)).for_each(|decl| groups.add_entity(&Entity::Declared(decl), true));
+                decls
+                    .filter(|decl| self.is_unreferenced(decl))
+                    .for_each(|decl| groups.add_entity(&Entity::Declared(decl), true));
             }
             groups.0
         };
-        parallel::in_order(&files, self.cancel, || (), work, |found, done| take(found, Progress { done, total: files.len() }));
+        parallel::in_order(
+            &files,
+            self.cancel,
+            || (),
+            work,
+            |found, done| take(found, Progress { done, total: files.len() }),
+        );
     }
 }

@@ -30,7 +30,10 @@ impl Instance {
 
     /// The data members, in order, as a list of initialisers fills them.
     pub(super) fn fields(&self) -> Vec<Decl> {
-        let is_field = |child: &Decl| child.kind == Kind::Member && !child.is(Traits::STATIC) || child.kind.is_class() && child.is(Traits::TRANSPARENT);
+        let is_field = |child: &Decl| {
+            child.kind == Kind::Member && !child.is(Traits::STATIC)
+                || child.kind.is_class() && child.is(Traits::TRANSPARENT)
+        };
         self.decl.children().filter(is_field).collect()
     }
 }
@@ -54,7 +57,12 @@ impl Resolver<'_> {
             let site = Site { offset: decl.value.start, ..decl.site(&instance.bindings) };
             let base = |range| self.resolve_type(&type_syntax::type_id(tokens, range), site);
             let is_itself = |base: &Type| base.class().is_some_and(|base| base.decl == *decl);
-            tokens.split(0..tokens.len(), Tokens::after_angles).into_iter().map(base).map(|base| if is_itself(&base) { Type::default() } else { base }).collect()
+            tokens
+                .split(0..tokens.len(), Tokens::after_angles)
+                .into_iter()
+                .map(base)
+                .map(|base| if is_itself(&base) { Type::default() } else { base })
+                .collect()
         });
         if is_plain && !bases.is_empty() {
             self.bases.borrow_mut().insert(decl.key(), bases.clone());
@@ -96,7 +104,10 @@ impl Resolver<'_> {
             }
             for base in self.bases(instance).iter() {
                 let mut found = base.class().map(|class| self.member(class, name, want)).unwrap_or_default();
-                found.iter_mut().filter(|_| base.is_doubtful).for_each(|member| member.reach = member.reach.min(Reach::Likely));
+                found
+                    .iter_mut()
+                    .filter(|_| base.is_doubtful)
+                    .for_each(|member| member.reach = member.reach.min(Reach::Likely));
                 if !found.is_empty() {
                     return found;
                 }
@@ -108,8 +119,12 @@ impl Resolver<'_> {
     /// Whether a specialisation of the class has such a member too. Which one applies is not worked out.
     fn is_specialised_for(&self, class: &Decl, member: &str) -> bool {
         let source = &class.source;
-        let is_twin = |decl: Decl| decl != *class && decl.kind.is_class() && decl.name() == class.name() && decl.container == class.container;
-        !class.template.is_empty() && !class.is(Traits::SPECIALISATION) && source.named(member).iter().any(|&index| Decl::new(source, index).holder().is_some_and(is_twin))
+        let is_twin = |decl: Decl| {
+            decl != *class && decl.kind.is_class() && decl.name() == class.name() && decl.container == class.container
+        };
+        !class.template.is_empty()
+            && !class.is(Traits::SPECIALISATION)
+            && source.named(member).iter().any(|&index| Decl::new(source, index).holder().is_some_and(is_twin))
     }
 
     /// What a class, an enum or a function declares itself: in its own text, in a fragment that it includes, or by a
@@ -117,9 +132,17 @@ impl Resolver<'_> {
     pub(super) fn own_members(&self, holder: &Decl, bindings: &Bindings, name: &str, want: Want) -> Vec<Candidate> {
         let source = &holder.source;
         let is_member = |decl: &Decl| {
-            want.accepts(decl.kind) && !decl.is(Traits::FRIEND) && (decl.parent == Some(holder.index) || decl.holder().is_some_and(|found| found.index == holder.index))
+            want.accepts(decl.kind)
+                && !decl.is(Traits::FRIEND)
+                && (decl.parent == Some(holder.index) || decl.holder().is_some_and(|found| found.index == holder.index))
         };
-        let mut found: Vec<Entity> = source.named(name).iter().map(|&index| Decl::new(source, index)).filter(is_member).map(Entity::Declared).collect();
+        let mut found: Vec<Entity> = source
+            .named(name)
+            .iter()
+            .map(|&index| Decl::new(source, index))
+            .filter(is_member)
+            .map(Entity::Declared)
+            .collect();
         if found.is_empty() && holder.kind != Kind::Function {
             found = self.included_members(holder.source.clone(), holder.body, name);
             if found.is_empty() && want == Want::Any {
@@ -133,7 +156,10 @@ impl Resolver<'_> {
     fn included_members(&self, source: std::sync::Arc<crate::source::Source>, body: Span, name: &str) -> Vec<Entity> {
         let declared = |fragment: std::sync::Arc<crate::source::Source>| {
             let decls = fragment.named(name).iter().map(|&index| Decl::new(&fragment, index));
-            decls.filter(|decl| decl.holder().is_none() && !decl.is(Traits::OUT_OF_LINE) && decl.kind != Kind::Macro).map(Entity::Declared).collect::<Vec<_>>()
+            decls
+                .filter(|decl| decl.holder().is_none() && !decl.is(Traits::OUT_OF_LINE) && decl.kind != Kind::Macro)
+                .map(Entity::Declared)
+                .collect::<Vec<_>>()
         };
         self.fragments_in(&source, body).into_iter().flat_map(|(fragment, _)| declared(fragment)).collect()
     }
@@ -141,7 +167,11 @@ impl Resolver<'_> {
     /// The type of a class's data member number `index`.
     pub(super) fn type_of_field(&self, of: &Type, index: usize) -> Type {
         let Shape::Class(instance) = &of.shape else { return of.pointee().unwrap_or_default() };
-        let field = instance.fields().into_iter().nth(index).map(|field| Candidate::sure(Entity::Declared(field), &instance.bindings));
+        let field = instance
+            .fields()
+            .into_iter()
+            .nth(index)
+            .map(|field| Candidate::sure(Entity::Declared(field), &instance.bindings));
         field.map_or_else(Type::default, |field| self.type_of_candidate(&field)).doubted_if(of.is_doubtful)
     }
 }
@@ -149,16 +179,22 @@ impl Resolver<'_> {
 impl Resolver<'_> {
     /// What `Class::name` means where the class inherits the member, or a macro makes it.
     pub fn member_by_name(&self, class: &str, name: &str) -> Option<super::Answer> {
-        self.navigator.declared_as(class).iter().filter(|decl| !decl.is(Traits::DECLARATION)).take(8).find_map(|holder| {
-            let resolver = Resolver::new(self.navigator, &holder.source);
-            let found = match holder.kind {
-                Kind::Namespace => resolver.made_in_namespace(&holder.qualified(), name),
-                kind if kind.is_class() => resolver.member(&Instance::of(holder), name, Want::Any),
-                _ => resolver.own_members(holder, &Bindings::default(), name, Want::Any),
-            };
-            let (settled, is_certain) = resolver.settle(&found);
-            let entities: Vec<Entity> = settled.into_iter().map(|candidate| candidate.entity).collect();
-            (!entities.is_empty()).then(|| super::Answer { entities, is_certain, reason: format!("a member of {class}") })
-        })
+        self.navigator.declared_as(class).iter().filter(|decl| !decl.is(Traits::DECLARATION)).take(8).find_map(
+            |holder| {
+                let resolver = Resolver::new(self.navigator, &holder.source);
+                let found = match holder.kind {
+                    Kind::Namespace => resolver.made_in_namespace(&holder.qualified(), name),
+                    kind if kind.is_class() => resolver.member(&Instance::of(holder), name, Want::Any),
+                    _ => resolver.own_members(holder, &Bindings::default(), name, Want::Any),
+                };
+                let (settled, is_certain) = resolver.settle(&found);
+                let entities: Vec<Entity> = settled.into_iter().map(|candidate| candidate.entity).collect();
+                (!entities.is_empty()).then(|| super::Answer {
+                    entities,
+                    is_certain,
+                    reason: format!("a member of {class}"),
+                })
+            },
+        )
     }
 }

@@ -13,7 +13,11 @@ impl Resolver<'_> {
     /// If the `.` or `[` at a token is part of a designator, the type whose member or element it picks.
     pub(super) fn designated(&self, sign: usize, tokens: Tokens, site: Site) -> Option<Type> {
         match tokens.before(sign) {
-            b'{' | b',' => Some(self.type_of_braces(tokens.enclosing(sign).filter(|&open| tokens.tag(open) == b'{')?, tokens, site)),
+            b'{' | b',' => Some(self.type_of_braces(
+                tokens.enclosing(sign).filter(|&open| tokens.tag(open) == b'{')?,
+                tokens,
+                site,
+            )),
             b']' | WORD => self.guarded(|| self.picked_by(sign - 1, tokens, site)),
             _ => None,
         }
@@ -25,16 +29,30 @@ impl Resolver<'_> {
             return Some(self.designated(tokens.partner(last)?, tokens, site)?.pointee().unwrap_or_default());
         }
         let holder = (tokens.before(last) == b'.').then(|| self.designated(last - 1, tokens, site))??;
-        let members = holder.class().map(|class| self.member(class, &site.source.string(tokens.at(last)), Want::Any)).unwrap_or_default();
-        Some(members.first().map_or_else(Type::default, |member| self.type_of_candidate(member)).doubted_if(holder.is_doubtful))
+        let members = holder
+            .class()
+            .map(|class| self.member(class, &site.source.string(tokens.at(last)), Want::Any))
+            .unwrap_or_default();
+        Some(
+            members
+                .first()
+                .map_or_else(Type::default, |member| self.type_of_candidate(member))
+                .doubted_if(holder.is_doubtful),
+        )
     }
 
     /// The type that the braces opening at a token initialise.
     fn type_of_braces(&self, open: usize, tokens: Tokens, site: Site) -> Type {
         self.guarded(|| match tokens.before(open) {
-            b'=' => self.picked_by(open.wrapping_sub(2), tokens, site).unwrap_or_else(|| self.type_assigned(open - 1, tokens, site)),
-            b')' => tokens.partner(open - 1).map_or_else(Type::default, |cast| self.resolve_type(&type_syntax::type_id(tokens, tokens.inside(cast)), site)),
-            b'{' | b',' => self.filled(open, tokens, site).map_or_else(Type::default, |(whole, position)| self.type_of_field(&whole, position)),
+            b'=' => self
+                .picked_by(open.wrapping_sub(2), tokens, site)
+                .unwrap_or_else(|| self.type_assigned(open - 1, tokens, site)),
+            b')' => tokens.partner(open - 1).map_or_else(Type::default, |cast| {
+                self.resolve_type(&type_syntax::type_id(tokens, tokens.inside(cast)), site)
+            }),
+            b'{' | b',' => self
+                .filled(open, tokens, site)
+                .map_or_else(Type::default, |(whole, position)| self.type_of_field(&whole, position)),
             WORD if tokens.is(open - 1, "return") => {
                 let function = site.source.scope_at(site.offset).map(|(index, _)| Decl::new(site.source, index));
                 function.map_or_else(Type::default, |function| self.type_of_decl(&function, &UNBOUND).core().clone())
@@ -47,7 +65,9 @@ impl Resolver<'_> {
     fn type_assigned(&self, end: usize, tokens: Tokens, site: Site) -> Type {
         let source = site.source;
         // Attributes and array bounds can stand between a declared name and its initialiser.
-        let mut words = (end.saturating_sub(24)..end).rev().take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='));
+        let mut words = (end.saturating_sub(24)..end)
+            .rev()
+            .take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='));
         let declared = |index: usize| {
             let start = tokens.at(index).start;
             let decl = source.declared_at(start).map(|index| Entity::Declared(Decl::new(source, index)));
@@ -55,7 +75,8 @@ impl Resolver<'_> {
         };
         match words.find_map(|index| (tokens.tag(index) == WORD).then(|| declared(index)).flatten()) {
             Some(entity) => self.type_of_entity(&entity),
-            None => operand_start(tokens, end).map_or_else(Type::default, |start| self.type_of_range(start..end, tokens, site)),
+            None => operand_start(tokens, end)
+                .map_or_else(Type::default, |start| self.type_of_range(start..end, tokens, site)),
         }
     }
 
@@ -65,9 +86,16 @@ impl Resolver<'_> {
         let whole = self.type_of_braces(open, tokens, site);
         let fields = whole.class().map(|class| class.fields()).unwrap_or_default();
         let mut position = 0;
-        for range in tokens.split(tokens.inside(open), Tokens::after_expression_angles).into_iter().take_while(|_| !fields.is_empty()) {
+        for range in tokens
+            .split(tokens.inside(open), Tokens::after_expression_angles)
+            .into_iter()
+            .take_while(|_| !fields.is_empty())
+        {
             if tokens.tag(range.start) == b'.' {
-                position = fields.iter().position(|field| field.name().as_bytes() == tokens.word(range.start + 1)).unwrap_or(position);
+                position = fields
+                    .iter()
+                    .position(|field| field.name().as_bytes() == tokens.word(range.start + 1))
+                    .unwrap_or(position);
             }
             if range.contains(&item) {
                 break;
@@ -89,10 +117,14 @@ impl Resolver<'_> {
         start -= usize::from(tokens.before(start) == b'&');
         start = if tokens.before(start) == b')' { tokens.partner(start - 1)? } else { start };
         // In `a.f = x ? g : h`, both are put there.
-        let mut earlier = (start.saturating_sub(32)..start).rev().take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b','));
+        let mut earlier = (start.saturating_sub(32)..start)
+            .rev()
+            .take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b','));
         let equals = match tokens.before(start) {
             b'=' => start - 1,
-            b'?' | b':' => earlier.find(|&index| tokens.tag(index) == b'=' && tokens.before(index) == WORD && tokens.tag(index + 1) != b'=')?,
+            b'?' | b':' => earlier.find(|&index| {
+                tokens.tag(index) == b'=' && tokens.before(index) == WORD && tokens.tag(index + 1) != b'='
+            })?,
             b'{' | b',' => {
                 let (whole, position) = self.filled(start, tokens, site)?;
                 return Some((whole.class()?.fields().into_iter().nth(position)?, !whole.is_doubtful));

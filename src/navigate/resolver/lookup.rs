@@ -54,7 +54,10 @@ pub enum Scope {
 
 fn path_of(text: &str) -> Path {
     let part = |name: &str| Part { name: name.to_owned(), at: Span::EMPTY, arguments: Vec::new() };
-    Path { is_global: text.starts_with("::"), parts: text.split("::").filter(|name| !name.is_empty()).map(part).collect() }
+    Path {
+        is_global: text.starts_with("::"),
+        parts: text.split("::").filter(|name| !name.is_empty()).map(part).collect(),
+    }
 }
 
 /// `a::b`, `a`, and the global namespace.
@@ -67,7 +70,13 @@ impl Resolver<'_> {
     pub(super) fn scopes_at(&self, source: &Arc<Source>, offset: u32) -> Rc<[Scope]> {
         let innermost = source.around(offset).find(|(_, found)| found.kind != Kind::Macro);
         // A declaration's scopes change at its name and at its body, and nowhere else.
-        let zone = innermost.map_or(u32::MAX, |(_, found)| [found.extent.start, found.at.start, found.body.start].into_iter().filter(|&start| start <= offset && (start > 0 || found.extent.start == 0)).max().unwrap_or(0));
+        let zone = innermost.map_or(u32::MAX, |(_, found)| {
+            [found.extent.start, found.at.start, found.body.start]
+                .into_iter()
+                .filter(|&start| start <= offset && (start > 0 || found.extent.start == 0))
+                .max()
+                .unwrap_or(0)
+        });
         let key = Key::new(source, zone);
         if let Some(known) = self.scopes.borrow().get(&key) {
             return known.clone();
@@ -88,19 +97,33 @@ impl Resolver<'_> {
             is_in_function |= found.kind == Kind::Function;
             match found.kind {
                 Kind::Namespace if is_inside => {
-                    let inner = decl.children().next().map_or_else(|| decl.qualified(), |child| if child.is(Traits::OUT_OF_LINE) { decl.qualified() } else { child.container().to_owned() });
+                    let inner = decl.children().next().map_or_else(
+                        || decl.qualified(),
+                        |child| {
+                            if child.is(Traits::OUT_OF_LINE) { decl.qualified() } else { child.container().to_owned() }
+                        },
+                    );
                     scopes.extend(outwards(&inner).map(|name| Scope::Namespace(name.to_owned())));
                     return scopes;
                 }
                 Kind::Function | Kind::Enum if is_inside => scopes.push(Scope::Inside(decl.clone())),
                 // In C, a struct's members are not in scope inside it.
-                kind if kind.is_class() && is_inside && (is_in_function || source.is_cpp()) => scopes.push(Scope::Class(Instance::of(&decl))),
+                kind if kind.is_class() && is_inside && (is_in_function || source.is_cpp()) => {
+                    scopes.push(Scope::Class(Instance::of(&decl)))
+                }
                 _ => {}
             }
             if !found.template.is_empty() {
-                scopes.push(Scope::Template(source.clone(), template_parameters(&decl).into_iter().map(|parameter| parameter.name).collect()));
+                scopes.push(Scope::Template(
+                    source.clone(),
+                    template_parameters(&decl).into_iter().map(|parameter| parameter.name).collect(),
+                ));
             }
-            if let Some(owner) = (found.is(Traits::OUT_OF_LINE) && !found.is(Traits::FRIEND) && offset >= found.at.start).then(|| self.owner_scopes(&decl)).flatten() {
+            if let Some(owner) =
+                (found.is(Traits::OUT_OF_LINE) && !found.is(Traits::FRIEND) && offset >= found.at.start)
+                    .then(|| self.owner_scopes(&decl))
+                    .flatten()
+            {
                 scopes.extend(owner);
                 return scopes;
             }
@@ -115,11 +138,15 @@ impl Resolver<'_> {
     /// What the `A` of a definition of `A::b` means.
     fn owner(&self, decl: &Decl) -> Option<Scope> {
         let around = decl.parent().map(|parent| parent.qualified()).unwrap_or_default();
-        let written = decl.container().strip_prefix(&around).and_then(|rest| rest.strip_prefix("::")).unwrap_or(decl.container());
+        let written =
+            decl.container().strip_prefix(&around).and_then(|rest| rest.strip_prefix("::")).unwrap_or(decl.container());
         // A test's fixture is named after the test's own name, so the search starts outside.
-        let offset = if decl.extent.start < decl.at.start { decl.extent.start } else { decl.extent.start.saturating_sub(1) };
+        let offset =
+            if decl.extent.start < decl.at.start { decl.extent.start } else { decl.extent.start.saturating_sub(1) };
         let (path, site) = (path_of(written), Site { offset, ..decl.site(&UNBOUND) });
-        self.scope_of(&self.lookup_path(&path, Want::Scope, site).ok()?, path.parts.last()?, site).ok().map(|(scope, _)| scope)
+        self.scope_of(&self.lookup_path(&path, Want::Scope, site).ok()?, path.parts.last()?, site)
+            .ok()
+            .map(|(scope, _)| scope)
     }
 
     /// The class that a member belongs to, wherever the member is written.
@@ -146,7 +173,11 @@ impl Resolver<'_> {
 
     pub(super) fn lookup_local(&self, name: &str, want: Want, site: Site) -> Option<Candidate> {
         let local = site.source.find_in_locals(site.offset, |locals| {
-            let is_meant = |local: &&crate::lang::cpp::locals::Local| local.visible.contains(site.offset) && local.at.of(&site.source.text) == name.as_bytes() && want.accepts(local.kind);
+            let is_meant = |local: &&crate::lang::cpp::locals::Local| {
+                local.visible.contains(site.offset)
+                    && local.at.of(&site.source.text) == name.as_bytes()
+                    && want.accepts(local.kind)
+            };
             locals.iter().rfind(is_meant).cloned()
         })?;
         Some(Candidate::sure(Entity::Local(site.source.clone(), local), site.bindings))
@@ -154,21 +185,31 @@ impl Resolver<'_> {
 
     /// Whether a function could declare the name at all. This spares the parse of most functions in headers.
     fn may_be_local(&self, name: &str, want: Want, site: Site) -> bool {
-        let Some((_, found)) = site.source.around(site.offset).find(|(_, found)| !found.kind.is_type()) else { return false };
+        let Some((_, found)) = site.source.around(site.offset).find(|(_, found)| !found.kind.is_type()) else {
+            return false;
+        };
         let before = Span { start: found.at.end, end: site.offset + 1 }.of(&site.source.text);
         let has = |word: &str| memchr::memmem::find(before, word.as_bytes()).is_some();
-        found.kind != Kind::Namespace && (want == Want::Any || has("typedef") || has("using")) && (has(name) || found.parent.is_some() || found.is(Traits::BY_MACRO))
+        found.kind != Kind::Namespace
+            && (want == Want::Any || has("typedef") || has("using"))
+            && (has(name) || found.parent.is_some() || found.is(Traits::BY_MACRO))
     }
 
     pub(super) fn lookup(&self, name: &str, want: Want, site: Site) -> Vec<Candidate> {
         self.guarded(|| {
-            if let Some(local) = self.may_be_local(name, want, site).then(|| self.lookup_local(name, want, site)).flatten() {
+            if let Some(local) =
+                self.may_be_local(name, want, site).then(|| self.lookup_local(name, want, site)).flatten()
+            {
                 return self.through_imports(vec![local], want);
             }
             let scopes = self.scopes_at(site.source, site.offset);
             for scope in scopes.iter() {
                 let found = match scope {
-                    Scope::Class(instance) if !site.bindings.is_empty() => self.member(&Instance { decl: instance.decl.clone(), bindings: site.bindings.clone() }, name, want),
+                    Scope::Class(instance) if !site.bindings.is_empty() => self.member(
+                        &Instance { decl: instance.decl.clone(), bindings: site.bindings.clone() },
+                        name,
+                        want,
+                    ),
                     Scope::Namespace(namespace) => self.in_namespace_or_used(namespace, name, want, site),
                     scope => self.lookup_in(scope, name, want, site),
                 };
@@ -176,10 +217,22 @@ impl Resolver<'_> {
                     return found;
                 }
             }
-            let used = self.used_in_function(site).into_iter().map(|namespace| self.in_namespace_or_used(&namespace, name, want, site));
-            let namespaces = || scopes.iter().filter_map(|scope| if let Scope::Namespace(name) = scope { Some(name.clone()) } else { None });
-            let all = || namespaces().flat_map(|namespace| std::iter::once(namespace.clone()).chain(self.used_in(&namespace, site)));
-            used.chain(std::iter::once_with(|| self.unreached(&all().collect::<Vec<_>>(), name, want, site))).find(|found| !found.is_empty()).unwrap_or_default()
+            let used = self
+                .used_in_function(site)
+                .into_iter()
+                .map(|namespace| self.in_namespace_or_used(&namespace, name, want, site));
+            let namespaces = || {
+                scopes
+                    .iter()
+                    .filter_map(|scope| if let Scope::Namespace(name) = scope { Some(name.clone()) } else { None })
+            };
+            let all = || {
+                namespaces()
+                    .flat_map(|namespace| std::iter::once(namespace.clone()).chain(self.used_in(&namespace, site)))
+            };
+            used.chain(std::iter::once_with(|| self.unreached(&all().collect::<Vec<_>>(), name, want, site)))
+                .find(|found| !found.is_empty())
+                .unwrap_or_default()
         })
     }
 
@@ -210,9 +263,14 @@ impl Resolver<'_> {
                 None => self.lookup(&part.name, want, site),
             };
             if is_last {
-                found.iter_mut().filter(|_| is_doubtful).for_each(|candidate| candidate.reach = candidate.reach.min(Reach::Likely));
+                found
+                    .iter_mut()
+                    .filter(|_| is_doubtful)
+                    .for_each(|candidate| candidate.reach = candidate.reach.min(Reach::Likely));
                 return match scope {
-                    Some(Scope::Class(instance)) if found.is_empty() && !self.has_known_bases(&instance) => Err(Type::default()),
+                    Some(Scope::Class(instance)) if found.is_empty() && !self.has_known_bases(&instance) => {
+                        Err(Type::default())
+                    }
                     _ => Ok(found),
                 };
             }
@@ -226,11 +284,14 @@ impl Resolver<'_> {
     fn scope_of(&self, found: &[Candidate], part: &Part, site: Site) -> Result<(Scope, bool), Type> {
         match found.first().map(|first| &first.entity) {
             None => return Err(Shape::Outside(part.name.as_str().into()).into()),
-            Some(Entity::Declared(decl)) if decl.kind == Kind::Namespace && decl.value.is_empty() => return Ok((Scope::Namespace(decl.qualified()), false)),
+            Some(Entity::Declared(decl)) if decl.kind == Kind::Namespace && decl.value.is_empty() => {
+                return Ok((Scope::Namespace(decl.qualified()), false));
+            }
             Some(Entity::Declared(alias)) if alias.kind == Kind::Namespace => {
                 let path = path_of(&alias.source.string(alias.value));
                 let site = Site { offset: alias.at.start.saturating_sub(1), ..alias.site(&UNBOUND) };
-                let aliased = || self.scope_of(&self.lookup_path(&path, Want::Scope, site).ok()?, path.parts.last()?, site).ok();
+                let aliased =
+                    || self.scope_of(&self.lookup_path(&path, Want::Scope, site).ok()?, path.parts.last()?, site).ok();
                 return self.guarded(aliased).ok_or_else(Type::default);
             }
             Some(_) => {}
@@ -261,7 +322,9 @@ impl Resolver<'_> {
             let (path, _) = type_syntax::path(passage.tokens(source), start, Tokens::after_angles);
             let site = Site { source, offset: written.start, bindings: &candidate.bindings };
             let imported = self.guarded(|| self.lookup_path(&path, want, site).unwrap_or_default());
-            resolved.extend(imported.into_iter().map(|found| Candidate { reach: found.reach.min(candidate.reach), ..found }));
+            resolved.extend(
+                imported.into_iter().map(|found| Candidate { reach: found.reach.min(candidate.reach), ..found }),
+            );
         }
         let mut seen = hashbrown::HashSet::new();
         resolved.retain(|candidate| seen.insert(candidate.entity.key()));
@@ -276,14 +339,20 @@ impl Resolver<'_> {
         }
         // An empty entry stops a `using` that leads back here.
         self.in_namespaces.borrow_mut().insert(key.clone(), Vec::new());
-        let namespaces: Vec<String> = std::iter::once(namespace.to_owned()).chain(self.used_in(namespace, site)).collect();
-        let mut found: Vec<Candidate> = namespaces.iter().flat_map(|namespace| self.in_namespace(namespace, name, want, site)).collect();
+        let namespaces: Vec<String> =
+            std::iter::once(namespace.to_owned()).chain(self.used_in(namespace, site)).collect();
+        let mut found: Vec<Candidate> =
+            namespaces.iter().flat_map(|namespace| self.in_namespace(namespace, name, want, site)).collect();
         if found.is_empty() && want == Want::Any {
             found.extend(namespaces.iter().flat_map(|namespace| self.made_in_namespace(namespace, name)));
         }
         let mut found = self.through_imports(found, want);
         // A function or a variable hides a struct of its name.
-        if want == Want::Any && found.iter().any(|candidate| !Want::Tag.accepts(candidate.entity.kind()) && candidate.reach > Reach::Possible) {
+        if want == Want::Any
+            && found
+                .iter()
+                .any(|candidate| !Want::Tag.accepts(candidate.entity.kind()) && candidate.reach > Reach::Possible)
+        {
             found.retain(|candidate| !Want::Tag.accepts(candidate.entity.kind()));
         }
         found.sort_by_key(|candidate| std::cmp::Reverse(candidate.reach));
@@ -305,7 +374,9 @@ impl Resolver<'_> {
         let from = |source: &Arc<Source>| {
             let decls = source.named(name).iter().map(|&index| Decl::new(source, index));
             let is_in_function = |decl: &Decl| decl.holder().is_some_and(|holder| holder.kind == Kind::Function);
-            let members = decls.filter(|decl| Self::belongs(decl.container(), decl.kind, namespace, want, site) && !is_in_function(decl));
+            let members = decls.filter(|decl| {
+                Self::belongs(decl.container(), decl.kind, namespace, want, site) && !is_in_function(decl)
+            });
             members.map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect::<Vec<_>>()
         };
         let mut found = from(site.source);
@@ -321,13 +392,28 @@ impl Resolver<'_> {
         wanted.sort_by_key(|listing| (listing.role, std::cmp::Reverse(self.reach(listing.file))));
         for listing in wanted {
             // One of a namespace's many openings is enough, and so is one announcement of a class.
-            let is_repeat = listing.kind == Kind::Namespace || listing.kind.is_type() && listing.role == Role::Declaration;
+            let is_repeat =
+                listing.kind == Kind::Namespace || listing.kind.is_type() && listing.role == Role::Declaration;
             let reach = self.reach(listing.file);
-            if !(is_repeat && found.iter().any(|known| known.reach >= reach && (known.entity.kind().is_type() || known.entity.kind() == Kind::Namespace))) {
-                found.extend(self.navigator.open(name, listing).map(|decl| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }));
+            if !(is_repeat
+                && found.iter().any(|known| {
+                    known.reach >= reach && (known.entity.kind().is_type() || known.entity.kind() == Kind::Namespace)
+                }))
+            {
+                found.extend(self.navigator.open(name, listing).map(|decl| Candidate {
+                    entity: Entity::Declared(decl),
+                    bindings: UNBOUND.clone(),
+                    reach,
+                }));
             }
         }
-        if namespace == "std" && found.iter().all(|known| known.reach < Reach::Sure || known.entity.decl().is_some_and(|decl| decl.is(Traits::DECLARATION | Traits::SPECIALISATION))) || namespace.is_empty() && name == "std" && found.is_empty() {
+        if namespace == "std"
+            && found.iter().all(|known| {
+                known.reach < Reach::Sure
+                    || known.entity.decl().is_some_and(|decl| decl.is(Traits::DECLARATION | Traits::SPECIALISATION))
+            })
+            || namespace.is_empty() && name == "std" && found.is_empty()
+        {
             return from(self.navigator.library());
         }
         found
@@ -342,16 +428,30 @@ impl Resolver<'_> {
             namespaces.iter().any(|namespace| Self::belongs(&listing.container, listing.kind, namespace, want, site))
                 && file.language().links_with(site.source.language)
                 && (!listing.is_file_local || file.language().name() == "header")
-                && (listing.kind.is_callable() || matches!(listing.kind, Kind::Variable | Kind::Label) || want == Want::Tag || !matches!(file.language().name(), "c" | "cxx") || file.path().ends_with(b"pp") && !file.path().ends_with(b".cpp"))
-                && (file.provenance().distance() == 0 || nearness(&site.source.path, file.path()) > 0 || site.source.path.starts_with(b"/") || self.origin_distance() > 0)
+                && (listing.kind.is_callable()
+                    || matches!(listing.kind, Kind::Variable | Kind::Label)
+                    || want == Want::Tag
+                    || !matches!(file.language().name(), "c" | "cxx")
+                    || file.path().ends_with(b"pp") && !file.path().ends_with(b".cpp"))
+                && (file.provenance().distance() == 0
+                    || nearness(&site.source.path, file.path()) > 0
+                    || site.source.path.starts_with(b"/")
+                    || self.origin_distance() > 0)
         };
         let mut wanted: Vec<&Listing> = listings.iter().filter(is_wanted).collect();
         wanted.sort_by_cached_key(|listing| (listing.role, navigator.twin_rank(listing.file, &site.source.path)));
         let is_alone = wanted.iter().filter(|listing| listing.role == Role::Definition).count() == 1;
-        let reach = if is_alone && is_included_by_habit(&self.origin) && site.source.path == self.origin.path { Reach::Sure } else { Reach::None };
+        let reach = if is_alone && is_included_by_habit(&self.origin) && site.source.path == self.origin.path {
+            Reach::Sure
+        } else {
+            Reach::None
+        };
         let most = if wanted.first().is_some_and(|first| first.kind == Kind::Namespace) { 1 } else { MOST_UNREACHED };
         let decls = wanted.into_iter().take(most).filter_map(|listing| navigator.open(name, listing));
-        self.through_imports(decls.map(|decl| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect(), want)
+        self.through_imports(
+            decls.map(|decl| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect(),
+            want,
+        )
     }
 
     fn origin_distance(&self) -> i32 {
@@ -365,10 +465,18 @@ impl Resolver<'_> {
         }
         let own = |source: &Arc<Source>| {
             let outline = source.outline();
-            outline.usings.iter().map(|using| (outline.text(using.container).to_owned(), source.string(using.target).into_owned())).collect::<Vec<_>>()
+            outline
+                .usings
+                .iter()
+                .map(|using| (outline.text(using.container).to_owned(), source.string(using.target).into_owned()))
+                .collect::<Vec<_>>()
         };
         let own = own(site.source);
-        let seen = if site.source.path == self.origin.path || is_included_by_habit(site.source) { &self.sight().usings[..] } else { &[] };
+        let seen = if site.source.path == self.origin.path || is_included_by_habit(site.source) {
+            &self.sight().usings[..]
+        } else {
+            &[]
+        };
         let mut used = vec![namespace.to_owned()];
         let mut next = 0;
         while let Some(holder) = used.get(next).filter(|_| next < 32).cloned() {
@@ -390,24 +498,37 @@ impl Resolver<'_> {
         }
         let (qualifier, name) = split_qualified(target);
         let listings = self.navigator.listings(name);
-        let mut homes = outwards(holder).chain(used.iter().map(String::as_str)).map(|around| qualify(around, qualifier));
-        let exists = |home: &String| listings.iter().any(|listing| *listing.container == **home && listing.kind == Kind::Namespace && self.reach(listing.file) > Reach::None);
+        let mut homes =
+            outwards(holder).chain(used.iter().map(String::as_str)).map(|around| qualify(around, qualifier));
+        let exists = |home: &String| {
+            listings.iter().any(|listing| {
+                *listing.container == **home
+                    && listing.kind == Kind::Namespace
+                    && self.reach(listing.file) > Reach::None
+            })
+        };
         homes.find(exists).map_or_else(|| target.to_owned(), |home| qualify(&home, name))
     }
 
     fn used_in_function(&self, site: Site) -> Vec<String> {
         let mut targets = Vec::new();
-        let has_directive = site.source.scope_at(site.offset).is_some_and(|(_, function)| memchr::memmem::find(function.body.of(&site.source.text), b"using namespace").is_some());
+        let has_directive = site.source.scope_at(site.offset).is_some_and(|(_, function)| {
+            memchr::memmem::find(function.body.of(&site.source.text), b"using namespace").is_some()
+        });
         if has_directive {
             site.source.find_in_locals(site.offset, |locals| {
-                let directives = locals.iter().filter(|local| local.at.is_empty() && local.visible.contains(site.offset));
+                let directives =
+                    locals.iter().filter(|local| local.at.is_empty() && local.visible.contains(site.offset));
                 targets.extend(directives.map(|local| path_of(&site.source.string(local.specifiers))));
                 None::<()>
             });
         }
         let namespace = |path: Path| {
             let outside = Site { offset: site.source.scope_at(site.offset)?.1.at.start, ..site };
-            match self.scope_of(&self.lookup_path(&path, Want::Scope, outside).ok()?, path.parts.last()?, outside).ok()? {
+            match self
+                .scope_of(&self.lookup_path(&path, Want::Scope, outside).ok()?, path.parts.last()?, outside)
+                .ok()?
+            {
                 (Scope::Namespace(name), _) => Some(name),
                 _ => None,
             }

@@ -23,10 +23,16 @@ const MOST_DEFINITIONS: usize = 64;
 fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
     let is_undone = |decl: &Decl| {
         let between = Span { start: decl.extent.end, end: source.line_around(offset).start }.of(&source.text);
-        between.find_iter("undef").any(|at| between[at + 5..].fields().next() == Some(name.as_bytes()) && between[..at].trim_ascii_end().ends_with(b"#"))
+        between.find_iter("undef").any(|at| {
+            between[at + 5..].fields().next() == Some(name.as_bytes()) && between[..at].trim_ascii_end().ends_with(b"#")
+        })
     };
     let decls = source.named(name).iter().rev().map(|&index| Decl::new(source, index));
-    decls.filter(|decl| decl.kind == Kind::Macro && decl.at.start < offset).take(MOST_DEFINITIONS).filter(|decl| !is_undone(decl)).collect()
+    decls
+        .filter(|decl| decl.kind == Kind::Macro && decl.at.start < offset)
+        .take(MOST_DEFINITIONS)
+        .filter(|decl| !is_undone(decl))
+        .collect()
 }
 
 impl Resolver<'_> {
@@ -36,12 +42,29 @@ impl Resolver<'_> {
             return known.clone();
         }
         let listings = self.navigator.listings(name);
-        let mut seen: Vec<_> = listings.iter().filter(|listing| listing.kind == Kind::Macro && Some(listing.file) != self.origin_id && self.reach(listing.file) > Reach::None).collect();
-        seen.sort_by_cached_key(|listing| (std::cmp::Reverse(self.reach(listing.file)), self.navigator.twin_rank(listing.file, &self.origin.path)));
-        let opened = seen.into_iter().take(MOST_DEFINITIONS).filter_map(|listing| Some((self.navigator.open(name, listing)?, self.reach(listing.file))));
+        let mut seen: Vec<_> = listings
+            .iter()
+            .filter(|listing| {
+                listing.kind == Kind::Macro
+                    && Some(listing.file) != self.origin_id
+                    && self.reach(listing.file) > Reach::None
+            })
+            .collect();
+        seen.sort_by_cached_key(|listing| {
+            (std::cmp::Reverse(self.reach(listing.file)), self.navigator.twin_rank(listing.file, &self.origin.path))
+        });
+        let opened = seen
+            .into_iter()
+            .take(MOST_DEFINITIONS)
+            .filter_map(|listing| Some((self.navigator.open(name, listing)?, self.reach(listing.file))));
         // One that its header undefines again is of no use to an includer.
-        let lasts = |(decl, _): &(Decl, Reach)| defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl);
-        let found: Vec<Candidate> = opened.filter(lasts).map(|(decl, reach)| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect();
+        let lasts = |(decl, _): &(Decl, Reach)| {
+            defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl)
+        };
+        let found: Vec<Candidate> = opened
+            .filter(lasts)
+            .map(|(decl, reach)| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach })
+            .collect();
         self.macros.borrow_mut().insert(name.to_owned(), found.clone());
         found
     }
@@ -52,12 +75,20 @@ impl Resolver<'_> {
         let is_in_macro = self.origin.around(offset).any(|(_, found)| found.kind == Kind::Macro);
         let mut own = defined_before(&self.origin, name, offset);
         if own.is_empty() && is_in_macro {
-            own = self.origin.named(name).iter().map(|&index| Decl::new(&self.origin, index)).filter(|decl| decl.kind == Kind::Macro).collect();
+            own = self
+                .origin
+                .named(name)
+                .iter()
+                .map(|&index| Decl::new(&self.origin, index))
+                .filter(|decl| decl.kind == Kind::Macro)
+                .collect();
         }
         let arm_of = |offset: u32| self.origin.outline().arm_at(offset).map(|arm| arm.body);
-        let is_unconditional = own.first().is_some_and(|latest| arm_of(latest.at.start).is_none_or(|arm| arm.contains(offset)));
+        let is_unconditional =
+            own.first().is_some_and(|latest| arm_of(latest.at.start).is_none_or(|arm| arm.contains(offset)));
         own.truncate(if is_unconditional { 1 } else { own.len() });
-        let mut found: Vec<Candidate> = own.into_iter().map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect();
+        let mut found: Vec<Candidate> =
+            own.into_iter().map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect();
         if !is_unconditional {
             found.extend(self.included_macros(name));
         }
@@ -82,11 +113,19 @@ impl Resolver<'_> {
         if name == "__cplusplus" && self.origin.language.name() == "c" {
             return None;
         }
-        if let Some(value) = config.get(name).copied().or_else(|| self.navigator.corpus.checkout.conventions.predefined(name)) {
+        if let Some(value) =
+            config.get(name).copied().or_else(|| self.navigator.corpus.checkout.conventions.predefined(name))
+        {
             return Some(value);
         }
-        let elsewhere = self.included_macros(name).into_iter().filter(|found| found.reach > Reach::Possible).filter_map(|found| found.entity.decl().cloned());
-        let mut definitions = defined_before(source, name, offset).into_iter().chain(elsewhere.filter(|decl| decl.source.path != source.path));
+        let elsewhere = self
+            .included_macros(name)
+            .into_iter()
+            .filter(|found| found.reach > Reach::Possible)
+            .filter_map(|found| found.entity.decl().cloned());
+        let mut definitions = defined_before(source, name, offset)
+            .into_iter()
+            .chain(elsewhere.filter(|decl| decl.source.path != source.path));
         let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
         let body = definition.body.of(&definition.source.text);
         Some(conditions::number(body.trim_with(|letter| "()".contains(letter))).unwrap_or(1))
@@ -105,15 +144,23 @@ impl Resolver<'_> {
 
     /// The definition of a macro that applies. `places` are where to look first: each a file, and an offset in it.
     pub(super) fn macro_in_force(&self, name: &str, places: &[(&Arc<Source>, u32)]) -> Option<Decl> {
-        let on_first = |decls: Vec<Decl>| decls.iter().find(|decl| self.is_on(&decl.source, decl.at.start)).or(decls.first()).cloned();
+        let on_first = |decls: Vec<Decl>| {
+            decls.iter().find(|decl| self.is_on(&decl.source, decl.at.start)).or(decls.first()).cloned()
+        };
         let own = places.iter().find_map(|(source, offset)| on_first(defined_before(source, name, *offset)));
-        own.or_else(|| on_first(self.included_macros(name).iter().filter_map(|found| found.entity.decl().cloned()).collect()))
+        own.or_else(|| {
+            on_first(self.included_macros(name).iter().filter_map(|found| found.entity.decl().cloned()).collect())
+        })
     }
 
     pub(super) fn expand(&self, text: &[u8], places: &[(&Arc<Source>, u32)], levels: usize) -> Vec<Piece> {
         let known: RefCell<HashMap<String, Option<Rc<Macro>>>> = RefCell::default();
         let macros = |name: &str| {
-            let read = || self.macro_in_force(name, places).map(|decl| Rc::new(Macro::new(decl.parameters.of(&decl.source.text), decl.body.of(&decl.source.text))));
+            let read = || {
+                self.macro_in_force(name, places).map(|decl| {
+                    Rc::new(Macro::new(decl.parameters.of(&decl.source.text), decl.body.of(&decl.source.text)))
+                })
+            };
             known.borrow_mut().entry_ref(name).or_insert_with(read).clone()
         };
         expand::expand(expand::pieces(text), &macros, levels)
@@ -134,7 +181,8 @@ impl Resolver<'_> {
         let tokens = passage.tokens(source);
         let places = [(source, name.start)];
         let takes_arguments = !self.macro_in_force(&source.string(name), &places)?.parameters.is_empty();
-        let call = tokens.span(index..if takes_arguments { tokens.skip(index + 1) } else { index + 1 }).of(&source.text);
+        let call =
+            tokens.span(index..if takes_arguments { tokens.skip(index + 1) } else { index + 1 }).of(&source.text);
         let after = |levels: usize| expand::render(&self.expand(call, &places, levels));
         let text = after(levels);
         let has_more = levels < ALL_LEVELS && after(levels + 1) != text;

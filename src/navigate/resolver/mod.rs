@@ -88,7 +88,20 @@ impl<'a> Resolver<'a> {
     pub fn new(navigator: &'a Navigator<'a>, origin: &Arc<Source>) -> Resolver<'a> {
         let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros) = Default::default();
         let origin_id = navigator.corpus.snapshot.find(&origin.path);
-        Resolver { navigator, origin: origin.clone(), origin_id, host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros }
+        Resolver {
+            navigator,
+            origin: origin.clone(),
+            origin_id,
+            host,
+            sight,
+            depth,
+            fuel,
+            scopes,
+            in_namespaces,
+            bases,
+            types,
+            macros,
+        }
     }
 
     /// Runs a step that may lead back here, or gives `T`'s default if there have been too many.
@@ -137,10 +150,19 @@ impl Navigator<'_> {
     /// The places where a file is included, from the `most` files nearest to it.
     fn inclusions(&self, file: FileId, most: usize) -> Vec<(Arc<Source>, u32)> {
         let mut includers = self.includers(file);
-        includers.sort_by_key(|&includer| (-crate::search::ranking::nearness(self.path(file), self.path(includer)), self.path(includer)));
+        includers.sort_by_key(|&includer| {
+            (-crate::search::ranking::nearness(self.path(file), self.path(includer)), self.path(includer))
+        });
         let places = |host: Arc<Source>| {
-            let meant = |include: &&crate::lang::Include| self.included(&host.path, include.at.of(&host.text), include.angled).0.contains(&file);
-            host.outline().includes.iter().filter(meant).map(|include| (host.clone(), include.at.start)).collect::<Vec<_>>()
+            let meant = |include: &&crate::lang::Include| {
+                self.included(&host.path, include.at.of(&host.text), include.angled).0.contains(&file)
+            };
+            host.outline()
+                .includes
+                .iter()
+                .filter(meant)
+                .map(|include| (host.clone(), include.at.start))
+                .collect::<Vec<_>>()
         };
         includers.into_iter().take(most).filter_map(|includer| self.source(includer)).flat_map(places).collect()
     }

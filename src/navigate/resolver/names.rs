@@ -55,23 +55,42 @@ impl Resolver<'_> {
             Resolution::Found(answer) => answer,
             Resolution::Outside(reason) => Answer { reason, ..Answer::default() },
             Resolution::Open(clues) => {
-                let reason = if clues.is_member { "by name: the receiver's type is not known" } else { "by name: no declaration is in sight" };
-                Answer { entities: self.guesses(&self.origin.string(at), &clues, at.start), is_certain: false, reason: reason.to_owned() }
+                let reason = if clues.is_member {
+                    "by name: the receiver's type is not known"
+                } else {
+                    "by name: no declaration is in sight"
+                };
+                Answer {
+                    entities: self.guesses(&self.origin.string(at), &clues, at.start),
+                    is_certain: false,
+                    reason: reason.to_owned(),
+                }
             }
         }
     }
 
     /// The definitions of a name that stands nowhere in particular, if a macro or a build step makes it.
     pub fn made_definitions(&self, name: &str, scope: Option<&str>) -> Option<Answer> {
-        let made = || Some((self.made_anywhere(name), "a macro makes it".to_owned())).filter(|(made, _)| !made.is_empty());
-        self.generated(name, scope).or_else(made).map(|(entities, reason)| Answer { entities, is_certain: false, reason })
+        let made =
+            || Some((self.made_anywhere(name), "a macro makes it".to_owned())).filter(|(made, _)| !made.is_empty());
+        self.generated(name, scope).or_else(made).map(|(entities, reason)| Answer {
+            entities,
+            is_certain: false,
+            reason,
+        })
     }
 
     pub fn resolve(&self, at: Span) -> Resolution {
         let source = &self.origin;
-        if let Some(decl) = source.declared_at(at.start).map(|index| Decl::new(source, index)).filter(|decl| decl.kind.is_listed()) {
+        if let Some(decl) =
+            source.declared_at(at.start).map(|index| Decl::new(source, index)).filter(|decl| decl.kind.is_listed())
+        {
             let definitions = self.navigator.definitions(&decl);
-            return Resolution::found(definitions.len() == 1, definitions.iter().cloned().map(Entity::Declared).collect(), "declared here");
+            return Resolution::found(
+                definitions.len() == 1,
+                definitions.iter().cloned().map(Entity::Declared).collect(),
+                "declared here",
+            );
         }
         if source.language.is_plain() || !source.is_code(at.start) {
             return Resolution::Open(Clues::default());
@@ -82,7 +101,8 @@ impl Resolver<'_> {
         let Some((passage, index)) = source.passage_at(at.start) else { return Resolution::Open(Clues::default()) };
         let name = source.string(at);
         let site = Site { source, offset: at.start, bindings: &UNBOUND };
-        self.guarded(|| Some(self.resolve_use(Use { tokens: passage.tokens(source), index, name: &name, site }))).unwrap_or(Resolution::Open(Clues::default()))
+        self.guarded(|| Some(self.resolve_use(Use { tokens: passage.tokens(source), index, name: &name, site })))
+            .unwrap_or(Resolution::Open(Clues::default()))
     }
 
     fn resolve_use(&self, used: Use) -> Resolution {
@@ -95,16 +115,33 @@ impl Resolver<'_> {
         let start = path_start(tokens, index);
         let other = match () {
             () if is_surely_macro || tokens.keyword(index).is_some() => Resolution::Outside("a keyword".to_owned()),
-            () if matches!(tokens.before(start), b'.' | ARROW) && tokens.before(start - 1) != b'.' => self.resolve_member(used, start),
+            () if matches!(tokens.before(start), b'.' | ARROW) && tokens.before(start - 1) != b'.' => {
+                self.resolve_member(used, start)
+            }
             () => self.resolve_path(used, start, on.is_empty() && off.is_empty()),
         };
         let entities = |macros: Vec<Candidate>| macros.into_iter().map(|found| found.entity);
         match other {
-            Resolution::Found(answer) if on.is_empty() && off.is_empty() || answer.entities.first().is_some_and(|first| first.is_local() || first.kind() == Kind::Member && answer.is_certain) => Resolution::Found(answer),
+            Resolution::Found(answer)
+                if on.is_empty() && off.is_empty()
+                    || answer
+                        .entities
+                        .first()
+                        .is_some_and(|first| first.is_local() || first.kind() == Kind::Member && answer.is_certain) =>
+            {
+                Resolution::Found(answer)
+            }
             Resolution::Found(answer) => {
-                let is_unseen = answer.entities.first().is_some_and(|first| !answer.is_certain && !self.can_see(first.source()) && first.kind() != Kind::Function);
-                let (before, after): (Vec<_>, Vec<_>) = on.into_iter().partition(|found| found.reach > Reach::Possible || is_unseen);
-                Resolution::found(false, entities(before).chain(answer.entities).chain(entities(after)).chain(entities(off)).collect(), "a macro of this name may be in force")
+                let is_unseen = answer.entities.first().is_some_and(|first| {
+                    !answer.is_certain && !self.can_see(first.source()) && first.kind() != Kind::Function
+                });
+                let (before, after): (Vec<_>, Vec<_>) =
+                    on.into_iter().partition(|found| found.reach > Reach::Possible || is_unseen);
+                Resolution::found(
+                    false,
+                    entities(before).chain(answer.entities).chain(entities(after)).chain(entities(off)).collect(),
+                    "a macro of this name may be in force",
+                )
             }
             _ if !on.is_empty() || !off.is_empty() && !matches!(tokens.before(start), b'.' | ARROW) => {
                 let is_alone = on.len() == 1 && off.is_empty() && is_surely_macro;
@@ -124,15 +161,23 @@ impl Resolver<'_> {
 
     fn macro_parameter(&self, Use { name, site, .. }: Use) -> Option<Entity> {
         let (_, around) = site.source.around(site.offset).next().filter(|(_, found)| found.kind == Kind::Macro)?;
-        let parameter = identifiers(&site.source.text, around.parameters, b"").find(|at| at.of(&site.source.text) == name.as_bytes())?;
+        let parameter = identifiers(&site.source.text, around.parameters, b"")
+            .find(|at| at.of(&site.source.text) == name.as_bytes())?;
         Some(Entity::Parameter(site.source.clone(), parameter))
     }
 
     /// A label, or a local at its own declaration.
     fn label(&self, Use { tokens, index, name, site }: Use) -> Option<Entity> {
         let local = match tokens.is(index.wrapping_sub(1), "goto") {
-            true => site.source.find_in_locals(site.offset, |locals| locals.iter().find(|local| local.kind == Kind::Label && local.at.of(tokens.text) == name.as_bytes()).cloned()),
-            false => site.source.kind_and_role(tokens.at(index)).0.and_then(|_| site.source.local_declared_at(site.offset)),
+            true => site.source.find_in_locals(site.offset, |locals| {
+                locals
+                    .iter()
+                    .find(|local| local.kind == Kind::Label && local.at.of(tokens.text) == name.as_bytes())
+                    .cloned()
+            }),
+            false => {
+                site.source.kind_and_role(tokens.at(index)).0.and_then(|_| site.source.local_declared_at(site.offset))
+            }
         };
         Some(Entity::Local(site.source.clone(), local?))
     }
@@ -143,16 +188,34 @@ impl Resolver<'_> {
         let mut found = self.macros_named(name, site.offset);
         found.retain(|found| {
             // `#define f f` only tells other headers that `f` exists.
-            let applies = |decl: &Decl| (decl.parameters.is_empty() || tokens.tag(index + 1) == b'(') && decl.body.of(&decl.source.text) != name.as_bytes();
+            let applies = |decl: &Decl| {
+                (decl.parameters.is_empty() || tokens.tag(index + 1) == b'(')
+                    && decl.body.of(&decl.source.text) != name.as_bytes()
+            };
             let is_own_body = |decl: &Decl| decl.source.path == site.source.path && decl.extent.contains(site.offset);
-            found.entity.decl().is_some_and(|decl| (applies(decl) || is_in_directive && tokens.tag(index + 1) != b'(' && site.source.around(site.offset).all(|(_, around)| around.kind != Kind::Macro)) && !is_own_body(decl))
+            found.entity.decl().is_some_and(|decl| {
+                (applies(decl)
+                    || is_in_directive
+                        && tokens.tag(index + 1) != b'('
+                        && site.source.around(site.offset).all(|(_, around)| around.kind != Kind::Macro))
+                    && !is_own_body(decl)
+            })
         });
-        let shares_arm = |entity: &Entity| entity.source().path == site.source.path && site.source.outline().arm_at(entity.at().start).is_none_or(|arm| arm.body.contains(site.offset));
-        found.into_iter().partition(|found| shares_arm(&found.entity) || self.is_on(found.entity.source(), found.entity.at().start))
+        let shares_arm = |entity: &Entity| {
+            entity.source().path == site.source.path
+                && site.source.outline().arm_at(entity.at().start).is_none_or(|arm| arm.body.contains(site.offset))
+        };
+        found
+            .into_iter()
+            .partition(|found| shares_arm(&found.entity) || self.is_on(found.entity.source(), found.entity.at().start))
     }
 
     /// The path that starts at a token and ends with the name, and the arguments if it is called.
-    fn path_to(&self, Use { tokens, index, .. }: Use, start: usize) -> (Path, Option<Vec<std::ops::Range<usize>>>, bool) {
+    fn path_to(
+        &self,
+        Use { tokens, index, .. }: Use,
+        start: usize,
+    ) -> (Path, Option<Vec<std::ops::Range<usize>>>, bool) {
         let (mut path, after) = type_syntax::path(tokens, start, Tokens::after_expression_angles);
         let position = path.parts.iter().position(|part| part.at == tokens.at(index));
         if position.is_none() {
@@ -160,7 +223,8 @@ impl Resolver<'_> {
         }
         let is_scope = position.unwrap_or(0) + 1 < path.parts.len() || tokens.tag(after) == SCOPE;
         path.parts.truncate(position.unwrap_or(0) + 1);
-        let arguments = (!is_scope && tokens.tag(after) == b'(').then(|| tokens.split(tokens.inside(after), Tokens::after_expression_angles));
+        let arguments = (!is_scope && tokens.tag(after) == b'(')
+            .then(|| tokens.split(tokens.inside(after), Tokens::after_expression_angles));
         (path, arguments, is_scope)
     }
 
@@ -168,52 +232,88 @@ impl Resolver<'_> {
         let (Use { tokens, site, .. }, sign) = (used, start - 1);
         let (path, arguments, is_scope) = self.path_to(used, start);
         // After a lambda's or a function's parameters, an arrow leads to a type.
-        let is_result_type = tokens.tag(sign) == ARROW && tokens.before(sign) == b')' && tokens.partner(sign - 1).is_some_and(|open| tokens.before(open) == b']' && operand_start(tokens, open).is_some_and(|first| tokens.tag(first) == b'[') || site.source.declared_at(tokens.at(open.wrapping_sub(1)).start).is_some());
-        if is_scope || is_result_type || tokens.is(sign.wrapping_sub(1), "mutable") || tokens.is(sign.wrapping_sub(1), "const") {
+        let is_result_type = tokens.tag(sign) == ARROW
+            && tokens.before(sign) == b')'
+            && tokens.partner(sign - 1).is_some_and(|open| {
+                tokens.before(open) == b']'
+                    && operand_start(tokens, open).is_some_and(|first| tokens.tag(first) == b'[')
+                    || site.source.declared_at(tokens.at(open.wrapping_sub(1)).start).is_some()
+            });
+        if is_scope
+            || is_result_type
+            || tokens.is(sign.wrapping_sub(1), "mutable")
+            || tokens.is(sign.wrapping_sub(1), "const")
+        {
             return self.resolve_path(used, start, true);
         }
         let designated = (tokens.tag(sign) == b'.').then(|| self.designated(sign, tokens, site)).flatten();
         let first = operand_start(tokens, sign).filter(|_| designated.is_none());
         let receiver = designated.or_else(|| Some(self.type_of_range(first?..sign, tokens, site))).unwrap_or_default();
-        let quoted = first.map(|first| condensed(tokens.span(first..sign).of(tokens.text))).filter(|text| text.len() <= LONGEST_QUOTE);
-        let reason = format!("{} is {receiver}", quoted.as_deref().unwrap_or(if first.is_some() { "the receiver" } else { "the initialised object" }));
+        let quoted = first
+            .map(|first| condensed(tokens.span(first..sign).of(tokens.text)))
+            .filter(|text| text.len() <= LONGEST_QUOTE);
+        let reason = format!(
+            "{} is {receiver}",
+            quoted.as_deref().unwrap_or(if first.is_some() { "the receiver" } else { "the initialised object" })
+        );
         let object = self.object_of(receiver, tokens.tag(sign) == ARROW);
         let found = self.members_named(&object, &path, site);
         let clues = Clues { is_member: true, qualifier: None, arguments: arguments.as_ref().map(Vec::len) };
         match &object.shape {
             _ if !found.is_empty() => self.conclude(found, &object, (&path, arguments), used, reason),
-            Shape::Outside(_) if !object.is_doubtful => Resolution::Outside(format!("{reason}, which is not defined in this checkout")),
-            Shape::Class(class) if !object.is_doubtful && self.inherits_from_outside(class) => Resolution::Outside(format!("{reason}, which has this member from outside this checkout")),
+            Shape::Outside(_) if !object.is_doubtful => {
+                Resolution::Outside(format!("{reason}, which is not defined in this checkout"))
+            }
+            Shape::Class(class) if !object.is_doubtful && self.inherits_from_outside(class) => {
+                Resolution::Outside(format!("{reason}, which has this member from outside this checkout"))
+            }
             _ => Resolution::Open(clues),
         }
     }
 
     fn inherits_from_outside(&self, class: &super::Instance) -> bool {
-        let is_outside = |class: &super::Instance| is_library(&class.decl.source) || self.bases(class).iter().any(|base| matches!(base.shape, Shape::Outside(_)));
-        self.has_known_bases(class) && (is_outside(class) || self.ancestors(class).iter().any(|(base, _)| is_outside(base)))
+        let is_outside = |class: &super::Instance| {
+            is_library(&class.decl.source)
+                || self.bases(class).iter().any(|base| matches!(base.shape, Shape::Outside(_)))
+        };
+        self.has_known_bases(class)
+            && (is_outside(class) || self.ancestors(class).iter().any(|(base, _)| is_outside(base)))
     }
 
     fn resolve_path(&self, used: Use, start: usize, may_be_made: bool) -> Resolution {
         let Use { tokens, index, name, site } = used;
         let (path, arguments, is_scope) = self.path_to(used, start);
-        let is_tag = tokens.keyword(start.wrapping_sub(1)) == Some(Keyword::Tag) || tokens.is(start.wrapping_sub(1), "class") && site.source.is_cpp();
+        let is_tag = tokens.keyword(start.wrapping_sub(1)) == Some(Keyword::Tag)
+            || tokens.is(start.wrapping_sub(1), "class") && site.source.is_cpp();
         // A word that another follows is a type, whatever a member or a local is called.
-        let precedes_name = tokens.is_name(index + 1) && !crate::lang::cpp::keywords::looks_like_macro(tokens.word(index + 1));
-        let want = [(is_scope, Want::Scope), (is_tag, Want::Tag), (precedes_name, Want::Type)].into_iter().find(|(applies, _)| *applies).map_or(Want::Any, |(_, want)| want);
+        let precedes_name =
+            tokens.is_name(index + 1) && !crate::lang::cpp::keywords::looks_like_macro(tokens.word(index + 1));
+        let want = [(is_scope, Want::Scope), (is_tag, Want::Tag), (precedes_name, Want::Type)]
+            .into_iter()
+            .find(|(applies, _)| *applies)
+            .map_or(Want::Any, |(_, want)| want);
         let qualifier = path.parts.len().checked_sub(2).map(|position| path.parts[position].name.clone());
         let object = if site.source.is_cpp() { self.this_object(site) } else { Type::default() };
         // In `A(int x) : x(x)`, the first `x` is the member.
-        let is_initialised = tokens.enclosing(index).is_none() && matches!(tokens.before(start), b':' | b',') && arguments.is_some() | (tokens.tag(index + 1) == b'{');
-        let member = if is_initialised { self.members_named(&object, &path, site) } else { self.member_named_by_macro(used) };
+        let is_initialised = tokens.enclosing(index).is_none()
+            && matches!(tokens.before(start), b':' | b',')
+            && arguments.is_some() | (tokens.tag(index + 1) == b'{');
+        let member =
+            if is_initialised { self.members_named(&object, &path, site) } else { self.member_named_by_macro(used) };
         let mut found = if member.is_empty() { self.lookup_path(&path, want, site) } else { Ok(member) };
         if let (Ok(found), Some(arguments), [_]) = (&mut found, &arguments, &path.parts[..]) {
             self.add_by_arguments(found, arguments, used);
         }
         let is_seen = |found: &Vec<Candidate>| found.first().is_some_and(|first| first.reach > Reach::None);
         if may_be_made && !found.as_ref().is_ok_and(is_seen) && !is_scope {
-            let made = self.made_of_argument(site).or_else(|| self.made_definitions(name, qualifier.as_deref()).map(Resolution::Found));
+            let made = self
+                .made_of_argument(site)
+                .or_else(|| self.made_definitions(name, qualifier.as_deref()).map(Resolution::Found));
             let is_defined = found.as_ref().is_ok_and(|found| !found.is_empty());
-            let is_better = |made: &Resolution| !is_defined || matches!(made, Resolution::Found(answer) if !answer.entities[0].source().language.is_c_family() || self.can_see(answer.entities[0].source()) && answer.entities[0].name() == name);
+            let is_better = |made: &Resolution| {
+                !is_defined
+                    || matches!(made, Resolution::Found(answer) if !answer.entities[0].source().language.is_c_family() || self.can_see(answer.entities[0].source()) && answer.entities[0].name() == name)
+            };
             if let Some(made) = made.filter(is_better) {
                 return made;
             }
@@ -229,22 +329,35 @@ impl Resolver<'_> {
     /// `offsetof(struct a, b)` and `list_for_each_entry(item, head, b)` name a member with no receiver.
     fn member_named_by_macro(&self, Use { tokens, index, name, site }: Use) -> Vec<Candidate> {
         let owner = || {
-            let open = (tokens.before(index) == b',' && tokens.tag(index + 1) == b')').then(|| tokens.partner(index + 1))??;
-            let (called, arguments) = (site.source.string(tokens.at(open.wrapping_sub(1))), tokens.macro_arguments(open));
+            let open = (tokens.before(index) == b',' && tokens.tag(index + 1) == b')')
+                .then(|| tokens.partner(index + 1))??;
+            let (called, arguments) =
+                (site.source.string(tokens.at(open.wrapping_sub(1))), tokens.macro_arguments(open));
             let previous = arguments.get(arguments.len().checked_sub(2)?)?.clone();
-            let is_macro = called == "offsetof" || self.macro_in_force(&called, &[(site.source, site.offset)]).is_some();
+            let is_macro =
+                called == "offsetof" || self.macro_in_force(&called, &[(site.source, site.offset)]).is_some();
             match () {
                 () if !is_macro => None,
-                () if tokens.keyword(previous.start) == Some(Keyword::Tag) || called == "offsetof" => Some(self.resolve_type(&type_syntax::type_id(tokens, previous), site)),
+                () if tokens.keyword(previous.start) == Some(Keyword::Tag) || called == "offsetof" => {
+                    Some(self.resolve_type(&type_syntax::type_id(tokens, previous), site))
+                }
                 () if self.lookup(name, Want::Any, site).iter().any(|found| found.reach > Reach::None) => None,
-                () => arguments.into_iter().map(|range| self.type_of_range(range, tokens, site).core().clone()).find(|owner| owner.class().is_some_and(|class| !self.member(class, name, Want::Any).is_empty())),
+                () => arguments
+                    .into_iter()
+                    .map(|range| self.type_of_range(range, tokens, site).core().clone())
+                    .find(|owner| owner.class().is_some_and(|class| !self.member(class, name, Want::Any).is_empty())),
             }
         };
         owner().and_then(|owner| Some(self.member(owner.class()?, name, Want::Any))).unwrap_or_default()
     }
 
     /// A call also finds functions in the namespaces of its arguments' types.
-    fn add_by_arguments(&self, found: &mut Vec<Candidate>, arguments: &[std::ops::Range<usize>], Use { tokens, name, site, .. }: Use) {
+    fn add_by_arguments(
+        &self,
+        found: &mut Vec<Candidate>,
+        arguments: &[std::ops::Range<usize>],
+        Use { tokens, name, site, .. }: Use,
+    ) {
         if !site.source.is_cpp() || found.iter().any(|found| found.reach > Reach::None) {
             return;
         }
@@ -258,7 +371,14 @@ impl Resolver<'_> {
         }
     }
 
-    fn conclude(&self, found: Vec<Candidate>, object: &Type, (path, arguments): (&Path, Option<Vec<std::ops::Range<usize>>>), used: Use, reason: String) -> Resolution {
+    fn conclude(
+        &self,
+        found: Vec<Candidate>,
+        object: &Type,
+        (path, arguments): (&Path, Option<Vec<std::ops::Range<usize>>>),
+        used: Use,
+        reason: String,
+    ) -> Resolution {
         let count = found.len();
         let (chosen, is_sure) = match (arguments, path.parts.last()) {
             (Some(arguments), Some(name)) => self.call_with(found, object, name, &arguments, used.tokens, used.site),
@@ -274,10 +394,15 @@ impl Resolver<'_> {
             () if first.entity.is_local() => "in scope".to_owned(),
             () if first.reach == Reach::None => "declared in a file that this one is not known to include".to_owned(),
             () if settled.len() > 1 => format!("{} definitions can be meant", settled.len()),
-            () if chosen.len() < count && first.entity.kind().is_callable() => "the overload that fits the arguments".to_owned(),
+            () if chosen.len() < count && first.entity.kind().is_callable() => {
+                "the overload that fits the arguments".to_owned()
+            }
             () => format!("{} is in scope", first.entity.qualified()),
         };
-        let is_certain = is_sure && is_alone && !(object.is_doubtful && first.entity.decl().is_some_and(|decl| decl.holder().is_some_and(|holder| holder.kind.is_class())));
+        let is_certain = is_sure
+            && is_alone
+            && !(object.is_doubtful
+                && first.entity.decl().is_some_and(|decl| decl.holder().is_some_and(|holder| holder.kind.is_class())));
         Resolution::found(is_certain, settled.into_iter().map(|candidate| candidate.entity).collect(), reason)
     }
 }

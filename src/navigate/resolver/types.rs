@@ -79,7 +79,11 @@ impl Type {
     }
 
     pub fn pointee(&self) -> Option<Type> {
-        if let Shape::Pointer(pointee) = &self.shape { Some((**pointee).clone().doubted_if(self.is_doubtful)) } else { None }
+        if let Shape::Pointer(pointee) = &self.shape {
+            Some((**pointee).clone().doubted_if(self.is_doubtful))
+        } else {
+            None
+        }
     }
 
     pub fn class(&self) -> Option<&Instance> {
@@ -112,7 +116,9 @@ impl std::fmt::Display for Type {
         match &self.shape {
             Shape::Unknown => formatter.write_str("?"),
             Shape::Builtin(builtin) => formatter.write_str(&format!("{builtin:?}").to_lowercase().replace("dl", "d l")),
-            Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) if decl.name().is_empty() => write!(formatter, "an unnamed {}", decl.kind.name()),
+            Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) if decl.name().is_empty() => {
+                write!(formatter, "an unnamed {}", decl.kind.name())
+            }
             Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) => formatter.write_str(decl.name()),
             Shape::Pointer(pointee) => write!(formatter, "{pointee} *"),
             Shape::Function(result) => write!(formatter, "{result} ()"),
@@ -128,7 +134,11 @@ pub fn written_type(source: &Source, specifiers: Span, declarator: Span, name: S
 }
 
 pub fn template_parameters(decl: &Decl) -> Vec<Parameter> {
-    if decl.template.is_empty() { Vec::new() } else { type_syntax::template_parameters(decl.source.passage(decl.template).tokens(&decl.source)) }
+    if decl.template.is_empty() {
+        Vec::new()
+    } else {
+        type_syntax::template_parameters(decl.source.passage(decl.template).tokens(&decl.source))
+    }
 }
 
 impl Resolver<'_> {
@@ -139,7 +149,9 @@ impl Resolver<'_> {
             Base::Of(operand) => self.type_of_span(*operand, site),
             Base::Defined(open) => {
                 let defined = site.source.around(*open).find(|(_, found)| found.body.start == *open);
-                defined.map_or_else(Type::default, |(index, _)| self.instantiate(&Decl::new(site.source, index), site.bindings, &[], site))
+                defined.map_or_else(Type::default, |(index, _)| {
+                    self.instantiate(&Decl::new(site.source, index), site.bindings, &[], site)
+                })
             }
             Base::Named { path, is_tagged } => {
                 let Some(last) = path.parts.last() else { return Type::default() };
@@ -165,7 +177,10 @@ impl Resolver<'_> {
 
     pub(super) fn type_of_text(&self, text: &str, site: Site) -> Type {
         let list = tokens::read_alone(text.as_bytes());
-        self.resolve_type(&type_syntax::type_id(tokens::Tokens { text: text.as_bytes(), list: &list }, 0..list.len()), site)
+        self.resolve_type(
+            &type_syntax::type_id(tokens::Tokens { text: text.as_bytes(), list: &list }, 0..list.len()),
+            site,
+        )
     }
 
     /// The type that the things found for a name stand for.
@@ -196,7 +211,14 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn bind_arguments(&self, decl: &Decl, outer: &Bindings, arguments: &[TypeSyntax], site: Site, with_defaults: bool) -> Bindings {
+    pub(super) fn bind_arguments(
+        &self,
+        decl: &Decl,
+        outer: &Bindings,
+        arguments: &[TypeSyntax],
+        site: Site,
+        with_defaults: bool,
+    ) -> Bindings {
         let mut bindings = outer.clone();
         if arguments.is_empty() {
             return bindings;
@@ -204,7 +226,10 @@ impl Resolver<'_> {
         for (position, parameter) in template_parameters(decl).into_iter().enumerate() {
             let bound = match arguments.get(position) {
                 Some(argument) => self.resolve_type(argument, site),
-                None if with_defaults && parameter.has_default => self.resolve_type(&parameter.written, Site { offset: parameter.name.end.max(decl.template.start), ..decl.site(&bindings) }),
+                None if with_defaults && parameter.has_default => self.resolve_type(
+                    &parameter.written,
+                    Site { offset: parameter.name.end.max(decl.template.start), ..decl.site(&bindings) },
+                ),
                 None => continue,
             };
             bindings.bind(decl.source.string(parameter.name).into_owned(), bound);
@@ -237,22 +262,35 @@ impl Resolver<'_> {
             if decl.kind.is_callable() {
                 written.layers.pop_if(|layer| *layer == Layer::Function);
                 let result = match written.base {
-                    Base::Auto if !decl.value.is_empty() => self.resolve_type(&written_type(source, decl.value, Span::EMPTY, Span::EMPTY), Site { offset: decl.value.start, ..site }),
+                    Base::Auto if !decl.value.is_empty() => self.resolve_type(
+                        &written_type(source, decl.value, Span::EMPTY, Span::EMPTY),
+                        Site { offset: decl.value.start, ..site },
+                    ),
                     Base::Auto => self.first_returned(decl, bindings),
                     _ => self.resolve_type(&written, Site { offset: decl.specifiers.end.saturating_sub(1), ..site }),
                 };
                 return Shape::Function(Arc::new(result)).into();
             }
             written.layers.pop_if(|layer| *layer == Layer::Function && decl.kind != Kind::Typedef);
-            self.declared_or_deduced(&written, || self.type_of_span(decl.value, site), Site { offset: decl.specifiers.end.saturating_sub(1), ..site })
+            self.declared_or_deduced(
+                &written,
+                || self.type_of_span(decl.value, site),
+                Site { offset: decl.specifiers.end.saturating_sub(1), ..site },
+            )
         })
     }
 
     fn first_returned(&self, function: &Decl, bindings: &Bindings) -> Type {
         let passage = function.source.passage(function.extent);
         let tokens = passage.tokens(&function.source);
-        let Some(keyword) = tokens.range_of(function.body).find(|&index| tokens.is(index, "return")) else { return Type::default() };
-        self.type_of(&expression::parse(tokens, keyword + 1..tokens.len()), tokens, Site { offset: tokens.at(keyword).start, ..function.site(bindings) })
+        let Some(keyword) = tokens.range_of(function.body).find(|&index| tokens.is(index, "return")) else {
+            return Type::default();
+        };
+        self.type_of(
+            &expression::parse(tokens, keyword + 1..tokens.len()),
+            tokens,
+            Site { offset: tokens.at(keyword).start, ..function.site(bindings) },
+        )
     }
 
     fn declared_or_deduced(&self, written: &TypeSyntax, value: impl FnOnce() -> Type, site: Site) -> Type {
@@ -261,8 +299,14 @@ impl Resolver<'_> {
         }
         let value = value();
         match value.pointee() {
-            Some(pointee) if written.layers == [Layer::Pointer] => Type { is_const: pointee.is_const || written.is_const, ..pointee }.pointer(),
-            _ => Type { is_const: written.is_const || value.is_const && written.references > 0, is_reference: written.references > 0, ..value },
+            Some(pointee) if written.layers == [Layer::Pointer] => {
+                Type { is_const: pointee.is_const || written.is_const, ..pointee }.pointer()
+            }
+            _ => Type {
+                is_const: written.is_const || value.is_const && written.references > 0,
+                is_reference: written.references > 0,
+                ..value
+            },
         }
     }
 
@@ -270,9 +314,19 @@ impl Resolver<'_> {
     fn type_by_convention(&self, call: Span, site: Site) -> Type {
         let passage = site.source.passage(call);
         let tokens = passage.tokens(site.source);
-        let argument = |index: usize| Some(site.source.string(tokens.span(tokens.macro_arguments(1).get(index)?.clone())).into_owned());
-        let template = self.navigator.corpus.checkout.conventions.defining_macro(tokens.word(0)).and_then(|convention| convention.type_text.as_ref());
-        template.and_then(|template| conventions::fill(template, argument)).map_or_else(Type::default, |text| self.type_of_text(&text, site))
+        let argument = |index: usize| {
+            Some(site.source.string(tokens.span(tokens.macro_arguments(1).get(index)?.clone())).into_owned())
+        };
+        let template = self
+            .navigator
+            .corpus
+            .checkout
+            .conventions
+            .defining_macro(tokens.word(0))
+            .and_then(|convention| convention.type_text.as_ref());
+        template
+            .and_then(|template| conventions::fill(template, argument))
+            .map_or_else(Type::default, |text| self.type_of_text(&text, site))
     }
 
     pub(super) fn type_of_local(&self, source: &Arc<Source>, local: &Local, bindings: &Bindings) -> Type {
@@ -297,10 +351,14 @@ impl Resolver<'_> {
 
     pub(super) fn type_of_candidate(&self, candidate: &Candidate) -> Type {
         let found = match &candidate.entity {
-            Entity::Declared(decl) if decl.kind.is_class() || decl.kind == Kind::Enum => self.instantiate(decl, &candidate.bindings, &[], decl.site(&UNBOUND)),
+            Entity::Declared(decl) if decl.kind.is_class() || decl.kind == Kind::Enum => {
+                self.instantiate(decl, &candidate.bindings, &[], decl.site(&UNBOUND))
+            }
             Entity::Declared(decl) => self.type_of_decl(decl, &candidate.bindings),
             Entity::Local(source, local) => self.type_of_local(source, local, &candidate.bindings),
-            Entity::Made(made) if made.kind == Kind::Enumerator => Type::from(Shape::Builtin(Builtin::Int)).doubted_if(true),
+            Entity::Made(made) if made.kind == Kind::Enumerator => {
+                Type::from(Shape::Builtin(Builtin::Int)).doubted_if(true)
+            }
             Entity::Parameter(..) | Entity::Made(_) => Type::default(),
         };
         found.doubted_if(candidate.reach < Reach::Sure)

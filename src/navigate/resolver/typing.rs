@@ -21,7 +21,11 @@ impl Resolver<'_> {
         let passage = site.source.passage(span);
         let tokens = passage.tokens(site.source);
         let is_braced = tokens.tag(0) == b'{' && tokens.skip(0) == tokens.len();
-        self.type_of(&expression::parse(tokens, if is_braced { tokens.inside(0) } else { 0..tokens.len() }), tokens, site)
+        self.type_of(
+            &expression::parse(tokens, if is_braced { tokens.inside(0) } else { 0..tokens.len() }),
+            tokens,
+            site,
+        )
     }
 
     fn type_of_expansion(&self, (text, is_sure): (String, bool), site: Site) -> Type {
@@ -44,17 +48,31 @@ impl Resolver<'_> {
             Expression::Name(path) => self.type_of_name(path, site),
             Expression::Member { receiver, through_pointer, name } => {
                 let object = self.object_of(of(receiver), *through_pointer);
-                let member = self.members_named(&object, name, site).first().map_or_else(Type::default, |member| self.type_of_candidate(member));
+                let member = self
+                    .members_named(&object, name, site)
+                    .first()
+                    .map_or_else(Type::default, |member| self.type_of_candidate(member));
                 Type { is_const: member.is_const || object.is_const, ..member }.doubted_if(object.is_doubtful)
             }
             Expression::Call { callee, arguments } => self.type_of_call(callee, arguments, tokens, site),
             Expression::Index(operand) => self.apply(&of(operand), "operator[]", 1),
             Expression::Dereference(operand) => self.dereference(&of(operand)),
             Expression::Address(operand) => of(operand).pointer(),
-            Expression::Either(first, second) => Some(of(first)).filter(|first| first.is_known() && !matches!(first.shape, Shape::Builtin(Builtin::Null))).unwrap_or_else(|| of(second)),
-            Expression::Lambda(result) => Shape::Function(result.as_ref().map_or_else(Type::default, |result| self.resolve_type(result, site)).into()).into(),
-            Expression::Binary { operator, .. } if matches!(&**operator, "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||") => Shape::Builtin(Builtin::Bool).into(),
-            Expression::Binary { operator, left, right } => self.type_of_arithmetic(operator, of(left), of(right), site),
+            Expression::Either(first, second) => Some(of(first))
+                .filter(|first| first.is_known() && !matches!(first.shape, Shape::Builtin(Builtin::Null)))
+                .unwrap_or_else(|| of(second)),
+            Expression::Lambda(result) => Shape::Function(
+                result.as_ref().map_or_else(Type::default, |result| self.resolve_type(result, site)).into(),
+            )
+            .into(),
+            Expression::Binary { operator, .. }
+                if matches!(&**operator, "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||") =>
+            {
+                Shape::Builtin(Builtin::Bool).into()
+            }
+            Expression::Binary { operator, left, right } => {
+                self.type_of_arithmetic(operator, of(left), of(right), site)
+            }
         })
     }
 
@@ -65,25 +83,42 @@ impl Resolver<'_> {
             let mut found = self.lookup(&name, Want::Any, site);
             found.retain(|found| found.reach > super::Reach::None);
             let (chosen, is_sure) = self.choose_overload(found, &call, Some(site));
-            chosen.first().filter(|_| is_sure).map(|function| self.result_of(&self.type_of_candidate(function))).filter(Type::is_known)
+            chosen
+                .first()
+                .filter(|_| is_sure)
+                .map(|function| self.result_of(&self.type_of_candidate(function)))
+                .filter(Type::is_known)
         };
         match &left.shape {
             // Streams, iterators and numbers in a class keep their type.
-            Shape::Class(_) => Some(self.apply(&left, &name, 1)).filter(Type::is_known).or_else(by_function).unwrap_or_else(|| left.doubted_if(true)),
+            Shape::Class(_) => Some(self.apply(&left, &name, 1))
+                .filter(Type::is_known)
+                .or_else(by_function)
+                .unwrap_or_else(|| left.doubted_if(true)),
             _ if right.class().is_some() => by_function().unwrap_or_default(),
             Shape::Pointer(_) if operator == "-" && right.pointee().is_some() => Shape::Builtin(Builtin::Long).into(),
             Shape::Pointer(_) if !right.is_known() && site.source.is_cpp() => left.doubted_if(true),
             Shape::Pointer(_) | Shape::Unknown => left,
-            _ => Type::from(Shape::Builtin(if let Shape::Builtin(builtin) = left.shape { builtin } else { Builtin::Int })).doubted_if(true),
+            _ => Type::from(Shape::Builtin(if let Shape::Builtin(builtin) = left.shape {
+                builtin
+            } else {
+                Builtin::Int
+            }))
+            .doubted_if(true),
         }
     }
 
     /// The class of `this`, const inside a const method.
     pub(super) fn this_object(&self, site: Site) -> Type {
         let scopes = self.scopes_at(site.source, site.offset);
-        let class = scopes.iter().find_map(|scope| if let Scope::Class(instance) = scope { Some(instance.clone()) } else { None });
+        let class = scopes
+            .iter()
+            .find_map(|scope| if let Scope::Class(instance) = scope { Some(instance.clone()) } else { None });
         let is_const = site.source.scope_at(site.offset).is_some_and(|(_, function)| function.is(Traits::CONST));
-        class.map_or_else(Type::default, |class| Type { is_const, ..Shape::Class(super::Instance { bindings: site.bindings.clone(), ..class }).into() })
+        class.map_or_else(Type::default, |class| Type {
+            is_const,
+            ..Shape::Class(super::Instance { bindings: site.bindings.clone(), ..class }).into()
+        })
     }
 
     fn type_of_name(&self, path: &Path, site: Site) -> Type {
@@ -110,7 +145,9 @@ impl Resolver<'_> {
     pub(super) fn object_of(&self, mut receiver: Type, through_pointer: bool) -> Type {
         for _ in 0..if through_pointer { LONGEST_ARROW } else { 0 } {
             receiver = match &receiver.shape {
-                Shape::Class(_) => Some(self.apply(&receiver, "operator->", 0)).filter(|next| next.core().class().is_some()).unwrap_or_else(|| self.held_by(&receiver).pointer()),
+                Shape::Class(_) => Some(self.apply(&receiver, "operator->", 0))
+                    .filter(|next| next.core().class().is_some())
+                    .unwrap_or_else(|| self.held_by(&receiver).pointer()),
                 Shape::Pointer(_) => return receiver.pointee().unwrap_or_default(),
                 _ => return Type::default(),
             };
@@ -120,15 +157,22 @@ impl Resolver<'_> {
 
     fn dereference(&self, operand: &Type) -> Type {
         let result = self.apply(operand, "operator*", 0);
-        if matches!(result.core().shape, Shape::Unknown | Shape::Outside(_)) && operand.class().is_some() { self.held_by(operand) } else { result }
+        if matches!(result.core().shape, Shape::Unknown | Shape::Outside(_)) && operand.class().is_some() {
+            self.held_by(operand)
+        } else {
+            result
+        }
     }
 
     /// A guess at what an iterator or a wrapper holds, for where template metaprogramming hides it: its first template
     /// argument, or its nearest base's, looking through other such templates.
     fn held_by(&self, holder: &Type) -> Type {
         let Some(instance) = holder.class() else { return Type::default() };
-        let classes = std::iter::once(instance.clone()).chain(self.ancestors(instance).into_iter().map(|(base, _)| base));
-        let held = classes.filter_map(|class| class.first_argument()).find(|held| held.core().class().is_some_and(|held| held.decl != instance.decl));
+        let classes =
+            std::iter::once(instance.clone()).chain(self.ancestors(instance).into_iter().map(|(base, _)| base));
+        let held = classes
+            .filter_map(|class| class.first_argument())
+            .find(|held| held.core().class().is_some_and(|held| held.decl != instance.decl));
         held.unwrap_or_default().doubted_if(true)
     }
 
@@ -143,7 +187,10 @@ impl Resolver<'_> {
         let Some(instance) = object.class() else { return object.pointee().unwrap_or_default() };
         let call = Call { object: Some(object), arguments: &vec![Type::default(); count], explicit: &[], zeros: &[] };
         let (chosen, _) = self.choose_overload(self.member(instance, method, Want::Any), &call, None);
-        chosen.first().map_or_else(Type::default, |method| self.result_of(&self.type_of_candidate(method))).doubted_if(object.is_doubtful)
+        chosen
+            .first()
+            .map_or_else(Type::default, |method| self.result_of(&self.type_of_candidate(method)))
+            .doubted_if(object.is_doubtful)
     }
 
     /// What calling a value gives.
@@ -180,12 +227,21 @@ impl Resolver<'_> {
                     return result;
                 }
                 let found = self.lookup_path(path, Want::Any, site).unwrap_or_default();
-                if found.first().is_some_and(|first| first.entity.kind().is_type() || matches!(first.entity, Entity::Parameter(..))) {
+                if found
+                    .first()
+                    .is_some_and(|first| first.entity.kind().is_type() || matches!(first.entity, Entity::Parameter(..)))
+                {
                     return self.named_type(&found, last, site);
                 }
-                let written = arguments.iter().map(|range| String::from_utf8_lossy(tokens.span(range.clone()).of(tokens.text)));
+                let written =
+                    arguments.iter().map(|range| String::from_utf8_lossy(tokens.span(range.clone()).of(tokens.text)));
                 let call = || format!("{}({})", last.name, written.collect::<Vec<_>>().join(", "));
-                if let Some(text) = found.first().is_none_or(|first| first.reach < super::Reach::Likely).then(|| self.expansion_of(&call(), site.offset)).flatten() {
+                if let Some(text) = found
+                    .first()
+                    .is_none_or(|first| first.reach < super::Reach::Likely)
+                    .then(|| self.expansion_of(&call(), site.offset))
+                    .flatten()
+                {
                     return self.type_of_expansion(text, site);
                 }
                 (found, self.this_object(site), last)
@@ -200,27 +256,56 @@ impl Resolver<'_> {
         let mut results = chosen.iter().take(4).map(|callee| self.result_of(&self.type_of_candidate(callee)));
         let first = results.next().unwrap_or_default();
         // Overloads that cannot be told apart often agree on their result.
-        let agree = is_sure || results.all(|other| other.core().class().map(|class| &class.decl) == first.core().class().map(|class| &class.decl));
+        let agree = is_sure
+            || results.all(|other| {
+                other.core().class().map(|class| &class.decl) == first.core().class().map(|class| &class.decl)
+            });
         first.doubted_if(!agree || object.is_doubtful)
     }
 
     /// Picks among the things found for a call, and binds their template parameters.
-    pub(super) fn call_with(&self, found: Vec<Candidate>, object: &Type, name: &Part, arguments: &[Range<usize>], tokens: Tokens, site: Site) -> (Vec<Candidate>, bool) {
-        let needs_types = found.len() > 1 && site.source.is_cpp() || found.iter().any(|found| found.entity.decl().is_some_and(|decl| !decl.template.is_empty()));
-        let parsed: Vec<Expression> = arguments.iter().map(|range| if needs_types { expression::parse(tokens, range.clone()) } else { Expression::Unknown }).collect();
+    pub(super) fn call_with(
+        &self,
+        found: Vec<Candidate>,
+        object: &Type,
+        name: &Part,
+        arguments: &[Range<usize>],
+        tokens: Tokens,
+        site: Site,
+    ) -> (Vec<Candidate>, bool) {
+        let needs_types = found.len() > 1 && site.source.is_cpp()
+            || found.iter().any(|found| found.entity.decl().is_some_and(|decl| !decl.template.is_empty()));
+        let parsed: Vec<Expression> = arguments
+            .iter()
+            .map(|range| if needs_types { expression::parse(tokens, range.clone()) } else { Expression::Unknown })
+            .collect();
         let types: Vec<Type> = parsed.iter().map(|argument| self.type_of(argument, tokens, site)).collect();
         let zeros: Vec<bool> = parsed.iter().map(|argument| matches!(argument, Expression::Zero)).collect();
-        let call = Call { object: Some(object).filter(|object| object.is_known()), arguments: &types, explicit: &name.arguments, zeros: &zeros };
+        let call = Call {
+            object: Some(object).filter(|object| object.is_known()),
+            arguments: &types,
+            explicit: &name.arguments,
+            zeros: &zeros,
+        };
         self.choose_overload(found, &call, Some(site))
     }
 
     /// The result of `cast<T>(x)`, `container_of(p, T, m)` and their like, from the conventions.
-    fn result_by_convention(&self, name: &Part, arguments: &[Range<usize>], tokens: Tokens, site: Site) -> Option<Type> {
+    fn result_by_convention(
+        &self,
+        name: &Part,
+        arguments: &[Range<usize>],
+        tokens: Tokens,
+        site: Site,
+    ) -> Option<Type> {
         let rule = self.navigator.corpus.checkout.conventions.results.get(&name.name)?;
         let value = || Some(self.type_of_range(arguments.first()?.clone(), tokens, site));
         let explicit = || Some(self.resolve_type(name.arguments.first()?, site));
         // A cast keeps its operand's constness.
-        let cast = |value: &Type| Some(Type { is_const: value.pointee().as_ref().unwrap_or(value).is_const, ..explicit()? }).map(|to| Type { is_const: to.is_const || explicit().is_some_and(|written| written.is_const), ..to });
+        let cast = |value: &Type| {
+            Some(Type { is_const: value.pointee().as_ref().unwrap_or(value).is_const, ..explicit()? })
+                .map(|to| Type { is_const: to.is_const || explicit().is_some_and(|written| written.is_const), ..to })
+        };
         Some(match rule.as_str() {
             "=1" => value()?,
             "<1>" => explicit()?,
@@ -228,7 +313,12 @@ impl Resolver<'_> {
             "<1>?" => {
                 let (value, end) = (value()?, arguments.first()?.end);
                 // A smart pointer casts to a pointer too. Failing the operand's type, what follows the call tells.
-                let is_object = if value.is_known() { value.class().is_some_and(|class| self.member(class, "operator->", Want::Any).is_empty()) && tokens.tag(end + 1) != tokens::ARROW } else { tokens.tag(end + 1) == b'.' };
+                let is_object = if value.is_known() {
+                    value.class().is_some_and(|class| self.member(class, "operator->", Want::Any).is_empty())
+                        && tokens.tag(end + 1) != tokens::ARROW
+                } else {
+                    tokens.tag(end + 1) == b'.'
+                };
                 if is_object { cast(&value)? } else { cast(&value)?.pointer() }
             }
             _ => match rule.strip_suffix("<<1>>") {
@@ -238,7 +328,12 @@ impl Resolver<'_> {
                     self.instantiate(&wrapper, &super::types::UNBOUND, name.arguments.get(..1)?, site)
                 }
                 None => {
-                    let written = |index: usize| Some(String::from_utf8_lossy(tokens.span(arguments.get(index)?.clone()).of(tokens.text)).into_owned());
+                    let written = |index: usize| {
+                        Some(
+                            String::from_utf8_lossy(tokens.span(arguments.get(index)?.clone()).of(tokens.text))
+                                .into_owned(),
+                        )
+                    };
                     self.type_of_text(&conventions::fill(rule, written)?, site)
                 }
             },

@@ -3,7 +3,7 @@
 mod parse;
 mod terms;
 
-pub use parse::{Bare, FIELDS, LONGEST_QUERY, QueryError, has_search_term};
+pub use parse::{Bare, FIELDS, has_search_term};
 pub use terms::{NamePattern, Term};
 
 #[derive(Clone, Debug)]
@@ -53,7 +53,9 @@ impl Node {
         match self {
             Node::Term(index) => *index == wanted,
             Node::Not(node) => matches!(&**node, Node::Not(twice) if twice.lists(wanted, term)),
-            Node::All(nodes) | Node::Any(nodes) => nodes.iter().any(|node| node.lists(wanted, term)) && self.holds(term) != Some(false),
+            Node::All(nodes) | Node::Any(nodes) => {
+                nodes.iter().any(|node| node.lists(wanted, term)) && self.holds(term) != Some(false)
+            }
         }
     }
 }
@@ -61,7 +63,10 @@ impl Node {
 impl Query {
     /// The terms whose matches can be listed.
     pub fn listing_terms(&self) -> impl Iterator<Item = (usize, &Term)> {
-        self.terms.iter().enumerate().filter(|&(index, term)| term.finds_lines() && self.root.lists(index, &mut |_| None))
+        self.terms
+            .iter()
+            .enumerate()
+            .filter(|&(index, term)| term.finds_lines() && self.root.lists(index, &mut |_| None))
     }
 
     /// Whether the query can hold, going by the terms that `judge` has an opinion on.

@@ -48,7 +48,11 @@ fn fail<T>(message: impl Into<String>) -> Result<T, QueryError> {
 
 /// Whether the text, whole or half typed, asks for lines and not for symbols.
 pub fn has_search_term(text: &str) -> bool {
-    let opens_search = |word: &str| ["refs:", "defs:", "full:", "message:", "\"", "/"].iter().any(|opener| word.starts_with(opener) && !word.starts_with("full::") && !word.starts_with("message::"));
+    let opens_search = |word: &str| {
+        ["refs:", "defs:", "full:", "message:", "\"", "/"]
+            .iter()
+            .any(|opener| word.starts_with(opener) && !word.starts_with("full::") && !word.starts_with("message::"))
+    };
     text.split_whitespace().any(|word| opens_search(word.trim_start_matches(['(', '-'])))
 }
 
@@ -77,14 +81,21 @@ impl Parser<'_> {
     fn eat(&mut self, sign: &str) -> bool {
         self.rest = self.rest.trim_start();
         let is_word = sign.starts_with(char::is_alphabetic);
-        let rest = self.rest.strip_prefix(sign).filter(|rest| !is_word || rest.is_empty() || rest.starts_with([' ', '\t', '(']));
+        let rest = self
+            .rest
+            .strip_prefix(sign)
+            .filter(|rest| !is_word || rest.is_empty() || rest.starts_with([' ', '\t', '(']));
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
     }
 
     fn is_at_end(&mut self) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.is_empty() || self.rest.starts_with(')') || self.rest == "OR" || self.rest.starts_with("OR ") || self.rest.starts_with("OR(")
+        self.rest.is_empty()
+            || self.rest.starts_with(')')
+            || self.rest == "OR"
+            || self.rest.starts_with("OR ")
+            || self.rest.starts_with("OR(")
     }
 
     fn any(&mut self) -> Result<Node, QueryError> {
@@ -105,7 +116,11 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Result<Node, QueryError> {
         if self.is_at_end() || self.eat("AND") {
-            return fail(if self.terms.is_empty() && self.rest.is_empty() && self.depth == 0 { "the query is empty" } else { "a term is missing beside `AND`, `OR`, `NOT` or a parenthesis" });
+            return fail(if self.terms.is_empty() && self.rest.is_empty() && self.depth == 0 {
+                "the query is empty"
+            } else {
+                "a term is missing beside `AND`, `OR`, `NOT` or a parenthesis"
+            });
         }
         if self.depth >= DEEPEST {
             return fail(format!("the query is nested too deeply: the limit is {DEEPEST}"));
@@ -129,7 +144,12 @@ impl Parser<'_> {
     }
 
     fn term(&mut self) -> Result<Term, QueryError> {
-        let is_field = |(name, value): &(&str, &str)| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()) && !value.starts_with(':') && !value.starts_with("//");
+        let is_field = |(name, value): &(&str, &str)| {
+            !name.is_empty()
+                && name.bytes().all(|byte| byte.is_ascii_lowercase())
+                && !value.starts_with(':')
+                && !value.starts_with("//")
+        };
         let field = self.rest.split_once(':').filter(is_field).map(|(name, value)| {
             self.rest = value;
             name
@@ -140,13 +160,18 @@ impl Parser<'_> {
         let is_quoted = self.rest.starts_with('"');
         let value = if is_quoted { self.delimited('"', "a phrase")? } else { self.word() };
         match field {
-            Some(field) if !FIELDS.iter().any(|&(known, _)| known == field) => {
-                fail(format!("there is no field `{field}:`; use {}, or put the text in quotes", listed(FIELDS.iter().map(|&(name, _)| name))))
+            Some(field) if !FIELDS.iter().any(|&(known, _)| known == field) => fail(format!(
+                "there is no field `{field}:`; use {}, or put the text in quotes",
+                listed(FIELDS.iter().map(|&(name, _)| name))
+            )),
+            _ if value.is_empty() => {
+                fail(field.map_or("the phrase is empty".to_owned(), |field| format!("`{field}:` needs a value")))
             }
-            _ if value.is_empty() => fail(field.map_or("the phrase is empty".to_owned(), |field| format!("`{field}:` needs a value"))),
             None if !is_quoted && self.bare == Bare::Symbol => Ok(Term::Fuzzy(value)),
             None | Some("full") if is_quoted => text_term(&regex::escape(&value), false),
-            None | Some("full") => text_term(&regex::escape(&value).replace(r"\*", r"\w*").replace(r"\?", r"\w"), false),
+            None | Some("full") => {
+                text_term(&regex::escape(&value).replace(r"\*", r"\w*").replace(r"\?", r"\w"), false)
+            }
             Some(field) => field_term(field, value),
         }
     }
@@ -200,13 +225,19 @@ fn field_term(field: &str, value: String) -> Result<Term, QueryError> {
             Term::PathGlob(globs(&[value]).map_err(|error| QueryError(format!("{error:#}")))?.into())
         }
         "path" => Term::PathPart(value),
-        "type" if LANGUAGES.iter().any(|language| language.names.contains(&&*value.to_lowercase())) => Term::Type(value.to_lowercase()),
+        "type" if LANGUAGES.iter().any(|language| language.names.contains(&&*value.to_lowercase())) => {
+            Term::Type(value.to_lowercase())
+        }
         "type" => return Err(unknown("language", listed(LANGUAGES.iter().map(|language| language.name())))),
         "kind" => {
             let kinds = Kind::ALL.iter().filter(|kind| kind.is_listed()).map(|kind| kind.name());
-            Term::Kind(Kind::named(&value).filter(|kind| kind.is_listed()).ok_or_else(|| unknown("kind", listed(kinds)))?)
+            Term::Kind(
+                Kind::named(&value).filter(|kind| kind.is_listed()).ok_or_else(|| unknown("kind", listed(kinds)))?,
+            )
         }
-        _ => Term::Role(Role::named(&value).ok_or_else(|| unknown("role", listed(Role::ALL.iter().map(|role| role.name()))))?),
+        _ => Term::Role(
+            Role::named(&value).ok_or_else(|| unknown("role", listed(Role::ALL.iter().map(|role| role.name()))))?,
+        ),
     })
 }
 
@@ -221,9 +252,17 @@ fn text_term(pattern: &str, is_users_own: bool) -> Result<Term, QueryError> {
     if pattern.is_empty() && is_users_own {
         return fail("the regular expression is empty");
     }
-    let built = RegexBuilder::new(pattern).case_insensitive(!has_capital).multi_line(true).crlf(true).size_limit(LARGEST_REGEX).build();
+    let built = RegexBuilder::new(pattern)
+        .case_insensitive(!has_capital)
+        .multi_line(true)
+        .crlf(true)
+        .size_limit(LARGEST_REGEX)
+        .build();
     built.map(Term::Text).map_err(|error| match error {
         regex::Error::CompiledTooBig(_) => QueryError("the regular expression is too large".to_owned()),
-        other => QueryError(format!("bad regular expression: {}", other.to_string().lines().last().unwrap_or_default().trim_start_matches("error: "))),
+        other => QueryError(format!(
+            "bad regular expression: {}",
+            other.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ")
+        )),
     })
 }

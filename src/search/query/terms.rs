@@ -49,7 +49,9 @@ impl NamePattern {
     fn matches_within(&self, qualified: &str) -> bool {
         let seams = || qualified.match_indices("::").map(|(at, _)| at);
         let ends_after = |start: usize| seams().chain([qualified.len()]).filter(move |&end| end > start);
-        [0].into_iter().chain(seams().map(|at| at + 2)).any(|start| ends_after(start).any(|end| self.matches(qualified[start..end].as_bytes())))
+        [0].into_iter()
+            .chain(seams().map(|at| at + 2))
+            .any(|start| ends_after(start).any(|end| self.matches(qualified[start..end].as_bytes())))
     }
 }
 
@@ -66,7 +68,9 @@ impl Term {
     pub fn of_file(&self, path: &[u8], language: &Language) -> Option<bool> {
         Some(match self {
             Term::PathPart(part) if part.bytes().any(|byte| byte.is_ascii_uppercase()) => path.contains_str(part),
-            Term::PathPart(part) => path.windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes())),
+            Term::PathPart(part) => {
+                path.windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+            }
             Term::PathGlob(glob) => glob.matched_path_or_any_parents(platform::path_of(path), false).is_ignore(),
             Term::Type(name) => language.names.contains(&name.as_str()),
             _ => return None,

@@ -37,7 +37,15 @@ impl Scanner<'_> {
         if start == first && self.is_lone_macro(start) {
             return start + 1;
         }
-        let mut head = Head { start, first, template, traits: Traits::empty(), is_typedef: false, is_extern: false, specifiers: None };
+        let mut head = Head {
+            start,
+            first,
+            template,
+            traits: Traits::empty(),
+            is_typedef: false,
+            is_extern: false,
+            specifiers: None,
+        };
         let (base, mut at) = (self.items.len(), first);
         loop {
             let stop = self.read_items(at, base, &mut head, scope);
@@ -95,8 +103,12 @@ impl Scanner<'_> {
         // After macros with no semicolon, a word like this one starts the real declaration.
         let restarts = match word {
             b"template" => next == b'<',
-            b"namespace" | b"using" => next == WORD && tokens.is_name(at + 1) && !is_shouted(tokens.word(at + 1)) || next == b'{',
-            b"public" | b"protected" | b"private" => scope.class.is_some() && self.access_label(at).is_some() && tokens.tag(at + 2) != b'0',
+            b"namespace" | b"using" => {
+                next == WORD && tokens.is_name(at + 1) && !is_shouted(tokens.word(at + 1)) || next == b'{'
+            }
+            b"public" | b"protected" | b"private" => {
+                scope.class.is_some() && self.access_label(at).is_some() && tokens.tag(at + 2) != b'0'
+            }
             _ => false,
         };
         if restarts && at > head.first && !matches!(self.items[base..].last(), Some(Item::Type | Item::Pointer(_))) {
@@ -120,10 +132,16 @@ impl Scanner<'_> {
         }
         let precedes_name = matches!(next, WORD | SCOPE | b'~');
         match word {
-            b"class" if next == WORD && !self.conventions.is_attribute(tokens.word(at + 1)) || next == b'{' || tokens.is_pair(at + 1, b"[[") => {
+            b"class"
+                if next == WORD && !self.conventions.is_attribute(tokens.word(at + 1))
+                    || next == b'{'
+                    || tokens.is_pair(at + 1, b"[[") =>
+            {
                 return self.tagged(at, head, scope);
             }
-            b"virtual" | b"friend" | b"explicit" | b"mutable" | b"typename" if precedes_name || word == b"explicit" && next == b'(' => {
+            b"virtual" | b"friend" | b"explicit" | b"mutable" | b"typename"
+                if precedes_name || word == b"explicit" && next == b'(' =>
+            {
                 head.traits |= if word == b"virtual" { Traits::VIRTUAL } else { Traits::empty() };
                 head.traits |= if word == b"friend" { Traits::FRIEND } else { Traits::empty() };
                 self.outline.has_cpp_syntax = true;
@@ -132,7 +150,9 @@ impl Scanner<'_> {
             b"throw" if tokens.before(at) != b'*' && next == b'(' && has_items => return Ok(with_parentheses),
             b"requires" if has_items && matches!(next, WORD | b'(') => return Ok(self.after_requires(at)),
             _ if is_cpp_builtin(word) && !matches!(next, b';' | b',') => return Ok(self.push(Item::Type, at + 1)),
-            _ if (word[0] == b'_' || word[0].is_ascii_uppercase() || next == WORD) && self.conventions.is_attribute(word) => {
+            _ if (word[0] == b'_' || word[0].is_ascii_uppercase() || next == WORD)
+                && self.conventions.is_attribute(word) =>
+            {
                 let is_declarator = next == b'(' && self.nested_declarator(at + 1).is_some();
                 return Ok(if is_declarator { at + 1 } else { with_parentheses });
             }
@@ -151,7 +171,13 @@ impl Scanner<'_> {
         let name = self.name_at(at);
         self.outline.has_cpp_syntax |= name.end > at + 1;
         let open = name.end;
-        if tokens.tag(open) == WORD && tokens.is_pair(open + 1, b"((") && tokens.is_name(open) && is_shouted(tokens.word(open).trim_ascii()) && self.parentheses(open + 2) == Parentheses::Parameters && self.items.len() > base {
+        if tokens.tag(open) == WORD
+            && tokens.is_pair(open + 1, b"((")
+            && tokens.is_name(open)
+            && is_shouted(tokens.word(open).trim_ascii())
+            && self.parentheses(open + 2) == Parentheses::Parameters
+            && self.items.len() > base
+        {
             // `int f PARAMS((int a))`, from before prototypes could be relied on.
             return Ok(self.push(Item::Nested { open: at, name, call: Some(open + 2) }, tokens.skip(open + 1)));
         }
@@ -196,7 +222,9 @@ impl Scanner<'_> {
         }
         let mut found = self.declared_name(declarator.name, scope);
         found.traits |= head.traits;
-        found.traits.set(Traits::FILE_LOCAL, scope.file_local || head.traits.contains(Traits::STATIC) && scope.class.is_none());
+        found
+            .traits
+            .set(Traits::FILE_LOCAL, scope.file_local || head.traits.contains(Traits::STATIC) && scope.class.is_none());
         (found.template, found.specifiers) = (head.template, specifiers);
         found.declarator = tokens.span(declarator.start..stop);
         found.extent = tokens.span(head.start..stop + 1);
@@ -207,7 +235,14 @@ impl Scanner<'_> {
         Stop::At(self.variable(found, &declarator, stop, head, scope))
     }
 
-    fn variable(&mut self, mut found: Declaration, declarator: &Declarator, stop: usize, head: &Head, scope: Scope) -> usize {
+    fn variable(
+        &mut self,
+        mut found: Declaration,
+        declarator: &Declarator,
+        stop: usize,
+        head: &Head,
+        scope: Scope,
+    ) -> usize {
         let (tokens, end) = (self.tokens, self.initialiser_end(stop));
         found.value = match (tokens.tag(stop), declarator.parameters) {
             (b'=', _) => tokens.span(stop + 1..end),
@@ -231,7 +266,11 @@ impl Scanner<'_> {
     fn initialiser_end(&self, mut at: usize) -> usize {
         let tokens = self.tokens;
         while at < tokens.len() && !matches!(tokens.tag(at), b',' | b';') {
-            if tokens.before(at) == b'}' && tokens.tag(at) == WORD && tokens.lines_before(at) > 0 && !self.conventions.is_attribute(tokens.word(at)) {
+            if tokens.before(at) == b'}'
+                && tokens.tag(at) == WORD
+                && tokens.lines_before(at) > 0
+                && !self.conventions.is_attribute(tokens.word(at))
+            {
                 return at - 1;
             }
             let opens_angles = tokens.tag(at) == b'<' && tokens.before(at) == WORD;
@@ -268,7 +307,10 @@ impl Scanner<'_> {
         let mut found = if name.is_special {
             let spelling = self.outline.spell(self.special_spelling(name).as_bytes());
             let end = tokens.at(name.end - 1).end.max(tokens.at(name.last).end);
-            Self::placed(Declaration::new(spelling, Kind::Function, Span { start: tokens.at(name.last).start, end }), scope)
+            Self::placed(
+                Declaration::new(spelling, Kind::Function, Span { start: tokens.at(name.last).start, end }),
+                scope,
+            )
         } else {
             self.named(name.last, Kind::Variable, scope)
         };
@@ -288,8 +330,12 @@ impl Scanner<'_> {
 
     /// Inside `namespace a`, both `B::f` and `a::B::f` belong to `a::B`.
     fn qualified_container(&mut self, qualifier: &[&[u8]], is_global: bool, scope: Scope) -> crate::lang::Spelling {
-        let around: Vec<&[u8]> = self.outline.text(scope.container).split("::").map(str::as_bytes).filter(|part| !part.is_empty()).collect();
-        let repeated = qualifier.first().filter(|_| qualifier.len() > 1).and_then(|first| around.iter().rposition(|part| part == first));
+        let around: Vec<&[u8]> =
+            self.outline.text(scope.container).split("::").map(str::as_bytes).filter(|part| !part.is_empty()).collect();
+        let repeated = qualifier
+            .first()
+            .filter(|_| qualifier.len() > 1)
+            .and_then(|first| around.iter().rposition(|part| part == first));
         let kept = if is_global { 0 } else { repeated.unwrap_or(around.len()) };
         let joined = bstr::join("::", around[..kept].iter().chain(qualifier));
         self.outline.spell(&joined)
@@ -310,23 +356,37 @@ impl Scanner<'_> {
     fn tagged(&mut self, keyword: usize, head: &Head, scope: Scope) -> Result<usize, Stop> {
         let tokens = self.tokens;
         let Some(after) = self.record(keyword, head, scope) else {
-            let start = self.after_annotations(keyword + 1 + usize::from(tokens.is(keyword + 1, "class") && tokens.tag(keyword + 2) == WORD));
+            let start = self.after_annotations(
+                keyword + 1 + usize::from(tokens.is(keyword + 1, "class") && tokens.tag(keyword + 2) == WORD),
+            );
             if !matches!(tokens.tag(start), WORD | SCOPE) {
                 return Ok(start);
             }
             let mut name = self.name_at(start);
-            if tokens.is(keyword, "class") && is_shouted(tokens.word(start)) && tokens.is_name(name.end) && tokens.tag(name.end + 1) == b';' {
+            if tokens.is(keyword, "class")
+                && is_shouted(tokens.word(start))
+                && tokens.is_name(name.end)
+                && tokens.tag(name.end + 1) == b';'
+            {
                 name = Name::word(name.end);
             }
             let is_opaque_enum = tokens.tag(name.end) == b':' && tokens.is(keyword, "enum");
-            if (tokens.tag(name.end) == b';' || is_opaque_enum) && !head.is_typedef && !head.traits.contains(Traits::FRIEND) {
+            if (tokens.tag(name.end) == b';' || is_opaque_enum)
+                && !head.is_typedef
+                && !head.traits.contains(Traits::FRIEND)
+            {
                 self.forward_declaration(keyword, name, head, scope);
                 return Err(Stop::Done(self.statement_end(name.end)));
             }
             return Ok(self.push(Item::Type, name.end));
         };
         let lacks_semicolon = tokens.lines_before(after) > 0
-            && (matches!(tokens.keyword(after), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag)) || tokens.is(after, "class"));
-        if lacks_semicolon || tokens.before(after) != b'}' { Err(Stop::Done(after)) } else { Ok(self.push(Item::Type, after)) }
+            && (matches!(tokens.keyword(after), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag))
+                || tokens.is(after, "class"));
+        if lacks_semicolon || tokens.before(after) != b'}' {
+            Err(Stop::Done(after))
+        } else {
+            Ok(self.push(Item::Type, after))
+        }
     }
 }

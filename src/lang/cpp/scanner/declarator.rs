@@ -28,7 +28,11 @@ pub enum Item {
     /// A name with parentheses after it.
     Call(Name),
     /// A declarator in parentheses, as in `(*name)(int)`. `call` says that the name is a function's all the same.
-    Nested { open: usize, name: Name, call: Option<usize> },
+    Nested {
+        open: usize,
+        name: Name,
+        call: Option<usize>,
+    },
 }
 
 /// The declared name.
@@ -96,7 +100,8 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let after = tokens.skip(open);
         let starts_with_pointer = matches!(tokens.tag(open + 1), b'*' | b'^');
-        if !matches!(tokens.tag(after), b'(' | b'[') && !(starts_with_pointer && matches!(tokens.tag(after), b';' | b'=' | b','))
+        if !matches!(tokens.tag(after), b'(' | b'[')
+            && !(starts_with_pointer && matches!(tokens.tag(after), b';' | b'=' | b','))
             || tokens.tag(after) == b'[' && tokens.tag(after + 1) == b'['
         {
             return None;
@@ -138,10 +143,15 @@ impl Scanner<'_> {
             let is_first = at == inside.start || before == b',';
             match tokens.tag(at) {
                 WORD if tokens.keyword(at) == Some(Keyword::Expression) => return Parentheses::Values,
-                WORD if is_first && matches!(tokens.word(at), b"true" | b"false" | b"NULL" | b"new" | b"this") && next != WORD => {
+                WORD if is_first
+                    && matches!(tokens.word(at), b"true" | b"false" | b"NULL" | b"new" | b"this")
+                    && next != WORD =>
+                {
                     return Parentheses::Values;
                 }
-                WORD if matches!(before, WORD | b'>') || tokens.keyword(at).is_some() => return Parentheses::Parameters,
+                WORD if matches!(before, WORD | b'>') || tokens.keyword(at).is_some() => {
+                    return Parentheses::Parameters;
+                }
                 WORD if is_cpp_builtin(tokens.word(at)) => return Parentheses::Parameters,
                 b'*' | b'&' if is_first => return Parentheses::Values,
                 b'*' | b'&' => verdict = Parentheses::Parameters,
@@ -149,7 +159,9 @@ impl Scanner<'_> {
                 b'=' => return verdict,
                 b'(' if is_first => return Parentheses::Values,
                 b'(' if matches!(next, STRING | NUMBER) => return Parentheses::Values,
-                STRING | NUMBER | CHARACTER | ARROW | b'.' | b'-' | b'+' | b'|' | b'!' | b'{' => return Parentheses::Values,
+                STRING | NUMBER | CHARACTER | ARROW | b'.' | b'-' | b'+' | b'|' | b'!' | b'{' => {
+                    return Parentheses::Values;
+                }
                 b'<' => at = tokens.after_angles(at).map_or(at, |after| after - 1),
                 _ => {}
             }
@@ -162,7 +174,8 @@ impl Scanner<'_> {
     /// for the `b` of `int a, b`.
     pub(super) fn choose(&self, items: Range<usize>, typed: bool) -> Option<Declarator> {
         let items = &self.items[items];
-        let (position, name, parameters) = self.choose_function(items, typed).or_else(|| self.choose_variable(items, typed))?;
+        let (position, name, parameters) =
+            self.choose_function(items, typed).or_else(|| self.choose_variable(items, typed))?;
         let pointers = items[..position].iter().find_map(|item| match item {
             Item::Pointer(at) => Some(*at),
             _ => None,
@@ -178,7 +191,9 @@ impl Scanner<'_> {
         let mut best: Option<(i32, usize, Name)> = None;
         for (position, item) in items.iter().enumerate() {
             match *item {
-                Item::Nested { name, call, .. } if best.is_none_or(|(score, ..)| score < 4) => return Some((position, name, call)),
+                Item::Nested { name, call, .. } if best.is_none_or(|(score, ..)| score < 4) => {
+                    return Some((position, name, call));
+                }
                 Item::Call(name) => {
                     let score = self.likeness_to_function(name, &items[..position], typed);
                     // Of two that are alike, the first is the name, unless it starts the declaration.
@@ -193,8 +208,11 @@ impl Scanner<'_> {
         // In `__aligned(8) int x` and `int x GUARDED_BY(lock)` the call is a macro, and a variable is declared.
         let followed_by_more = matches!(items.get(position + 1), Some(Item::Type | Item::Pointer(_)))
             || matches!(items[position + 1..], [Item::Name(next), ..] if !self.is_macro_name(next) && !self.is_trailing_word(next));
-        let follows_variable = score < 3 && self.is_macro_name(name) && self.choose_variable(&items[..position], typed).is_some_and(|(_, name, _)| !self.is_macro_name(name));
-        let is_macro_before_type = followed_by_more && (position == 0 && !typed && !name.is_special || score < 3) && score < 7;
+        let follows_variable = score < 3
+            && self.is_macro_name(name)
+            && self.choose_variable(&items[..position], typed).is_some_and(|(_, name, _)| !self.is_macro_name(name));
+        let is_macro_before_type =
+            followed_by_more && (position == 0 && !typed && !name.is_special || score < 3) && score < 7;
         (!follows_variable && !is_macro_before_type).then_some((position, name, Some(name.end)))
     }
 
@@ -240,7 +258,8 @@ impl Scanner<'_> {
                 let last = names(0).next_back()?.0;
                 let plain = names(0).find(|&(position, name, _)| position < last && !self.is_macro_name(name));
                 let is_name_itself = |position: usize| {
-                    position > 0 && names(position + 1).all(|(_, name, _)| self.tokens.word(name.last).starts_with(b"__"))
+                    position > 0
+                        && names(position + 1).all(|(_, name, _)| self.tokens.word(name.last).starts_with(b"__"))
                 };
                 plain.filter(|&(position, ..)| !is_name_itself(position)).map_or(1, |(position, ..)| position + 1)
             }

@@ -10,11 +10,21 @@ const LONGEST_OLD_STYLE: usize = 300;
 
 impl Scanner<'_> {
     /// Adds a function whose declarator ends at `stop`, and returns the index after it.
-    pub(super) fn function(&mut self, mut found: Declaration, declarator: &Declarator, mut stop: usize, scope: Scope) -> usize {
+    pub(super) fn function(
+        &mut self,
+        mut found: Declaration,
+        declarator: &Declarator,
+        mut stop: usize,
+        scope: Scope,
+    ) -> usize {
         let tokens = self.tokens;
         let open = declarator.parameters.unwrap_or(stop);
         found.parameters = tokens.span(open..tokens.skip(open));
-        for index in tokens.outer(tokens.skip(open)..stop).filter(|_| !found.traits.contains(Traits::OLD_STYLE)).collect::<Vec<_>>() {
+        for index in tokens
+            .outer(tokens.skip(open)..stop)
+            .filter(|_| !found.traits.contains(Traits::OLD_STYLE))
+            .collect::<Vec<_>>()
+        {
             match tokens.word(index) {
                 b"const" => found.traits |= Traits::CONST,
                 b"override" | b"final" => found.traits |= Traits::VIRTUAL,
@@ -23,7 +33,8 @@ impl Scanner<'_> {
         }
         if tokens.tag(stop) == ARROW {
             let is_end = |&index: &usize| {
-                matches!(tokens.tag(index), b'{' | b';' | b'=') || matches!(tokens.word(index), b"requires" | b"override" | b"final")
+                matches!(tokens.tag(index), b'{' | b';' | b'=')
+                    || matches!(tokens.word(index), b"requires" | b"override" | b"final")
             };
             let end = tokens.outer(stop..tokens.len()).find(is_end).unwrap_or(tokens.len());
             found.value = tokens.span(stop + 1..end);
@@ -91,7 +102,10 @@ impl Scanner<'_> {
     fn after_initialisers(&self, colon: usize) -> usize {
         let tokens = self.tokens;
         let is_end = |&index: &usize| match tokens.tag(index) {
-            b'{' => !matches!(tokens.before(index), WORD | b'>') || !matches!(tokens.tag(tokens.skip(index)), b',' | b'{' | b'.'),
+            b'{' => {
+                !matches!(tokens.before(index), WORD | b'>')
+                    || !matches!(tokens.tag(tokens.skip(index)), b',' | b'{' | b'.')
+            }
             tag => tag == b';',
         };
         tokens.outer(colon..tokens.len()).find(is_end).unwrap_or(tokens.len())
@@ -101,7 +115,8 @@ impl Scanner<'_> {
     pub(super) fn old_style_body(&self, open: usize) -> Option<usize> {
         let tokens = self.tokens;
         let (names, after) = (tokens.inside(open), tokens.skip(open));
-        let is_listed = |index: usize| if (index - open) % 2 == 1 { tokens.is_name(index) } else { tokens.tag(index) == b',' };
+        let is_listed =
+            |index: usize| if (index - open) % 2 == 1 { tokens.is_name(index) } else { tokens.tag(index) == b',' };
         if tokens.tag(after) != WORD || names.is_empty() || !names.clone().all(is_listed) {
             return None;
         }

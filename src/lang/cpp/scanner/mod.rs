@@ -10,11 +10,11 @@ mod rows;
 
 use std::ops::Range;
 
+use super::brackets;
 use super::directives::{self, Fork};
 use super::keywords::{Keyword, is_shouted};
 use super::lexer::{Lexed, lex};
 use super::tokens::{SCOPE, STRING, Tokens, WORD};
-use super::brackets;
 use crate::lang::{Conventions, Declaration, Kind, Limit, Outline, Region, Span, Spelling, Traits, Using};
 
 /// How deeply namespaces and classes may nest.
@@ -39,7 +39,14 @@ pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outli
 }
 
 /// Reads the file once, taking arm number `reading` of each fork.
-fn read_arms(text: &[u8], lexed: &Lexed, forks: &[Fork], reading: usize, conventions: &Conventions, outline: &mut Outline) {
+fn read_arms(
+    text: &[u8],
+    lexed: &Lexed,
+    forks: &[Fork],
+    reading: usize,
+    conventions: &Conventions,
+    outline: &mut Outline,
+) {
     let mut left_out = vec![false; lexed.directives.len() + 1];
     for fork in forks {
         let taken = if reading < fork.arms.len() { reading } else { 0 };
@@ -86,7 +93,9 @@ fn keep_new(text: &[u8], outline: &mut Outline, (declarations, rows, usings): (u
     }
     let added = outline.rows.split_off(rows);
     let seen: hashbrown::HashSet<Span> = outline.rows.iter().map(|row| row.name).collect();
-    outline.rows.extend(added.into_iter().filter(|row| rival_at(row.name.start).is_some() && !seen.contains(&row.name)));
+    outline
+        .rows
+        .extend(added.into_iter().filter(|row| rival_at(row.name.start).is_some() && !seen.contains(&row.name)));
     outline.usings.truncate(usings);
 }
 
@@ -167,7 +176,8 @@ impl Scanner<'_> {
 
     fn is_module_line(&self, at: usize) -> bool {
         let end = self.statement_end(at);
-        end - at < 16 && (at + 1..end).all(|index| self.tokens.is_name(index) || b".:;<>\x03".contains(&self.tokens.tag(index)))
+        end - at < 16
+            && (at + 1..end).all(|index| self.tokens.is_name(index) || b".:;<>\x03".contains(&self.tokens.tag(index)))
     }
 
     /// Reads the inside of a brace as more of the same scope.
@@ -182,7 +192,8 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let is_access = matches!(tokens.word(at), b"public" | b"protected" | b"private");
         let colon = at + 1 + usize::from(is_access && tokens.tag(at + 1) == WORD);
-        let is_bit_field = || tokens.tag(colon + 1) != WORD && tokens.tag(colon + 1) != b'~' || tokens.tag(colon + 2) == b';';
+        let is_bit_field =
+            || tokens.tag(colon + 1) != WORD && tokens.tag(colon + 1) != b'~' || tokens.tag(colon + 2) == b';';
         (tokens.tag(colon) == b':' && (is_access || tokens.is_name(at) && !is_bit_field())).then_some(colon + 1)
     }
 
@@ -235,10 +246,14 @@ impl Scanner<'_> {
             return end;
         }
         let end = tokens.partner(open).map_or(tokens.len(), |close| close + 1);
-        let mut words = tokens.outer(keyword + 1..open).filter(|&index| tokens.is_name(index) && tokens.tag(index + 1) != b'(');
+        let mut words =
+            tokens.outer(keyword + 1..open).filter(|&index| tokens.is_name(index) && tokens.tag(index + 1) != b'(');
         let first = words.next();
         scope.file_local |= first.is_none();
-        for name in first.into_iter().chain(words.filter(|&index| tokens.before(index) != WORD || tokens.is(index - 1, "inline"))) {
+        for name in first
+            .into_iter()
+            .chain(words.filter(|&index| tokens.before(index) != WORD || tokens.is(index - 1, "inline")))
+        {
             let found = self.named(name, Kind::Namespace, scope);
             // What an inline namespace holds is known by the name of the namespace around it.
             if !tokens.is(name - 1, "inline") && !tokens.is(name.wrapping_sub(2), "inline") {
@@ -256,7 +271,9 @@ impl Scanner<'_> {
         self.outline.has_cpp_syntax = true;
         if tokens.is(keyword + 1, "namespace") || tokens.is(keyword + 1, "enum") {
             self.outline.usings.push(Using { container: scope.container, target: tokens.span(keyword + 2..end - 1) });
-        } else if let Some(equals) = tokens.outer(keyword..end).find(|&index| tokens.tag(index) == b'=' && !tokens.is(index - 1, "operator")) {
+        } else if let Some(equals) =
+            tokens.outer(keyword..end).find(|&index| tokens.tag(index) == b'=' && !tokens.is(index - 1, "operator"))
+        {
             let alias = self.named(keyword + 1, Kind::Typedef, scope);
             self.outline.push(Declaration { extent, template, specifiers: tokens.span(equals + 1..end - 1), ..alias });
         } else if end > keyword + 3 && tokens.tag(end - 2) == WORD {
@@ -313,7 +330,9 @@ impl Scanner<'_> {
         let starts_anew = || {
             matches!(tokens.keyword(at + 1), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag))
                 || tokens.is(at + 1, "class")
-                || is_shouted(tokens.word(at + 1)) && tokens.tag(at + 2) == b'(' && tokens.tag(tokens.skip(at + 2)) == WORD
+                || is_shouted(tokens.word(at + 1))
+                    && tokens.tag(at + 2) == b'('
+                    && tokens.tag(tokens.skip(at + 2)) == WORD
         };
         let lines = tokens.lines_before(at + 1);
         lines > 1 && tokens.tag(at + 2) != b'(' || lines > 0 && starts_anew()

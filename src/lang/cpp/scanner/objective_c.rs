@@ -23,7 +23,8 @@ impl Scanner<'_> {
         let mut found = self.named(start + 2, kind, scope);
         let is_whole = !tokens.is(start + 1, "implementation") && !matches!(tokens.tag(start + 3), b'(' | b';');
         found.traits.set(Traits::DECLARATION, !is_whole);
-        let inner = Scope { container: found.name, class: Some(found.at), parent: Some(self.outline.push(found)), ..scope };
+        let inner =
+            Scope { container: found.name, class: Some(found.at), parent: Some(self.outline.push(found)), ..scope };
         let ends_head = |&index: &usize| tokens.lines_before(index) > 0 || matches!(tokens.tag(index), b'{' | b'@');
         let end = tokens.outer(start + 3..tokens.len()).find(ends_head).unwrap_or(tokens.len());
         if tokens.tag(end) == b'{' { self.open_block(end, inner) } else { end }

@@ -57,7 +57,8 @@ impl Scanner<'_> {
                     let is_macro = |name: Name| name.end == name.start + 1 && looks_like_macro(tokens.word(name.last));
                     at = next.end;
                     if tokens.tag(at) == b'(' {
-                        let is_function = name.is_some() && (!is_macro(next) || self.parentheses(at) == Parentheses::Parameters);
+                        let is_function =
+                            name.is_some() && (!is_macro(next) || self.parentheses(at) == Parentheses::Parameters);
                         at = Some(tokens.skip(at)).filter(|_| !is_function)?;
                     } else if name.is_none_or(is_macro) || kind == Kind::Class && !is_macro(next) {
                         name = Some(next);
@@ -79,7 +80,9 @@ impl Scanner<'_> {
     /// If a definition starts at `keyword`, adds it with its members and returns the index after its body.
     pub(super) fn record(&mut self, keyword: usize, head: &Head, scope: Scope) -> Option<usize> {
         let (tokens, kind) = (self.tokens, self.record_kind(keyword)?);
-        let is_scoped = kind == Kind::Enum && matches!(tokens.word(keyword + 1), b"class" | b"struct") && tokens.tag(keyword + 2) != b'{';
+        let is_scoped = kind == Kind::Enum
+            && matches!(tokens.word(keyword + 1), b"class" | b"struct")
+            && tokens.tag(keyword + 2) != b'{';
         let RecordHead { name, bases, open } = self.record_head(keyword + 1 + usize::from(is_scoped), kind)?;
         let end = self.body_end(open);
         self.outline.has_cpp_syntax |= kind == Kind::Class || is_scoped || !bases.is_empty();
@@ -95,7 +98,9 @@ impl Scanner<'_> {
         // The members of `typedef struct { … } a` are known as members of `a`.
         let known_as = match () {
             () if found.is(Traits::TRANSPARENT) => Spelling::default(),
-            () if name.is_none() && head.is_typedef && tokens.is_name(declarator) => self.outline.spell(tokens.word(declarator)),
+            () if name.is_none() && head.is_typedef && tokens.is_name(declarator) => {
+                self.outline.spell(tokens.word(declarator))
+            }
             () => found.name,
         };
         let container = self.outline.nest(found.container, known_as);
@@ -125,9 +130,15 @@ impl Scanner<'_> {
             // Rows of an X-macro bring their own commas.
             while at < item.end && tokens.tag(at) == WORD {
                 if tokens.tag(at + 1) == b'(' {
-                    self.outline.rows.push(Row { name: tokens.at(at), arguments: tokens.span(at + 1..tokens.skip(at + 1)) });
+                    self.outline
+                        .rows
+                        .push(Row { name: tokens.at(at), arguments: tokens.span(at + 1..tokens.skip(at + 1)) });
                     at = tokens.skip(at + 1);
-                } else if at + 1 < item.end && tokens.tag(at + 1) == WORD && is_shouted(tokens.word(at)) && tokens.lines_before(at + 1) > 0 {
+                } else if at + 1 < item.end
+                    && tokens.tag(at + 1) == WORD
+                    && is_shouted(tokens.word(at))
+                    && tokens.lines_before(at + 1) > 0
+                {
                     at += 1;
                 } else {
                     let found = self.named(at, Kind::Enumerator, scope);
@@ -147,7 +158,8 @@ impl Scanner<'_> {
             let head = head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'(' | b')' | b'='));
             head.filter(|&index| self.record_kind(index).is_some()).last()
         };
-        let is_alias = |index: usize| tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using");
+        let is_alias =
+            |index: usize| tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using");
         let stops = list.iter().zip(range.start..).filter(|(token, _)| matches!(token.tag, b'{' | b';' | b'}'));
         let mut found = stops.filter_map(|(token, index)| {
             let class = (token.tag == b'{' && matches!(tokens.before(index), WORD | b'>')).then(|| class_before(index));
@@ -163,7 +175,15 @@ impl Scanner<'_> {
                 range.start = self.statement(keyword, scope).max(keyword + 1);
                 continue;
             }
-            let head = Head { start: keyword, first: keyword, template: Span::EMPTY, traits: Traits::empty(), is_typedef: false, is_extern: false, specifiers: None };
+            let head = Head {
+                start: keyword,
+                first: keyword,
+                template: Span::EMPTY,
+                traits: Traits::empty(),
+                is_typedef: false,
+                is_extern: false,
+                specifiers: None,
+            };
             range.start = self.record(keyword, &head, scope).unwrap_or(keyword + 1);
         }
     }

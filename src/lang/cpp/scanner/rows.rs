@@ -29,11 +29,15 @@ impl Scanner<'_> {
         }
         let is_macro = is_shouted(tokens.word(name)) && self.parentheses(name + 1) != Parentheses::Parameters;
         let next = match tokens.tag(after) {
-            b'{' if is_macro || tokens.tag(name + 2) == STRING => return Some(self.function_by_unknown_macro(name, head, scope)),
+            b'{' if is_macro || tokens.tag(name + 2) == STRING => {
+                return Some(self.function_by_unknown_macro(name, head, scope));
+            }
             b'=' if tokens.tag(after + 1) == b'{' => self.statement_end(after),
             b';' | b',' | b'}' | NOTHING => after,
             b'{' | b':' | b'=' | b'*' | b'&' | b'(' | b'[' | ARROW | SCOPE => return None,
-            WORD if matches!(tokens.keyword(after), Some(Keyword::Annotation)) && tokens.lines_before(after) == 0 => return None,
+            WORD if matches!(tokens.keyword(after), Some(Keyword::Annotation)) && tokens.lines_before(after) == 0 => {
+                return None;
+            }
             _ if tokens.lines_before(after) > 0 && (head.start == name || !is_macro) => after,
             WORD if tokens.is(after, "namespace") || is_macro && self.are_calls_to_line_end(after) => after,
             _ => return None,
@@ -87,7 +91,13 @@ impl Scanner<'_> {
         self.function_body(found, open, scope)
     }
 
-    fn defined_by_convention(&mut self, name: usize, convention: &DefiningMacro, head: &Head, scope: Scope) -> Option<usize> {
+    fn defined_by_convention(
+        &mut self,
+        name: usize,
+        convention: &DefiningMacro,
+        head: &Head,
+        scope: Scope,
+    ) -> Option<usize> {
         let tokens = self.tokens;
         let (arguments, after) = (tokens.macro_arguments(name + 1), tokens.skip(name + 1));
         let argument = |index: usize| {
@@ -97,8 +107,10 @@ impl Scanner<'_> {
             (is_title || is_word).then(|| condensed(tokens.word(range.start)).trim_matches('"').to_owned())
         };
         let qualified = fill(&convention.name, argument)?;
-        let (qualifier, own) = if convention.name.contains("::") { split_qualified(&qualified) } else { ("", &*qualified) };
-        let named_by = last_argument(&convention.name).and_then(|index| arguments.get(index)).map_or(name, |range| range.start);
+        let (qualifier, own) =
+            if convention.name.contains("::") { split_qualified(&qualified) } else { ("", &*qualified) };
+        let named_by =
+            last_argument(&convention.name).and_then(|index| arguments.get(index)).map_or(name, |range| range.start);
         let (spelling, qualifier) = (self.outline.spell(own.as_bytes()), self.outline.spell(qualifier.as_bytes()));
         let mut found = Self::placed(Declaration::new(spelling, convention.kind, tokens.at(named_by)), scope);
         found.container = self.outline.nest(scope.container, qualifier);

@@ -1,0 +1,184 @@
+//! Callers, callees, classes and includers as a tree that opens on demand.
+
+use std::collections::BTreeSet;
+
+use super::Spot;
+use super::cursor::Cursor;
+use crate::engine::{FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    Closed,
+    /// Open, and waiting for its children.
+    Loading,
+    Open,
+    Leaf,
+    /// It is one of its own ancestors.
+    Cycle,
+}
+
+#[derive(Clone)]
+pub struct Node {
+    pub depth: usize,
+    pub label: String,
+    pub hit: Option<Hit>,
+    pub spot: Option<Spot>,
+    pub branch: Branch,
+    relation: Relation,
+    pub target: Target,
+    /// What it stands for. Two nodes with one identity are one function, class or file.
+    identity: String,
+}
+
+#[derive(Clone)]
+pub struct Tree {
+    pub title: String,
+    /// In the order in which they are shown.
+    pub nodes: Vec<Node>,
+    pub cursor: Cursor,
+    /// The request for a node's children, and what has come of them so far.
+    pub loading: Option<(Ticket, usize, Vec<FileHits>)>,
+    pub generation: u64,
+    /// The identities of the nodes that are open, so that they open again when the tree is reloaded.
+    opened: BTreeSet<String>,
+    /// The selected row when it was reloaded.
+    held: Option<usize>,
+}
+
+impl Tree {
+    /// Each root is a label, and the relation that its branch follows.
+    pub fn new(title: String, roots: &[(String, Relation)], target: &Target, spot: &Spot, generation: u64) -> Tree {
+        let root = |(label, relation): &(String, Relation)| {
+            let identity = if *relation == Relation::Includers { spot.place.path.to_string() } else { String::new() };
+            Node {
+                depth: 0,
+                label: label.clone(),
+                hit: None,
+                spot: Some(spot.clone()),
+                branch: Branch::Loading,
+                relation: *relation,
+                target: target.clone(),
+                identity,
+            }
+        };
+        Tree {
+            title,
+            nodes: roots.iter().map(root).collect(),
+            cursor: Cursor::default(),
+            loading: None,
+            generation,
+            opened: BTreeSet::new(),
+            held: None,
+        }
+    }
+
+    pub fn selected(&self) -> Option<&Node> {
+        self.nodes.get(self.cursor.row)
+    }
+
+    /// The first node that waits for its children, and the question that gives them.
+    pub fn next_question(&self) -> Option<(usize, Question)> {
+        let (index, node) = self
+            .nodes
+            .iter()
+            .enumerate()
+            .find(|(_, node)| node.branch == Branch::Loading)
+            .filter(|_| self.loading.is_none())?;
+        Some((index, Question::Follow { relation: node.relation, target: node.target.clone() }))
+    }
+
+    pub fn reload(&mut self) {
+        (self.held, self.loading) = (self.held.or(Some(self.cursor.row)), None);
+        self.nodes.retain(|node| node.depth == 0);
+        self.nodes
+            .iter_mut()
+            .filter(|node| node.branch != Branch::Closed)
+            .for_each(|node| node.branch = Branch::Loading);
+    }
+
+    pub fn stop(&mut self) {
+        self.loading = None;
+        self.nodes
+            .iter_mut()
+            .filter(|node| node.branch == Branch::Loading)
+            .for_each(|node| node.branch = Branch::Closed);
+    }
+
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.nodes[..index].iter().rposition(|node| node.depth < self.nodes[index].depth)
+    }
+
+    pub fn finish(&mut self, summary: &Summary) {
+        let Some((_, index, files)) = self.loading.take() else { return };
+        if let Some(subject) = summary.subject.as_ref().filter(|_| self.nodes[index].depth == 0) {
+            self.nodes[index].identity.clone_from(subject);
+        }
+        let ancestors: Vec<&str> = std::iter::successors(Some(index), |&index| self.parent(index))
+            .map(|index| &*self.nodes[index].identity)
+            .collect();
+        let mut children: Vec<Node> =
+            files.iter().flat_map(|file| file.hits.iter().map(|hit| child(&self.nodes[index], file, hit))).collect();
+        for child in children.iter_mut().filter(|child| child.branch == Branch::Closed) {
+            child.branch = match () {
+                () if ancestors.contains(&&*child.identity) => Branch::Cycle,
+                () if self.held.is_some() && self.opened.contains(&child.identity) => Branch::Loading,
+                () => Branch::Closed,
+            };
+        }
+        self.nodes[index].branch = if children.is_empty() { Branch::Leaf } else { Branch::Open };
+        self.cursor.row += if self.cursor.row > index { children.len() } else { 0 };
+        self.nodes.splice(index + 1..index + 1, children);
+        if self.next_question().is_none() {
+            self.cursor.row = self.held.take().unwrap_or(self.cursor.row);
+        }
+    }
+
+    /// Opens or closes the selected node, and says whether that changed anything.
+    pub fn set_open(&mut self, is_open: bool) -> bool {
+        let index = self.cursor.row;
+        let Some(node) = self.nodes.get_mut(index) else { return false };
+        node.branch = match (node.branch, is_open) {
+            (Branch::Closed, true) => Branch::Loading,
+            (Branch::Open | Branch::Loading, false) => Branch::Closed,
+            _ => return false,
+        };
+        let (depth, identity) = (node.depth, node.identity.clone());
+        _ = if is_open { self.opened.insert(identity) } else { self.opened.remove(&identity) };
+        let below = self.nodes[index + 1..].iter().take_while(|node| node.depth > depth).count();
+        self.nodes.drain(index + 1..index + 1 + below);
+        self.loading = None;
+        true
+    }
+}
+
+fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
+    let (place, meaning) = (file.place(hit), hit.meaning.as_deref());
+    let (name, container) =
+        (hit.name.as_deref().unwrap_or_default(), meaning.and_then(|meaning| meaning.container.as_deref()));
+    let qualified = container.map_or_else(|| name.to_owned(), |container| format!("{container}::{name}"));
+    let (label, identity, target) = match parent.relation {
+        Relation::Callers => (
+            meaning.and_then(|meaning| meaning.scope.clone()).unwrap_or_else(|| "(outside functions)".to_owned()),
+            container.map_or_else(|| format!("{}:{}", file.path, hit.line), str::to_owned),
+            Target::Around(place),
+        ),
+        Relation::Callees => {
+            let callee = hit.leads_to.as_ref().map_or(place, |lead| lead.place.clone());
+            (name.to_owned(), hit.leads_to.as_ref().map_or(qualified, |lead| lead.name.clone()), Target::Place(callee))
+        }
+        Relation::Includers => {
+            (file.path.to_string(), file.path.to_string(), Target::Place(Place { line: 1, ..place }))
+        }
+        _ => (name.to_owned(), qualified, Target::Place(place)),
+    };
+    Node {
+        depth: parent.depth + 1,
+        label,
+        hit: Some(hit.clone()),
+        spot: Some(Spot::of_hit(&file.path, hit)),
+        branch: Branch::Closed,
+        relation: parent.relation,
+        target,
+        identity,
+    }
+}
