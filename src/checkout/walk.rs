@@ -112,7 +112,7 @@ impl Checkout {
         if reach.is_everything() {
             builder.build_parallel().run(|| Box::new(visit));
         } else {
-            builder.build().for_each(|found| drop(visit(found)));
+            builder.build().for_each(|found| _ = visit(found));
         }
         listing.into_inner().unwrap_or_default()
     }

@@ -81,13 +81,21 @@ pub fn cut_start(text: &str, room: usize) -> String {
     }
 }
 
-/// Cuts a path in the middle, so that the file's name stays whole for as long as it can.
+/// Cuts whole folders out of the middle of a path. The file's name stays whole for as long as it can.
 pub fn cut_middle(path: &str, room: usize) -> String {
-    let Some((folder, name)) = path.rsplit_once('/').filter(|(_, name)| path.width() > room && name.width() + 3 < room)
-    else {
-        return cut_start(path, room);
-    };
-    let left = room - name.width() - 1;
-    let start = &folder[..fitting(folder.as_bytes().graphemes(), left / 3)];
-    format!("{start}{}/{name}", cut_start(folder, left - start.width()))
+    let Some((first, _)) = path.split_once('/').filter(|_| path.width() > room) else { return cut_start(path, room) };
+    let tails = || path.match_indices('/').map(|(slash, _)| &path[slash..]).filter(|tail| tail.len() > 1);
+    let with_first = tails().skip(1).map(|tail| format!("{first}/…{tail}")).find(|cut| cut.width() <= room);
+    let without = || tails().map(|tail| format!("…{tail}")).find(|cut| cut.width() <= room);
+    // The folder that holds the file says more than the first one does.
+    let shortened = with_first
+        .clone()
+        .filter(|cut| cut.matches('/').count() > 2)
+        .or_else(|| without().filter(|cut| cut.matches('/').count() > 1));
+    shortened.or(with_first).or_else(without).unwrap_or_else(|| {
+        match path.rsplit('/').next().filter(|name| name.width() <= room) {
+            Some(name) => name.to_owned(),
+            None => cut_start(path, room),
+        }
+    })
 }

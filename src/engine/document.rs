@@ -7,6 +7,7 @@ use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 
 use super::Engine;
+use crate::lang::cpp::keywords;
 use crate::lang::words::{condensed, identifiers};
 use crate::lang::{Colour, Kind, Role, Span, regions};
 use crate::navigate::{Decl, Entity, Resolver};
@@ -30,7 +31,6 @@ pub enum Emphasis {
 /// How a run of lines looks.
 #[derive(Clone, Debug, Default)]
 pub struct Decoration {
-    pub lines: std::ops::Range<u32>,
     pub colours: Vec<(Span, Colour)>,
     pub emphases: Vec<(Span, Emphasis)>,
     /// The `#if` arms that are off.
@@ -62,10 +62,6 @@ impl Document {
         self.0.line(number).unwrap_or_default()
     }
 
-    pub fn line_of(&self, offset: u32) -> u32 {
-        self.0.line_of(offset)
-    }
-
     /// Where a line has moved to: the nearest that has this text, or else the same number.
     pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
         self.0.line_like(number, text).clamp(1, self.line_count())
@@ -74,11 +70,7 @@ impl Document {
     /// The names on a line that the cursor can stand on.
     pub fn names_on(&self, number: u32) -> Vec<Span> {
         let (source, line) = (&self.0, self.line(number));
-        let is_reserved = |word: &[u8]| {
-            source.language.is_c_family()
-                && (crate::lang::cpp::keywords::keyword(word).is_some()
-                    || source.is_cpp() && crate::lang::cpp::keywords::is_cpp_only(word))
-        };
+        let is_reserved = |word: &[u8]| source.language.is_c_family() && keywords::is_reserved(word, source.is_cpp());
         let is_include = source.outline().includes.iter().any(|include| line.contains(include.at.start));
         let words = identifiers(&source.text, line, source.language.joiners).take(512);
         words.filter(|at| is_include || source.is_code(at.start) && !is_reserved(at.of(&source.text))).collect()
@@ -130,12 +122,8 @@ impl Engine {
         let defined = names
             .take_while(|_| !cancel.is_cancelled())
             .filter(|&at| !source.language.is_plain() && source.kind_and_role(at).1 == Role::Definition);
-        let mut decoration = Decoration {
-            lines,
-            colours,
-            emphases: defined.map(|at| (at, Emphasis::Definition)).collect(),
-            off: Vec::new(),
-        };
+        let mut decoration =
+            Decoration { colours, emphases: defined.map(|at| (at, Emphasis::Definition)).collect(), off: Vec::new() };
         report(decoration.clone());
         let navigator = self.navigator(None, cancel);
         decoration.off = Resolver::new(&navigator, source).arms_that_are_off();

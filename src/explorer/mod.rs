@@ -77,6 +77,10 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
             .for_each(|error| drop(failures.send(Event::Trouble(format!("{error:#}")))))
     });
     let mut explorer = Explorer { state, terminal, service, root, prints: launch.prints, changes, lists: Vec::new() };
+    // The tests of the terminal's restoration need a panic.
+    if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
+        std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
+    }
     let _ = events.send(Event::Start(launch.start));
     let ending = explorer.run(&inbox);
     explorer.changes.send(Change::Leave(explorer.state.last_view())).ok();

@@ -126,10 +126,6 @@ impl Snapshot {
         files.filter(move |file| file_name(file.path()) == name)
     }
 
-    pub fn find(&self, path: &[u8]) -> Option<FileId> {
-        self.files_named(file_name(path)).find(|file| file.path() == path).map(|file| file.id)
-    }
-
     /// Calls `visit` with each declaration of a name.
     pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
         for (id, _) in

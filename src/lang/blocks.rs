@@ -17,7 +17,8 @@ impl Block {
             padded
         });
         let (lanes, _) = bytes.as_chunks::<16>();
-        Block([0, 1, 2, 3].map(|lane| u8x16::from_array(lanes[lane])))
+        let lane = |index: usize| u8x16::from_array(lanes[index]);
+        Block([lane(0), lane(1), lane(2), lane(3)])
     }
 
     #[inline(always)]

@@ -66,16 +66,21 @@ spelled! {
     }
 }
 
-spelled! {
-    /// The classes of text that a theme colours.
-    Colour {
-        Comment = "comment",
-        String = "string",
-        Number = "number",
-        Keyword = "keyword",
-        Type = "type",
-        Function = "function",
-        Macro = "macro",
+/// The classes of text that a theme colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Colour {
+    Comment,
+    String,
+    Number,
+    Keyword,
+    Type,
+    Function,
+    Macro,
+}
+
+impl Colour {
+    pub fn name(self) -> &'static str {
+        ["comment", "string", "number", "keyword", "type", "function", "macro"][self as usize]
     }
 }
 

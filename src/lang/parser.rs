@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
+use libmimalloc_sys as mimalloc;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
 /// Some input makes tree-sitter quadratic. Real files take a small part of this.
@@ -12,7 +14,20 @@ pub const PARSE_TIME: Duration = Duration::from_secs(3);
 pub const LARGEST_PARSE: usize = 4 << 20;
 
 thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+    static PARSER: RefCell<Parser> = RefCell::new(parser());
+}
+
+/// Gives tree-sitter our allocator, which makes it a tenth quicker.
+fn parser() -> Parser {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let (malloc, calloc, realloc, free) =
+            (mimalloc::mi_malloc, mimalloc::mi_calloc, mimalloc::mi_realloc, mimalloc::mi_free);
+        // SAFETY: every use of tree-sitter starts with a parse, and so here: it has allocated nothing yet, and no other
+        // thread is inside it. The four functions belong to one allocator.
+        unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
+    });
+    Parser::new()
 }
 
 pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {

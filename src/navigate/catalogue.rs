@@ -7,7 +7,8 @@ use hashbrown::HashMap;
 
 use super::includes::{Links, Sight};
 use super::{Decl, Memo, Navigator};
-use crate::index::FileId;
+use crate::checkout::file_name;
+use crate::index::{FileId, Vocabulary};
 use crate::lang::cpp::conditions;
 use crate::lang::{Kind, Role};
 use crate::source::Source;
@@ -19,7 +20,7 @@ const LIBRARY_PATH: &[u8] = b"/library.hpp";
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
     pub(super) links: Memo<FileId, Arc<Links>>,
-    pub(super) named_files: Memo<Vec<u8>, Arc<[FileId]>>,
+    postings: Memo<(Vocabulary, Vec<u8>), Arc<[FileId]>>,
     pub(super) sights: Memo<(FileId, Option<String>), Arc<Sight>>,
     kernel_config: OnceLock<HashMap<String, i64>>,
     library: OnceLock<Arc<Source>>,
@@ -31,7 +32,7 @@ impl Default for Catalogue {
         Catalogue {
             listings: Memo::new(20_000),
             links: Memo::new(100_000),
-            named_files: Memo::new(100_000),
+            postings: Memo::new(100_000),
             sights: Memo::new(128),
             kernel_config,
             library,
@@ -77,6 +78,16 @@ impl Navigator<'_> {
         let source = self.source(listing.file)?;
         let index = source.nearest_declaration(name, &listing.container, listing.kind, listing.line)?;
         Some(Decl { source, index })
+    }
+
+    pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[FileId]> {
+        self.catalogue
+            .postings
+            .get(&(vocabulary, term.to_vec()), || self.corpus.snapshot.files_with(vocabulary, term).into())
+    }
+
+    pub(super) fn file_at(&self, path: &[u8]) -> Option<FileId> {
+        self.files_with(Vocabulary::FileName, file_name(path)).iter().copied().find(|&file| self.path(file) == path)
     }
 
     pub(super) fn path(&self, file: FileId) -> &[u8] {

@@ -64,10 +64,7 @@ impl Navigator<'_> {
     /// The files that an `#include` may mean. Several are equally likely from where the includer stands.
     pub(super) fn included(&self, includer: &[u8], name: &[u8], angled: bool) -> (Vec<FileId>, Reach) {
         let snapshot = &self.corpus.snapshot;
-        let named = self
-            .catalogue
-            .named_files
-            .get(file_name(name), || snapshot.files_named(file_name(name)).map(|file| file.id).collect());
+        let named = self.files_with(Vocabulary::FileName, file_name(name));
         let beside = joined(folder_of(includer), name).filter(|_| !angled);
         if let Some(&file) = beside.and_then(|beside| named.iter().find(|&&file| self.path(file) == beside)) {
             return (vec![file], Reach::Sure);

@@ -30,7 +30,12 @@ pub struct LineSearch<'a> {
 pub fn search(corpus: &Corpus, search: &LineSearch, cancel: &Cancel, take: &mut dyn FnMut(Vec<FileHits>, Progress)) {
     let query = with_implied_term(search.query);
     let mut files = candidates(corpus, &query);
-    sort_files(&mut files, search.order, search.near);
+    // With no file in view, the neighbours of the best definition come first.
+    let defining = files.iter().filter(|(_, presence)| *presence >= Presence::Defines);
+    let home = defining
+        .min_by_key(|(file, presence)| (file.provenance().distance(), std::cmp::Reverse(*presence), file.path()));
+    let near = home.filter(|_| search.near.is_empty()).map_or(search.near, |(file, _)| file.path());
+    sort_files(&mut files, search.order, near);
     let files: Vec<(usize, File)> = files.into_iter().map(|(file, _)| file).enumerate().collect();
     let read = |query: &mut Query, files: &[(usize, File)]| {
         let one = |&(rank, file): &(usize, File)| {

@@ -22,6 +22,13 @@ fn earlier_arms<'a>(outline: &'a Outline, arm: &'a Arm) -> impl Iterator<Item = 
     std::iter::successors(before(arm), move |arm| before(arm)).take(DEEPEST as usize)
 }
 
+/// Whether two offsets lie in different arms of one `#if`, so that no build has both.
+pub fn exclude_each_other(outline: &Outline, first: u32, second: u32) -> bool {
+    let group = |arm: &Arm| earlier_arms(outline, arm).last().map_or(arm.directive, |first| first.directive);
+    let mut apart = arms_around(outline, first).take_while(|arm| !arm.body.contains(second));
+    apart.any(|arm| arms_around(outline, second).any(|other| group(other) == group(arm)))
+}
+
 /// Whether an arm is the one of its group that the preprocessor takes. `holds` judges one directive.
 pub fn is_taken(outline: &Outline, arm: &Arm, holds: &dyn Fn(&Arm) -> bool) -> bool {
     holds(arm) && !earlier_arms(outline, arm).any(holds)
@@ -64,6 +71,12 @@ pub fn holds(directive: &[u8], macros: Macros) -> bool {
         b"ifndef" | b"elifndef" => reader.value_of(2).is_none(),
         _ => reader.expression(0) != 0,
     }
+}
+
+/// The value of a macro's body, as an `#if` would work it out.
+pub fn value(body: &[u8], macros: Macros) -> i64 {
+    let list = tokens::read_alone(body);
+    Reader { tokens: Tokens { text: body, list: &list }, at: 0, macros, depth: 0 }.expression(0)
 }
 
 /// An integer as C writes it.

@@ -35,7 +35,7 @@ pub struct Macro {
     /// `None` for a macro that takes no parentheses.
     parameters: Option<Vec<Rc<str>>>,
     is_variadic: bool,
-    pub body: Vec<Piece>,
+    body: Vec<Piece>,
 }
 
 pub type Macros<'a> = &'a dyn Fn(&str) -> Option<Rc<Macro>>;
@@ -87,10 +87,6 @@ impl Macro {
             names.push("__VA_ARGS__".into());
         }
         Macro { parameters: (!listed.is_empty()).then_some(names), is_variadic: dots.is_some(), body: pieces(body) }
-    }
-
-    pub fn pastes(&self) -> bool {
-        (0..self.body.len()).any(|index| self.pastes_at(index))
     }
 
     fn pastes_at(&self, index: usize) -> bool {

@@ -86,6 +86,10 @@ pub fn is_cpp_builtin(word: &[u8]) -> bool {
     matches!(word, b"bool" | b"wchar_t" | b"char8_t" | b"char16_t" | b"char32_t")
 }
 
+pub fn is_reserved(word: &[u8], is_cpp: bool) -> bool {
+    keyword(word).is_some() || is_cpp && (is_cpp_only(word) || is_cpp_builtin(word))
+}
+
 /// `UPPER_CASE`, as macros are by habit.
 pub fn is_shouted(word: &[u8]) -> bool {
     word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase) && word.iter().any(u8::is_ascii_uppercase)

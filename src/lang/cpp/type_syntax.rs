@@ -31,6 +31,7 @@ pub enum Builtin {
     Void,
     Bool,
     Char,
+    Short,
     Int,
     Unsigned,
     Long,
@@ -220,7 +221,7 @@ fn tagged(tokens: Tokens, range: Range<usize>, written: &mut TypeSyntax) -> usiz
 }
 
 fn builtin(word: &[u8], so_far: &Base) -> Base {
-    use Builtin::{Bool, Char, Double, Float, Int, Long, Unsigned, UnsignedLong, Void};
+    use Builtin::{Bool, Char, Double, Float, Int, Long, Short, Unsigned, UnsignedLong, Void};
     let so_far = if let Base::Builtin(builtin) = so_far { Some(*builtin) } else { None };
     Base::Builtin(match (word, so_far) {
         (b"auto", _) => return Base::Auto,
@@ -231,6 +232,7 @@ fn builtin(word: &[u8], so_far: &Base) -> Base {
         (b"char" | b"wchar_t" | b"char8_t" | b"char16_t" | b"char32_t", _) => Char,
         (b"long", Some(Unsigned | UnsignedLong)) | (b"unsigned", Some(Long)) => UnsignedLong,
         (b"long", _) => Long,
+        (b"short", _) => Short,
         (b"unsigned", _) => Unsigned,
         (_, so_far) => so_far.unwrap_or(Int),
     })

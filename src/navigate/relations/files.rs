@@ -64,7 +64,7 @@ impl Navigator<'_> {
     }
 
     pub(super) fn includers_of(&self, header: &Source) -> Vec<FileHits> {
-        let Some(file) = self.corpus.snapshot.find(&header.path) else { return Vec::new() };
+        let Some(file) = self.file_at(&header.path) else { return Vec::new() };
         let mut includers = self.includers(file);
         includers.sort_by_cached_key(|&includer| self.twin_rank(includer, &header.path));
         let work = |(): &mut (), some: &[FileId]| {
@@ -98,7 +98,7 @@ impl Navigator<'_> {
             if is_header { &["cpp", "cc", "c", "cxx", "mm", "m", "cu"] } else { &["h", "hpp", "hh", "hxx", "cuh"] };
         let names: Vec<Vec<u8>> =
             extensions.iter().map(|extension| [stem, b".", extension.as_bytes()].concat()).collect();
-        let own = self.corpus.snapshot.find(&source.path);
+        let own = self.file_at(&source.path);
         let is_linked = |other: FileId| {
             own.is_some_and(|own| {
                 if is_header { self.includers(own).contains(&other) } else { self.includers(other).contains(&own) }

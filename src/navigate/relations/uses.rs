@@ -107,10 +107,10 @@ impl Navigator<'_> {
             let is_private = symbol.decl().is_some_and(|decl| decl.is(Traits::FILE_LOCAL) || decl.kind == Kind::Macro)
                 && !is_included_by_habit(symbol.source());
             symbol.is_local()
-                || is_private && snapshot.find(&symbol.source().path).is_none_or(|file| self.includers(file).is_empty())
+                || is_private && self.file_at(&symbol.source().path).is_none_or(|file| self.includers(file).is_empty())
         };
         let homes: Vec<FileId> =
-            sought.symbols.iter().filter_map(|symbol| snapshot.find(&symbol.source().path)).collect();
+            sought.symbols.iter().filter_map(|symbol| self.file_at(&symbol.source().path)).collect();
         let mut files = match sought.symbols.iter().all(is_confined) {
             true => homes.clone(),
             false => sought

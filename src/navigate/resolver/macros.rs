@@ -83,6 +83,7 @@ impl Resolver<'_> {
                 .filter(|decl| decl.kind == Kind::Macro)
                 .collect();
         }
+        own.retain(|decl| !conditions::exclude_each_other(self.origin.outline(), decl.at.start, offset));
         let arm_of = |offset: u32| self.origin.outline().arm_at(offset).map(|arm| arm.body);
         let is_unconditional =
             own.first().is_some_and(|latest| arm_of(latest.at.start).is_none_or(|arm| arm.contains(offset)));
@@ -127,8 +128,9 @@ impl Resolver<'_> {
             .into_iter()
             .chain(elsewhere.filter(|decl| decl.source.path != source.path));
         let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
+        let macros = |name: &str| self.guarded(|| self.value_of_macro(name, source, offset));
         let body = definition.body.of(&definition.source.text);
-        Some(conditions::number(body.trim_with(|letter| "()".contains(letter))).unwrap_or(1))
+        Some(if body.is_empty() || body == name.as_bytes() { 1 } else { conditions::value(body, &macros) })
     }
 
     /// The arms of the asking file that are off. Without macro values from the user, only `#if 0` is known to be.

@@ -110,10 +110,11 @@ impl Resolver<'_> {
 
     /// The enumerators that X-macros put into a namespace's enums.
     pub(super) fn made_in_namespace(&self, namespace: &str, name: &str) -> Vec<Candidate> {
-        let hosts = self.navigator.corpus.snapshot.files_with(Vocabulary::Host, namespace.as_bytes());
+        let hosts = self.navigator.files_with(Vocabulary::Host, namespace.as_bytes());
         let mut found = Vec::new();
         for (file, host) in hosts
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|&file| self.reach(file) > Reach::Possible)
             .filter_map(|file| Some((file, self.navigator.source(file)?)))
         {

@@ -87,7 +87,7 @@ impl Decl {
 impl<'a> Resolver<'a> {
     pub fn new(navigator: &'a Navigator<'a>, origin: &Arc<Source>) -> Resolver<'a> {
         let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros) = Default::default();
-        let origin_id = navigator.corpus.snapshot.find(&origin.path);
+        let origin_id = navigator.file_at(&origin.path);
         Resolver {
             navigator,
             origin: origin.clone(),
@@ -131,7 +131,7 @@ impl<'a> Resolver<'a> {
 
     fn sight(&self) -> &Sight {
         self.sight.get_or_init(|| {
-            let host = self.host().and_then(|(host, _)| self.navigator.corpus.snapshot.find(&host.path));
+            let host = self.host().and_then(|(host, _)| self.navigator.file_at(&host.path));
             host.or(self.origin_id).map(|file| self.navigator.sight(file)).unwrap_or_default()
         })
     }
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the file that asks can see another at all.
     pub fn can_see(&self, source: &Source) -> bool {
-        self.navigator.corpus.snapshot.find(&source.path).is_some_and(|file| self.reach(file) > Reach::None)
+        self.navigator.file_at(&source.path).is_some_and(|file| self.reach(file) > Reach::None)
     }
 }
 

@@ -4,8 +4,9 @@ use super::guesses::Clues;
 use super::lookup::Want;
 use super::types::{Shape, Type, UNBOUND};
 use super::{Candidate, Resolver, Site};
+use crate::lang::cpp::conditions;
 use crate::lang::cpp::expression::{operand_start, path_start};
-use crate::lang::cpp::keywords::Keyword;
+use crate::lang::cpp::keywords::{Keyword, is_reserved};
 use crate::lang::cpp::tokens::{ARROW, SCOPE, Tokens};
 use crate::lang::cpp::type_syntax::{self, Path};
 use crate::lang::words::{condensed, identifiers};
@@ -114,7 +115,9 @@ impl Resolver<'_> {
         let is_surely_macro = on.first().is_some_and(|first| first.reach == Reach::Sure);
         let start = path_start(tokens, index);
         let other = match () {
-            () if is_surely_macro || tokens.keyword(index).is_some() => Resolution::Outside("a keyword".to_owned()),
+            () if is_surely_macro || is_reserved(tokens.word(index), site.source.is_cpp()) => {
+                Resolution::Outside("a keyword".to_owned())
+            }
             () if matches!(tokens.before(start), b'.' | ARROW) && tokens.before(start - 1) != b'.' => {
                 self.resolve_member(used, start)
             }
@@ -321,6 +324,17 @@ impl Resolver<'_> {
         let clues = Clues { is_member: false, qualifier, arguments: arguments.as_ref().map(Vec::len) };
         match found {
             Ok(found) if !found.is_empty() => self.conclude(found, &object, (&path, arguments), used, String::new()),
+            Err(scope)
+                if scope.is_known()
+                    && !scope.is_doubtful
+                    && self
+                        .navigator
+                        .listings(&path.parts[0].name)
+                        .iter()
+                        .any(|listing| listing.kind == Kind::Typedef) =>
+            {
+                Resolution::Outside(format!("{scope} is not defined in this checkout"))
+            }
             _ if path.parts[0].name == "std" => Resolution::Outside("part of the standard library".to_owned()),
             _ => Resolution::Open(clues),
         }
@@ -379,7 +393,14 @@ impl Resolver<'_> {
         used: Use,
         reason: String,
     ) -> Resolution {
-        let count = found.len();
+        let (count, mut found, source) = (found.len(), found, used.site.source);
+        let is_excluded = |found: &Candidate| {
+            found.entity.source().path == source.path
+                && conditions::exclude_each_other(source.outline(), found.entity.at().start, used.site.offset)
+        };
+        if !found.iter().all(is_excluded) {
+            found.retain(|found| !is_excluded(found));
+        }
         let (chosen, is_sure) = match (arguments, path.parts.last()) {
             (Some(arguments), Some(name)) => self.call_with(found, object, name, &arguments, used.tokens, used.site),
             _ => (found, true),

@@ -40,6 +40,10 @@ pub fn takes(parameters: &[Parameter], count: usize) -> bool {
     required <= count && (count <= parameters.len() || parameters.iter().any(|parameter| parameter.is_variadic))
 }
 
+pub fn written_differently(a: &Decl, b: &Decl) -> bool {
+    a.parameters.of(&a.source.text) != b.parameters.of(&b.source.text)
+}
+
 /// How alike two functions' parameters are written: `None` if they cannot be one function, else the count of types
 /// that differ, which typedefs may still make the same.
 pub fn difference(a: &Decl, b: &Decl) -> Option<usize> {
@@ -80,9 +84,11 @@ impl Rated {
                 || theirs < mine && (theirs <= Fit::Adjusted || mine != Fit::Unknown && theirs != Fit::Unknown)
         };
         let same_parameters = || {
-            self.candidate.entity.decl().zip(best.candidate.entity.decl()).is_some_and(|(a, b)| {
-                a.parameters.len().abs_diff(b.parameters.len()) < 8 && a.is(Traits::CONST) != b.is(Traits::CONST)
-            })
+            self.candidate
+                .entity
+                .decl()
+                .zip(best.candidate.entity.decl())
+                .is_some_and(|(a, b)| !written_differently(a, b))
         };
         self.fits.contains(&Fit::Impossible) && !best.fits.contains(&Fit::Impossible)
             || self.cost() > best.cost()
@@ -215,6 +221,7 @@ impl Resolver<'_> {
     fn fit(&self, given: &Type, wanted: &Type, may_construct: bool) -> Fit {
         let loses_const = given.is_const && !wanted.is_const;
         let fit = match (&given.shape, &wanted.shape) {
+            (Shape::Unknown, Shape::Outside(name)) if &**name == "va_list" => return Fit::Constructed,
             (Shape::Unknown, _) | (_, Shape::Unknown) => return Fit::Unknown,
             (Shape::Class(from), Shape::Class(to)) if let Some(fit) = self.class_fit(from, to) => match () {
                 () if wanted.is_reference && loses_const => Fit::Impossible,
@@ -232,6 +239,10 @@ impl Resolver<'_> {
             (Shape::Outside(name), _) | (_, Shape::Outside(name)) if is_number_type(name) => {
                 self.fit(&as_number(given), &as_number(wanted), false).max(Fit::Adjusted)
             }
+            (Shape::Pointer(_) | Shape::Builtin(_) | Shape::Enum(_), Shape::Outside(name)) if &**name == "va_list" => {
+                Fit::Impossible
+            }
+            (Shape::Outside(_), Shape::Pointer(_)) => Fit::Converted,
             (Shape::Outside(_), _) | (_, Shape::Outside(_)) => Fit::Unknown,
             (Shape::Pointer(from), Shape::Pointer(to)) => self.pointee_fit(from, to),
             (Shape::Builtin(Builtin::Null), Shape::Pointer(_)) | (Shape::Pointer(_), Shape::Builtin(Builtin::Bool)) => {
@@ -248,7 +259,7 @@ impl Resolver<'_> {
             }
             (Shape::Builtin(from), Shape::Builtin(to)) if from == to => Fit::Exact,
             (Shape::Builtin(Builtin::Null), _) | (_, Shape::Builtin(Builtin::Null)) => Fit::Impossible,
-            (Shape::Builtin(Builtin::Char | Builtin::Bool), Shape::Builtin(Builtin::Int))
+            (Shape::Builtin(Builtin::Char | Builtin::Short | Builtin::Bool), Shape::Builtin(Builtin::Int))
             | (Shape::Builtin(Builtin::Float), Shape::Builtin(Builtin::Double)) => Fit::Near,
             (Shape::Builtin(_), Shape::Builtin(_)) => Fit::Converted,
             (Shape::Builtin(_), Shape::Enum(_)) if given.is_doubtful => Fit::Near,
@@ -349,7 +360,7 @@ impl Resolver<'_> {
             .peekable();
         specialisations.peek().filter(|_| !arguments.is_empty())?;
         let given: Vec<Type> = arguments.iter().map(|argument| self.resolve_type(argument, site)).collect();
-        specialisations.find_map(|class| {
+        let mut fitting = specialisations.filter_map(|class| {
             let passage = class.source.passage(crate::lang::Span { start: class.at.start, end: class.body.start });
             let patterns =
                 type_syntax::path(passage.tokens(&class.source), 0, crate::lang::cpp::tokens::Tokens::after_angles)
@@ -375,8 +386,9 @@ impl Resolver<'_> {
                 }
             };
             let is_match = patterns.len() == given.len() && patterns.iter().zip(&given).all(&mut fits);
-            is_match.then(|| Shape::Class(Instance { decl: class.clone(), bindings }).into())
-        })
+            is_match.then(|| Type::from(Shape::Class(Instance { decl: class.clone(), bindings })))
+        });
+        Some(fitting.next()?.doubted_if(fitting.next().is_some()))
     }
 
     /// Whether two functions have the same parameters once typedefs are seen through.

@@ -64,7 +64,7 @@ impl Navigator<'_> {
 
     fn find_definitions(&self, decl: &Decl) -> Vec<Decl> {
         let (name, snapshot) = (decl.name(), &self.corpus.snapshot);
-        let (home, listings) = (snapshot.find(&decl.source.path), self.listings(name));
+        let (home, listings) = (self.file_at(&decl.source.path), self.listings(name));
         let is_possible = |listing: &&Listing| {
             let file = snapshot.file(listing.file);
             listing.role == Role::Definition

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lookup::{Scope, Want};
-use super::overloads::Call;
+use super::overloads::{Call, parameters, takes, written_differently};
 use super::types::{Shape, Type};
 use super::{Candidate, Resolver, Site};
 use crate::lang::cpp::expression::{self, Expression};
@@ -273,8 +273,14 @@ impl Resolver<'_> {
         tokens: Tokens,
         site: Site,
     ) -> (Vec<Candidate>, bool) {
-        let needs_types = found.len() > 1 && site.source.is_cpp()
-            || found.iter().any(|found| found.entity.decl().is_some_and(|decl| !decl.template.is_empty()));
+        // Typing the arguments is the costly part, and most calls are told apart without it.
+        let mut fitting = found.iter().filter_map(|found| found.entity.decl()).filter(|decl| {
+            decl.kind.is_callable() && decl.source.is_cpp() && takes(&parameters(decl), arguments.len())
+        });
+        let needs_types = !arguments.is_empty()
+            && fitting.next().is_some_and(|first| {
+                !first.template.is_empty() || fitting.any(|other| written_differently(first, other))
+            });
         let parsed: Vec<Expression> = arguments
             .iter()
             .map(|range| if needs_types { expression::parse(tokens, range.clone()) } else { Expression::Unknown })
