@@ -19,7 +19,7 @@ pub use read::{Skip, Stamp};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
 pub use walk::{Listed, Reach};
-pub use watch::{Change, Watcher};
+pub use watch::{Change, WatchError, Watcher};
 
 use crate::lang::Conventions;
 use crate::platform;
@@ -33,6 +33,7 @@ pub struct Checkout {
     /// Macro values that the checkout itself gives, as opposed to the built-in assumptions.
     pub has_own_defines: bool,
     selection: Selection,
+    settings_text: String,
     include: Gitignore,
     exclude: Gitignore,
     /// The globs of `include`, as written.
@@ -52,14 +53,16 @@ impl Checkout {
             has_own_defines: !own.conventions.defines.is_empty(),
             conventions: Arc::new(Conventions::with(own.conventions)),
             prefer: own.prefer,
+            settings_text: own.text,
             selection: selection.clone(),
             root,
         })
     }
 
-    /// The same checkout, with its settings as they are now.
-    pub fn reopen(&self) -> Result<Checkout> {
-        Checkout::open(&self.root, &self.selection)
+    /// The same checkout with its settings as they are now, if they have changed.
+    pub fn reopen(&self) -> Result<Option<Checkout>> {
+        let has_changed = settings::load(&self.root)?.text != self.settings_text;
+        has_changed.then(|| Checkout::open(&self.root, &self.selection)).transpose()
     }
 
     pub fn absolute(&self, path: &[u8]) -> PathBuf {

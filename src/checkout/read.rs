@@ -25,10 +25,11 @@ pub enum Skip {
     Vanished,
     Link,
     Special,
+    Failed,
 }
 
 impl Skip {
-    pub const ALL: [Skip; 7] = [
+    pub const ALL: [Skip; 8] = [
         Skip::Binary,
         Skip::TooLarge,
         Skip::Unreadable,
@@ -36,6 +37,7 @@ impl Skip {
         Skip::Vanished,
         Skip::Link,
         Skip::Special,
+        Skip::Failed,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -47,6 +49,7 @@ impl Skip {
             Skip::Vanished => "vanished before it was read",
             Skip::Link => "symbolic link, not followed",
             Skip::Special => "not a regular file",
+            Skip::Failed => "reading it failed",
         }
     }
 
@@ -62,7 +65,11 @@ impl Skip {
 
 impl From<io::Error> for Skip {
     fn from(error: io::Error) -> Skip {
-        if error.kind() == io::ErrorKind::NotFound { Skip::Vanished } else { Skip::Unreadable }
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Skip::Vanished,
+            io::ErrorKind::PermissionDenied => Skip::Unreadable,
+            _ => Skip::Failed,
+        }
     }
 }
 

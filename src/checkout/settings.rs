@@ -60,6 +60,8 @@ impl Default for Defines {
 }
 
 pub struct Settings {
+    /// The file as it was read.
+    pub text: String,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub prefer: Option<String>,
@@ -82,7 +84,13 @@ pub fn load(root: &Path) -> Result<Settings> {
     (conventions.attributes, conventions.macros) = (written.attributes, written.macros);
     (conventions.results, conventions.generated) = (written.results, written.generated);
     conventions.defines = written.defines.values();
-    Ok(Settings { include: written.include, exclude: written.exclude, prefer: written.prefer, conventions })
+    Ok(Settings {
+        text: text.into_owned(),
+        include: written.include,
+        exclude: written.exclude,
+        prefer: written.prefer,
+        conventions,
+    })
 }
 
 impl Defines {

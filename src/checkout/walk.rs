@@ -88,11 +88,23 @@ impl Checkout {
             move |path: &Path| -> BString { platform::bytes_of(path).get(skipped..).unwrap_or_default().into() };
         let filter = self.filter(reach, included);
         let mut builder = WalkBuilder::new(&self.root);
-        builder.standard_filters(!included && !self.selection.no_ignore).hidden(false).current_dir(&self.root);
+        let heeds_rules = !included && !self.selection.no_ignore;
+        builder.standard_filters(heeds_rules && has_readable_rules(&self.root)).hidden(false).current_dir(&self.root);
+        let listing = Arc::new(Mutex::new(Listing::default()));
+        let (refused, reached) = (listing.clone(), reach.clone());
         builder.filter_entry(move |entry| {
-            filter(entry, platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default())
+            let path = platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default();
+            let is_taken = filter(entry, path);
+            let is_trap = is_taken
+                && heeds_rules
+                && entry.file_type().is_some_and(|kind| kind.is_dir())
+                && !has_readable_rules(entry.path());
+            if let Some(mut listing) = (is_trap && reached.covers(path)).then(|| refused.lock().ok()).flatten() {
+                listing.files.push(Listed::skipped(path.into(), Skip::UnreadableFolder));
+            }
+            is_taken && !is_trap
         });
-        let listing = Mutex::new(Listing::default());
+
         let visit = |found: Result<DirEntry, ignore::Error>| {
             let (file, folder) = match found {
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
@@ -114,7 +126,7 @@ impl Checkout {
         } else {
             builder.build().for_each(|found| _ = visit(found));
         }
-        listing.into_inner().unwrap_or_default()
+        listing.lock().map(|mut listing| std::mem::take(&mut *listing)).unwrap_or_default()
     }
 
     fn filter(&self, reach: &Reach, included: bool) -> impl Fn(&DirEntry, &[u8]) -> bool + Send + Sync + 'static {
@@ -134,6 +146,14 @@ impl Checkout {
                 && (!included || is_wanted())
         }
     }
+}
+
+/// Reading an ignore file that is a FIFO or a device would never end.
+fn has_readable_rules(folder: &Path) -> bool {
+    [".ignore", ".gitignore"]
+        .iter()
+        .filter_map(|name| folder.join(name).metadata().ok())
+        .all(|rules| rules.is_file() || rules.is_dir())
 }
 
 /// The folder that holds all that a glob can match: `build/gen` for `build/gen/*.inc`, the root for `*.inc`.

@@ -14,8 +14,7 @@ pub enum Change {
     At(BString),
     /// A folder or file came or went here, so a watch on that path no longer watches what is there now.
     Replaced(BString),
-    Settings,
-    /// Events were lost.
+    /// Events were lost, or the root itself was replaced.
     Overflow,
 }
 
@@ -29,7 +28,7 @@ pub struct Watcher {
 const GIT_EXCLUDES: &str = ".git/info";
 
 impl Watcher {
-    pub fn new(root: &Path, report: impl Fn(Change) + Send + 'static) -> Result<Watcher, String> {
+    pub fn new(root: &Path, report: impl Fn(Change) + Send + 'static) -> Result<Watcher, WatchError> {
         let base = root.to_owned();
         let handle = move |event: notify::Result<Event>| match event {
             Ok(event) if !event.need_rescan() => {
@@ -40,15 +39,15 @@ impl Watcher {
         };
         // Without the mask, our own reads would raise events.
         let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let mut watcher = RecommendedWatcher::new(handle, config).map_err(describe)?;
+        let mut watcher = RecommendedWatcher::new(handle, config).map_err(WatchError)?;
         let mode = if platform::WATCHES_EACH_FOLDER { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
-        watcher.watch(root, mode).map_err(describe)?;
+        watcher.watch(root, mode).map_err(WatchError)?;
         let _ = watcher.watch(&root.join(GIT_EXCLUDES), RecursiveMode::NonRecursive);
         Ok(Watcher { root: root.to_owned(), watcher, watched: BTreeSet::from([BString::default()]) })
     }
 
     /// Watches the folders that are new. Files can appear in one before its watch does, so they are added to `again`.
-    pub fn follow(&mut self, folders: Vec<BString>, again: &mut Reach) -> Result<(), String> {
+    pub fn follow(&mut self, folders: Vec<BString>, again: &mut Reach) -> Result<(), WatchError> {
         for folder in folders.into_iter().filter(|_| platform::WATCHES_EACH_FOLDER) {
             if self.watched.contains(&folder) {
                 continue;
@@ -58,7 +57,7 @@ impl Watcher {
                     again.add(&folder);
                     self.watched.insert(folder);
                 }
-                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(describe(error)),
+                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(WatchError(error)),
                 // It has gone or cannot be read, and its parent's watch will tell when that changes.
                 Err(_) => {}
             }
@@ -85,7 +84,8 @@ fn change(path: &[u8], kind: EventKind) -> Option<Change> {
     );
     let is_version_control = |name: &[u8]| VERSION_CONTROL.iter().any(|known| known.as_bytes() == name);
     Some(match file_name(path) {
-        _ if path == SETTINGS_FILE.as_bytes() => Change::Settings,
+        _ if path.is_empty() && is_structural => Change::Overflow,
+        _ if path == SETTINGS_FILE.as_bytes() => Change::At(BString::default()),
         b"exclude" if folder_of(path) == GIT_EXCLUDES.as_bytes() => Change::At(BString::default()),
         b".gitignore" | b".ignore" => Change::At(folder_of(path).into()),
         name if is_version_control(name) && is_structural => Change::At(folder_of(path).into()),
@@ -95,9 +95,21 @@ fn change(path: &[u8], kind: EventKind) -> Option<Change> {
     })
 }
 
-fn describe(error: notify::Error) -> String {
-    match error.kind {
-        ErrorKind::MaxFilesWatch => "the system's limit on watches is reached".to_owned(),
-        _ => format!("cannot watch: {error}"),
+pub struct WatchError(notify::Error);
+
+impl WatchError {
+    /// Whether trying again would only meet the same limit.
+    pub fn is_limit(&self) -> bool {
+        matches!(self.0.kind, ErrorKind::MaxFilesWatch)
+    }
+}
+
+impl std::fmt::Display for WatchError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.is_limit() {
+            formatter.write_str("the system's limit on watches is reached")
+        } else {
+            write!(formatter, "cannot watch: {}", self.0)
+        }
     }
 }

@@ -73,7 +73,7 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
             Ok(Asker::new(session, listing)?.ask(&Question::Unused(within), heading)?.0)
         }
         Command::Expand { target, levels } => expand(session, target, *levels),
-        _ => Ok(Outcome::Nothing),
+        _ => anyhow::bail!("this command has no hits to answer with"),
     }
 }
 

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::arguments::Arguments;
 use super::output::{Heading, Printer};
 use super::session::Session;
-use crate::display::{parse_place, visible};
+use crate::display::visible;
 use crate::engine::{FileHits, Place};
 use crate::explorer::{self, Ending, Launch, Start};
 use crate::platform;
@@ -20,7 +20,7 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
     let whole = what.map(|what| Place { path: what.to_owned(), line: 1, column: 1 });
     let file = whole
         .into_iter()
-        .chain(what.and_then(|what| parse_place(what)))
+        .chain(what.and_then(|what| Place::parse(what)))
         .find(|place| here.join(platform::path_of(&place.path)).is_file());
     if let Some(missing) = what.filter(|what| folder.is_none() && file.is_none() && looks_like_path(what)) {
         bail!("there is no file or folder {missing}; for a query, use -q");

@@ -6,7 +6,6 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use bstr::{BString, ByteSlice};
 
-use crate::display::parse_place;
 use crate::engine::{Place, Target};
 use crate::platform;
 
@@ -50,7 +49,7 @@ impl Paths {
     pub fn target(&self, typed: &OsStr) -> Result<Target> {
         let typed = platform::bytes_of(typed);
         ensure!(!typed.trim_ascii().is_empty(), "the target is empty");
-        Ok(match parse_place(typed).filter(|_| crate::engine::place_of_frame(&typed.to_str_lossy()).is_none()) {
+        Ok(match Place::parse(typed).filter(|_| crate::engine::place_of_frame(&typed.to_str_lossy()).is_none()) {
             Some(place) => {
                 ensure!(!typed.ends_with(b":0"), "lines and columns start at 1, unlike in {typed}");
                 Target::Place(Place { path: self.in_checkout(&place.path)?, ..place })

@@ -72,8 +72,10 @@ pub fn tags(session: &mut Session) -> Result<Outcome> {
         let mut lines: Vec<Vec<u8>> = Vec::new();
         engine.each_symbol(|symbol, is_file_local| {
             let path = session.paths.shown(&symbol.path);
-            // The format has no way to write a tab or a line end in these two fields.
+            // The format has no way to write a tab or a line end in these two fields, and an editor may hand a file name
+            // with backticks to a shell.
             let can_be_written = !symbol.name.starts_with('!')
+                && !path.contains(&b'`')
                 && ![symbol.name.as_bytes(), &path].iter().any(|field| field.iter().any(u8::is_ascii_control));
             if can_be_written && (symbol.role == Role::Definition || symbol.kind == Kind::Prototype) {
                 let scope =

@@ -5,9 +5,9 @@ mod excerpt;
 mod visible;
 
 pub use excerpt::Excerpt;
-pub use visible::{cut_end, cut_middle, cut_start, glyphs, visible, width};
+pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap};
 
-use crate::engine::{Hit, Kind, Place};
+use crate::engine::{Hit, Kind};
 
 /// How many lines of a file are shown before `[all N …]`.
 pub const LINES_PER_FILE: usize = 10;
@@ -39,20 +39,4 @@ pub fn scope_label(hit: &Hit) -> Option<String> {
 
 pub fn kind_label(hit: &Hit) -> Option<&'static str> {
     Some(hit.meaning.as_ref()?.kind?.name())
-}
-
-/// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or `grep -n` prints it. A
-/// column that is not given is 0.
-pub fn parse_place(text: &[u8]) -> Option<Place> {
-    let number = |part: &[u8]| {
-        str::from_utf8(part)
-            .ok()
-            .filter(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
-            .map(|part| part.parse().unwrap_or(u32::MAX))
-    };
-    let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
-    let first = (1..parts.len()).find(|&index| number(parts[index]).is_some())?;
-    let column = parts.get(first + 1).and_then(|part| number(part)).unwrap_or(0);
-    Some(Place { path: bstr::join(":", &parts[..first]).into(), line: number(parts[first])?, column })
-        .filter(|place| !place.path.is_empty())
 }

@@ -99,3 +99,21 @@ pub fn cut_middle(path: &str, room: usize) -> String {
         }
     })
 }
+
+/// Pads or cuts text to a width.
+pub fn fit(text: &str, room: usize) -> String {
+    let text = cut_end(text, room);
+    format!("{text}{}", " ".repeat(room.saturating_sub(width(&text))))
+}
+
+/// Breaks visible text between words.
+pub fn wrap(text: &str, room: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive(' ') {
+        match lines.last_mut().filter(|line| line.is_empty() || width(line) + width(word.trim_end()) <= room) {
+            Some(line) => *line += word,
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

@@ -13,17 +13,17 @@ use bstr::BString;
 
 pub use document::{Decoration, Document, Emphasis, Hover};
 pub use question::{Batch, Question, Section, Summary};
-pub use service::{Reply, Request, Service, Ticket};
+pub use service::{Reply, Request, Service, Slot, Ticket};
 pub use workspace::Workspace;
 
 pub use crate::checkout::git::Blame;
 pub use crate::checkout::{Selection, find_root};
-pub use crate::index::{Freshness, Progress, Provenance, folder_name};
+pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 pub use crate::lang::{Kind, Role, Span};
 pub use crate::navigate::relations::Relation;
 pub use crate::navigate::{Target, place_of_frame};
 pub use crate::search::parallel::STACK;
-pub use crate::search::query::{Bare, FIELDS, Query, has_search_term};
+pub use crate::search::query::{Bare, FIELDS, Query, contains_smart_case, has_search_term};
 pub use crate::search::ranking::Order;
 pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
 pub use crate::search::{Cancel, FileHits, Hit, Place};

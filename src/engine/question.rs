@@ -115,7 +115,7 @@ impl Engine {
     ) -> Result<Summary> {
         let mut give = |section: Section, mut files: Vec<FileHits>, progress: Progress| {
             if !only.terms.is_empty() {
-                files.retain_mut(|file| keep_passing(file, only));
+                files.retain_mut(|file| keep_passing(file, self.language_of(&file.path), only));
             }
             if !self.corpus.snapshot.is_damaged() {
                 take(Batch { section, files, progress });
@@ -124,8 +124,7 @@ impl Engine {
         let (navigator, done) = (self.navigator(prefer, cancel), Progress::default());
         let summary = match question {
             Question::Search { query, order, near, explained } => {
-                match query.terms.iter().find_map(|term| if let Term::Message(text) = term { Some(text) } else { None })
-                {
+                match query.message() {
                     Some(text) => give(Section::Whole, message::search(&self.corpus, text, query, cancel), done),
                     None => lines::search(
                         &self.corpus,
@@ -162,6 +161,11 @@ impl Engine {
         self.checked(summary)?
     }
 
+    fn language_of(&self, path: &[u8]) -> &'static Language {
+        let indexed = self.corpus.snapshot.files_named(file_name(path)).find(|file| file.path() == path);
+        indexed.map_or_else(|| Language::of(file_name(path), b""), |file| file.language())
+    }
+
     /// Names near one that has no hits.
     pub fn nearest_names(&self, query: &Query, cancel: &Cancel) -> Vec<String> {
         let name = query.terms.iter().find_map(|term| match term {
@@ -175,8 +179,8 @@ impl Engine {
 }
 
 /// Drops the hits that fail a filter, and says whether any are left.
-fn keep_passing(file: &mut FileHits, only: &Query) -> bool {
-    let (path, language) = (&file.path, Language::of(file_name(&file.path), b""));
+fn keep_passing(file: &mut FileHits, language: &Language, only: &Query) -> bool {
+    let path = &file.path;
     file.hits.retain(|hit| {
         only.allows(|term| match term {
             Term::Text(regex) => Some(regex.is_match(&hit.text)),

@@ -8,7 +8,7 @@ use bstr::BString;
 use crossbeam_channel::Sender;
 
 use super::{Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace};
-use crate::index::{Freshness, Indexer, News, Provenance};
+use crate::index::{Freshness, Indexer, News, Provenance, Warning};
 use crate::navigate::Target;
 use crate::search::query::Query;
 use crate::search::symbols::{SymbolSearch, Symbols};
@@ -30,9 +30,9 @@ pub enum Request {
         hidden: Provenance,
     },
     Files(String),
-    /// The lines of the list.
+    /// The lines of the list, or of a branch of a tree.
     Hits(Question),
-    /// Lines that are wanted for something else, such as a jump or a branch of a tree.
+    /// The lines that a jump can go to.
     Lookup(Question),
     /// The meanings of hits that came without them, and so many lines around each.
     Explain {
@@ -54,7 +54,7 @@ pub enum Reply {
         has_changed: bool,
         files: usize,
         freshness: Freshness,
-        warning: Option<String>,
+        warning: Option<Warning>,
     },
     Symbols(Symbols),
     Files(Vec<BString>, usize),
@@ -72,21 +72,36 @@ pub enum Reply {
     Expansion(String, bool),
     Place(Place),
     Failed(String),
+    /// The index was damaged and has been repaired. Whatever is unanswered must be asked again.
+    Repaired,
 }
 
-impl Request {
-    const SLOTS: usize = 8;
+/// A thread, and the request that it is running.
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Choices,
+    Hits,
+    Lookup,
+    Explain,
+    Document,
+    Decorate,
+    Hover,
+    Blame,
+}
 
-    fn slot(&self) -> usize {
+const SLOTS: usize = Slot::Blame as usize + 1;
+
+impl Request {
+    fn slot(&self) -> Slot {
         match self {
-            Request::Symbols { .. } | Request::Files(_) => 0,
-            Request::Hits(_) => 1,
-            Request::Lookup(_) | Request::Expand(..) | Request::Companion(_) | Request::Locate(_) => 2,
-            Request::Explain { .. } => 3,
-            Request::Document(_) => 4,
-            Request::Decorate(..) => 5,
-            Request::Hover(_) => 6,
-            Request::Blame(_) => 7,
+            Request::Symbols { .. } | Request::Files(_) | Request::Locate(_) => Slot::Choices,
+            Request::Hits(_) => Slot::Hits,
+            Request::Lookup(_) | Request::Expand(..) | Request::Companion(_) => Slot::Lookup,
+            Request::Explain { .. } => Slot::Explain,
+            Request::Document(_) => Slot::Document,
+            Request::Decorate(..) => Slot::Decorate,
+            Request::Hover(_) => Slot::Hover,
+            Request::Blame(_) => Slot::Blame,
         }
     }
 }
@@ -107,6 +122,7 @@ struct Shared {
 
 pub struct Service {
     slots: Vec<(Sender<Job>, Cancel)>,
+    indexer: Indexer,
 }
 
 impl Service {
@@ -127,18 +143,18 @@ impl Service {
                 move || jobs.iter().filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer));
             std::thread::Builder::new().stack_size(parallel::STACK).spawn(work).map(|_| (sender, Cancel::default()))
         };
-        Ok(Service { slots: (0..Request::SLOTS).map(start_worker).collect::<Result<_, _>>()? })
+        Ok(Service { slots: (0..SLOTS).map(start_worker).collect::<Result<_, _>>()?, indexer })
     }
 
     pub fn submit(&mut self, ticket: Ticket, request: Request, prefer: Option<String>) {
-        let (jobs, running) = &mut self.slots[request.slot()];
+        self.indexer.note_use();
+        let (jobs, running) = &mut self.slots[request.slot() as usize];
         std::mem::take(running).cancel();
         let _ = jobs.send(Job { ticket, request, prefer, cancel: running.clone() });
     }
 
-    /// Stops the search for the list's lines, and any lookup.
-    pub fn cancel_hits(&self) {
-        self.slots[1..=2].iter().for_each(|(_, running)| running.cancel());
+    pub fn cancel(&self, slot: Slot) {
+        self.slots[slot as usize].1.cancel();
     }
 }
 
@@ -171,8 +187,14 @@ impl Shared {
         };
         let result = engine.serve(job.request, job.prefer.as_deref(), &job.cancel, &mut reply);
         match engine.checked(result) {
-            // The repaired index arrives as a change, and then everything is asked again.
-            Err(error) | Ok(Err(error)) if error.is::<Damaged>() => indexer.repair(),
+            Err(error) | Ok(Err(error)) if error.is::<Damaged>() => {
+                indexer.repair();
+                let is_damaged = |engine: &mut Option<Arc<Engine>>| {
+                    engine.as_ref().is_none_or(|engine| engine.corpus.snapshot.is_damaged())
+                };
+                drop(self.opened.wait_while(lock(&self.engine), is_damaged));
+                reply(Reply::Repaired);
+            }
             Err(error) | Ok(Err(error)) => reply(Reply::Failed(format!("{error:#}"))),
             Ok(Ok(())) => {}
         }

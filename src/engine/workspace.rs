@@ -1,4 +1,4 @@
-//! A checkout with its cache, for a command that runs once.
+//! A checkout with its cache: what a command updates once, and an explorer keeps up to date.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,7 +2,8 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::state::{Focus, Results, State};
+use super::state::{Focus, Results, State, page};
+use crate::engine::Document;
 use crate::user;
 
 /// From this width on, the lists stand beside the preview.
@@ -96,4 +97,29 @@ impl Layout {
         };
         split(self.preview.inner, self.preview.inner.height - footer).0
     }
+}
+
+/// The width of a commit's id, author and date in the gutter.
+const BLAME: usize = 29;
+pub const NARROW_BLAME: usize = 8;
+
+pub fn blame_width(state: &State) -> usize {
+    match state.shows_blame {
+        true if state.area.width >= 70 => BLAME,
+        true => NARROW_BLAME,
+        false => 0,
+    }
+}
+
+/// The columns before the code.
+pub fn gutter_width(state: &State, document: &Document) -> usize {
+    1 + blame_width(state) + document.line_count().to_string().len() + 1
+}
+
+/// How many rows of the overlay's text do not fit.
+pub fn overlay_overflow(state: &State) -> usize {
+    let body = Layout::of(state).body;
+    page(state, usize::from(body.width).saturating_sub(2)).map_or(0, |(_, rows, columns, _)| {
+        rows.len().div_ceil(columns).saturating_sub(usize::from(body.height).saturating_sub(2))
+    })
 }

@@ -17,27 +17,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
 
-pub use state::Start;
+pub use state::{Launch, Start};
 
 use crate::engine::{FileHits, Service, Workspace, folder_name};
 use crate::platform::{self, Signal};
 use crate::user::{Change, Settings, Store};
 use editor::Editor;
-use state::State;
+use state::{Effect, State};
 use terminal::Terminal;
-use update::{Effect, Event};
+use update::Event;
 
 /// The longest that a stream of events can put off a frame.
 const FRAME: Duration = Duration::from_millis(8);
-
-pub struct Launch {
-    pub start: Start,
-    pub refresh: bool,
-    /// The choice is handed back, and no editor opens.
-    pub prints: bool,
-    pub mouse: bool,
-    pub prefer: Option<String>,
-}
 
 pub enum Ending {
     Quit,
@@ -85,10 +76,11 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     let ending = explorer.run(&inbox);
     explorer.changes.send(Change::Leave(explorer.state.last_view())).ok();
     let Explorer { state, terminal, changes, .. } = explorer;
-    drop((terminal, changes));
+    drop(changes);
     // Freeing a million hits one by one would only delay the shell's prompt.
     std::mem::forget(state);
     let _ = saver.join();
+    drop(terminal);
     ending
 }
 
@@ -146,7 +138,7 @@ impl Explorer {
                 Ok(command)
             })?,
             Effect::Ask(ticket, request) => self.service.submit(ticket, request, self.state.prefer.clone()),
-            Effect::Cancel => self.service.cancel_hits(),
+            Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => drop(self.changes.send(change)),
             Effect::Copy(text) => self.terminal.copy(&text)?,
             Effect::Mouse(is_on) => self.terminal.set_mouse(is_on)?,

@@ -87,7 +87,7 @@ impl Terminal {
             };
             let _turn = reading.lock().unwrap_or_else(PoisonError::into_inner);
             let drain = || {
-                while event::poll(Duration::ZERO)? {
+                while event::poll(Duration::from_millis(1))? {
                     let _ = events.send(Event::Input(event::read()?));
                 }
                 io::Result::Ok(())

@@ -4,7 +4,7 @@ use super::Provenance;
 use super::encoding::{put_entries, put_links, put_number};
 use super::segment::{Row, Segment, Trouble};
 use super::terms::{HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in};
-use crate::checkout::{Checkout, Listed, file_name};
+use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
 use crate::lang::{Declaration, Depth, Kind, Language, Outline, Reading, Span, Traits};
@@ -63,8 +63,18 @@ impl Builder {
         self.paths.extend_from_slice(&file.path);
         let ends = [&self.paths, &self.entries, &self.links].map(|section| section.len() as u32);
         let (size, provenance) = (file.size.min(u32::MAX.into()) as u32, Provenance::of(&file.path, &text));
-        Row { stamp: file.stamp, size, modified: file.modified, ends, language: language.id(), provenance, trouble }
-            .put(&mut self.rows);
+        // A read can fail for a reason that passes without the file changing, so it is tried again by the next sweep.
+        let may_pass = file.skip.is_none() && matches!(trouble, Some(Trouble::Skipped(Skip::Vanished | Skip::Failed)));
+        Row {
+            stamp: if may_pass { Stamp::UNSETTLED } else { file.stamp },
+            size,
+            modified: file.modified,
+            ends,
+            language: language.id(),
+            provenance,
+            trouble,
+        }
+        .put(&mut self.rows);
         self.files += 1;
     }
 

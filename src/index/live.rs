@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::{Cache, Progress, Snapshot, update};
-use crate::checkout::{Change, Checkout, Reach, Stamp, Watcher};
+use crate::checkout::{Change, Checkout, Reach, Stamp, WatchError, Watcher};
 
 /// How long the disk must be quiet before a change is read, so that one save is one update. It is longer than a tick
 /// of the file system's clock, so that what is then read has a settled stamp.
@@ -15,6 +15,18 @@ const QUIET: Duration = Duration::from_millis(25);
 const PATIENCE: Duration = Duration::from_millis(300);
 /// The least time between sweeps when changes cannot be watched.
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A watcher hears nothing of writes from another machine, or of ignore rules outside the checkout. So an explorer in use
+/// sweeps this often all the same.
+const DISTRUST: Duration = Duration::from_secs(60);
+
+/// Something that the user should know of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub cause: String,
+    /// What happens instead, in a few words.
+    pub state: &'static str,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
@@ -28,17 +40,21 @@ pub struct News {
     /// The checkout and its index, if either has changed.
     pub index: Option<(Arc<Checkout>, Snapshot)>,
     pub freshness: Freshness,
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
 }
 
 enum Message {
     Change(Change),
     Repair,
+    Use,
 }
 
 /// A handle on the thread.
 #[derive(Clone)]
-pub struct Indexer(Sender<Message>);
+pub struct Indexer {
+    messages: Sender<Message>,
+    last_use: Instant,
+}
 
 impl Indexer {
     /// With `refresh` off, a cache that is whole is used as it is, and nothing is watched.
@@ -60,26 +76,36 @@ impl Indexer {
                 is_whole,
                 changes,
                 watcher: None,
+                has_met_watch_limit: false,
+                last_full_sweep: Instant::now(),
                 refresh,
                 warnings,
                 tell: Box::new(tell),
             };
             live.run(&inbox);
         });
-        Indexer(sender)
+        Indexer { messages: sender, last_use: Instant::now() }
     }
 
     /// Asks for the damaged parts of the index to be built again.
     pub fn repair(&self) {
-        let _ = self.0.send(Message::Repair);
+        let _ = self.messages.send(Message::Repair);
+    }
+
+    /// Says that someone is asking questions, which is when a sweep that is overdue is worth making.
+    pub fn note_use(&mut self) {
+        if self.last_use.elapsed() > DISTRUST / 4 {
+            self.last_use = Instant::now();
+            let _ = self.messages.send(Message::Use);
+        }
     }
 }
 
 #[derive(Default)]
 struct Warnings {
-    settings: Option<String>,
-    watching: Option<String>,
-    saving: Option<String>,
+    settings: Option<Warning>,
+    watching: Option<Warning>,
+    saving: Option<Warning>,
 }
 
 struct Live {
@@ -89,6 +115,8 @@ struct Live {
     is_whole: bool,
     changes: Sender<Message>,
     watcher: Option<Watcher>,
+    has_met_watch_limit: bool,
+    last_full_sweep: Instant,
     refresh: bool,
     warnings: Warnings,
     tell: Box<dyn Fn(News) + Send>,
@@ -123,11 +151,17 @@ impl Live {
 
     fn watch(&mut self) {
         let changes = self.changes.clone();
-        if self.refresh && self.warnings.watching.as_ref().is_none_or(|warning| !warning.contains("limit")) {
-            let watcher = Watcher::new(&self.checkout.root, move |change| drop(changes.send(Message::Change(change))));
-            self.warnings.watching = watcher.as_ref().err().map(|why| format!("{why}; checking for changes by sweeps"));
-            self.watcher = watcher.ok();
+        if self.refresh && !self.has_met_watch_limit {
+            match Watcher::new(&self.checkout.root, move |change| drop(changes.send(Message::Change(change)))) {
+                Ok(watcher) => (self.watcher, self.warnings.watching) = (Some(watcher), None),
+                Err(error) => self.stop_watching(&error),
+            }
         }
+    }
+
+    fn stop_watching(&mut self, error: &WatchError) {
+        (self.watcher, self.has_met_watch_limit) = (None, error.is_limit());
+        self.warnings.watching = Some(Warning { cause: error.to_string(), state: "checking for changes by sweeps" });
     }
 
     fn gather(&mut self, first: Message, inbox: &Receiver<Message>, reach: &mut Reach) {
@@ -140,17 +174,16 @@ impl Live {
                     self.watcher.iter_mut().for_each(|watcher| watcher.forget(&path));
                     reach.add(&path);
                 }
-                Message::Change(Change::Settings) => {
-                    self.reload_settings();
-                    reach.add(b"");
-                }
                 Message::Change(Change::Overflow) => {
                     self.watch();
-                    self.warnings
-                        .watching
-                        .get_or_insert_with(|| "too many changes to follow; swept the whole checkout".to_owned());
+                    self.warnings.watching.get_or_insert(Warning {
+                        cause: "the watcher lost track of changes".to_owned(),
+                        state: "swept it all",
+                    });
                     reach.add(b"");
                 }
+                Message::Use if self.refresh && self.last_full_sweep.elapsed() > DISTRUST => reach.add(b""),
+                Message::Use => {}
                 Message::Repair => {
                     self.snapshot.verify();
                     reach.add(b"");
@@ -164,8 +197,11 @@ impl Live {
 
     fn reload_settings(&mut self) {
         let reopened = self.checkout.reopen();
-        self.warnings.settings = reopened.as_ref().err().map(|error| format!("{error:#}"));
-        if let Ok(checkout) = reopened {
+        self.warnings.settings = reopened
+            .as_ref()
+            .err()
+            .map(|error| Warning { cause: format!("{error:#}"), state: "keeping the old settings" });
+        if let Ok(Some(checkout)) = reopened {
             if super::cache::signature(&checkout) != super::cache::signature(&self.checkout) {
                 self.snapshot = Snapshot::default();
             }
@@ -175,6 +211,13 @@ impl Live {
 
     /// Updates what lies within `reach`, and returns what must be looked at again.
     fn sweep(&mut self, reach: &Reach) -> Reach {
+        // A damaged segment is dropped, and its files lie anywhere.
+        let everything = Reach::everything();
+        let reach = if self.snapshot.is_damaged() { &everything } else { reach };
+        if reach.is_everything() {
+            self.last_full_sweep = Instant::now();
+            self.reload_settings();
+        }
         let listing = self.checkout.list(reach);
         let mut again = Reach::default();
         listing.files.iter().filter(|file| file.stamp == Stamp::UNSETTLED).for_each(|file| again.add(&file.path));
@@ -186,15 +229,26 @@ impl Live {
         };
         let updated =
             update(&self.checkout, &self.cache, (&self.snapshot, self.is_whole), (reach, listing.files), report);
-        if let Some(Err(why)) = self.watcher.as_mut().map(|watcher| watcher.follow(listing.folders, &mut again)) {
-            (self.watcher, self.warnings.watching) = (None, Some(format!("{why}; checking for changes by sweeps")));
+        if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.follow(listing.folders, &mut again)) {
+            self.stop_watching(&error);
         }
         if !self.checkout.root.is_dir() {
-            (self.watcher, self.warnings.watching) = (None, Some("the checkout's folder is gone".to_owned()));
+            (self.watcher, self.warnings.watching) = (
+                None,
+                Some(Warning {
+                    cause: format!("{} is gone", self.checkout.root.display()),
+                    state: "the checkout's folder is gone",
+                }),
+            );
         }
         if updated.has_changed {
-            self.warnings.saving =
-                updated.unsaved.map(|error| format!("cannot write the cache ({error}); working from memory"));
+            self.warnings.saving = updated.unsaved.map(|error| Warning {
+                cause: format!("cannot write the cache ({error})"),
+                state: "working from memory",
+            });
+        }
+        if self.snapshot.is_damaged() && !reach.is_everything() {
+            again.add(b"");
         }
         (self.snapshot, self.is_whole) = (updated.snapshot, true);
         self.tell(updated.has_changed.then_some(&self.snapshot), Freshness::Fresh);

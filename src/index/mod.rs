@@ -14,7 +14,7 @@ mod update;
 
 pub use cache::{Cache, folder_name};
 pub use encoding::{Entry, Link};
-pub use live::{Freshness, Indexer, News};
+pub use live::{Freshness, Indexer, News, Warning};
 pub use provenance::Provenance;
 pub use snapshot::{File, FileId, Snapshot};
 pub use terms::{Presence, Vocabulary};

@@ -20,7 +20,7 @@ pub struct Place {
 pub struct Hit {
     pub line: u32,
     /// The whole line, without its line end.
-    pub text: BString,
+    pub text: Arc<[u8]>,
     /// The matches, as ranges of `text`, in order.
     pub marks: Vec<Span>,
     /// The identifier matched. `None` for a match of text.
@@ -57,7 +57,7 @@ impl Hit {
             Span { start: at.start.min(line.end) - line.start, end: at.end.clamp(line.start, line.end) - line.start };
         Hit {
             line: line_number,
-            text: line.of(&source.text).into(),
+            text: source.copy_of(line),
             marks: vec![mark],
             name,
             meaning: None,
@@ -87,7 +87,7 @@ impl Hit {
     /// `int x = x` defines `x`.
     pub fn explain(&mut self, source: &Source) {
         let Some(line) =
-            source.line(self.line).filter(|line| self.meaning.is_none() && line.of(&source.text) == self.text)
+            source.line(self.line).filter(|line| self.meaning.is_none() && *line.of(&source.text) == *self.text)
         else {
             return;
         };
@@ -110,5 +110,23 @@ impl FileHits {
 
     pub fn place(&self, hit: &Hit) -> Place {
         Place { path: self.path.clone(), line: hit.line, column: hit.column() }
+    }
+}
+
+impl Place {
+    /// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or `grep -n` prints it. A
+    /// column that is not given is 0.
+    pub fn parse(text: &[u8]) -> Option<Place> {
+        let number = |part: &[u8]| {
+            str::from_utf8(part)
+                .ok()
+                .filter(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+                .map(|part| part.parse().unwrap_or(u32::MAX))
+        };
+        let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
+        let first = (1..parts.len()).find(|&index| number(parts[index]).is_some())?;
+        let column = parts.get(first + 1).and_then(|part| number(part)).unwrap_or(0);
+        Some(Place { path: bstr::join(":", &parts[..first]).into(), line: number(parts[first])?, column })
+            .filter(|place| !place.path.is_empty())
     }
 }

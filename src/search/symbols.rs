@@ -53,6 +53,11 @@ impl Symbol {
         Symbol { name, container, kind: entry.kind, role: entry.role, path: file.path().to_owned(), line: entry.line }
     }
 
+    /// Whether the two differ at most in their lines.
+    pub fn is_like(&self, other: &Symbol) -> bool {
+        (&self.name, &self.container, self.kind, &self.path) == (&other.name, &other.container, other.kind, &other.path)
+    }
+
     /// The symbol's declaration in its file as that is now, which may be on another line.
     pub fn locate(&self, source: &Source) -> Option<u32> {
         source.nearest_declaration(&self.name, &self.container, self.kind, self.line)

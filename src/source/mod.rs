@@ -20,6 +20,8 @@ use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::lang::words::{identifier_at, line_around};
 use crate::lang::{Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions};
 
+const LONG_LINE: usize = 1024;
+
 pub struct Source {
     pub path: BString,
     pub text: Vec<u8>,
@@ -30,6 +32,8 @@ pub struct Source {
     reading: OnceLock<Reading>,
     line_starts: OnceLock<Vec<u32>>,
     structure: structure::Structure,
+    /// The last long line that was copied, and where it starts.
+    long_line: Mutex<Option<(u32, Arc<[u8]>)>>,
     passages: Mutex<HashMap<Span, Arc<Passage>>>,
 }
 
@@ -42,7 +46,7 @@ impl Source {
 
     pub fn new(path: &[u8], text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
         let language = Language::of(file_name(path), &text);
-        let (regions, reading, line_starts, structure, passages) = Default::default();
+        let (regions, reading, line_starts, structure, long_line, passages) = Default::default();
         Source {
             path: path.into(),
             text,
@@ -53,6 +57,7 @@ impl Source {
             reading,
             line_starts,
             structure,
+            long_line,
             passages,
         }
     }
@@ -134,6 +139,17 @@ impl Source {
         Some(self.line_around(*self.line_starts().get(number.checked_sub(1)? as usize)?))
     }
 
+    /// A copy of a line. The thousands of hits on one line of a minified file share theirs.
+    pub fn copy_of(&self, line: Span) -> Arc<[u8]> {
+        let copy = || Arc::from(line.of(&self.text));
+        if line.len() < LONG_LINE {
+            return copy();
+        }
+        let mut last = lock(&self.long_line);
+        last.take_if(|(start, _)| *start != line.start);
+        last.get_or_insert_with(|| (line.start, copy())).1.clone()
+    }
+
     /// Where a line has moved to: the nearest that has this text, or else the same number.
     pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
         let nearby = (0..5000).flat_map(|distance| [number.saturating_add(distance), number.saturating_sub(distance)]);
@@ -145,7 +161,17 @@ impl Source {
 
     /// The line that holds an offset, without its line end.
     pub fn line_around(&self, offset: u32) -> Span {
-        let line = line_around(&self.text, offset as usize);
+        // In a very long line, the table is quicker than a search.
+        let near = (offset as usize).saturating_sub(LONG_LINE).min(self.text.len())
+            ..self.text.len().min(offset as usize + LONG_LINE);
+        let found = line_around(&self.text[near.clone()], offset as usize - near.start);
+        let line = if found.len() < LONG_LINE {
+            Span::new(near.start + found.start as usize, near.start + found.end as usize)
+        } else {
+            let (starts, next) = (self.line_starts(), self.line_of(offset) as usize);
+            let last_end = self.text.len() as u32 - u32::from(self.text.ends_with(b"\n"));
+            Span { start: starts[next - 1], end: starts.get(next).map_or(last_end, |start| start - 1) }
+        };
         Span { end: line.end - u32::from(line.of(&self.text).ends_with(b"\r")), ..line }
     }
 }

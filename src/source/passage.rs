@@ -34,7 +34,6 @@ impl Source {
 
     /// A passage that has the token at an offset, and that token's index.
     pub fn passage_at(&self, offset: u32) -> Option<(Arc<Passage>, usize)> {
-        let line = self.line_around(offset);
         let innermost = self.around(offset).next().map(|(_, found)| found).filter(|_| self.language.is_c_family());
         let row = || self.row_at(offset).map(|row| Span { start: row.name.start, end: row.arguments.end });
         let span = match innermost {
@@ -46,10 +45,16 @@ impl Source {
             _ => row(),
         };
         // What is left is a directive, a rival arm or a stray statement, and there a line has to do.
-        let after_hash = line.of(&self.text).trim_ascii_start().strip_prefix(b"#").map_or(line.len(), <[u8]>::len);
-        let rest_of_line =
-            Span::new(line.end as usize - after_hash, continued_line_end(&self.text, line.start as usize));
-        span.into_iter().chain([rest_of_line]).find_map(|span| {
+        let rest_of_line = || {
+            let line = self.line_around(offset);
+            let after_hash = line.of(&self.text).trim_ascii_start().strip_prefix(b"#").map_or(line.len(), <[u8]>::len);
+            let goes_on = line.of(&self.text).trim_ascii_end().ends_with(b"\\");
+            Span::new(
+                line.end as usize - after_hash,
+                if goes_on { continued_line_end(&self.text, line.start as usize) } else { line.end as usize },
+            )
+        };
+        span.into_iter().chain(std::iter::once_with(rest_of_line)).find_map(|span| {
             let passage = self.passage(span);
             let index = passage.tokens(self).index_at(offset)?;
             Some((passage, index))

@@ -37,9 +37,7 @@ pub fn prompt(canvas: &mut Canvas) {
         Freshness::Indexing(Progress { done, total }) => format!("indexing {}% · partial", 100 * done / total.max(1)),
         Freshness::Checking if state.is_partial() => "indexing · partial".to_owned(),
         Freshness::Checking => "checking".to_owned(),
-        Freshness::Fresh => {
-            index.warning.as_ref().and_then(|warning| warning.rsplit("; ").next()).unwrap_or("fresh").to_owned()
-        }
+        Freshness::Fresh => index.warning.as_ref().map_or("fresh", |warning| warning.state).to_owned(),
     };
     let files = match index.freshness {
         Freshness::Indexing(Progress { done, total }) if total > index.files => {

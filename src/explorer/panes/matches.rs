@@ -50,7 +50,7 @@ fn advice(state: &State, matches: &Matches) -> Vec<String> {
         }
         _ if state.is_partial() => "The index is still being built.".to_owned(),
         _ if !matches.nearest.is_empty() => format!("The nearest names are {}.", matches.nearest.join(", ")),
-        Question::Search { .. } if matches.title.starts_with("message:") => {
+        Question::Search { query, .. } if query.message().is_some() => {
             "Try a longer part of the line, or a few of its words in quotes.".to_owned()
         }
         Question::Search { .. } => {

@@ -14,12 +14,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Clear, Widget};
 
-pub use overlays::overlay_overflow;
-pub use preview::gutter_width;
-
 use super::layout::{Layout, Pane};
 use super::state::{Focus, Results, State};
-use crate::display::{Excerpt, cut_end, visible, width};
+use crate::display::{Excerpt, cut_end, fit, visible, width, wrap};
 
 pub fn draw(frame: &mut Frame, state: &State) {
     // The terminal can change size between the update and the frame.
@@ -58,12 +55,6 @@ type Spans = Vec<Span<'static>>;
 
 fn spans_width(spans: &[Span]) -> usize {
     spans.iter().map(Span::width).sum()
-}
-
-/// Pads or cuts text to a width.
-fn fit(text: &str, room: usize) -> String {
-    let text = cut_end(text, room);
-    format!("{text}{}", " ".repeat(room.saturating_sub(width(&text))))
 }
 
 impl Canvas<'_> {
@@ -156,16 +147,4 @@ impl Canvas<'_> {
     fn clear(&mut self, area: Rect) {
         Clear.render(area, self.buffer);
     }
-}
-
-/// Breaks visible text between words.
-fn wrap(text: &str, room: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in text.split_inclusive(' ') {
-        match lines.last_mut().filter(|line| line.is_empty() || width(line) + width(word.trim_end()) <= room) {
-            Some(line) => *line += word,
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

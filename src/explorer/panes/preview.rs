@@ -7,26 +7,11 @@ use ratatui::text::Span as Text;
 use super::{Canvas, Spans, fit, wrap};
 use crate::display::{cut_end, cut_middle, cut_start, glyphs, visible, width};
 use crate::engine::{Document, Emphasis, Span};
+use crate::explorer::layout::{NARROW_BLAME, blame_width, gutter_width};
 use crate::explorer::state::{Focus, State};
 
-/// The width of a commit's id, author and date in the gutter.
-const BLAME: usize = 29;
-const NARROW_BLAME: usize = 8;
 /// How far into a line is ever shown before or after the cursor.
 const REACH: u32 = 2000;
-
-fn blame_width(state: &State) -> usize {
-    match state.shows_blame {
-        true if state.area.width >= 70 => BLAME,
-        true => NARROW_BLAME,
-        false => 0,
-    }
-}
-
-/// The columns before the code.
-pub fn gutter_width(state: &State, document: &Document) -> usize {
-    1 + blame_width(state) + document.line_count().to_string().len() + 1
-}
 
 /// The civil date of a time in seconds since 1970, in UTC.
 fn date(time: i64) -> String {
@@ -175,7 +160,7 @@ impl<'a> Painter<'a> {
                 .filter(|group| group.file.path == self.document.path());
             let hits = groups
                 .flat_map(|group| &group.file.hits)
-                .filter(|hit| hit.line == number && hit.text == line.of(self.document.text()));
+                .filter(|hit| hit.line == number && *hit.text == *line.of(self.document.text()));
             marks.extend(hits.flat_map(|hit| hit.marks.iter().copied().map(moved(line.start))));
         }
         marks

@@ -74,9 +74,7 @@ impl Choice {
     /// How far it is from being the same as another: 0 if it is, a count of lines if it has moved.
     fn distance(&self, other: &Choice) -> Option<u32> {
         match (self, other) {
-            (Choice::Symbol(a), Choice::Symbol(b)) => ((&a.name, &a.container, a.kind, &a.path)
-                == (&b.name, &b.container, b.kind, &b.path))
-                .then(|| a.line.abs_diff(b.line)),
+            (Choice::Symbol(a), Choice::Symbol(b)) => a.is_like(b).then(|| a.line.abs_diff(b.line)),
             (Choice::File(a), Choice::File(b)) => (a == b).then_some(0),
             _ => None,
         }

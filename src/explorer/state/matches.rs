@@ -33,7 +33,7 @@ pub struct Anchor {
     pub section: Section,
     pub path: BString,
     pub line: u32,
-    pub text: BString,
+    pub text: Arc<[u8]>,
 }
 
 #[derive(Clone)]

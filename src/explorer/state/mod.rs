@@ -2,8 +2,10 @@
 
 mod choices;
 mod cursor;
+mod effect;
 mod matches;
 mod overlay;
+mod pages;
 mod preview;
 mod rows;
 mod tree;
@@ -15,18 +17,27 @@ use ratatui::layout::Rect;
 use tui_input::Input;
 
 pub use choices::{Choice, Choices, Offer};
+pub use effect::Effect;
 pub use matches::{Anchor, Matches, Sifting};
 pub use overlay::{Overlay, Purpose};
+pub use pages::page;
 pub use preview::{Preview, Spot};
-pub use rows::{Row, contains_word};
+pub use rows::Row;
 pub use tree::{Branch, Tree};
 
-use super::Launch;
 use super::keymap::{Context, Key, Keymap};
 use super::theme::Theme;
-use super::update::Effect;
-use crate::engine::{Freshness, Order, Place, Provenance, Symbol, Ticket};
+use crate::engine::{Freshness, Order, Place, Provenance, Symbol, Ticket, Warning};
 use crate::user::{self, Memory, Settings};
+
+pub struct Launch {
+    pub start: Start,
+    pub refresh: bool,
+    /// The choice is handed back, and no editor opens.
+    pub prints: bool,
+    pub mouse: bool,
+    pub prefer: Option<String>,
+}
 
 /// What the explorer opens on.
 #[derive(Clone)]
@@ -81,7 +92,7 @@ pub struct Notice {
 pub struct IndexState {
     pub files: usize,
     pub freshness: Freshness,
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
     /// Counts its changes. Whatever was asked at an earlier count is asked again.
     pub generation: u64,
 }

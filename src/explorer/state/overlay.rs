@@ -3,8 +3,8 @@
 use tui_input::Input;
 
 use super::cursor::Cursor;
-use super::{Spot, State, contains_word};
-use crate::engine::Target;
+use super::{Spot, State};
+use crate::engine::{Target, contains_smart_case};
 use crate::explorer::keymap::{COMMANDS, Command};
 
 pub enum Overlay {
@@ -88,7 +88,7 @@ impl State {
                 .collect(),
             _ => Vec::new(),
         };
-        picks.retain(|pick| typed.split_whitespace().all(|word| contains_word(pick.text.as_bytes(), word)));
+        picks.retain(|pick| typed.split_whitespace().all(|word| contains_smart_case(pick.text.as_bytes(), word)));
         picks.sort_by_key(|pick| (!pick.text.starts_with(&format!("{typed} ")), !pick.text.starts_with(typed)));
         picks
     }

@@ -29,7 +29,7 @@ impl Spot {
         let place = Place { path: path.clone(), line: hit.line, column: hit.column() };
         Spot {
             place,
-            text: Some(hit.text.clone()),
+            text: Some(hit.text[..].into()),
             name: hit.name.as_deref().map(str::to_owned),
             leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
         }
@@ -57,7 +57,7 @@ impl Spot {
     pub fn file_hits(&self) -> FileHits {
         let start = self.place.column.saturating_sub(1);
         let (text, name, marks) = (
-            self.text.clone().unwrap_or_default(),
+            self.text.as_ref().map(|text| text[..].into()).unwrap_or_default(),
             self.name.as_deref().map(Into::into),
             vec![Span { start, end: start }],
         );
@@ -250,8 +250,8 @@ impl Preview {
         let mut lines = (u32::from(!may_stay)..=count).map(
             |distance| if is_forward { (row + distance) % count } else { (row + count - distance % count) % count } + 1,
         );
-        let Some(line) =
-            lines.find(|&line| super::contains_word(document.line(line).of(document.text()), &self.sought))
+        let Some(line) = lines
+            .find(|&line| crate::engine::contains_smart_case(document.line(line).of(document.text()), &self.sought))
         else {
             return false;
         };

@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 
 use super::matches::{Group, Matches, Sifting};
 use crate::display::LINES_PER_FILE;
-use crate::engine::{Hit, Order, Question, Section};
+use crate::engine::{Hit, Order, Question, Section, contains_smart_case};
 
 /// A section of declarations in more files than this starts out folded.
 const MOST_DECLARING_FILES: usize = 4;
@@ -76,15 +76,6 @@ impl Row {
     }
 }
 
-/// Case matters only if the word has a capital.
-pub fn contains_word(text: &[u8], word: &str) -> bool {
-    if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        text.contains_str(word)
-    } else {
-        text.windows(word.len().max(1)).any(|window| window.eq_ignore_ascii_case(word.as_bytes()))
-    }
-}
-
 impl Matches {
     /// Which of a group's hits are listed.
     pub fn shown_hits(&self, group: &Group, sifting: Sifting) -> Vec<usize> {
@@ -96,15 +87,7 @@ impl Matches {
             return Vec::new();
         }
         let passes = |hit: &Hit| {
-            let has = |word: &str| {
-                contains_word(&hit.text, word)
-                    || contains_word(&file.path, word)
-                    || hit
-                        .meaning
-                        .as_ref()
-                        .and_then(|meaning| meaning.scope.as_ref())
-                        .is_some_and(|scope| contains_word(scope.as_bytes(), word))
-            };
+            let has = |word: &str| contains_smart_case(&hit.text, word) || contains_smart_case(&file.path, word);
             self.narrowing
                 .split_whitespace()
                 .all(|word| word.strip_prefix('!').map_or_else(|| has(word), |word| word.is_empty() || !has(word)))

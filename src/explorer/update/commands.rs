@@ -1,7 +1,7 @@
 //! What each command of the keymap does.
 
 use super::Effect;
-use crate::engine::{Order, Provenance, Question, Relation, Request, Role, Target};
+use crate::engine::{Order, Provenance, Question, Relation, Request, Role, Slot, Target};
 use crate::explorer::keymap::Command;
 use crate::explorer::state::{Focus, Matches, Overlay, Purpose, Results, Row, Spot, State};
 use crate::user::Change;
@@ -161,8 +161,11 @@ impl State {
 
     /// Stops a search that is running, and says whether there was one.
     fn stop(&mut self) -> bool {
+        if self.jump.take().is_some() {
+            self.effects.push(Effect::Cancel(Slot::Lookup));
+            return true;
+        }
         let was_running = match &mut self.view.results {
-            _ if self.jump.take().is_some() => true,
             Results::Matches(matches) if !matches.is_whole() && self.view.choices.is_none() => {
                 matches.stop();
                 true
@@ -173,7 +176,7 @@ impl State {
             }
             _ => false,
         };
-        self.effects.extend(was_running.then_some(Effect::Cancel));
+        self.effects.extend(was_running.then_some(Effect::Cancel(Slot::Hits)));
         was_running
     }
 

@@ -8,13 +8,12 @@ mod prompt;
 mod replies;
 mod requests;
 
-use bstr::BString;
 use crossterm::event::{self as input, KeyEventKind};
 use ratatui::layout::Rect;
 
 use super::keymap::{Command, Key};
-use super::state::{Focus, Start, State};
-use crate::engine::{FileHits, Reply, Request, Ticket};
+use super::state::{Effect, Focus, Start, State};
+use crate::engine::{Reply, Request, Slot, Ticket};
 use crate::platform::Signal;
 use crate::user::Change;
 
@@ -30,20 +29,6 @@ pub enum Event {
     Trouble(String),
     /// A frame of this size is about to be drawn.
     Frame(Rect),
-}
-
-pub enum Effect {
-    Ask(Ticket, Request),
-    /// Stop the search for the list's lines.
-    Cancel,
-    Edit(FileHits),
-    EditAll(Vec<FileHits>),
-    Copy(BString),
-    Remember(Change),
-    Mouse(bool),
-    Redraw,
-    Suspend,
-    Quit,
 }
 
 impl State {
@@ -68,6 +53,12 @@ impl State {
         self.last_ticket.0 += 1;
         self.effects.push(Effect::Ask(self.last_ticket, request));
         self.last_ticket
+    }
+
+    /// Gives up the search for the list's lines, and any jump.
+    fn cancel(&mut self) {
+        self.jump = None;
+        self.effects.extend([Effect::Cancel(Slot::Hits), Effect::Cancel(Slot::Lookup)]);
     }
 
     fn remember(&mut self, change: Change) {

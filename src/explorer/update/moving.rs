@@ -5,8 +5,7 @@ use ratatui::layout::Position;
 
 use crate::display::glyphs;
 use crate::engine::Relation;
-use crate::explorer::layout::Layout;
-use crate::explorer::panes::gutter_width;
+use crate::explorer::layout::{Layout, gutter_width};
 use crate::explorer::state::{Choice, Focus, Results, Row, State};
 use crate::user::Change;
 

@@ -10,11 +10,12 @@ const MOST_GROUPS: usize = 20_000;
 
 impl View {
     /// Whatever was being asked when the view was left has been cancelled since, and must be asked again.
-    fn resumed(mut self) -> View {
-        self.choices.iter_mut().filter(|choices| !choices.is_complete).for_each(|choices| choices.ticket = None);
+    pub(super) fn resumed(mut self) -> View {
+        self.choices.iter_mut().for_each(|choices| choices.ticket = None);
         (self.preview.document.key, self.preview.decoration.key, self.preview.hover.key) = (None, None, None);
         self.preview.blame.key.take_if(|()| self.preview.blame.answer.is_none());
         match &mut self.results {
+            Results::Matches(matches) if !matches.is_whole() => matches.forget_hits(),
             Results::Matches(matches) => {
                 (matches.ticket, matches.explaining) = (matches.ticket.filter(|_| matches.progress.is_none()), None)
             }
@@ -29,7 +30,7 @@ impl State {
     /// Leaves the view for a new one.
     pub(super) fn go(&mut self, view: View) {
         self.remember_query();
-        self.effects.push(super::Effect::Cancel);
+        self.cancel();
         self.back.push(std::mem::replace(&mut self.view, view.resumed()));
         self.back.drain(..self.back.len().saturating_sub(MOST_VIEWS));
         self.forward.clear();
@@ -49,7 +50,7 @@ impl State {
         match from.pop() {
             Some(view) => {
                 to.push(std::mem::replace(&mut self.view, view.resumed()));
-                self.effects.push(super::Effect::Cancel);
+                self.cancel();
             }
             None if is_forward => self.say("nothing to go forward to"),
             None if self.view.focus == Focus::Prompt => self.say("nothing to go back to"),
@@ -173,7 +174,7 @@ impl State {
             .shown()
             .and_then(|document| document.enclosing(spot.place.line))
             .map_or(spot.place.line, |(_, line)| line);
-        matches.anchor = Some(Anchor { section: Section::Whole, path: spot.place.path, line, text: "\n".into() });
+        matches.anchor = Some(Anchor { section: Section::Whole, path: spot.place.path, line, text: b"\n"[..].into() });
         self.open(Results::Matches(matches.into()));
     }
 

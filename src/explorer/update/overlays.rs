@@ -2,7 +2,7 @@
 
 use crate::engine::{Question, Target};
 use crate::explorer::keymap::{Command, Context, Key};
-use crate::explorer::panes::overlay_overflow;
+use crate::explorer::layout::overlay_overflow;
 use crate::explorer::state::{Focus, Overlay, Purpose, State};
 use crate::user::Change;
 

@@ -2,7 +2,6 @@
 
 use tui_input::InputRequest;
 
-use crate::display::parse_place;
 use crate::engine::{Bare, FIELDS, Place, Query, Question, has_search_term, place_of_frame};
 use crate::explorer::keymap::{Command, Key};
 use crate::explorer::state::{Choices, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View};
@@ -43,12 +42,12 @@ pub fn quoted(text: &str) -> String {
 
 fn pasted_place(text: &str) -> Option<Place> {
     let place = |word: &str| {
-        parse_place(word.trim_matches(['(', ')', ',', '"', '\'']).as_bytes()).filter(|place| {
+        Place::parse(word.trim_matches(['(', ')', ',', '"', '\'']).as_bytes()).filter(|place| {
             place.path.iter().any(|byte| b"./".contains(byte)) && place.path.last().is_some_and(u8::is_ascii_alphabetic)
         })
     };
     Some(text)
-        .filter(|text| !has_field(text) && !text.starts_with('"') && !(text.starts_with('/') && text.ends_with('/')))?
+        .filter(|text| !(has_field(text) || text.starts_with('"') || text.starts_with('/') && text.ends_with('/')))?
         .split_whitespace()
         .find_map(place)
 }
@@ -176,7 +175,7 @@ impl State {
             Reading::Offer(Offer::Start) => {
                 (self.view.choices, self.view.results) = (Some(Choices::at_start(&self.memory)), Results::None);
                 (self.view.preview, self.view.followed) = Default::default();
-                self.effects.push(super::Effect::Cancel);
+                self.cancel();
             }
             Reading::Offer(offer) => {
                 let shown = self
@@ -219,7 +218,7 @@ impl State {
     fn interrupt_results(&mut self) {
         if let Some(matches) = self.view.matches_mut().filter(|matches| matches.progress.is_some()) {
             (matches.ticket, matches.is_outdated) = (None, true);
-            self.effects.push(super::Effect::Cancel);
+            self.cancel();
         }
     }
 

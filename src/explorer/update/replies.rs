@@ -11,9 +11,14 @@ impl State {
                 self.index.generation += u64::from(has_changed);
                 (self.index.files, self.index.freshness) = (files, freshness);
                 if let Some(new) = warning.as_ref().filter(|_| warning != self.index.warning) {
-                    self.warn(new.clone());
+                    self.warn(format!("{}; {}", new.cause, new.state));
                 }
                 self.index.warning = warning;
+            }
+            Reply::Repaired => {
+                self.cancel();
+                self.view = std::mem::take(&mut self.view).resumed();
+                self.say("the index was damaged, and has been repaired");
             }
             _ if self.jump.as_ref().is_some_and(|jump| jump.ticket == ticket) => self.receive_jump(reply),
             _ if view.choices.as_ref().is_some_and(|choices| choices.ticket == Some(ticket)) => {

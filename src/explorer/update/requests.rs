@@ -49,15 +49,10 @@ impl State {
             return;
         };
         let Some(Choice::Symbol(symbol)) = choices.selected() else { return self.view.results = Results::None };
-        let is_listed = |old: &crate::engine::Symbol| {
-            (&old.name, &old.container, old.kind, &old.path)
-                == (&symbol.name, &symbol.container, symbol.kind, &symbol.path)
-        };
-        let is_same = self
-            .view
-            .listed
-            .as_ref()
-            .is_some_and(|(old, row)| is_listed(old) && (old.line == symbol.line || *row == choices.cursor.row));
+        let is_same =
+            self.view.listed.as_ref().is_some_and(|(old, row)| {
+                old.is_like(symbol) && (old.line == symbol.line || *row == choices.cursor.row)
+            });
         let (symbol, row) = (symbol.clone(), choices.cursor.row);
         let question = Question::Page(Target::Symbol(symbol.clone()));
         match self.view.matches_mut() {

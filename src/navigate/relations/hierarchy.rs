@@ -67,6 +67,7 @@ impl Navigator<'_> {
     pub(super) fn derived(&self, classes: Vec<Decl>, is_transitive: bool) -> Vec<(Decl, bool)> {
         let mut all: Vec<(Decl, bool)> = classes.into_iter().map(|class| (class, true)).collect();
         let (roots, mut next) = (all.len(), 0);
+        let mut seen: hashbrown::HashSet<_> = all.iter().map(|(class, _)| class.key()).collect();
         while next < all.len() && !self.cancel.is_cancelled() {
             let is_followed = |(position, (decl, _)): &(usize, &(Decl, bool))| {
                 is_transitive || *position < roots || decl.kind == Kind::Typedef
@@ -74,11 +75,8 @@ impl Navigator<'_> {
             let level: Vec<(Decl, bool)> =
                 all.iter().enumerate().skip(next).filter(is_followed).map(|(_, found)| found.clone()).collect();
             next = all.len();
-            for heir in self.heirs(&level, if is_transitive { &all } else { &all[..roots] }) {
-                if all.iter().all(|(known, _)| *known != heir.0) {
-                    all.push(heir);
-                }
-            }
+            let heirs = self.heirs(&level, if is_transitive { &all } else { &all[..roots] });
+            all.extend(heirs.into_iter().filter(|(heir, _)| seen.insert(heir.key())));
         }
         all.split_off(roots)
             .into_iter()

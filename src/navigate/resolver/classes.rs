@@ -11,6 +11,9 @@ use crate::lang::{Kind, Span, Traits};
 use crate::navigate::includes::Reach;
 use crate::navigate::{Decl, Entity};
 
+/// Far more than any real class has.
+const MOST_ANCESTORS: usize = 256;
+
 /// A class, with its template arguments if they are known.
 #[derive(Clone)]
 pub struct Instance {
@@ -73,7 +76,7 @@ impl Resolver<'_> {
     /// Every base, the nearest first, each with whether the way to it rests on a guess.
     pub fn ancestors(&self, instance: &Instance) -> Vec<(Instance, bool)> {
         let (mut found, mut next) = (vec![(instance.clone(), false)], 0);
-        while let Some((class, is_doubtful)) = found.get(next).cloned() {
+        while let Some((class, is_doubtful)) = found.get(next).filter(|_| next < MOST_ANCESTORS).cloned() {
             for base in self.bases(&class).iter() {
                 let new = base.class().filter(|base| found.iter().all(|(known, _)| known.decl != base.decl));
                 found.extend(new.map(|class| (class.clone(), is_doubtful || base.is_doubtful)));

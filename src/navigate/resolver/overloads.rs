@@ -382,7 +382,7 @@ impl Resolver<'_> {
                 }
                 None => {
                     self.fit(given, &self.resolve_type(pattern, class.site(&bindings)), false) == Fit::Exact
-                        && given.pointee().is_some() == !pattern.layers.is_empty()
+                        && given.pointee().is_some() != pattern.layers.is_empty()
                 }
             };
             let is_match = patterns.len() == given.len() && patterns.iter().zip(&given).all(&mut fits);

@@ -4,7 +4,7 @@ mod parse;
 mod terms;
 
 pub use parse::{Bare, FIELDS, has_search_term};
-pub use terms::{NamePattern, Term};
+pub use terms::{NamePattern, Term, contains_smart_case};
 
 #[derive(Clone, Debug)]
 pub struct Query {
@@ -78,6 +78,11 @@ impl Query {
         self.root = Node::All(vec![self.root, Node::Term(self.terms.len())]);
         self.terms.push(term);
         self
+    }
+
+    /// The log line, if the query asks what printed one.
+    pub fn message(&self) -> Option<&str> {
+        self.terms.iter().find_map(|term| if let Term::Message(text) = term { Some(text.as_str()) } else { None })
     }
 
     /// The bare words, where they were read as fuzzy names.

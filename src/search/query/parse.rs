@@ -66,7 +66,12 @@ impl Query {
         if !parser.rest.is_empty() {
             return fail("this `)` closes nothing; put it in quotes to search for it");
         }
-        Ok(Query { root, terms: parser.terms })
+        let query = Query { root, terms: parser.terms };
+        let finders = query.terms.iter().filter(|term| term.finds_lines()).count();
+        if query.message().is_some() && (finders > 1 || query.listing_terms().count() != 1) {
+            return fail("`message:` stands alone, or with `path:` and `type:`");
+        }
+        Ok(query)
     }
 }
 

@@ -51,7 +51,7 @@ impl NamePattern {
         let ends_after = |start: usize| seams().chain([qualified.len()]).filter(move |&end| end > start);
         [0].into_iter()
             .chain(seams().map(|at| at + 2))
-            .any(|start| ends_after(start).any(|end| self.matches(qualified[start..end].as_bytes())))
+            .any(|start| ends_after(start).any(|end| self.matches(&qualified.as_bytes()[start..end])))
     }
 }
 
@@ -67,10 +67,7 @@ impl Term {
     /// `None` for a term that is not about files.
     pub fn of_file(&self, path: &[u8], language: &Language) -> Option<bool> {
         Some(match self {
-            Term::PathPart(part) if part.bytes().any(|byte| byte.is_ascii_uppercase()) => path.contains_str(part),
-            Term::PathPart(part) => {
-                path.windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
-            }
+            Term::PathPart(part) => contains_smart_case(path, part),
             Term::PathGlob(glob) => glob.matched_path_or_any_parents(platform::path_of(path), false).is_ignore(),
             Term::Type(name) => language.names.contains(&name.as_str()),
             _ => return None,
@@ -92,5 +89,14 @@ impl Term {
             Term::In(name) => name.matches_within(container),
             _ => return None,
         })
+    }
+}
+
+/// Case matters only if the part has a capital.
+pub fn contains_smart_case(text: &[u8], part: &str) -> bool {
+    if part.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        text.contains_str(part)
+    } else {
+        text.windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
     }
 }

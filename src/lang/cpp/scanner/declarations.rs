@@ -191,10 +191,10 @@ impl Scanner<'_> {
             head.traits |= Traits::OLD_STYLE;
             return Err(Stop::At(body));
         }
-        if name.end == at + 1 && (is_first || is_shouted(tokens.word(at))) && !self.names_constructor(name, scope) {
-            if let Some(next) = self.macro_call(at, is_first, head, scope) {
-                return Err(Stop::Done(next));
-            }
+        let may_be_macro =
+            name.end == at + 1 && (is_first || is_shouted(tokens.word(at))) && !self.names_constructor(name, scope);
+        if let Some(next) = may_be_macro.then(|| self.macro_call(at, is_first, head, scope)).flatten() {
+            return Err(Stop::Done(next));
         }
         Ok(self.push(Item::Call(name), after))
     }
@@ -283,7 +283,7 @@ impl Scanner<'_> {
     fn undeclared(&mut self, range: std::ops::Range<usize>, base: usize, head: &Head, scope: Scope) -> Stop {
         let (tokens, stop) = (self.tokens, range.end);
         self.note_rows(base);
-        let end = self.initialiser_end(stop);
+        let end = if matches!(tokens.tag(stop), b'=' | b':') { self.initialiser_end(stop) } else { stop };
         if let [Item::Name(name)] = self.items[base..]
             && name.end - name.start == stop - head.start
             && name.last == name.start

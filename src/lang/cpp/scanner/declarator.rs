@@ -100,10 +100,9 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let after = tokens.skip(open);
         let starts_with_pointer = matches!(tokens.tag(open + 1), b'*' | b'^');
-        if !matches!(tokens.tag(after), b'(' | b'[')
-            && !(starts_with_pointer && matches!(tokens.tag(after), b';' | b'=' | b','))
-            || tokens.tag(after) == b'[' && tokens.tag(after + 1) == b'['
-        {
+        let can_go_on = matches!(tokens.tag(after), b'(' | b'[')
+            || starts_with_pointer && matches!(tokens.tag(after), b';' | b'=' | b',');
+        if !can_go_on || tokens.tag(after) == b'[' && tokens.tag(after + 1) == b'[' {
             return None;
         }
         let (mut at, mut close) = (open + 1, after - 1);

@@ -1,0 +1,110 @@
+//! `def`: from a name to what the compiler would take it for.
+
+use crate::marked::assert_definitions;
+
+#[test]
+fn blocks_shadow() {
+    assert_definitions(&[(
+        "a.c",
+        "int ‹g›n;\nint f(int ‹a›n) {\n  { int ‹l›n = 1; use(«l»n); }\n  return «a»n;\n}\nint h(void) { return «g»n; }\n",
+    )]);
+}
+
+#[test]
+fn file_local_names_and_headers() {
+    assert_definitions(&[
+        (
+            "one.c",
+            "#include \"lib.h\"\nstatic void ‹s›step(void) {}\nvoid run(void) { «s»step(); «o»open_it(); «m»LIMIT; }\n",
+        ),
+        ("two.c", "static void step(void) {}\n#define LIMIT 2\n"),
+        ("lib.h", "void «o»open_it(void);\n#define ‹m›LIMIT 1\n"),
+        ("lib.c", "#include \"lib.h\"\nvoid ‹o›open_it(void) {}\n"),
+    ]);
+}
+
+#[test]
+fn namespaces_using_and_aliases() {
+    assert_definitions(&[(
+        "a.cpp",
+        "namespace a { int ‹a›v; namespace b { int ‹b›v; int f() { return «b»v; } } }\nnamespace c { int ‹c›w; int ‹z›z; }\nnamespace d { int w, z; }\nnamespace ab = a::b;\nusing c::w;\nint g() { using namespace c; return a::«a»v + ab::«b»v + «c»w + «z»z; }\n",
+    )]);
+}
+
+const SHAPES: &str = "struct Other { int size(); Other *next(); int id; };\nstruct Base { int ‹size›size(); int ‹id›id; };\nstruct Node : Base { Node *‹next›next(); };\ntypedef Node *Link;\ntemplate <class T> struct Box { T *operator->(); T &get(); };\ntemplate <class T, class U> T *dyn_cast(U *);\n";
+
+#[test]
+fn receivers() {
+    let text = "#include \"shapes.h\"\nvoid f(Link p, Box<Node> b, Node all[], void *raw, Base *base) {\n  p->«next»next()->«size»size();\n  b->«size»size(); b.get().«id»id;\n  all[1].«id»id; (*p).«id»id;\n  ((Node *)raw)->«id»id; static_cast<Node *>(raw)->«next»next();\n  if (auto *n = dyn_cast<Node>(base)) n->«next»next();\n  auto &again = *p; again.«id»id;\n}\nstruct Leaf : Node { int g() { return this->«id»id + «size»size(); } };\n";
+    assert_definitions(&[("shapes.h", SHAPES), ("a.cpp", text)]);
+}
+
+#[test]
+fn standard_containers_and_smart_pointers() {
+    let text = "#include \"shapes.h\"\nvoid f(std::vector<Node *> v, std::map<int, Node> m, std::unique_ptr<Node> u) {\n  v[0]->«id»id; (*v.begin())->«id»id; u->«next»next();\n  for (auto n : v) n->«size»size();\n  for (auto &[key, node] : m) node.«id»id;\n  m.find(1)->second.«id»id;\n  std::make_shared<Node>()->«id»id;\n  v.«»size();\n}\n";
+    assert_definitions(&[("shapes.h", SHAPES), ("a.cpp", text)]);
+}
+
+#[test]
+fn overloads() {
+    let text = "struct A {}; struct B : A {};\nvoid ‹0›f() {}\nvoid ‹i›f(int) {}\nvoid ‹s›f(const char *) {}\nvoid ‹a›f(A *) {}\nstruct C { int ‹m›at() { return 0; } int ‹c›at() const { return 0; } };\ntemplate <class T> void t(T &) {}\ntemplate <class T> void ‹p›t(T *) {}\nvoid g(B *b, C m, const C &c) { «0»f(); «i»f(1); «s»f(\"x\"); «a»f(b); m.«m»at(); c.«c»at(); «p»t(b); «?i»f(unknown); }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
+fn specialisations() {
+    let text = "template <class T> struct Info { static int ‹any›key(); };\ntemplate <class T> struct Info<T *> { static int ‹p›key(); };\ntemplate <> struct Info<short> { static int ‹s›key(); };\nint f() { return Info<char *>::«p»key() + Info<short>::«s»key() + Info<int>::«?any»key(); }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
+fn designated_initialisers_and_offsetof() {
+    let text = "struct other { int x, in; };\nstruct point { int ‹x›x; };\nstruct line { struct point ‹in›in; union { int ‹u›u; }; };\nstruct line all[] = { [0] = { .«in»in = { .«x»x = 1 } }, { .in.«x»x = 2, .«u»u = 3 } };\nint f(void) { return (struct point){ .«x»x = 1 }.x + offsetof(struct line, «in»in); }\n";
+    assert_definitions(&[("a.c", text)]);
+}
+
+#[test]
+fn x_macro_rows_define_enumerators() {
+    assert_definitions(&[
+        ("ops.def", "OP(‹add›Add, 1)\nOP(‹sub›Sub, 2)\n"),
+        (
+            "a.cpp",
+            "struct Op { enum {\n#define OP(name, n) name = n,\n#include \"ops.def\"\n#undef OP\n}; };\nnamespace tok { enum {\n#define OP(name, n) kw_##name,\n#include \"ops.def\"\n}; }\n#define COLOURS(X) X(‹red›RED) X(BLUE)\n#define NAME(c) c,\nenum { COLOURS(NAME) };\nint f() { return Op::«add»Add + tok::«sub»kw_Sub + «red»RED; }\n",
+        ),
+    ]);
+}
+
+#[test]
+fn an_answer_stays_in_its_own_copy_of_a_library() {
+    assert_definitions(&[
+        ("old/include/lib/api.h", "int version();\n"),
+        ("old/src/api.cpp", "#include \"lib/api.h\"\nint ‹old›version() { return 1; }\n"),
+        ("old/app/main.cpp", "#include \"lib/api.h\"\nint f() { return «old»version(); }\n"),
+        ("new/include/lib/api.h", "int version();\n"),
+        ("new/src/api.cpp", "#include \"lib/api.h\"\nint ‹new›version() { return 2; }\n"),
+        ("new/app/main.cpp", "#include \"lib/api.h\"\nint f() { return «new»version(); }\n"),
+    ]);
+}
+
+#[test]
+fn arms_assume_gcc_on_linux() {
+    let text = "#define MODE FAST\n#define FAST 2\n#ifdef _WIN32\n#define SEP 1\n#elif defined(__linux__) && MODE == 2\n#define ‹s›SEP 2\n#else\n#define SEP 3\n#endif\n#ifdef A\nstatic int pick(void) { return 1; }\n#else\nstatic int ‹p›pick(void) { return 2; }\nint same_arm(void) { return «p»pick(); }\n#endif\nint f(void) { return «?s»SEP + «?p»pick(); }\n";
+    assert_definitions(&[("a.c", text)]);
+}
+
+#[test]
+fn an_unknown_receiver_gives_a_candidate() {
+    assert_definitions(&[(
+        "a.cpp",
+        "struct A { int ‹m›weight; };\ntemplate <class T> int f(T t) { return t.«?m»weight; }\n",
+    )]);
+}
+
+#[test]
+fn cycles_end() {
+    assert_definitions(&[
+        ("a.h", "#include \"b.h\"\nstruct A : B { int ‹own›own; };\ntypedef U T;\n"),
+        ("b.h", "#include \"a.h\"\nstruct B : A {};\ntypedef T U;\n"),
+        ("a.cpp", "#include \"a.h\"\nint f(B b, T t) { return b.«own»own + b.«»none + t.«»own; }\n"),
+    ]);
+}

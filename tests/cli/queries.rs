@@ -1,0 +1,91 @@
+//! The query language, and the ranking of symbols.
+
+use crate::marked::fields;
+use crate::project::Project;
+
+fn pantry() -> Project {
+    Project::new(&[
+        ("app/use.c", "int eat(void) {\n  jam = 1; // Jam today\n  return spread(jam);\n}\n"),
+        ("lib/jar.c", "int jam;\nint spread(int jam) {\n  return jam + jammed;\n}\n"),
+        ("test/t.c", "int jam;\n"),
+        ("tea.py", "tea = 'no jam, (sorry)'\n"),
+    ])
+}
+
+#[test]
+fn each_term() {
+    let project = pantry();
+    for (query, wanted) in [
+        ("refs:jam", "lib/jar.c:1 lib/jar.c:2 lib/jar.c:3 test/t.c:1 app/use.c:2 app/use.c:3"),
+        ("defs:jam", "lib/jar.c:1 lib/jar.c:2 test/t.c:1"),
+        ("refs:jam?e*", "lib/jar.c:3"),
+        ("Jam", "app/use.c:2"),
+        ("full:TODAY", ""),
+        ("\"jam, (sorry)\"", "tea.py:1"),
+        (r"/^int \w+;$/ -path:test", "lib/jar.c:1"),
+        ("jam type:python", "tea.py:1"),
+        ("refs:jam path:*/u*.c", "app/use.c:2 app/use.c:3"),
+        ("refs:jam kind:argument", "lib/jar.c:2"),
+        ("refs:jam role:write", "app/use.c:2"),
+        ("refs:jam in:spread -role:definition", "lib/jar.c:3"),
+        ("kind:function path:lib", "lib/jar.c:2"),
+        ("refs:eat refs:spread", "app/use.c:1 app/use.c:3"),
+        ("refs:spread AND NOT refs:eat", "lib/jar.c:2"),
+        ("(refs:jam path:test) OR refs:tea", "tea.py:1 test/t.c:1"),
+    ] {
+        assert_eq!(project.places(&["search", query]).join(" "), wanted, "{query}");
+    }
+}
+
+#[test]
+fn a_malformed_query_gets_one_clear_line() {
+    let project = pantry();
+    for (query, cause) in [
+        ("(refs:a", "not closed"),
+        ("\"open", "closing"),
+        ("/(/", "regular expression"),
+        ("refs:", "needs a value"),
+        ("kind:blob", "no kind"),
+        ("colour:red", "no field"),
+        ("a OR", "missing"),
+    ] {
+        let output = project.run(&["search", query]);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(
+            (output.status.code(), message.lines().count(), message.contains(cause)),
+            (Some(2), 1, true),
+            "{query}: {message}"
+        );
+    }
+}
+
+#[test]
+fn files_can_be_sorted_by_path_or_last_change() {
+    let project = pantry();
+    let file = std::fs::File::options().write(true).open(project.root().join("test/t.c")).unwrap();
+    file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(60)).unwrap();
+    assert_eq!(project.places(&["search", "refs:jam", "--sort", "path"])[0], "app/use.c:2");
+    assert_eq!(project.places(&["search", "refs:jam", "--sort", "modified"])[0], "test/t.c:1");
+}
+
+#[test]
+fn the_ranking_of_symbols() {
+    let project = Project::new(&[
+        ("a/early.h", "class Queue;\n#define QUEUE_MAX 1\nint drainQueue();\n"),
+        (
+            "src/queue.h",
+            "class Queue {\n  Queue() {}\n  void pushBack() {}\n};\nclass QueueView {\n  void pushBack() {}\n};\n",
+        ),
+        ("gen/tables.h", "class Queue {};\n"),
+        ("tests/fake.h", "class Queue {};\n"),
+    ]);
+    let ranked = |pattern: &[&str]| fields(&project, &[&["symbols"], pattern].concat(), &["path", "line"]);
+    assert_eq!(
+        ranked(&["Queue", "--limit", "6"]),
+        "src/queue.h 1, src/queue.h 2, tests/fake.h 1, a/early.h 1, gen/tables.h 1, src/queue.h 5"
+    );
+    assert_eq!(ranked(&["QView::pshb"]), "src/queue.h 6");
+    assert_eq!(ranked(&["Queue::pushBack"]), "src/queue.h 3, src/queue.h 6");
+    assert_eq!(ranked(&["queue path:early kind:macro"]), "a/early.h 2");
+    assert_eq!(ranked(&["Queue", "--only", "path:tests"]), "tests/fake.h 1");
+}

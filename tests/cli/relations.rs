@@ -1,0 +1,82 @@
+//! From a symbol to all that is linked with it.
+
+use crate::marked::fields;
+use crate::project::Project;
+
+fn zoo() -> Project {
+    Project::new(&[
+        (
+            "zoo.h",
+            "struct Animal {\n  virtual int legs() const = 0;\n  int age;\n};\nstruct Dog : Animal {\n  Dog(int age);\n  int legs() const override;\n  int legs(int lost);\n};\ntypedef Dog Hound;\nstruct Pup : Hound {\n  int legs() const { return 4; }\n};\nstruct Table { int legs(); int age; };\n",
+        ),
+        (
+            "zoo.cpp",
+            "#include \"zoo.h\"\nDog::Dog(int years) { age = years; }\nint Dog::legs() const { return 4; }\nint count(Animal &a, Dog &d, Table &t) {\n  t.age++;\n  t.legs();\n  a.legs();\n  return d.legs() + d.age;\n}\ntemplate <class T> int any(T t) { return t.age; }\nstatic int idle;\n",
+        ),
+        ("notes.txt", "legs and age\n"),
+    ])
+}
+
+#[test]
+fn uses_leave_out_namesakes_and_mark_candidates() {
+    assert_eq!(
+        fields(&zoo(), &["uses", "Animal::age"], &["line", "role", "certain", "from"]),
+        "2 write true Animal::age, 8 use true Animal::age, 10 use false Animal::age"
+    );
+    assert_eq!(zoo().places(&["uses", "Animal::age", "--only", "role:write"]), ["zoo.cpp:2"]);
+}
+
+#[test]
+fn callers_come_through_a_base_too() {
+    assert_eq!(
+        fields(&zoo(), &["callers", "zoo.cpp:3:10"], &["line", "scope", "certain"]),
+        "8 count true, 7 count false"
+    );
+    assert_eq!(fields(&zoo(), &["callees", "count"], &["line", "name"]), "6 legs, 7 legs, 8 legs");
+}
+
+#[test]
+fn the_hierarchy_is_transitive() {
+    let zoo = zoo();
+    assert_eq!(zoo.places(&["derived", "Animal"]), ["zoo.h:5", "zoo.h:11"]);
+    assert_eq!(zoo.places(&["bases", "Pup"]), ["zoo.h:5", "zoo.h:1"]);
+    assert_eq!(zoo.places(&["overrides", "Animal::legs"]), ["zoo.h:7", "zoo.h:12"]);
+    assert_eq!(zoo.places(&["bases", "Pup::legs"]), ["zoo.h:7", "zoo.h:2"]);
+}
+
+#[test]
+fn declarations_members_and_types() {
+    let zoo = zoo();
+    assert_eq!(zoo.places(&["decls", "zoo.cpp:3:10"]), ["zoo.h:7"]);
+    assert_eq!(zoo.places(&["def", "Animal::legs"]), ["zoo.h:2"]);
+    assert_eq!(fields(&zoo, &["members", "Dog"], &["line"]), "6, 7, 8, 2, 3");
+    assert_eq!(zoo.places(&["type", "zoo.cpp:8:10"]), ["zoo.h:5"]);
+}
+
+#[test]
+fn unused_definitions() {
+    assert_eq!(fields(&zoo(), &["unused", "zoo.cpp"], &["name"]), "count, any, idle");
+}
+
+#[test]
+fn every_way_to_call_a_constructor() {
+    let text = "struct P {\n  P() {}\n  P(int n) {}\n};\nstruct H { P p; H() : p(1) {} };\nvoid f(std::vector<P> v) {\n  P a(1);\n  new P(2);\n  std::make_unique<P>(3);\n  v.emplace_back(4);\n  P b;\n  P *none;\n}\n";
+    let project = Project::new(&[("a.cpp", text)]);
+    assert_eq!(
+        fields(&project, &["callers", "a.cpp:3:3"], &["line", "role"]),
+        "5 call, 7 call, 8 call, 9 call, 10 call"
+    );
+    assert_eq!(project.places(&["callers", "a.cpp:2:3"]), ["a.cpp:11"]);
+}
+
+#[test]
+fn includers_mean_this_very_file() {
+    let project = Project::new(&[
+        ("a/acl.h", ""),
+        ("a/x.c", "#include \"acl.h\"\n#include <stdio.h>\n"),
+        ("b/acl.h", ""),
+        ("b/y.c", "#include \"acl.h\"\n#include \"../a/acl.h\"\n"),
+    ]);
+    assert_eq!(project.places(&["includers", "a/acl.h"]), ["a/x.c:1", "b/y.c:2"]);
+    assert_eq!(fields(&project, &["includes", "a/x.c"], &["line", "leads_to"]), "1 a/acl.h:1:1, 2 -");
+}
