@@ -123,13 +123,23 @@ impl Builder {
     /// Whether `é` or `—` is part of a word takes decoding, so only the ASCII around them is indexed.
     #[inline(always)]
     fn add_words_in(&mut self, text: &[u8], span: Span, vocabulary: Vocabulary, shortest: usize, is_ascii: bool) {
-        each_word(text, span, |word| {
-            if !is_ascii && !word.of(text).is_ascii() {
-                ascii_words(word.of(text)).chain([NOT_ASCII]).for_each(|part| self.post(hash(vocabulary, part)));
-            } else if !text[word.start as usize].is_ascii_digit() && word.len() >= shortest {
-                self.post(hash_in(vocabulary, text, word.start as usize, word.end as usize));
-            }
-        });
+        each_word(
+            text,
+            span,
+            #[inline(always)]
+            |word| {
+                if !is_ascii && !word.of(text).is_ascii() {
+                    self.add_ascii_parts(word.of(text), vocabulary);
+                } else if !text[word.start as usize].is_ascii_digit() && word.len() >= shortest {
+                    self.post(hash_in(vocabulary, text, word.start as usize, word.end as usize));
+                }
+            },
+        );
+    }
+
+    #[cold]
+    fn add_ascii_parts(&mut self, word: &[u8], vocabulary: Vocabulary) {
+        ascii_words(word).chain([NOT_ASCII]).for_each(|part| self.post(hash(vocabulary, part)));
     }
 
     fn add_structure(&mut self, text: &[u8], outline: &Outline) {

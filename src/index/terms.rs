@@ -41,6 +41,16 @@ impl Presence {
 
 pub const HASH_BITS: u32 = 28;
 
+/// For each count, a mask of so many bytes.
+const FIRST_BYTES: [u128; 17] = {
+    let (mut masks, mut count) = ([0; 17], 1);
+    while count <= 16 {
+        masks[count] = u128::MAX >> (128 - 8 * count);
+        count += 1;
+    }
+    masks
+};
+
 /// A part of the cache's format: change it, and the version must change.
 #[inline(always)]
 pub fn hash(vocabulary: Vocabulary, word: &[u8]) -> u32 {
@@ -66,6 +76,6 @@ pub fn hash_in(vocabulary: Vocabulary, text: &[u8], mut start: usize, end: usize
         state = mix(state, load(start));
         start += 16;
     }
-    let last = load(start) & u128::MAX.checked_shr(8 * (16 - (end - start)) as u32).unwrap_or(0);
+    let last = load(start) & FIRST_BYTES[end - start];
     (mix(state, last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as u32
 }

@@ -1,26 +1,58 @@
-//! Rewrites one function so that tree-sitter, which has no preprocessor, can parse it. Every token that is kept stays
-//! at its offset.
+//! Rewrites one function so that tree-sitter, which has no preprocessor, can parse it. What cannot declare anything
+//! is left out, since the time of a parse goes by its length.
 
 use std::ops::Range;
 
+use super::expression::is_assignment;
 use super::keywords::{Keyword, is_cpp_only, is_shouted, looks_like_macro};
-use super::tokens::{CHARACTER, STRING, Tokens, WORD};
+use super::tokens::{ARROW, CHARACTER, STRING, Tokens, WORD};
 use crate::lang::{Conventions, Declaration, Span, Traits};
 
+/// The most tokens in an expression that is left out.
+const LONGEST_DROPPED: usize = 400;
 /// Stands for the function's own head, which the scanner has read already.
 const HEAD: &[u8] = b"void f() ";
 
 pub struct Repaired {
     pub text: Vec<u8>,
-    /// The offset in the file of the byte after [`HEAD`].
-    origin: u32,
+    /// For each run of text between blanks: its offset here, and in the file.
+    runs: Vec<(u32, u32)>,
 }
 
 impl Repaired {
     /// The span in the file of a range of the repaired text.
     pub fn span(&self, range: Range<usize>) -> Span {
-        let in_file = |offset: usize| self.origin + offset.saturating_sub(HEAD.len()) as u32;
-        Span { start: in_file(range.start), end: in_file(range.end) }
+        let in_file = |offset: usize| {
+            let run = self.runs[..self.runs.partition_point(|&(start, _)| start as usize <= offset)].last();
+            run.map_or(0, |&(start, in_file)| in_file + offset as u32 - start)
+        };
+        let ends_with_text = range.end > range.start && self.text.get(range.end - 1).is_some_and(|&byte| byte != b' ');
+        Span {
+            start: in_file(range.start),
+            end: if ends_with_text { in_file(range.end - 1) + 1 } else { in_file(range.end) },
+        }
+    }
+}
+
+/// The function while it is being mended. Every token that is kept is still at its offset.
+struct Draft {
+    text: Vec<u8>,
+    /// The offset in the file of the byte after [`HEAD`].
+    origin: u32,
+}
+
+impl Draft {
+    /// Makes each run of blanks one.
+    fn squeezed(self) -> Repaired {
+        let (mut text, mut runs, mut offset) = (Vec::with_capacity(self.text.len() / 2), Vec::new(), 0);
+        for run in self.text.split(|&byte| byte == b' ') {
+            if !run.is_empty() {
+                runs.push((text.len() as u32, (self.origin + offset).saturating_sub(HEAD.len() as u32)));
+                text.extend(run.iter().chain(b" "));
+            }
+            offset += run.len() as u32 + 1;
+        }
+        Repaired { text, runs }
     }
 
     fn at(&mut self, span: Span) -> &mut [u8] {
@@ -47,7 +79,7 @@ pub fn repair(tokens: Tokens, function: &Declaration, is_cpp: bool, conventions:
     let end = body.end.max(function.parameters.end).max(origin);
     let mut text = HEAD.to_vec();
     text.resize(HEAD.len() + (end - origin) as usize, b' ');
-    let mut repairer = Repairer { tokens, is_cpp, conventions, out: Repaired { text, origin } };
+    let mut repairer = Repairer { tokens, is_cpp, conventions, out: Draft { text, origin } };
     if has_parameters {
         repairer.out.text[HEAD.len() - 3..HEAD.len()].fill(b' ');
         repairer.copy(tokens.range_of(function.parameters));
@@ -59,14 +91,14 @@ pub fn repair(tokens: Tokens, function: &Declaration, is_cpp: bool, conventions:
         repairer.out.put(Span { start: function.body.start, end: function.body.start + 1 }, b"");
     }
     repairer.out.text.extend(if body.is_empty() { &b"{}"[..] } else { b"" });
-    repairer.out
+    repairer.out.squeezed()
 }
 
 struct Repairer<'a> {
     tokens: Tokens<'a>,
     is_cpp: bool,
     conventions: &'a Conventions,
-    out: Repaired,
+    out: Draft,
 }
 
 impl Repairer<'_> {
@@ -108,6 +140,17 @@ impl Repairer<'_> {
             Some(Keyword::Tag) if tokens.before(index) == b',' && tokens.tag(index + 2) == b',' => {
                 return self.replace(index..index + 1, b"");
             }
+            Some(Keyword::Statement) if word == b"return" => return self.drop_expression(index + 1),
+            Some(Keyword::Statement) if matches!(word, b"if" | b"while" | b"switch") && next == b'(' => {
+                let declares = tokens
+                    .outer(tokens.inside(index + 1))
+                    .any(|at| is_assignment(tokens, at) && tokens.before(at) == WORD);
+                return if declares || self.has_braces(index + 1..after) {
+                    index + 1
+                } else {
+                    self.replace(index + 1..after, b"(0)")
+                };
+            }
             Some(_) => return index + 1,
             None => {}
         }
@@ -117,8 +160,31 @@ impl Repairer<'_> {
             return self.replace(index..after, b"");
         } else if next == b'(' && self.starts_statement(index) && !is_cpp_only(word) {
             return self.mend_macro_statement(index, after);
+        } else if matches!(tokens.before(index), b';' | b'{' | b'}')
+            && (matches!(next, b'.' | ARROW) || is_assignment(tokens, index + 1))
+        {
+            return self.drop_expression(index).max(index + 1);
+        } else if next == b'(' && matches!(tokens.before(index), b'.' | ARROW | b'=') && !self.has_braces(index..after)
+        {
+            return self.replace(index + 1..after, b"(").max(self.replace(after - 1..after, b")"));
         }
         index + 1
+    }
+
+    /// Only a lambda or a statement in braces lets an expression declare something.
+    fn has_braces(&self, range: Range<usize>) -> bool {
+        range.into_iter().any(|index| self.tokens.tag(index) == b'{')
+    }
+
+    /// Blanks the expression that runs from a token to the next semicolon, if it declares nothing.
+    fn drop_expression(&mut self, start: usize) -> usize {
+        let tokens = self.tokens;
+        let end =
+            (start..tokens.len()).take(LONGEST_DROPPED).find(|&index| matches!(tokens.tag(index), b';' | b'{' | b'}'));
+        let is_whole = |end: &usize| {
+            tokens.tag(*end) == b';' && tokens.outer(start..end + 1).all(|index| tokens.tag(index) != b')')
+        };
+        end.filter(is_whole).map_or(start, |end| self.replace(start..end, b""))
     }
 
     fn replace(&mut self, range: Range<usize>, replacement: &[u8]) -> usize {
@@ -184,6 +250,7 @@ impl Repairer<'_> {
                 self.replace(name..after, b"if(0)")
             }
             WORD if tokens.lines_before(after) > 0 => self.replace(name..after, b""),
+            b';' | b'.' | ARROW => self.drop_expression(name).max(name + 1),
             _ => name + 1,
         }
     }

@@ -166,6 +166,9 @@ impl Navigator<'_> {
                 .filter(|symbol| symbol.source().language.links_with(source.language) && is_within_reach(symbol))
                 .collect::<Vec<_>>()
         });
+        let is_argument = |answer: &Answer, at: Span| {
+            answer.entities.iter().all(|entity| matches!(entity, Entity::Made(made) if made.at == at && made.name.as_bytes() != at.of(&source.text)))
+        };
         let reference = |at: Span| {
             if let Some(is_certain) = sought
                 .has_constructor
@@ -176,6 +179,13 @@ impl Navigator<'_> {
                 return Some(Reference { at, is_certain, constructs: true });
             }
             let is_certain = match resolver.resolve(at) {
+                // What a macro does with its argument is not followed, so that may be a use as well.
+                Resolution::Found(answer) if is_argument(&answer, at) && sought.position_in(&answer).is_none() => {
+                    reachable
+                        .iter()
+                        .any(|symbol| symbol.name().as_bytes() == at.of(&source.text) && !symbol.is_local())
+                        .then_some(false)?
+                }
                 Resolution::Found(answer) => sought.verdict(&answer)?,
                 Resolution::Open(clues)
                     if !sought.has_constructor
