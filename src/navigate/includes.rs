@@ -16,7 +16,7 @@ pub enum Reach {
     None,
     /// Under an `#if` that is off, or one of several architectures' headers.
     Possible,
-    /// The likeliest of several.
+    /// Seen, but by way of a guess.
     Likely,
     Sure,
 }
@@ -76,10 +76,14 @@ impl Navigator<'_> {
             let root = root.strip_suffix(b"/").unwrap_or(root);
             let project = project_of(root);
             let base = project.unwrap_or(root);
-            let is_ours = is_within(includer, base);
+            // Architectures are twins of one another, whichever the includer belongs to.
+            let base = if file_name(folder_of(base)) == b"arch" && project.is_some() { folder_of(base) } else { base };
+            let is_ours = is_within(includer, base) && file_name(base) != b"arch";
             // `<string.h>` is the system's, not some folder's.
             let is_plausible = !angled || name.contains(&b'/') || project.is_some() || root.is_empty();
-            let depth = if is_ours {
+            let depth = if file_name(base) == b"arch" {
+                nearness(includer, base) + 1
+            } else if is_ours {
                 base.split_str("/").filter(|part| !part.is_empty()).count() as i32
             } else {
                 nearness(includer, &[base, b"/"].concat())
@@ -135,8 +139,7 @@ impl Navigator<'_> {
                         .then(|| self.likeliest(files, self.path(origin)))
                         .flatten();
                     let own = |file: FileId| match () {
-                        () if files.len() == 1 => Reach::Sure,
-                        () if likeliest == Some(file) => Reach::Likely,
+                        () if files.len() == 1 || likeliest == Some(file) => Reach::Sure,
                         () => Reach::Possible,
                     };
                     pending.extend(unseen.map(|&file| (reach.min(*read).min(own(file)), file)));

@@ -83,7 +83,11 @@ pub fn symbol_prior(kind: Kind, role: Role, is_constructor: bool) -> i32 {
         Kind::Macro => 20,
         _ => 10,
     };
-    of_kind - if role == Role::Declaration { 100 } else { 0 }
+    match role {
+        Role::Declaration if kind.is_type() => of_kind - 250,
+        Role::Declaration => of_kind - 115,
+        _ => of_kind,
+    }
 }
 
 /// What a symbol's file adds to its worth.

@@ -36,7 +36,7 @@ impl Source {
         Meaning {
             kind: Some(found.kind),
             role: found.role(),
-            container: own_container.or(around.container.filter(|_| !found.is_scope())),
+            container: own_container.or(around.container.filter(|_| found.kind == Kind::Macro && !found.is_scope())),
             ..around
         }
     }

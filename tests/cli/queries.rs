@@ -82,7 +82,7 @@ fn the_ranking_of_symbols() {
     let ranked = |pattern: &[&str]| fields(&project, &[&["symbols"], pattern].concat(), &["path", "line"]);
     assert_eq!(
         ranked(&["Queue", "--limit", "6"]),
-        "src/queue.h 1, src/queue.h 2, tests/fake.h 1, a/early.h 1, gen/tables.h 1, src/queue.h 5"
+        "src/queue.h 1, src/queue.h 2, tests/fake.h 1, gen/tables.h 1, a/early.h 1, src/queue.h 5"
     );
     assert_eq!(ranked(&["QView::pshb"]), "src/queue.h 6");
     assert_eq!(ranked(&["Queue::pushBack"]), "src/queue.h 3, src/queue.h 6");

@@ -23,7 +23,7 @@ STEPS = [([], "fresh"), (["passage"], "References"), (["Enter", "}"], "edit  d d
 
 
 def capture(binary: str, theme: str) -> str:
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         pathlib.Path(home, "config.toml").write_text(f'theme = "{theme}"\n')
         environment = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "XRTUI_CONFIG": f"{home}/config.toml"}
 

@@ -77,8 +77,14 @@ impl Navigator<'_> {
                     .filter(|include| file_name(include.at.of(&source.text)) == file_name(&header.path))
                 {
                     let files = self.meant_by(&source, include);
-                    if files.contains(&file) {
-                        groups.add(&source, include_hit(&source, include), files.len() == 1);
+                    if files.contains(&file)
+                        && self.likeliest(&files, &source.path).is_none_or(|likeliest| likeliest == file)
+                    {
+                        groups.add(
+                            &source,
+                            include_hit(&source, include),
+                            self.likeliest(&files, &source.path) == Some(file),
+                        );
                     }
                 }
             }

@@ -215,7 +215,8 @@ impl Scanner<'_> {
             !head.is_typedef && (has_body || scope.class.is_some() || self.parentheses(open) != Parentheses::Values)
         });
         let is_named_well = matches!(tokens.tag(declarator.name.last), WORD | b'~');
-        let ends_well = matches!(tokens.tag(stop), b';' | b',' | b'=' | b'{' | b':' | ARROW | 0);
+        let is_closed = is_function || tokens.tag(stop) != b'{' || tokens.partner(stop).is_some();
+        let ends_well = is_closed && matches!(tokens.tag(stop), b';' | b',' | b'=' | b'{' | b':' | ARROW | 0);
         if !is_named_well || !ends_well || !declarator.has_type && !is_function {
             self.note_rows(base);
             return Stop::Done(if ends_well { self.initialiser_end(stop) } else { stop });
