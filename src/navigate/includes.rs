@@ -22,10 +22,18 @@ pub enum Reach {
 }
 
 pub struct Links {
-    /// For each `#include`, the files that it may mean, and how surely it is read at all.
-    includes: Vec<(Vec<FileId>, Reach)>,
+    includes: Vec<Inclusion>,
     /// Each `using namespace`: where it stands, and what it names.
     usings: Vec<(String, String)>,
+}
+
+struct Inclusion {
+    /// The files that it may mean.
+    files: Vec<FileId>,
+    /// The folder that holds them all. To a file outside it, they are equally near.
+    folder: Vec<u8>,
+    /// How surely it is read at all.
+    reach: Reach,
 }
 
 /// All that one file can see.
@@ -105,7 +113,13 @@ impl Navigator<'_> {
             file.each_link(|link| match link {
                 Link::Include { name, angled, conditional } => {
                     let (files, reach) = self.included(file.path(), name, angled);
-                    links.includes.push((files, if conditional { reach.min(Reach::Possible) } else { reach }));
+                    let mut folder = files.first().map_or(&[][..], |&first| folder_of(self.path(first)));
+                    while !files.iter().all(|&other| is_within(self.path(other), folder)) {
+                        folder = folder_of(folder);
+                    }
+                    let (folder, reach) =
+                        (folder.to_vec(), if conditional { reach.min(Reach::Possible) } else { reach });
+                    links.includes.push(Inclusion { files, folder, reach });
                 }
                 Link::Using { container, target } => {
                     links.usings.push((container.to_str_lossy().into(), target.to_str_lossy().into()))
@@ -126,23 +140,26 @@ impl Navigator<'_> {
     pub(super) fn sight(&self, origin: FileId) -> Arc<Sight> {
         self.catalogue.sights.get(&(origin, self.prefer.map(str::to_owned)), || {
             let mut sight = Sight::default();
-            let mut pending = std::collections::BinaryHeap::from([(Reach::Sure, origin)]);
-            while let Some((reach, file)) = pending.pop() {
+            let (asker, mut sure, mut possible) = (self.path(origin), vec![origin], Vec::new());
+            while let Some((reach, file)) =
+                sure.pop().map(|file| (Reach::Sure, file)).or_else(|| Some((Reach::Possible, possible.pop()?)))
+            {
                 if sight.files.try_insert(file, reach).is_err() {
                     continue;
                 }
                 let links = self.links(file);
                 sight.usings.extend(links.usings.iter().filter(|_| file != origin && reach > Reach::Possible).cloned());
-                for (files, read) in &links.includes {
-                    let mut unseen = files.iter().filter(|file| !sight.files.contains_key(*file)).peekable();
-                    let likeliest = (files.len() > 1 && unseen.peek().is_some())
-                        .then(|| self.likeliest(files, self.path(origin)))
-                        .flatten();
-                    let own = |file: FileId| match () {
-                        () if files.len() == 1 || likeliest == Some(file) => Reach::Sure,
-                        () => Reach::Possible,
+                for Inclusion { files, folder, reach: read } in &links.includes {
+                    let meant = match files[..] {
+                        _ if reach.min(*read) < Reach::Sure => None,
+                        [only] => Some(only),
+                        _ => (self.prefer.is_some() || is_within(asker, folder))
+                            .then(|| self.likeliest(files, asker))
+                            .flatten(),
                     };
-                    pending.extend(unseen.map(|&file| (reach.min(*read).min(own(file)), file)));
+                    sure.extend(meant);
+                    possible
+                        .extend(files.iter().filter(|&&file| Some(file) != meant && !sight.files.contains_key(&file)));
                 }
             }
             sight.usings.sort();
@@ -154,7 +171,7 @@ impl Navigator<'_> {
     /// The files with an `#include` that may mean this one.
     pub(super) fn includers(&self, file: FileId) -> Vec<FileId> {
         let mut files = self.corpus.snapshot.files_with(Vocabulary::Included, file_name(self.path(file)));
-        files.retain(|&includer| self.links(includer).includes.iter().any(|(files, _)| files.contains(&file)));
+        files.retain(|&includer| self.links(includer).includes.iter().any(|include| include.files.contains(&file)));
         files
     }
 }

@@ -7,10 +7,12 @@ use nucleo::{Config, Matcher, Utf32Str};
 /// One word, to be found in names with any letters between its own, in either case.
 pub struct Fuzzy {
     atom: Atom,
-    /// The ASCII letters of the word, in lower case.
-    letters: Vec<u8>,
-    /// Where each of the letters was found in the last name that [`Self::admits`] saw.
-    found: Vec<usize>,
+    /// For each byte, a bit for each of the word's ASCII letters that it is, counted from bit 1.
+    places: [u64; 256],
+    /// The bit of the word's last letter.
+    whole: u64,
+    /// For each length of the last name that [`Self::admits`] saw, the letters that had been found in order by then.
+    found: Vec<u64>,
 }
 
 /// The memory that matching needs. It is slow to make, so each thread keeps one.
@@ -40,22 +42,28 @@ impl Scorer {
 impl Fuzzy {
     pub fn new(word: &str) -> Fuzzy {
         let atom = Atom::new(word, CaseMatching::Ignore, Normalization::Never, AtomKind::Fuzzy, false);
-        let letters = word.bytes().filter(u8::is_ascii).map(|letter| letter.to_ascii_lowercase()).collect();
-        Fuzzy { atom, letters, found: Vec::new() }
+        let (mut places, mut whole) = ([0; 256], 1);
+        for letter in word.bytes().filter(u8::is_ascii).take(63) {
+            whole <<= 1;
+            places[usize::from(letter.to_ascii_lowercase())] |= whole;
+            places[usize::from(letter.to_ascii_uppercase())] |= whole;
+        }
+        Fuzzy { atom, places, whole, found: vec![1] }
     }
 
     /// A quick test that every match passes, and for an ASCII word only matches do. The name's first `shared` bytes are
     /// those of the name before, so they are not looked at again.
     #[inline(always)]
     pub fn admits(&mut self, name: &[u8], shared: usize) -> bool {
-        while self.found.pop_if(|at| *at >= shared).is_some() {}
-        let mut from = shared.min(name.len());
-        while let Some(&letter) = self.letters.get(self.found.len()) {
-            let fold = if letter.is_ascii_lowercase() { 0x20 } else { 0 };
-            let Some(distance) = name[from..].iter().position(|&byte| byte | fold == letter) else { return false };
-            self.found.push(from + distance);
-            from += distance + 1;
+        if self.found.len() <= name.len() {
+            self.found.resize(name.len() + 1, 1);
         }
-        true
+        let shared = shared.min(name.len());
+        let mut found = self.found[shared];
+        for (&byte, slot) in name[shared..].iter().zip(&mut self.found[shared + 1..]) {
+            found |= found << 1 & self.places[usize::from(byte)];
+            *slot = found;
+        }
+        found & self.whole != 0
     }
 }

@@ -16,8 +16,10 @@ use crate::lang::{Kind, Role, split_qualified};
 use crate::source::Source;
 
 /// When the best so far are first shown, and how often after that.
-const FIRST_REPORT: Duration = Duration::from_millis(8);
+const FIRST_REPORT: Duration = Duration::from_millis(3);
 const REPORT_INTERVAL: Duration = Duration::from_millis(150);
+/// A list that is not final is only glanced at.
+const SCREENFUL: usize = 60;
 /// However few are wanted, this many are ranked again by how widely they are used.
 const SHORTLIST: usize = 200;
 
@@ -106,9 +108,9 @@ impl Found {
 pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) {
     let words: Vec<&str> = search.query.fuzzy_words().collect();
     let room = search.limit.max(SHORTLIST);
-    let floor = AtomicI32::new(i32::MIN);
+    let (floor, mut due) = (AtomicI32::new(i32::MIN), Instant::now() + FIRST_REPORT);
     let files = files_in_order(corpus, search, split_qualified(words.last().unwrap_or(&"")).1);
-    let (mut all, mut due) = (Found::default(), Instant::now() + FIRST_REPORT);
+    let mut all = Found::default();
     let scan = |matcher: &mut Matcher, files: &[FileId]| {
         let mut found = Found::default();
         for &file in files.iter().take_while(|_| !cancel.is_cancelled()) {
@@ -127,7 +129,7 @@ pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mu
             found.repeated.into_values().for_each(|scored| all.add_repeated(scored));
             all.keep_best(room, &floor);
             if Instant::now() > due && done < files.len() && !all.best.is_empty() {
-                report(finish(corpus, &all, search.limit, false));
+                report(finish(corpus, &all, search.limit.min(SCREENFUL), false));
                 due = Instant::now() + REPORT_INTERVAL;
             }
         },

@@ -177,13 +177,13 @@ fn while_indexing(bench: &Bench) {
     run(&mut bench.xrtui(&["index", "--clear"]));
     let (mut explorer, mut frames) = (Explorer::start(bench, &[]), Vec::new());
     explorer.wait(|screen| screen.contains("indexing"));
-    for typed in (1..=8).cycle().map(|length| &"getvalue"[..length]) {
+    for typed in (1..=8).cycle().take(200).map(|length| &"getvalue"[..length]) {
         explorer.send(&format!("{}{}", if typed.len() == 1 { "\x15" } else { "" }, &typed[typed.len() - 1..]));
         frames.push(explorer.wait(|screen| screen.starts_with(&format!("> {typed} "))));
         if explorer.screen.screen().contents().contains("fresh") {
             break;
         }
-        std::thread::sleep(Duration::from_millis(30));
+        std::thread::sleep(Duration::from_millis(60));
     }
     println!(
         "key to frame while indexing: {}, 99th percentile {:.1} ms of {} keys",

@@ -69,14 +69,14 @@ fn generated_names() {
     assert_definitions(&[
         (
             "Toy/Toy.td",
-            "def ‹i›int_copy;\ndef ‹e›err_bad;\nmulticlass Two { def rr; def NAME#32ri; }\ndefm ‹add›ADD : Two;\n",
+            "def ‹i›int_copy;\ndef ‹e›err_bad;\nmulticlass Two { def rr; def NAME#32ri; def V#NAME; }\ndefm ‹add›ADD : Two;\n",
         ),
         ("Kconfig", "config ‹k›FAST\n\tbool\n"),
         ("Makefile", "obj-$(«?k»CONFIG_FAST) += a.o\n"),
         ("events.h", "TRACE_EVENT(‹t›switched, TP_PROTO(int a));\nDEFINE_EVENT(family, ‹w›woke, TP_PROTO(int a));\n"),
         (
             "a.cpp",
-            "#ifdef «?k»CONFIG_FAST\nint f() { «?t»trace_switched(1); «?w»trace_woke(1); return Intrinsic::«?i»copy + diag::«?e»err_bad + Toy::«?add»ADD32ri; }\n#endif\nvoid copy() {}\n",
+            "#ifdef «?k»CONFIG_FAST\nint f() { «?t»trace_switched(1); «?w»trace_woke(1); return Intrinsic::«?i»copy + diag::«?e»err_bad + Toy::«?add»ADD32ri + Toy::«?add»VADD; }\n#endif\nvoid copy() {}\n",
         ),
     ]);
 }

@@ -17,6 +17,7 @@ use crate::source::Source;
 
 /// How deeply multiclasses may nest, and how many names one `defm` is followed to.
 const DEEPEST: u32 = 8;
+const LONGEST_LEAD: usize = 5;
 const MOST_NAMES: usize = 200;
 
 fn first_argument(source: &Source, row: &Row) -> Option<crate::lang::Span> {
@@ -88,8 +89,13 @@ impl Resolver<'_> {
             .into_iter()
             .map(|decl| vec![decl])
             .collect();
-        for prefix in (1..=name.len()).rev().filter_map(|length| name.get(..length)).filter(|_| language == "tablegen")
-        {
+        // A multiclass can put a few letters before the name that it is given, as `V#NAME` does.
+        let parts = (0..LONGEST_LEAD)
+            .flat_map(|start| (start + 1..=name.len()).rev().filter_map(move |end| name.get(start..end)));
+        for prefix in parts.filter(|_| language == "tablegen") {
+            if !name.starts_with(prefix) && !found.is_empty() {
+                break;
+            }
             for defm in self.records_named(prefix, language, near, |kind| kind == Kind::Defm) {
                 let mut made = Vec::new();
                 self.each_def_made(&defm, prefix, name, 0, &mut |def, made_name| {
@@ -116,12 +122,12 @@ impl Resolver<'_> {
         found.into_iter().flatten().map(Entity::Declared).collect()
     }
 
-    /// Visits each `def` that a `defm` or a multiclass leads to, with its name, where that can start as `wanted` does.
+    /// Visits each `def` that a `defm` or a multiclass leads to, with its name, where that can be a part of `wanted`.
     fn each_def_made(&self, user: &Decl, prefix: &str, wanted: &str, depth: u32, visit: &mut dyn FnMut(&Decl, &str)) {
         let passage = user.source.passage(user.value);
         let tokens = passage.tokens(&user.source);
         let fixed = prefix.split('*').next().unwrap_or_default();
-        if depth > DEEPEST || !wanted.is_empty() && !wanted.starts_with(fixed) {
+        if depth > DEEPEST || !wanted.is_empty() && !wanted.contains(fixed) {
             return;
         }
         let multiclass = |range: std::ops::Range<usize>| {
