@@ -1,0 +1,19 @@
+//! The explorer, driven through a pseudo-terminal.
+
+#[path = "../support/project.rs"]
+pub mod project;
+#[path = "../support/terminal.rs"]
+pub mod terminal;
+
+mod blame;
+mod comfort;
+mod fixtures;
+mod handing_over;
+mod lifecycle;
+mod live;
+mod memory;
+mod navigation;
+mod preview;
+mod random_input;
+mod search;
+mod settings;
