@@ -1,0 +1,79 @@
+//! Ways to run the program that several topics share.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::project::Project;
+
+/// How long a command may take before it counts as a hang.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Runs a command that may fail, but may not panic, crash or hang.
+#[track_caller]
+pub fn survives(command: &mut Command, input: &str) -> Output {
+    let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap());
+    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
+    command.stdin(stdin.reopen().unwrap()).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+    let (mut child, deadline) = (command.spawn().unwrap(), Instant::now() + PATIENCE);
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    let status = child.wait().unwrap();
+    let output = Output { status, stdout: fs::read(stdout).unwrap(), stderr: fs::read(stderr).unwrap() };
+    let complaints = complaints(&output);
+    let last = complaints.find("panicked").map(|start| &complaints[start..]).or(complaints.lines().last());
+    assert!(
+        matches!(status.code(), Some(0..=2)) && !complaints.contains("panicked"),
+        "{:.300} ended with {status}: {:.600}",
+        format!("{:?}", command.get_args().collect::<Vec<_>>()),
+        last.unwrap_or_default()
+    );
+    output
+}
+
+pub fn complaints(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+pub fn status(project: &Project) -> Value {
+    project.json(&["status"]).remove(0)
+}
+
+/// Why `status` lists a file as skipped.
+pub fn skip_reason(project: &Project, path: &str) -> Option<String> {
+    let status = status(project);
+    let skipped = status["skipped"].as_array().unwrap().iter().find(|skipped| skipped["path"] == path)?;
+    skipped["reason"].as_str().map(String::from)
+}
+
+pub fn cache_folder(project: &Project) -> PathBuf {
+    status(project)["cache"].as_str().unwrap().into()
+}
+
+pub fn cache_files(project: &Project) -> Vec<PathBuf> {
+    let mut files: Vec<_> = fs::read_dir(cache_folder(project)).unwrap().map(|file| file.unwrap().path()).collect();
+    files.sort();
+    files
+}
+
+/// Waits until the files' times are old enough for the index to trust them, which shows in a cache that a refresh no
+/// longer changes. Until then every command reads the files again, and never meets what a test did to the cache.
+pub fn settle(project: &Project) {
+    let manifest = cache_folder(project).join("manifest");
+    let written = || {
+        project.output(&["index"]);
+        fs::read(&manifest).unwrap()
+    };
+    assert!((0..1000).any(|_| written() == written()), "the cache of an unchanged checkout keeps changing");
+}
+
+pub fn sorted(mut places: Vec<String>) -> Vec<String> {
+    places.sort();
+    places
+}

@@ -1,0 +1,14 @@
+//! What holds whatever a checkout or a cache contains.
+
+#[path = "../support/project.rs"]
+pub mod project;
+#[path = "../support/terminal.rs"]
+pub mod terminal;
+
+mod cache;
+mod checks;
+mod freshness;
+mod fuzzing;
+mod limits;
+mod samples;
+mod trees;
