@@ -58,6 +58,24 @@ pub fn open_terminal() -> io::Result<File> {
     OpenOptions::new().read(true).write(true).open("/dev/tty")
 }
 
+/// A terminal's settings at one moment.
+pub struct TerminalModes(libc::termios);
+
+impl TerminalModes {
+    pub fn of(terminal: &File) -> Option<TerminalModes> {
+        let mut modes = std::mem::MaybeUninit::uninit();
+        // SAFETY: the descriptor is open, and `modes` is read only if the call says that it has filled it.
+        unsafe {
+            (libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) == 0).then(|| TerminalModes(modes.assume_init()))
+        }
+    }
+
+    pub fn apply(&self, terminal: &File) {
+        // SAFETY: the descriptor is open, and the pointer is to settings that `tcgetattr` gave.
+        unsafe { libc::tcsetattr(terminal.as_raw_fd(), libc::TCSANOW, &self.0) };
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Signal {
     /// Ctrl-C or Ctrl-\, which reach us only while an editor has the terminal, or from `kill`.

@@ -17,3 +17,6 @@
 
 (arrow_function parameter: (identifier) @name @argument)
 (for_in_statement kind: _ left: (identifier) @name @local)
+(object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)] @local)
+(array_pattern (identifier) @name @local)
+(catch_clause parameter: (identifier) @name @local) @within

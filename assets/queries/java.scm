@@ -9,6 +9,8 @@
 (enum_constant name: (_) @name) @enumerator
 (method_declaration name: (_) @name body: (_)) @function
 (method_declaration name: (_) @name) @prototype
+(annotation_type_element_declaration name: (_) @name) @prototype
+(record_declaration parameters: (formal_parameters (formal_parameter name: (_) @name) @member))
 (constructor_declaration name: (_) @name) @function
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @name)) @member
 (constant_declaration declarator: (variable_declarator name: (_) @name)) @constant

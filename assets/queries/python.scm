@@ -15,3 +15,8 @@
 (parameters [(list_splat_pattern (identifier) @name) (dictionary_splat_pattern (identifier) @name)] @argument)
 (for_statement left: [(identifier) @name @local (pattern_list (identifier) @name @local)])
 (as_pattern_target (identifier) @name) @local
+(lambda parameters: (lambda_parameters (identifier) @name @argument)) @within
+(_ (for_in_clause left: [(identifier) @name @local (pattern_list (identifier) @name @local)])) @within
+(global_statement (identifier) @outer)
+(nonlocal_statement (identifier) @outer)
+(aliased_import alias: (identifier) @name) @variable

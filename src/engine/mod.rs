@@ -29,7 +29,7 @@ pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
 pub use crate::search::{Cancel, FileHits, Hit, Place};
 
 use crate::checkout::Checkout;
-use crate::index::Snapshot;
+use crate::index::{Entry, Snapshot, entries_of};
 use crate::navigate::{Catalogue, Navigator, Resolver};
 use crate::search::{Corpus, symbols};
 use crate::source::Sources;
@@ -85,14 +85,19 @@ impl Engine {
         symbols.chunk_by(|a, b| a.path == b.path).filter_map(in_one_file).collect()
     }
 
-    /// Calls `visit` with each symbol in the index, in no order.
+    /// Calls `visit` with each symbol, and whether it is local to its file, in no order.
     pub fn each_symbol(&self, mut visit: impl FnMut(Symbol, bool)) -> Result<()> {
         for file in self.corpus.snapshot.files() {
-            file.each_entry(|entry| {
+            let mut visit = |entry: Entry| {
                 if entry.kind.is_listed() {
                     visit(Symbol::new(file, entry), entry.is_file_local);
                 }
-            });
+            };
+            if self.corpus.checkout.stamp(file.path()).is_ok_and(|(stamp, _)| stamp.matches(file.stamp())) {
+                file.each_entry(visit);
+            } else if let Some(source) = self.corpus.glance(file) {
+                entries_of(&source.text, source.outline(), &mut visit);
+            }
         }
         self.checked(())
     }

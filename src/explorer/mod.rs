@@ -105,6 +105,7 @@ impl Explorer {
 
     fn handle(&mut self, event: Event) -> Result<Option<Ending>> {
         match event {
+            Event::Signal(Signal::Interrupt(_)) if self.terminal.has_just_returned() => {}
             Event::Signal(Signal::End(number) | Signal::Interrupt(number)) => {
                 return Ok(Some(Ending::Signalled(number)));
             }

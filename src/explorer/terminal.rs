@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::Engine as _;
 use crossbeam_channel::Sender;
@@ -14,7 +14,7 @@ use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 
 use super::update::Event;
-use crate::platform::{self, Readiness, Signal};
+use crate::platform::{self, Readiness, Signal, TerminalModes};
 
 /// Clicks and the wheel, without the reports of every movement that crossterm's own command asks for.
 const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
@@ -28,6 +28,7 @@ pub struct Terminal {
     /// Held while the terminal is lent out, so that no read of ours steals a key.
     reading: Arc<Mutex<()>>,
     has_mouse: bool,
+    last_return: Option<Instant>,
 }
 
 fn restore() {
@@ -60,7 +61,7 @@ impl Terminal {
             Signal::Suspend if !IS_TAKEN.load(SeqCst) => platform::suspend(false),
             signal => drop(signals.send(Event::Signal(signal))),
         })?;
-        let mut terminal = Terminal { screen, reading: Arc::default(), has_mouse: false };
+        let mut terminal = Terminal { screen, reading: Arc::default(), has_mouse: false, last_return: None };
         terminal.enter()?;
         terminal.start_reading(events.clone())?;
         Ok(terminal)
@@ -120,13 +121,23 @@ impl Terminal {
         write!(self.screen.backend_mut(), "\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text))
     }
 
+    /// Whether it came back so lately that a Ctrl-C which is only now reported was meant for its borrower.
+    pub fn has_just_returned(&self) -> bool {
+        self.last_return.is_some_and(|time| time.elapsed() < Duration::from_millis(500))
+    }
+
     /// Gives the terminal back for as long as `borrower` runs.
     pub fn lend<T>(&mut self, borrower: impl FnOnce() -> T) -> io::Result<T> {
         let reading = self.reading.clone();
         let _turn = reading.lock().unwrap_or_else(PoisonError::into_inner);
         self.screen.backend_mut().flush()?;
         restore();
+        let device = platform::open_terminal()?;
+        let modes = TerminalModes::of(&device);
         let result = borrower();
+        // An editor that was killed has left its own settings behind.
+        modes.inspect(|modes| modes.apply(&device));
+        self.last_return = Some(Instant::now());
         self.enter()?;
         Ok(result)
     }

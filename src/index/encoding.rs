@@ -129,6 +129,13 @@ pub fn each_entry(bytes: &[u8], mut visit: impl FnMut(Entry)) {
     while next().is_some() {}
 }
 
+/// The entries that the index would have for a file that it has not seen as it is now.
+pub fn entries_of(text: &[u8], outline: &Outline, visit: impl FnMut(Entry)) {
+    let mut bytes = Vec::new();
+    put_entries(&mut bytes, text, outline);
+    each_entry(&bytes, visit);
+}
+
 /// What a file does to the names that other files can see through it.
 pub enum Link<'a> {
     Include { name: &'a [u8], angled: bool, conditional: bool },

@@ -13,7 +13,7 @@ mod terms;
 mod update;
 
 pub use cache::{Cache, folder_name};
-pub use encoding::{Entry, Link};
+pub use encoding::{Entry, Link, entries_of};
 pub use live::{Freshness, Indexer, News, Warning};
 pub use provenance::Provenance;
 pub use snapshot::{File, FileId, Snapshot};

@@ -1,11 +1,13 @@
 //! Languages that a tree-sitter grammar reads, guided by a query in `assets/queries/`.
 //!
 //! A query captures a definition as `@KIND` with its name as `@name`, and may add `@container`, `@bases` and `@type`.
-//! `@comment` and `@string` mark text that holds no references, and `@code` a hole in a string that does.
+//! `@within` is all that can see a local, where that is less than its function. `@outer` is a name that a function says
+//! is not its own. `@comment` and `@string` mark text that holds no references, and `@code` a hole in a string that does.
 
 use std::sync::OnceLock;
+use std::time::Instant;
 
-use tree_sitter::{Language, Query, QueryCursor, StreamingIterator};
+use tree_sitter::{Language, Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
 
 use super::{Colour, Declaration, Depth, Kind, Limit, Outline, Reading, Region, Span, Traits, parser};
 
@@ -25,6 +27,7 @@ struct Definition {
     container: Span,
     bases: Span,
     written_type: Span,
+    within: Span,
     pattern: usize,
 }
 
@@ -41,10 +44,17 @@ impl Grammar {
         let query = self
             .query
             .get_or_init(|| Query::new(&(self.language)(), self.source).expect("the built-in queries are valid"));
-        let (mut definitions, mut regions, mut holes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut definitions, mut regions, mut holes, mut outer) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut cursor = QueryCursor::new();
         cursor.set_max_start_depth(Some(4 * DEEPEST as u32));
-        let mut matches = cursor.matches(query, tree.root_node(), text);
+        let deadline = Instant::now() + parser::PARSE_TIME;
+        let mut progress = |_: &QueryCursorState| parser::until(deadline);
+        let mut matches = cursor.matches_with_options(
+            query,
+            tree.root_node(),
+            text,
+            QueryCursorOptions::new().progress_callback(&mut progress),
+        );
         while let Some(found) = matches.next() {
             let captures = || {
                 found.captures().iter().map(|capture| {
@@ -59,6 +69,7 @@ impl Grammar {
                 match (name, Kind::named(name)) {
                     ("comment" | "string", _) => regions.push(Region { span, is_comment: name == "comment" }),
                     ("code", _) => holes.push(span),
+                    ("outer", _) => outer.push(span),
                     (_, Some(kind)) => definitions.push(Definition {
                         kind,
                         extent: span,
@@ -66,13 +77,17 @@ impl Grammar {
                         container: part("container"),
                         bases: part("bases"),
                         written_type: part("type"),
+                        within: part("within"),
                         pattern: found.pattern_index,
                     }),
                     _ => {}
                 }
             }
         }
-        Reading { regions: without_holes(regions, holes), outline: outline(text, definitions, depth) }
+        if parser::until(deadline).is_break() {
+            return Reading { regions: Vec::new(), outline: Outline::limited(Limit::ParseTime) };
+        }
+        Reading { regions: without_holes(regions, holes), outline: outline(text, definitions, &outer, depth) }
     }
 
     pub fn colours(&self, text: &[u8], span: Span) -> Vec<(Span, Colour)> {
@@ -119,7 +134,7 @@ fn without_holes(mut regions: Vec<Region>, mut holes: Vec<Span>) -> Vec<Region> 
     pieces
 }
 
-fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outline {
+fn outline(text: &[u8], mut definitions: Vec<Definition>, outer: &[Span], depth: Depth) -> Outline {
     // Where two patterns capture one name, the earlier pattern wins.
     definitions.sort_by_key(|found| (found.name.start, found.pattern));
     definitions.dedup_by_key(|found| found.name.start);
@@ -149,7 +164,14 @@ fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outli
             kind => kind,
         };
         let is_repeat = kind == Kind::Member && !assigned.insert((parent, found.name.of(text)));
-        if is_repeat || matches!(kind, Kind::Local | Kind::Argument) && depth == Depth::Symbols {
+        let is_disowned = |name: &Span| {
+            name.of(text) == found.name.of(text)
+                && parent.is_some_and(|parent| outline.declarations[parent as usize].extent.contains(name.start))
+        };
+        if is_repeat
+            || kind == Kind::Local && outer.iter().any(is_disowned)
+            || matches!(kind, Kind::Local | Kind::Argument) && depth == Depth::Symbols
+        {
             continue;
         }
         let index = outline.declare(text, found.name, kind, parent);
@@ -164,6 +186,7 @@ fn outline(text: &[u8], mut definitions: Vec<Definition>, depth: Depth) -> Outli
             body: found.extent,
             value: found.bases,
             specifiers: found.written_type,
+            declarator: found.within,
             ..added.clone()
         };
         if kind.is_class()

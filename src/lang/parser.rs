@@ -30,6 +30,10 @@ fn parser() -> Parser {
     Parser::new()
 }
 
+pub fn until(deadline: Instant) -> ControlFlow<()> {
+    if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
 pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
     if text.len() > LARGEST_PARSE {
         return None;
@@ -38,8 +42,7 @@ pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
         // This also resets a parser whose last parse was cancelled.
         parser.set_language(language).ok()?;
         let deadline = Instant::now() + PARSE_TIME;
-        let mut progress =
-            |_: &ParseState| if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let mut progress = |_: &ParseState| until(deadline);
         let options = ParseOptions::new().progress_callback(&mut progress);
         parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
     })

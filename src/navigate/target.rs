@@ -142,9 +142,7 @@ impl Navigator<'_> {
             let resolver = Resolver::new(self, &nowhere);
             return resolver
                 .member_by_name(scope, name)
-                .or_else(|| {
-                    resolver.made_definitions(name, Some(split_qualified(scope).1).filter(|scope| !scope.is_empty()))
-                })
+                .or_else(|| resolver.made_definitions(name, Some(split_qualified(scope).1)))
                 .unwrap_or_default();
         }
         let reason = if definitions.len() == 1 {

@@ -78,7 +78,6 @@ fn printers(source: &Source, message: &str) -> Vec<(usize, FileHits)> {
         {
             let mut hit = Hit::bare(source, source.line_of(run.at.start), run.at, None);
             hit.meaning = Some(source.surroundings(run.at.start).into());
-            hit.reason = Some(format!("explains {explained} of {} characters", message.len()).into());
             found.push((explained, FileHits::new(source, vec![hit])));
         }
     }

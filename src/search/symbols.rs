@@ -219,7 +219,9 @@ impl<'a> Matcher<'a> {
             let is_constructor = entry.kind.is_callable() && entry.container.ends_with(entry.name);
             let prior = *of_file.get_or_insert_with(|| file_prior(file, self.search.prefer))
                 + symbol_prior(entry.kind, entry.role, is_constructor);
-            let partial = context + prior + self.likeness(entry.name) as i32 - 2 * entry.name.len().min(200) as i32;
+            let depth = entry.container.iter().filter(|&&byte| byte == b':').count() as i32;
+            let partial =
+                context + prior - depth + self.likeness(entry.name) as i32 - 2 * entry.name.len().min(200) as i32;
             let is_repeated = entry.kind == Kind::Namespace || entry.kind.is_type() && entry.role == Role::Declaration;
             if !is_repeated && self.name.is_ascii() && partial + 2 * self.ceiling < self.floor.load(Relaxed) {
                 found.count += 1;

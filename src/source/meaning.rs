@@ -127,6 +127,11 @@ fn is_in_macro_statement(tokens: Tokens, open: usize) -> bool {
 fn role(tokens: Tokens, index: usize) -> Role {
     let after_angles = (tokens.tag(index + 1) == b'<').then(|| tokens.after_expression_angles(index + 1)).flatten();
     let next = after_angles.unwrap_or(index + 1);
+    // CUDA's `kernel<<<blocks, threads>>>(x)`.
+    let launch = tokens.after_angles(index + 1).filter(|_| !tokens.is_pair(index + 1, b"<<")).unwrap_or(index + 1);
+    if tokens.is_pair(launch, b"<<") && tokens.is_pair(launch + 1, b"<<") {
+        return Role::Call;
+    }
     let is_macro_call =
         tokens.tag(next) == b'!' && matches!(tokens.tag(next + 1), b'(' | b'[' | b'{') && tokens.touches_next(index);
     // `(*f)(x)` and `(*ops->f)(x)`.

@@ -87,7 +87,16 @@ fn modern_cpp() {
 }
 
 #[test]
+fn two_heads_that_each_open_the_body() {
+    assert_eq!(
+        outline("a.c", "#ifdef X\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\n"),
+        "function f, function f"
+    );
+}
+
+#[test]
 fn types_inside_functions() {
+    assert_eq!(outline("a.c", "void f(void) {}\ntypedef int N;\n"), "function f, typedef N");
     assert_eq!(
         outline("a.cpp", "void f() {\n  using N = int;\n  struct L { N get() { return 1; } };\n}\n"),
         "function f, typedef f::N, struct f::L, function f::L::get"

@@ -52,6 +52,12 @@ fn overloads() {
 }
 
 #[test]
+fn arithmetic_and_the_namespaces_of_arguments_choose_overloads() {
+    let text = "namespace n { struct S {}; void ‹s›f(S) {} }\nvoid ‹i›f(int) {}\nvoid ‹d›f(double) {}\nvoid g(int i, char c, n::S s) { «d»f(i + 1.0); «d»f(i ? 1 : 2.0); «i»f(c * i); «s»f(s); }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
 fn specialisations() {
     let text = "template <class T> struct Info { static int ‹any›key(); };\ntemplate <class T> struct Info<T *> { static int ‹p›key(); };\ntemplate <> struct Info<short> { static int ‹s›key(); };\nint f() { return Info<char *>::«p»key() + Info<short>::«s»key() + Info<int>::«?any»key(); }\n";
     assert_definitions(&[("a.cpp", text)]);

@@ -104,6 +104,11 @@ fn names_resolve_by_scope() {
             "def ‹f›f(‹x›x):\n    return «x»x\nclass A:\n    def ‹m›m(self): pass\n    def n(self): self.«m»m()\nclass B:\n    def m(self): «f»f(1)\n",
         ),
         ("b.rs", "fn g(n: u8) { let ‹n›n = n + 1; «h»h(«n»n); }\n"),
+        (
+            "d.py",
+            "‹g›G = 1\ndef k(z):\n    global G\n    «g»G = [«c»z for ‹c›z in ()]\n    return lambda ‹l›G: dict(«»z=«l»G)\n",
+        ),
+        ("e.js", "const nn = 1;\nfunction a({‹nn›nn}) { return «nn»nn; }\n"),
         ("c.rs", "pub fn ‹h›h(n: u8) {}\n"),
     ]);
 }

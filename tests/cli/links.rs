@@ -61,6 +61,11 @@ fn expand_goes_a_level_at_a_time() {
     )]);
     assert_eq!(project.output(&["expand", "a.c:5:5", "--levels", "1"]), "JOIN(v, N)\n");
     assert_eq!(project.output(&["expand", "a.c:5:5"]), "v7\n");
+    project.write("b.c", "#define G(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)\nG(1)\nG(1, 2)\n");
+    assert_eq!(
+        [project.output(&["expand", "b.c:2:1"]), project.output(&["expand", "b.c:3:1"])],
+        ["g(1)\n", "g(1, 2)\n"]
+    );
     assert_eq!(project.output(&["expand", "a.c:6:1"]), "log(\"hi\")\n");
 }
 

@@ -45,8 +45,10 @@ fn a_fifo_is_never_waited_for() {
 #[test]
 fn a_fifo_in_place_of_an_ignore_file_is_never_waited_for() {
     let project = Project::new(&[("src/a.c", "int needle;\n")]);
-    make_fifo(&project, "src/.ignore");
+    project.write("trap/b.c", "int needle;\n");
+    make_fifo(&project, "trap/.ignore");
     assert_eq!(needles(&project), ["src/a.c:1"]);
+    assert!(skip_reason(&project, "trap").is_some());
 }
 
 #[test]

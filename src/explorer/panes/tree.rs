@@ -50,7 +50,13 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
         ]);
         let free = room.saturating_sub(spans_width(&left) + spans_width(&right));
         match node.hit.as_ref().filter(|_| free > 12 && !is_file) {
-            Some(hit) if let Some(reason) = &hit.reason => {
+            // A reason is given once for a run of rows that share it.
+            Some(hit)
+                if let Some(reason) = hit
+                    .reason
+                    .as_ref()
+                    .filter(|_| tree.nodes[index - 1].hit.as_ref().is_none_or(|above| above.reason != hit.reason)) =>
+            {
                 left.push(canvas.span(cut_end(&visible(reason.as_bytes()), free), "quiet"))
             }
             Some(hit) => left.extend(

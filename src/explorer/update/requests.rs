@@ -96,6 +96,11 @@ impl State {
 
     fn follow_selection(&mut self) {
         let view = &mut self.view;
+        let has_no_choices = view.choices.as_ref().map(|choices| choices.is_complete && choices.total == 0);
+        let has_no_hits = view.matches().is_some_and(|matches| matches.progress.is_none() && matches.groups.is_empty());
+        if view.focus == Focus::Prompt && has_no_choices.unwrap_or(has_no_hits) {
+            (view.preview, view.followed) = Default::default();
+        }
         let is_outdated = view.active() == Focus::Results && view.matches().is_some_and(|matches| matches.is_outdated);
         let Some(selection) = view.selection().filter(|_| view.focus != Focus::Preview && !is_outdated) else { return };
         if view.followed.as_ref() != Some(&selection) {

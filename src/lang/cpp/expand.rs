@@ -122,13 +122,27 @@ impl Macro {
             false => argument.to_vec(),
         };
         let (mut out, mut index, mut joins): (Vec<Piece>, usize, bool) = (Vec::new(), 0, false);
-        let mut left_is_empty = false;
+        let (mut left_is_empty, mut optional_end) = (false, None);
         while let Some(piece) = self.body.get(index).filter(|_| out.len() < MOST_PIECES) {
             if self.pastes_at(index) {
                 (index, joins) = (index + 2, true);
                 continue;
             }
+            // `__VA_OPT__(x)` is `x` if there are further arguments. Its parentheses go either way.
+            if piece.is("__VA_OPT__") {
+                let close = index + closing_parenthesis(&self.body[index..]);
+                let has_more = self
+                    .parameters
+                    .as_ref()
+                    .and_then(|names| arguments.get(names.len().checked_sub(1)?))
+                    .is_some_and(|rest| !rest.is_empty());
+                (index, optional_end) = if has_more { (index + 2, Some(close)) } else { (close + 1, None) };
+                continue;
+            }
             index += 1;
+            if optional_end == Some(index - 1) {
+                continue;
+            }
             let quoted = self.body.get(index).filter(|_| piece.is("#")).and_then(argument);
             let mut next = match (quoted, argument(piece)) {
                 (Some(quoted), _) => {
@@ -161,6 +175,15 @@ impl Macro {
         }
         out
     }
+}
+
+fn closing_parenthesis(pieces: &[Piece]) -> usize {
+    let mut depth = 0;
+    let closes = |piece: &Piece| {
+        depth += i32::from(piece.is("(")) - i32::from(piece.is(")"));
+        piece.is(")") && depth <= 0
+    };
+    pieces.iter().position(closes).unwrap_or(pieces.len())
 }
 
 /// Replaces the macro calls among some pieces, and then the calls in what they become, `levels` times over.

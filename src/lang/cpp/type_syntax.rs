@@ -26,7 +26,7 @@ pub struct Part {
 }
 
 /// The built-in types, as finely as overloads usually tell them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Builtin {
     Void,
     Bool,

@@ -34,6 +34,13 @@ fn outline(file: &File) -> Outline {
         if !line.eat("(") {
             continue;
         }
+        // The first argument may stand on a later line.
+        let mut line = if line.rest().is_empty() {
+            super::Line { end: file.text.len().min(line.end + 256), ..line }
+        } else {
+            line
+        };
+        line.skip_blanks();
         let name = line.name(b"-.+").filter(|name| file.text.get(name.end as usize) != Some(&b'$'));
         let makes_target = command.starts_with(b"add_")
             && [&b"library"[..], b"executable", b"target"].iter().any(|end| command.ends_with(end));

@@ -55,7 +55,9 @@ fn outline(file: &File) -> Outline {
         }
         let has_keyword = line.eat("function ");
         let is_local = line.eat("local ");
-        let _ = line.eat("export ") || line.eat("readonly ");
+        if ["export ", "readonly ", "declare ", "typeset "].iter().any(|keyword| line.eat(keyword)) && line.eat("-") {
+            line.word();
+        }
         let Some(name) = line.name(b"-:.") else { continue };
         if has_keyword || line.eat("(") && line.eat(")") {
             builder.open(name, Kind::Function, span);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::{Groups, Take};
 use crate::checkout::is_within;
 use crate::index::{FileId, Progress};
@@ -16,7 +18,14 @@ impl Navigator<'_> {
     /// override does, counts as used.
     pub fn is_unreferenced(&self, decl: &Decl) -> bool {
         let name = decl.name();
-        let is_run_unnamed = decl.is_constructor()
+        let head = crate::lang::Span { end: decl.at.start, ..decl.extent }.of(&decl.source.text);
+        let has_rows =
+            decl.kind == Kind::Enum && decl.source.outline().rows.iter().any(|row| decl.body.contains(row.name.start));
+        let is_kept_by_attribute =
+            ["(constructor", "(destructor", "(used"].iter().any(|attribute| head.contains_str(attribute));
+        let is_run_unnamed = has_rows
+            || is_kept_by_attribute
+            || decl.is_constructor()
             || name.starts_with('~')
             || name.starts_with("operator")
             || name == "main"

@@ -113,7 +113,9 @@ impl Resolver<'_> {
         let closeness = |halves: &Vec<Decl>| {
             let path = &halves[0].source.path;
             (
-                scope.is_some_and(|scope| path.to_ascii_lowercase().contains_str(scope.to_ascii_lowercase())),
+                scope.is_some_and(|scope| {
+                    !scope.is_empty() && path.to_ascii_lowercase().contains_str(scope.to_ascii_lowercase())
+                }),
                 nearness(near, path) / 2,
             )
         };

@@ -135,7 +135,8 @@ impl Resolver<'_> {
         for piece in pieces_of(name) {
             let mut with_piece = navigator.corpus.snapshot.files_with(Vocabulary::Row, piece.as_bytes());
             with_piece.retain(|file| {
-                !files.contains(file) && (self.reach(*file) > Reach::None || 2 * piece.len() >= name.len())
+                !files.contains(file)
+                    && (self.reach(*file) > Reach::None || 2 * piece.len() >= name.len() || self.origin_id.is_none())
             });
             with_piece.sort_by_cached_key(|&file| navigator.twin_rank(file, &self.origin.path));
             files.extend(with_piece.into_iter().take(MOST_FILES));

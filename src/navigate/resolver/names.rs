@@ -1,7 +1,7 @@
 //! What the name at a place means. This is where each kind of lookup is tried in turn.
 
 use super::guesses::Clues;
-use super::lookup::Want;
+use super::lookup::{Scope, Want};
 use super::types::{Shape, Type, UNBOUND};
 use super::{Candidate, Resolver, Site};
 use crate::lang::cpp::conditions;
@@ -372,16 +372,40 @@ impl Resolver<'_> {
         arguments: &[std::ops::Range<usize>],
         Use { tokens, name, site, .. }: Use,
     ) {
-        if !site.source.is_cpp() || found.iter().any(|found| found.reach > Reach::None) {
+        let seen = || found.iter().filter(|found| found.reach > Reach::None);
+        let is_free_function = |found: &Candidate| {
+            found.entity.decl().is_some_and(|decl| {
+                decl.kind.is_callable() && decl.holder().is_none_or(|holder| holder.kind == Kind::Namespace)
+            })
+        };
+        let is_new =
+            |container: &str| seen().all(|found| found.entity.decl().is_some_and(|decl| decl.container() != container));
+        let has_others = || {
+            self.navigator.listings(name).iter().any(|listing| {
+                listing.kind.is_callable() && is_new(&listing.container) && self.reach(listing.file) > Reach::None
+            })
+        };
+        if !site.source.is_cpp() || !seen().all(is_free_function) || !has_others() {
             return;
         }
         for range in arguments {
             let Some(class) = self.type_of_range(range.clone(), tokens, site).core().class().cloned() else { continue };
-            let mut more = self.lookup(name, Want::Any, class.decl.site(&UNBOUND));
-            more.retain(|found| found.entity.kind().is_callable() && found.reach > Reach::None);
-            if !more.is_empty() {
-                return *found = more;
-            }
+            let namespace = std::iter::successors(Some(class.decl), Decl::holder)
+                .take_while(|decl| decl.kind != Kind::Namespace)
+                .last();
+            let mut more = self.lookup_in(
+                &Scope::Namespace(namespace.map(|outermost| outermost.container().to_owned()).unwrap_or_default()),
+                name,
+                Want::Any,
+                site,
+            );
+            more.retain(|new| {
+                new.entity.kind().is_callable()
+                    && new.reach > Reach::None
+                    && found.iter().all(|known| known.entity.key() != new.entity.key())
+            });
+            found.retain(|known| more.is_empty() || known.reach > Reach::None);
+            found.extend(more);
         }
     }
 

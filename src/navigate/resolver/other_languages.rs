@@ -19,7 +19,23 @@ impl Resolver<'_> {
         let receiver = separator
             .and_then(|separator| source.identifier_at((before.len() - separator.len()).checked_sub(1)? as u32));
         let decls = || source.named(&name).iter().map(|&index| Decl::new(source, index));
-        let is_in_scope = |decl: &Decl| decl.parent().is_none_or(|parent| parent.extent.contains(at.start));
+        let is_in_scope = |decl: &Decl| {
+            decl.parent().is_none_or(|parent| parent.extent.contains(at.start))
+                && (decl.declarator.is_empty() || decl.declarator.contains(at.start))
+        };
+        // Python's `f(name=1)` and the others' `T { name: 1 }` name a parameter or a field of something else.
+        let after = source.text[at.end as usize..].trim_ascii_start();
+        let is_label = matches!(before.last(), Some(b'(' | b',' | b'{'))
+            && match source.language.name() {
+                "python" => after.starts_with(b"=") && !after.starts_with(b"=="),
+                "go" | "rust" | "javascript" | "typescript" => {
+                    after.starts_with(b":") && !after.starts_with(b"::") && !after.starts_with(b":=")
+                }
+                _ => false,
+            };
+        if is_label {
+            return Resolution::Open(Clues { is_member: true, ..Clues::default() });
+        }
         // Java and TableGen reach a class's members with no `this`.
         let sees_members = matches!(source.language.name(), "java" | "tablegen");
         let is_bare = |decl: &Decl| {
@@ -36,7 +52,7 @@ impl Resolver<'_> {
                 } else {
                     -i64::from(decl.at.start)
                 };
-                (decl.parent().map(|parent| parent.extent.start + 1), order)
+                (decl.parent().map(|parent| parent.extent.start + 1), decl.declarator.start, order)
             });
         if let Some(decl) = nearest {
             let twins: Vec<Entity> = decls()

@@ -411,7 +411,7 @@ fn is_number_type(name: &str) -> bool {
     name.ends_with("_t") && (name.contains("int") || name.contains("size") || name == "ptrdiff_t")
 }
 
-fn as_number(of: &Type) -> Type {
+pub fn as_number(of: &Type) -> Type {
     let Shape::Outside(name) = &of.shape else { return of.clone() };
     let is_wide = ["64", "size", "ptr"].iter().any(|part| name.contains(part));
     Type::from(match (name.starts_with('u') || &**name == "size_t", is_wide) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lookup::{Scope, Want};
-use super::overloads::{Call, parameters, takes, written_differently};
+use super::overloads::{Call, as_number, parameters, takes, written_differently};
 use super::types::{Shape, Type};
 use super::{Candidate, Resolver, Site};
 use crate::lang::cpp::expression::{self, Expression};
@@ -14,6 +14,19 @@ use crate::navigate::Entity;
 
 /// How many `operator->` one arrow may go through.
 const LONGEST_ARROW: usize = 4;
+
+/// The type in which arithmetic on two operands is done. `Builtin` lists the numbers from the narrowest to the widest.
+fn common_type(left: &Type, right: &Type) -> Type {
+    let promoted = |operand: &Type| match as_number(operand).shape {
+        Shape::Builtin(builtin) => Some(builtin.max(Builtin::Int)),
+        Shape::Enum(_) => Some(Builtin::Int),
+        _ => None,
+    };
+    match (promoted(left), promoted(right)) {
+        (Some(left), Some(right)) => Type::from(Shape::Builtin(left.max(right))).doubted_if(true),
+        _ => right.pointee().map(Type::pointer).unwrap_or_default(),
+    }
+}
 
 impl Resolver<'_> {
     /// The type of the expression or initialiser in a span of the site's file.
@@ -58,9 +71,11 @@ impl Resolver<'_> {
             Expression::Index(operand) => self.apply(&of(operand), "operator[]", 1),
             Expression::Dereference(operand) => self.dereference(&of(operand)),
             Expression::Address(operand) => of(operand).pointer(),
-            Expression::Either(first, second) => Some(of(first))
-                .filter(|first| first.is_known() && !matches!(first.shape, Shape::Builtin(Builtin::Null)))
-                .unwrap_or_else(|| of(second)),
+            Expression::Either(first, second) => match (of(first), of(second)) {
+                (Type { shape: Shape::Unknown | Shape::Builtin(Builtin::Null), .. }, second) => second,
+                (first @ Type { shape: Shape::Builtin(a), .. }, second) if !matches!(second.shape, Shape::Builtin(b) if a == b) => common_type(&first, &second),
+                (first, _) => first,
+            },
             Expression::Lambda(result) => Shape::Function(
                 result.as_ref().map_or_else(Type::default, |result| self.resolve_type(result, site)).into(),
             )
@@ -99,12 +114,8 @@ impl Resolver<'_> {
             Shape::Pointer(_) if operator == "-" && right.pointee().is_some() => Shape::Builtin(Builtin::Long).into(),
             Shape::Pointer(_) if !right.is_known() && site.source.is_cpp() => left.doubted_if(true),
             Shape::Pointer(_) | Shape::Unknown => left,
-            _ => Type::from(Shape::Builtin(if let Shape::Builtin(builtin) = left.shape {
-                builtin
-            } else {
-                Builtin::Int
-            }))
-            .doubted_if(true),
+            _ if matches!(operator, "<<" | ">>") => common_type(&left, &left),
+            _ => common_type(&left, &right),
         }
     }
 

@@ -62,9 +62,13 @@ fn read_arms(
 fn has_rival_outside_functions(outline: &Outline) -> bool {
     let functions = outline.declarations.iter().filter(|found| found.kind == Kind::Function);
     let bodies: Vec<Span> = functions.map(|function| function.body).collect();
-    outline.rival_arms.iter().any(|arm| {
-        let before = bodies.partition_point(|body| body.start <= arm.start).checked_sub(1);
-        !before.is_some_and(|index| bodies[index].contains(arm.end))
+    outline.rival_arms.iter().any(|rival| {
+        let earlier = std::iter::successors(outline.arm_at(rival.start), |arm| {
+            arm.previous.map(|previous| &outline.arms[previous as usize])
+        });
+        let group_start = earlier.take(MOST_READINGS).last().map_or(rival.start, |first| first.directive.start);
+        let before = bodies.partition_point(|body| body.start <= group_start).checked_sub(1);
+        !before.is_some_and(|index| bodies[index].contains(rival.end))
     })
 }
 

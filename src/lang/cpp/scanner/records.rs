@@ -158,8 +158,10 @@ impl Scanner<'_> {
             let head = head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'(' | b')' | b'='));
             head.filter(|&index| self.record_kind(index).is_some()).last()
         };
-        let is_alias =
-            |index: usize| tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using");
+        let is_alias = |index: usize| {
+            index < range.end
+                && (tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using"))
+        };
         let stops = list.iter().zip(range.start..).filter(|(token, _)| matches!(token.tag, b'{' | b';' | b'}'));
         let mut found = stops.filter_map(|(token, index)| {
             let class = (token.tag == b'{' && matches!(tokens.before(index), WORD | b'>')).then(|| class_before(index));
