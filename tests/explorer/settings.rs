@@ -31,8 +31,8 @@ fn each_theme_has_its_own_colours() {
     let colours = ["terminal", "dark", "light"].map(|theme| {
         configure(&project, &format!("theme = \"{theme}\""));
         let mut terminal = Terminal::explore(&project, &["-q", "refs:ping"]);
-        let (column, row) = terminal.position("app/main.cpp");
-        terminal.screen().cell(row, column).unwrap().fgcolor()
+        let (column, row) = terminal.wait_for("(Results 1").position("│ app/main.cpp");
+        terminal.screen().cell(row, column + 2).unwrap().fgcolor()
     });
     assert!(colours[0] != colours[1] && colours[1] != colours[2], "{colours:?}");
 }

@@ -165,6 +165,7 @@ fn with_no_place_for_a_cache_it_works_from_memory_and_says_so() {
 #[test]
 fn only_its_owner_can_read_the_cache() {
     let project = numbered(3);
+    settle(&project);
     for path in [cache_files(&project), vec![cache_folder(&project)]].concat() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{}", path.display());
     }

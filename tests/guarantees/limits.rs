@@ -49,7 +49,8 @@ fn assert_survives_nesting(open: &str, close: &str) {
         let project = Project::new(&[(path, &format!("{before}{nest}{after}\n"))]);
         let line = 2 + DEPTH * open.matches('\n').count();
         let found = survives(&mut project.command(&["--format", "json", "search", "refs:needle"]), "");
-        assert!(found.status.success(), "{path}: {}", complaints(&found));
+        // In CMake, `[[` opens a string.
+        assert!(found.status.success() != (path == "a.cmake" && open == "["), "{path}: {}", complaints(&found));
         survives(&mut project.command(&["def", &format!("{path}:{line}:1")]), "");
     }
 }

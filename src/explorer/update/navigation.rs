@@ -60,7 +60,10 @@ impl State {
 
     /// Opens a list, with the preview where it was until the list has something to show.
     pub(super) fn open(&mut self, results: Results) {
-        self.go(View { results, focus: Focus::Results, preview: self.view.preview.clone(), ..View::default() });
+        // The prompt keeps its text, so that Ctrl-C still clears it and does not quit.
+        let (prompt, finds_files, preview) =
+            (self.view.prompt.clone(), self.view.finds_files, self.view.preview.clone());
+        self.go(View { prompt, finds_files, results, focus: Focus::Results, preview, ..View::default() });
     }
 
     pub(super) fn open_matches(&mut self, title: String, question: Question) {

@@ -9,6 +9,7 @@ mod lookup;
 mod macros;
 mod made;
 mod names;
+mod namespaces;
 mod other_languages;
 mod overloads;
 mod twins;
