@@ -72,7 +72,8 @@ fn change(project: &Project, random: &mut Rng) {
         }
         6 => {
             let (text, time) = (fs::read_to_string(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
-            project.write(&file, text.replace(random.choice(NAMES).unwrap(), random.choice(NAMES).unwrap()));
+            let (old, new) = (random.choice(NAMES).unwrap(), random.choice(NAMES).unwrap());
+            project.write(&file, text.replace(old, new));
             fs::File::options().write(true).open(file).unwrap().set_modified(time).unwrap();
         }
         7 if random.bool() => drop(fs::remove_dir_all(folder)),
