@@ -52,6 +52,8 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     let (root, store) = (workspace.root().to_owned(), Store::new(&folder_name(workspace.root())));
     let ((settings, mistake), memory) = (Settings::load(), store.load());
     let mut state = State::new(&root, settings, mistake, memory, &launch);
+    // Before any key can be read: the first view would replace what had been typed.
+    let _ = events.send(Event::Start(launch.start));
     let mut terminal = Terminal::take(&events)?;
     terminal.set_mouse(state.has_mouse)?;
     state.area = terminal.screen.size()?.into();
@@ -72,7 +74,6 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
         std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
     }
-    let _ = events.send(Event::Start(launch.start));
     let ending = explorer.run(&inbox);
     explorer.changes.send(Change::Leave(explorer.state.last_view())).ok();
     let Explorer { state, terminal, changes, .. } = explorer;

@@ -95,3 +95,13 @@ fn a_home_folder_is_indexed_only_with_consent() {
     assert!(!project.home().join(".cache").exists());
     ask().send("y\r").wait_for("· fresh");
 }
+
+#[test]
+fn keys_typed_before_the_first_frame_are_kept() {
+    let project = Project::new(&[("a.c", "int needle;\n")]);
+    for _ in 0..10 {
+        Terminal::spawn(&project.command(&[]), 120, 30)
+            .send("needle")
+            .wait_for_all(&["> needle", "Symbols 1 of 1"], &[]);
+    }
+}

@@ -65,3 +65,37 @@ fn the_root_can_be_deleted() {
     terminal.wait_for_all(&["Nothing found"], &["*two"]);
     assert_eq!(terminal.send("q").wait_for_exit(), 0);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_change_that_the_watcher_lost_is_found_by_a_sweep() {
+    let (project, mut terminal) = watching();
+    let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    terminal.signal(libc::SIGSTOP).wait_for_stop();
+    // The kernel merges like events that follow each other, so two files take turns.
+    (0..=room).for_each(|number| project.write(format!("noise{}.txt", number % 2), "noise"));
+    project.write("late.c", "int *three = &needle;\n");
+    terminal.signal(libc::SIGCONT).wait_for_all(&["late.c", "swept it all"], &[]).assert_selected("m.c:2");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn past_the_limit_on_watches_it_says_so_and_sweeps() {
+    let project = Project::new(&[("a/a.c", "int needle;\n"), ("b/b.c", ""), ("c/c.c", "")]);
+    // The limit is that of a user namespace made for this one process.
+    let limited = |program: &[&str]| {
+        let mut command = std::process::Command::new("unshare");
+        command.current_dir(project.root()).env_clear().envs(project.environment());
+        command
+            .args(["-Ur", "sh", "-c", r#"echo 2 >/proc/sys/user/max_inotify_watches && exec "$@""#, "sh"])
+            .args(program);
+        command
+    };
+    if !limited(&["true"]).status().is_ok_and(|status| status.success()) {
+        return eprintln!("skipped: this system allows no user namespace with limits of its own");
+    }
+    let mut terminal = Terminal::spawn(&limited(&[env!("CARGO_BIN_EXE_xrtui"), "-q", "refs:needle"]), 180, 40);
+    terminal.wait_for_all(&["a/a.c", "checking for changes by sweeps"], &[]);
+    project.write("c/c.c", "int *one = &needle;\n");
+    terminal.wait_for("c/c.c");
+}
