@@ -134,8 +134,11 @@ impl Cache {
     }
 
     pub fn clear(&self) -> io::Result<()> {
-        fs::remove_dir_all(&self.folder)
-            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        fs::remove_dir_all(&self.folder).or_else(|error| match error.kind() {
+            // What is left in the folder is new: another process has written it meanwhile.
+            io::ErrorKind::NotFound | io::ErrorKind::DirectoryNotEmpty => Ok(()),
+            _ => Err(error),
+        })
     }
 }
 
