@@ -110,6 +110,22 @@ fn a_checkout_adds_conventions_of_its_own() {
 }
 
 #[test]
+fn the_asking_files_architecture_comes_first_even_if_no_arm_of_it_is_on() {
+    let project = Project::new(&[
+        ("arch/a/include/asm/page.h", "#define PAGE 1\n"),
+        (
+            "arch/b/include/asm/page.h",
+            "#if defined(SMALL)\n#define PAGE 2\n#elif defined(BIG)\n#define PAGE 3\n#endif\n",
+        ),
+        ("arch/b/mm.c", "#include <asm/page.h>\nint n = PAGE;\n"),
+    ]);
+    assert_eq!(
+        project.places(&["def", "arch/b/mm.c:2:9"]),
+        ["arch/b/include/asm/page.h:2", "arch/b/include/asm/page.h:4", "arch/a/include/asm/page.h:1"]
+    );
+}
+
+#[test]
 fn twins_rank_by_nearness_preference_and_configuration() {
     let user = "#include <asm/page.h>\nint n = PAGE;\n";
     let project = Project::new(&[
