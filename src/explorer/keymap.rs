@@ -274,7 +274,12 @@ impl Keymap {
         self.0.iter().find(|(bound, entry)| *bound == key && applies(entry)).map(|(_, entry)| entry.command)
     }
 
-    pub fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
+    /// All of a command's keys, as they are shown.
+    pub fn spelled(&self, command: Command) -> String {
+        self.keys(command).map(|key| key.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
         self.0.iter().filter(move |(_, entry)| entry.command == command).map(|&(key, _)| key)
     }
 

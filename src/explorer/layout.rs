@@ -116,10 +116,14 @@ pub fn gutter_width(state: &State, document: &Document) -> usize {
     1 + blame_width(state) + document.line_count().to_string().len() + 1
 }
 
-/// How many rows of the overlay's text do not fit.
+/// How many rows of text an overlay has no room for.
+pub fn overflow(rows: usize, body: Rect) -> usize {
+    rows.saturating_sub(usize::from(body.height).saturating_sub(2))
+}
+
+/// How far the overlay's text can scroll.
 pub fn overlay_overflow(state: &State) -> usize {
     let body = Layout::of(state).body;
-    page(state, usize::from(body.width).saturating_sub(2)).map_or(0, |(_, rows, columns, _)| {
-        rows.len().div_ceil(columns).saturating_sub(usize::from(body.height).saturating_sub(2))
-    })
+    page(state, usize::from(body.width).saturating_sub(2))
+        .map_or(0, |(_, rows, columns, _)| overflow(rows.len().div_ceil(columns), body))
 }

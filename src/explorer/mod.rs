@@ -41,7 +41,7 @@ struct Explorer {
     terminal: Terminal,
     service: Service,
     root: PathBuf,
-    prints: bool,
+
     changes: Sender<Change>,
     /// Lists that were handed to an editor, which may still be reading them after its command has returned.
     lists: Vec<tempfile::NamedTempFile>,
@@ -69,7 +69,7 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
             .filter_map(|change| store.save(change).err())
             .for_each(|error| drop(failures.send(Event::Trouble(format!("{error:#}")))))
     });
-    let mut explorer = Explorer { state, terminal, service, root, prints: launch.prints, changes, lists: Vec::new() };
+    let mut explorer = Explorer { state, terminal, service, root, changes, lists: Vec::new() };
     // The tests of the terminal's restoration need a panic.
     if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
         std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
@@ -126,8 +126,8 @@ impl Explorer {
     fn perform(&mut self, effect: Effect) -> Result<Option<Ending>> {
         match effect {
             Effect::Quit => return Ok(Some(Ending::Quit)),
-            Effect::Edit(file) if self.prints => return Ok(Some(Ending::Chose(vec![file]))),
-            Effect::EditAll(files) if self.prints => return Ok(Some(Ending::Chose(files))),
+            Effect::Edit(file) if self.state.prints => return Ok(Some(Ending::Chose(vec![file]))),
+            Effect::EditAll(files) if self.state.prints => return Ok(Some(Ending::Chose(files))),
             Effect::Edit(file) => self.edit(|editor, root, _| {
                 let hit = file.hits.first().ok_or("nothing is selected")?;
                 Ok(editor.open(&root.join(platform::path_of(&file.path)), hit.line, hit.column(), &hit.text))
@@ -171,8 +171,9 @@ fn write_list(editor: &Editor, root: &Path, files: &[FileHits]) -> std::io::Resu
     out.write_all(editor.list_heading().as_bytes())?;
     // A line of the list cannot hold a name with a line end in it.
     for file in files.iter().filter(|file| !file.path.contains(&b'\n')) {
+        let path = root.join(platform::path_of(&file.path));
         for hit in &file.hits {
-            out.write_all(platform::bytes_of(&root.join(platform::path_of(&file.path))))?;
+            out.write_all(platform::bytes_of(&path))?;
             out.write_all(&[format!(":{}:{}:", hit.line, hit.column()).as_bytes(), &hit.text, b"\n"].concat())?;
         }
     }

@@ -108,6 +108,11 @@ impl FileHits {
         FileHits { path: source.path.clone(), provenance: Provenance::of(&source.path, &source.text), hits }
     }
 
+    /// The same file with other hits.
+    pub fn with(&self, hits: Vec<Hit>) -> FileHits {
+        FileHits { path: self.path.clone(), provenance: self.provenance, hits }
+    }
+
     pub fn place(&self, hit: &Hit) -> Place {
         Place { path: self.path.clone(), line: hit.line, column: hit.column() }
     }

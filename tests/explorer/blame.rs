@@ -7,10 +7,8 @@ use crate::project::Project;
 use crate::terminal::*;
 
 fn git(project: &Project, arguments: &[&str]) {
-    let mut command = Command::new("git");
-    command.current_dir(project.root()).env_clear().envs(project.environment());
-    command.args(["-c", "user.name=Ada", "-c", "user.email=ada@example.invalid"]).args(arguments);
-    let output = command.output().unwrap();
+    let author = ["-c", "user.name=Ada", "-c", "user.email=ada@example.invalid"];
+    let output = project.program("git", &author).args(arguments).output().unwrap();
     assert!(output.status.success(), "{output:?}");
 }
 

@@ -82,9 +82,7 @@ pub fn script(project: &Project, name: &str, body: &str) -> PathBuf {
 
 /// Runs a line of shell in the checkout, with the program as `$0`.
 pub fn shell(project: &Project, line: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.current_dir(project.root()).env_clear().envs(project.environment()).args(["-c", line, BINARY]);
-    command
+    project.program("sh", &["-c", line, BINARY])
 }
 
 /// An editor that records its arguments.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::project::Project;
+use crate::project::{BINARY, Project};
 use crate::terminal::*;
 
 fn watching() -> (Project, Terminal) {
@@ -84,17 +84,13 @@ fn past_the_limit_on_watches_it_says_so_and_sweeps() {
     let project = Project::new(&[("a/a.c", "int needle;\n"), ("b/b.c", ""), ("c/c.c", "")]);
     // The limit is that of a user namespace made for this one process.
     let limited = |program: &[&str]| {
-        let mut command = std::process::Command::new("unshare");
-        command.current_dir(project.root()).env_clear().envs(project.environment());
-        command
-            .args(["-Ur", "sh", "-c", r#"echo 2 >/proc/sys/user/max_inotify_watches && exec "$@""#, "sh"])
-            .args(program);
-        command
+        let line = r#"echo 2 >/proc/sys/user/max_inotify_watches && exec "$@""#;
+        project.program("unshare", &[&["-Ur", "sh", "-c", line, "sh"], program].concat())
     };
     if !limited(&["true"]).status().is_ok_and(|status| status.success()) {
         return eprintln!("skipped: this system allows no user namespace with limits of its own");
     }
-    let mut terminal = Terminal::spawn(&limited(&[env!("CARGO_BIN_EXE_xrtui"), "-q", "refs:needle"]), 180, 40);
+    let mut terminal = Terminal::spawn(&limited(&[BINARY, "-q", "refs:needle"]), 180, 40);
     terminal.wait_for_all(&["a/a.c", "checking for changes by sweeps"], &[]);
     project.write("c/c.c", "int *one = &needle;\n");
     terminal.wait_for("c/c.c");

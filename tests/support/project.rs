@@ -36,13 +36,18 @@ impl Project {
     }
 
     /// The whole environment that the program runs in.
-    pub fn environment(&self) -> Vec<(&'static str, PathBuf)> {
+    fn environment(&self) -> Vec<(&'static str, PathBuf)> {
         let path = std::env::var_os("PATH").unwrap_or_default().into();
         vec![("HOME", self.home()), ("PATH", path), ("TERM", "xterm-256color".into()), ("LANG", "C.UTF-8".into())]
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        self.program(BINARY, arguments)
+    }
+
+    /// Any program, run in the checkout.
+    pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(self.root()).env_clear().envs(self.environment()).args(arguments);
         command
     }

@@ -76,9 +76,9 @@ pub fn draw(canvas: &mut Canvas, matches: &Matches) {
     let (room, digits) = (usize::from(pane.inner.width).saturating_sub(2), (last_line + 3).to_string().len().max(3));
     for (position, (index, row)) in shown().enumerate() {
         // A file's heading stays in view for as long as its lines do.
-        let heading = matches.rows[..index].iter().rfind(|row| matches!(row, Row::File { .. })).filter(|_| {
-            position == 0 && index != matches.cursor.row && row.group().is_some() && !matches!(row, Row::File { .. })
-        });
+        let is_heading = |row: &Row| matches!(row, Row::File { .. });
+        let is_covered = position == 0 && index != matches.cursor.row && row.group().is_some() && !is_heading(row);
+        let heading = is_covered.then(|| matches.rows[..index].iter().rfind(|row| is_heading(row))).flatten();
         let (left, right) = cells(canvas, matches, heading.unwrap_or(row), room, digits);
         canvas.list_row(Focus::Results, pane.inner, position, index == matches.cursor.row, left, right);
     }

@@ -7,7 +7,7 @@ use ratatui::widgets::{Block, Widget};
 use super::Canvas;
 use super::bars::input_line;
 use crate::display::{cut_end, fit, visible, width};
-use crate::explorer::layout::overlay_overflow;
+use crate::explorer::layout;
 use crate::explorer::state::{Overlay, page};
 
 /// Clears an area and draws a box there. Returns its inside.
@@ -23,7 +23,8 @@ fn boxed(canvas: &mut Canvas, area: Rect, title: &str) -> Rect {
 pub fn draw(canvas: &mut Canvas) {
     let (state, body) = (canvas.state, canvas.layout.body);
     if let Some((title, rows, columns, top)) = page(state, usize::from(body.width).saturating_sub(2)) {
-        let (length, overflow) = (rows.len().div_ceil(columns).max(1), overlay_overflow(state));
+        let (length, overflow) =
+            (rows.len().div_ceil(columns).max(1), layout::overflow(rows.len().div_ceil(columns), body));
         let height = body.height.min(length.min(1000) as u16 + 2);
         let title = if top < overflow { format!("{title} · {} more rows below", overflow - top) } else { title };
         let inside = boxed(canvas, Rect { y: body.bottom() - height, height, ..body }, &title);

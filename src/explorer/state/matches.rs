@@ -78,6 +78,10 @@ pub struct Matches {
     pub sifted: Option<Sifting>,
 }
 
+fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
+    _ = set.remove(&item) || set.insert(item);
+}
+
 impl Matches {
     pub fn new(title: String, question: Question) -> Matches {
         let order = if let Question::Search { order, .. } = &question { *order } else { Order::Relevance };
@@ -254,9 +258,6 @@ impl Matches {
 
     /// Folds or unfolds the selected file, or unfolds the selected section.
     pub fn toggle_fold(&mut self) {
-        fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
-            _ = set.remove(&item) || set.insert(item);
-        }
         self.select(self.cursor.row);
         match (self.selected_row().cloned(), self.selected_group().map(|group| group.file.path.clone())) {
             (Some(Row::Section { section, .. }), _) => toggle(&mut self.toggled_sections, section),
@@ -268,7 +269,7 @@ impl Matches {
 
     pub fn toggle_mark(&mut self) {
         if let Some(line) = self.selected_hit().map(|(file, hit)| (file.path.clone(), hit.line)) {
-            _ = self.marked.remove(&line) || self.marked.insert(line);
+            toggle(&mut self.marked, line);
             self.step(1);
         }
     }
@@ -289,11 +290,7 @@ impl Matches {
                 .filter(|hit| self.marked.is_empty() || self.marked.contains(&(group.file.path.clone(), hit.line)))
                 .cloned()
                 .collect();
-            (!hits.is_empty()).then(|| FileHits {
-                path: group.file.path.clone(),
-                provenance: group.file.provenance,
-                hits,
-            })
+            (!hits.is_empty()).then(|| group.file.with(hits))
         };
         self.groups.iter().filter_map(kept).collect()
     }

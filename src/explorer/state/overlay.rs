@@ -67,13 +67,10 @@ impl Purpose {
 impl State {
     /// What the text can pick, for a purpose that has a list.
     pub fn picks(&self, purpose: &Purpose, typed: &str) -> Vec<Pick> {
-        let command = |entry: &crate::explorer::keymap::Entry| {
-            let keys: Vec<String> = self.keymap.keys(entry.command).map(|key| key.to_string()).collect();
-            Pick {
-                text: format!("{:<17}{}", entry.name, entry.help),
-                detail: keys.join(" "),
-                command: Some(entry.command),
-            }
+        let command = |entry: &crate::explorer::keymap::Entry| Pick {
+            text: format!("{:<17}{}", entry.name, entry.help),
+            detail: self.keymap.spelled(entry.command),
+            command: Some(entry.command),
         };
         let mut picks: Vec<Pick> = match purpose {
             Purpose::Palette if typed.trim().parse::<u32>().is_ok() => Vec::new(),

@@ -29,12 +29,8 @@ fn help(state: &State) -> Vec<Row> {
     for (context, title) in CONTEXTS {
         rows.extend(heading(title));
         for entry in COMMANDS.iter().filter(|entry| entry.context == context) {
-            let keys: Vec<String> = state.keymap.keys(entry.command).map(|key| key.to_string()).collect();
-            rows.push(row(
-                &if keys.is_empty() { format!(":{}", entry.name) } else { keys.join(" ") },
-                "key",
-                entry.help,
-            ));
+            let keys = state.keymap.spelled(entry.command);
+            rows.push(row(&if keys.is_empty() { format!(":{}", entry.name) } else { keys }, "key", entry.help));
         }
     }
     rows.extend(heading("Queries"));

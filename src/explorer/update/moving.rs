@@ -32,7 +32,7 @@ impl State {
         let layout = Layout::of(self);
         let rows = match self.view.active() {
             Focus::Choices => layout.choices.rows(),
-            Focus::Preview => layout.code(self).height.into(),
+            Focus::Preview => self.code_height(),
             _ => layout.results.rows(),
         };
         rows.saturating_sub(1).max(1) as isize

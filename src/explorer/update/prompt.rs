@@ -40,6 +40,10 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+fn as_message(text: &str) -> String {
+    format!("message:{}", quoted(text))
+}
+
 fn pasted_place(text: &str) -> Option<Place> {
     let place = |word: &str| {
         Place::parse(word.trim_matches(['(', ')', ',', '"', '\'']).as_bytes()).filter(|place| {
@@ -65,7 +69,7 @@ fn read(text: &str) -> Reading {
         _ if text.is_empty() => Reading::Offer(Offer::Start),
         (Some(place), _) => Reading::Offer(Offer::Located(place)),
         (_, Some(function)) => symbols(function),
-        _ if is_sentence(text, 4) => search(format!("message:{}", quoted(text))),
+        _ if is_sentence(text, 4) => search(as_message(text)),
         _ if has_search_term(text) => search(text.to_owned()),
         _ => symbols(text),
     }
@@ -149,7 +153,7 @@ impl State {
             && place_of_frame(&text).is_none();
         let text = match quoted(&text) {
             quoted if is_in_quotes => quoted[1..quoted.len() - 1].to_owned(),
-            quoted if is_log_line => format!("message:{quoted}"),
+            _ if is_log_line => as_message(&text),
             _ => text,
         };
         insert(&mut self.view.prompt, &text);
@@ -165,7 +169,7 @@ impl State {
     /// A pasted place whose file is not here may still be a message that the checkout printed.
     pub(super) fn try_as_message(&mut self) -> bool {
         let text = self.view.prompt.value().trim().to_owned();
-        is_sentence(&text, 3).then(|| self.apply(search(format!("message:{}", quoted(&text))))).is_some()
+        is_sentence(&text, 3).then(|| self.apply(search(as_message(&text)))).is_some()
     }
 
     fn apply(&mut self, reading: Reading) {

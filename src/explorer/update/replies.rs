@@ -24,13 +24,13 @@ impl State {
             _ if view.choices.as_ref().is_some_and(|choices| choices.ticket == Some(ticket)) => {
                 self.receive_choices(reply)
             }
-            Reply::Explained(explained) => self
-                .view
-                .matches_mut()
-                .filter(|matches| matches.explaining.as_ref().is_some_and(|(own, _)| *own == ticket))
-                .into_iter()
-                .zip([explained])
-                .for_each(|(matches, explained)| matches.absorb(explained)),
+            Reply::Explained(explained) => {
+                if let Some(matches) = self.view.matches_mut()
+                    && matches.explaining.as_ref().is_some_and(|(own, _)| *own == ticket)
+                {
+                    matches.absorb(explained);
+                }
+            }
             Reply::Document(document) if view.preview.document.ticket == ticket => self.view.preview.receive(document),
             Reply::Decoration(decoration) if view.preview.decoration.ticket == ticket => {
                 self.view.preview.decoration.answer = Some(decoration)

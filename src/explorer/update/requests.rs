@@ -1,6 +1,6 @@
 //! Works out from the state what still has to be asked for. No other place has to remember to ask.
 
-use crate::engine::{FileHits, Question, Request, Target};
+use crate::engine::{Question, Request, Target};
 use crate::explorer::layout::Layout;
 use crate::explorer::state::{Choice, Focus, Matches, Offer, Results, Row, Spot, State};
 
@@ -57,8 +57,9 @@ impl State {
         let question = Question::Page(Target::Symbol(symbol.clone()));
         match self.view.matches_mut() {
             Some(matches) if is_same => {
-                matches.question =
-                    if matches!(matches.question, Question::Page(_)) { question } else { matches.question.clone() }
+                if matches!(matches.question, Question::Page(_)) {
+                    matches.question = question;
+                }
             }
             _ => self.replace_matches(Matches::new(symbol.name.clone(), question)),
         }
@@ -168,39 +169,35 @@ impl State {
         let Some(matches) = self.view.matches().filter(|matches| !matches.is_outdated) else { return };
         let window = matches.cursor.top.saturating_sub(height)..matches.rows.len().min(matches.cursor.top + 3 * height);
         let lacking = |row: &Row| {
-            let group = &matches.groups[row.group()?];
+            let index = row.group()?;
+            let group = &matches.groups[index];
             let lacks = match row {
                 Row::Hit { hit, .. } => group.file.hits[*hit].meaning.is_none(),
                 Row::Context { line, .. } => !group.context.contains_key(line),
                 _ => false,
             };
-            lacks.then(|| (row.group(), row.hit()))
+            lacks.then(|| (index, row.hit()))
         };
-        let mut wanted: Vec<(Option<usize>, usize)> =
+        let mut wanted: Vec<(usize, usize)> =
             matches.rows.get(window).unwrap_or_default().iter().filter_map(lacking).collect();
         wanted.dedup();
-        let key =
-            (wanted.iter().filter_map(|&(group, hit)| Some((group?, hit))).collect::<Vec<_>>(), self.sifting.context);
+        let context = self.sifting.context;
         // What is still lacking after it was asked for, such as a line past a file's end, is not asked for again.
         let is_asked = matches
             .explaining
             .as_ref()
-            .is_some_and(|(_, (asked, context))| *context == key.1 && key.0.iter().all(|hit| asked.contains(hit)));
-        if key.0.is_empty() || is_asked {
+            .is_some_and(|(_, (asked, lines))| *lines == context && wanted.iter().all(|hit| asked.contains(hit)));
+        if wanted.is_empty() || is_asked {
             return;
         }
         let of_file = |hits: &[(usize, usize)]| {
             let file = &matches.groups[hits[0].0].file;
-            FileHits {
-                path: file.path.clone(),
-                provenance: file.provenance,
-                hits: hits.iter().map(|&(_, hit)| file.hits[hit].clone()).collect(),
-            }
+            file.with(hits.iter().map(|&(_, hit)| file.hits[hit].clone()).collect())
         };
-        let files = key.0.chunk_by(|a, b| a.0 == b.0).map(of_file).collect();
-        let ticket = self.ask(Request::Explain { files, context: key.1 });
+        let files = wanted.chunk_by(|a, b| a.0 == b.0).map(of_file).collect();
+        let ticket = self.ask(Request::Explain { files, context });
         if let Some(matches) = self.view.matches_mut() {
-            matches.explaining = Some((ticket, key));
+            matches.explaining = Some((ticket, (wanted, context)));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::navigate::resolver::{Answer, EMPLACERS, Resolution};
 use crate::navigate::{Entity, Navigator, Resolver};
 use crate::search::lines::occurrences;
 use crate::search::ranking::{Order, sort_files};
-use crate::search::{FileHits, Hit, parallel};
+use crate::search::{Hit, parallel};
 use crate::source::Source;
 
 /// One reference.
@@ -270,11 +270,7 @@ impl Navigator<'_> {
             let mut certain = Vec::new();
             for mut file in files.into_iter().flatten() {
                 let doubtful: Vec<Hit> = file.hits.extract_if(.., |hit| hit.certain != Some(true)).collect();
-                candidates.extend((!doubtful.is_empty()).then(|| FileHits {
-                    path: file.path.clone(),
-                    provenance: file.provenance,
-                    hits: doubtful,
-                }));
+                candidates.extend((!doubtful.is_empty()).then(|| file.with(doubtful)));
                 certain.extend((!file.hits.is_empty()).then_some(file));
             }
             take(certain, progress);

@@ -61,10 +61,7 @@ impl Resolver<'_> {
         let lasts = |(decl, _): &(Decl, Reach)| {
             defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl)
         };
-        let found: Vec<Candidate> = opened
-            .filter(lasts)
-            .map(|(decl, reach)| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach })
-            .collect();
+        let found: Vec<Candidate> = opened.filter(lasts).map(|(decl, reach)| Candidate::seen(decl, reach)).collect();
         self.macros.borrow_mut().insert(name.to_owned(), found.clone());
         found
     }

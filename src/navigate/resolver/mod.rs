@@ -77,6 +77,10 @@ impl Candidate {
     fn sure(entity: Entity, bindings: &Bindings) -> Candidate {
         Candidate { entity, bindings: bindings.clone(), reach: Reach::Sure }
     }
+
+    fn seen(decl: Decl, reach: Reach) -> Candidate {
+        Candidate { entity: Entity::Declared(decl), bindings: types::UNBOUND.clone(), reach }
+    }
 }
 
 impl Decl {

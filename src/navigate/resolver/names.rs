@@ -150,8 +150,8 @@ impl Resolver<'_> {
                 let is_alone = on.len() == 1 && off.is_empty() && is_surely_macro;
                 let reason = if is_alone { "the macro in force" } else { "depends on #if or on the architecture" };
                 // An arm that is off in the asking file's own header is likelier than another architecture's.
-                let is_foreign =
-                    |found: &Candidate| found.reach < Reach::Sure && off.iter().any(|own| own.reach == Reach::Sure);
+                let has_own = off.iter().any(|own| own.reach == Reach::Sure);
+                let is_foreign = |found: &Candidate| has_own && found.reach < Reach::Sure;
                 let (foreign, on): (Vec<_>, Vec<_>) = on.into_iter().partition(is_foreign);
                 Resolution::found(is_alone, [on, off, foreign].into_iter().flat_map(entities).collect(), reason)
             }

@@ -87,11 +87,7 @@ impl Resolver<'_> {
                     known.reach >= reach && (known.entity.kind().is_type() || known.entity.kind() == Kind::Namespace)
                 }))
             {
-                found.extend(self.navigator.open(name, listing).map(|decl| Candidate {
-                    entity: Entity::Declared(decl),
-                    bindings: UNBOUND.clone(),
-                    reach,
-                }));
+                found.extend(self.navigator.open(name, listing).map(|decl| Candidate::seen(decl, reach)));
             }
         }
         if namespace == "std"
@@ -135,10 +131,7 @@ impl Resolver<'_> {
         };
         let most = if wanted.first().is_some_and(|first| first.kind == Kind::Namespace) { 1 } else { MOST_UNREACHED };
         let decls = wanted.into_iter().take(most).filter_map(|listing| navigator.open(name, listing));
-        self.through_imports(
-            decls.map(|decl| Candidate { entity: Entity::Declared(decl), bindings: UNBOUND.clone(), reach }).collect(),
-            want,
-        )
+        self.through_imports(decls.map(|decl| Candidate::seen(decl, reach)).collect(), want)
     }
 
     fn origin_distance(&self) -> i32 {

@@ -40,6 +40,15 @@ pub fn takes(parameters: &[Parameter], count: usize) -> bool {
     required <= count && (count <= parameters.len() || parameters.iter().any(|parameter| parameter.is_variadic))
 }
 
+/// The names of the template parameters that are left to deduce when the first `given` are written out.
+fn template_names(decl: &Decl, given: usize) -> Vec<String> {
+    template_parameters(decl)
+        .iter()
+        .skip(given)
+        .map(|parameter| decl.source.string(parameter.name).into_owned())
+        .collect()
+}
+
 pub fn written_differently(a: &Decl, b: &Decl) -> bool {
     a.parameters.of(&a.source.text) != b.parameters.of(&b.source.text)
 }
@@ -173,11 +182,7 @@ impl Resolver<'_> {
             || candidate.bindings.clone(),
             |site| self.bind_arguments(function, &candidate.bindings, call.explicit, site, false),
         );
-        let names: Vec<String> = template_parameters(function)
-            .iter()
-            .skip(call.explicit.len())
-            .map(|parameter| function.source.string(parameter.name).into_owned())
-            .collect();
+        let names: Vec<String> = template_names(function, call.explicit.len());
         let mut fits = Vec::with_capacity(call.arguments.len());
         for (position, argument) in call.arguments.iter().enumerate() {
             let parameter = parameters.get(position).filter(|parameter| !parameter.is_variadic);
@@ -368,10 +373,7 @@ impl Resolver<'_> {
                     .parts
                     .pop()?
                     .arguments;
-            let names: Vec<String> = template_parameters(class)
-                .iter()
-                .map(|parameter| class.source.string(parameter.name).into_owned())
-                .collect();
+            let names: Vec<String> = template_names(class, 0);
             let mut bindings = Bindings::default();
             let mut fits = |(pattern, given): (&TypeSyntax, &Type)| match deduce(pattern, given, &names, &mut bindings)
             {

@@ -24,6 +24,21 @@ pub struct Head {
     pub first: usize,
 }
 
+impl Head {
+    /// A head of which nothing has been read yet.
+    pub fn at(start: usize) -> Head {
+        Head {
+            start,
+            first: start,
+            template: Span::EMPTY,
+            traits: Traits::empty(),
+            is_typedef: false,
+            is_extern: false,
+            specifiers: None,
+        }
+    }
+}
+
 enum Stop {
     /// At the token that ends a declarator.
     At(usize),
@@ -37,15 +52,7 @@ impl Scanner<'_> {
         if start == first && self.is_lone_macro(start) {
             return start + 1;
         }
-        let mut head = Head {
-            start,
-            first,
-            template,
-            traits: Traits::empty(),
-            is_typedef: false,
-            is_extern: false,
-            specifiers: None,
-        };
+        let mut head = Head { first, template, ..Head::at(start) };
         let (base, mut at) = (self.items.len(), first);
         loop {
             let stop = self.read_items(at, base, &mut head, scope);

@@ -177,16 +177,7 @@ impl Scanner<'_> {
                 range.start = self.statement(keyword, scope).max(keyword + 1);
                 continue;
             }
-            let head = Head {
-                start: keyword,
-                first: keyword,
-                template: Span::EMPTY,
-                traits: Traits::empty(),
-                is_typedef: false,
-                is_extern: false,
-                specifiers: None,
-            };
-            range.start = self.record(keyword, &head, scope).unwrap_or(keyword + 1);
+            range.start = self.record(keyword, &Head::at(keyword), scope).unwrap_or(keyword + 1);
         }
     }
 }
