@@ -6,7 +6,7 @@ mod question;
 mod service;
 mod workspace;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use bstr::BString;
@@ -31,13 +31,19 @@ pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::checkout::Checkout;
 use crate::index::{Entry, Snapshot, entries_of};
 use crate::navigate::{Catalogue, Navigator, Resolver};
-use crate::search::{Corpus, symbols};
-use crate::source::Sources;
+use crate::search::{Corpus, Narrowing, symbols};
+use crate::source::{Sources, lock};
+
+/// Whether a file of this name is in a language that is known.
+pub fn is_source_name(name: &str) -> bool {
+    !crate::lang::Language::of(name.as_bytes(), b"").is_plain()
+}
 
 /// Answers questions about one checkout, from one snapshot of its index.
 pub struct Engine {
     corpus: Corpus,
     catalogue: Catalogue,
+    narrowing: Mutex<Narrowing>,
 }
 
 /// The index failed a checksum on the way to an answer. It must be repaired, and the question asked again.
@@ -54,7 +60,11 @@ impl std::error::Error for Damaged {}
 
 impl Engine {
     fn new(checkout: Arc<Checkout>, snapshot: Snapshot, sources: Arc<Sources>) -> Engine {
-        Engine { corpus: Corpus { checkout, snapshot, sources }, catalogue: Catalogue::default() }
+        Engine {
+            corpus: Corpus { checkout, snapshot, sources },
+            catalogue: Catalogue::default(),
+            narrowing: Mutex::default(),
+        }
     }
 
     fn navigator<'a>(&'a self, prefer: Option<&'a str>, cancel: &'a Cancel) -> Navigator<'a> {
@@ -69,7 +79,7 @@ impl Engine {
     /// Reports the best symbols so far from time to time, and last the final list.
     pub fn symbols(&self, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) -> Result<()> {
         let search = SymbolSearch { prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()), ..*search };
-        symbols::find(&self.corpus, &search, cancel, &mut |found| {
+        symbols::find(&self.corpus, &search, &mut lock(&self.narrowing), cancel, &mut |found| {
             self.checked(found).into_iter().for_each(&mut *report)
         });
         self.checked(())

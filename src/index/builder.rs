@@ -3,7 +3,7 @@
 use super::Provenance;
 use super::encoding::{put_entries, put_links, put_number};
 use super::segment::{Row, Segment, Trouble};
-use super::terms::{HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in};
+use super::terms::{HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of};
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
@@ -91,6 +91,7 @@ impl Builder {
     }
 
     fn add_declarations(&mut self, text: &[u8], outline: &Outline) {
+        let mut last_start = &[][..];
         for found in outline.declarations.iter().filter(|found| found.is_listed() || found.kind == Kind::Import) {
             let presence = match found.kind {
                 _ if found.is(Traits::DECLARATION) || found.kind == Kind::Import => Presence::Declares,
@@ -98,6 +99,10 @@ impl Builder {
                 _ => Presence::Defines,
             };
             let name = outline.text(found.name).as_bytes();
+            if let Some(start) = start_of(name).filter(|start| name[..start.len()] != *last_start) {
+                last_start = &name[..start.len()];
+                self.post(hash(Vocabulary::Start, &start));
+            }
             let written = found.at.range();
             let hash = if found.at.of(text) == name {
                 hash_in(Vocabulary::Code, text, written.start, written.end)

@@ -7,7 +7,7 @@ use bstr::{BStr, ByteSlice};
 use super::Provenance;
 use super::encoding::{Entry, Link, each_entry, each_link};
 use super::segment::{MOST_FILES, Row, Section, Segment, Trouble};
-use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash};
+use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
 use crate::checkout::{Listed, Stamp, file_name};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
@@ -19,6 +19,11 @@ pub struct FileId(u32);
 impl FileId {
     fn new(part: usize, row: usize) -> FileId {
         FileId((part * MOST_FILES + row) as u32)
+    }
+
+    /// A place in a table that has one for each file. Not every place is used.
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub(super) fn part(self) -> usize {
@@ -113,6 +118,11 @@ impl Snapshot {
             files.dedup();
         }
         Some(files)
+    }
+
+    /// The files that may declare a name that starts as this one does. None for a name too short to tell by.
+    pub fn files_starting(&self, name: &[u8]) -> Vec<FileId> {
+        start_of(name).map(|start| self.files_with(Vocabulary::Start, &start)).unwrap_or_default()
     }
 
     /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.

@@ -18,6 +18,14 @@ pub enum Vocabulary {
     Row,
     /// The scopes, by qualified name, of its enums that hold an `#include` or a macro call.
     Host,
+    /// The [`start_of`] each name that it declares.
+    Start,
+}
+
+/// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to be found.
+#[inline(always)]
+pub fn start_of(name: &[u8]) -> Option<[u8; 6]> {
+    Some(name.first_chunk()?.map(|letter| letter.to_ascii_lowercase()))
 }
 
 /// In [`Vocabulary::Code`], the mark of a file with non-ASCII words.

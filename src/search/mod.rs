@@ -7,6 +7,7 @@ pub mod fuzzy;
 mod hit;
 pub mod lines;
 pub mod message;
+mod narrowing;
 pub mod parallel;
 pub mod query;
 pub mod ranking;
@@ -15,6 +16,7 @@ pub mod symbols;
 use std::sync::Arc;
 
 pub use hit::{FileHits, Hit, Lead, Place};
+pub use narrowing::Narrowing;
 pub use parallel::Cancel;
 
 use crate::checkout::{Checkout, Stamp};

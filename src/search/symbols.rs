@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::fuzzy::{Fuzzy, Scorer};
 use super::query::Query;
 use super::ranking::{Likeness, file_prior, popularity, symbol_prior};
-use super::{Cancel, Corpus, parallel};
+use super::{Cancel, Corpus, Narrowing, parallel};
 use crate::index::{Entry, File, FileId, Presence, Provenance, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
 use crate::source::Source;
@@ -22,6 +22,8 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(150);
 const SCREENFUL: usize = 60;
 /// However few are wanted, this many are ranked again by how widely they are used.
 const SHORTLIST: usize = 200;
+/// Files of this size are mostly tables that a program wrote. They hold most of the names and few of the wanted ones.
+const BULKY: u64 = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
@@ -85,6 +87,8 @@ struct Found {
     count: usize,
     /// A namespace is opened, and a class announced, in hundreds of files. One of each is listed.
     repeated: HashMap<(String, String, Kind), Scored>,
+    /// The files with no name that matches, and how many of the word's letters showed that.
+    ruled_out: Vec<(FileId, u8)>,
 }
 
 impl Found {
@@ -105,11 +109,19 @@ impl Found {
 }
 
 /// Reports the best so far from time to time, and last the final list.
-pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) {
+pub fn find(
+    corpus: &Corpus,
+    search: &SymbolSearch,
+    narrowing: &mut Narrowing,
+    cancel: &Cancel,
+    report: &mut dyn FnMut(Symbols),
+) {
     let words: Vec<&str> = search.query.fuzzy_words().collect();
     let room = search.limit.max(SHORTLIST);
     let (floor, mut due) = (AtomicI32::new(i32::MIN), Instant::now() + FIRST_REPORT);
-    let files = files_in_order(corpus, search, split_qualified(words.last().unwrap_or(&"")).1);
+    let name = split_qualified(words.last().unwrap_or(&"")).1;
+    narrowing.turn_to(Fuzzy::new(name).letters());
+    let files = files_in_order(corpus, search, name, narrowing);
     let mut all = Found::default();
     let scan = |matcher: &mut Matcher, files: &[FileId]| {
         let mut found = Found::default();
@@ -124,6 +136,7 @@ pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mu
         || Matcher::new(&words, search, &floor),
         scan,
         |found, done| {
+            found.ruled_out.into_iter().for_each(|(file, letters)| narrowing.rule_out(file, letters));
             all.count += found.count;
             all.best.extend(found.best);
             found.repeated.into_values().for_each(|scored| all.add_repeated(scored));
@@ -139,18 +152,28 @@ pub fn find(corpus: &Corpus, search: &SymbolSearch, cancel: &Cancel, report: &mu
     }
 }
 
-/// Files that declare the very name come first, so that the first report has it.
-fn files_in_order(corpus: &Corpus, search: &SymbolSearch, name: &str) -> Vec<FileId> {
-    let mut exact = corpus.snapshot.postings(Vocabulary::Code, name.as_bytes());
-    exact.retain(|&(_, presence)| presence > Presence::Mentions);
-    let others = corpus.snapshot.file_ids().filter(|id| exact.binary_search_by_key(id, |&(file, _)| file).is_err());
-    let is_wanted = |&id: &FileId| {
-        let file = corpus.snapshot.file(id);
+/// The likeliest files come first, so that the first report is near the last: those that declare the very name, those
+/// with a name that starts like it, and the rest, with the bulky ones last.
+fn files_in_order(corpus: &Corpus, search: &SymbolSearch, name: &str, narrowing: &Narrowing) -> Vec<FileId> {
+    let (snapshot, name) = (&corpus.snapshot, name.as_bytes());
+    let declaring = snapshot.postings(Vocabulary::Code, name).into_iter();
+    let declaring = declaring.filter_map(|(file, presence)| (presence > Presence::Mentions).then_some(file));
+    let (mut exact, mut alike) = (declaring.peekable(), snapshot.files_starting(name).into_iter().peekable());
+    let is_unfiltered = search.hidden.is_empty() && search.query.terms.len() == search.query.fuzzy_words().count();
+    let is_wanted = |file: &File| {
         !file.provenance().intersects(search.hidden)
             && search.query.allows(|term| term.of_file(file.path(), file.language()))
     };
-    let is_unfiltered = search.hidden.is_empty() && search.query.terms.len() == search.query.fuzzy_words().count();
-    exact.iter().map(|&(file, _)| file).chain(others).filter(|id| is_unfiltered || is_wanted(id)).collect()
+    let mut groups: [Vec<FileId>; 5] = Default::default();
+    for id in snapshot.file_ids() {
+        let (is_exact, is_alike) = (exact.next_if_eq(&id).is_some(), alike.next_if_eq(&id).is_some());
+        let file = narrowing.may_match(id).then(|| snapshot.file(id));
+        if let Some(file) = file.filter(|file| is_unfiltered || is_wanted(file)) {
+            let group = if is_exact { 0 } else { 1 + 2 * usize::from(!is_alike) + usize::from(file.size() > BULKY) };
+            groups[group].push(id);
+        }
+    }
+    groups.concat()
 }
 
 fn finish(corpus: &Corpus, found: &Found, limit: usize, is_complete: bool) -> Symbols {
@@ -240,6 +263,7 @@ impl<'a> Matcher<'a> {
                 found.keep_best(room, self.floor);
             }
         });
+        found.ruled_out.extend(self.fuzzy.letters_that_ruled_out().map(|letters| (file.id, letters)));
     }
 
     #[inline]

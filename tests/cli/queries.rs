@@ -69,6 +69,14 @@ fn files_can_be_sorted_by_path_or_last_change() {
 }
 
 #[test]
+fn symbols_are_found_in_any_script() {
+    let project = Project::new(&[("a.c", "int x_µs_y, x_λόγος_y, cafe\u{301}_x;\n")]);
+    for (typed, name) in [("xµy", "x_µs_y"), ("xλόγοςy", "x_λόγος_y"), ("cafe\u{301}_x", "cafe\u{301}_x")] {
+        assert_eq!(fields(&project, &["symbols", typed], &["name"]), name);
+    }
+}
+
+#[test]
 fn the_ranking_of_symbols() {
     let project = Project::new(&[
         ("a/early.h", "class Queue;\n#define QUEUE_MAX 1\nint drainQueue();\n"),
