@@ -15,6 +15,9 @@ const BUILT_IN: &str = include_str!("../../assets/conventions.toml");
 #[serde(default, deny_unknown_fields)]
 pub struct Conventions {
     pub attributes: BTreeSet<String>,
+    system_headers: BTreeSet<String>,
+    architecture_folders: BTreeSet<String>,
+    other_systems: BTreeSet<String>,
     pub defines: BTreeMap<String, i64>,
     pub macros: BTreeMap<String, DefiningMacro>,
     pub results: BTreeMap<String, String>,
@@ -77,6 +80,24 @@ impl Conventions {
 
     pub fn is_attribute(&self, word: &[u8]) -> bool {
         word.to_str().is_ok_and(|word| self.attributes.contains(word))
+    }
+
+    /// Those of C++ have no extension.
+    pub fn is_system_header(&self, name: &[u8]) -> bool {
+        let stem = name.strip_suffix(b".h").and_then(|stem| stem.to_str().ok());
+        !name.contains(&b'/') && (!name.contains(&b'.') || stem.is_some_and(|stem| self.system_headers.contains(stem)))
+    }
+
+    pub fn holds_architectures(&self, folder_name: &[u8]) -> bool {
+        folder_name.to_str().is_ok_and(|name| self.architecture_folders.contains(name))
+    }
+
+    /// The system other than Linux that a file is for, going by its path.
+    pub fn other_system(&self, path: &[u8]) -> Option<&str> {
+        let last_words = path
+            .split_str("/")
+            .filter_map(|part| part.split_str(".").next()?.rsplit(|byte| b"_-".contains(byte)).next()?.to_str().ok());
+        last_words.filter_map(|word| self.other_systems.get(&word.to_ascii_lowercase())).map(String::as_str).next()
     }
 
     pub fn predefined(&self, name: &str) -> Option<i64> {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::Navigator;
 use crate::checkout::{file_name, folder_of, is_within};
-use crate::index::{FileId, Link, Vocabulary};
+use crate::index::{FileId, Link, Provenance, Vocabulary};
 use crate::search::ranking::{is_preferred, nearness};
 
 /// How surely a file sees another.
@@ -78,6 +78,9 @@ impl Navigator<'_> {
             return (vec![file], Reach::Sure);
         }
         let name = name.rsplit_once_str("./").map_or(name, |(_, rest)| rest);
+        let conventions = &self.corpus.checkout.conventions;
+        let holds_twins = |folder: &[u8]| conventions.holds_architectures(file_name(folder));
+        let is_standard = angled && conventions.is_system_header(name);
         let rank = |&id: &FileId| {
             let file = snapshot.file(id);
             let root = file.path().strip_suffix(name).filter(|root| root.is_empty() || root.ends_with(b"/"))?;
@@ -85,11 +88,12 @@ impl Navigator<'_> {
             let project = project_of(root);
             let base = project.unwrap_or(root);
             // Architectures are twins of one another, whichever the includer belongs to.
-            let base = if file_name(folder_of(base)) == b"arch" && project.is_some() { folder_of(base) } else { base };
-            let is_ours = is_within(includer, base) && file_name(base) != b"arch";
-            // `<string.h>` is the system's, not some folder's.
-            let is_plausible = !angled || name.contains(&b'/') || project.is_some() || root.is_empty();
-            let depth = if file_name(base) == b"arch" {
+            let base = if holds_twins(folder_of(base)) && project.is_some() { folder_of(base) } else { base };
+            let is_ours = is_within(includer, base) && !holds_twins(base);
+            // `<string.h>` is the system's, not some folder's, and no `<name.h>` is a stand-in from someone else's tests.
+            let is_stand_in = is_standard || !is_ours && file.provenance().contains(Provenance::TEST);
+            let is_plausible = !angled || !is_stand_in || name.contains(&b'/') || project.is_some() || root.is_empty();
+            let depth = if holds_twins(base) {
                 nearness(includer, base) + 1
             } else if is_ours {
                 base.split_str("/").filter(|part| !part.is_empty()).count() as i32
@@ -101,7 +105,7 @@ impl Navigator<'_> {
         };
         let ranked: Vec<_> = named.iter().filter_map(rank).collect();
         let Some(best) = ranked.iter().map(|&(rank, _)| rank).max() else { return (Vec::new(), Reach::None) };
-        let is_likely_the_systems = angled && !best.0 && !name.contains(&b'/');
+        let is_likely_the_systems = is_standard && !best.0;
         let files = ranked.into_iter().filter(|&(rank, _)| rank == best).map(|(_, file)| file).collect();
         (files, if is_likely_the_systems { Reach::Possible } else { Reach::Sure })
     }
@@ -166,6 +170,11 @@ impl Navigator<'_> {
             sight.usings.dedup();
             Arc::new(sight)
         })
+    }
+
+    /// Whether one of a file's `#include` lines can only mean another file.
+    pub(super) fn names_alone(&self, includer: FileId, file: FileId) -> bool {
+        self.links(includer).includes.iter().any(|include| include.files == [file])
     }
 
     /// The files with an `#include` that may mean this one.

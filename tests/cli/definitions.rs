@@ -99,6 +99,68 @@ fn arms_assume_gcc_on_linux() {
 }
 
 #[test]
+fn angle_brackets_reach_the_checkouts_own_headers_but_not_namesakes_of_the_systems() {
+    assert_definitions(&[
+        ("core/pool.h", "struct pool { int ‹size›size; };\n"),
+        ("compat/time.h", "struct tm { int tm_year; };\n"),
+        ("tests/mocks/zip.h", "struct zip { int level; };\n"),
+        (
+            "net/a.c",
+            "#include <pool.h>\n#include <time.h>\n#include <zip.h>\nint f(struct pool *p, struct tm *t, struct zip *z) { return p->«size»size + t->«»tm_year + z->«»level; }\n",
+        ),
+    ]);
+}
+
+#[test]
+fn an_include_can_be_switched_on_from_another_file() {
+    assert_definitions(&[
+        ("bits.h", "static int ‹b›flush(void) { return 0; }\n"),
+        ("off.h", "static int ‹o›spare(void) { return 0; }\n"),
+        ("api.h", "#ifdef WANT_BITS\n#include \"bits.h\"\n#endif\n#ifdef OTHER\n#include \"off.h\"\n#endif\n"),
+        ("a.c", "#define WANT_BITS\n#include \"api.h\"\nint f(void) { return «b»flush() + «?o»spare(); }\n"),
+    ]);
+}
+
+#[test]
+fn a_macro_that_only_adds_a_prefix_is_no_rival() {
+    assert_definitions(&[
+        (
+            "lib.h",
+            "#ifdef PREFIXED\n#define word lib_word\n#define pack pack64\n#endif\ntypedef int ‹w›word;\nint pack(void), pack64(void);\n",
+        ),
+        ("a.c", "#include \"lib.h\"\nint ‹p›pack(void) { return 1; }\n«w»word f(void) { return «?p»pack(); }\n"),
+    ]);
+}
+
+#[test]
+fn a_typedef_hides_the_struct_of_its_name() {
+    assert_definitions(&[
+        ("a.h", "typedef struct queue { int ‹n›count; } ‹q›queue;\nstruct client { «q»queue pending; };\n"),
+        ("a.c", "#include \"a.h\"\nint f(struct client *c) { return c->pending.«n»count; }\n"),
+    ]);
+}
+
+#[test]
+fn twins_that_linux_would_build_come_first() {
+    assert_definitions(&[
+        ("a.h", "int nap(void);\n#define ‹u›LIMIT 1\n#ifdef SMALL\n#undef LIMIT\n#define LIMIT 2\n#endif\n"),
+        ("os/win32/nap.c", "#include \"../../a.h\"\nint nap(void) { return 1; }\n"),
+        ("os/unix/nap.c", "#include \"../../a.h\"\n#ifdef HAVE_NAP\nint ‹n›nap(void) { return 2; }\n#endif\n"),
+        ("table.h", "static int ‹t›table[2];\n"),
+        (
+            "a.c",
+            "#include \"a.h\"\n#ifdef DYNAMIC\nstatic int table[2];\n#else\n#include \"table.h\"\n#endif\nint f(void) {\n#ifdef __linux__\nint ‹l›mode = 1;\n#else\nint mode = 2;\n#endif\nreturn «?l»mode + «?n»nap() + «?t»table[«?u»LIMIT]; }\n",
+        ),
+    ]);
+}
+
+#[test]
+fn a_range_for_keeps_its_const() {
+    let text = "struct F {};\ntemplate <class T> void ‹c›see(const T *) {}\ntemplate <class T> void ‹m›see(T *) {}\nvoid f(F (&all)[2]) { for (const F &a : all) «c»see(&a); for (F &b : all) «m»see(&b); }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
 fn an_unknown_receiver_gives_a_candidate() {
     assert_definitions(&[(
         "a.cpp",

@@ -191,12 +191,12 @@ impl Finder<'_> {
 
     fn declarators(&mut self, node: Node, kind: Kind, shared: Origin) {
         let mut specifiers = None;
+        let first = match node.kind() {
+            "for_range_loop" => node.named_children(&mut node.walk()).find(|child| child.kind() != "init_statement"),
+            _ => None,
+        };
+        let start = first.unwrap_or(node).start_byte();
         for whole in node.children_by_field_name("declarator", &mut node.walk()) {
-            let start = node
-                .child_by_field_name("type")
-                .filter(|_| node.kind() == "for_range_loop")
-                .unwrap_or(node)
-                .start_byte();
             let specifiers = *specifiers.get_or_insert_with(|| self.repaired.span(start..whole.start_byte()));
             let (declarator, origin) =
                 match whole.child_by_field_name("declarator").filter(|_| whole.kind() == "init_declarator") {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::classes::Instance;
 use super::types::{Shape, Type, UNBOUND, template_parameters};
 use super::{Candidate, Resolver, Site};
+use crate::lang::cpp::locals::Local;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, Part, Path};
 use crate::lang::{Kind, Span, Traits, split_qualified};
@@ -166,16 +167,23 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn lookup_local(&self, name: &str, want: Want, site: Site) -> Option<Candidate> {
-        let local = site.source.find_in_locals(site.offset, |locals| {
-            let is_meant = |local: &&crate::lang::cpp::locals::Local| {
+    /// The innermost local of a name. If an `#if` can leave it out, also those that it would leave in sight.
+    fn lookup_local(&self, name: &str, want: Want, site: Site) -> Option<Vec<Candidate>> {
+        let outline = site.source.outline();
+        let found = site.source.find_in_locals(site.offset, |locals| {
+            let is_meant = |local: &&Local| {
                 local.visible.contains(site.offset)
                     && local.at.of(&site.source.text) == name.as_bytes()
                     && want.accepts(local.kind)
             };
-            locals.iter().rfind(is_meant).cloned()
+            let meant: Vec<&Local> = locals.iter().rev().filter(is_meant).collect();
+            let is_always_there =
+                |local: &&Local| outline.arm_at(local.at.start).is_none_or(|arm| arm.body.contains(site.offset));
+            let count = meant.iter().position(is_always_there).map_or(meant.len(), |last| last + 1);
+            (count > 0).then(|| meant[..count].iter().copied().cloned().collect::<Vec<Local>>())
         })?;
-        Some(Candidate::sure(Entity::Local(site.source.clone(), local), site.bindings))
+        let candidate = |local: Local| Candidate::sure(Entity::Local(site.source.clone(), local), site.bindings);
+        Some(found.into_iter().map(candidate).collect())
     }
 
     /// Whether a function could declare the name at all. This spares the parse of most functions in headers.
@@ -192,10 +200,10 @@ impl Resolver<'_> {
 
     pub(super) fn lookup(&self, name: &str, want: Want, site: Site) -> Vec<Candidate> {
         self.guarded(|| {
-            if let Some(local) =
+            if let Some(locals) =
                 self.may_be_local(name, want, site).then(|| self.lookup_local(name, want, site)).flatten()
             {
-                return self.through_imports(vec![local], want);
+                return self.through_imports(locals, want);
             }
             let scopes = self.scopes_at(site.source, site.offset);
             for scope in scopes.iter() {

@@ -9,6 +9,8 @@ use hashbrown::HashMap;
 
 use super::types::UNBOUND;
 use super::{Candidate, Resolver};
+use crate::checkout::file_name;
+use crate::index::{FileId, Vocabulary};
 use crate::lang::cpp::conditions;
 use crate::lang::cpp::expand::{self, ALL_LEVELS, Macro, Piece};
 use crate::lang::{Arm, Kind, Span};
@@ -23,8 +25,16 @@ const MOST_DEFINITIONS: usize = 64;
 fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
     let is_undone = |decl: &Decl| {
         let between = Span { start: decl.extent.end, end: source.line_around(offset).start }.of(&source.text);
+        // An `#undef` under an `#if` of its own may not be read, unless that only asks whether there is such a macro.
+        let is_read = |arm: &Arm| {
+            arm.body.contains(decl.at.start)
+                || arm.body.contains(offset)
+                || arm.directive.of(&source.text).contains_str(name)
+        };
         between.find_iter("undef").any(|at| {
-            between[at + 5..].fields().next() == Some(name.as_bytes()) && between[..at].trim_ascii_end().ends_with(b"#")
+            between[at + 5..].fields().next() == Some(name.as_bytes())
+                && between[..at].trim_ascii_end().ends_with(b"#")
+                && source.outline().arm_at(decl.extent.end + at as u32).is_none_or(is_read)
         })
     };
     let decls = source.named(name).iter().rev().map(|&index| Decl::new(source, index));
@@ -45,9 +55,7 @@ impl Resolver<'_> {
         let mut seen: Vec<_> = listings
             .iter()
             .filter(|listing| {
-                listing.kind == Kind::Macro
-                    && Some(listing.file) != self.origin_id
-                    && self.reach(listing.file) > Reach::None
+                listing.kind == Kind::Macro && Some(listing.file) != self.origin_id && self.may_reach(listing.file)
             })
             .collect();
         seen.sort_by_cached_key(|listing| {
@@ -101,6 +109,52 @@ impl Resolver<'_> {
         conditions::is_on(source.outline(), offset, &|arm| self.holds(source, arm))
     }
 
+    /// The index judges the `#if` around an `#include` by the includer alone. This asks again, with the macros in sight.
+    pub(super) fn is_switched_in(&self, file: FileId) -> bool {
+        // The entry also stops a condition that leads back here.
+        if let Err(known) = self.switched_in.borrow_mut().try_insert(file, false) {
+            return *known.entry.get();
+        }
+        let navigator = self.navigator;
+        let includes_it = |includer: Arc<Source>| {
+            includer.outline().includes.iter().any(|include| {
+                let name = include.at.of(&includer.text);
+                file_name(name) == file_name(navigator.path(file))
+                    && navigator.included(&includer.path, name, include.angled) == (vec![file], Reach::Sure)
+                    && self.is_on(&includer, include.at.start)
+            })
+        };
+        let is_in = self.guarded(|| {
+            navigator.files_with(Vocabulary::Included, file_name(navigator.path(file))).iter().any(|&includer| {
+                self.may_reach(includer)
+                    && navigator.names_alone(includer, file)
+                    && self.reach(includer) == Reach::Sure
+                    && navigator.source(includer).is_some_and(includes_it)
+            })
+        });
+        self.switched_in.borrow_mut().insert(file, is_in);
+        is_in
+    }
+
+    /// Whether a macro only gives a definition another name, as `#define open lib_open` does for a build that asks for
+    /// prefixes. Whether or not it is on, the name then leads to that definition.
+    pub(super) fn only_renames(&self, renaming: &Entity, definition: &Entity) -> bool {
+        let navigator = self.navigator;
+        let is_seen = |from: &Entity| {
+            let files = navigator.file_at(&from.source().path).zip(navigator.file_at(&renaming.source().path));
+            files.is_some_and(|(from, to)| navigator.sight(from).reach(to) > Reach::None)
+        };
+        renaming.decl().is_some_and(|decl| {
+            let body = decl.source.string(decl.body);
+            decl.parameters.is_empty()
+                && body != decl.name()
+                && body.contains(decl.name())
+                && decl.source.identifier_at(decl.body.start) == Some(decl.body)
+                && navigator.listings(&body).is_empty()
+                && is_seen(definition)
+        })
+    }
+
     fn holds(&self, source: &Arc<Source>, arm: &Arm) -> bool {
         let value = |name: &str| self.guarded(|| self.value_of_macro(name, source, arm.directive.start));
         conditions::is_include_guard(&source.text, arm) || conditions::holds(arm.directive.of(&source.text), &value)
@@ -121,8 +175,11 @@ impl Resolver<'_> {
             .into_iter()
             .filter(|found| found.reach > Reach::Possible)
             .filter_map(|found| found.entity.decl().cloned());
+        // What the asking file defines above its includes is in force in them.
+        let last_include = self.origin.outline().includes.last().filter(|_| source.path != self.origin.path);
         let mut definitions = defined_before(source, name, offset)
             .into_iter()
+            .chain(last_include.into_iter().flat_map(|last| defined_before(&self.origin, name, last.at.start)))
             .chain(elsewhere.filter(|decl| decl.source.path != source.path));
         let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
         let macros = |name: &str| self.guarded(|| self.value_of_macro(name, source, offset));

@@ -136,7 +136,7 @@ impl Resolver<'_> {
             let mut with_piece = navigator.corpus.snapshot.files_with(Vocabulary::Row, piece.as_bytes());
             with_piece.retain(|file| {
                 !files.contains(file)
-                    && (self.reach(*file) > Reach::None || 2 * piece.len() >= name.len() || self.origin_id.is_none())
+                    && (self.may_reach(*file) || 2 * piece.len() >= name.len() || self.origin_id.is_none())
             });
             with_piece.sort_by_cached_key(|&file| navigator.twin_rank(file, &self.origin.path));
             files.extend(with_piece.into_iter().take(MOST_FILES));
@@ -146,7 +146,7 @@ impl Resolver<'_> {
             let source = navigator.source(file)?;
             let made = navigator.made.get(&(Key::new(&source, u32::MAX), name.to_owned()), || {
                 let resolver = Resolver::new(navigator, &source);
-                let resolver = if self.reach(file) > Reach::None { self } else { &resolver };
+                let resolver = if self.may_reach(file) { self } else { &resolver };
                 resolver.made_by_rows(
                     Setting { source: &source, host: (&source, None) },
                     source.outline().rows.iter(),

@@ -54,6 +54,7 @@ pub struct Resolver<'a> {
     bases: RefCell<HashMap<Key, Rc<[Type]>>>,
     types: RefCell<HashMap<Key, Type>>,
     macros: RefCell<HashMap<String, Vec<Candidate>>>,
+    switched_in: RefCell<HashMap<FileId, bool>>,
 }
 
 /// A place where a name is written.
@@ -91,7 +92,7 @@ impl Decl {
 
 impl<'a> Resolver<'a> {
     pub fn new(navigator: &'a Navigator<'a>, origin: &Arc<Source>) -> Resolver<'a> {
-        let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros) = Default::default();
+        let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros, switched_in) = Default::default();
         let origin_id = navigator.file_at(&origin.path);
         Resolver {
             navigator,
@@ -106,6 +107,7 @@ impl<'a> Resolver<'a> {
             bases,
             types,
             macros,
+            switched_in,
         }
     }
 
@@ -142,12 +144,21 @@ impl<'a> Resolver<'a> {
     }
 
     fn reach(&self, file: FileId) -> Reach {
-        if Some(file) == self.origin_id { Reach::Sure } else { self.sight().reach(file) }
+        match self.sight().reach(file) {
+            _ if Some(file) == self.origin_id => Reach::Sure,
+            Reach::Possible if self.is_switched_in(file) => Reach::Sure,
+            reach => reach,
+        }
     }
 
     /// Whether the file that asks can see another at all.
     pub fn can_see(&self, source: &Source) -> bool {
-        self.navigator.file_at(&source.path).is_some_and(|file| self.reach(file) > Reach::None)
+        self.navigator.file_at(&source.path).is_some_and(|file| self.may_reach(file))
+    }
+
+    /// Less work than [`Self::reach`], where any will do.
+    fn may_reach(&self, file: FileId) -> bool {
+        Some(file) == self.origin_id || self.sight().reach(file) > Reach::None
     }
 }
 

@@ -111,7 +111,7 @@ impl Resolver<'_> {
         if let Some(entity) = self.macro_parameter(used).or_else(|| self.label(used)) {
             return Resolution::found(true, vec![entity], "in scope");
         }
-        let (on, off) = self.macros_at(used);
+        let (on, mut off) = self.macros_at(used);
         let is_surely_macro = on.first().is_some_and(|first| first.reach == Reach::Sure);
         let start = path_start(tokens, index);
         let other = match () {
@@ -123,6 +123,9 @@ impl Resolver<'_> {
             }
             () => self.resolve_path(used, start, on.is_empty() && off.is_empty()),
         };
+        if let Resolution::Found(Answer { entities, .. }) = &other {
+            off.retain(|found| entities.first().is_none_or(|first| !self.only_renames(&found.entity, first)));
+        }
         let entities = |macros: Vec<Candidate>| macros.into_iter().map(|found| found.entity);
         match other {
             Resolution::Found(answer)
@@ -150,10 +153,9 @@ impl Resolver<'_> {
                 let is_alone = on.len() == 1 && off.is_empty() && is_surely_macro;
                 let reason = if is_alone { "the macro in force" } else { "depends on #if or on the architecture" };
                 // An arm that is off in the asking file's own header is likelier than another architecture's.
-                let has_own = off.iter().any(|own| own.reach == Reach::Sure);
-                let is_foreign = |found: &Candidate| has_own && found.reach < Reach::Sure;
-                let (foreign, on): (Vec<_>, Vec<_>) = on.into_iter().partition(is_foreign);
-                Resolution::found(is_alone, [on, off, foreign].into_iter().flat_map(entities).collect(), reason)
+                let mut all = [on, off].concat();
+                all.sort_by_key(|found| found.reach < Reach::Sure);
+                Resolution::found(is_alone, entities(all).collect(), reason)
             }
             other => self.made_of_argument(site).unwrap_or(other),
         }
@@ -385,9 +387,10 @@ impl Resolver<'_> {
         let is_new =
             |container: &str| seen().all(|found| found.entity.decl().is_some_and(|decl| decl.container() != container));
         let has_others = || {
-            self.navigator.listings(name).iter().any(|listing| {
-                listing.kind.is_callable() && is_new(&listing.container) && self.reach(listing.file) > Reach::None
-            })
+            self.navigator
+                .listings(name)
+                .iter()
+                .any(|listing| listing.kind.is_callable() && is_new(&listing.container) && self.may_reach(listing.file))
         };
         if !site.source.is_cpp() || !seen().all(is_free_function) || !has_others() {
             return;

@@ -34,8 +34,8 @@ impl Resolver<'_> {
             found.extend(namespaces.iter().flat_map(|namespace| self.made_in_namespace(namespace, name)));
         }
         let mut found = self.through_imports(found, want);
-        // A function or a variable hides a struct of its name.
-        if want == Want::Any
+        // A function, a variable or a typedef hides a struct of its name.
+        if matches!(want, Want::Any | Want::Type)
             && found
                 .iter()
                 .any(|candidate| !Want::Tag.accepts(candidate.entity.kind()) && candidate.reach > Reach::Possible)
@@ -71,7 +71,7 @@ impl Resolver<'_> {
         let sees_origin = || is_included_by_habit(&self.origin);
         let is_wanted = |listing: &&Listing| {
             Self::belongs(&listing.container, listing.kind, namespace, want, site)
-                && self.reach(listing.file) > Reach::None
+                && self.may_reach(listing.file)
                 && (Some(listing.file) != self.origin_id || !listing.is_file_local || sees_origin())
                 && self.navigator.path(listing.file) != site.source.path
         };
@@ -182,9 +182,7 @@ impl Resolver<'_> {
             outwards(holder).chain(used.iter().map(String::as_str)).map(|around| qualify(around, qualifier));
         let exists = |home: &String| {
             listings.iter().any(|listing| {
-                *listing.container == **home
-                    && listing.kind == Kind::Namespace
-                    && self.reach(listing.file) > Reach::None
+                *listing.container == **home && listing.kind == Kind::Namespace && self.may_reach(listing.file)
             })
         };
         homes.find(exists).map_or_else(|| target.to_owned(), |home| qualify(&home, name))

@@ -50,6 +50,12 @@ impl Navigator<'_> {
         )
     }
 
+    /// Whether a file is for another system than Linux, and the asker is not.
+    fn is_for_other_system(&self, path: &[u8], asker: &[u8]) -> bool {
+        let conventions = &self.corpus.checkout.conventions;
+        conventions.other_system(path).is_some() && conventions.other_system(asker).is_none()
+    }
+
     /// The definitions that a declaration announces. A definition, a pure virtual method and a declaration that has
     /// none give themselves.
     pub fn definitions(&self, decl: &Decl) -> Arc<[Decl]> {
@@ -111,6 +117,7 @@ impl Navigator<'_> {
             found.sort_by_cached_key(|twin| {
                 (
                     !is_preferred(&twin.source.path, self.prefer),
+                    self.is_for_other_system(&twin.source.path, &decl.source.path),
                     !Resolver::new(self, &twin.source).is_on(&twin.source, twin.at.start),
                 )
             });
@@ -232,7 +239,11 @@ impl Resolver<'_> {
             } else {
                 nearness(&self.origin.path, &source.path) / 4
             };
-            (Reverse(twin.reach), is_elsewhere, !is_ours, Reverse(shared), !self.is_on(source, offset))
+            // Between files that are all read, `#if` decides. Between others, nearness does.
+            let is_off = !self.is_on(source, offset);
+            let is_left_out = is_off && twin.reach == Reach::Sure && self.can_see(source);
+            let is_foreign = self.navigator.is_for_other_system(&source.path, &self.origin.path);
+            (Reverse(twin.reach), is_elsewhere, !is_ours, is_foreign, is_left_out, Reverse(shared), is_off)
         });
     }
 }
