@@ -7,6 +7,7 @@ use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
+use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
@@ -31,6 +32,11 @@ pub fn identity(metadata: &Metadata) -> [i64; 4] {
     [metadata.size() as i64, metadata.ino() as i64, written, changed]
 }
 
+/// Tells a folder from another that later has its path.
+pub fn folder_identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
 /// Opens what was a regular file a moment ago. If it is now a link or a FIFO, this neither follows it nor waits.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
@@ -53,6 +59,14 @@ pub fn lower_thread_priority() {
     }
 }
 
+/// How long the calling thread has run.
+pub fn thread_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a live value of the type that the call fills.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
 /// The controlling terminal, whatever standard input and output are.
 pub fn open_terminal() -> io::Result<File> {
     OpenOptions::new().read(true).write(true).open("/dev/tty")
@@ -68,6 +82,12 @@ impl TerminalModes {
         unsafe {
             (libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) == 0).then(|| TerminalModes(modes.assume_init()))
         }
+    }
+
+    /// The same, but a read that finds no input returns at once.
+    pub fn without_waiting(mut self) -> TerminalModes {
+        (self.0.c_cc[libc::VMIN], self.0.c_cc[libc::VTIME]) = (0, 0);
+        self
     }
 
     pub fn apply(&self, terminal: &File) {

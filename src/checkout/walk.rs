@@ -4,13 +4,16 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::UNIX_EPOCH;
 
-use bstr::{BString, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use hashbrown::HashSet;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::root::VERSION_CONTROL;
-use super::{Checkout, Skip, Stamp, folder_of, is_within};
+use super::{Checkout, Selection, Skip, Stamp, folder_of, is_within};
 use crate::platform;
+
+/// Git's own list of files to ignore, which lies where no walk goes.
+pub(super) const GIT_EXCLUDES: &str = ".git/info/exclude";
 
 #[derive(Clone)]
 pub struct Listed {
@@ -81,6 +84,16 @@ impl Checkout {
         listing
     }
 
+    /// Whether ignore rules, and nothing else, leave the checkout with no file. `taken` are the files that it has.
+    pub fn is_all_ignored<'p>(&self, mut taken: impl Iterator<Item = &'p BStr>) -> bool {
+        let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
+        let unfiltered = || Checkout::open(&self.root, &Selection { no_ignore: true, ..self.selection.clone() }).ok();
+        taken.all(|path| is_rule(path))
+            && unfiltered().is_some_and(|checkout| {
+                checkout.list(&Reach::everything()).files.iter().any(|file| !is_rule(&file.path))
+            })
+    }
+
     /// Walks what the ignore files allow, or else, paying them no heed, what the `include` globs name.
     fn walk(&self, reach: &Reach, included: bool) -> Listing {
         let skipped = platform::bytes_of(&self.root).trim_end_with(|last| last == '/').len() + 1;
@@ -89,7 +102,10 @@ impl Checkout {
         let filter = self.filter(reach, included);
         let mut builder = WalkBuilder::new(&self.root);
         let heeds_rules = !included && !self.selection.no_ignore;
-        builder.standard_filters(heeds_rules && has_readable_rules(&self.root)).hidden(false).current_dir(&self.root);
+        builder
+            .standard_filters(heeds_rules && self.root.ancestors().all(has_readable_rules))
+            .hidden(false)
+            .current_dir(&self.root);
         let listing = Arc::new(Mutex::new(Listing::default()));
         let (refused, reached) = (listing.clone(), reach.clone());
         builder.filter_entry(move |entry| {
@@ -101,6 +117,7 @@ impl Checkout {
                 && !has_readable_rules(entry.path());
             if let Some(mut listing) = (is_trap && reached.covers(path)).then(|| refused.lock().ok()).flatten() {
                 listing.files.push(Listed::skipped(path.into(), Skip::UnreadableFolder));
+                listing.folders.push(path.into());
             }
             is_taken && !is_trap
         });
@@ -150,7 +167,7 @@ impl Checkout {
 
 /// Reading an ignore file that is a FIFO or a device would never end.
 fn has_readable_rules(folder: &Path) -> bool {
-    [".ignore", ".gitignore"]
+    [".ignore", ".gitignore", GIT_EXCLUDES]
         .iter()
         .filter_map(|name| folder.join(name).metadata().ok())
         .all(|rules| rules.is_file() || rules.is_dir())

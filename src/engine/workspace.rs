@@ -86,12 +86,7 @@ impl Workspace {
 
     /// Whether ignore rules, and nothing else, leave the checkout with no file.
     pub fn is_all_ignored(&self, engine: &Engine) -> bool {
-        let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
-        let unfiltered = || Checkout::open(self.root(), &Selection { no_ignore: true, ..Selection::default() }).ok();
-        engine.corpus.snapshot.all_files().all(|file| is_rule(file.path()))
-            && unfiltered().is_some_and(|checkout| {
-                checkout.list(&Reach::everything()).files.iter().any(|file| !is_rule(&file.path))
-            })
+        self.checkout.is_all_ignored(engine.corpus.snapshot.all_files().map(|file| file.path()))
     }
 
     pub fn status(&self, engine: &Engine) -> Result<Status> {

@@ -70,6 +70,9 @@ impl Terminal {
     fn enter(&mut self) -> io::Result<()> {
         IS_TAKEN.store(true, SeqCst);
         enable_raw_mode()?;
+        // crossterm reads on until it has a whole event, and Alt-[ is only the start of one.
+        let device = platform::open_terminal()?;
+        TerminalModes::of(&device).map(TerminalModes::without_waiting).inspect(|modes| modes.apply(&device));
         execute!(self.screen.backend_mut(), EnterAlternateScreen, EnableBracketedPaste)?;
         self.set_mouse(self.has_mouse)?;
         self.redraw()

@@ -106,6 +106,7 @@ struct Warnings {
     settings: Option<Warning>,
     watching: Option<Warning>,
     saving: Option<Warning>,
+    ignoring: Option<Warning>,
 }
 
 struct Live {
@@ -217,6 +218,9 @@ impl Live {
         if reach.is_everything() {
             self.last_full_sweep = Instant::now();
             self.reload_settings();
+            if self.watcher.as_ref().is_some_and(Watcher::is_astray) {
+                self.watch();
+            }
         }
         let listing = self.checkout.list(reach);
         let mut again = Reach::default();
@@ -251,6 +255,13 @@ impl Live {
             again.add(b"");
         }
         (self.snapshot, self.is_whole) = (updated.snapshot, true);
+        if updated.has_changed || reach.is_everything() {
+            let is_all_ignored = self.checkout.is_all_ignored(self.snapshot.all_files().map(|file| file.path()));
+            self.warnings.ignoring = is_all_ignored.then(|| Warning {
+                cause: "the ignore rules leave no file to index".to_owned(),
+                state: "try --no-ignore",
+            });
+        }
         self.tell(updated.has_changed.then_some(&self.snapshot), Freshness::Fresh);
         // An overflow is told of until the next change.
         self.warnings.watching.take_if(|_| self.watcher.is_some() && again.is_empty());
@@ -258,8 +269,8 @@ impl Live {
     }
 
     fn tell(&self, snapshot: Option<&Snapshot>, freshness: Freshness) {
-        let Warnings { settings, watching, saving } = &self.warnings;
-        let warning = [settings, watching, saving].into_iter().flatten().next().cloned();
+        let Warnings { settings, watching, saving, ignoring } = &self.warnings;
+        let warning = [settings, watching, saving, ignoring].into_iter().flatten().next().cloned();
         (self.tell)(News {
             index: snapshot.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
             freshness,

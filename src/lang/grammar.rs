@@ -5,14 +5,15 @@
 //! is not its own. `@comment` and `@string` mark text that holds no references, and `@code` a hole in a string that does.
 
 use std::sync::OnceLock;
-use std::time::Instant;
 
-use tree_sitter::{Language, Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator};
+use tree_sitter::{Language, Query, QueryCursor, QueryCursorOptions, QueryCursorState, StreamingIterator, Tree};
 
 use super::{Colour, Declaration, Depth, Kind, Limit, Outline, Reading, Region, Span, Traits, parser};
 
 /// Definitions nested deeper than this are left out.
 const DEEPEST: usize = 128;
+/// Python's scanner keeps a stack of indents. From 383 of them it can overrun its buffer, and tree-sitter then aborts.
+const MOST_INDENTS: usize = 350;
 
 pub struct Grammar {
     language: fn() -> Language,
@@ -36,10 +37,18 @@ impl Grammar {
         Grammar { language, source, query: OnceLock::new() }
     }
 
+    fn parse(&self, text: &[u8]) -> Result<Tree, Limit> {
+        match () {
+            () if text.len() > parser::LARGEST_PARSE => Err(Limit::Size),
+            () if distinct_indents(text) > MOST_INDENTS => Err(Limit::Nesting),
+            () => parser::parse(&(self.language)(), text).ok_or(Limit::ParseTime),
+        }
+    }
+
     pub fn read(&self, text: &[u8], depth: Depth) -> Reading {
-        let Some(tree) = parser::parse(&(self.language)(), text) else {
-            let limit = if text.len() > parser::LARGEST_PARSE { Limit::Size } else { Limit::ParseTime };
-            return Reading { regions: Vec::new(), outline: Outline::limited(limit) };
+        let tree = match self.parse(text) {
+            Ok(tree) => tree,
+            Err(limit) => return Reading { regions: Vec::new(), outline: Outline::limited(limit) },
         };
         let query = self
             .query
@@ -47,8 +56,8 @@ impl Grammar {
         let (mut definitions, mut regions, mut holes, mut outer) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut cursor = QueryCursor::new();
         cursor.set_max_start_depth(Some(4 * DEEPEST as u32));
-        let deadline = Instant::now() + parser::PARSE_TIME;
-        let mut progress = |_: &QueryCursorState| parser::until(deadline);
+        let deadline = parser::Deadline::start();
+        let mut progress = |_: &QueryCursorState| deadline.check();
         let mut matches = cursor.matches_with_options(
             query,
             tree.root_node(),
@@ -84,7 +93,7 @@ impl Grammar {
                 }
             }
         }
-        if parser::until(deadline).is_break() {
+        if deadline.check().is_break() {
             return Reading { regions: Vec::new(), outline: Outline::limited(Limit::ParseTime) };
         }
         Reading { regions: without_holes(regions, holes), outline: outline(text, definitions, &outer, depth) }
@@ -92,7 +101,7 @@ impl Grammar {
 
     pub fn colours(&self, text: &[u8], span: Span) -> Vec<(Span, Colour)> {
         let mut colours = Vec::new();
-        let Some(tree) = parser::parse(&(self.language)(), text) else { return colours };
+        let Ok(tree) = self.parse(text) else { return colours };
         parser::walk(&tree, |node| {
             let at = Span::from(node.byte_range());
             let (kind, first) = (node.kind(), at.of(text).first().copied().unwrap_or(0));
@@ -112,6 +121,21 @@ impl Grammar {
         });
         colours
     }
+}
+
+/// Counts as Python's scanner does: a tab is 8, and an indent goes on past a backslash at the end of its line.
+fn distinct_indents(text: &[u8]) -> usize {
+    let (mut widths, mut width, mut is_joined) = (hashbrown::HashSet::new(), Some(0), false);
+    for &byte in text {
+        match byte {
+            b'\n' | b'\r' | b'\x0c' if !is_joined || width.is_none() => width = Some(0),
+            b' ' | b'\t' => width = width.map(|width: usize| width + if byte == b' ' { 1 } else { 8 }),
+            b'\\' | b'\n' | b'\r' => {}
+            _ => widths.extend(width.take()),
+        }
+        is_joined = byte == b'\\' || is_joined && byte == b'\r';
+    }
+    widths.len()
 }
 
 /// Cuts the holes out of the regions, and leaves them in order with no overlap.

@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 use libmimalloc_sys as mimalloc;
 use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
 
+use crate::platform;
+
 /// Some input makes tree-sitter quadratic. Real files take a small part of this.
-pub const PARSE_TIME: Duration = Duration::from_secs(3);
+const PARSE_TIME: Duration = Duration::from_secs(3);
 /// A tree takes some fifty times the memory of its text.
 pub const LARGEST_PARSE: usize = 4 << 20;
 
@@ -30,8 +32,22 @@ fn parser() -> Parser {
     Parser::new()
 }
 
-pub fn until(deadline: Instant) -> ControlFlow<()> {
-    if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+/// Counts the time that this thread runs. A stopped process or a busy machine must not cost a file its symbols.
+pub struct Deadline {
+    /// Quicker to read, and never later.
+    by_the_clock: Instant,
+    by_work: Duration,
+}
+
+impl Deadline {
+    pub fn start() -> Deadline {
+        Deadline { by_the_clock: Instant::now() + PARSE_TIME, by_work: platform::thread_time() + PARSE_TIME }
+    }
+
+    pub fn check(&self) -> ControlFlow<()> {
+        let has_passed = Instant::now() > self.by_the_clock && platform::thread_time() > self.by_work;
+        if has_passed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
 }
 
 pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
@@ -41,8 +57,8 @@ pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
     PARSER.with_borrow_mut(|parser| {
         // This also resets a parser whose last parse was cancelled.
         parser.set_language(language).ok()?;
-        let deadline = Instant::now() + PARSE_TIME;
-        let mut progress = |_: &ParseState| until(deadline);
+        let deadline = Deadline::start();
+        let mut progress = |_: &ParseState| deadline.check();
         let options = ParseOptions::new().progress_callback(&mut progress);
         parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
     })

@@ -40,6 +40,16 @@ fn suspending_gives_the_terminal_back_until_the_explorer_continues() {
 }
 
 #[test]
+fn half_an_escape_sequence_blocks_nothing() {
+    let project = shapes();
+    let mut terminal = running(&project);
+    terminal.send("j\x1b[").wait_for("▸ 5 };").resize(100, 20);
+    terminal.wait_until("a frame of the new size", |terminal| terminal.rows()[19].contains("keys"));
+    terminal.signal(libc::SIGTSTP).wait_for_stop().signal(libc::SIGCONT).wait_for("int sideCount;");
+    assert_eq!(terminal.signal(libc::SIGTERM).wait_for_exit(), 128 + libc::SIGTERM as u32);
+}
+
+#[test]
 fn an_editor_that_fails_is_reported_and_leaves_no_trace() {
     let project = shapes();
     for body in ["exit 3", "stty raw -echo; kill -9 $$"] {

@@ -50,6 +50,43 @@ fn a_change_to_an_ignore_file_shows() {
 }
 
 #[test]
+fn the_excludes_of_every_repository_are_followed() {
+    let (project, mut terminal) = watching();
+    project.write("inner/.git/HEAD", "");
+    project.write("inner/n.c", "int *three = &needle;\n");
+    terminal.wait_for("inner/n.c");
+    for _ in 0..2 {
+        project.write("inner/.git/info/exclude", "n.c\n");
+        terminal.wait_for_all(&[], &["inner/n.c"]);
+        project.write("inner/.git/info/exclude", "");
+        terminal.wait_for("inner/n.c");
+        fs::remove_dir_all(project.root().join("inner/.git/info")).unwrap();
+    }
+}
+
+#[test]
+fn a_folder_named_like_an_ignore_file_is_watched_again_when_it_comes_back() {
+    let (project, mut terminal) = watching();
+    for name in ["three", "four"] {
+        project.write(".ignore/n.c", "int *first = &needle;\n");
+        terminal.wait_for("*first");
+        project.write(".ignore/n.c", format!("int *{name} = &needle;\n"));
+        terminal.wait_for(name);
+        fs::remove_dir_all(project.root().join(".ignore")).unwrap();
+        terminal.wait_for_all(&[], &[name]);
+    }
+}
+
+#[test]
+fn it_says_when_the_ignore_rules_leave_nothing() {
+    let project = Project::new(&[("a.c", "int needle;\n"), (".ignore", "*.c\n")]);
+    let mut terminal = Terminal::spawn(&project.command(&[]), 120, 30);
+    terminal.wait_for("--no-ignore");
+    project.write(".ignore", "");
+    terminal.wait_for_all(&["fresh"], &["--no-ignore"]);
+}
+
+#[test]
 fn a_new_symbol_joins_the_list() {
     let project = Project::new(&[("a.c", "int widget_old;\n")]);
     let mut terminal = Terminal::explore(&project, &["-q", "widget"]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use crate::checks::*;
-use crate::project::Project;
+use crate::project::{BINARY, Project};
 use crate::terminal::Terminal;
 
 fn numbered(files: usize) -> Project {
@@ -160,6 +160,23 @@ fn with_no_place_for_a_cache_it_works_from_memory_and_says_so() {
     let mut terminal =
         Terminal::spawn(project.command(&["-q", "refs:shared"]).env("XRTUI_CACHE_DIR", nowhere), 160, 30);
     terminal.wait_for_all(&["working from memory", "(Results 1 – 4 of 4)"], &[]);
+}
+
+#[test]
+fn a_cache_that_fills_up_or_is_read_only_costs_no_answer() {
+    let project = numbered(300);
+    // Writes past the limit fail part of the way, as they do on a full disk.
+    let line = r#"trap '' XFSZ; ulimit -f 4; exec "$0" def f2"#;
+    let output = survives(&mut project.program("sh", &["-c", line, BINARY]), "");
+    assert!(output.stdout.starts_with(b"d2/f2.cpp:3:") && complaints(&output).contains("from memory"), "{output:?}");
+    settle(&project);
+    let folder = cache_folder(&project);
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o500)).unwrap();
+    let is_root = tempfile::tempfile_in(&folder).is_ok();
+    project.write("new.c", "int newcomer;\n");
+    let output = survives(&mut project.command(&["def", "newcomer"]), "");
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o700)).unwrap();
+    assert!(output.stdout.starts_with(b"new.c:1:") && complaints(&output).contains("from memory") != is_root);
 }
 
 #[test]

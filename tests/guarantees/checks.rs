@@ -12,8 +12,20 @@ use crate::project::Project;
 
 /// How long a command may take before it counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
+/// The most memory that a command may hold, in the unit of `ru_maxrss`: 1 GB.
+const MEMORY: libc::c_long = if cfg!(target_os = "macos") { 1 << 30 } else { 1 << 20 };
 
-/// Runs a command that may fail, but may not panic, crash or hang.
+/// The most memory that any child has held, of those that have ended.
+fn peak_of_children() -> libc::c_long {
+    // SAFETY: all zeros are a valid `rusage`, and the pointer is to one that lives through the call.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage.ru_maxrss
+    }
+}
+
+/// Runs a command that may fail, but may not panic, crash, hang or pass the cap on memory.
 #[track_caller]
 pub fn survives(command: &mut Command, input: &str) -> Output {
     let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap());
@@ -34,6 +46,7 @@ pub fn survives(command: &mut Command, input: &str) -> Output {
         format!("{:?}", command.get_args().collect::<Vec<_>>()),
         last.unwrap_or_default()
     );
+    assert!(peak_of_children() < MEMORY, "{command:?}, or one beside it, held {}", peak_of_children());
     output
 }
 

@@ -10,9 +10,9 @@ fn search(project: &Project, query: &str) -> String {
 }
 
 #[test]
-fn a_file_too_large_to_parse_is_read_as_words() {
+fn a_line_of_fifty_megabytes_is_read_as_words() {
     let project = Project::new(&[]);
-    project.write("line.c", format!("int first;{}\nint needle;\n", " ".repeat(33 << 20)));
+    project.write("line.c", format!("int first;{}\nint needle;\n", " a + 1234,".repeat(5 << 20)));
     assert_eq!(search(&project, "refs:needle"), "line.c:2:5:int needle;\n");
     assert!(skip_reason(&project, "line.c").is_some());
 }
@@ -83,6 +83,16 @@ fn deep_scopes_are_reported_and_still_searched() {
 }
 
 #[test]
+fn deep_indentation_is_reported_and_still_searched() {
+    for step in [" ", " \\\n"] {
+        let blocks: String = (0..520).map(|depth| format!("{}if x:\n", step.repeat(depth))).collect();
+        let project = Project::new(&[("a.py", &format!("{blocks}{}needle = 'a'\n", step.repeat(520)))]);
+        assert!(search(&project, "refs:needle").contains("needle = 'a'"));
+        assert!(skip_reason(&project, "a.py").unwrap().contains("nest"));
+    }
+}
+
+#[test]
 fn long_chains_in_cpp_are_survived() {
     for (before, link) in [
         ("", "#if A\n"),
@@ -128,11 +138,11 @@ fn an_unclosed_comment_or_string_leaves_the_text_searchable() {
 }
 
 #[test]
-fn very_many_definitions_are_all_found() {
-    let text: String = (1..=100_000).map(|number| format!("int v{number};\n")).collect();
+fn a_million_definitions_are_all_found() {
+    let text: String = (1..=1_000_000).map(|number| format!("int v{number};\n")).collect();
     let project = Project::new(&[("many.c", &text)]);
-    assert_eq!(search(&project, "defs:v99999"), "many.c:99999:5:int v99999;\n");
-    assert_eq!(status(&project)["symbols"], 100_000);
+    assert_eq!(search(&project, "defs:v999999"), "many.c:999999:5:int v999999;\n");
+    assert_eq!(status(&project)["symbols"], 1_000_000);
 }
 
 #[test]

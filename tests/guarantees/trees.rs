@@ -49,6 +49,11 @@ fn a_fifo_in_place_of_an_ignore_file_is_never_waited_for() {
     make_fifo(&project, "trap/.ignore");
     assert_eq!(needles(&project), ["src/a.c:1"]);
     assert!(skip_reason(&project, "trap").is_some());
+    for elsewhere in ["../.gitignore", ".git/info/exclude"] {
+        let project = Project::new(&[("a.c", "int needle;\n"), (".git/info/other", "")]);
+        make_fifo(&project, elsewhere);
+        assert_eq!(needles(&project), ["a.c:1"]);
+    }
 }
 
 #[test]
