@@ -62,6 +62,8 @@ pub struct Batch {
 pub struct Summary {
     /// The qualified name of the symbol that it is about.
     pub subject: Option<String>,
+    /// Its plain name, if it is a class.
+    pub class: Option<String>,
     /// Why that symbol, or why there is nothing.
     pub note: Option<String>,
     /// The target is itself a definition.
@@ -92,6 +94,7 @@ impl Summary {
         };
         Summary {
             subject: entities.first().map(crate::navigate::Entity::qualified),
+            class: entities.first().filter(|first| first.kind().is_class()).map(|class| class.name().to_owned()),
             note: Some(subject.answer.reason.clone()).filter(|reason| !reason.is_empty()),
             is_at_definition: subject.origin.as_ref().is_some_and(is_origin),
             is_unknown: entities.is_empty(),

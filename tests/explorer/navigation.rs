@@ -115,6 +115,27 @@ fn the_class_tree_shows_both_directions() {
 }
 
 #[test]
+fn a_tree_opens_a_level_at_a_time_and_can_be_searched() {
+    let project = shapes();
+    let mut terminal = Terminal::explore(&project, &["lib/shape.h:2:8"]);
+    terminal
+        .send("t")
+        .wait_for_all(&["+ Square", "1 row"], &["+ Tile"])
+        .send("Z")
+        .wait_for_all(&["+ Tile", "2 rows"], &[]);
+    terminal.send("/til").send(ENTER).assert_selected("lib/shape.h:9");
+    terminal.send("/qq").send(ENTER).wait_for("qq is not in the open branches");
+}
+
+#[test]
+fn the_key_for_overrides_lists_all_that_derives_from_a_class() {
+    let project = shapes();
+    let mut terminal = Terminal::explore(&project, &["lib/shape.h:2:8"]);
+    terminal.send("o").wait_for_all(&["Classes derived from Shape", "2 lines"], &[]).send("j");
+    terminal.assert_selected("lib/shape.h:9");
+}
+
+#[test]
 fn the_tree_of_includers_names_the_files() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &["lib/shape.h"]);

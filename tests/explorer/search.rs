@@ -21,6 +21,26 @@ fn an_empty_prompt_offers_examples_that_can_be_tried() {
 }
 
 #[test]
+fn a_path_in_the_prompt_finds_files() {
+    let project = shapes();
+    for path in ["lib/shh", "shape.h"] {
+        let mut terminal = Terminal::explore(&project, &["-q", path]);
+        terminal.wait_for("Files 1 of").send(ENTER).assert_selected("lib/shape.h:1");
+    }
+}
+
+#[test]
+fn symbols_are_the_same_whatever_was_typed_before() {
+    let project = Project::new(&[("a.c", "int readfile;\n"), ("b.c", "int readline;\n"), ("c.c", "int rest;\n")]);
+    let mut terminal = Terminal::explore(&project, &["-q", "readf"]);
+    for (keys, total, name) in
+        [("i", 1, "readfile"), ("\x7f\x7fln", 1, "readline"), ("\x7f\x7f", 2, "readfile"), ("\x7f\x7f", 3, "rest")]
+    {
+        terminal.send(keys).wait_for_all(&[&format!("Symbols 1 of {total}"), name], &["partial"]);
+    }
+}
+
+#[test]
 fn references_show_their_scope_and_kind_under_one_heading_a_file() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &[]);

@@ -8,7 +8,7 @@ use super::{Canvas, Spans, spans_width, wrap};
 use crate::display::{counted, cut_end, cut_start, grouped, visible, width};
 use crate::engine::{Freshness, Progress, Provenance};
 use crate::explorer::keymap::{Command, Context};
-use crate::explorer::state::{Choice, Focus, Overlay, Results, State};
+use crate::explorer::state::{Choice, Focus, Overlay, Results, Row, State};
 
 /// Draws a line of input after its label, scrolled so that its cursor shows.
 pub fn input_line(
@@ -68,8 +68,8 @@ pub fn prompt(canvas: &mut Canvas) {
 /// The commands that matter most here, the most useful first.
 fn hinted(state: &State) -> Vec<(Command, &'static str)> {
     use Command::{
-        Accept, Back, Callers, Definition, Edit, Expand, Find, Fold, Forward, History, Interrupt, Left, NextFile,
-        NextHit, NextPane, Outline, Palette, Quit, References, Right, SameName, ShowHidden, Symbols,
+        Accept, Back, Callers, Definition, Edit, Expand, Files, Find, Fold, FoldAll, Forward, History, Interrupt, Left,
+        NextFile, NextHit, NextPane, Outline, Palette, Quit, References, Right, SameName, ShowHidden, Symbols,
     };
     let view = &state.view;
     let edit = (Edit, if state.prints { "print" } else { "edit" });
@@ -77,6 +77,11 @@ fn hinted(state: &State) -> Vec<(Command, &'static str)> {
         Some(Choice::Query(..)) => "try it",
         Some(Choice::File(_) | Choice::Place { .. }) => "open",
         _ => "matches",
+    };
+    let accepts_row = match view.matches().and_then(|matches| matches.selected_row()) {
+        Some(Row::More { .. } | Row::File { .. } | Row::Section { .. }) => "expand",
+        Some(Row::Folder { .. }) => "open",
+        _ => "preview",
     };
     let mut hints = match (&state.overlay, view.focus, &view.results) {
         (Some(Overlay::Expansion { has_more: true, .. }), ..) => return vec![(Expand, "next level"), (Quit, "close")],
@@ -109,11 +114,13 @@ fn hinted(state: &State) -> Vec<(Command, &'static str)> {
             (Accept, "preview"),
             edit,
             (Back, "back"),
+            (FoldAll, "open all"),
+            (Find, "find"),
             (References, "refs"),
             (Definition, "definition"),
         ],
         (_, focus, _) => vec![
-            (Accept, if focus == Focus::Choices { accepts } else { "preview" }),
+            (Accept, if focus == Focus::Choices { accepts } else { accepts_row }),
             edit,
             (Definition, "def"),
             (References, "refs"),
@@ -128,7 +135,7 @@ fn hinted(state: &State) -> Vec<(Command, &'static str)> {
     if view.matches().is_some_and(|matches| matches.totals.2 > 0) || state.sifting.hidden != Provenance::empty() {
         hints.insert(1, (ShowHidden, "show hidden"));
     }
-    hints.extend([(Symbols, "symbols"), (Palette, "commands"), (Quit, "quit")]);
+    hints.extend([(Symbols, "symbols"), (Files, "files"), (Palette, "commands"), (Quit, "quit")]);
     hints
 }
 

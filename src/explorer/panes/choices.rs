@@ -4,8 +4,17 @@ use ratatui::text::Span;
 
 use super::{Canvas, Spans, fit};
 use crate::display::{cut_end, cut_middle, cut_start, grouped, visible, width};
-use crate::engine::{Provenance, Symbol};
+use crate::engine::{Kind, Provenance, Role, Symbol};
 use crate::explorer::state::{Choice, Choices, Focus, Offer};
+
+/// A declaration must not pass for the definition that shares its kind.
+fn kind_of(symbol: &Symbol) -> &'static str {
+    match (symbol.role, symbol.kind) {
+        (Role::Declaration, Kind::Variable) => "extern",
+        (Role::Declaration, kind) if kind.is_type() => "forward",
+        (_, kind) => kind.name(),
+    }
+}
 
 /// The widths of a symbol's name, kind, container and place.
 struct Columns([usize; 4]);
@@ -19,7 +28,7 @@ impl Columns {
     fn of(symbols: &[&Symbol], room: usize) -> Columns {
         let widest = |of: &dyn Fn(&Symbol) -> usize| symbols.iter().map(|symbol| of(symbol)).max().unwrap_or(0);
         let file = widest(&|symbol| width(place(symbol).rsplit('/').next().unwrap_or_default())).min(room / 2);
-        let kind = if room < 56 { 0 } else { widest(&|symbol| symbol.kind.name().len()) + 1 };
+        let kind = if room < 56 { 0 } else { widest(&|symbol| kind_of(symbol).len()) + 1 };
         let left = room.saturating_sub(file + kind);
         let container = widest(&|symbol| width(&symbol.container) + 1);
         let name = (widest(&|symbol| width(&symbol.name)) + 1).min(left.saturating_sub(container.min(left / 3)));
@@ -49,9 +58,7 @@ pub fn draw(canvas: &mut Canvas, choices: &Choices) {
         let typed = state.view.prompt.value().trim();
         let advice = match choices.offer {
             _ if state.is_partial() => "The index is still being built.".to_owned(),
-            _ if state.index.files == 0 => {
-                "There are no files here, or the ignore rules leave none: see --no-ignore.".to_owned()
-            }
+            _ if state.index.files == 0 => "There are no files here.".to_owned(),
             Offer::Symbols(_) => {
                 format!("Try fewer letters, refs:{typed} for a local or a word, or \"{typed}\" for any text.")
             }
@@ -82,10 +89,13 @@ fn cells(
     match choice {
         Choice::Symbol(symbol) => {
             let cell = |text: String, room: usize| fit(&text, room.saturating_sub(1)) + if room > 0 { " " } else { "" };
-            let owner = cut_start(&visible(symbol.container.as_bytes()), container.saturating_sub(1));
+            // The namespaces go first. Of a class's own name, the start tells it from its siblings.
+            let (owner, room) = (visible(symbol.container.as_bytes()), container.saturating_sub(1));
+            let class = owner.rsplit("::").next().unwrap_or_default();
+            let owner = if width(class) < room { cut_start(&owner, room) } else { cut_end(class, room) };
             let left = vec![
                 canvas.span(cell(visible(symbol.name.as_bytes()), *name), "current"),
-                canvas.span(cell(symbol.kind.name().to_owned(), *kind), "label"),
+                canvas.span(cell(kind_of(symbol).to_owned(), *kind), "label"),
                 Span::raw(cell(owner, *container)),
             ];
             (left, vec![canvas.span(cut_middle(&place(symbol), *rest), "quiet")])

@@ -16,7 +16,7 @@ fn heading(state: &State, matches: &Matches, room: usize) -> (String, String) {
     let progress = match matches.progress {
         _ if matches.was_stopped => Some("stopped · partial".to_owned()),
         Some(Progress { done, total }) if !matches.is_whole() && total > 0 => {
-            Some(format!("partial {}%", 100 * done / total))
+            Some(format!("partial {}%", (100 * done / total).min(99)))
         }
         _ => (!matches.is_whole() || state.is_partial()).then(|| "partial".to_owned()),
     };
@@ -60,7 +60,8 @@ fn advice(state: &State, matches: &Matches) -> Vec<String> {
         _ if matches.summary.is_unknown => matches.summary.note.clone().unwrap_or_default(),
         _ => format!("{} goes back.", key(Command::Back)),
     };
-    vec![format!("Nothing found for {}.", matches.title), advice]
+    let verdict = if matches.totals.2 > 0 { "Nothing is left of" } else { "Nothing found for" };
+    vec![format!("{verdict} {}.", matches.title), advice]
 }
 
 pub fn draw(canvas: &mut Canvas, matches: &Matches) {

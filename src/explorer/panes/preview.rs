@@ -86,7 +86,9 @@ fn footer(canvas: &mut Canvas, area: Rect) {
         vec![canvas.span("─", "border"), canvas.span(title, "label"), canvas.span(rule, "border")],
         Vec::new(),
     );
-    for (row, line) in wrap(&visible(text.as_bytes()), room).into_iter().enumerate() {
+    let mut lines = wrap(&visible(text.as_bytes()), room);
+    let rest = lines.split_off(usize::from(area.height).saturating_sub(2).min(lines.len())).join(" ");
+    for (row, line) in lines.into_iter().chain([cut_end(&rest, room)]).enumerate() {
         canvas.row(area, row + 1, vec![Text::raw("  "), canvas.span(line, "quiet")], Vec::new());
     }
 }

@@ -4,6 +4,7 @@ use ratatui::text::Span;
 
 use super::{Canvas, spans_width};
 use crate::display::{Excerpt, counted, cut_end, cut_middle, visible};
+use crate::engine::Relation;
 use crate::explorer::state::{Branch, Focus, Tree};
 
 pub fn draw(canvas: &mut Canvas, tree: &Tree) {
@@ -29,11 +30,15 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
             canvas.span(if is_doubtful { "? " } else { "" }, "warning"),
         ];
         let is_file = node.spot.as_ref().is_some_and(|spot| spot.place.path == node.label);
+        // A class's line only repeats its name, so its path has that room.
+        let is_class = matches!(node.relation, Relation::DirectBases | Relation::DirectDerived);
         let place = node.spot.as_ref().filter(|_| node.depth > 0).map(|spot| {
             format!(
                 "{}:{}",
                 if is_file {
                     String::new()
+                } else if is_class {
+                    visible(&spot.place.path)
                 } else {
                     visible(spot.place.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default())
                 },
@@ -49,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
             Span::raw("  "),
         ]);
         let free = room.saturating_sub(spans_width(&left) + spans_width(&right));
-        match node.hit.as_ref().filter(|_| free > 12 && !is_file) {
+        match node.hit.as_ref().filter(|_| free > 12 && !is_file && !is_class) {
             // A reason is given once for a run of rows that share it.
             Some(hit)
                 if let Some(reason) = hit

@@ -8,13 +8,14 @@ use crate::engine::{Place, Query, Symbol, Ticket};
 use crate::user::Memory;
 
 /// Queries that an empty prompt suggests, with what each shows.
-const EXAMPLES: [(&str, &str); 6] = [
-    ("main", "type a few letters to find a symbol; A::b narrows by class"),
+const EXAMPLES: [(&str, &str); 7] = [
+    ("main", "a symbol, by a few letters or as A::b"),
     ("init path:src kind:function", "filter symbols by path, kind or type"),
+    ("src/main", "a file; add :12 for a line"),
     ("refs:main", "every line with a name in code"),
     ("defs:main", "the lines that define it"),
     ("\"out of memory\"", "any text; or /a regular expression/"),
-    ("message:\"cannot open x: error 2\"", "what printed a log line; pasting one does this"),
+    ("message:\"cannot open x: error 2\"", "what printed a log line; or paste it"),
 ];
 const MOST_RECENT: usize = 8;
 

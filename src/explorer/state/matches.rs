@@ -36,6 +36,13 @@ pub struct Anchor {
     pub text: Arc<[u8]>,
 }
 
+impl Anchor {
+    /// Selects the hit nearest to a line, whatever its text.
+    pub fn near(path: BString, line: u32) -> Anchor {
+        Anchor { section: Section::Whole, path, line, text: b"\n"[..].into() }
+    }
+}
+
 #[derive(Clone)]
 pub struct Matches {
     pub title: String,

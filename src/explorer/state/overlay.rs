@@ -33,6 +33,8 @@ pub enum Purpose {
     Narrow,
     /// With the cursor as it was, for when the search is given up.
     Find(Cursor),
+    /// A row of a tree, from this one on.
+    Seek(usize),
     /// From this function, which has this name.
     Reach(Target, String),
     Prefer,
@@ -57,7 +59,7 @@ impl Purpose {
             Purpose::Palette => "command or line number",
             Purpose::History => "history",
             Purpose::Narrow => "narrow (!word hides)",
-            Purpose::Find(_) => "find",
+            Purpose::Find(_) | Purpose::Seek(_) => "find",
             Purpose::Reach(..) => "reach which function",
             Purpose::Prefer => "prefer which folder (none if empty)",
         }

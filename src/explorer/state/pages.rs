@@ -38,6 +38,7 @@ fn help(state: &State) -> Vec<Row> {
     rows.extend(FIELDS.iter().map(|(name, meaning)| row(&format!("{name}:"), "key", meaning)));
     rows.extend([
         row("OR - ( ) * ?", "key", "either, not, grouping, and wildcards in names"),
+        row("lib/a.c", "key", "a file, by fuzzy path"),
         row("a.c:12:3", "key", "a place; a pasted stack frame or log line works too"),
     ]);
     rows.extend(heading("Legend"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Spot;
 use super::cursor::Cursor;
-use crate::engine::{FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket};
+use crate::engine::{FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket, contains_smart_case};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
@@ -24,7 +24,7 @@ pub struct Node {
     pub hit: Option<Hit>,
     pub spot: Option<Spot>,
     pub branch: Branch,
-    relation: Relation,
+    pub relation: Relation,
     pub target: Target,
     /// What it stands for. Two nodes with one identity are one function, class or file.
     identity: String,
@@ -130,6 +130,27 @@ impl Tree {
         self.nodes.splice(index + 1..index + 1, children);
         if self.next_question().is_none() {
             self.cursor.row = self.held.take().unwrap_or(self.cursor.row);
+        }
+    }
+
+    /// Selects the nearest row with the text in its label or its path, and says whether there is one. It looks at
+    /// `from` first, and goes round the ends.
+    pub fn seek(&mut self, text: &str, from: usize, is_forward: bool) -> bool {
+        let count = self.nodes.len();
+        let has_text = |&row: &usize| {
+            let node = &self.nodes[row];
+            contains_smart_case(node.label.as_bytes(), text)
+                || node.spot.as_ref().is_some_and(|spot| node.depth > 0 && contains_smart_case(&spot.place.path, text))
+        };
+        let mut rows = (0..count).map(|step| (from + if is_forward { step } else { count - step }) % count);
+        rows.find(has_text).inspect(|&row| self.cursor.row = row).is_some()
+    }
+
+    /// Opens every branch that is closed.
+    pub fn open_level(&mut self) {
+        for node in self.nodes.iter_mut().filter(|node| node.branch == Branch::Closed) {
+            node.branch = Branch::Loading;
+            self.opened.insert(node.identity.clone());
         }
     }
 

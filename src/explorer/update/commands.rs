@@ -90,14 +90,18 @@ impl State {
             Command::Context => {
                 self.sifting.context = CONTEXTS.into_iter().find(|&lines| lines > self.sifting.context).unwrap_or(0)
             }
-            Command::Sort => self.sort(),
             Command::Fold => self.fold(),
+            Command::FoldAll if let Results::Tree(tree) = &mut self.view.results => tree.open_level(),
+            Command::Sort | Command::Folders | Command::Drop | Command::Mark if self.view.matches().is_none() => {
+                self.say("that key works in a list of hits")
+            }
             Command::FoldAll => {
                 self.rearrange(|matches| (matches.folds_all, matches.folded) = (!matches.folds_all, Default::default()))
             }
             Command::Folders => self.rearrange(|matches| {
                 (matches.counts_folders, matches.cursor) = (!matches.counts_folders, Default::default())
             }),
+            Command::Sort => self.sort(),
             Command::Drop => self.rearrange(Matches::drop_file),
             Command::Mark => self.view.matches_mut().into_iter().for_each(Matches::toggle_mark),
             Command::NextFile | Command::PreviousFile => {
@@ -276,10 +280,14 @@ impl State {
     }
 
     fn start_finding(&mut self) {
-        match (self.view.focus, self.view.matches()) {
+        match (self.view.focus, &self.view.results) {
             (Focus::Preview, _) => self.overlay = Some(Overlay::input(Purpose::Find(self.view.preview.cursor), "")),
-            (Focus::Results, Some(matches)) => self.overlay = Some(Overlay::input(Purpose::Narrow, &matches.narrowing)),
-            (Focus::Results, None) => self.say("a tree cannot be narrowed"),
+            (Focus::Results, Results::Matches(matches)) => {
+                self.overlay = Some(Overlay::input(Purpose::Narrow, &matches.narrowing))
+            }
+            (Focus::Results, Results::Tree(tree)) => {
+                self.overlay = Some(Overlay::input(Purpose::Seek(tree.cursor.row), ""))
+            }
             _ => self.view.focus = Focus::Prompt,
         }
     }

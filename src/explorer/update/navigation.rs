@@ -1,6 +1,6 @@
 //! Going places: following names and relations, and back and forward.
 
-use crate::engine::{Bare, Query, Question, Relation, Request, Role, Section, Summary, Target};
+use crate::engine::{Bare, Query, Question, Relation, Request, Role, Summary, Target};
 use crate::explorer::state::{Anchor, Choice, Focus, Jump, Matches, Results, Spot, State, Tree, View};
 use crate::user::Change;
 
@@ -123,12 +123,13 @@ impl State {
     }
 
     pub(super) fn open_candidates(&mut self) {
-        if let Some((_, name, _)) = self.subject() {
-            self.open_matches(
-                format!("Every definition of {name}"),
-                Question::Follow { relation: Relation::Definitions, target: Target::Name(name) },
-            );
-        }
+        let Some((_, name, Spot { place, .. })) = self.subject() else { return };
+        let mut matches = Matches::new(
+            format!("Every definition of {name}"),
+            Question::Follow { relation: Relation::Definitions, target: Target::Name(name) },
+        );
+        matches.anchor = Some(Anchor::near(place.path, place.line));
+        self.open(Results::Matches(matches.into()));
     }
 
     /// Switches between a symbol's own references and all lines with its name.
@@ -177,7 +178,7 @@ impl State {
             .shown()
             .and_then(|document| document.enclosing(spot.place.line))
             .map_or(spot.place.line, |(_, line)| line);
-        matches.anchor = Some(Anchor { section: Section::Whole, path: spot.place.path, line, text: b"\n"[..].into() });
+        matches.anchor = Some(Anchor::near(spot.place.path, line));
         self.open(Results::Matches(matches.into()));
     }
 

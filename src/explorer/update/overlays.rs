@@ -3,7 +3,7 @@
 use crate::engine::{Question, Target};
 use crate::explorer::keymap::{Command, Context, Key};
 use crate::explorer::layout::overlay_overflow;
-use crate::explorer::state::{Focus, Overlay, Purpose, State};
+use crate::explorer::state::{Focus, Overlay, Purpose, Results, State};
 use crate::user::Change;
 
 impl State {
@@ -56,6 +56,16 @@ impl State {
                 *top = top.saturating_add_signed(by).min(overflow)
             }
             Some(Overlay::Input { purpose: Purpose::Narrow, .. }) => self.step(Focus::Results, by),
+            Some(Overlay::Input { purpose: Purpose::Seek(from), input, .. }) => {
+                if let Results::Tree(tree) = &mut self.view.results {
+                    tree.seek(
+                        input.value(),
+                        if by < 0 { tree.cursor.row + tree.nodes.len() - 1 } else { tree.cursor.row + 1 },
+                        by > 0,
+                    );
+                    *from = tree.cursor.row;
+                }
+            }
             Some(Overlay::Input { cursor, .. }) => cursor.step(by, picks),
             None => {}
         }
@@ -65,8 +75,11 @@ impl State {
     pub(super) fn overlay_changed(&mut self) {
         let height = self.code_height();
         let Some(Overlay::Input { purpose, input, .. }) = &self.overlay else { return };
-        match (purpose, self.view.matches_mut()) {
-            (Purpose::Narrow, Some(matches)) => (matches.narrowing, matches.sifted) = (input.value().to_owned(), None),
+        match (purpose, &mut self.view.results) {
+            (Purpose::Seek(from), Results::Tree(tree)) => _ = tree.seek(input.value(), *from, true),
+            (Purpose::Narrow, Results::Matches(matches)) => {
+                (matches.narrowing, matches.sifted) = (input.value().to_owned(), None)
+            }
             (Purpose::Find(start), _) => {
                 let preview = &mut self.view.preview;
                 (preview.cursor, preview.sought) = (*start, input.value().to_owned());
@@ -104,6 +117,13 @@ impl State {
             }
             (Purpose::Find(_), _) if !typed.is_empty() && !self.view.preview.find(true, true, height) => {
                 self.say(format!("{typed} is not in this file"))
+            }
+            (Purpose::Seek(_), _) => {
+                if let Results::Tree(tree) = &mut self.view.results
+                    && !tree.seek(typed, tree.cursor.row, true)
+                {
+                    self.say(format!("{typed} is not in the open branches"));
+                }
             }
             _ => {}
         }

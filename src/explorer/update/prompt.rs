@@ -2,7 +2,7 @@
 
 use tui_input::InputRequest;
 
-use crate::engine::{Bare, FIELDS, Place, Query, Question, has_search_term, place_of_frame};
+use crate::engine::{Bare, FIELDS, Place, Query, Question, has_search_term, is_source_name, place_of_frame};
 use crate::explorer::keymap::{Command, Key};
 use crate::explorer::state::{Choices, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View};
 use crate::user::Change;
@@ -56,6 +56,14 @@ fn pasted_place(text: &str) -> Option<Place> {
         .find_map(place)
 }
 
+/// `fs/ext4/acl`, or `acl.h`.
+fn is_path(text: &str) -> bool {
+    !text.contains([' ', ':', '"', '(', '*'])
+        && !text.starts_with(['/', '-'])
+        && !text.ends_with("operator/")
+        && (text.contains('/') || text.contains('.') && is_source_name(text))
+}
+
 fn search(text: String) -> Reading {
     Query::parse(&text, Bare::Text).map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Search(text, query))
 }
@@ -69,6 +77,7 @@ fn read(text: &str) -> Reading {
         _ if text.is_empty() => Reading::Offer(Offer::Start),
         (Some(place), _) => Reading::Offer(Offer::Located(place)),
         (_, Some(function)) => symbols(function),
+        _ if is_path(text) => Reading::Offer(Offer::Files(text.to_owned())),
         _ if is_sentence(text, 4) => search(as_message(text)),
         _ if has_search_term(text) => search(text.to_owned()),
         _ => symbols(text),

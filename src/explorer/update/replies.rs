@@ -1,7 +1,7 @@
 //! Takes in the engine's replies. One whose ticket nobody holds any more is dropped.
 
-use crate::engine::{Reply, Ticket};
-use crate::explorer::state::{Choice, Offer, Overlay, Results, Spot, State};
+use crate::engine::{Question, Relation, Reply, Summary, Ticket, Warning};
+use crate::explorer::state::{Choice, Matches, Offer, Overlay, Results, Spot, State};
 
 impl State {
     pub(super) fn receive(&mut self, ticket: Ticket, reply: Reply) {
@@ -10,8 +10,11 @@ impl State {
             Reply::Index { has_changed, files, freshness, warning } => {
                 self.index.generation += u64::from(has_changed);
                 (self.index.files, self.index.freshness) = (files, freshness);
-                if let Some(new) = warning.as_ref().filter(|_| warning != self.index.warning) {
-                    self.warn(format!("{}; {}", new.cause, new.state));
+                if warning != self.index.warning {
+                    let said = |warning: &Warning| format!("{}; {}", warning.cause, warning.state);
+                    let old = self.index.warning.as_ref().map(said);
+                    self.notice.take_if(|notice| Some(&notice.text) == old.as_ref());
+                    warning.iter().for_each(|new| self.warn(said(new)));
                 }
                 self.index.warning = warning;
             }
@@ -76,10 +79,17 @@ impl State {
         match &mut self.view.results {
             Results::Matches(matches) if matches.ticket == Some(ticket) && !matches.was_stopped => match reply {
                 Reply::Hits(batch) => matches.receive(batch),
+                // To a class, its derived classes are what overrides are to a method.
+                Reply::Done(Summary { class: Some(name), .. })
+                    if let Question::Follow { relation: Relation::Overrides, target } = &matches.question =>
+                {
+                    let question = Question::Follow { relation: Relation::Derived, target: target.clone() };
+                    **matches = Matches::new(format!("{} {name}", Relation::Derived.title()), question);
+                }
                 Reply::Done(summary) => matches.finish(summary),
                 Reply::Nearest(names) => matches.nearest = names,
                 Reply::Failed(why) => {
-                    matches.finish(crate::engine::Summary { note: Some(why), is_unknown: true, ..Default::default() })
+                    matches.finish(Summary { note: Some(why), is_unknown: true, ..Default::default() })
                 }
                 _ => {}
             },
