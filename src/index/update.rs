@@ -181,7 +181,11 @@ impl Run<'_> {
 
     fn commit(&mut self, is_whole: bool) {
         if let Some(writer) = self.writer.as_ref().filter(|_| self.unsaved.is_none()) {
-            self.unsaved = writer.commit(self.checkout, &mut self.snapshot, is_whole).err();
+            match writer.commit(self.checkout, &mut self.snapshot, is_whole) {
+                // Another process has cleared the cache, lock and all. It is that one's to write now.
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.writer = None,
+                result => self.unsaved = result.err(),
+            }
         }
     }
 }

@@ -50,12 +50,12 @@ impl Explorer {
         self.since = Instant::now();
     }
 
-    fn send(&mut self, keys: &str) {
+    pub fn send(&mut self, keys: &str) {
         self.restart_clock();
         self.keys.write_all(keys.as_bytes()).unwrap();
     }
 
-    fn paste(&mut self, text: &str) {
+    pub fn paste(&mut self, text: &str) {
         self.send(&format!("\x1b[200~{text}\x1b[201~"));
     }
 
@@ -71,7 +71,7 @@ impl Explorer {
         self.since.elapsed().as_secs_f64()
     }
 
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.send(CLEAR);
         self.wait(|screen| screen.contains(" Start "));
         std::thread::sleep(Duration::from_millis(100));

@@ -3,6 +3,7 @@
 mod commands;
 mod explorer;
 mod measure;
+mod navigation;
 mod scale;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ enum Part {
     Index,
     Queries,
     Explorer,
+    Navigation,
     Edits,
     Scale,
 }
@@ -28,7 +30,7 @@ pub struct Options {
     /// The tree to measure on. Nothing is written into it
     tree: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "index,queries,explorer,edits")]
+    #[arg(long, value_delimiter = ',', default_value = "index,queries,explorer,navigation,edits")]
     parts: Vec<Part>,
     /// How many times each peer indexes the tree
     #[arg(long, default_value_t = 3)]
@@ -138,6 +140,7 @@ fn main() {
             Part::Index => commands::index(&bench, options.rounds),
             Part::Queries => commands::queries(&bench, &options.common),
             Part::Explorer => explorer::latencies(&bench, &options.common),
+            Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),
             Part::Scale => scale::growth(&bench, &options.sizes),
         }

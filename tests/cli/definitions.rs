@@ -122,6 +122,23 @@ fn an_include_can_be_switched_on_from_another_file() {
 }
 
 #[test]
+fn a_file_that_is_all_under_one_if_sees_what_it_includes() {
+    assert_definitions(&[
+        ("list.h", "struct list { int ‹n›length; };\nenum { ‹e›EMPTY\n  DEPRECATED(2, \"why\")\n  = 0 };\n"),
+        (
+            "a.c",
+            "#ifdef THREADS\n#include \"list.h\"\nint f(struct list *l) { return l->«n»length == «e»EMPTY; }\n#endif\n",
+        ),
+    ]);
+}
+
+#[test]
+fn a_stub_macro_is_not_certain_beside_its_function() {
+    let header = "#ifdef TRACING\nvoid trace(int);\n#else\n#define ‹m›trace(x)\n#endif\n";
+    assert_definitions(&[("a.h", header), ("a.c", "#include \"a.h\"\nvoid f(void) { «?m»trace(1); }\n")]);
+}
+
+#[test]
 fn a_macro_that_only_adds_a_prefix_is_no_rival() {
     assert_definitions(&[
         (

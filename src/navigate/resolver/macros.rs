@@ -121,7 +121,7 @@ impl Resolver<'_> {
                 let name = include.at.of(&includer.text);
                 file_name(name) == file_name(navigator.path(file))
                     && navigator.included(&includer.path, name, include.angled) == (vec![file], Reach::Sure)
-                    && self.is_on(&includer, include.at.start)
+                    && self.is_read(&includer, include.at.start)
             })
         };
         let is_in = self.guarded(|| {
@@ -134,6 +134,23 @@ impl Resolver<'_> {
         });
         self.switched_in.borrow_mut().insert(file, is_in);
         is_in
+    }
+
+    /// An `#if` around most of the asking file counts as on: whoever reads the code inside it takes it to be.
+    fn is_read(&self, source: &Arc<Source>, offset: u32) -> bool {
+        let is_wrapper = |arm: &Arm| source.path == self.origin.path && 2 * arm.body.len() > source.text.len();
+        conditions::is_on(source.outline(), offset, &|arm| {
+            is_wrapper(arm) && arm.body.contains(offset) || self.holds(source, arm)
+        })
+    }
+
+    /// Whether another arm of a macro's `#if` declares its name as something else, as a function beside its stub.
+    pub(super) fn has_rival(&self, defined: &Entity) -> bool {
+        let source = defined.source();
+        source.named(&defined.name()).iter().map(|&index| source.declaration(index)).any(|other| {
+            other.kind != Kind::Macro
+                && conditions::exclude_each_other(source.outline(), defined.at().start, other.at.start)
+        })
     }
 
     /// Whether a macro only gives a definition another name, as `#define open lib_open` does for a build that asks for

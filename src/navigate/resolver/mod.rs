@@ -66,6 +66,14 @@ struct Site<'s> {
     bindings: &'s Bindings,
 }
 
+impl Site<'_> {
+    /// Whether something stands in the same file, and no `#if` can leave it out and keep this place.
+    fn shares_arm(&self, entity: &Entity) -> bool {
+        entity.source().path == self.source.path
+            && self.source.outline().arm_at(entity.at().start).is_none_or(|arm| arm.body.contains(self.offset))
+    }
+}
+
 /// One thing that a lookup found.
 #[derive(Clone)]
 struct Candidate {

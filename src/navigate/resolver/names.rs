@@ -112,7 +112,9 @@ impl Resolver<'_> {
             return Resolution::found(true, vec![entity], "in scope");
         }
         let (on, mut off) = self.macros_at(used);
-        let is_surely_macro = on.first().is_some_and(|first| first.reach == Reach::Sure);
+        let is_surely_macro = on.first().is_some_and(|first| {
+            first.reach == Reach::Sure && (site.shares_arm(&first.entity) || !self.has_rival(&first.entity))
+        });
         let start = path_start(tokens, index);
         let other = match () {
             () if is_surely_macro || is_reserved(tokens.word(index), site.source.is_cpp()) => {
@@ -210,13 +212,9 @@ impl Resolver<'_> {
                     && !is_own_body(decl)
             })
         });
-        let shares_arm = |entity: &Entity| {
-            entity.source().path == site.source.path
-                && site.source.outline().arm_at(entity.at().start).is_none_or(|arm| arm.body.contains(site.offset))
-        };
-        found
-            .into_iter()
-            .partition(|found| shares_arm(&found.entity) || self.is_on(found.entity.source(), found.entity.at().start))
+        found.into_iter().partition(|found| {
+            site.shares_arm(&found.entity) || self.is_on(found.entity.source(), found.entity.at().start)
+        })
     }
 
     /// The path that starts at a token and ends with the name, and the arguments if it is called.

@@ -138,6 +138,8 @@ impl Scanner<'_> {
                     && tokens.tag(at + 1) == WORD
                     && is_shouted(tokens.word(at))
                     && tokens.lines_before(at + 1) > 0
+                    // In `NAME DEPRECATED(…) = 1`, the second word is an attribute.
+                    && !(tokens.tag(at + 2) == b'(' && tokens.tag(tokens.skip(at + 2)) == b'=')
                 {
                     at += 1;
                 } else {
