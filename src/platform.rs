@@ -10,6 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
+use crossbeam_channel::{Receiver, RecvError};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 
 /// Linux watches one folder at a time. Elsewhere one watch covers the tree.
@@ -57,6 +58,16 @@ pub fn lower_thread_priority() {
         // SAFETY: the call takes no pointers. On Linux, 0 names the calling thread alone.
         unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
     }
+}
+
+/// Waits for a message. If none comes for a second, the memory that has been freed goes back to the system, which the
+/// allocator would otherwise see to only when it is next used.
+pub fn rest<T>(inbox: &Receiver<T>) -> Result<T, RecvError> {
+    inbox.recv_timeout(Duration::from_secs(1)).or_else(|_| {
+        // SAFETY: the call takes no pointers, and any thread may make it at any time.
+        unsafe { libmimalloc_sys::mi_collect(true) };
+        inbox.recv()
+    })
 }
 
 /// How long the calling thread has run.

@@ -186,7 +186,7 @@ fn keep_passing(file: &mut FileHits, language: &Language, only: &Query) -> bool 
     let path = &file.path;
     file.hits.retain(|hit| {
         only.allows(|term| match term {
-            Term::Text(regex) => Some(regex.is_match(&hit.text)),
+            Term::Text(text) => Some(text.regex.is_match(&hit.text)),
             Term::Refs(name) | Term::Defs(name) => {
                 Some(hit.name.as_ref().is_some_and(|own| name.matches(own.as_bytes())))
             }

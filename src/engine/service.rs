@@ -10,6 +10,7 @@ use crossbeam_channel::Sender;
 use super::{Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace};
 use crate::index::{Freshness, Indexer, News, Provenance, Warning};
 use crate::navigate::Target;
+use crate::platform;
 use crate::search::query::Query;
 use crate::search::symbols::{SymbolSearch, Symbols};
 use crate::search::{Cancel, FileHits, Place, files, parallel};
@@ -139,8 +140,10 @@ impl Service {
         let start_worker = |_| {
             let (sender, jobs) = crossbeam_channel::unbounded::<Job>();
             let (shared, indexer) = (shared.clone(), indexer.clone());
-            let work =
-                move || jobs.iter().filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer));
+            let work = move || {
+                let jobs = std::iter::from_fn(|| platform::rest(&jobs).ok());
+                jobs.filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer))
+            };
             std::thread::Builder::new().stack_size(parallel::STACK).spawn(work).map(|_| (sender, Cancel::default()))
         };
         Ok(Service { slots: (0..SLOTS).map(start_worker).collect::<Result<_, _>>()?, indexer })

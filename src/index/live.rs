@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::{Cache, Progress, Snapshot, update};
 use crate::checkout::{Change, Checkout, Reach, Stamp, WatchError, Watcher};
+use crate::platform;
 
 /// How long the disk must be quiet before a change is read, so that one save is one update. It is longer than a tick
 /// of the file system's clock, so that what is then read has a settled stamp.
@@ -139,7 +140,9 @@ impl Live {
                 None if self.refresh => Some(SWEEP_INTERVAL.max(10 * started.elapsed()).min(10 * SWEEP_INTERVAL)),
                 _ => None,
             };
-            match wait.map_or_else(|| inbox.recv().map_err(RecvTimeoutError::from), |wait| inbox.recv_timeout(wait)) {
+            match wait
+                .map_or_else(|| platform::rest(inbox).map_err(RecvTimeoutError::from), |wait| inbox.recv_timeout(wait))
+            {
                 Ok(message) => self.gather(message, inbox, &mut reach),
                 Err(_) if reach.is_empty() => {
                     reach = Reach::everything();

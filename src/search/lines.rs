@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use regex::bytes::Regex;
 
-use super::query::{NamePattern, Query, Term};
+use super::query::{NamePattern, Query, Term, TextPattern};
 use super::ranking::{Order, sort_files};
 use super::{Cancel, Corpus, FileHits, Hit, parallel};
 use crate::index::{File, FileId, Presence, Progress, Vocabulary};
@@ -179,7 +178,7 @@ fn meaning_of(source: &Source, at: Span, is_name: bool, declaration: Option<u32>
 fn matches(source: &Source, term: &Term, index: usize) -> Vec<Match> {
     let written = |at: Span| Match { at, term: index, declaration: None };
     match term {
-        Term::Text(regex) => text_matches(source, regex).into_iter().map(written).collect(),
+        Term::Text(pattern) => text_matches(source, pattern).into_iter().map(written).collect(),
         Term::Refs(name) => {
             let mut found: Vec<Match> = references(source, name).into_iter().map(written).collect();
             // `SYSCALL_DEFINE3(read, …)` defines `sys_read` without spelling it.
@@ -254,21 +253,15 @@ fn references(source: &Source, name: &NamePattern) -> Vec<Span> {
     words.filter(|word| name.matches(word.of(&source.text))).collect()
 }
 
-/// A match lies within one line. Searching the whole text first is far quicker where most lines have none.
-fn text_matches(source: &Source, regex: &Regex) -> Vec<Span> {
-    let (mut found, mut from, mut goes_by_line) = (Vec::new(), 0, false);
-    while from < source.text.len() {
-        let next =
-            if goes_by_line { Some(from..from) } else { regex.find_at(&source.text, from).map(|next| next.range()) };
-        let Some(next) = next.filter(|next| next.start < source.text.len() || !source.text.ends_with(b"\n")) else {
-            break;
-        };
-        let line = source.line_around(next.start as u32);
-        // A pattern that runs over line ends would be searched to the end of the text from every line.
-        goes_by_line |= next.end > line.end as usize + 1;
-        let on_line = regex.find_iter(line.of(&source.text)).take(MOST_MARKS);
+fn text_matches(source: &Source, pattern: &TextPattern) -> Vec<Span> {
+    let (text, mut found, mut from) = (&source.text, Vec::new(), 0);
+    while from < text.len() {
+        let next = pattern.next_candidate(&text[from..]).map(|offset| from + offset);
+        let Some(next) = next.filter(|&next| next < text.len() || !text.ends_with(b"\n")) else { break };
+        let line = source.line_around(next as u32);
+        let on_line = pattern.regex.find_iter(line.of(text)).take(MOST_MARKS);
         found.extend(on_line.map(|at| Span::new(line.start as usize + at.start(), line.start as usize + at.end())));
-        from = crate::lang::words::line_end(&source.text, line.end as usize) + 1;
+        from = crate::lang::words::line_end(text, line.end as usize) + 1;
     }
     found
 }

@@ -103,17 +103,7 @@ impl Drop for Explorer {
 }
 
 pub fn latencies(bench: &Bench, common: &str) {
-    let names = bench.names();
-    // The starts of evenly spaced names, from two letters to twelve.
-    let pattern = |step: usize| {
-        names[step * names.len() / 40]
-            .chars()
-            .take_while(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
-            .take(2 + step % 11)
-            .collect::<String>()
-    };
-    let patterns: Vec<String> = (0..40).map(pattern).filter(|pattern| !pattern.is_empty()).collect();
-    bench.warm();
+    // Launches come first: forking this process takes longer once it holds millions of names.
     let launch = |_| {
         let mut explorer = Explorer::start(bench, &["-q", common]);
         (explorer.wait(|screen| screen.contains("keys")), explorer.wait(|screen| screen.contains("Symbols 1 of")))
@@ -124,6 +114,16 @@ pub fn latencies(bench: &Bench, common: &str) {
         milliseconds(&frames),
         milliseconds(&symbols)
     );
+    let names = bench.names();
+    // The starts of evenly spaced names, from two letters to twelve.
+    let pattern = |step: usize| {
+        names[step * names.len() / 40]
+            .chars()
+            .take_while(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
+            .take(2 + step % 11)
+            .collect::<String>()
+    };
+    let patterns: Vec<String> = (0..40).map(pattern).filter(|pattern| !pattern.is_empty()).collect();
     let mut explorer = Explorer::start(bench, &[]);
     explorer.wait(|screen| screen.contains("fresh"));
     std::thread::sleep(Duration::from_secs(2));

@@ -136,6 +136,16 @@ fn the_key_for_overrides_lists_all_that_derives_from_a_class() {
 }
 
 #[test]
+fn going_back_finds_the_place_in_a_file_that_was_let_go() {
+    let project = shapes();
+    project.write("big.txt", format!("one\ntwo\nthree\n{}", format!("{:1000}\n", "").repeat(17_000)));
+    let mut terminal = Terminal::explore(&project, &["big.txt:1"]);
+    terminal.wait_for("three").send("jj").assert_selected("big.txt:3");
+    terminal.send("s").wait_for("Start").send("ping").wait_for("Symbols 1 of").send(CTRL_C).wait_for("Start");
+    terminal.send(CTRL_O).send(CTRL_O).wait_for("three").assert_selected("big.txt:3");
+}
+
+#[test]
 fn the_tree_of_includers_names_the_files() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &["lib/shape.h"]);

@@ -159,6 +159,11 @@ impl Preview {
         self.arrival.clone().or_else(|| self.wanted.clone())
     }
 
+    /// Lets go of the file and keeps the place. It is read again when it is next shown.
+    pub fn forget_file(&mut self) {
+        *self = Preview { wanted: self.spot(), sought: std::mem::take(&mut self.sought), ..Preview::default() };
+    }
+
     pub fn receive(&mut self, document: Document) {
         let (line, text) = (self.line(), BString::from(self.line_text()));
         self.problem = None;

@@ -4,9 +4,10 @@ use crate::engine::{Bare, Query, Question, Relation, Request, Role, Summary, Tar
 use crate::explorer::state::{Anchor, Choice, Focus, Jump, Matches, Results, Spot, State, Tree, View};
 use crate::user::Change;
 
-/// How many views are kept to go back to, and how many files' hits in all.
+/// How many views are kept to go back to, and in all of them, how many files' hits and how many bytes of previews.
 const MOST_VIEWS: usize = 100;
 const MOST_GROUPS: usize = 20_000;
+const MOST_TEXT: usize = 16 << 20;
 
 impl View {
     /// Whatever was being asked when the view was left has been cancelled since, and must be asked again.
@@ -41,6 +42,11 @@ impl State {
             if kept > MOST_GROUPS {
                 matches.forget_hits();
             }
+        }
+        let mut kept = 0;
+        for view in self.back.iter_mut().rev().skip(1) {
+            let bytes = view.preview.shown().map_or(0, |document| document.text().len());
+            if kept + bytes > MOST_TEXT { view.preview.forget_file() } else { kept += bytes }
         }
     }
 

@@ -2,9 +2,11 @@
 
 mod parse;
 mod terms;
+mod text;
 
 pub use parse::{Bare, FIELDS, has_search_term};
 pub use terms::{NamePattern, Term, contains_smart_case};
+pub use text::TextPattern;
 
 #[derive(Clone, Debug)]
 pub struct Query {

@@ -1,15 +1,11 @@
 //! Reads a query. An error says what is wrong, and what would be right.
 
-use regex::bytes::RegexBuilder;
-
-use super::{NamePattern, Node, Query, Term};
+use super::{NamePattern, Node, Query, Term, TextPattern};
 use crate::checkout::globs;
 use crate::lang::{Kind, LANGUAGES, Role};
 
 pub const LONGEST_QUERY: usize = 4096;
 const DEEPEST: usize = 32;
-/// The memory that one compiled regular expression may take.
-const LARGEST_REGEX: usize = 8 << 20;
 
 /// Each field, with what it matches. [`field_term`] gives them their meaning.
 pub const FIELDS: &[(&str, &str)] = &[
@@ -257,13 +253,7 @@ fn text_term(pattern: &str, is_users_own: bool) -> Result<Term, QueryError> {
     if pattern.is_empty() && is_users_own {
         return fail("the regular expression is empty");
     }
-    let built = RegexBuilder::new(pattern)
-        .case_insensitive(!has_capital)
-        .multi_line(true)
-        .crlf(true)
-        .size_limit(LARGEST_REGEX)
-        .build();
-    built.map(Term::Text).map_err(|error| match error {
+    TextPattern::new(pattern, !has_capital).map(Term::Text).map_err(|error| match error {
         regex::Error::CompiledTooBig(_) => QueryError("the regular expression is too large".to_owned()),
         other => QueryError(format!(
             "bad regular expression: {}",

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 use ignore::gitignore::Gitignore;
-use regex::bytes::Regex;
 
+use super::TextPattern;
 use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Language, Role};
 use crate::platform;
@@ -13,7 +13,7 @@ use crate::source::Meaning;
 pub enum Term {
     Refs(NamePattern),
     Defs(NamePattern),
-    Text(Regex),
+    Text(TextPattern),
     Message(String),
     /// A bare word that names a symbol loosely.
     Fuzzy(String),

@@ -1,0 +1,42 @@
+//! A phrase or a regular expression, and the lines that it matches.
+
+use grep_matcher::{LineMatchKind, Matcher};
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex::bytes::{Regex, RegexBuilder};
+
+/// The memory that one compiled regular expression may take.
+const LARGEST_REGEX: usize = 8 << 20;
+
+/// A match lies within one line.
+#[derive(Clone, Debug)]
+pub struct TextPattern {
+    pub regex: Regex,
+    /// Skips to a line that may match, by the fixed text that the pattern holds. A pattern that names a line end has none.
+    finder: Option<Box<RegexMatcher>>,
+}
+
+impl TextPattern {
+    pub fn new(pattern: &str, ignores_case: bool) -> Result<TextPattern, regex::Error> {
+        let regex = RegexBuilder::new(pattern)
+            .case_insensitive(ignores_case)
+            .multi_line(true)
+            .crlf(true)
+            .size_limit(LARGEST_REGEX)
+            .build()?;
+        let finder = RegexMatcherBuilder::new()
+            .case_insensitive(ignores_case)
+            .multi_line(true)
+            .crlf(true)
+            .size_limit(LARGEST_REGEX)
+            .build(pattern);
+        Ok(TextPattern { regex, finder: finder.ok().map(Box::new) })
+    }
+
+    /// An offset in the first line that may match. `text` starts with a line.
+    pub fn next_candidate(&self, text: &[u8]) -> Option<usize> {
+        let Some(finder) = &self.finder else { return Some(0) };
+        let (LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) =
+            finder.find_candidate_line(text).ok()??;
+        Some(offset)
+    }
+}
