@@ -32,6 +32,9 @@ struct Written {
     exclude: Vec<String>,
     prefer: Option<String>,
     attributes: BTreeSet<String>,
+    system_headers: BTreeSet<String>,
+    architecture_folders: BTreeSet<String>,
+    other_systems: BTreeMap<String, BTreeSet<String>>,
     defines: Defines,
     macros: BTreeMap<String, DefiningMacro>,
     results: BTreeMap<String, String>,
@@ -83,7 +86,8 @@ pub fn load(root: &Path) -> Result<Settings> {
     let mut conventions = Conventions::default();
     (conventions.attributes, conventions.macros) = (written.attributes, written.macros);
     (conventions.results, conventions.generated) = (written.results, written.generated);
-    conventions.defines = written.defines.values();
+    (conventions.system_headers, conventions.other_systems) = (written.system_headers, written.other_systems);
+    (conventions.architecture_folders, conventions.defines) = (written.architecture_folders, written.defines.values());
     Ok(Settings {
         text: text.into_owned(),
         include: written.include,

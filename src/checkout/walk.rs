@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::root::VERSION_CONTROL;
-use super::{Checkout, Selection, Skip, Stamp, folder_of, is_within};
+use super::{Checkout, Skip, Stamp, folder_of, is_within};
 use crate::platform;
 
 /// Git's own list of files to ignore, which lies where no walk goes.
@@ -87,16 +87,30 @@ impl Checkout {
     /// Whether ignore rules, and nothing else, leave the checkout with no file. `taken` are the files that it has.
     pub fn is_all_ignored<'p>(&self, mut taken: impl Iterator<Item = &'p BStr>) -> bool {
         let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
-        let unfiltered = || Checkout::open(&self.root, &Selection { no_ignore: true, ..self.selection.clone() }).ok();
-        taken.all(|path| is_rule(path))
-            && unfiltered().is_some_and(|checkout| {
-                checkout.list(&Reach::everything()).files.iter().any(|file| !is_rule(&file.path))
-            })
+        let is_other_file = |entry: DirEntry| {
+            entry.file_type().is_some_and(|kind| kind.is_file()) && !is_rule(platform::bytes_of(entry.path()))
+        };
+        taken.all(|path| is_rule(path)) && {
+            let (filter, skipped) = (self.filter(&Reach::everything(), false), self.root_length());
+            WalkBuilder::new(&self.root)
+                .standard_filters(false)
+                .filter_entry(move |entry| {
+                    filter(entry, platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default())
+                })
+                .build()
+                .flatten()
+                .any(is_other_file)
+        }
+    }
+
+    /// How many bytes of a walked path come before its path in the checkout.
+    fn root_length(&self) -> usize {
+        platform::bytes_of(&self.root).trim_end_with(|last| last == '/').len() + 1
     }
 
     /// Walks what the ignore files allow, or else, paying them no heed, what the `include` globs name.
     fn walk(&self, reach: &Reach, included: bool) -> Listing {
-        let skipped = platform::bytes_of(&self.root).trim_end_with(|last| last == '/').len() + 1;
+        let skipped = self.root_length();
         let relative =
             move |path: &Path| -> BString { platform::bytes_of(path).get(skipped..).unwrap_or_default().into() };
         let filter = self.filter(reach, included);

@@ -61,7 +61,7 @@ pub fn update(
     }
     gone.into_iter().for_each(|file| snapshot.bury(file));
     let (writer, unsaved) = cache.writer().map_or_else(|error| (None, Some(error)), |writer| (writer, None));
-    let mut run = Run { checkout, writer, snapshot, unsaved };
+    let mut run = Run { checkout, cache, writer, snapshot, unsaved };
     run.index(jobs, report);
     // Merging reads the files again, which is quick, and keeps one way of making a segment.
     let stale = worth_merging(&run.snapshot);
@@ -139,6 +139,7 @@ fn batches(jobs: &[Job], threads: usize) -> Vec<&[Job]> {
 
 struct Run<'a> {
     checkout: &'a Checkout,
+    cache: &'a Cache,
     writer: Option<Writer<'a>>,
     snapshot: Snapshot,
     unsaved: Option<std::io::Error>,
@@ -180,11 +181,14 @@ impl Run<'_> {
     }
 
     fn commit(&mut self, is_whole: bool) {
-        if let Some(writer) = self.writer.as_ref().filter(|_| self.unsaved.is_none()) {
+        // If the cache has been cleared, lock and all, whoever takes the new lock writes it.
+        for _ in 0..2 {
+            let Some(writer) = self.writer.as_ref().filter(|_| self.unsaved.is_none()) else { return };
             match writer.commit(self.checkout, &mut self.snapshot, is_whole) {
-                // Another process has cleared the cache, lock and all. It is that one's to write now.
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => self.writer = None,
-                result => self.unsaved = result.err(),
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                    self.writer = self.cache.writer().ok().flatten()
+                }
+                result => return self.unsaved = result.err(),
             }
         }
     }

@@ -15,9 +15,9 @@ const BUILT_IN: &str = include_str!("../../assets/conventions.toml");
 #[serde(default, deny_unknown_fields)]
 pub struct Conventions {
     pub attributes: BTreeSet<String>,
-    system_headers: BTreeSet<String>,
-    architecture_folders: BTreeSet<String>,
-    other_systems: BTreeSet<String>,
+    pub system_headers: BTreeSet<String>,
+    pub architecture_folders: BTreeSet<String>,
+    pub other_systems: BTreeMap<String, BTreeSet<String>>,
     pub defines: BTreeMap<String, i64>,
     pub macros: BTreeMap<String, DefiningMacro>,
     pub results: BTreeMap<String, String>,
@@ -64,6 +64,9 @@ impl Conventions {
     pub fn with(own: Conventions) -> Conventions {
         let mut all: Conventions = toml::from_str(BUILT_IN).expect("the built-in conventions are valid");
         all.attributes.extend(own.attributes);
+        all.system_headers.extend(own.system_headers);
+        all.architecture_folders.extend(own.architecture_folders);
+        all.other_systems.extend(own.other_systems);
         all.defines.extend(own.defines);
         all.macros.extend(own.macros);
         all.results.extend(own.results);
@@ -94,10 +97,13 @@ impl Conventions {
 
     /// The system other than Linux that a file is for, going by its path.
     pub fn other_system(&self, path: &[u8]) -> Option<&str> {
-        let last_words = path
+        let mut last_words = path
             .split_str("/")
             .filter_map(|part| part.split_str(".").next()?.rsplit(|byte| b"_-".contains(byte)).next()?.to_str().ok());
-        last_words.filter_map(|word| self.other_systems.get(&word.to_ascii_lowercase())).map(String::as_str).next()
+        last_words.find_map(|word| {
+            let word = word.to_ascii_lowercase();
+            self.other_systems.iter().find(|(_, words)| words.contains(&word)).map(|(system, _)| system.as_str())
+        })
     }
 
     pub fn predefined(&self, name: &str) -> Option<i64> {

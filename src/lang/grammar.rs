@@ -19,6 +19,7 @@ pub struct Grammar {
     language: fn() -> Language,
     source: &'static str,
     query: OnceLock<Query>,
+    stacks_indents: bool,
 }
 
 struct Definition {
@@ -34,13 +35,19 @@ struct Definition {
 
 impl Grammar {
     pub const fn new(language: fn() -> Language, source: &'static str) -> Grammar {
-        Grammar { language, source, query: OnceLock::new() }
+        Grammar { language, source, query: OnceLock::new(), stacks_indents: false }
+    }
+
+    /// Marks a grammar whose scanner is subject to [`MOST_INDENTS`].
+    pub const fn stacking_indents(mut self) -> Grammar {
+        self.stacks_indents = true;
+        self
     }
 
     fn parse(&self, text: &[u8]) -> Result<Tree, Limit> {
         match () {
             () if text.len() > parser::LARGEST_PARSE => Err(Limit::Size),
-            () if distinct_indents(text) > MOST_INDENTS => Err(Limit::Nesting),
+            () if self.stacks_indents && distinct_indents(text) > MOST_INDENTS => Err(Limit::Nesting),
             () => parser::parse(&(self.language)(), text).ok_or(Limit::ParseTime),
         }
     }
@@ -123,12 +130,12 @@ impl Grammar {
     }
 }
 
-/// Counts as Python's scanner does: a tab is 8, and an indent goes on past a backslash at the end of its line.
+/// Counts as Python's scanner does: a tab is 8, a NUL can end a line, and an indent goes on past a backslash at the end of its line.
 fn distinct_indents(text: &[u8]) -> usize {
     let (mut widths, mut width, mut is_joined) = (hashbrown::HashSet::new(), Some(0), false);
     for &byte in text {
         match byte {
-            b'\n' | b'\r' | b'\x0c' if !is_joined || width.is_none() => width = Some(0),
+            b'\n' | b'\r' | b'\x0c' | 0 if !is_joined || width.is_none() => width = Some(0),
             b' ' | b'\t' => width = width.map(|width: usize| width + if byte == b' ' { 1 } else { 8 }),
             b'\\' | b'\n' | b'\r' => {}
             _ => widths.extend(width.take()),

@@ -32,11 +32,11 @@ enum Reader {
 
 /// A row's reader: a tree-sitter grammar and its query files in `assets/queries/`.
 macro_rules! grammar {
-    ($language:expr, $($queries:literal),+) => {{
+    ($language:expr, $($queries:literal),+ $(; $option:ident)?) => {{
         static GRAMMAR: Grammar = Grammar::new(
             || $language.into(),
             concat!($(include_str!(concat!("../../assets/queries/", $queries, ".scm"))),+),
-        );
+        )$(.$option())?;
         Reader::Grammar(&GRAMMAR)
     }};
 }
@@ -63,7 +63,7 @@ pub static LANGUAGES: &[Language] = &[
     Language { file_names: &["CMakeLists.txt"], ..row(&["cmake"], &["cmake"], Reader::Small(&small::cmake::CMAKE)) },
     Language { interpreters: &["sh", "bash", "dash", "zsh", "ksh"], ..row(&["shell", "sh"], &["sh", "bash", "zsh"], Reader::Small(&small::shell::SHELL)) },
     row(&["rust"], &["rs"], grammar!(tree_sitter_rust::LANGUAGE, "rust")),
-    Language { interpreters: &["python*"], ..row(&["python"], &["py", "pyi"], grammar!(tree_sitter_python::LANGUAGE, "python")) },
+    Language { interpreters: &["python*"], ..row(&["python"], &["py", "pyi"], grammar!(tree_sitter_python::LANGUAGE, "python"; stacking_indents)) },
     row(&["go"], &["go"], grammar!(tree_sitter_go::LANGUAGE, "go")),
     row(&["java"], &["java"], grammar!(tree_sitter_java::LANGUAGE, "java")),
     Language { interpreters: &["node"], joiners: b"$", ..row(&["javascript", "js"], &["js", "jsx", "mjs", "cjs"], grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript")) },

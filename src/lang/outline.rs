@@ -222,6 +222,11 @@ impl Outline {
         let outwards = |arm: &&Arm| arm.parent.map(|parent| &self.arms[parent as usize]);
         std::iter::successors(Some(&self.arms[last]), outwards).find(|arm| arm.body.contains(offset))
     }
+
+    /// Whether no `#if` can leave out the text at one offset and keep that at another.
+    pub fn is_kept_with(&self, offset: u32, other: u32) -> bool {
+        self.arm_at(offset).is_none_or(|arm| arm.body.contains(other))
+    }
 }
 
 /// `container::name`, or the one of them that is not empty.

@@ -65,7 +65,11 @@ fn joined(folder: &[u8], name: &[u8]) -> Option<Vec<u8>> {
 /// For a folder like `llvm/include` or `arch/x86/include/uapi`, the project that it serves.
 fn project_of(root: &[u8]) -> Option<&[u8]> {
     let root = root.strip_suffix(b"/uapi").or_else(|| root.strip_suffix(b"/generated")).unwrap_or(root);
-    matches!(file_name(root), b"include" | b"inc" | b"includes" | b"public").then(|| folder_of(root))
+    holds_headers(file_name(root)).then(|| folder_of(root))
+}
+
+fn holds_headers(folder_name: &[u8]) -> bool {
+    matches!(folder_name, b"include" | b"inc" | b"includes" | b"public")
 }
 
 impl Navigator<'_> {
@@ -101,12 +105,21 @@ impl Navigator<'_> {
                 nearness(includer, &[base, b"/"].concat())
             };
             let rank = (is_ours, depth, -file.provenance().distance(), project.is_some(), !root.ends_with(b"/uapi"));
-            (is_plausible && file.path() != includer).then_some((rank, id))
+            // `include/lib/zip.h` is written `<lib/zip.h>`, so `<zip.h>` is likelier someone else's.
+            let has_longer_name = angled && project.is_none() && root.split_str("/").any(holds_headers);
+            (is_plausible && file.path() != includer).then_some((
+                rank,
+                id,
+                !is_ours && (is_standard || has_longer_name),
+            ))
         };
         let ranked: Vec<_> = named.iter().filter_map(rank).collect();
-        let Some(best) = ranked.iter().map(|&(rank, _)| rank).max() else { return (Vec::new(), Reach::None) };
-        let is_likely_the_systems = is_standard && !best.0;
-        let files = ranked.into_iter().filter(|&(rank, _)| rank == best).map(|(_, file)| file).collect();
+        let Some(&(best, _, is_likely_the_systems)) =
+            ranked.iter().max_by_key(|&&(rank, _, is_doubted)| (rank, !is_doubted))
+        else {
+            return (Vec::new(), Reach::None);
+        };
+        let files = ranked.into_iter().filter(|&(rank, ..)| rank == best).map(|(_, file, _)| file).collect();
         (files, if is_likely_the_systems { Reach::Possible } else { Reach::Sure })
     }
 

@@ -133,6 +133,48 @@ fn a_file_that_is_all_under_one_if_sees_what_it_includes() {
 }
 
 #[test]
+fn an_if_around_some_functions_switches_nothing_on() {
+    let windows = "#ifdef _WIN32\n#include \"a.h\"\nint one(void) { return 1; }\nint two(void) { return 2; }\n#endif\n";
+    assert_definitions(&[
+        ("a.h", "enum { ‹a›ONLY };\n"),
+        ("a.c", &format!("{windows}int f(void) {{ return «?a»ONLY; }}\n")),
+    ]);
+}
+
+#[test]
+fn a_header_sees_the_macros_that_are_defined_where_it_is_included() {
+    assert_definitions(&[
+        ("bits.h", "enum { ‹b›BITS };\n"),
+        ("api.h", "#ifdef WANT\n#include \"bits.h\"\n#endif\n"),
+        ("last.h", ""),
+        ("late.c", "#include \"api.h\"\n#define WANT\n#include \"last.h\"\nint n = «?b»BITS;\n"),
+        ("undone.c", "#define WANT\n#include \"api.h\"\n#undef WANT\n#include \"last.h\"\nint n = «b»BITS;\n"),
+    ]);
+}
+
+#[test]
+fn a_header_below_an_include_folder_is_not_surely_meant_by_its_bare_name() {
+    assert_definitions(&[
+        ("include/kernel/zip.h", "struct zip { int ‹l›level; };\n"),
+        ("tools/a.c", "#include <zip.h>\nint f(struct zip *z) { return z->«»level; }\n"),
+        ("tools/b.c", "#include <kernel/zip.h>\nint f(struct zip *z) { return z->«l»level; }\n"),
+    ]);
+}
+
+#[test]
+fn each_system_prefers_its_own_twins_and_a_checkout_can_name_more() {
+    assert_definitions(&[
+        (".xrtui.toml", "[other_systems]\namiga = [\"amiga\"]\n"),
+        ("amiga/limit.h", "#define LIMIT 1\n"),
+        ("darwin/limit.h", "#define LIMIT 2\n"),
+        ("posix/limit.h", "#define ‹p›LIMIT 3\n"),
+        ("win32/limit.h", "#define ‹w›LIMIT 4\n"),
+        ("a.c", "#include \"limit.h\"\nint n = «?p»LIMIT;\n"),
+        ("a_windows.c", "#include \"win32/limit.h\"\nint n = «w»LIMIT;\n"),
+    ]);
+}
+
+#[test]
 fn a_stub_macro_is_not_certain_beside_its_function() {
     let header = "#ifdef TRACING\nvoid trace(int);\n#else\n#define ‹m›trace(x)\n#endif\n";
     assert_definitions(&[("a.h", header), ("a.c", "#include \"a.h\"\nvoid f(void) { «?m»trace(1); }\n")]);

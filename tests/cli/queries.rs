@@ -13,6 +13,22 @@ fn pantry() -> Project {
 }
 
 #[test]
+fn a_regular_expression_sees_one_line_at_a_time() {
+    let project = Project::new(&[("a.txt", "one MAX_A_SIZE\r\n\r\ntwo\rthree\nMAX_\nB_SIZE two")]);
+    for (query, wanted) in [
+        (r"/[A-Z]+_\w*_SIZE$/", "a.txt:1"),
+        (r"/MAX_\s*B/", ""),
+        (r"/two\sthree/", "a.txt:3"),
+        (r"/\A[a-z]/", "a.txt:1 a.txt:3 a.txt:4 a.txt:5"),
+        (r"/SIZE\z/", "a.txt:1"),
+        (r"/MAX_\nB/", ""),
+        ("/^$/", "a.txt:2"),
+    ] {
+        assert_eq!(project.places(&["search", query]).join(" "), wanted, "{query}");
+    }
+}
+
+#[test]
 fn each_term() {
     let project = pantry();
     for (query, wanted) in [

@@ -115,6 +115,16 @@ fn the_class_tree_shows_both_directions() {
 }
 
 #[test]
+fn a_reloaded_tree_opens_the_same_branches_and_no_others() {
+    let text = "void a(void) { b(); c(); d(); }\nvoid b(void) {\na(); c(); d(); }\nvoid c(void) {\na(); b(); d(); }\nvoid d(void) {\na(); b(); c(); }\n";
+    let project = Project::new(&[("a.c", text)]);
+    let mut terminal = Terminal::explore(&project, &["a.c:1:6"]);
+    terminal.wait_for("fresh").send("c").wait_for("3 rows").send("Z").wait_for("12 rows");
+    project.write("a.c", format!("{text}void e(void) {{ a(); }}\n"));
+    terminal.wait_for_all(&["13 rows", "+ e"], &[]);
+}
+
+#[test]
 fn a_tree_opens_a_level_at_a_time_and_can_be_searched() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &["lib/shape.h:2:8"]);

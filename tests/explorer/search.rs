@@ -30,6 +30,13 @@ fn a_path_in_the_prompt_finds_files() {
 }
 
 #[test]
+fn a_path_that_fits_no_file_finds_symbols() {
+    let project = Project::new(&[("Makefile", "all:\n\ttrue\ngen/table.c: rows\n\ttrue\n")]);
+    let mut terminal = Terminal::explore(&project, &[]);
+    terminal.wait_for("fresh").send("gen/table.c").wait_for_all(&["Symbols 1 of 1", "gen/table.c: rows"], &[]);
+}
+
+#[test]
 fn symbols_are_the_same_whatever_was_typed_before() {
     let project = Project::new(&[("a.c", "int readfile;\n"), ("b.c", "int readline;\n"), ("c.c", "int rest;\n")]);
     let mut terminal = Terminal::explore(&project, &["-q", "readf"]);

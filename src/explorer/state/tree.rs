@@ -1,6 +1,9 @@
 //! Callers, callees, classes and includers as a tree that opens on demand.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::Spot;
 use super::cursor::Cursor;
@@ -28,6 +31,8 @@ pub struct Node {
     pub target: Target,
     /// What it stands for. Two nodes with one identity are one function, class or file.
     identity: String,
+    /// A hash of the way to it from the root, which a reload leaves the same.
+    trail: u64,
 }
 
 #[derive(Clone)]
@@ -39,8 +44,8 @@ pub struct Tree {
     /// The request for a node's children, and what has come of them so far.
     pub loading: Option<(Ticket, usize, Vec<FileHits>)>,
     pub generation: u64,
-    /// The identities of the nodes that are open, so that they open again when the tree is reloaded.
-    opened: BTreeSet<String>,
+    /// The trails of the nodes that are open, so that they open again when the tree is reloaded.
+    opened: BTreeSet<u64>,
     /// The selected row when it was reloaded.
     held: Option<usize>,
 }
@@ -59,6 +64,7 @@ impl Tree {
                 relation: *relation,
                 target: target.clone(),
                 identity,
+                trail: *relation as u64,
             }
         };
         Tree {
@@ -118,10 +124,13 @@ impl Tree {
             .collect();
         let mut children: Vec<Node> =
             files.iter().flat_map(|file| file.hits.iter().map(|hit| child(&self.nodes[index], file, hit))).collect();
-        for child in children.iter_mut().filter(|child| child.branch == Branch::Closed) {
+        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        for child in &mut children {
+            let count = namesakes.entry(child.identity.clone()).and_modify(|count| *count += 1).or_default();
+            child.trail = FixedState::default().hash_one((child.trail, &child.identity, count));
             child.branch = match () {
                 () if ancestors.contains(&&*child.identity) => Branch::Cycle,
-                () if self.held.is_some() && self.opened.contains(&child.identity) => Branch::Loading,
+                () if self.held.is_some() && self.opened.contains(&child.trail) => Branch::Loading,
                 () => Branch::Closed,
             };
         }
@@ -150,7 +159,7 @@ impl Tree {
     pub fn open_level(&mut self) {
         for node in self.nodes.iter_mut().filter(|node| node.branch == Branch::Closed) {
             node.branch = Branch::Loading;
-            self.opened.insert(node.identity.clone());
+            self.opened.insert(node.trail);
         }
     }
 
@@ -163,10 +172,10 @@ impl Tree {
             (Branch::Open | Branch::Loading, false) => Branch::Closed,
             _ => return false,
         };
-        let (depth, identity) = (node.depth, node.identity.clone());
-        _ = if is_open { self.opened.insert(identity) } else { self.opened.remove(&identity) };
+        let (depth, trail) = (node.depth, node.trail);
+        _ = if is_open { self.opened.insert(trail) } else { self.opened.remove(&trail) };
         let below = self.nodes[index + 1..].iter().take_while(|node| node.depth > depth).count();
-        self.nodes.drain(index + 1..index + 1 + below);
+        self.nodes.drain(index + 1..index + 1 + below).for_each(|node| _ = self.opened.remove(&node.trail));
         self.loading = None;
         true
     }
@@ -201,5 +210,6 @@ fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
         relation: parent.relation,
         target,
         identity,
+        trail: parent.trail,
     }
 }

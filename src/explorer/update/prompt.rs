@@ -60,7 +60,7 @@ fn pasted_place(text: &str) -> Option<Place> {
 fn is_path(text: &str) -> bool {
     !text.contains([' ', ':', '"', '(', '*'])
         && !text.starts_with(['/', '-'])
-        && !text.ends_with("operator/")
+        && !text.contains("operator/")
         && (text.contains('/') || text.contains('.') && is_source_name(text))
 }
 
@@ -68,11 +68,12 @@ fn search(text: String) -> Reading {
     Query::parse(&text, Bare::Text).map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Search(text, query))
 }
 
+fn symbols(text: &str) -> Reading {
+    Query::parse(text, Bare::Symbol)
+        .map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Offer(Offer::Symbols(query)))
+}
+
 fn read(text: &str) -> Reading {
-    let symbols = |text: &str| {
-        Query::parse(text, Bare::Symbol)
-            .map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Offer(Offer::Symbols(query)))
-    };
     match (pasted_place(text), place_of_frame(text).filter(|_| !has_field(text))) {
         _ if text.is_empty() => Reading::Offer(Offer::Start),
         (Some(place), _) => Reading::Offer(Offer::Located(place)),
@@ -179,6 +180,11 @@ impl State {
     pub(super) fn try_as_message(&mut self) -> bool {
         let text = self.view.prompt.value().trim().to_owned();
         is_sentence(&text, 3).then(|| self.apply(search(as_message(&text)))).is_some()
+    }
+
+    /// What looks like a path and fits no file may be a symbol, such as a Make target.
+    pub(super) fn try_as_symbol(&mut self) {
+        self.apply(symbols(self.view.prompt.value().trim()));
     }
 
     fn apply(&mut self, reading: Reading) {

@@ -55,8 +55,10 @@ impl State {
     }
 
     fn receive_choices(&mut self, reply: Reply) {
+        let is_guessed = !self.view.finds_files && !self.is_partial();
         let Some(choices) = &mut self.view.choices else { return };
         match reply {
+            Reply::Files(_, 0) if is_guessed => self.try_as_symbol(),
             Reply::Symbols(symbols) => {
                 choices.fill(symbols.best.into_iter().map(Choice::Symbol).collect(), symbols.total, symbols.is_complete)
             }

@@ -177,8 +177,7 @@ impl Resolver<'_> {
                     && want.accepts(local.kind)
             };
             let meant: Vec<&Local> = locals.iter().rev().filter(is_meant).collect();
-            let is_always_there =
-                |local: &&Local| outline.arm_at(local.at.start).is_none_or(|arm| arm.body.contains(site.offset));
+            let is_always_there = |local: &&Local| outline.is_kept_with(local.at.start, site.offset);
             let count = meant.iter().position(is_always_there).map_or(meant.len(), |last| last + 1);
             (count > 0).then(|| meant[..count].iter().copied().cloned().collect::<Vec<Local>>())
         })?;

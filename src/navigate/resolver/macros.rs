@@ -1,4 +1,4 @@
-//! The preprocessor's side: which macros are in force, which `#if` arms are on, and what a call expands to.
+//! The preprocessor's side: which macros are in force, and what a call expands to.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,8 +9,6 @@ use hashbrown::HashMap;
 
 use super::types::UNBOUND;
 use super::{Candidate, Resolver};
-use crate::checkout::file_name;
-use crate::index::{FileId, Vocabulary};
 use crate::lang::cpp::conditions;
 use crate::lang::cpp::expand::{self, ALL_LEVELS, Macro, Piece};
 use crate::lang::{Arm, Kind, Span};
@@ -22,7 +20,7 @@ use crate::source::Source;
 const MOST_DEFINITIONS: usize = 64;
 
 /// A file's definitions of a macro that come before an offset and are not undone, the latest first.
-fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
+pub(super) fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
     let is_undone = |decl: &Decl| {
         let between = Span { start: decl.extent.end, end: source.line_around(offset).start }.of(&source.text);
         // An `#undef` under an `#if` of its own may not be read, unless that only asks whether there is such a macro.
@@ -47,7 +45,7 @@ fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
 
 impl Resolver<'_> {
     /// The definitions of a macro in the headers that the asking file can see.
-    fn included_macros(&self, name: &str) -> Vec<Candidate> {
+    pub(super) fn included_macros(&self, name: &str) -> Vec<Candidate> {
         if let Some(known) = self.macros.borrow().get(name) {
             return known.clone();
         }
@@ -70,7 +68,9 @@ impl Resolver<'_> {
             defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl)
         };
         let found: Vec<Candidate> = opened.filter(lasts).map(|(decl, reach)| Candidate::seen(decl, reach)).collect();
-        self.macros.borrow_mut().insert(name.to_owned(), found.clone());
+        if !self.is_spent() {
+            self.macros.borrow_mut().insert(name.to_owned(), found.clone());
+        }
         found
     }
 
@@ -89,9 +89,8 @@ impl Resolver<'_> {
                 .collect();
         }
         own.retain(|decl| !conditions::exclude_each_other(self.origin.outline(), decl.at.start, offset));
-        let arm_of = |offset: u32| self.origin.outline().arm_at(offset).map(|arm| arm.body);
         let is_unconditional =
-            own.first().is_some_and(|latest| arm_of(latest.at.start).is_none_or(|arm| arm.contains(offset)));
+            own.first().is_some_and(|latest| self.origin.outline().is_kept_with(latest.at.start, offset));
         own.truncate(if is_unconditional { 1 } else { own.len() });
         let mut found: Vec<Candidate> =
             own.into_iter().map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect();
@@ -104,46 +103,6 @@ impl Resolver<'_> {
         found
     }
 
-    /// Whether the preprocessor keeps the text at an offset, going by the settings and the macros in sight.
-    pub fn is_on(&self, source: &Arc<Source>, offset: u32) -> bool {
-        conditions::is_on(source.outline(), offset, &|arm| self.holds(source, arm))
-    }
-
-    /// The index judges the `#if` around an `#include` by the includer alone. This asks again, with the macros in sight.
-    pub(super) fn is_switched_in(&self, file: FileId) -> bool {
-        // The entry also stops a condition that leads back here.
-        if let Err(known) = self.switched_in.borrow_mut().try_insert(file, false) {
-            return *known.entry.get();
-        }
-        let navigator = self.navigator;
-        let includes_it = |includer: Arc<Source>| {
-            includer.outline().includes.iter().any(|include| {
-                let name = include.at.of(&includer.text);
-                file_name(name) == file_name(navigator.path(file))
-                    && navigator.included(&includer.path, name, include.angled) == (vec![file], Reach::Sure)
-                    && self.is_read(&includer, include.at.start)
-            })
-        };
-        let is_in = self.guarded(|| {
-            navigator.files_with(Vocabulary::Included, file_name(navigator.path(file))).iter().any(|&includer| {
-                self.may_reach(includer)
-                    && navigator.names_alone(includer, file)
-                    && self.reach(includer) == Reach::Sure
-                    && navigator.source(includer).is_some_and(includes_it)
-            })
-        });
-        self.switched_in.borrow_mut().insert(file, is_in);
-        is_in
-    }
-
-    /// An `#if` around most of the asking file counts as on: whoever reads the code inside it takes it to be.
-    fn is_read(&self, source: &Arc<Source>, offset: u32) -> bool {
-        let is_wrapper = |arm: &Arm| source.path == self.origin.path && 2 * arm.body.len() > source.text.len();
-        conditions::is_on(source.outline(), offset, &|arm| {
-            is_wrapper(arm) && arm.body.contains(offset) || self.holds(source, arm)
-        })
-    }
-
     /// Whether another arm of a macro's `#if` declares its name as something else, as a function beside its stub.
     pub(super) fn has_rival(&self, defined: &Entity) -> bool {
         let source = defined.source();
@@ -154,7 +113,7 @@ impl Resolver<'_> {
     }
 
     /// Whether a macro only gives a definition another name, as `#define open lib_open` does for a build that asks for
-    /// prefixes. Whether or not it is on, the name then leads to that definition.
+    /// prefixes. Such a macro is no rival to that definition.
     pub(super) fn only_renames(&self, renaming: &Entity, definition: &Entity) -> bool {
         let navigator = self.navigator;
         let is_seen = |from: &Entity| {
@@ -170,49 +129,6 @@ impl Resolver<'_> {
                 && navigator.listings(&body).is_empty()
                 && is_seen(definition)
         })
-    }
-
-    fn holds(&self, source: &Arc<Source>, arm: &Arm) -> bool {
-        let value = |name: &str| self.guarded(|| self.value_of_macro(name, source, arm.directive.start));
-        conditions::is_include_guard(&source.text, arm) || conditions::holds(arm.directive.of(&source.text), &value)
-    }
-
-    fn value_of_macro(&self, name: &str, source: &Arc<Source>, offset: u32) -> Option<i64> {
-        let config = self.navigator.kernel_config();
-        if name == "__cplusplus" && self.origin.language.name() == "c" {
-            return None;
-        }
-        if let Some(value) =
-            config.get(name).copied().or_else(|| self.navigator.corpus.checkout.conventions.predefined(name))
-        {
-            return Some(value);
-        }
-        let elsewhere = self
-            .included_macros(name)
-            .into_iter()
-            .filter(|found| found.reach > Reach::Possible)
-            .filter_map(|found| found.entity.decl().cloned());
-        // What the asking file defines above its includes is in force in them.
-        let last_include = self.origin.outline().includes.last().filter(|_| source.path != self.origin.path);
-        let mut definitions = defined_before(source, name, offset)
-            .into_iter()
-            .chain(last_include.into_iter().flat_map(|last| defined_before(&self.origin, name, last.at.start)))
-            .chain(elsewhere.filter(|decl| decl.source.path != source.path));
-        let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
-        let macros = |name: &str| self.guarded(|| self.value_of_macro(name, source, offset));
-        let body = definition.body.of(&definition.source.text);
-        Some(if body.is_empty() || body == name.as_bytes() { 1 } else { conditions::value(body, &macros) })
-    }
-
-    /// The arms of the asking file that are off. Without macro values from the user, only `#if 0` is known to be.
-    pub fn arms_that_are_off(&self) -> Vec<Span> {
-        let (source, navigator) = (&self.origin, self.navigator);
-        let has_values = navigator.corpus.checkout.has_own_defines || !navigator.kernel_config().is_empty();
-        let is_off = |arm: &&Arm| match has_values {
-            true => !conditions::is_taken(source.outline(), arm, &|arm| self.holds(source, arm)),
-            false => arm.directive.of(&source.text).fields().take(2).eq([&b"#if"[..], b"0"]),
-        };
-        source.outline().arms.iter().take(2000).filter(is_off).map(|arm| arm.body).collect()
     }
 
     /// The definition of a macro that applies. `places` are where to look first: each a file, and an offset in it.

@@ -1,5 +1,6 @@
 //! Gives the compiler's answer to "what does this name mean here?", from the source alone, and says when it cannot.
 
+mod arms;
 mod classes;
 mod constructors;
 mod generated;
@@ -54,7 +55,7 @@ pub struct Resolver<'a> {
     bases: RefCell<HashMap<Key, Rc<[Type]>>>,
     types: RefCell<HashMap<Key, Type>>,
     macros: RefCell<HashMap<String, Vec<Candidate>>>,
-    switched_in: RefCell<HashMap<FileId, bool>>,
+    switched_in: RefCell<HashMap<FileId, arms::Switch>>,
 }
 
 /// A place where a name is written.
@@ -69,8 +70,7 @@ struct Site<'s> {
 impl Site<'_> {
     /// Whether something stands in the same file, and no `#if` can leave it out and keep this place.
     fn shares_arm(&self, entity: &Entity) -> bool {
-        entity.source().path == self.source.path
-            && self.source.outline().arm_at(entity.at().start).is_none_or(|arm| arm.body.contains(self.offset))
+        entity.source().path == self.source.path && self.source.outline().is_kept_with(entity.at().start, self.offset)
     }
 }
 
@@ -133,6 +133,11 @@ impl<'a> Resolver<'a> {
         let result = step();
         self.depth.set(depth);
         result
+    }
+
+    /// Whether the question in hand has run out of steps, so that what it finds now is not worth keeping.
+    fn is_spent(&self) -> bool {
+        self.depth.get() > 0 && self.fuel.get() == 0
     }
 
     /// Where the file is included, if it is a fragment. Of several places, the nearest.

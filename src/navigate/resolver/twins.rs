@@ -50,10 +50,10 @@ impl Navigator<'_> {
         )
     }
 
-    /// Whether a file is for another system than Linux, and the asker is not.
+    /// Whether a file is for another system than Linux and the asker's own.
     fn is_for_other_system(&self, path: &[u8], asker: &[u8]) -> bool {
         let conventions = &self.corpus.checkout.conventions;
-        conventions.other_system(path).is_some() && conventions.other_system(asker).is_none()
+        conventions.other_system(path).is_some_and(|system| conventions.other_system(asker) != Some(system))
     }
 
     /// The definitions that a declaration announces. A definition, a pure virtual method and a declaration that has

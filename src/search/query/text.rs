@@ -4,14 +4,14 @@ use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex::bytes::{Regex, RegexBuilder};
 
-/// The memory that one compiled regular expression may take.
+/// The memory that one compiled regular expression may take, and as much again on each thread while it searches.
 const LARGEST_REGEX: usize = 8 << 20;
 
 /// A match lies within one line.
 #[derive(Clone, Debug)]
 pub struct TextPattern {
     pub regex: Regex,
-    /// Skips to a line that may match, by the fixed text that the pattern holds. A pattern that names a line end has none.
+    /// Skips to a line that may match, by the fixed text that the pattern holds. With `\n`, `\A` or `\z` there is none.
     finder: Option<Box<RegexMatcher>>,
 }
 
@@ -27,9 +27,12 @@ impl TextPattern {
             .case_insensitive(ignores_case)
             .multi_line(true)
             .crlf(true)
+            .line_terminator(Some(b'\n'))
             .size_limit(LARGEST_REGEX)
+            .dfa_size_limit(LARGEST_REGEX)
             .build(pattern);
-        Ok(TextPattern { regex, finder: finder.ok().map(Box::new) })
+        let finder = finder.ok().filter(|finder| finder.line_terminator().is_some());
+        Ok(TextPattern { regex, finder: finder.map(Box::new) })
     }
 
     /// An offset in the first line that may match. `text` starts with a line.
