@@ -99,6 +99,10 @@ pub struct Made {
     pub name: String,
     pub container: String,
     pub kind: Kind,
+    /// A variable's type as the expansion writes it.
+    pub type_text: Option<String>,
+    /// No other definition of the macros that make it is in sight.
+    pub is_sure: bool,
     /// How it is made, for the user.
     pub how: String,
 }

@@ -36,6 +36,8 @@ pub struct Navigator<'a> {
     sources: Memo<FileId, Option<Arc<Source>>>,
     definitions: Memo<Key, Arc<[Decl]>>,
     made: Memo<(Key, String), Vec<Entity>>,
+    /// The words that stand alone in each class's body.
+    lone_words: Memo<Key, Arc<[crate::lang::Span]>>,
 }
 
 impl<'a> Navigator<'a> {
@@ -54,6 +56,7 @@ impl<'a> Navigator<'a> {
             sources: Memo::new(MOST_HELD),
             definitions: Memo::new(MOST_HELD),
             made: Memo::new(MOST_HELD),
+            lone_words: Memo::new(MOST_HELD),
         }
     }
 

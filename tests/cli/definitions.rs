@@ -175,6 +175,32 @@ fn each_system_prefers_its_own_twins_and_a_checkout_can_name_more() {
 }
 
 #[test]
+fn members_that_a_macro_puts_into_a_struct_have_their_types() {
+    let header = "struct io { int ‹fd›fd; };\nstruct other { int fd; };\n#ifdef _WIN32\n#define OWN_FIELDS void *port;\n#else\n#define OWN_FIELDS int ‹p›port;\n#endif\n#define BASE_FIELDS \\\n  /* the watcher */ \\\n  struct io *‹w›watcher; \\\n  OWN_FIELDS\n#define FIELD(type, name) type name;\nstruct timer {\n  BASE_FIELDS\n  int ‹d›due;\n  FIELD(struct io, ‹s›spare)\n};\n";
+    assert_definitions(&[
+        ("a.h", header),
+        (
+            "a.c",
+            "#include \"a.h\"\nint f(struct timer *t) { return t->«w»watcher->«fd»fd + t->«?p»port + t->«d»due + t->«s»spare.«fd»fd; }\n",
+        ),
+    ]);
+}
+
+#[test]
+fn a_namespace_can_be_named_by_a_macro() {
+    assert_definitions(&[
+        ("name.h", "#define ‹m›LIB lib\nnamespace LIB { int ‹n›count; }\n"),
+        ("a.cpp", "#include \"name.h\"\nnamespace «m»LIB { int f() { return «n»count; } }\n"),
+    ]);
+}
+
+#[test]
+fn a_pack_rules_out_no_overload() {
+    let text = "int sum() { return 0; }\ntemplate <class A, class... B> int ‹s›sum(A a, B... b) { return a + «?s»sum(b...); }\ntemplate <class... B> int ‹o›only(B... b) { return «o»only(b...); }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
 fn a_stub_macro_is_not_certain_beside_its_function() {
     let header = "#ifdef TRACING\nvoid trace(int);\n#else\n#define ‹m›trace(x)\n#endif\n";
     assert_definitions(&[("a.h", header), ("a.c", "#include \"a.h\"\nvoid f(void) { «?m»trace(1); }\n")]);

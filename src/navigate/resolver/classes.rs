@@ -151,9 +151,20 @@ impl Resolver<'_> {
             if found.is_empty() && want == Want::Any {
                 found = self.made_within(holder, name);
             }
+            if found.is_empty() && want == Want::Any && holder.kind.is_class() {
+                found.extend(self.mixed_in(holder, name));
+            }
             found.retain(|entity| want.accepts(entity.kind()));
         }
-        self.through_imports(found.into_iter().map(|entity| Candidate::sure(entity, bindings)).collect(), want)
+        let candidate = |entity: Entity| {
+            let is_doubtful = matches!(&entity, Entity::Made(made) if !made.is_sure);
+            Candidate {
+                entity,
+                bindings: bindings.clone(),
+                reach: if is_doubtful { Reach::Likely } else { Reach::Sure },
+            }
+        };
+        self.through_imports(found.into_iter().map(candidate).collect(), want)
     }
 
     fn included_members(&self, source: std::sync::Arc<crate::source::Source>, body: Span, name: &str) -> Vec<Entity> {

@@ -158,7 +158,9 @@ impl Resolver<'_> {
     /// What a macro, or a call of one, becomes at an offset of the asking file, and whether that macro is surely the one
     /// in force. `None` if it is no macro.
     pub(super) fn expansion_of(&self, text: &str, offset: u32) -> Option<(String, bool)> {
-        let is_sure = self.macros_named(text.split('(').next()?, offset).first()?.reach > Reach::Possible;
+        let name = text.split('(').next()?;
+        let (all, used) = (self.macros_named(name, offset), self.macro_in_force(name, &[(&self.origin, offset)]));
+        let is_sure = all.iter().find(|found| found.entity.decl() == used.as_ref())?.reach > Reach::Possible;
         let expansion = expand::render(&self.expand(text.as_bytes(), &[(&self.origin, offset)], 1));
         (expansion != text).then_some((expansion, is_sure))
     }

@@ -10,7 +10,7 @@ use super::{Candidate, Resolver};
 use crate::index::Vocabulary;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
 use crate::lang::words::identifiers;
-use crate::lang::{Depth, Kind, Row, Span, Traits};
+use crate::lang::{Declaration, Depth, Kind, Row, Span, Traits};
 use crate::navigate::entity::{Key, Made};
 use crate::navigate::includes::Reach;
 use crate::navigate::{Decl, Entity};
@@ -58,6 +58,14 @@ fn supplier(source: &Source, span: Span, name: &str) -> Option<Span> {
         .max_by_key(|word| word.len())?;
     let start = longest.as_ptr() as usize - source.text.as_ptr() as usize;
     Some(Span::new(start, start + longest.len()))
+}
+
+/// A variable's declaration without its name.
+pub(super) fn type_text(text: &str, found: &Declaration) -> Option<String> {
+    let (before, after) =
+        (Span { end: found.at.start, ..found.declarator }, Span { start: found.at.end, ..found.declarator });
+    let parts = [found.specifiers, before, after].map(|part| part.of(text.as_bytes()).to_str_lossy());
+    (matches!(found.kind, Kind::Member | Kind::Variable) && !found.is(Traits::BY_MACRO)).then(|| parts.join(" "))
 }
 
 impl Resolver<'_> {
@@ -224,7 +232,7 @@ impl Resolver<'_> {
             .collect();
         declared.sort_by_key(|found| (outline.text(found.name), found.role()));
         declared.dedup_by_key(|found| outline.text(found.name));
-        let made = |found: &crate::lang::Declaration| {
+        let made = |found: &Declaration| {
             let name = outline.text(found.name);
             let pasted_by = pieces.iter().find(|piece| &*piece.text == name).and_then(|piece| piece.pasted_by.clone());
             let called = source.string(row.name);
@@ -242,7 +250,8 @@ impl Resolver<'_> {
                 None => format!("{called} defines it"),
             };
             let container = crate::lang::qualify(&container, outline.text(found.container));
-            Some(Entity::Made(Arc::new(Made { source, at, name: name.to_owned(), container, kind: found.kind, how })))
+            let (name, kind, type_text) = (name.to_owned(), found.kind, type_text(&text, found));
+            Some(Entity::Made(Arc::new(Made { source, at, name, container, kind, type_text, is_sure: true, how })))
         };
         declared.into_iter().filter_map(made).collect()
     }

@@ -9,6 +9,7 @@ mod initialisers;
 mod lookup;
 mod macros;
 mod made;
+mod mixins;
 mod names;
 mod namespaces;
 mod other_languages;

@@ -83,9 +83,16 @@ impl Resolver<'_> {
 
     pub fn resolve(&self, at: Span) -> Resolution {
         let source = &self.origin;
-        if let Some(decl) =
-            source.declared_at(at.start).map(|index| Decl::new(source, index)).filter(|decl| decl.kind.is_listed())
-        {
+        // In `namespace LIB_NAMESPACE {`, the name is a use of a macro.
+        let is_own_name = |decl: &Decl| {
+            decl.kind.is_listed()
+                && (decl.kind != Kind::Namespace
+                    || self
+                        .macros_named(decl.name(), at.start)
+                        .iter()
+                        .all(|found| found.entity.decl().is_some_and(|decl| !decl.parameters.is_empty())))
+        };
+        if let Some(decl) = source.declared_at(at.start).map(|index| Decl::new(source, index)).filter(is_own_name) {
             let definitions = self.navigator.definitions(&decl);
             return Resolution::found(
                 definitions.len() == 1,

@@ -139,7 +139,7 @@ impl Resolver<'_> {
     }
 
     /// One declaration of each function. A prototype is kept, since it has the default arguments.
-    fn distinct_functions(&self, mut found: Vec<Candidate>) -> Vec<Candidate> {
+    pub(super) fn distinct_functions(&self, mut found: Vec<Candidate>) -> Vec<Candidate> {
         found.sort_by_key(|candidate| {
             (
                 std::cmp::Reverse(candidate.reach),

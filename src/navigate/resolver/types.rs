@@ -359,6 +359,10 @@ impl Resolver<'_> {
             Entity::Made(made) if made.kind == Kind::Enumerator => {
                 Type::from(Shape::Builtin(Builtin::Int)).doubted_if(true)
             }
+            Entity::Made(made) if let Some(text) = &made.type_text => {
+                let site = Site { source: &made.source, offset: made.at.start, bindings: &candidate.bindings };
+                self.guarded(|| self.type_of_text(text, site))
+            }
             Entity::Parameter(..) | Entity::Made(_) => Type::default(),
         };
         found.doubted_if(candidate.reach < Reach::Sure)

@@ -304,7 +304,18 @@ impl Resolver<'_> {
             explicit: &name.arguments,
             zeros: &zeros,
         };
-        self.choose_overload(found, &call, Some(site))
+        let is_pack =
+            |range: &Range<usize>| range.len() > 3 && (range.end - 3..range.end).all(|at| tokens.tag(at) == b'.');
+        if !arguments.iter().any(is_pack) {
+            return self.choose_overload(found, &call, Some(site));
+        }
+        // A pack stands for any number of arguments, so no overload is ruled out.
+        let (mut chosen, _) = self.choose_overload(found.clone(), &call, Some(site));
+        let mut others = self.distinct_functions(found);
+        others.retain(|other| chosen.iter().all(|known| known.entity.key() != other.entity.key()));
+        chosen.extend(others);
+        let is_alone = chosen.len() == 1;
+        (chosen, is_alone)
     }
 
     /// The result of `cast<T>(x)`, `container_of(p, T, m)` and their like, from the conventions.

@@ -22,6 +22,8 @@ pub struct Head {
     pub specifiers: Option<Span>,
     /// The first token after the template head.
     pub first: usize,
+    /// In `UNUSED(int f(void))`, the last parenthesis.
+    pub wrapper_end: Option<usize>,
 }
 
 impl Head {
@@ -35,6 +37,7 @@ impl Head {
             is_typedef: false,
             is_extern: false,
             specifiers: None,
+            wrapper_end: None,
         }
     }
 }
@@ -89,6 +92,7 @@ impl Scanner<'_> {
                     None => tokens.skip(at),
                 },
                 b'[' => tokens.skip(at),
+                b')' if head.wrapper_end == Some(at) => at + 1,
                 STRING if tokens.is(at.wrapping_sub(1), "extern") => at + 1,
                 b'.' if tokens.tag(at + 1) == b'.' || tokens.before(at) == b'.' => at + 1,
                 _ => return Stop::At(at),
@@ -198,9 +202,14 @@ impl Scanner<'_> {
             head.traits |= Traits::OLD_STYLE;
             return Err(Stop::At(body));
         }
+        if is_first && name.end == at + 1 && head.wrapper_end.is_none() && self.wraps_function(at) {
+            (head.first, head.wrapper_end) = (open + 1, Some(after - 1));
+            return Ok(open + 1);
+        }
         let may_be_macro =
             name.end == at + 1 && (is_first || is_shouted(tokens.word(at))) && !self.names_constructor(name, scope);
-        if let Some(next) = may_be_macro.then(|| self.macro_call(at, is_first, head, scope)).flatten() {
+        let lacks_type = is_first || may_be_macro && self.follows_only_macros(at, base);
+        if let Some(next) = may_be_macro.then(|| self.macro_call(at, lacks_type, head, scope)).flatten() {
             return Err(Stop::Done(next));
         }
         Ok(self.push(Item::Call(name), after))

@@ -210,8 +210,11 @@ impl Scanner<'_> {
         let follows_variable = score < 3
             && self.is_macro_name(name)
             && self.choose_variable(&items[..position], typed).is_some_and(|(_, name, _)| !self.is_macro_name(name));
+        // In `array_of(void *) items;` it is the type, however much it looks like a function.
+        let is_type = name.end == name.start + 1
+            && matches!(items, [_, Item::Name(next)] if self.tokens.lines_before(next.start) == 0 && self.tokens.tag(next.end) == b';');
         let is_macro_before_type =
-            followed_by_more && (position == 0 && !typed && !name.is_special || score < 3) && score < 7;
+            followed_by_more && (position == 0 && !typed && !name.is_special || score < 3) && (score < 7 || is_type);
         (!follows_variable && !is_macro_before_type).then_some((position, name, Some(name.end)))
     }
 

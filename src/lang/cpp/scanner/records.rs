@@ -125,6 +125,14 @@ impl Scanner<'_> {
 
     fn enumerators(&mut self, inside: Range<usize>, scope: Scope) {
         let tokens = self.tokens;
+        let column = |at: usize| {
+            tokens.text[..tokens.at(at).start as usize]
+                .iter()
+                .rev()
+                .take(200)
+                .take_while(|&&byte| byte != b'\n')
+                .count()
+        };
         for item in tokens.split(inside, crate::lang::cpp::tokens::Tokens::after_expression_angles) {
             let mut at = item.start;
             // Rows of an X-macro bring their own commas.
@@ -138,8 +146,8 @@ impl Scanner<'_> {
                     && tokens.tag(at + 1) == WORD
                     && is_shouted(tokens.word(at))
                     && tokens.lines_before(at + 1) > 0
-                    // In `NAME DEPRECATED(…) = 1`, the second word is an attribute.
-                    && !(tokens.tag(at + 2) == b'(' && tokens.tag(tokens.skip(at + 2)) == b'=')
+                    // In `NAME DEPRECATED(…)`, the second word is an attribute if it is indented or a value follows.
+                    && !(tokens.tag(at + 2) == b'(' && (tokens.tag(tokens.skip(at + 2)) == b'=' || column(at + 1) > column(at)))
                 {
                     at += 1;
                 } else {

@@ -46,6 +46,42 @@ impl Scanner<'_> {
         Some(next)
     }
 
+    /// Whether a macro's one argument is the head of a function, as in `UNUSED(static int f(void)) {`.
+    pub(super) fn wraps_function(&self, name: usize) -> bool {
+        let tokens = self.tokens;
+        let (inside, after) = (tokens.inside(name + 1), tokens.skip(name + 1));
+        let is_head = || {
+            let Some(open) =
+                tokens.outer(inside.clone()).find(|&at| !matches!(tokens.tag(at), WORD | SCOPE | b'*' | b'&'))
+            else {
+                return false;
+            };
+            tokens.tag(open) == b'('
+                && tokens.skip(open) == inside.end
+                && open >= inside.start + 2
+                && tokens.tag(inside.start) == WORD
+                && tokens.keyword(inside.start) != Some(Keyword::Expression)
+                && tokens.is_name(open - 1)
+                && tokens.before(open - 1) != SCOPE
+                && self.parentheses(open) == Parentheses::Parameters
+        };
+        matches!(tokens.tag(after), b'{' | b';')
+            && tokens.before(after - 1) == b')'
+            && is_shouted(tokens.word(name))
+            && is_head()
+    }
+
+    /// Whether this is `EXPORT DEFINE_LOCK(name);`, which is a row and no prototype.
+    pub(super) fn follows_only_macros(&self, name: usize, base: usize) -> bool {
+        let tokens = self.tokens;
+        let is_macro = |item: &Item| matches!(item, Item::Name(name) if is_shouted(tokens.word(name.last)));
+        tokens.tag(tokens.skip(name + 1)) == b';'
+            && self.items.len() > base
+            && self.items[base..].iter().all(is_macro)
+            && self.parentheses(name + 1) == Parentheses::Unclear
+            && !is_shouted(tokens.word(name + 2))
+    }
+
     /// `FLAG(a) TEST_FLAG(a)`: more rows share the line, and no body follows them.
     fn are_calls_to_line_end(&self, mut at: usize) -> bool {
         let tokens = self.tokens;
