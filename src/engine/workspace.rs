@@ -62,10 +62,12 @@ impl Workspace {
     /// Brings the index up to date. `verify` checks every byte of it first. The message says why it could not be saved.
     pub fn refreshed(&self, verify: bool, progress: &mut dyn FnMut(Progress)) -> (Engine, Option<String>) {
         let ((snapshot, is_whole), reach) = (self.cache.load(&self.checkout), Reach::everything());
-        if verify {
-            snapshot.verify();
-        }
-        let listed = self.checkout.list(&reach).files;
+        let listed = std::thread::scope(|scope| {
+            if verify {
+                scope.spawn(|| snapshot.verify());
+            }
+            self.checkout.list(&reach).files
+        });
         let updated =
             update(&self.checkout, &self.cache, (&snapshot, is_whole), (&reach, listed), &mut |_: &Snapshot, done| {
                 progress(done)

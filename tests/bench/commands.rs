@@ -38,6 +38,7 @@ pub fn index(bench: &Bench, rounds: usize) {
         let theirs = || {
             let _ = fs::remove_dir_all(&out);
             fs::create_dir(&out).unwrap();
+            bench.warm();
             run(&mut bench.command(peer, arguments)).seconds
         };
         compare("cold index", peer, rounds, ours, theirs);

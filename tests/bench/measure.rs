@@ -7,6 +7,8 @@ use std::time::Instant;
 pub struct Run {
     pub seconds: f64,
     pub peak_megabytes: f64,
+    /// What it read that the page cache did not hold.
+    pub megabytes_from_disk: f64,
 }
 
 /// Runs a command to its end, reading its output as a pipeline would.
@@ -22,7 +24,11 @@ pub fn run(command: &mut Command) -> Run {
         (status, usage)
     };
     assert!(libc::WIFEXITED(status) && libc::WEXITSTATUS(status) <= 1, "{command:?} failed");
-    Run { seconds: started.elapsed().as_secs_f64(), peak_megabytes: usage.ru_maxrss as f64 / 1000.0 }
+    Run {
+        seconds: started.elapsed().as_secs_f64(),
+        peak_megabytes: usage.ru_maxrss as f64 / 1000.0,
+        megabytes_from_disk: usage.ru_inblock as f64 * 512.0 / 1e6,
+    }
 }
 
 pub fn percentile(samples: &[f64], share: f64) -> f64 {

@@ -48,5 +48,7 @@ pub fn latencies(bench: &Bench) {
     for (what, samples) in [("definition", definitions), ("first references or progress", uses)] {
         let slow = 1000.0 * percentile(&samples, 0.95);
         println!("key to {what}: {}, 95th percentile {slow:.1} ms of {} calls", milliseconds(&samples), samples.len());
+        let slowest = samples.iter().zip(&places).max_by(|a, b| a.0.total_cmp(b.0));
+        slowest.inspect(|(_, place)| println!("  the slowest was at {place}"));
     }
 }

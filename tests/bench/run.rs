@@ -85,8 +85,9 @@ impl Bench {
         files
     }
 
-    /// Brings every file into the page cache.
+    /// Brings every file into the page cache, and leaves no earlier run's output to be written during the next.
     fn warm(&self) {
+        measure::run(&mut Command::new("sync"));
         self.files().iter().for_each(|file| drop(std::fs::read(self.tree.join(file))));
     }
 

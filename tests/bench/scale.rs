@@ -32,7 +32,6 @@ fn copy(bench: &Bench, size: f64, to: &Path) -> Bench {
             fs::write(path, if copy == 0 { text.clone() } else { renamed(&text, copy) }).unwrap();
         }
     }
-    run(&mut std::process::Command::new("sync"));
     let copy = Bench::on(to);
     copy.warm();
     copy
@@ -42,11 +41,13 @@ pub fn growth(bench: &Bench, sizes: &[f64]) {
     for &size in sizes {
         let folder = tempfile::tempdir().unwrap();
         let copy = copy(bench, size, folder.path());
-        let cold = run(&mut copy.xrtui(&["index"]));
+        // A system may drop idle files from its page cache sooner than a large tree can be warmed.
+        let runs = (0..3).map(|_| run(&mut copy.xrtui(&["index", "--rebuild"])));
+        let cold = runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
         let (text, index) = (megabytes_in(&copy.tree), megabytes_in(&copy.scratch.path().join("cache")));
         println!(
-            "{size} times the tree, {text:.0} MB: {:.2} s, {:.0} MB of memory, {index:.1} MB of index",
-            cold.seconds, cold.peak_megabytes
+            "{size} times the tree, {text:.0} MB: {:.2} s at best of 3, {:.0} MB read from disk, {:.0} MB of memory, {index:.1} MB of index",
+            cold.seconds, cold.megabytes_from_disk, cold.peak_megabytes
         );
     }
 }

@@ -6,6 +6,8 @@ use regex::bytes::{Regex, RegexBuilder};
 
 /// The memory that one compiled regular expression may take, and as much again on each thread while it searches.
 const LARGEST_REGEX: usize = 8 << 20;
+/// How much is searched at a time. Where a shortcut fails, the engine goes the slow way to the end of what it was given.
+const WINDOW: usize = 8 << 10;
 
 /// A match lies within one line.
 #[derive(Clone, Debug)]
@@ -38,8 +40,17 @@ impl TextPattern {
     /// An offset in the first line that may match. `text` starts with a line.
     pub fn next_candidate(&self, text: &[u8]) -> Option<usize> {
         let Some(finder) = &self.finder else { return Some(0) };
-        let (LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) =
-            finder.find_candidate_line(text).ok()??;
-        Some(offset)
+        let mut start = 0;
+        while start < text.len() {
+            let least = text.len().min(start + WINDOW);
+            let end = memchr::memchr(b'\n', &text[least..]).map_or(text.len(), |rest| least + rest + 1);
+            if let Some(LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) =
+                finder.find_candidate_line(&text[start..end]).ok()?
+            {
+                return Some(start + offset);
+            }
+            start = end;
+        }
+        None
     }
 }
