@@ -34,12 +34,13 @@ pub fn in_order<T: Sync, S, R: Send>(
     while let Some(run) = rest.split_off(..rest.len().min(1 + runs.len() / 4).min(128)).filter(|run| !run.is_empty()) {
         runs.push(run);
     }
-    let threads = if runs.len() <= 3 { 1 } else { std::thread::available_parallelism().map_or(1, usize::from) };
+    // This thread works only if no other does. Busy with a large file, it would hold back results that are ready.
+    let threads = if runs.len() <= 3 { 0 } else { std::thread::available_parallelism().map_or(1, usize::from) };
     let (next, mut done) = (AtomicUsize::new(0), 0);
     let claim = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < runs.len() && !cancel.is_cancelled());
     let (sender, results) = crossbeam_channel::bounded(4 * threads);
     std::thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, threads - 1) {
+        for sender in std::iter::repeat_n(sender, threads) {
             let (runs, claim, state, work) = (&runs, &claim, &state, &work);
             let _ = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || {
                 let mut state = state();
@@ -49,7 +50,7 @@ pub fn in_order<T: Sync, S, R: Send>(
         let (results, mut state, mut waiting, mut due) = (results, state(), BTreeMap::new(), 0);
         while due < runs.len() && !cancel.is_cancelled() {
             let own = || claim().map(|index| (index, work(&mut state, runs[index])));
-            let Some((index, result)) = results.try_recv().ok().or_else(own).or_else(|| results.recv().ok()) else {
+            let Some((index, result)) = results.recv().ok().or_else(own) else {
                 break;
             };
             waiting.insert(index, result);

@@ -3,6 +3,12 @@
 use crate::marked::fields;
 use crate::project::Project;
 
+#[test]
+fn a_namespace_that_a_macro_names_is_a_use_of_it() {
+    let project = Project::new(&[("a.cpp", "#define LIB lib\nnamespace LIB { int n; }\n")]);
+    assert_eq!(project.places(&["uses", "a.cpp:1:9"]), ["a.cpp:2"]);
+}
+
 fn zoo() -> Project {
     Project::new(&[
         (

@@ -141,8 +141,10 @@ impl Navigator<'_> {
     pub(super) fn references_in(&self, resolver: &Resolver, source: &Arc<Source>, sought: &Sought) -> Vec<Reference> {
         let mut places: Vec<Span> = sought.names.iter().flat_map(|name| occurrences(source, name)).collect();
         places.sort();
+        let is_macro = sought.symbols.iter().any(|symbol| symbol.kind() == Kind::Macro);
+        let is_own_name = |kind: Kind| kind.is_listed() && !(is_macro && kind == Kind::Namespace);
         let is_declaration = |at: &Span| {
-            source.declared_at(at.start).is_some_and(|index| source.declaration(index).kind.is_listed())
+            source.declared_at(at.start).is_some_and(|index| is_own_name(source.declaration(index).kind))
                 || sought.symbols.iter().any(|symbol| symbol.at() == *at && symbol.source().path == source.path)
         };
         // A name that nothing in sight declares can mean a symbol only if its header can be seen, or may be by an includer.
@@ -227,6 +229,7 @@ impl Navigator<'_> {
     ) {
         let sought = self.sought(symbols);
         let files = self.files_to_read(&sought);
+        take(Vec::new(), Progress { done: 0, total: files.len() });
         let read = |&file: &FileId| {
             let source = self.source_for_one_look(file, files.len())?;
             let resolver = Resolver::new(self, &source);
