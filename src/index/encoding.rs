@@ -46,7 +46,14 @@ impl<'a> Decoder<'a> {
     fn next_text(&mut self, text: &mut Vec<u8>) -> Option<usize> {
         text.truncate(self.number()? as usize);
         let kept = text.len();
-        text.extend_from_slice(self.bytes()?);
+        let length = self.number()? as usize;
+        // A copy of a fixed size needs no call.
+        match self.0.first_chunk::<32>().filter(|chunk| length <= chunk.len()) {
+            Some(chunk) => text.extend_from_slice(chunk),
+            None => text.extend_from_slice(self.0.get(..length)?),
+        }
+        text.truncate(kept + length);
+        self.0 = &self.0[length..];
         Some(kept)
     }
 }

@@ -66,9 +66,14 @@ impl State {
         self.view.listed = Some((symbol, row));
     }
 
+    /// Whether the upper list is still being found. Other costly work leaves it the cores.
+    fn is_choosing(&self) -> bool {
+        self.view.choices.as_ref().is_some_and(|choices| !choices.is_complete)
+    }
+
     fn settle_matches(&mut self) {
         let (generation, sifting) = (self.index.generation, self.sifting);
-        let is_choosing = self.view.choices.as_ref().is_some_and(|choices| !choices.is_complete);
+        let is_choosing = self.is_choosing();
         let Some(matches) = self.view.matches_mut() else { return };
         matches.arrange(sifting);
         if !is_choosing
@@ -122,12 +127,13 @@ impl State {
             self.view.preview.document.ticket = self.ask(Request::Document(key.0.clone()));
             (self.view.preview.document.key, self.view.preview.problem) = (Some(key), None);
         }
-        let preview = &mut self.view.preview;
+        let (is_choosing, preview) = (self.is_choosing(), &mut self.view.preview);
         preview.arrive(height.into());
         let Some(document) = preview.shown().filter(|_| preview.has_arrived).cloned() else { return };
         preview.cursor.keep_in_view(document.line_count() as usize, height.into());
         let (first, last) = (preview.cursor.top as u32 + 1, preview.cursor.top as u32 + u32::from(height));
-        if preview.decoration.key.as_ref().is_none_or(|lines| first < lines.start || last >= lines.end) {
+        if !is_choosing && preview.decoration.key.as_ref().is_none_or(|lines| first < lines.start || last >= lines.end)
+        {
             let lines = first.saturating_sub(COLOURED_AHEAD)..last + COLOURED_AHEAD;
             self.view.preview.decoration.ticket = self.ask(Request::Decorate(document.clone(), lines.clone()));
             self.view.preview.decoration.key = Some(lines);
