@@ -71,6 +71,17 @@ impl Explorer {
         self.since.elapsed().as_secs_f64()
     }
 
+    /// Takes in what is drawn for a while.
+    pub fn look_on(&mut self, time: Duration) {
+        std::thread::sleep(time);
+        self.output.try_iter().for_each(|bytes| self.screen.process(&bytes));
+    }
+
+    /// The memory in use, mapped files aside.
+    pub fn megabytes(&self) -> f64 {
+        self.status("RssAnon", false) / 1000.0
+    }
+
     pub fn clear(&mut self) {
         self.send(CLEAR);
         self.wait(|screen| screen.contains(" Start "));
@@ -142,7 +153,7 @@ pub fn latencies(bench: &Bench, common: &str) {
     std::thread::sleep(Duration::from_secs(3));
     println!(
         "at rest: {:.0} MB, mapped files aside; {} wake-ups in 3 s",
-        explorer.status("RssAnon", false) / 1000.0,
+        explorer.megabytes(),
         explorer.status("ctxt_switches", true) - switches
     );
     drop(explorer);

@@ -5,6 +5,7 @@ mod explorer;
 mod measure;
 mod navigation;
 mod scale;
+mod soak;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,6 +24,7 @@ enum Part {
     Navigation,
     Edits,
     Scale,
+    Soak,
 }
 
 #[derive(Parser)]
@@ -41,6 +43,9 @@ pub struct Options {
     /// For `scale`, the sizes to measure, as multiples of the tree
     #[arg(long, value_delimiter = ',', default_value = "0.1,1")]
     sizes: Vec<f64>,
+    /// How long `soak` lasts
+    #[arg(long, default_value_t = 30)]
+    minutes: u64,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -144,6 +149,7 @@ fn main() {
             Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),
             Part::Scale => scale::growth(&bench, &options.sizes),
+            Part::Soak => soak::soak(&bench, &options.common, options.minutes),
         }
     }
 }

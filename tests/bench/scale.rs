@@ -23,7 +23,7 @@ fn renamed(text: &[u8], copy: usize) -> Vec<u8> {
 }
 
 /// A tree of `size` times the files: every nth of them, or so many copies.
-fn copy(bench: &Bench, size: f64, to: &Path) -> Bench {
+pub fn copy(bench: &Bench, size: f64, to: &Path) -> Bench {
     for file in bench.files().into_iter().step_by((1.0 / size).round().max(1.0) as usize) {
         let text = fs::read(bench.tree.join(&file)).unwrap();
         for copy in 0..size.ceil() as usize {
