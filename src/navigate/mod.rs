@@ -36,8 +36,8 @@ pub struct Navigator<'a> {
     sources: Memo<FileId, Option<Arc<Source>>>,
     definitions: Memo<Key, Arc<[Decl]>>,
     made: Memo<(Key, String), Vec<Entity>>,
-    /// The words that stand alone in each class's body.
-    lone_words: Memo<Key, Arc<[crate::lang::Span]>>,
+    /// The members that each class takes from macros, and that each such macro declares.
+    mixins: Memo<Key, Arc<[Entity]>>,
 }
 
 impl<'a> Navigator<'a> {
@@ -56,7 +56,7 @@ impl<'a> Navigator<'a> {
             sources: Memo::new(MOST_HELD),
             definitions: Memo::new(MOST_HELD),
             made: Memo::new(MOST_HELD),
-            lone_words: Memo::new(MOST_HELD),
+            mixins: Memo::new(MOST_HELD),
         }
     }
 

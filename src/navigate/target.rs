@@ -81,7 +81,8 @@ impl Navigator<'_> {
     pub fn subject(&self, target: &Target) -> Result<Subject> {
         let (source, at) = match target {
             Target::Name(name) => {
-                return Ok(Subject { answer: self.named(place_of_frame(name).unwrap_or(name)), origin: None });
+                let answer = self.with_made_bodies(self.named(place_of_frame(name).unwrap_or(name)));
+                return Ok(Subject { answer, origin: None });
             }
             Target::Place(place) => self.name_at(place)?,
             Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
@@ -96,7 +97,32 @@ impl Navigator<'_> {
                 (source, at.ok_or_else(|| anyhow!("{} is no longer in {}", symbol.name, symbol.path))?)
             }
         };
-        Ok(Subject { answer: Resolver::new(self, &source).definitions_at(at), origin: Some((source, at)) })
+        let answer = self.with_made_bodies(Resolver::new(self, &source).definitions_at(at));
+        Ok(Subject { answer, origin: Some((source, at)) })
+    }
+
+    /// Resolves names that stand in no file.
+    fn resolver_of_nowhere(&self) -> Resolver<'_> {
+        let conventions = self.corpus.checkout.conventions.clone();
+        Resolver::new(self, &Arc::new(Source::new(b"/.c", Vec::new(), crate::checkout::Stamp::UNSETTLED, conventions)))
+    }
+
+    /// A function that has only a prototype may get its body from a macro.
+    fn with_made_bodies(&self, mut answer: Answer) -> Answer {
+        let is_bare = |entity: &Entity| {
+            entity.decl().is_some_and(|decl| {
+                decl.kind == Kind::Prototype && decl.container().is_empty() && decl.source.language.is_c_family()
+            })
+        };
+        let Some(prototype) = answer.entities.first().filter(|_| answer.entities.iter().all(is_bare)) else {
+            return answer;
+        };
+        let mut made =
+            self.resolver_of_nowhere().made_definitions(&prototype.name(), None).unwrap_or_default().entities;
+        made.retain(|body| body.kind() == Kind::Function && body.qualified() == prototype.qualified());
+        answer.is_certain &= made.is_empty();
+        answer.entities.splice(0..0, made);
+        answer
     }
 
     pub(super) fn moved(&self, place: &Place, text: &[u8]) -> Place {
@@ -132,17 +158,11 @@ impl Navigator<'_> {
             }
         }
         if definitions.is_empty() {
-            let (scope, name) = split_qualified(&written);
-            let nowhere = Arc::new(Source::new(
-                b"/.c",
-                Vec::new(),
-                crate::checkout::Stamp::UNSETTLED,
-                self.corpus.checkout.conventions.clone(),
-            ));
-            let resolver = Resolver::new(self, &nowhere);
+            let ((scope, name), resolver) = (split_qualified(&dotted), self.resolver_of_nowhere());
             return resolver
                 .member_by_name(scope, name)
                 .or_else(|| resolver.made_definitions(name, Some(split_qualified(scope).1)))
+                .or_else(|| scope.is_empty().then(|| resolver.mixed_in_definitions(name)))
                 .unwrap_or_default();
         }
         let reason = if definitions.len() == 1 {

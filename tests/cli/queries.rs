@@ -60,6 +60,7 @@ fn a_malformed_query_gets_one_clear_line() {
         ("(refs:a", "not closed"),
         ("\"open", "closing"),
         ("/(/", "regular expression"),
+        ("/jam/i", "(?i)"),
         ("refs:", "needs a value"),
         ("kind:blob", "no kind"),
         ("colour:red", "no field"),

@@ -4,6 +4,54 @@ use crate::marked::fields;
 use crate::project::Project;
 
 #[test]
+fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name() {
+    let project = Project::new(&[
+        (
+            "a.h",
+            "#define FIELDS \\\n  int owner; \\\n  MORE\n#define MORE \\\n  int flags;\n#define LAST\ntypedef struct timer {\n  FIELDS\n  LAST\n} timer_t;\nstruct job { int owner; };\n",
+        ),
+        (
+            "a.c",
+            "#include \"a.h\"\nint f(timer_t *t) { return t->owner + t->flags; }\nint g(struct job *j) { return j->owner; }\n",
+        ),
+    ]);
+    for target in ["a.h:2:7", "a.c:2:31", "timer.owner", "timer_t::owner", "flags", "a.h:5:7"] {
+        assert_eq!(project.places(&["uses", target]), ["a.c:2"], "{target}");
+    }
+    assert_eq!(project.places(&["members", "timer_t"]), ["a.h:2", "a.h:5"]);
+}
+
+#[test]
+fn a_macro_can_hide_the_star_of_a_function_pointer_and_a_bare_call_is_not_of_one() {
+    let text = "#define HOOK(name) (*name)\nstruct ops { int HOOK(read)(int); };\nint disk(int n) { return n; }\nvoid set(struct ops *o) { o->read = disk; }\nint get(struct ops *o) { return o->read(1); }\nint raw(void) { return read(0); }\n";
+    let project = Project::new(&[("a.c", text)]);
+    assert_eq!(project.places(&["overrides", "ops.read"]), ["a.c:4"]);
+    assert_eq!(project.places(&["callers", "disk"]), ["a.c:5"]);
+}
+
+#[test]
+fn a_prototype_leads_to_the_macro_that_makes_its_body() {
+    let project = Project::new(&[
+        ("a.h", "void run_idle(void);\n"),
+        ("a.c", "#define RUNNER(name) void run_##name(void) {}\nRUNNER(idle)\n"),
+        ("b.c", "#include \"a.h\"\nvoid f(void) { run_idle(); }\n"),
+    ]);
+    for target in ["b.c:2:16", "run_idle"] {
+        assert_eq!(project.places(&["def", target]), ["a.c:2", "a.h:1"]);
+        assert_eq!(project.places(&["callers", target]), ["b.c:2"]);
+    }
+}
+
+#[test]
+fn types_are_seen_through_standard_wrappers_and_repeated_aliases() {
+    let text = "#include <memory>\nstruct Base { int n; };\nusing Alias = Base;\nusing Alias = Base;\nstruct Heir : Alias {};\nstd::unique_ptr<Base> held;\n";
+    let project = Project::new(&[("a.cpp", text)]);
+    assert_eq!(project.places(&["type", "held"]), ["a.cpp:2"]);
+    assert_eq!(fields(&project, &["members", "held"], &["name"]), "n");
+    assert_eq!(fields(&project, &["derived", "Base"], &["name", "certain"]), "Heir true");
+}
+
+#[test]
 fn a_namespace_that_a_macro_names_is_a_use_of_it() {
     let project = Project::new(&[("a.cpp", "#define LIB lib\nnamespace LIB { int n; }\n")]);
     assert_eq!(project.places(&["uses", "a.cpp:1:9"]), ["a.cpp:2"]);

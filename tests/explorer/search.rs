@@ -30,6 +30,15 @@ fn a_path_in_the_prompt_finds_files() {
 }
 
 #[test]
+fn a_whole_path_opens_whatever_it_starts_with() {
+    let project = shapes();
+    for path in ["./lib/shape.h", "b/lib/shape.h", project.root().join("lib/shape.h").to_str().unwrap()] {
+        let mut terminal = Terminal::explore(&project, &["-q", path]);
+        terminal.wait_for_all(&["Place", "enter open"], &[]).send(ENTER).assert_selected("lib/shape.h:1");
+    }
+}
+
+#[test]
 fn a_path_that_fits_no_file_finds_symbols() {
     let project = Project::new(&[("Makefile", "all:\n\ttrue\ngen/table.c: rows\n\ttrue\n")]);
     let mut terminal = Terminal::explore(&project, &[]);

@@ -114,7 +114,7 @@ fn hinted(state: &State) -> Vec<(Command, &'static str)> {
             (Accept, "preview"),
             edit,
             (Back, "back"),
-            (FoldAll, "open all"),
+            (FoldAll, "next level"),
             (Find, "find"),
             (References, "refs"),
             (Definition, "definition"),

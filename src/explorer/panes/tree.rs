@@ -9,14 +9,15 @@ use crate::explorer::state::{Branch, Focus, Tree};
 
 pub fn draw(canvas: &mut Canvas, tree: &Tree) {
     let (state, pane) = (canvas.state, canvas.layout.results);
+    let (nodes, cursor) = tree.shown();
     let note = if tree.loading.is_some() || state.is_partial() {
         "partial".to_owned()
     } else {
-        counted(tree.nodes.iter().filter(|node| node.depth > 0).count(), "row")
+        counted(nodes.iter().filter(|node| node.depth > 0).count(), "row")
     };
     canvas.frame(pane, state.view.active() == Focus::Results, &tree.title, &note);
     let room = usize::from(pane.inner.width).saturating_sub(2);
-    for (row, (index, node)) in tree.nodes.iter().enumerate().skip(tree.cursor.top).take(pane.rows()).enumerate() {
+    for (row, (index, node)) in nodes.iter().enumerate().skip(cursor.top).take(pane.rows()).enumerate() {
         let (sign, remark) = match node.branch {
             Branch::Closed => ("+", ""),
             Branch::Loading => ("-", " looking…"),
@@ -60,7 +61,7 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
                 if let Some(reason) = hit
                     .reason
                     .as_ref()
-                    .filter(|_| tree.nodes[index - 1].hit.as_ref().is_none_or(|above| above.reason != hit.reason)) =>
+                    .filter(|_| nodes[index - 1].hit.as_ref().is_none_or(|above| above.reason != hit.reason)) =>
             {
                 left.push(canvas.span(cut_end(&visible(reason.as_bytes()), free), "quiet"))
             }
@@ -72,6 +73,6 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
             ),
             None => {}
         }
-        canvas.list_row(Focus::Results, pane.inner, row, index == tree.cursor.row, left, right);
+        canvas.list_row(Focus::Results, pane.inner, row, index == cursor.row, left, right);
     }
 }

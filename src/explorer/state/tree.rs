@@ -46,8 +46,8 @@ pub struct Tree {
     pub generation: u64,
     /// The trails of the nodes that are open, so that they open again when the tree is reloaded.
     opened: BTreeSet<u64>,
-    /// The selected row when it was reloaded.
-    held: Option<usize>,
+    /// While it is reloaded, the rows and the cursor as they were. They stay on show.
+    held: Option<(Vec<Node>, Cursor)>,
 }
 
 impl Tree {
@@ -78,8 +78,17 @@ impl Tree {
         }
     }
 
+    pub fn shown(&self) -> (&[Node], &Cursor) {
+        self.held.as_ref().map_or((&self.nodes, &self.cursor), |(nodes, cursor)| (nodes, cursor))
+    }
+
     pub fn selected(&self) -> Option<&Node> {
-        self.nodes.get(self.cursor.row)
+        let (nodes, cursor) = self.shown();
+        nodes.get(cursor.row)
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.held.is_some()
     }
 
     /// The first node that waits for its children, and the question that gives them.
@@ -94,12 +103,24 @@ impl Tree {
     }
 
     pub fn reload(&mut self) {
-        (self.held, self.loading) = (self.held.or(Some(self.cursor.row)), None);
+        self.held.get_or_insert_with(|| (self.nodes.clone(), self.cursor));
+        self.loading = None;
         self.nodes.retain(|node| node.depth == 0);
         self.nodes
             .iter_mut()
             .filter(|node| node.branch != Branch::Closed)
             .for_each(|node| node.branch = Branch::Loading);
+        self.end_reload();
+    }
+
+    /// Once no branch is waiting, selects the node that was selected, or else its row.
+    fn end_reload(&mut self) {
+        let is_done = self.next_question().is_none();
+        if let Some((old, cursor)) = self.held.take_if(|_| is_done) {
+            let same = old.get(cursor.row).and_then(|old| self.nodes.iter().position(|node| node.trail == old.trail));
+            self.cursor = cursor;
+            self.cursor.row = same.unwrap_or(cursor.row).min(self.nodes.len().saturating_sub(1));
+        }
     }
 
     pub fn stop(&mut self) {
@@ -108,6 +129,7 @@ impl Tree {
             .iter_mut()
             .filter(|node| node.branch == Branch::Loading)
             .for_each(|node| node.branch = Branch::Closed);
+        self.end_reload();
     }
 
     pub fn parent(&self, index: usize) -> Option<usize> {
@@ -137,9 +159,7 @@ impl Tree {
         self.nodes[index].branch = if children.is_empty() { Branch::Leaf } else { Branch::Open };
         self.cursor.row += if self.cursor.row > index { children.len() } else { 0 };
         self.nodes.splice(index + 1..index + 1, children);
-        if self.next_question().is_none() {
-            self.cursor.row = self.held.take().unwrap_or(self.cursor.row);
-        }
+        self.end_reload();
     }
 
     /// Selects the nearest row with the text in its label or its path, and says whether there is one. It looks at
@@ -181,6 +201,16 @@ impl Tree {
     }
 }
 
+/// A method's name with its class's. Namespaces, which by habit are not in mixed case, are left out.
+fn with_class(function: &str, qualified: Option<&str>) -> String {
+    let owner =
+        qualified.and_then(|qualified| qualified.strip_suffix(function)?.strip_suffix("::")?.rsplit("::").next());
+    match owner.filter(|owner| owner.contains(char::is_uppercase) && owner.contains(char::is_lowercase)) {
+        Some(class) => format!("{class}::{function}"),
+        None => function.to_owned(),
+    }
+}
+
 fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
     let (place, meaning) = (file.place(hit), hit.meaning.as_deref());
     let (name, container) =
@@ -188,7 +218,9 @@ fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
     let qualified = container.map_or_else(|| name.to_owned(), |container| format!("{container}::{name}"));
     let (label, identity, target) = match parent.relation {
         Relation::Callers => (
-            meaning.and_then(|meaning| meaning.scope.clone()).unwrap_or_else(|| "(outside functions)".to_owned()),
+            meaning
+                .and_then(|meaning| meaning.scope.as_deref())
+                .map_or_else(|| "(outside functions)".to_owned(), |function| with_class(function, container)),
             container.map_or_else(|| format!("{}:{}", file.path, hit.line), str::to_owned),
             Target::Around(place),
         ),

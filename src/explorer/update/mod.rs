@@ -12,7 +12,7 @@ use crossterm::event::{self as input, KeyEventKind};
 use ratatui::layout::Rect;
 
 use super::keymap::{Command, Key};
-use super::state::{Effect, Focus, Start, State};
+use super::state::{Effect, Focus, Results, Start, State};
 use crate::engine::{Reply, Request, Slot, Ticket};
 use crate::platform::Signal;
 use crate::user::Change;
@@ -112,6 +112,7 @@ impl State {
                     || view.preview.is_loading()
             }
             Focus::Preview => view.preview.is_loading(),
+            _ if let Results::Tree(tree) = &view.results => tree.is_reloading(),
             _ => view
                 .matches()
                 .is_some_and(|matches| matches.is_outdated || matches.groups.is_empty() && matches.progress.is_some()),

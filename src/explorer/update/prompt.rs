@@ -64,6 +64,13 @@ fn is_path(text: &str) -> bool {
         && (text.contains('/') || text.contains('.') && is_source_name(text))
 }
 
+/// `./a.c`, `/src/a.c`, or a diff's `b/a.c`: a whole path, with a start that the checkout's paths lack.
+fn pasted_file(text: &str) -> Option<Place> {
+    let has_lead = ["/", "./", "../", "a/", "b/"].iter().any(|lead| text.starts_with(lead));
+    let is_file = text.rsplit('/').next().is_some_and(|name| name.contains('.') && is_source_name(name));
+    (has_lead && is_file && !text.contains([' ', ':', '"'])).then(|| Place { path: text.into(), line: 1, column: 0 })
+}
+
 fn search(text: String) -> Reading {
     Query::parse(&text, Bare::Text).map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Search(text, query))
 }
@@ -74,7 +81,7 @@ fn symbols(text: &str) -> Reading {
 }
 
 fn read(text: &str) -> Reading {
-    match (pasted_place(text), place_of_frame(text).filter(|_| !has_field(text))) {
+    match (pasted_place(text).or_else(|| pasted_file(text)), place_of_frame(text).filter(|_| !has_field(text))) {
         _ if text.is_empty() => Reading::Offer(Offer::Start),
         (Some(place), _) => Reading::Offer(Offer::Located(place)),
         (_, Some(function)) => symbols(function),

@@ -88,7 +88,12 @@ impl State {
 
     fn settle_tree(&mut self) {
         let Results::Tree(tree) = &mut self.view.results else { return };
-        if tree.generation < self.index.generation && tree.loading.is_none() {
+        // Keys wait for a reload, so they go first: files may never stop changing.
+        if tree.generation < self.index.generation
+            && tree.next_question().is_none()
+            && tree.loading.is_none()
+            && self.early_keys.is_empty()
+        {
             tree.generation = self.index.generation;
             tree.reload();
         }

@@ -57,10 +57,10 @@ impl Navigator<'_> {
                 .entities
                 .iter()
                 .for_each(|entity| groups.add_entity(entity, written.is_certain && symbols.len() == 1));
-            // Past a typedef, and for `auto`, the class itself is the answer.
+            // Past a typedef or a standard wrapper, and for `auto`, the class itself is the answer.
             let resolved = Some(symbol)
                 .filter(|symbol| symbol.source().language.is_c_family())
-                .map(|symbol| resolver.type_of_entity(symbol))
+                .map(|symbol| resolver.contents_of(resolver.type_of_entity(symbol)))
                 .unwrap_or_default();
             if let Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) = &resolved.core().shape
                 && !is_library(&decl.source)
@@ -81,14 +81,18 @@ impl Navigator<'_> {
             {
                 Some(Instance::of(decl))
             }
-            _ => Resolver::new(self, symbol.source()).type_of_entity(symbol).core().class().cloned(),
+            _ => {
+                let resolver = Resolver::new(self, symbol.source());
+                resolver.contents_of(resolver.type_of_entity(symbol)).core().class().cloned()
+            }
         }
     }
 
     pub(super) fn members(&self, symbols: &[Entity]) -> Vec<FileHits> {
         let mut groups = Groups::default();
         for class in symbols.iter().filter_map(|symbol| self.class_meant(symbol)) {
-            let ancestors = Resolver::new(self, &class.decl.source).ancestors(&class);
+            let resolver = Resolver::new(self, &class.decl.source);
+            let ancestors = resolver.ancestors(&class);
             for (position, (holder, is_doubtful)) in std::iter::once((class, false))
                 .chain(ancestors)
                 .enumerate()
@@ -100,6 +104,9 @@ impl Navigator<'_> {
                 members
                     .filter(is_inherited)
                     .for_each(|member| groups.add_entity(&Entity::Declared(member), !is_doubtful));
+                for member in resolver.mixed_in(&holder.decl).iter() {
+                    groups.add_entity(member, !is_doubtful && matches!(member, Entity::Made(made) if made.is_sure));
+                }
             }
         }
         groups.0

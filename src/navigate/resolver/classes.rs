@@ -152,7 +152,7 @@ impl Resolver<'_> {
                 found = self.made_within(holder, name);
             }
             if found.is_empty() && want == Want::Any && holder.kind.is_class() {
-                found.extend(self.mixed_in(holder, name));
+                found.extend(self.mixed_in(holder).iter().filter(|member| member.name() == name).cloned());
             }
             found.retain(|entity| want.accepts(entity.kind()));
         }
@@ -191,7 +191,7 @@ impl Resolver<'_> {
 }
 
 impl Resolver<'_> {
-    /// What `Class::name` means where the class inherits the member, or a macro makes it.
+    /// What `Class::name` means where the class inherits the member, a macro makes it, or `Class` is a typedef.
     pub fn member_by_name(&self, class: &str, name: &str) -> Option<super::Answer> {
         self.navigator.declared_as(class).iter().filter(|decl| !decl.is(Traits::DECLARATION)).take(8).find_map(
             |holder| {
@@ -199,6 +199,10 @@ impl Resolver<'_> {
                 let found = match holder.kind {
                     Kind::Namespace => resolver.made_in_namespace(&holder.qualified(), name),
                     kind if kind.is_class() => resolver.member(&Instance::of(holder), name, Want::Any),
+                    Kind::Typedef => {
+                        let aliased = resolver.type_of_entity(&Entity::Declared(holder.clone()));
+                        resolver.member(aliased.core().class()?, name, Want::Any)
+                    }
                     _ => resolver.own_members(holder, &Bindings::default(), name, Want::Any),
                 };
                 let (settled, is_certain) = resolver.settle(&found);

@@ -17,6 +17,8 @@ const MOST_GUESSES: usize = 40;
 pub struct Clues {
     /// It follows `.` or `->`.
     pub is_member: bool,
+    /// It is called in C with no receiver, so it is no member.
+    pub is_free: bool,
     /// The name before `::`.
     pub qualifier: Option<String>,
     /// How many arguments it is called with.
@@ -25,12 +27,16 @@ pub struct Clues {
 
 impl Clues {
     fn allow(&self, kind: Kind, container: &str) -> bool {
-        kind.is_listed() && (!self.is_member || !container.is_empty() && !kind.is_type() || kind == Kind::Member)
+        kind.is_listed()
+            && !(self.is_free && kind == Kind::Member)
+            && (!self.is_member || !container.is_empty() && !kind.is_type() || kind == Kind::Member)
     }
 
     /// Whether the name could mean this.
     pub fn fit(&self, entity: &Entity) -> bool {
-        let Some(decl) = entity.decl() else { return !entity.is_local() };
+        let Some(decl) = entity.decl() else {
+            return !(entity.is_local() || self.is_free && entity.kind() == Kind::Member);
+        };
         let is_member = decl.kind == Kind::Member
             || decl.kind.is_callable() && decl.holder().is_some_and(|holder| holder.kind.is_class());
         !decl.is_local()

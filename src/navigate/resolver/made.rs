@@ -61,10 +61,10 @@ fn supplier(source: &Source, span: Span, name: &str) -> Option<Span> {
 }
 
 /// A variable's declaration without its name.
-pub(super) fn type_text(text: &str, found: &Declaration) -> Option<String> {
+pub(super) fn type_text(text: &[u8], found: &Declaration) -> Option<String> {
     let (before, after) =
         (Span { end: found.at.start, ..found.declarator }, Span { start: found.at.end, ..found.declarator });
-    let parts = [found.specifiers, before, after].map(|part| part.of(text.as_bytes()).to_str_lossy());
+    let parts = [found.specifiers, before, after].map(|part| part.of(text).to_str_lossy());
     (matches!(found.kind, Kind::Member | Kind::Variable) && !found.is(Traits::BY_MACRO)).then(|| parts.join(" "))
 }
 
@@ -250,7 +250,7 @@ impl Resolver<'_> {
                 None => format!("{called} defines it"),
             };
             let container = crate::lang::qualify(&container, outline.text(found.container));
-            let (name, kind, type_text) = (name.to_owned(), found.kind, type_text(&text, found));
+            let (name, kind, type_text) = (name.to_owned(), found.kind, type_text(text.as_bytes(), found));
             Some(Entity::Made(Arc::new(Made { source, at, name, container, kind, type_text, is_sure: true, how })))
         };
         declared.into_iter().filter_map(made).collect()

@@ -6,17 +6,20 @@ use bstr::ByteSlice;
 
 use super::Resolver;
 use super::made::type_text;
-use crate::lang::cpp::expand::{self, ALL_LEVELS};
-use crate::lang::words::identifiers;
-use crate::lang::{Depth, Kind, Span};
+use crate::lang::{Declaration, Depth, Kind, Span, Traits};
 use crate::navigate::entity::Made;
 use crate::navigate::{Decl, Entity};
+use crate::search::lines::occurrences;
+use crate::source::Source;
 
 /// The most macros that are read for one class, those that they call included.
 const MOST_MACROS: usize = 16;
+/// The most files that are read to find a macro that declares a name, or a class that calls that macro.
+const MOST_FILES: usize = 40;
+const OPENING: &str = "struct {";
 
 /// The words that are all of a line's code, or all but a semicolon.
-fn lone_words(source: &crate::source::Source, span: Span) -> impl Iterator<Item = Span> {
+fn lone_words(source: &Source, span: Span) -> impl Iterator<Item = Span> {
     span.of(&source.text).lines().filter_map(|line| {
         let line = line.trim_ascii_start();
         let length = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
@@ -29,65 +32,107 @@ fn lone_words(source: &crate::source::Source, span: Span) -> impl Iterator<Item 
     })
 }
 
+/// The class or macro whose body an offset lies in. An anonymous union's members belong to the class around it.
+fn holder_at(source: &Arc<Source>, offset: u32) -> Option<Decl> {
+    let mut around = source.around(offset).map(|(index, _)| Decl::new(source, index));
+    around.find(|decl| decl.body.contains(offset) && !decl.is(Traits::TRANSPARENT))
+}
+
+fn may_declare_members(decl: &Decl) -> bool {
+    decl.kind == Kind::Macro && decl.parameters.is_empty() && decl.body.of(&decl.source.text).contains(&b';')
+}
+
 impl Resolver<'_> {
-    /// The member of this name, where the macro's body writes it.
-    pub(super) fn mixed_in(&self, class: &Decl, name: &str) -> Option<Entity> {
-        let source = &class.source;
-        let is_own = |word: &Span| {
-            let around = source.around(word.start).map(|(index, _)| Decl::new(source, index));
-            around
-                .filter(|decl| decl.body.contains(word.start))
-                .take_while(|decl| decl != class)
-                .all(|decl| decl.is(crate::lang::Traits::TRANSPARENT))
-        };
-        let words = self.navigator.lone_words.get(&class.key(), || {
-            lone_words(source, class.body)
-                .filter(|_| source.language.is_c_family())
+    /// All that a class takes from such macros, and from their twins under other `#if` arms, the likeliest first.
+    pub fn mixed_in(&self, class: &Decl) -> Arc<[Entity]> {
+        self.navigator.mixins.get(&class.key(), || {
+            let source = &class.source;
+            let is_own =
+                |word: &Span| source.language.is_c_family() && holder_at(source, word.start).as_ref() == Some(class);
+            let mut calls: Vec<(String, bool)> = lone_words(source, class.body)
                 .filter(is_own)
-                .take(MOST_MACROS)
-                .collect()
-        });
-        words.iter().find_map(|&word| self.guarded(|| self.member_from(class, word, name)))
+                .map(|word| (source.string(word).into_owned(), true))
+                .collect();
+            let (resolver, mut members, mut next) = (Resolver::new(self.navigator, source), Vec::new(), 0);
+            while let Some((called, is_sure)) = calls.get(next).filter(|_| next < MOST_MACROS).cloned() {
+                next += 1;
+                let twins = resolver.macros_named(&called, class.body.end);
+                let is_sure = is_sure && twins.len() == 1;
+                for twin in twins.iter().filter_map(|twin| twin.entity.decl()).take(MOST_MACROS) {
+                    members.extend(self.members_in(twin, &class.qualified(), is_sure));
+                    for inner in lone_words(&twin.source, twin.body).map(|word| twin.source.string(word)) {
+                        if calls.iter().all(|(known, _)| *known != inner) {
+                            calls.push((inner.into_owned(), is_sure));
+                        }
+                    }
+                }
+            }
+            members.into()
+        })
     }
 
-    fn member_from(&self, class: &Decl, call: Span, name: &str) -> Option<Entity> {
-        let (navigator, places) = (self.navigator, [(&class.source, call.start)]);
-        let (mut macros, mut next) = (vec![(class.source.string(call).into_owned(), true)], 0);
-        let (writer, at, is_sure) = loop {
-            let (called, is_sure) = macros.get(next).filter(|_| next < MOST_MACROS)?.clone();
-            next += 1;
-            let Some(found) = self.macro_in_force(&called, &places) else { continue };
-            let is_rival = |listing: &&crate::navigate::catalogue::Listing| {
-                listing.kind == Kind::Macro && self.may_reach(listing.file)
-            };
-            let is_sure = is_sure && navigator.listings(&called).iter().filter(is_rival).count() == 1;
-            let is_name =
-                |word: &Span| word.of(&found.source.text) == name.as_bytes() && found.source.is_code(word.start);
-            if let Some(at) = identifiers(&found.source.text, found.body, b"").find(is_name) {
-                break (found.clone(), at, is_sure);
-            }
-            macros.extend(
-                lone_words(&found.source, found.body).map(|word| (found.source.string(word).into_owned(), is_sure)),
-            );
+    /// What a macro's body declares, read as a class's.
+    fn members_in(&self, mixin: &Decl, container: &str, is_sure: bool) -> Vec<Entity> {
+        let (source, body) = (&mixin.source, mixin.body);
+        if !may_declare_members(mixin) {
+            return Vec::new();
+        }
+        let mut inside = body.of(&source.text).replace("\\\n", " \n").replace("\\\r", " \r");
+        lone_words(source, body)
+            .for_each(|word| inside[(word.start - body.start) as usize..(word.end - body.start) as usize].fill(b' '));
+        let text = [OPENING.as_bytes(), &inside, b"\n;};"].concat();
+        let outline = source.language.read(&text, &self.navigator.corpus.checkout.conventions, Depth::Symbols).outline;
+        let member = |found: &Declaration| {
+            let start = (found.at.start + body.start).checked_sub(OPENING.len() as u32)?;
+            Some(Entity::Made(Arc::new(Made {
+                source: source.clone(),
+                at: Span { start, end: start + found.at.len() as u32 },
+                name: outline.text(found.name).to_owned(),
+                container: container.to_owned(),
+                kind: found.kind,
+                type_text: type_text(&text, found),
+                is_sure,
+                how: format!("{} declares it", mixin.name()),
+            })))
         };
-        let expansion = self.expand(writer.name().as_bytes(), &places, ALL_LEVELS);
-        let text = format!("struct {{ {}; }};", expand::render(&expansion));
-        let reading =
-            class.source.language.read(text.as_bytes(), &navigator.corpus.checkout.conventions, Depth::Symbols);
-        let outline = reading.outline;
-        let found = outline
-            .declarations
-            .iter()
-            .find(|found| outline.text(found.name) == name && outline.text(found.container).is_empty())?;
-        Some(Entity::Made(Arc::new(Made {
-            how: format!("{} declares it", writer.name()),
-            source: writer.source,
-            at,
-            name: name.to_owned(),
-            container: class.qualified(),
-            kind: found.kind,
-            type_text: type_text(&text, found),
-            is_sure,
-        })))
+        let is_own = |found: &&Declaration| found.kind == Kind::Member && outline.text(found.container).is_empty();
+        outline.declarations.iter().filter(is_own).filter_map(member).collect()
+    }
+
+    /// The member that is declared at a place in a macro's body, if a class takes it from there.
+    pub(super) fn mixin_member_at(&self, source: &Arc<Source>, at: Span) -> Option<Entity> {
+        let mixin = holder_at(source, at.start).filter(may_declare_members)?;
+        let members = self.navigator.mixins.get(&mixin.key(), || {
+            let members = |class: Decl| self.members_in(&mixin, &class.qualified(), true);
+            let declares_any = !self.members_in(&mixin, "", true).is_empty();
+            declares_any.then(|| self.first_taker(&mixin, 3)).flatten().map(members).unwrap_or_default().into()
+        });
+        members.iter().find(|member| member.at() == at).cloned()
+    }
+
+    /// A class that calls a macro, through at most so many others.
+    fn first_taker(&self, mixin: &Decl, levels: usize) -> Option<Decl> {
+        let mut files = self.navigator.corpus.snapshot.files_naming(mixin.name().as_bytes())?;
+        files.sort_by_cached_key(|&file| self.navigator.twin_rank(file, &mixin.source.path));
+        let holders = |source: Arc<Source>| {
+            let places = occurrences(&source, mixin.name());
+            places.into_iter().take(MOST_MACROS).filter_map(move |at| holder_at(&source, at.start))
+        };
+        let sources = files.into_iter().take(MOST_FILES).filter_map(|file| self.navigator.source(file));
+        sources.flat_map(holders).take(MOST_MACROS).find_map(|holder| match holder.kind {
+            Kind::Macro if levels > 0 && holder.parameters.is_empty() => self.first_taker(&holder, levels - 1),
+            kind => kind.is_class().then_some(holder),
+        })
+    }
+
+    /// Such members by their name alone.
+    pub(super) fn mixin_members_named(&self, name: &str) -> Vec<Entity> {
+        let snapshot = &self.navigator.corpus.snapshot;
+        let files = snapshot.files_naming(name.as_bytes()).unwrap_or_default();
+        let headers = files.into_iter().filter(|&file| snapshot.file(file).language().name() == "header");
+        let declared = |source: Arc<Source>| {
+            occurrences(&source, name).into_iter().filter_map(move |at| self.mixin_member_at(&source, at))
+        };
+        headers.take(MOST_FILES).filter_map(|file| self.navigator.source(file)).flat_map(declared).collect()
     }
 }

@@ -81,6 +81,12 @@ impl Resolver<'_> {
         })
     }
 
+    /// The members of this name that classes take from macros.
+    pub fn mixed_in_definitions(&self, name: &str) -> Answer {
+        let entities = self.mixin_members_named(name);
+        Answer { is_certain: entities.len() == 1, entities, reason: String::new() }
+    }
+
     pub fn resolve(&self, at: Span) -> Resolution {
         let source = &self.origin;
         // In `namespace LIB_NAMESPACE {`, the name is a use of a macro.
@@ -105,6 +111,9 @@ impl Resolver<'_> {
         }
         if !source.language.is_c_family() {
             return self.resolve_by_scope(at);
+        }
+        if let Some(member) = self.mixin_member_at(source, at) {
+            return Resolution::found(true, vec![member], "declared here");
         }
         let Some((passage, index)) = source.passage_at(at.start) else { return Resolution::Open(Clues::default()) };
         let name = source.string(at);
@@ -272,7 +281,7 @@ impl Resolver<'_> {
         );
         let object = self.object_of(receiver, tokens.tag(sign) == ARROW);
         let found = self.members_named(&object, &path, site);
-        let clues = Clues { is_member: true, qualifier: None, arguments: arguments.as_ref().map(Vec::len) };
+        let clues = Clues { is_member: true, arguments: arguments.as_ref().map(Vec::len), ..Clues::default() };
         match &object.shape {
             _ if !found.is_empty() => self.conclude(found, &object, (&path, arguments), used, reason),
             Shape::Outside(_) if !object.is_doubtful => {
@@ -332,7 +341,8 @@ impl Resolver<'_> {
                 return made;
             }
         }
-        let clues = Clues { is_member: false, qualifier, arguments: arguments.as_ref().map(Vec::len) };
+        let is_free = arguments.is_some() && !site.source.is_cpp();
+        let clues = Clues { is_member: false, is_free, qualifier, arguments: arguments.as_ref().map(Vec::len) };
         match found {
             Ok(found) if !found.is_empty() => self.conclude(found, &object, (&path, arguments), used, String::new()),
             Err(scope)

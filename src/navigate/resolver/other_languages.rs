@@ -69,6 +69,7 @@ impl Resolver<'_> {
         }
         let qualifier = receiver.map(|receiver| self.class_named_by(receiver));
         let clues = Clues {
+            is_free: false,
             is_member: separator == Some(b".") && source.language.name() == "rust",
             qualifier,
             arguments: None,

@@ -196,7 +196,15 @@ impl Resolver<'_> {
             Entity::Declared(decl) => self.instantiate(decl, &first.bindings, &name.arguments, site),
             Entity::Made(_) => Type::default(),
         };
-        named.doubted_if(!is_sure)
+        // A typedef may be repeated, and then it does not matter which one is meant.
+        let is_repeat = |other: &Candidate| {
+            let written = |found: &Candidate| {
+                let decl = found.entity.decl().filter(|decl| decl.kind == Kind::Typedef)?;
+                Some((decl.qualified(), crate::lang::words::condensed(decl.extent.of(&decl.source.text))))
+            };
+            written(other).is_some() && written(other) == written(first)
+        };
+        named.doubted_if(!(is_sure || first.reach == Reach::Sure && settled.iter().all(is_repeat)))
     }
 
     /// The type that a class, enum or typedef is with these template arguments, which are written at `site`.
@@ -270,6 +278,10 @@ impl Resolver<'_> {
                     _ => self.resolve_type(&written, Site { offset: decl.specifiers.end.saturating_sub(1), ..site }),
                 };
                 return Shape::Function(Arc::new(result)).into();
+            }
+            if decl.kind == Kind::Member && written.layers.last() == Some(&Layer::Function) {
+                // The star of `int CALLBACK(read)(void)` is in the macro.
+                written.layers.push(Layer::Pointer);
             }
             written.layers.pop_if(|layer| *layer == Layer::Function && decl.kind != Kind::Typedef);
             self.declared_or_deduced(
@@ -366,6 +378,19 @@ impl Resolver<'_> {
             Entity::Parameter(..) | Entity::Made(_) => Type::default(),
         };
         found.doubted_if(candidate.reach < Reach::Sure)
+    }
+
+    /// What a standard smart pointer or container holds. Any other type gives itself.
+    pub fn contents_of(&self, whole: Type) -> Type {
+        let held = |holder: &Type| {
+            let class = holder
+                .core()
+                .class()
+                .filter(|class| crate::navigate::catalogue::is_library(&class.decl.source))
+                .cloned()?;
+            Some(class.first_argument()?.doubted_if(holder.core().is_doubtful))
+        };
+        std::iter::successors(Some(whole), held).take(8).last().unwrap_or_default()
     }
 
     pub fn type_of_entity(&self, entity: &Entity) -> Type {

@@ -156,7 +156,14 @@ impl Parser<'_> {
             name
         });
         if matches!(field, None | Some("full")) && self.rest.starts_with('/') {
-            return text_term(&self.delimited('/', "a regular expression")?, true);
+            let pattern = self.delimited('/', "a regular expression")?;
+            let flags = self.rest.split([' ', '\t', ')']).next().unwrap_or_default();
+            if !flags.is_empty() && flags.len() <= 3 && flags.chars().all(|flag| "gimsux".contains(flag)) {
+                return fail(
+                    "flags go inside a regular expression, as in `/(?i)Name/`; case matters only with a capital",
+                );
+            }
+            return text_term(&pattern, true);
         }
         let is_quoted = self.rest.starts_with('"');
         let value = if is_quoted { self.delimited('"', "a phrase")? } else { self.word() };

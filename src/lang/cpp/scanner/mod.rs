@@ -338,7 +338,11 @@ impl Scanner<'_> {
                     && tokens.tag(at + 2) == b'('
                     && tokens.tag(tokens.skip(at + 2)) == WORD
         };
+        let ends_block = || {
+            let is_alone = |&next: &usize| is_shouted(tokens.word(next)) && tokens.lines_before(next) > 0;
+            matches!(tokens.tag(at + 1 + (at + 1..at + 9).take_while(is_alone).count()), b'}' | 0)
+        };
         let lines = tokens.lines_before(at + 1);
-        lines > 1 && tokens.tag(at + 2) != b'(' || lines > 0 && starts_anew()
+        lines > 1 && tokens.tag(at + 2) != b'(' || lines > 0 && (starts_anew() || ends_block())
     }
 }

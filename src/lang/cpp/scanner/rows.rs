@@ -71,6 +71,18 @@ impl Scanner<'_> {
             && is_head()
     }
 
+    /// Whether a macro stands for the `(*name)` of a member, as in `int CALLBACK(read)(void);`.
+    pub(super) fn wraps_pointer(&self, name: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.tag(name + 1) == b'('
+            && tokens.tag(name + 3) == b')'
+            && tokens.tag(name + 4) == b'('
+            && tokens.tag(tokens.skip(name + 4)) == b';'
+            && tokens.touches_next(name)
+            && tokens.is_name(name + 2)
+            && is_shouted(tokens.word(name))
+    }
+
     /// Whether this is `EXPORT DEFINE_LOCK(name);`, which is a row and no prototype.
     pub(super) fn follows_only_macros(&self, name: usize, base: usize) -> bool {
         let tokens = self.tokens;
