@@ -96,7 +96,10 @@ pub fn soak(bench: &Bench, common: &str, minutes: u64) {
     let lines = |answer: &Vec<u8>| answer.iter().filter(|&&byte| byte == b'\n').count();
     assert!(live.iter().all(|answer| lines(answer) > 0) && live == answers(&fresh, common), "the answers differ");
     explorer.paste(&format!("refs:{MARK}"));
-    let total = format!(" {} lines", lines(&live[0]));
-    explorer.wait(|screen| screen.replace(',', "").contains(&total) && !screen.contains("partial"));
+    let mut files: Vec<_> =
+        live[0].split(|&byte| byte == b'\n').map(|line| line.split(|&byte| byte == b':').next()).collect();
+    files.dedup();
+    let total = format!(" of {})", files.len() - 1);
+    explorer.wait(|screen| screen.contains(&total) && !screen.contains("partial"));
     println!("the explorer's index gives the same {} lines as a fresh one", live.iter().map(lines).sum::<usize>());
 }

@@ -8,7 +8,7 @@ fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name
     let project = Project::new(&[
         (
             "a.h",
-            "#define FIELDS \\\n  int owner; \\\n  MORE\n#define MORE \\\n  int flags;\n#define LAST\ntypedef struct timer {\n  FIELDS\n  LAST\n} timer_t;\nstruct job { int owner; };\n",
+            "#define FIELDS \\\n  int owner; \\\n  MORE\n#define MORE \\\n  int flags; union { int inner; } u;\n#define LAST\ntypedef struct timer {\n  FIELDS\n  LAST\n} timer_t;\nstruct job { int owner; };\n",
         ),
         (
             "a.c",
@@ -18,7 +18,7 @@ fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name
     for target in ["a.h:2:7", "a.c:2:31", "timer.owner", "timer_t::owner", "flags", "a.h:5:7"] {
         assert_eq!(project.places(&["uses", target]), ["a.c:2"], "{target}");
     }
-    assert_eq!(project.places(&["members", "timer_t"]), ["a.h:2", "a.h:5"]);
+    assert_eq!(fields(&project, &["members", "timer_t"], &["name"]), "owner, flags, u");
 }
 
 #[test]

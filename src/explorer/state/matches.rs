@@ -257,6 +257,10 @@ impl Matches {
         }
     }
 
+    pub fn held_hits(&self) -> usize {
+        self.groups.iter().chain(self.incoming.iter().flatten()).map(|group| group.file.hits.len()).sum()
+    }
+
     /// Lets go of the hits. They are searched for again when the list is next shown.
     pub fn forget_hits(&mut self) {
         self.replace_groups(Vec::new());

@@ -113,6 +113,13 @@ impl Tree {
         self.end_reload();
     }
 
+    /// Lets go of all but the roots. The branches open again when the tree is next shown.
+    pub fn forget_branches(&mut self) {
+        self.reload();
+        self.nodes.shrink_to_fit();
+        self.held.iter_mut().for_each(|(nodes, _)| *nodes = Vec::new());
+    }
+
     /// Once no branch is waiting, selects the node that was selected, or else its row.
     fn end_reload(&mut self) {
         let is_done = self.next_question().is_none();

@@ -4,10 +4,10 @@ use crate::engine::{Bare, Query, Question, Relation, Request, Role, Summary, Tar
 use crate::explorer::state::{Anchor, Choice, Focus, Jump, Matches, Results, Spot, State, Tree, View};
 use crate::user::Change;
 
-/// How many views are kept to go back to, and in all of them, how many files' hits and how many bytes of previews.
+/// How many views are kept to go back to, and in all of them, how many hits and how many bytes of previews.
 const MOST_VIEWS: usize = 100;
-const MOST_GROUPS: usize = 20_000;
-const MOST_TEXT: usize = 16 << 20;
+const MOST_HITS: usize = 50_000;
+const MOST_TEXT: usize = 8 << 20;
 
 impl View {
     /// Whatever was being asked when the view was left has been cancelled since, and must be asked again.
@@ -35,12 +35,15 @@ impl State {
         self.back.push(std::mem::replace(&mut self.view, view.resumed()));
         self.back.drain(..self.back.len().saturating_sub(MOST_VIEWS));
         self.forward.clear();
-        // Long lists far back are let go. They are searched for again if the user returns.
+        // Long lists are let go. They are searched for again if the user returns.
         let mut kept = 0;
-        for matches in self.back.iter_mut().rev().filter_map(View::matches_mut) {
-            kept += matches.groups.len();
-            if kept > MOST_GROUPS {
-                matches.forget_hits();
+        for view in self.back.iter_mut().rev() {
+            match &mut view.results {
+                Results::Matches(matches) if kept + matches.held_hits() > MOST_HITS => matches.forget_hits(),
+                Results::Matches(matches) => kept += matches.held_hits(),
+                Results::Tree(tree) if kept + tree.nodes.len() > MOST_HITS => tree.forget_branches(),
+                Results::Tree(tree) => kept += tree.nodes.len(),
+                Results::None => {}
             }
         }
         let mut kept = 0;

@@ -95,7 +95,11 @@ impl Resolver<'_> {
                 how: format!("{} declares it", mixin.name()),
             })))
         };
-        let is_own = |found: &&Declaration| found.kind == Kind::Member && outline.text(found.container).is_empty();
+        let is_own = |found: &&Declaration| {
+            let parent = |inner: &&Declaration| Some(&outline.declarations[inner.parent? as usize]);
+            let mut around = std::iter::successors(Some(*found), parent).skip(1);
+            found.kind == Kind::Member && around.all(|outer| outer.parent.is_none() || outer.is(Traits::TRANSPARENT))
+        };
         outline.declarations.iter().filter(is_own).filter_map(member).collect()
     }
 
