@@ -99,8 +99,8 @@ pub struct Made {
     pub name: String,
     pub container: String,
     pub kind: Kind,
-    /// A variable's type as the expansion writes it.
-    pub type_text: Option<String>,
+    /// A variable's type as the expansion writes it, and the file and offset where that is read.
+    pub written_type: Option<(String, Arc<Source>, u32)>,
     /// No other definition of the macros that make it is in sight.
     pub is_sure: bool,
     /// How it is made, for the user.

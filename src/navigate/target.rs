@@ -165,16 +165,17 @@ impl Navigator<'_> {
                 .or_else(|| scope.is_empty().then(|| resolver.mixed_in_definitions(name)))
                 .unwrap_or_default();
         }
+        let is_member = !dotted.contains("::") && definitions.iter().any(|decl| decl.kind == Kind::Member);
+        let mut definitions: Vec<Entity> = definitions.into_iter().map(Entity::Declared).collect();
+        if is_member {
+            definitions.extend(self.resolver_of_nowhere().mixed_in_definitions(&dotted).entities);
+        }
         let reason = if definitions.len() == 1 {
             "the only one of its name".to_owned()
         } else {
             format!("{} have this name", definitions.len())
         };
-        Answer {
-            is_certain: definitions.len() == 1,
-            entities: definitions.into_iter().map(Entity::Declared).collect(),
-            reason,
-        }
+        Answer { is_certain: definitions.len() == 1, entities: definitions, reason }
     }
 
     pub(super) fn declared_as(&self, qualified: &str) -> Vec<Decl> {

@@ -28,10 +28,10 @@ fn attribute_and_export_macros_known_or_not() {
 
 #[test]
 fn macros_around_a_head_or_in_place_of_a_type() {
-    let text = "KEEP(static struct node *first(struct list *l)) { return 0; }\nKEEP(void drop(void));\nCHECK(a * b(1));\nAPI DEFINE_LOCK(lock);\nBOOL IS_OPEN(HANDLE);\nstruct bag { array_of(void *) items; int n; };\nenum {\n  OLD\n    RETIRED(\"why\"),\n  NEW };\n";
+    let text = "KEEP(static struct node *first(struct list *l)) { return 0; }\nKEEP(void drop(void));\nCHECK(a * b(1));\nAPI DEFINE_LOCK(lock);\nBOOL IS_OPEN(HANDLE);\nBOOL CRC32(uint8_t);\nenum {\nALL\n  ROW(x)\n  COUNT\n};\nstruct bag { array_of(void *) items; int n; };\nenum {\n  OLD\n    RETIRED(\"why\"),\n  NEW };\n";
     assert_eq!(
         outline("a.c", text),
-        "function first, prototype drop, prototype IS_OPEN, struct bag, member bag::items, member bag::n, enumerator OLD, enumerator NEW"
+        "function first, prototype drop, prototype IS_OPEN, prototype CRC32, enumerator COUNT, struct bag, member bag::items, member bag::n, enumerator OLD, enumerator NEW"
     );
 }
 

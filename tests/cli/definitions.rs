@@ -187,6 +187,12 @@ fn members_that_a_macro_puts_into_a_struct_have_their_types() {
 }
 
 #[test]
+fn the_type_of_a_member_from_a_macro_is_read_in_its_class() {
+    let text = "struct Node { int v; };\n#define LINK Node *next;\nnamespace inner { struct Node { int ‹v›v; };\nstruct List {\n  LINK\n};\nint f(List *l) { return l->next->«v»v; } }\n";
+    assert_definitions(&[("a.cpp", text)]);
+}
+
+#[test]
 fn a_namespace_can_be_named_by_a_macro() {
     assert_definitions(&[
         ("name.h", "#define ‹m›LIB lib\nnamespace LIB { int ‹n›count; }\n"),

@@ -30,6 +30,15 @@ fn a_macro_can_hide_the_star_of_a_function_pointer_and_a_bare_call_is_not_of_one
 }
 
 #[test]
+fn members_from_macros_make_positions_unknown_and_are_namesakes_too() {
+    let text = "#define BASE int (*open)(void);\nstruct ops {\nBASE\nint (*close)(void);\n};\nint up(void) {}\nint down(void) {}\nstruct ops o = { up, down };\nstruct ops p = { .close = down };\nstruct job { int open; };\n#define CALL(f) p.f\nint f(void) { return CALL(close)(); }\n";
+    let project = Project::new(&[("a.h", text)]);
+    assert_eq!(project.places(&["overrides", "ops.close"]), ["a.h:9"]);
+    assert_eq!(project.places(&["def", "open"]), ["a.h:10", "a.h:1"]);
+    assert_eq!(project.places(&["uses", "ops.close"]), ["a.h:9", "a.h:12"]);
+}
+
+#[test]
 fn a_prototype_leads_to_the_macro_that_makes_its_body() {
     let project = Project::new(&[
         ("a.h", "void run_idle(void);\n"),

@@ -73,7 +73,8 @@ fn awkward_names_open_as_those_files() {
 #[test]
 fn a_missing_editor_is_reported() {
     let project = shapes();
-    let mut terminal = Terminal::start(project.command(&["lib/shape.h"]).env("EDITOR", "no-such-editor"));
+    let mut terminal =
+        Terminal::start(project.command(&["lib/shape.h"]).env("EDITOR", "no-such-editor").env("PATH", project.home()));
     terminal.send("e").wait_for("the editor no-such-editor was not found").assert_selected("lib/shape.h:1");
 }
 

@@ -193,7 +193,7 @@ impl Tree {
     /// Opens or closes the selected node, and says whether that changed anything.
     pub fn set_open(&mut self, is_open: bool) -> bool {
         let index = self.cursor.row;
-        let Some(node) = self.nodes.get_mut(index) else { return false };
+        let Some(node) = self.nodes.get_mut(index).filter(|_| self.held.is_none()) else { return false };
         node.branch = match (node.branch, is_open) {
             (Branch::Closed, true) => Branch::Loading,
             (Branch::Open | Branch::Loading, false) => Branch::Closed,

@@ -179,6 +179,8 @@ impl State {
                 self.scroll_overlay(if mouse.kind == MouseEventKind::ScrollUp { -WHEEL_ROWS } else { WHEEL_ROWS })
             }
             (MouseEventKind::Down(_), _) if self.overlay.is_some() => self.overlay = None,
+            (_, Some((Focus::Results, _))) if matches!(&self.view.results, Results::Tree(tree) if tree.is_reloading()) =>
+                {}
             (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, Some((pane, _))) => {
                 let by = if mouse.kind == MouseEventKind::ScrollUp { -WHEEL_ROWS } else { WHEEL_ROWS };
                 self.view.preview.cursor.top =

@@ -2,7 +2,7 @@
 
 use crate::engine::{Question, Request, Target};
 use crate::explorer::layout::Layout;
-use crate::explorer::state::{Choice, Focus, Matches, Offer, Results, Row, Spot, State};
+use crate::explorer::state::{Choice, Focus, Matches, Offer, Overlay, Results, Row, Spot, State};
 
 /// How many lines beyond those on show are coloured, so that scrolling finds them ready.
 const COLOURED_AHEAD: u32 = 120;
@@ -93,6 +93,7 @@ impl State {
             && tree.next_question().is_none()
             && tree.loading.is_none()
             && self.early_keys.is_empty()
+            && !matches!(self.overlay, Some(Overlay::Input { .. }))
         {
             tree.generation = self.index.generation;
             tree.reload();

@@ -226,7 +226,7 @@ fn event(source: &Arc<Source>, row: &Row, at: crate::lang::Span, name: &str) -> 
         name: name.to_owned(),
         container: String::new(),
         kind: Kind::Function,
-        type_text: None,
+        written_type: None,
         is_sure: true,
         how,
     }))

@@ -85,24 +85,26 @@ impl Resolver<'_> {
         let open = tokens.enclosing(item).filter(|&open| tokens.tag(open) == b'{')?;
         let whole = self.type_of_braces(open, tokens, site);
         let fields = whole.class().map(|class| class.fields()).unwrap_or_default();
-        let mut position = 0;
+        // The offset of the member that the count starts from.
+        let (mut position, mut counted_from) = (0, 0);
         for range in tokens
             .split(tokens.inside(open), Tokens::after_expression_angles)
             .into_iter()
             .take_while(|_| !fields.is_empty())
         {
             if tokens.tag(range.start) == b'.' {
-                position = fields
-                    .iter()
-                    .position(|field| field.name().as_bytes() == tokens.word(range.start + 1))
-                    .unwrap_or(position);
+                let named = fields.iter().position(|field| field.name().as_bytes() == tokens.word(range.start + 1));
+                (position, counted_from) = named.map_or((position, 0), |named| (named, fields[named].at.start));
             }
             if range.contains(&item) {
                 break;
             }
             position += 1;
         }
-        Some((whole, position))
+        let mixin = whole.class().and_then(|class| self.first_mixin(&class.decl));
+        let crosses =
+            |mixin: u32| counted_from < mixin && fields.get(position).is_none_or(|field| mixin < field.at.start);
+        (!mixin.is_some_and(crosses)).then_some((whole, position))
     }
 
     /// The member that the function named at a span is put into, and whether that is certain.

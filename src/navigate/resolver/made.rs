@@ -250,8 +250,9 @@ impl Resolver<'_> {
                 None => format!("{called} defines it"),
             };
             let container = crate::lang::qualify(&container, outline.text(found.container));
-            let (name, kind, type_text) = (name.to_owned(), found.kind, type_text(text.as_bytes(), found));
-            Some(Entity::Made(Arc::new(Made { source, at, name, container, kind, type_text, is_sure: true, how })))
+            let written_type = type_text(text.as_bytes(), found).map(|written| (written, host.clone(), offset));
+            let (name, kind) = (name.to_owned(), found.kind);
+            Some(Entity::Made(Arc::new(Made { source, at, name, container, kind, written_type, is_sure: true, how })))
         };
         declared.into_iter().filter_map(made).collect()
     }

@@ -59,7 +59,7 @@ impl Resolver<'_> {
                 let twins = resolver.macros_named(&called, class.body.end);
                 let is_sure = is_sure && twins.len() == 1;
                 for twin in twins.iter().filter_map(|twin| twin.entity.decl()).take(MOST_MACROS) {
-                    members.extend(self.members_in(twin, &class.qualified(), is_sure));
+                    members.extend(self.members_in(twin, class, is_sure));
                     for inner in lone_words(&twin.source, twin.body).map(|word| twin.source.string(word)) {
                         if calls.iter().all(|(known, _)| *known != inner) {
                             calls.push((inner.into_owned(), is_sure));
@@ -71,8 +71,13 @@ impl Resolver<'_> {
         })
     }
 
+    /// Where the first such macro is called. Members after it cannot be counted to by position.
+    pub(super) fn first_mixin(&self, class: &Decl) -> Option<u32> {
+        lone_words(&class.source, class.body).next().filter(|_| !self.mixed_in(class).is_empty()).map(|word| word.start)
+    }
+
     /// What a macro's body declares, read as a class's.
-    fn members_in(&self, mixin: &Decl, container: &str, is_sure: bool) -> Vec<Entity> {
+    fn members_in(&self, mixin: &Decl, class: &Decl, is_sure: bool) -> Vec<Entity> {
         let (source, body) = (&mixin.source, mixin.body);
         if !may_declare_members(mixin) {
             return Vec::new();
@@ -88,9 +93,10 @@ impl Resolver<'_> {
                 source: source.clone(),
                 at: Span { start, end: start + found.at.len() as u32 },
                 name: outline.text(found.name).to_owned(),
-                container: container.to_owned(),
+                container: class.qualified(),
                 kind: found.kind,
-                type_text: type_text(&text, found),
+                written_type: type_text(&text, found)
+                    .map(|written| (written, class.source.clone(), class.body.end.saturating_sub(1))),
                 is_sure,
                 how: format!("{} declares it", mixin.name()),
             })))
@@ -107,25 +113,27 @@ impl Resolver<'_> {
     pub(super) fn mixin_member_at(&self, source: &Arc<Source>, at: Span) -> Option<Entity> {
         let mixin = holder_at(source, at.start).filter(may_declare_members)?;
         let members = self.navigator.mixins.get(&mixin.key(), || {
-            let members = |class: Decl| self.members_in(&mixin, &class.qualified(), true);
-            let declares_any = !self.members_in(&mixin, "", true).is_empty();
-            declares_any.then(|| self.first_taker(&mixin, 3)).flatten().map(members).unwrap_or_default().into()
+            let declares_any = !self.members_in(&mixin, &mixin, true).is_empty();
+            let taker = declares_any.then(|| self.first_taker(&mixin, &mixin, 3)).flatten();
+            taker.map(|class| self.members_in(&mixin, &class, true)).unwrap_or_default().into()
         });
         members.iter().find(|member| member.at() == at).cloned()
     }
 
-    /// A class that calls a macro, through at most so many others.
-    fn first_taker(&self, mixin: &Decl, levels: usize) -> Option<Decl> {
-        let mut files = self.navigator.corpus.snapshot.files_naming(mixin.name().as_bytes())?;
+    /// A class that takes a mixin's members by calling a macro, through at most so many others.
+    fn first_taker(&self, mixin: &Decl, called: &Decl, levels: usize) -> Option<Decl> {
+        let mut files = self.navigator.corpus.snapshot.files_naming(called.name().as_bytes())?;
         files.sort_by_cached_key(|&file| self.navigator.twin_rank(file, &mixin.source.path));
         let holders = |source: Arc<Source>| {
-            let places = occurrences(&source, mixin.name());
+            let places = occurrences(&source, called.name());
             places.into_iter().take(MOST_MACROS).filter_map(move |at| holder_at(&source, at.start))
         };
+        let is_from_mixin =
+            |member: &Entity| member.source().path == mixin.source.path && mixin.body.contains(member.at().start);
         let sources = files.into_iter().take(MOST_FILES).filter_map(|file| self.navigator.source(file));
         sources.flat_map(holders).take(MOST_MACROS).find_map(|holder| match holder.kind {
-            Kind::Macro if levels > 0 && holder.parameters.is_empty() => self.first_taker(&holder, levels - 1),
-            kind => kind.is_class().then_some(holder),
+            Kind::Macro if levels > 0 && holder.parameters.is_empty() => self.first_taker(mixin, &holder, levels - 1),
+            kind => (kind.is_class() && self.mixed_in(&holder).iter().any(is_from_mixin)).then_some(holder),
         })
     }
 

@@ -341,7 +341,8 @@ impl Resolver<'_> {
                 return made;
             }
         }
-        let is_called = arguments.is_some() || tokens.tag(index + 1) == b')' && tokens.tag(index + 2) == b'(';
+        let is_called = arguments.is_some()
+            || tokens.before(index) == b'*' && tokens.tag(index + 1) == b')' && tokens.tag(index + 2) == b'(';
         let is_free = is_called && !site.source.is_cpp();
         let clues = Clues { is_member: false, is_free, qualifier, arguments: arguments.as_ref().map(Vec::len) };
         match found {

@@ -371,8 +371,8 @@ impl Resolver<'_> {
             Entity::Made(made) if made.kind == Kind::Enumerator => {
                 Type::from(Shape::Builtin(Builtin::Int)).doubted_if(true)
             }
-            Entity::Made(made) if let Some(text) = &made.type_text => {
-                let site = Site { source: &made.source, offset: made.at.start, bindings: &candidate.bindings };
+            Entity::Made(made) if let Some((text, source, offset)) = &made.written_type => {
+                let site = Site { source, offset: *offset, bindings: &candidate.bindings };
                 self.guarded(|| self.type_of_text(text, site))
             }
             Entity::Parameter(..) | Entity::Made(_) => Type::default(),
@@ -380,7 +380,7 @@ impl Resolver<'_> {
         found.doubted_if(candidate.reach < Reach::Sure)
     }
 
-    /// What a standard smart pointer or container holds. Any other type gives itself.
+    /// What a standard smart pointer, or a container of one type, holds. Any other type gives itself.
     pub fn contents_of(&self, whole: Type) -> Type {
         let held = |holder: &Type| {
             let class = holder
@@ -388,7 +388,8 @@ impl Resolver<'_> {
                 .class()
                 .filter(|class| crate::navigate::catalogue::is_library(&class.decl.source))
                 .cloned()?;
-            Some(class.first_argument()?.doubted_if(holder.core().is_doubtful))
+            let held = class.first_argument().filter(|_| template_parameters(&class.decl).len() == 1)?;
+            Some(held.doubted_if(holder.core().is_doubtful))
         };
         std::iter::successors(Some(whole), held).take(8).last().unwrap_or_default()
     }

@@ -211,7 +211,7 @@ impl Scanner<'_> {
         }
         let may_be_macro =
             name.end == at + 1 && (is_first || is_shouted(tokens.word(at))) && !self.names_constructor(name, scope);
-        let lacks_type = is_first || may_be_macro && self.follows_only_macros(at, base);
+        let lacks_type = is_first || may_be_macro && scope.class.is_none() && self.follows_only_macros(at, base);
         if let Some(next) = may_be_macro.then(|| self.macro_call(at, lacks_type, head, scope)).flatten() {
             return Err(Stop::Done(next));
         }

@@ -147,7 +147,7 @@ impl Scanner<'_> {
                     && is_shouted(tokens.word(at))
                     && tokens.lines_before(at + 1) > 0
                     // In `NAME DEPRECATED(…)`, the second word is an attribute if it is indented or a value follows.
-                    && !(tokens.tag(at + 2) == b'(' && (tokens.tag(tokens.skip(at + 2)) == b'=' || column(at + 1) > column(at)))
+                    && !(tokens.tag(at + 2) == b'(' && (tokens.tag(tokens.skip(at + 2)) == b'=' || tokens.skip(at + 2) >= item.end && column(at + 1) > column(at)))
                 {
                     at += 1;
                 } else {

@@ -91,7 +91,8 @@ impl Scanner<'_> {
             && self.items.len() > base
             && self.items[base..].iter().all(is_macro)
             && self.parentheses(name + 1) == Parentheses::Unclear
-            && !is_shouted(tokens.word(name + 2))
+            && tokens.word(name + 2).first().is_some_and(u8::is_ascii_lowercase)
+            && !tokens.word(name + 2).ends_with(b"_t")
     }
 
     /// `FLAG(a) TEST_FLAG(a)`: more rows share the line, and no body follows them.
