@@ -74,6 +74,11 @@ impl Decl {
         self.source.children(self.index).map(|index| Decl::new(&self.source, index))
     }
 
+    /// Whether it is a function that goes by the macro call that opens it: `HANDLER(open)`.
+    pub fn is_named_by_call(&self) -> bool {
+        self.is(Traits::BY_MACRO) && self.name().ends_with(')')
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.kind.is_callable()
             && split_qualified(self.container()).1 == self.name()

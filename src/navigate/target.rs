@@ -97,7 +97,16 @@ impl Navigator<'_> {
                 (source, at.ok_or_else(|| anyhow!("{} is no longer in {}", symbol.name, symbol.path))?)
             }
         };
-        let answer = self.with_made_bodies(Resolver::new(self, &source).definitions_at(at));
+        // With no column to point at the macro of `HANDLER(open) {`, the function is meant.
+        let is_pointed_at = matches!(target, Target::Place(place) | Target::Remembered(place, _) if place.column > 0);
+        let declared = source.declared_at(at.start).map(|index| Decl::new(&source, index));
+        let is_meant = |decl: &Decl| !is_pointed_at && (decl.kind == Kind::Namespace || decl.is_named_by_call());
+        let answer = match declared.filter(is_meant) {
+            Some(decl) => {
+                Answer { entities: vec![Entity::Declared(decl)], is_certain: true, reason: "declared here".to_owned() }
+            }
+            None => self.with_made_bodies(Resolver::new(self, &source).definitions_at(at)),
+        };
         Ok(Subject { answer, origin: Some((source, at)) })
     }
 

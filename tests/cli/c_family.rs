@@ -36,6 +36,12 @@ fn macros_around_a_head_or_in_place_of_a_type() {
 }
 
 #[test]
+fn a_macro_around_a_class_keyword() {
+    let text = "WORD(class)\nWORD(union)\nALIGNED(class)\nVector : public Base\n{ int x; };\nALIGNED(struct) Node { int y; };\n";
+    assert_eq!(outline("a.h", text), "class Vector, member Vector::x, struct Node, member Node::y");
+}
+
+#[test]
 fn declarators_in_parentheses() {
     let text = "typedef void (*handler)(int);\nint (*table[4])(void);\nvoid (*install(int s, handler h))(int) { return h; }\nint (shadowed)(int c) { return c; }\nint old PARAMS((int a));\n";
     assert_eq!(

@@ -39,6 +39,15 @@ fn members_from_macros_make_positions_unknown_and_are_namesakes_too() {
 }
 
 #[test]
+fn the_head_of_a_function_that_a_macro_opens_is_a_use_of_the_macro() {
+    let text = "#define HANDLER(name) void on_##name(void)\nvoid work(void) {}\nHANDLER(open) { work(); }\n";
+    let project = Project::new(&[("a.c", text)]);
+    assert_eq!(project.places(&["def", "a.c:3:1"]), ["a.c:1"]);
+    assert_eq!(project.places(&["uses", "HANDLER"]), ["a.c:3"]);
+    assert_eq!(fields(&project, &["callees", "a.c:3"], &["name"]), "work");
+}
+
+#[test]
 fn a_prototype_leads_to_the_macro_that_makes_its_body() {
     let project = Project::new(&[
         ("a.h", "void run_idle(void);\n"),

@@ -142,9 +142,11 @@ impl Navigator<'_> {
         let mut places: Vec<Span> = sought.names.iter().flat_map(|name| occurrences(source, name)).collect();
         places.sort();
         let is_macro = sought.symbols.iter().any(|symbol| symbol.kind() == Kind::Macro);
-        let is_own_name = |kind: Kind| kind.is_listed() && !(is_macro && kind == Kind::Namespace);
+        let is_own_name = |found: &crate::lang::Declaration| {
+            found.kind.is_listed() && !(is_macro && (found.kind == Kind::Namespace || found.is(Traits::BY_MACRO)))
+        };
         let is_declaration = |at: &Span| {
-            source.declared_at(at.start).is_some_and(|index| is_own_name(source.declaration(index).kind))
+            source.declared_at(at.start).is_some_and(|index| is_own_name(source.declaration(index)))
                 || sought.symbols.iter().any(|symbol| symbol.at() == *at && symbol.source().path == source.path)
         };
         // A name that nothing in sight declares can mean a symbol only if its header can be seen, or may be by an includer.

@@ -89,15 +89,7 @@ impl Resolver<'_> {
 
     pub fn resolve(&self, at: Span) -> Resolution {
         let source = &self.origin;
-        // In `namespace LIB_NAMESPACE {`, the name is a use of a macro.
-        let is_own_name = |decl: &Decl| {
-            decl.kind.is_listed()
-                && (decl.kind != Kind::Namespace
-                    || self
-                        .macros_named(decl.name(), at.start)
-                        .iter()
-                        .all(|found| found.entity.decl().is_some_and(|decl| !decl.parameters.is_empty())))
-        };
+        let is_own_name = |decl: &Decl| decl.kind.is_listed() && !self.is_named_by_macro(decl);
         if let Some(decl) = source.declared_at(at.start).map(|index| Decl::new(source, index)).filter(is_own_name) {
             let definitions = self.navigator.definitions(&decl);
             return Resolution::found(
@@ -120,6 +112,14 @@ impl Resolver<'_> {
         let site = Site { source, offset: at.start, bindings: &UNBOUND };
         self.guarded(|| Some(self.resolve_use(Use { tokens: passage.tokens(source), index, name: &name, site })))
             .unwrap_or(Resolution::Open(Clues::default()))
+    }
+
+    /// In `namespace LIB_NAMESPACE {` and `HANDLER(open) {`, what stands for the name is a use of a macro.
+    fn is_named_by_macro(&self, decl: &Decl) -> bool {
+        let is_call = decl.is_named_by_call();
+        let fits = |found: &Candidate| found.entity.decl().is_some_and(|own| own.parameters.is_empty() != is_call);
+        (is_call || decl.kind == Kind::Namespace)
+            && self.macros_named(&decl.source.string(decl.at), decl.at.start).iter().any(fits)
     }
 
     fn resolve_use(&self, used: Use) -> Resolution {

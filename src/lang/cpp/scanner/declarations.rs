@@ -192,6 +192,9 @@ impl Scanner<'_> {
             // `int f PARAMS((int a))`, from before prototypes could be relied on.
             return Ok(self.push(Item::Nested { open: at, name, call: Some(open + 2) }, tokens.skip(open + 1)));
         }
+        if self.is_wrapped_keyword(open + 1) {
+            return self.tagged(open + 1, head, scope);
+        }
         if scope.class.is_some() && self.items.len() > base && self.wraps_pointer(at) {
             return Ok(self.push(Item::Nested { open, name: Name::word(open + 1), call: None }, tokens.skip(open)));
         }

@@ -29,6 +29,16 @@ impl Scanner<'_> {
         }
     }
 
+    /// Whether this is the `class` of `ALIGNED(class) Name {`.
+    pub(super) fn is_wrapped_keyword(&self, keyword: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.tag(keyword + 1) == b')'
+            && tokens.before(keyword) == b'('
+            && self.record_kind(keyword).is_some()
+            && tokens.is_name(keyword + 2)
+            && (matches!(tokens.tag(keyword + 3), b'{' | b':') || tokens.is(keyword + 3, "final"))
+    }
+
     /// Skips `[[…]]`, `alignas(…)` and known attribute macros.
     pub(super) fn after_annotations(&self, mut at: usize) -> usize {
         let tokens = self.tokens;
@@ -83,7 +93,8 @@ impl Scanner<'_> {
         let is_scoped = kind == Kind::Enum
             && matches!(tokens.word(keyword + 1), b"class" | b"struct")
             && tokens.tag(keyword + 2) != b'{';
-        let RecordHead { name, bases, open } = self.record_head(keyword + 1 + usize::from(is_scoped), kind)?;
+        let RecordHead { name, bases, open } =
+            self.record_head(keyword + 1 + usize::from(is_scoped || self.is_wrapped_keyword(keyword)), kind)?;
         let end = self.body_end(open);
         self.outline.has_cpp_syntax |= kind == Kind::Class || is_scoped || !bases.is_empty();
         let mut found = match name {
