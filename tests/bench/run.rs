@@ -16,11 +16,13 @@ use clap::{Parser, ValueEnum};
 const PEERS: [(&str, &str); 5] =
     [("gtags", "global"), ("ctags", "universal-ctags"), ("cscope", "cscope"), ("rg", "ripgrep"), ("fzf", "fzf")];
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+/// In the order that they run. A pseudo-terminal's child is forked, which takes longer once this process has held
+/// millions of names, so the explorer's launches come before the queries.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 enum Part {
     Index,
-    Queries,
     Explorer,
+    Queries,
     Navigation,
     Edits,
     Scale,
@@ -32,7 +34,7 @@ pub struct Options {
     /// The tree to measure on. Nothing is written into it
     tree: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "index,queries,explorer,navigation,edits")]
+    #[arg(long, value_delimiter = ',', default_value = "index,explorer,queries,navigation,edits")]
     parts: Vec<Part>,
     /// How many times each peer indexes the tree
     #[arg(long, default_value_t = 3)]
@@ -131,7 +133,8 @@ fn find_peers() {
 }
 
 fn main() {
-    let options = Options::parse();
+    let mut options = Options::parse();
+    options.parts.sort();
     find_peers();
     let bench = Bench::on(&options.tree);
     println!(
@@ -144,8 +147,8 @@ fn main() {
         measure::run(&mut bench.xrtui(&["index"]));
         match part {
             Part::Index => commands::index(&bench, options.rounds),
-            Part::Queries => commands::queries(&bench, &options.common),
             Part::Explorer => explorer::latencies(&bench, &options.common),
+            Part::Queries => commands::queries(&bench, &options.common),
             Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),
             Part::Scale => scale::growth(&bench, &options.sizes),
