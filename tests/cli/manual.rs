@@ -86,7 +86,7 @@ fn modules_depend_on_each_other_in_one_direction() {
     let rank = |module: &str| {
         ORDER.iter().position(|known| *known == module).unwrap_or_else(|| panic!("{module} has no place"))
     };
-    for path in files_in("src").iter().filter(|path| *path != "src/main.rs") {
+    for path in files_in("src").iter().filter(|path| !["src/main.rs", "src/lib.rs"].contains(&path.as_str())) {
         let (own, text) = (rank(path.split(['/', '.']).nth(1).unwrap()), read(path));
         let named = captures(r"crate::(?:\{([\w, ]+)\}|(\w+))", &text).concat();
         for other in named.iter().flat_map(|names| names.split(", ")).map(rank) {

@@ -1,0 +1,28 @@
+//! xrtui, a code explorer for the terminal. `assets/docs/architecture.md` is the map of these
+//! modules.
+//!
+//! The library exists for the `xrtui` binary. It offers no stable Rust API.
+
+mod checkout;
+mod cli;
+mod display;
+mod engine;
+mod explorer;
+mod index;
+mod lang;
+mod navigate;
+mod platform;
+mod search;
+mod source;
+mod user;
+
+use std::process::ExitCode;
+
+/// Runs the command that the process's arguments name.
+#[doc(hidden)]
+pub fn run() -> ExitCode {
+    // The main thread's stack is whatever the shell allows, and the resolver needs a known amount.
+    let thread = std::thread::Builder::new().stack_size(engine::STACK).spawn(cli::run);
+
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(2))
+}
