@@ -22,7 +22,12 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub fn run() -> ExitCode {
     // The main thread's stack is whatever the shell allows, and the resolver needs a known amount.
-    let thread = std::thread::Builder::new().stack_size(engine::STACK).spawn(cli::run);
+    let thread = std::thread::Builder::new()
+        .stack_size(engine::STACK)
+        .spawn(cli::run);
 
-    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(2))
+    thread
+        .ok()
+        .and_then(|thread| thread.join().ok())
+        .unwrap_or(ExitCode::from(2))
 }

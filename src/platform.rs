@@ -27,20 +27,33 @@ pub fn bytes_of(path: &(impl AsRef<OsStr> + ?Sized)) -> &BStr {
 /// The values that change when a file does: size, inode, and the times of the last write and the last change of any
 /// kind, in nanoseconds.
 pub fn identity(metadata: &Metadata) -> [i64; 4] {
-    let nanoseconds = |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
-    let (written, changed) =
-        (nanoseconds(metadata.mtime(), metadata.mtime_nsec()), nanoseconds(metadata.ctime(), metadata.ctime_nsec()));
-    [metadata.size() as i64, metadata.ino() as i64, written, changed]
+    let nanoseconds =
+        |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
+    let (written, changed) = (
+        nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+        nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+    );
+    [
+        metadata.size() as i64,
+        metadata.ino() as i64,
+        written,
+        changed,
+    ]
 }
 
 /// Tells a folder from another that later has its path.
 pub fn folder_identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+    path.metadata()
+        .ok()
+        .map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
 /// Opens what was a regular file a moment ago. If it is now a link or a FIFO, this neither follows it nor waits.
 pub fn open_regular(path: &Path) -> io::Result<File> {
-    OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
+    OpenOptions::new()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW)
+        .open(path)
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -49,7 +62,12 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 /// Opens a file for writing, and makes it, for its owner alone, if it is not there.
 pub fn open_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create(true).truncate(false).mode(0o600).open(path)
+    OpenOptions::new()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .mode(0o600)
+        .open(path)
 }
 
 /// Lets the threads that answer the user go first.
@@ -72,7 +90,10 @@ pub fn rest<T>(inbox: &Receiver<T>) -> Result<T, RecvError> {
 
 /// How long the calling thread has run.
 pub fn thread_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: the pointer is to a live value of the type that the call fills.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
@@ -91,7 +112,8 @@ impl TerminalModes {
         let mut modes = std::mem::MaybeUninit::uninit();
         // SAFETY: the descriptor is open, and `modes` is read only if the call says that it has filled it.
         unsafe {
-            (libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) == 0).then(|| TerminalModes(modes.assume_init()))
+            (libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) == 0)
+                .then(|| TerminalModes(modes.assume_init()))
         }
     }
 
@@ -118,7 +140,8 @@ pub enum Signal {
 
 /// Calls `handle` with each signal that concerns the terminal, on a thread of its own.
 pub fn forward_signals(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT])?;
     let forward = move || {
         for number in signals.forever() {
             handle(match number {
@@ -136,7 +159,13 @@ pub fn forward_signals(handle: impl Fn(Signal) + Send + 'static) -> io::Result<(
 /// of a pipeline or a wrapper script.
 pub fn suspend(whole_job: bool) {
     // SAFETY: neither call takes a pointer.
-    unsafe { if whole_job { libc::kill(0, SIGTSTP) } else { libc::raise(libc::SIGSTOP) } };
+    unsafe {
+        if whole_job {
+            libc::kill(0, SIGTSTP)
+        } else {
+            libc::raise(libc::SIGSTOP)
+        }
+    };
 }
 
 pub enum Readiness {

@@ -31,7 +31,14 @@ impl Checkout {
     /// `text` is the file as it is now. The error says why there is no blame.
     pub fn blame(&self, path: &[u8], text: &[u8]) -> Result<Blame, String> {
         let output = git(&self.absolute(folder_of(path)))
-            .args(["blame", "--porcelain", "--no-textconv", "--ignore-revs-file=", "HEAD", "--"])
+            .args([
+                "blame",
+                "--porcelain",
+                "--no-textconv",
+                "--ignore-revs-file=",
+                "HEAD",
+                "--",
+            ])
             .arg(platform::path_of(file_name(path)))
             .output()
             .map_err(|error| {
@@ -41,11 +48,20 @@ impl Checkout {
                     format!("cannot run git: {error}")
                 }
             })?;
-        let complaint = output.stderr.lines().next().unwrap_or_default().to_str_lossy();
+        let complaint = output
+            .stderr
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_str_lossy();
         match () {
             () if output.status.success() => Ok(align(&committed_lines(&output.stdout), text)),
-            () if complaint.contains("not a git repository") => Err("this is not a Git checkout".to_owned()),
-            () if complaint.contains("no such path") => Err("this file is not committed".to_owned()),
+            () if complaint.contains("not a git repository") => {
+                Err("this is not a Git checkout".to_owned())
+            }
+            () if complaint.contains("no such path") => {
+                Err("this file is not committed".to_owned())
+            }
             () => Err(complaint.trim_start_matches("fatal: ").to_owned()),
         }
     }
@@ -60,7 +76,14 @@ fn git(folder: &Path) -> Command {
         ("GIT_NO_LAZY_FETCH", "1"),
         ("GIT_ALLOW_PROTOCOL", ""),
     ]);
-    command.args(["--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
+    command.args([
+        "--no-pager",
+        "--literal-pathspecs",
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "core.hooksPath=/dev/null",
+    ]);
     command
 }
 
@@ -75,7 +98,10 @@ fn committed_lines(porcelain: &[u8]) -> Vec<(&[u8], Arc<Commit>)> {
                 let finished = std::mem::take(&mut commit);
                 lines.push((
                     line[1..].trim_ascii_end(),
-                    commits.entry(finished.id.clone()).or_insert_with(|| finished.into()).clone(),
+                    commits
+                        .entry(finished.id.clone())
+                        .or_insert_with(|| finished.into())
+                        .clone(),
                 ));
             }
             _ if commit.id.is_empty() => commit.id = key.to_str_lossy().into_owned(),
@@ -89,14 +115,28 @@ fn committed_lines(porcelain: &[u8]) -> Vec<(&[u8], Arc<Commit>)> {
 }
 
 fn align(committed: &[(&[u8], Arc<Commit>)], text: &[u8]) -> Blame {
-    let before: Vec<&[u8]> =
-        committed.iter().map(|(line, _)| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).collect();
+    let before: Vec<&[u8]> = committed
+        .iter()
+        .map(|(line, _)| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
+        .collect();
     let now: Vec<&[u8]> = text.lines().map(<[u8]>::trim_ascii_end).collect();
     let mut blame = vec![None; now.len()];
     let deadline = std::time::Instant::now() + std::time::Duration::from_secs(1);
-    for change in similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &before, &now, Some(deadline)) {
-        if let similar::DiffOp::Equal { old_index, new_index, len } = change {
-            (0..len).for_each(|line| blame[new_index + line] = Some(committed[old_index + line].1.clone()));
+    for change in similar::capture_diff_slices_deadline(
+        similar::Algorithm::Myers,
+        &before,
+        &now,
+        Some(deadline),
+    ) {
+        if let similar::DiffOp::Equal {
+            old_index,
+            new_index,
+            len,
+        } = change
+        {
+            (0..len).for_each(|line| {
+                blame[new_index + line] = Some(committed[old_index + line].1.clone())
+            });
         }
     }
     blame

@@ -42,7 +42,9 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn open(root: &Path, selection: &Selection) -> Result<Checkout> {
-        let root = root.canonicalize().with_context(|| format!("cannot open {}", root.display()))?;
+        let root = root
+            .canonicalize()
+            .with_context(|| format!("cannot open {}", root.display()))?;
         anyhow::ensure!(root.is_dir(), "{} is not a folder", root.display());
         let own = settings::load(&root)?;
         let include_globs = [&own.include[..], &selection.include].concat();
@@ -62,7 +64,9 @@ impl Checkout {
     /// The same checkout with its settings as they are now, if they have changed.
     pub fn reopen(&self) -> Result<Option<Checkout>> {
         let has_changed = settings::load(&self.root)?.text != self.settings_text;
-        has_changed.then(|| Checkout::open(&self.root, &self.selection)).transpose()
+        has_changed
+            .then(|| Checkout::open(&self.root, &self.selection))
+            .transpose()
     }
 
     pub fn absolute(&self, path: &[u8]) -> PathBuf {
@@ -82,5 +86,8 @@ pub fn folder_of(path: &[u8]) -> &[u8] {
 
 /// Whether a path is the folder, or lies in it.
 pub fn is_within(path: &[u8], folder: &[u8]) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(|&next| next == b'/'))
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.first().is_none_or(|&next| next == b'/'))
 }

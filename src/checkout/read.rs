@@ -86,8 +86,14 @@ impl Stamp {
         let changed = identity[3];
         // File times move in ticks: a few milliseconds on most file systems, and up to two seconds on those that keep
         // no fractions.
-        let tick = if changed % 1_000_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |now| now.as_nanos() as i64);
+        let tick = if changed % 1_000_000_000 == 0 {
+            2_000_000_000
+        } else {
+            20_000_000
+        };
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .map_or(0, |now| now.as_nanos() as i64);
         if now.abs_diff(changed) <= tick {
             Stamp::UNSETTLED
         } else {
@@ -115,13 +121,19 @@ impl Checkout {
 
 /// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are.
 pub fn read_text(path: &Path, size: u64) -> Result<Vec<u8>, Skip> {
-    let mut reader =
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(platform::open_regular(path)?);
+    let mut reader = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(platform::open_regular(path)?);
     let mut text = Vec::with_capacity(size.min(LARGEST_FILE) as usize + 1);
     let mut filled = 0;
     loop {
         if filled == text.len() {
-            let room = if filled == 0 { PROBE.min(text.capacity()) } else { (text.capacity() - filled).max(PROBE) };
+            let room = if filled == 0 {
+                PROBE.min(text.capacity())
+            } else {
+                (text.capacity() - filled).max(PROBE)
+            };
             text.resize(filled + room, 0);
         }
         let count = reader.read(&mut text[filled..])?;
@@ -138,7 +150,9 @@ pub fn read_text(path: &Path, size: u64) -> Result<Vec<u8>, Skip> {
     text.truncate(filled);
     // A lone CR ends a line only in a file that has no LF.
     if memchr::memchr(b'\n', &text).is_none() {
-        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        text.iter_mut()
+            .filter(|byte| **byte == b'\r')
+            .for_each(|byte| *byte = b'\n');
     }
     Ok(text)
 }

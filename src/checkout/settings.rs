@@ -42,7 +42,10 @@ struct Written {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a table of numbers, or a list such as [\"DEBUG\", \"LEVEL=2\"]")]
+#[serde(
+    untagged,
+    expecting = "a table of numbers, or a list such as [\"DEBUG\", \"LEVEL=2\"]"
+)]
 enum Defines {
     Table(BTreeMap<String, Value>),
     List(Vec<String>),
@@ -73,21 +76,28 @@ pub struct Settings {
 
 pub fn load(root: &Path) -> Result<Settings> {
     let path = root.join(SETTINGS_FILE);
-    let text = match path.canonicalize().map_err(Skip::from).and_then(|target| read_text(&target, 0)) {
+    let text = match path
+        .canonicalize()
+        .map_err(Skip::from)
+        .and_then(|target| read_text(&target, 0))
+    {
         Ok(text) => text,
         Err(Skip::Vanished) => Vec::new(),
         Err(skip) => bail!("cannot read {}: {}", path.display(), skip.reason()),
     };
     let text = text.to_str_lossy();
     let written: Written = toml::from_str(&text).map_err(|error| {
-        let line = LineCounter::new(text.as_bytes()).line_at(error.span().map_or(0, |span| span.start as u32));
+        let line = LineCounter::new(text.as_bytes())
+            .line_at(error.span().map_or(0, |span| span.start as u32));
         anyhow!("{}:{line}: {}", path.display(), error.message())
     })?;
     let mut conventions = Conventions::default();
     (conventions.attributes, conventions.macros) = (written.attributes, written.macros);
     (conventions.results, conventions.generated) = (written.results, written.generated);
-    (conventions.system_headers, conventions.other_systems) = (written.system_headers, written.other_systems);
-    (conventions.architecture_folders, conventions.defines) = (written.architecture_folders, written.defines.values());
+    (conventions.system_headers, conventions.other_systems) =
+        (written.system_headers, written.other_systems);
+    (conventions.architecture_folders, conventions.defines) =
+        (written.architecture_folders, written.defines.values());
     Ok(Settings {
         text: text.into_owned(),
         include: written.include,
@@ -99,7 +109,8 @@ pub fn load(root: &Path) -> Result<Settings> {
 
 impl Defines {
     fn values(self) -> BTreeMap<String, i64> {
-        let number = |text: &str| crate::lang::cpp::conditions::number(text.as_bytes()).unwrap_or(1);
+        let number =
+            |text: &str| crate::lang::cpp::conditions::number(text.as_bytes()).unwrap_or(1);
         let listed = |define: String| match define.split_once('=') {
             Some((name, value)) => (name.to_owned(), number(value)),
             None => (define, 1),
@@ -121,7 +132,9 @@ pub fn globs(patterns: &[String]) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new("");
     builder.allow_unclosed_class(false);
     for pattern in patterns {
-        let anchored = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
+        let anchored = pattern
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with('/'));
         builder.add_line(None, anchored.unwrap_or(pattern))?;
     }
     builder.build().context("bad glob")

@@ -41,7 +41,9 @@ pub struct Reach {
 }
 
 fn with_folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder_of(path)))
+    std::iter::successors(Some(path), |path| {
+        (!path.is_empty()).then(|| folder_of(path))
+    })
 }
 
 impl Reach {
@@ -53,7 +55,8 @@ impl Reach {
 
     pub fn add(&mut self, path: &[u8]) {
         self.paths.insert(path.into());
-        self.above.extend(with_folders(path).skip(1).map(BString::from));
+        self.above
+            .extend(with_folders(path).skip(1).map(BString::from));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -88,14 +91,20 @@ impl Checkout {
     pub fn is_all_ignored<'p>(&self, mut taken: impl Iterator<Item = &'p BStr>) -> bool {
         let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
         let is_other_file = |entry: DirEntry| {
-            entry.file_type().is_some_and(|kind| kind.is_file()) && !is_rule(platform::bytes_of(entry.path()))
+            entry.file_type().is_some_and(|kind| kind.is_file())
+                && !is_rule(platform::bytes_of(entry.path()))
         };
         taken.all(|path| is_rule(path)) && {
             let (filter, skipped) = (self.filter(&Reach::everything(), false), self.root_length());
             WalkBuilder::new(&self.root)
                 .standard_filters(false)
                 .filter_entry(move |entry| {
-                    filter(entry, platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default())
+                    filter(
+                        entry,
+                        platform::bytes_of(entry.path())
+                            .get(skipped..)
+                            .unwrap_or_default(),
+                    )
                 })
                 .build()
                 .flatten()
@@ -105,14 +114,21 @@ impl Checkout {
 
     /// How many bytes of a walked path come before its path in the checkout.
     fn root_length(&self) -> usize {
-        platform::bytes_of(&self.root).trim_end_with(|last| last == '/').len() + 1
+        platform::bytes_of(&self.root)
+            .trim_end_with(|last| last == '/')
+            .len()
+            + 1
     }
 
     /// Walks what the ignore files allow, or else, paying them no heed, what the `include` globs name.
     fn walk(&self, reach: &Reach, included: bool) -> Listing {
         let skipped = self.root_length();
-        let relative =
-            move |path: &Path| -> BString { platform::bytes_of(path).get(skipped..).unwrap_or_default().into() };
+        let relative = move |path: &Path| -> BString {
+            platform::bytes_of(path)
+                .get(skipped..)
+                .unwrap_or_default()
+                .into()
+        };
         let filter = self.filter(reach, included);
         let mut builder = WalkBuilder::new(&self.root);
         let heeds_rules = !included && !self.selection.no_ignore;
@@ -123,14 +139,21 @@ impl Checkout {
         let listing = Arc::new(Mutex::new(Listing::default()));
         let (refused, reached) = (listing.clone(), reach.clone());
         builder.filter_entry(move |entry| {
-            let path = platform::bytes_of(entry.path()).get(skipped..).unwrap_or_default();
+            let path = platform::bytes_of(entry.path())
+                .get(skipped..)
+                .unwrap_or_default();
             let is_taken = filter(entry, path);
             let is_trap = is_taken
                 && heeds_rules
                 && entry.file_type().is_some_and(|kind| kind.is_dir())
                 && !has_readable_rules(entry.path());
-            if let Some(mut listing) = (is_trap && reached.covers(path)).then(|| refused.lock().ok()).flatten() {
-                listing.files.push(Listed::skipped(path.into(), Skip::UnreadableFolder));
+            if let Some(mut listing) = (is_trap && reached.covers(path))
+                .then(|| refused.lock().ok())
+                .flatten()
+            {
+                listing
+                    .files
+                    .push(Listed::skipped(path.into(), Skip::UnreadableFolder));
                 listing.folders.push(path.into());
             }
             is_taken && !is_trap
@@ -143,12 +166,17 @@ impl Checkout {
                 }
                 Ok(entry) => (listed(relative(entry.path()), &entry), None),
                 Err(error) => (
-                    unreadable_folder(&error).map(|path| Listed::skipped(relative(path), Skip::UnreadableFolder)),
+                    unreadable_folder(&error)
+                        .map(|path| Listed::skipped(relative(path), Skip::UnreadableFolder)),
                     None,
                 ),
             };
-            let mut listing = listing.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            listing.files.extend(file.filter(|file| reach.covers(&file.path)));
+            let mut listing = listing
+                .lock()
+                .unwrap_or_else(std::sync::PoisonError::into_inner);
+            listing
+                .files
+                .extend(file.filter(|file| reach.covers(&file.path)));
             listing.folders.extend(folder);
             WalkState::Continue
         };
@@ -157,23 +185,46 @@ impl Checkout {
         } else {
             builder.build().for_each(|found| _ = visit(found));
         }
-        listing.lock().map(|mut listing| std::mem::take(&mut *listing)).unwrap_or_default()
+        listing
+            .lock()
+            .map(|mut listing| std::mem::take(&mut *listing))
+            .unwrap_or_default()
     }
 
-    fn filter(&self, reach: &Reach, included: bool) -> impl Fn(&DirEntry, &[u8]) -> bool + Send + Sync + 'static {
-        let (reach, include, exclude) = (Arc::new(reach.clone()), self.include.clone(), self.exclude.clone());
+    fn filter(
+        &self,
+        reach: &Reach,
+        included: bool,
+    ) -> impl Fn(&DirEntry, &[u8]) -> bool + Send + Sync + 'static {
+        let (reach, include, exclude) = (
+            Arc::new(reach.clone()),
+            self.include.clone(),
+            self.exclude.clone(),
+        );
         let own_folders = self.selection.own_folders.clone();
-        let stems: Vec<BString> = self.include_globs.iter().map(|glob| fixed_folder(glob).into()).collect();
+        let stems: Vec<BString> = self
+            .include_globs
+            .iter()
+            .map(|glob| fixed_folder(glob).into())
+            .collect();
         move |entry, path| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
             let is_wanted = || match is_folder {
-                true => stems.iter().any(|stem| is_within(stem, path) || is_within(path, stem)),
-                false => include.matched_path_or_any_parents(platform::path_of(path), false).is_ignore(),
+                true => stems
+                    .iter()
+                    .any(|stem| is_within(stem, path) || is_within(path, stem)),
+                false => include
+                    .matched_path_or_any_parents(platform::path_of(path), false)
+                    .is_ignore(),
             };
             (reach.covers(path) || reach.above.contains(path.as_bstr()))
-                && !VERSION_CONTROL.iter().any(|name| super::file_name(path) == name.as_bytes())
+                && !VERSION_CONTROL
+                    .iter()
+                    .any(|name| super::file_name(path) == name.as_bytes())
                 && !(is_folder && own_folders.iter().any(|folder| folder == entry.path()))
-                && !exclude.matched(platform::path_of(path), is_folder).is_ignore()
+                && !exclude
+                    .matched(platform::path_of(path), is_folder)
+                    .is_ignore()
                 && (!included || is_wanted())
         }
     }
@@ -191,12 +242,27 @@ fn has_readable_rules(folder: &Path) -> bool {
 fn fixed_folder(glob: &str) -> &[u8] {
     let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
     let is_anchored = glob.trim_end_matches('/').contains('/');
-    if is_anchored { folder_of(fixed.trim_start_matches("./").trim_start_matches('/').as_bytes()) } else { b"" }
+    if is_anchored {
+        folder_of(
+            fixed
+                .trim_start_matches("./")
+                .trim_start_matches('/')
+                .as_bytes(),
+        )
+    } else {
+        b""
+    }
 }
 
 impl Listed {
     fn skipped(path: BString, skip: Skip) -> Listed {
-        Listed { path, stamp: Stamp(skip as u64 + 1), size: 0, modified: 0, skip: Some(skip) }
+        Listed {
+            path,
+            stamp: Stamp(skip as u64 + 1),
+            size: 0,
+            modified: 0,
+            skip: Some(skip),
+        }
     }
 }
 
@@ -211,13 +277,21 @@ fn listed(path: BString, entry: &DirEntry) -> Option<Listed> {
         .ok()
         .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
         .map_or(0, |age| age.as_secs() as u32);
-    Some(Listed { path, stamp: Stamp::of(&metadata), size: metadata.len(), modified, skip: Skip::of(&metadata) })
+    Some(Listed {
+        path,
+        stamp: Stamp::of(&metadata),
+        size: metadata.len(),
+        modified,
+        skip: Skip::of(&metadata),
+    })
 }
 
 fn unreadable_folder(error: &ignore::Error) -> Option<&Path> {
     match error {
         ignore::Error::WithDepth { err, .. } => unreadable_folder(err),
-        ignore::Error::WithPath { path, err } if err.io_error()?.kind() != std::io::ErrorKind::NotFound => {
+        ignore::Error::WithPath { path, err }
+            if err.io_error()?.kind() != std::io::ErrorKind::NotFound =>
+        {
             Some(path.as_path()).filter(|path| path.is_dir())
         }
         _ => None,

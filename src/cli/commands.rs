@@ -11,7 +11,8 @@ use super::session::Session;
 use super::{Outcome, complain, is_closed_pipe};
 use crate::display::{LINES_PER_FILE, visible};
 use crate::engine::{
-    Bare, Cancel, FileHits, Order, Place, Provenance, Query, Question, Relation, Summary, SymbolSearch, Target,
+    Bare, Cancel, FileHits, Order, Place, Provenance, Query, Question, Relation, Summary,
+    SymbolSearch, Target,
 };
 use crate::{platform, user};
 
@@ -29,29 +30,57 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
         session.prefer = settings.prefer;
     }
     if let Some((relation, targets)) = command.navigation() {
-        return Asker::new(session, &targets.listing)?
-            .each(&targets.targets, |asker, typed| asker.follow(relation, asker.session.paths.target(typed)?, typed));
+        return Asker::new(session, &targets.listing)?.each(&targets.targets, |asker, typed| {
+            asker.follow(relation, asker.session.paths.target(typed)?, typed)
+        });
     }
     match command {
-        Command::Search { query, more, sort, listing } => {
-            Asker::new(session, listing)?.search(&[std::slice::from_ref(query), more].concat().join(" "), *sort)
+        Command::Search {
+            query,
+            more,
+            sort,
+            listing,
+        } => Asker::new(session, listing)?.search(
+            &[std::slice::from_ref(query), more].concat().join(" "),
+            *sort,
+        ),
+        Command::Symbols {
+            pattern,
+            limit,
+            listing,
+        } => Asker::new(session, listing)?.symbols(
+            &pattern.join(" "),
+            listing.only.as_deref(),
+            *limit,
+        ),
+        Command::Outline(files) => {
+            Asker::new(session, &files.listing)?.each(&files.files, |asker, typed| {
+                let heading = Heading {
+                    title: &format!("Outline of {}", typed.display()),
+                    order: None,
+                    from: None,
+                    shows_all: true,
+                };
+                Ok(asker
+                    .ask(&Question::Outline(asker.file(typed)?.path), heading)?
+                    .0)
+            })
         }
-        Command::Symbols { pattern, limit, listing } => {
-            Asker::new(session, listing)?.symbols(&pattern.join(" "), listing.only.as_deref(), *limit)
-        }
-        Command::Outline(files) => Asker::new(session, &files.listing)?.each(&files.files, |asker, typed| {
-            let heading =
-                Heading { title: &format!("Outline of {}", typed.display()), order: None, from: None, shows_all: true };
-            Ok(asker.ask(&Question::Outline(asker.file(typed)?.path), heading)?.0)
-        }),
         Command::Includes(files) | Command::Includers(files) => {
-            let relation =
-                if matches!(command, Command::Includes(_)) { Relation::Includes } else { Relation::Includers };
-            Asker::new(session, &files.listing)?
-                .each(&files.files, |asker, typed| asker.follow(relation, Target::Place(asker.file(typed)?), typed))
+            let relation = if matches!(command, Command::Includes(_)) {
+                Relation::Includes
+            } else {
+                Relation::Includers
+            };
+            Asker::new(session, &files.listing)?.each(&files.files, |asker, typed| {
+                asker.follow(relation, Target::Place(asker.file(typed)?), typed)
+            })
         }
         Command::Reach { from, to, listing } => {
-            let question = Question::Reach { from: session.paths.target(from)?, to: session.paths.target(to)? };
+            let question = Question::Reach {
+                from: session.paths.target(from)?,
+                to: session.paths.target(to)?,
+            };
             let heading = Heading {
                 title: &format!("From {} to {}", from.display(), to.display()),
                 order: None,
@@ -68,9 +97,15 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
                 .map(|path| session.paths.in_checkout(platform::bytes_of(path)))
                 .transpose()?
                 .unwrap_or_default();
-            let heading =
-                Heading { title: "Unreferenced definitions", order: None, from: None, shows_all: listing.all };
-            Ok(Asker::new(session, listing)?.ask(&Question::Unused(within), heading)?.0)
+            let heading = Heading {
+                title: "Unreferenced definitions",
+                order: None,
+                from: None,
+                shows_all: listing.all,
+            };
+            Ok(Asker::new(session, listing)?
+                .ask(&Question::Unused(within), heading)?
+                .0)
         }
         Command::Expand { target, levels } => expand(session, target, *levels),
         _ => anyhow::bail!("this command has no hits to answer with"),
@@ -79,8 +114,12 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
 
 fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result<Outcome> {
     let target = session.paths.target(typed)?;
-    let Some((text, has_more)) = session.with_engine(|_, engine| engine.expand(&target, levels))? else {
-        complain(&format!("no macro of that name is in force at {}", typed.display()));
+    let Some((text, has_more)) = session.with_engine(|_, engine| engine.expand(&target, levels))?
+    else {
+        complain(&format!(
+            "no macro of that name is in force at {}",
+            typed.display()
+        ));
         return Ok(Outcome::Nothing);
     };
     match session.format {
@@ -112,7 +151,11 @@ impl<'a> Asker<'a> {
     }
 
     fn file(&self, typed: &OsStr) -> Result<Place> {
-        Ok(Place { path: self.session.paths.in_checkout(platform::bytes_of(typed))?, line: 1, column: 1 })
+        Ok(Place {
+            path: self.session.paths.in_checkout(platform::bytes_of(typed))?,
+            line: 1,
+            column: 1,
+        })
     }
 
     /// Answers for each argument, and for each line of standard input where one is `-`. A bad one is reported, and the
@@ -138,9 +181,13 @@ impl<'a> Asker<'a> {
             }
             for line in io::stdin().lock().split(b'\n') {
                 let line = line?;
-                let typed = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+                let typed = line
+                    .strip_prefix("\u{feff}".as_bytes())
+                    .unwrap_or(&line)
+                    .trim_ascii();
                 if !typed.is_empty() {
-                    outcome = outcome.max(one(platform::path_of(typed).as_os_str(), Outcome::Nothing)?);
+                    outcome =
+                        outcome.max(one(platform::path_of(typed).as_os_str(), Outcome::Nothing)?);
                 }
             }
         }
@@ -154,33 +201,62 @@ impl<'a> Asker<'a> {
         let summary = self.session.with_engine(|session, engine| {
             let (cancel, earlier) = (
                 Cancel::default(),
-                if std::mem::replace(&mut is_second_try, true) { printed.clone() } else { Default::default() },
+                if std::mem::replace(&mut is_second_try, true) {
+                    printed.clone()
+                } else {
+                    Default::default()
+                },
             );
             let key = |file: &FileHits| (file.path.clone(), file.hits.first().map(|hit| hit.line));
-            engine.ask(question, &self.only, session.prefer.as_deref(), &cancel, &mut |mut batch| {
-                batch.files.retain(|file| earlier.is_empty() || !earlier.contains(&key(file)));
-                printed.extend(batch.files.iter().map(key));
-                if let Err(error) = self.printer.print(batch.files, heading) {
-                    failure = Some(error);
-                    cancel.cancel();
-                }
-            })
+            engine.ask(
+                question,
+                &self.only,
+                session.prefer.as_deref(),
+                &cancel,
+                &mut |mut batch| {
+                    batch
+                        .files
+                        .retain(|file| earlier.is_empty() || !earlier.contains(&key(file)));
+                    printed.extend(batch.files.iter().map(key));
+                    if let Err(error) = self.printer.print(batch.files, heading) {
+                        failure = Some(error);
+                        cancel.cancel();
+                    }
+                },
+            )
         })?;
         failure.map_or_else(|| self.printer.finish(heading), Err)?;
-        Ok((if printed.is_empty() { Outcome::Nothing } else { Outcome::Found }, summary))
+        Ok((
+            if printed.is_empty() {
+                Outcome::Nothing
+            } else {
+                Outcome::Found
+            },
+            summary,
+        ))
     }
 
     fn follow(&mut self, relation: Relation, target: Target, typed: &OsStr) -> Result<Outcome> {
         let typed = typed.to_string_lossy();
-        let shows_all =
-            self.shows_all || matches!(relation, Relation::Members | Relation::Includes | Relation::Callees);
-        let heading =
-            Heading { title: &format!("{} {typed}", relation.title()), order: None, from: Some(&typed), shows_all };
+        let shows_all = self.shows_all
+            || matches!(
+                relation,
+                Relation::Members | Relation::Includes | Relation::Callees
+            );
+        let heading = Heading {
+            title: &format!("{} {typed}", relation.title()),
+            order: None,
+            from: Some(&typed),
+            shows_all,
+        };
         let (outcome, summary) = self.ask(&Question::Follow { relation, target }, heading)?;
         if summary.is_unknown {
             complain(&format!(
                 "found no definition for {typed}{}",
-                summary.note.map(|note| format!(": {note}")).unwrap_or_default()
+                summary
+                    .note
+                    .map(|note| format!(": {note}"))
+                    .unwrap_or_default()
             ));
         } else if outcome == Outcome::Nothing && self.session.format == Format::Text {
             complain(&format!("{}: none", heading.title));
@@ -219,15 +295,31 @@ impl<'a> Asker<'a> {
         let query = Query::parse(&text, Bare::Symbol).context("bad pattern")?;
         let files: Vec<FileHits> = self.session.with_engine(|session, engine| {
             let (search, mut best) = (
-                SymbolSearch { query: &query, limit, prefer: session.prefer.as_deref(), hidden: Provenance::empty() },
+                SymbolSearch {
+                    query: &query,
+                    limit,
+                    prefer: session.prefer.as_deref(),
+                    hidden: Provenance::empty(),
+                },
                 Vec::new(),
             );
-            engine.symbols(&search, &Cancel::default(), &mut |symbols| best = symbols.best)?;
+            engine.symbols(&search, &Cancel::default(), &mut |symbols| {
+                best = symbols.best
+            })?;
             Ok(engine.hits_of(&best))
         })?;
         let (heading, outcome) = (
-            Heading { title: &format!("Symbols like {pattern}"), order: None, from: None, shows_all: true },
-            if files.is_empty() { Outcome::Nothing } else { Outcome::Found },
+            Heading {
+                title: &format!("Symbols like {pattern}"),
+                order: None,
+                from: None,
+                shows_all: true,
+            },
+            if files.is_empty() {
+                Outcome::Nothing
+            } else {
+                Outcome::Found
+            },
         );
         self.printer.print(files, heading)?;
         self.printer.finish(heading)?;
@@ -236,7 +328,9 @@ impl<'a> Asker<'a> {
 
     fn say_if_nothing(&mut self, outcome: Outcome, text: &str, query: &Query) -> Result<Outcome> {
         if outcome == Outcome::Nothing && self.session.format == Format::Text {
-            let nearest = self.session.with_engine(|_, engine| Ok(engine.nearest_names(query, &Cancel::default())))?;
+            let nearest = self
+                .session
+                .with_engine(|_, engine| Ok(engine.nearest_names(query, &Cancel::default())))?;
             complain(&format!(
                 "nothing matches {text}{}",
                 if nearest.is_empty() {

@@ -41,7 +41,9 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
-    let Some(command) = arguments.command.take() else { return launch::explore(arguments) };
+    let Some(command) = arguments.command.take() else {
+        return launch::explore(arguments);
+    };
     anyhow::ensure!(
         arguments.what.is_none() && arguments.query.is_none(),
         "a command comes first, as in `xrtui search QUERY`"
@@ -59,7 +61,9 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Says one line on standard error.

@@ -57,13 +57,21 @@ struct Record<'a> {
 }
 
 /// JSON, with the characters that a terminal would act on escaped too if it is going to one.
-pub fn write_json(out: &mut impl Write, value: &impl Serialize, is_terminal: bool) -> io::Result<()> {
+pub fn write_json(
+    out: &mut impl Write,
+    value: &impl Serialize,
+    is_terminal: bool,
+) -> io::Result<()> {
     if !is_terminal {
         serde_json::to_writer(&mut *out, value)?;
         return writeln!(out);
     }
     for letter in serde_json::to_string(value)?.chars().map(String::from) {
-        match letter.encode_utf16().next().filter(|_| visible(letter.as_bytes()) != letter) {
+        match letter
+            .encode_utf16()
+            .next()
+            .filter(|_| visible(letter.as_bytes()) != letter)
+        {
             Some(unit) => write!(out, "\\u{unit:04x}")?,
             None => out.write_all(letter.as_bytes())?,
         }
@@ -90,7 +98,9 @@ impl Printer {
         match self.format {
             Format::Text => self.waiting.extend(files),
             Format::Vimgrep => files.iter().try_for_each(|file| self.vimgrep(file))?,
-            Format::Json => files.iter().try_for_each(|file| self.json(file, heading.from))?,
+            Format::Json => files
+                .iter()
+                .try_for_each(|file| self.json(file, heading.from))?,
         }
         Ok(())
     }
@@ -99,10 +109,26 @@ impl Printer {
     pub fn finish(&mut self, heading: Heading) -> io::Result<()> {
         let files = std::mem::take(&mut self.waiting);
         if !files.is_empty() {
-            let count = files.iter().map(|file| &file.path).collect::<hashbrown::HashSet<_>>().len();
-            let gap = if std::mem::replace(&mut self.has_printed_text, true) { "\n" } else { "" };
-            let order = heading.order.map(|order| format!(" sorted by {order}")).unwrap_or_default();
-            writeln!(self.out, "{gap}{} {}{order}", visible(heading.title.as_bytes()), display::results(count))?;
+            let count = files
+                .iter()
+                .map(|file| &file.path)
+                .collect::<hashbrown::HashSet<_>>()
+                .len();
+            let gap = if std::mem::replace(&mut self.has_printed_text, true) {
+                "\n"
+            } else {
+                ""
+            };
+            let order = heading
+                .order
+                .map(|order| format!(" sorted by {order}"))
+                .unwrap_or_default();
+            writeln!(
+                self.out,
+                "{gap}{} {}{order}",
+                visible(heading.title.as_bytes()),
+                display::results(count)
+            )?;
             files.iter().try_for_each(|file| self.text(file, heading))?;
         }
         self.out.flush()
@@ -110,14 +136,17 @@ impl Printer {
 
     fn vimgrep(&mut self, file: &FileHits) -> io::Result<()> {
         let path = self.paths.shown(&file.path);
-        let path = if self.is_terminal { visible(&path).into() } else { path };
+        let path = if self.is_terminal {
+            visible(&path).into()
+        } else {
+            path
+        };
         for hit in &file.hits {
             self.out.write_all(&path)?;
             write!(self.out, ":{}:{}:", hit.line, hit.column())?;
             match self.is_terminal {
-                true => {
-                    display::glyphs(&hit.text, 8).try_for_each(|(_, shown, _)| self.out.write_all(shown.as_bytes()))?
-                }
+                true => display::glyphs(&hit.text, 8)
+                    .try_for_each(|(_, shown, _)| self.out.write_all(shown.as_bytes()))?,
                 false => self.out.write_all(&hit.text)?,
             }
             self.out.write_all(b"\n")?;
@@ -142,11 +171,14 @@ impl Printer {
                 from,
                 certain: hit.certain,
                 reason: hit.reason.as_deref(),
-                leads_to: hit
-                    .leads_to
-                    .as_ref()
-                    .map(|lead| &lead.place)
-                    .map(|place| format!("{}:{}:{}", self.paths.shown(&place.path), place.line, place.column)),
+                leads_to: hit.leads_to.as_ref().map(|lead| &lead.place).map(|place| {
+                    format!(
+                        "{}:{}:{}",
+                        self.paths.shown(&place.path),
+                        place.line,
+                        place.column
+                    )
+                }),
             };
             write_json(&mut self.out, &record, self.is_terminal)?;
         }
@@ -154,12 +186,24 @@ impl Printer {
     }
 
     fn styled(&self, style: &str, text: &str) -> String {
-        if self.is_styled { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+        if self.is_styled {
+            format!("\x1b[{style}m{text}\x1b[0m")
+        } else {
+            text.to_owned()
+        }
     }
 
     fn text(&mut self, file: &FileHits, heading: Heading) -> io::Result<()> {
-        writeln!(self.out, "\n{}", self.styled("4", &visible(&self.paths.shown(&file.path))))?;
-        let shown = if heading.shows_all { file.hits.len() } else { file.hits.len().min(LINES_PER_FILE) };
+        writeln!(
+            self.out,
+            "\n{}",
+            self.styled("4", &visible(&self.paths.shown(&file.path)))
+        )?;
+        let shown = if heading.shows_all {
+            file.hits.len()
+        } else {
+            file.hits.len().min(LINES_PER_FILE)
+        };
         for hit in &file.hits[..shown] {
             writeln!(self.out, "{}", self.row(hit))?;
         }
@@ -170,16 +214,39 @@ impl Printer {
     }
 
     fn row(&self, hit: &Hit) -> String {
-        let pieces = Excerpt { text: &hit.text, marks: &hit.marks, room: LONGEST_LINE, unindent: usize::MAX }.pieces();
+        let pieces = Excerpt {
+            text: &hit.text,
+            marks: &hit.marks,
+            room: LONGEST_LINE,
+            unindent: usize::MAX,
+        }
+        .pieces();
         let text: String = pieces
             .into_iter()
-            .map(|piece| if piece.is_match { self.styled("1", &piece.text) } else { piece.text })
+            .map(|piece| {
+                if piece.is_match {
+                    self.styled("1", &piece.text)
+                } else {
+                    piece.text
+                }
+            })
             .collect();
         let doubt = (hit.certain == Some(false)).then(|| "?".to_owned());
-        let reason = hit.reason.as_ref().map(|reason| format!("({})", visible(reason.as_bytes())));
-        let labels = [display::scope_label(hit), display::kind_label(hit).map(str::to_owned), doubt, reason];
-        let labels: String =
-            labels.into_iter().flatten().map(|label| ["  ", &self.styled("2", &label)].concat()).collect();
+        let reason = hit
+            .reason
+            .as_ref()
+            .map(|reason| format!("({})", visible(reason.as_bytes())));
+        let labels = [
+            display::scope_label(hit),
+            display::kind_label(hit).map(str::to_owned),
+            doubt,
+            reason,
+        ];
+        let labels: String = labels
+            .into_iter()
+            .flatten()
+            .map(|label| ["  ", &self.styled("2", &label)].concat())
+            .collect();
         format!("{:>5} {text}{labels}", hit.line)
     }
 }

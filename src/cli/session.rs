@@ -47,8 +47,15 @@ impl Session {
         };
         let workspace = Workspace::open(&root, &selection, &caches)?;
         let paths = Paths::new(workspace.root(), &here);
-        let format = shared.format.unwrap_or(if io::stdout().is_terminal() { Format::Text } else { Format::Vimgrep });
-        let prefer = shared.prefer.as_ref().map(|folder| paths.folder_in_checkout(folder));
+        let format = shared.format.unwrap_or(if io::stdout().is_terminal() {
+            Format::Text
+        } else {
+            Format::Vimgrep
+        });
+        let prefer = shared
+            .prefer
+            .as_ref()
+            .map(|folder| paths.folder_in_checkout(folder));
         Ok(Session {
             workspace,
             paths,
@@ -63,7 +70,9 @@ impl Session {
     /// The folder that the command works in.
     pub fn folder(shared: &Shared) -> Result<std::path::PathBuf> {
         let folder = shared.folder.as_deref().unwrap_or(Path::new("."));
-        folder.canonicalize().with_context(|| format!("cannot open {}", folder.display()))
+        folder
+            .canonicalize()
+            .with_context(|| format!("cannot open {}", folder.display()))
     }
 
     /// Asks before a home folder or `/` is indexed.
@@ -74,7 +83,10 @@ impl Session {
         let root = crate::display::visible(crate::platform::bytes_of(self.workspace.root()));
         let mut answer = String::new();
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
-            write!(io::stderr(), "{root} does not look like a checkout. Index all of it? [y/N] ")?;
+            write!(
+                io::stderr(),
+                "{root} does not look like a checkout. Index all of it? [y/N] "
+            )?;
             io::stdin().lock().read_line(&mut answer)?;
         }
         if !answer.trim_start().starts_with(['y', 'Y']) {
@@ -89,15 +101,22 @@ impl Session {
     pub fn update(&mut self, verify: bool) -> Result<&Engine> {
         self.get_consent()?;
         let (started, mut bar) = (Instant::now(), None);
-        let (engine, unsaved) = self.workspace.refreshed(verify, &mut |Progress { done, total }| {
-            if started.elapsed() > PATIENCE {
-                let style = || {
-                    ProgressStyle::with_template("indexing {bar:30} {human_pos} of {human_len} files")
-                        .unwrap_or_else(|_| ProgressStyle::default_bar())
-                };
-                bar.get_or_insert_with(|| ProgressBar::new(total as u64).with_style(style())).set_position(done as u64);
-            }
-        });
+        let (engine, unsaved) =
+            self.workspace
+                .refreshed(verify, &mut |Progress { done, total }| {
+                    if started.elapsed() > PATIENCE {
+                        let style = || {
+                            ProgressStyle::with_template(
+                                "indexing {bar:30} {human_pos} of {human_len} files",
+                            )
+                            .unwrap_or_else(|_| ProgressStyle::default_bar())
+                        };
+                        bar.get_or_insert_with(|| {
+                            ProgressBar::new(total as u64).with_style(style())
+                        })
+                        .set_position(done as u64);
+                    }
+                });
         bar.inspect(ProgressBar::finish_and_clear);
         unsaved.inspect(|why| complain(why));
         if self.workspace.is_all_ignored(&engine) {
@@ -107,9 +126,16 @@ impl Session {
     }
 
     /// Runs `work`, and if it meets damage in the index, repairs that and runs it again.
-    pub fn with_engine<T>(&mut self, mut work: impl FnMut(&Session, &Engine) -> Result<T>) -> Result<T> {
+    pub fn with_engine<T>(
+        &mut self,
+        mut work: impl FnMut(&Session, &Engine) -> Result<T>,
+    ) -> Result<T> {
         if self.engine.is_none() {
-            self.engine = if self.refresh { None } else { self.workspace.cached() };
+            self.engine = if self.refresh {
+                None
+            } else {
+                self.workspace.cached()
+            };
         }
         let mut is_damaged = false;
         loop {

@@ -29,11 +29,15 @@ pub fn index(session: &mut Session, rebuild: bool, clear: bool) -> Result<Outcom
 
 pub fn status(session: &mut Session) -> Result<Outcome> {
     let status = session.with_engine(|session, engine| session.workspace.status(engine))?;
-    let skipped = status.skipped.iter().map(|(path, reason)| (session.paths.shown(path), reason));
+    let skipped = status
+        .skipped
+        .iter()
+        .map(|(path, reason)| (session.paths.shown(path), reason));
     let mut out = BufWriter::new(io::stdout());
     if session.format == Format::Json {
-        let skipped: Vec<_> =
-            skipped.map(|(path, reason)| serde_json::json!({ "path": path.to_string(), "reason": reason })).collect();
+        let skipped: Vec<_> = skipped
+            .map(|(path, reason)| serde_json::json!({ "path": path.to_string(), "reason": reason }))
+            .collect();
         let record = serde_json::json!({
             "root": status.root.to_string_lossy(),
             "cache": status.cache.to_string_lossy(),
@@ -76,10 +80,16 @@ pub fn tags(session: &mut Session) -> Result<Outcome> {
             // with backticks to a shell.
             let can_be_written = !symbol.name.starts_with('!')
                 && !path.contains(&b'`')
-                && ![symbol.name.as_bytes(), &path].iter().any(|field| field.iter().any(u8::is_ascii_control));
-            if can_be_written && (symbol.role == Role::Definition || symbol.kind == Kind::Prototype) {
-                let scope =
-                    if symbol.container.is_empty() { String::new() } else { format!("\tscope:{}", symbol.container) };
+                && ![symbol.name.as_bytes(), &path]
+                    .iter()
+                    .any(|field| field.iter().any(u8::is_ascii_control));
+            if can_be_written && (symbol.role == Role::Definition || symbol.kind == Kind::Prototype)
+            {
+                let scope = if symbol.container.is_empty() {
+                    String::new()
+                } else {
+                    format!("\tscope:{}", symbol.container)
+                };
                 let rest = format!(
                     "\t{};\"\tkind:{}{scope}{}",
                     symbol.line,
@@ -96,12 +106,22 @@ pub fn tags(session: &mut Session) -> Result<Outcome> {
         a.split_str("\t")
             .next()
             .cmp(&b.split_str("\t").next())
-            .then_with(|| (a.contains_str("\tkind:prototype"), a).cmp(&(b.contains_str("\tkind:prototype"), b)))
+            .then_with(|| {
+                (a.contains_str("\tkind:prototype"), a)
+                    .cmp(&(b.contains_str("\tkind:prototype"), b))
+            })
     });
     let mut out = BufWriter::new(io::stdout());
-    writeln!(out, "!_TAG_FILE_FORMAT\t2\t//\n!_TAG_FILE_SORTED\t1\t//\n!_TAG_PROGRAM_NAME\txrtui\t//")?;
+    writeln!(
+        out,
+        "!_TAG_FILE_FORMAT\t2\t//\n!_TAG_FILE_SORTED\t1\t//\n!_TAG_PROGRAM_NAME\txrtui\t//"
+    )?;
     for line in lines {
-        out.write_all(&if is_terminal { visible(&line).into_bytes() } else { line })?;
+        out.write_all(&if is_terminal {
+            visible(&line).into_bytes()
+        } else {
+            line
+        })?;
         out.write_all(b"\n")?;
     }
     out.flush()?;
@@ -111,16 +131,31 @@ pub fn tags(session: &mut Session) -> Result<Outcome> {
 /// A key press must not start indexing, so this reads the cache as it is, if there is one. A shell may expand what it
 /// is offered, so only plain identifiers are.
 pub fn names(session: &Session, prefix: &str) -> Result<Outcome> {
-    let (mut names, (scope, start)) = (BTreeSet::new(), prefix.rsplit_once("::").unwrap_or(("", prefix)));
-    let Some(engine) = session.workspace.cached().filter(|_| !prefix.is_empty()) else { return Ok(Outcome::Nothing) };
+    let (mut names, (scope, start)) = (
+        BTreeSet::new(),
+        prefix.rsplit_once("::").unwrap_or(("", prefix)),
+    );
+    let Some(engine) = session.workspace.cached().filter(|_| !prefix.is_empty()) else {
+        return Ok(Outcome::Nothing);
+    };
     engine.each_name(start, |name, container| {
-        if container.ends_with(scope) && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        if container.ends_with(scope)
+            && name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
             names.insert([&prefix[..prefix.len() - start.len()], name].concat());
             if names.len() > MOST_COMPLETIONS {
                 names.pop_last();
             }
         }
     });
-    names.iter().try_for_each(|name| writeln!(io::stdout(), "{name}"))?;
-    Ok(if names.is_empty() { Outcome::Nothing } else { Outcome::Found })
+    names
+        .iter()
+        .try_for_each(|name| writeln!(io::stdout(), "{name}"))?;
+    Ok(if names.is_empty() {
+        Outcome::Nothing
+    } else {
+        Outcome::Found
+    })
 }

@@ -15,12 +15,19 @@ pub const LINES_PER_FILE: usize = 10;
 /// 47217 as `47,217`.
 pub fn grouped(number: usize) -> String {
     let digits = number.to_string();
-    bstr::join(",", digits.as_bytes().rchunks(3).rev()).into_iter().map(char::from).collect()
+    bstr::join(",", digits.as_bytes().rchunks(3).rev())
+        .into_iter()
+        .map(char::from)
+        .collect()
 }
 
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// `(Results 1 – 3 of 3)`, which counts files.
@@ -32,9 +39,15 @@ pub fn results(files: usize) -> String {
 pub fn scope_label(hit: &Hit) -> Option<String> {
     let meaning = hit.meaning.as_ref()?;
     let scope = meaning.scope.as_deref().filter(|&scope| {
-        meaning.kind.is_none() || meaning.kind == Some(Kind::Argument) || hit.name.as_deref() != Some(scope)
+        meaning.kind.is_none()
+            || meaning.kind == Some(Kind::Argument)
+            || hit.name.as_deref() != Some(scope)
     })?;
-    Some(format!("in {}{}", visible(scope.as_bytes()), if scope.ends_with(')') { "" } else { "()" }))
+    Some(format!(
+        "in {}{}",
+        visible(scope.as_bytes()),
+        if scope.ends_with(')') { "" } else { "()" }
+    ))
 }
 
 pub fn kind_label(hit: &Hit) -> Option<&'static str> {

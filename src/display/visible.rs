@@ -28,10 +28,14 @@ pub fn glyphs(text: &[u8], tab_width: usize) -> impl Iterator<Item = (usize, Cow
     let mut column = 0;
     text.grapheme_indices().map(move |(start, _, glyph)| {
         let shown: Cow<str> = match glyph {
-            "\t" => " ".repeat(tab_width.max(1) - column % tab_width.max(1)).into(),
-            _ if glyph.chars().any(|letter| mark(letter).is_some()) => {
-                glyph.chars().map(|letter| mark(letter).unwrap_or_else(|| letter.into())).collect::<String>().into()
-            }
+            "\t" => " "
+                .repeat(tab_width.max(1) - column % tab_width.max(1))
+                .into(),
+            _ if glyph.chars().any(|letter| mark(letter).is_some()) => glyph
+                .chars()
+                .map(|letter| mark(letter).unwrap_or_else(|| letter.into()))
+                .collect::<String>()
+                .into(),
             _ => glyph.into(),
         };
         let width = shown.width();
@@ -64,8 +68,11 @@ pub fn cut_end(text: &str, room: usize) -> String {
     if text.width() <= room {
         text.to_owned()
     } else {
-        [&text[..fitting(text.as_bytes().graphemes(), room.saturating_sub(1))], if room > 0 { "…" } else { "" }]
-            .concat()
+        [
+            &text[..fitting(text.as_bytes().graphemes(), room.saturating_sub(1))],
+            if room > 0 { "…" } else { "" },
+        ]
+        .concat()
     }
 }
 
@@ -75,7 +82,8 @@ pub fn cut_start(text: &str, room: usize) -> String {
     } else {
         [
             if room > 0 { "…" } else { "" },
-            &text[text.len() - fitting(text.as_bytes().graphemes().rev(), room.saturating_sub(1))..],
+            &text
+                [text.len() - fitting(text.as_bytes().graphemes().rev(), room.saturating_sub(1))..],
         ]
         .concat()
     }
@@ -83,21 +91,37 @@ pub fn cut_start(text: &str, room: usize) -> String {
 
 /// Cuts whole folders out of the middle of a path. The file's name stays whole for as long as it can.
 pub fn cut_middle(path: &str, room: usize) -> String {
-    let Some((first, _)) = path.split_once('/').filter(|_| path.width() > room) else { return cut_start(path, room) };
-    let tails = || path.match_indices('/').map(|(slash, _)| &path[slash..]).filter(|tail| tail.len() > 1);
-    let with_first = tails().skip(1).map(|tail| format!("{first}/…{tail}")).find(|cut| cut.width() <= room);
-    let without = || tails().map(|tail| format!("…{tail}")).find(|cut| cut.width() <= room);
+    let Some((first, _)) = path.split_once('/').filter(|_| path.width() > room) else {
+        return cut_start(path, room);
+    };
+    let tails = || {
+        path.match_indices('/')
+            .map(|(slash, _)| &path[slash..])
+            .filter(|tail| tail.len() > 1)
+    };
+    let with_first = tails()
+        .skip(1)
+        .map(|tail| format!("{first}/…{tail}"))
+        .find(|cut| cut.width() <= room);
+    let without = || {
+        tails()
+            .map(|tail| format!("…{tail}"))
+            .find(|cut| cut.width() <= room)
+    };
     // The folder that holds the file says more than the first one does.
     let shortened = with_first
         .clone()
         .filter(|cut| cut.matches('/').count() > 2)
         .or_else(|| without().filter(|cut| cut.matches('/').count() > 1));
-    shortened.or(with_first).or_else(without).unwrap_or_else(|| {
-        match path.rsplit('/').next().filter(|name| name.width() <= room) {
-            Some(name) => name.to_owned(),
-            None => cut_start(path, room),
-        }
-    })
+    shortened
+        .or(with_first)
+        .or_else(without)
+        .unwrap_or_else(
+            || match path.rsplit('/').next().filter(|name| name.width() <= room) {
+                Some(name) => name.to_owned(),
+                None => cut_start(path, room),
+            },
+        )
 }
 
 /// Pads or cuts text to a width.
@@ -110,7 +134,10 @@ pub fn fit(text: &str, room: usize) -> String {
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
     let mut lines = vec![String::new()];
     for word in text.split_inclusive(' ') {
-        match lines.last_mut().filter(|line| line.is_empty() || width(line) + width(word.trim_end()) <= room) {
+        match lines
+            .last_mut()
+            .filter(|line| line.is_empty() || width(line) + width(word.trim_end()) <= room)
+        {
             Some(line) => *line += word,
             None => lines.push(word.to_owned()),
         }

@@ -70,19 +70,35 @@ impl Document {
     /// The names on a line that the cursor can stand on.
     pub fn names_on(&self, number: u32) -> Vec<Span> {
         let (source, line) = (&self.0, self.line(number));
-        let is_reserved = |word: &[u8]| source.language.is_c_family() && keywords::is_reserved(word, source.is_cpp());
-        let is_include = source.outline().includes.iter().any(|include| line.contains(include.at.start));
+        let is_reserved = |word: &[u8]| {
+            source.language.is_c_family() && keywords::is_reserved(word, source.is_cpp())
+        };
+        let is_include = source
+            .outline()
+            .includes
+            .iter()
+            .any(|include| line.contains(include.at.start));
         let words = identifiers(&source.text, line, source.language.joiners).take(512);
-        words.filter(|at| is_include || source.is_code(at.start) && !is_reserved(at.of(&source.text))).collect()
+        words
+            .filter(|at| {
+                is_include || source.is_code(at.start) && !is_reserved(at.of(&source.text))
+            })
+            .collect()
     }
 
     /// The function or class around a line: its qualified name, and the line that names it.
     pub fn enclosing(&self, number: u32) -> Option<(String, u32)> {
         let (source, line) = (&self.0, self.line(number));
-        let (_, found) = source.around(line.end.saturating_sub(1).max(line.start)).find(|(_, found)| {
-            (found.is_scope() || found.kind.is_type() || found.kind == Kind::Extension) && !found.name.is_empty()
-        })?;
-        Some((source.outline().qualified(found), source.line_of(found.at.start)))
+        let (_, found) = source
+            .around(line.end.saturating_sub(1).max(line.start))
+            .find(|(_, found)| {
+                (found.is_scope() || found.kind.is_type() || found.kind == Kind::Extension)
+                    && !found.name.is_empty()
+            })?;
+        Some((
+            source.outline().qualified(found),
+            source.line_of(found.at.start),
+        ))
     }
 
     pub fn is_same_text(&self, other: &Document) -> bool {
@@ -107,23 +123,32 @@ impl Engine {
         report: &mut dyn FnMut(Decoration),
     ) {
         let source = &document.0;
-        let lines = lines.start.clamp(1, source.line_count())..lines.end.min(source.line_count() + 1);
-        let mut span =
-            Span { start: document.line(lines.start).start, end: document.line(lines.end.saturating_sub(1)).end };
+        let lines =
+            lines.start.clamp(1, source.line_count())..lines.end.min(source.line_count() + 1);
+        let mut span = Span {
+            start: document.line(lines.start).start,
+            end: document.line(lines.end.saturating_sub(1)).end,
+        };
         span.end = span.end.min(span.start + LARGEST_WINDOW as u32);
         // A parse that starts inside a function goes astray, so it starts at the function's head if that is near.
         let head = source
             .scope_at(span.start)
             .map(|(_, function)| function.extent.start)
             .filter(|&head| (span.start - head) as usize <= LARGEST_WINDOW / 4);
-        let colours = source.colours(Span { start: head.unwrap_or(span.start), ..span });
+        let colours = source.colours(Span {
+            start: head.unwrap_or(span.start),
+            ..span
+        });
         let names = regions::code_spans(source.regions(), span)
             .flat_map(|code| identifiers(&source.text, code, source.language.joiners));
-        let defined = names
-            .take_while(|_| !cancel.is_cancelled())
-            .filter(|&at| !source.language.is_plain() && source.kind_and_role(at).1 == Role::Definition);
-        let mut decoration =
-            Decoration { colours, emphases: defined.map(|at| (at, Emphasis::Definition)).collect(), off: Vec::new() };
+        let defined = names.take_while(|_| !cancel.is_cancelled()).filter(|&at| {
+            !source.language.is_plain() && source.kind_and_role(at).1 == Role::Definition
+        });
+        let mut decoration = Decoration {
+            colours,
+            emphases: defined.map(|at| (at, Emphasis::Definition)).collect(),
+            off: Vec::new(),
+        };
         report(decoration.clone());
         let navigator = self.navigator(None, cancel);
         decoration.off = Resolver::new(&navigator, source).arms_that_are_off();
@@ -131,10 +156,16 @@ impl Engine {
         let mut declared: Vec<_> = decoration
             .emphases
             .iter_mut()
-            .filter_map(|(at, emphasis)| Some((Decl::new(source, source.declared_at(at.start)?), emphasis)))
+            .filter_map(|(at, emphasis)| {
+                Some((Decl::new(source, source.declared_at(at.start)?), emphasis))
+            })
             .collect();
         declared.sort_by_key(|(decl, _)| decl.at.start.abs_diff(middle));
-        for (decl, emphasis) in declared.into_iter().take(MOST_CHECKED).take_while(|_| !cancel.is_cancelled()) {
+        for (decl, emphasis) in declared
+            .into_iter()
+            .take(MOST_CHECKED)
+            .take_while(|_| !cancel.is_cancelled())
+        {
             if navigator.is_unreferenced(&decl) {
                 *emphasis = Emphasis::Unreferenced;
             }
@@ -142,7 +173,12 @@ impl Engine {
         report(decoration);
     }
 
-    pub(super) fn hover(&self, place: &Place, prefer: Option<&str>, cancel: &Cancel) -> Option<Hover> {
+    pub(super) fn hover(
+        &self,
+        place: &Place,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+    ) -> Option<Hover> {
         let navigator = self.navigator(prefer, cancel);
         let (source, at) = navigator.name_at(place).ok()?;
         let resolver = Resolver::new(&navigator, &source);
@@ -157,14 +193,22 @@ impl Engine {
             {
                 head(own, decl.extent)
             }
-            Entity::Declared(decl) if decl.body.start > decl.at.start => {
-                head(own, Span { end: decl.body.start, ..decl.extent })
-            }
+            Entity::Declared(decl) if decl.body.start > decl.at.start => head(
+                own,
+                Span {
+                    end: decl.body.start,
+                    ..decl.extent
+                },
+            ),
             Entity::Local(_, local) if local.specifiers.of(&own.text).contains_str("auto") => {
                 format!("{} {}", resolver.type_of_entity(entity), entity.name())
             }
             Entity::Local(_, local) if !local.specifiers.is_empty() => {
-                format!("{} {}", head(own, local.specifiers), head(own, local.declarator))
+                format!(
+                    "{} {}",
+                    head(own, local.specifiers),
+                    head(own, local.declarator)
+                )
             }
             _ => head(own, own.line_around(entity.at().start)),
         };
@@ -176,21 +220,48 @@ impl Engine {
                 .map(|decl| navigator.declarations_of(decl))
                 .unwrap_or_default()
         };
-        let comment = entity.decl().and_then(comment_above).or_else(|| declarations().iter().find_map(comment_above));
-        Some(Hover { signature, comment: comment.unwrap_or_default(), is_certain: answer.is_certain })
+        let comment = entity
+            .decl()
+            .and_then(comment_above)
+            .or_else(|| declarations().iter().find_map(comment_above));
+        Some(Hover {
+            signature,
+            comment: comment.unwrap_or_default(),
+            is_certain: answer.is_certain,
+        })
     }
 }
 
 fn head(source: &Source, span: Span) -> String {
-    condensed(Span { end: span.end.min(span.start + LONGEST_HOVER as u32), ..span }.of(&source.text))
+    condensed(
+        Span {
+            end: span.end.min(span.start + LONGEST_HOVER as u32),
+            ..span
+        }
+        .of(&source.text),
+    )
 }
 
 /// The comments that stand directly above a declaration, or after it on its line, without their markers.
 fn comment_above(decl: &Decl) -> Option<String> {
     let (source, mut start) = (&decl.source, decl.extent.start);
     let mut comments = Vec::new();
-    for region in regions::within(source.regions(), Span { start: 0, end: start }).iter().rev().take(40) {
-        let gap = Span { start: region.span.end, end: start }.of(&source.text);
+    for region in regions::within(
+        source.regions(),
+        Span {
+            start: 0,
+            end: start,
+        },
+    )
+    .iter()
+    .rev()
+    .take(40)
+    {
+        let gap = Span {
+            start: region.span.end,
+            end: start,
+        }
+        .of(&source.text);
         if !region.is_comment
             || !gap.trim_ascii().is_empty()
             || gap.find_iter("\n").count() > 1
@@ -201,7 +272,10 @@ fn comment_above(decl: &Decl) -> Option<String> {
         comments.insert(0, region.span);
         start = region.span.start;
     }
-    let rest_of_line = Span { start: decl.at.end, end: source.line_around(decl.at.start).end };
+    let rest_of_line = Span {
+        start: decl.at.end,
+        end: source.line_around(decl.at.start).end,
+    };
     comments.extend(
         regions::within(source.regions(), rest_of_line)
             .iter()

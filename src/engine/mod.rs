@@ -61,7 +61,11 @@ impl std::error::Error for Damaged {}
 impl Engine {
     fn new(checkout: Arc<Checkout>, snapshot: Snapshot, sources: Arc<Sources>) -> Engine {
         Engine {
-            corpus: Corpus { checkout, snapshot, sources },
+            corpus: Corpus {
+                checkout,
+                snapshot,
+                sources,
+            },
             catalogue: Catalogue::default(),
             narrowing: Mutex::default(),
         }
@@ -73,15 +77,31 @@ impl Engine {
 
     /// Passes on a result only if nothing that it was made from was damaged.
     fn checked<T>(&self, result: T) -> Result<T> {
-        if self.corpus.snapshot.is_damaged() { Err(Damaged.into()) } else { Ok(result) }
+        if self.corpus.snapshot.is_damaged() {
+            Err(Damaged.into())
+        } else {
+            Ok(result)
+        }
     }
 
     /// Reports the best symbols so far from time to time, and last the final list.
-    pub fn symbols(&self, search: &SymbolSearch, cancel: &Cancel, report: &mut dyn FnMut(Symbols)) -> Result<()> {
-        let search = SymbolSearch { prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()), ..*search };
-        symbols::find(&self.corpus, &search, &mut lock(&self.narrowing), cancel, &mut |found| {
-            self.checked(found).into_iter().for_each(&mut *report)
-        });
+    pub fn symbols(
+        &self,
+        search: &SymbolSearch,
+        cancel: &Cancel,
+        report: &mut dyn FnMut(Symbols),
+    ) -> Result<()> {
+        let search = SymbolSearch {
+            prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()),
+            ..*search
+        };
+        symbols::find(
+            &self.corpus,
+            &search,
+            &mut lock(&self.narrowing),
+            cancel,
+            &mut |found| self.checked(found).into_iter().for_each(&mut *report),
+        );
         self.checked(())
     }
 
@@ -89,10 +109,22 @@ impl Engine {
     pub fn hits_of(&self, symbols: &[Symbol]) -> Vec<FileHits> {
         let in_one_file = |symbols: &[Symbol]| {
             let source = self.corpus.source(&symbols[0].path)?;
-            let hit = |symbol: &Symbol| Some(Hit::on_declaration(&source, source.declaration(symbol.locate(&source)?)));
-            Some(FileHits::new(&source, symbols.iter().filter_map(hit).collect())).filter(|file| !file.hits.is_empty())
+            let hit = |symbol: &Symbol| {
+                Some(Hit::on_declaration(
+                    &source,
+                    source.declaration(symbol.locate(&source)?),
+                ))
+            };
+            Some(FileHits::new(
+                &source,
+                symbols.iter().filter_map(hit).collect(),
+            ))
+            .filter(|file| !file.hits.is_empty())
         };
-        symbols.chunk_by(|a, b| a.path == b.path).filter_map(in_one_file).collect()
+        symbols
+            .chunk_by(|a, b| a.path == b.path)
+            .filter_map(in_one_file)
+            .collect()
     }
 
     /// Calls `visit` with each symbol, and whether it is local to its file, in no order.
@@ -103,7 +135,12 @@ impl Engine {
                     visit(Symbol::new(file, entry), entry.is_file_local);
                 }
             };
-            if self.corpus.checkout.stamp(file.path()).is_ok_and(|(stamp, _)| stamp.matches(file.stamp())) {
+            if self
+                .corpus
+                .checkout
+                .stamp(file.path())
+                .is_ok_and(|(stamp, _)| stamp.matches(file.stamp()))
+            {
                 file.each_entry(visit);
             } else if let Some(source) = self.corpus.glance(file) {
                 entries_of(&source.text, source.outline(), &mut visit);
@@ -117,7 +154,10 @@ impl Engine {
         for file in self.corpus.snapshot.files() {
             file.each_entry(|entry| {
                 if entry.name.starts_with(prefix.as_bytes()) {
-                    visit(&String::from_utf8_lossy(entry.name), &String::from_utf8_lossy(entry.container));
+                    visit(
+                        &String::from_utf8_lossy(entry.name),
+                        &String::from_utf8_lossy(entry.container),
+                    );
                 }
             });
         }
@@ -128,10 +168,14 @@ impl Engine {
         let cancel = Cancel::default();
         let navigator = self.navigator(None, &cancel);
         let Target::Place(place) = target else {
-            return Err(anyhow!("a macro call is named by its place, as path:line:column"));
+            return Err(anyhow!(
+                "a macro call is named by its place, as path:line:column"
+            ));
         };
         let (source, at) = navigator.name_at(place)?;
-        self.checked(Resolver::new(&navigator, &source).expansion_at(at.start, levels.unwrap_or(usize::MAX)))
+        self.checked(
+            Resolver::new(&navigator, &source).expansion_at(at.start, levels.unwrap_or(usize::MAX)),
+        )
     }
 
     /// The file that a path from a log or a compiler means. It may be absolute, or relative to another folder.
@@ -142,10 +186,18 @@ impl Engine {
                 .take_while(|(a, b)| a == b)
                 .count()
         };
-        let files = self.corpus.snapshot.files_named(crate::checkout::file_name(written));
+        let files = self
+            .corpus
+            .snapshot
+            .files_named(crate::checkout::file_name(written));
         files
             .min_by_key(|file| {
-                (std::cmp::Reverse(shared(file.path())), file.provenance().distance(), file.path().len(), file.path())
+                (
+                    std::cmp::Reverse(shared(file.path())),
+                    file.provenance().distance(),
+                    file.path().len(),
+                    file.path(),
+                )
             })
             .map(|file| file.path().to_owned())
     }

@@ -89,12 +89,18 @@ impl Section {
 impl Summary {
     fn of(subject: &Subject) -> Summary {
         let entities = &subject.answer.entities;
-        let is_origin = |(source, at): &(std::sync::Arc<crate::source::Source>, crate::lang::Span)| {
-            entities.iter().any(|entity| entity.at() == *at && entity.source().path == source.path)
-        };
+        let is_origin =
+            |(source, at): &(std::sync::Arc<crate::source::Source>, crate::lang::Span)| {
+                entities
+                    .iter()
+                    .any(|entity| entity.at() == *at && entity.source().path == source.path)
+            };
         Summary {
             subject: entities.first().map(crate::navigate::Entity::qualified),
-            class: entities.first().filter(|first| first.kind().is_class()).map(|class| class.name().to_owned()),
+            class: entities
+                .first()
+                .filter(|first| first.kind().is_class())
+                .map(|class| class.name().to_owned()),
             note: Some(subject.answer.reason.clone()).filter(|reason| !reason.is_empty()),
             is_at_definition: subject.origin.as_ref().is_some_and(is_origin),
             is_unknown: entities.is_empty(),
@@ -102,7 +108,10 @@ impl Summary {
     }
 
     fn noting(note: String) -> Summary {
-        Summary { note: Some(note), ..Summary::default() }
+        Summary {
+            note: Some(note),
+            ..Summary::default()
+        }
     }
 }
 
@@ -121,17 +130,35 @@ impl Engine {
                 files.retain_mut(|file| keep_passing(file, self.language_of(&file.path), only));
             }
             if !self.corpus.snapshot.is_damaged() {
-                take(Batch { section, files, progress });
+                take(Batch {
+                    section,
+                    files,
+                    progress,
+                });
             }
         };
         let (navigator, done) = (self.navigator(prefer, cancel), Progress::default());
         let summary = match question {
-            Question::Search { query, order, near, explained } => {
+            Question::Search {
+                query,
+                order,
+                near,
+                explained,
+            } => {
                 match query.message() {
-                    Some(text) => give(Section::Whole, message::search(&self.corpus, text, query, cancel), done),
+                    Some(text) => give(
+                        Section::Whole,
+                        message::search(&self.corpus, text, query, cancel),
+                        done,
+                    ),
                     None => lines::search(
                         &self.corpus,
-                        &LineSearch { query, order: *order, near, explained: *explained },
+                        &LineSearch {
+                            query,
+                            order: *order,
+                            near,
+                            explained: *explained,
+                        },
                         cancel,
                         &mut |files, progress| give(Section::Whole, files, progress),
                     ),
@@ -139,25 +166,43 @@ impl Engine {
                 Ok(Summary::default())
             }
             Question::Follow { relation, target } => {
-                let subject =
-                    navigator.follow(*relation, target, &mut |files, progress| give(Section::Whole, files, progress));
+                let subject = navigator.follow(*relation, target, &mut |files, progress| {
+                    give(Section::Whole, files, progress)
+                });
                 subject.map(|subject| subject.as_ref().map(Summary::of).unwrap_or_default())
             }
             Question::Page(target) => page(&navigator, target, &mut give),
-            Question::Reach { from, to } => reach(&navigator, from, to, &mut |files| give(Section::Whole, files, done)),
+            Question::Reach { from, to } => reach(&navigator, from, to, &mut |files| {
+                give(Section::Whole, files, done)
+            }),
             Question::Unused(path) => {
                 ensure!(
-                    self.corpus.snapshot.all_files().any(|file| is_within(file.path(), path)) || path.is_empty(),
+                    self.corpus
+                        .snapshot
+                        .all_files()
+                        .any(|file| is_within(file.path(), path))
+                        || path.is_empty(),
                     "there is no indexed file at {path}"
                 );
-                navigator.unused(path, &mut |files, progress| give(Section::Whole, files, progress));
+                navigator.unused(path, &mut |files, progress| {
+                    give(Section::Whole, files, progress)
+                });
                 Ok(Summary::default())
             }
             Question::Outline(path) => navigator.read(path).map(|source| {
-                let listed =
-                    source.in_order().iter().map(|&index| source.declaration(index)).filter(|found| found.is_listed());
-                let hits: Vec<Hit> = listed.map(|found| Hit::on_declaration(&source, found)).collect();
-                give(Section::Whole, Vec::from_iter((!hits.is_empty()).then(|| FileHits::new(&source, hits))), done);
+                let listed = source
+                    .in_order()
+                    .iter()
+                    .map(|&index| source.declaration(index))
+                    .filter(|found| found.is_listed());
+                let hits: Vec<Hit> = listed
+                    .map(|found| Hit::on_declaration(&source, found))
+                    .collect();
+                give(
+                    Section::Whole,
+                    Vec::from_iter((!hits.is_empty()).then(|| FileHits::new(&source, hits))),
+                    done,
+                );
                 Summary::default()
             }),
         };
@@ -165,8 +210,15 @@ impl Engine {
     }
 
     fn language_of(&self, path: &[u8]) -> &'static Language {
-        let indexed = self.corpus.snapshot.files_named(file_name(path)).find(|file| file.path() == path);
-        indexed.map_or_else(|| Language::of(file_name(path), b""), |file| file.language())
+        let indexed = self
+            .corpus
+            .snapshot
+            .files_named(file_name(path))
+            .find(|file| file.path() == path);
+        indexed.map_or_else(
+            || Language::of(file_name(path), b""),
+            |file| file.language(),
+        )
     }
 
     /// Names near one that has no hits.
@@ -176,8 +228,10 @@ impl Engine {
             Term::Fuzzy(name) => Some(name.as_str()),
             _ => None,
         });
-        name.map(|name| symbols::nearest_names(&self.corpus, crate::lang::split_qualified(name).1, cancel))
-            .unwrap_or_default()
+        name.map(|name| {
+            symbols::nearest_names(&self.corpus, crate::lang::split_qualified(name).1, cancel)
+        })
+        .unwrap_or_default()
     }
 }
 
@@ -187,10 +241,14 @@ fn keep_passing(file: &mut FileHits, language: &Language, only: &Query) -> bool 
     file.hits.retain(|hit| {
         only.allows(|term| match term {
             Term::Text(text) => Some(text.regex.is_match(&hit.text)),
-            Term::Refs(name) | Term::Defs(name) => {
-                Some(hit.name.as_ref().is_some_and(|own| name.matches(own.as_bytes())))
-            }
-            term => term.of_file(path, language).or_else(|| term.of_line(hit.meaning.as_deref()?)),
+            Term::Refs(name) | Term::Defs(name) => Some(
+                hit.name
+                    .as_ref()
+                    .is_some_and(|own| name.matches(own.as_bytes())),
+            ),
+            term => term
+                .of_file(path, language)
+                .or_else(|| term.of_line(hit.meaning.as_deref()?)),
         })
     });
     !file.hits.is_empty()
@@ -204,11 +262,10 @@ fn page(
     let mut subject = navigator.subject(target)?;
     let summary = Summary::of(&subject);
     subject.answer.entities = subject.symbols();
-    let is_class = subject
-        .answer
-        .entities
-        .iter()
-        .any(|entity| entity.kind().is_class() || entity.kind() == crate::lang::Kind::Multiclass);
+    let is_class =
+        subject.answer.entities.iter().any(|entity| {
+            entity.kind().is_class() || entity.kind() == crate::lang::Kind::Multiclass
+        });
     let sections = [
         (Relation::Definitions, Section::Definitions),
         (Relation::Declarations, Section::Declarations),
@@ -216,18 +273,35 @@ fn page(
         (Relation::Derived, Section::Derived),
         (Relation::Overrides, Section::Overrides),
     ];
-    for (relation, section) in sections.into_iter().filter(|&(relation, _)| relation != Relation::Derived || is_class) {
+    for (relation, section) in sections
+        .into_iter()
+        .filter(|&(relation, _)| relation != Relation::Derived || is_class)
+    {
         navigator.relate(relation, &subject, &mut |files, progress| {
             let is_doubtful = |file: &FileHits| {
-                section == Section::References && file.hits.iter().all(|hit| hit.certain == Some(false))
+                section == Section::References
+                    && file.hits.iter().all(|hit| hit.certain == Some(false))
             };
-            give(if files.first().is_some_and(is_doubtful) { Section::Candidates } else { section }, files, progress);
+            give(
+                if files.first().is_some_and(is_doubtful) {
+                    Section::Candidates
+                } else {
+                    section
+                },
+                files,
+                progress,
+            );
         });
     }
     Ok(summary)
 }
 
-fn reach(navigator: &Navigator, from: &Target, to: &Target, give: &mut dyn FnMut(Vec<FileHits>)) -> Result<Summary> {
+fn reach(
+    navigator: &Navigator,
+    from: &Target,
+    to: &Target,
+    give: &mut dyn FnMut(Vec<FileHits>),
+) -> Result<Summary> {
     let symbols = |target: &Target| {
         let symbols = navigator.subject(target)?.symbols();
         let named = match target {
@@ -237,29 +311,40 @@ fn reach(navigator: &Navigator, from: &Target, to: &Target, give: &mut dyn FnMut
                 format!("the name at {}:{}", place.path, place.line)
             }
         };
-        if symbols.is_empty() { Err(anyhow!("found no definition of {named}")) } else { Ok(symbols) }
+        if symbols.is_empty() {
+            Err(anyhow!("found no definition of {named}"))
+        } else {
+            Ok(symbols)
+        }
     };
     let (from, to) = match symbols(from).and_then(|from| Ok((from, symbols(to)?))) {
         Ok(ends) => ends,
         Err(error) if matches!((from, to), (Target::Name(_), Target::Name(_))) => {
-            return Ok(Summary { is_unknown: true, ..Summary::noting(error.to_string()) });
+            return Ok(Summary {
+                is_unknown: true,
+                ..Summary::noting(error.to_string())
+            });
         }
         Err(error) => return Err(error),
     };
     let start = from
         .iter()
-        .find(|entity| entity.decl().is_some_and(|decl| decl.is_scope() && decl.role() == Role::Definition))
+        .find(|entity| {
+            entity
+                .decl()
+                .is_some_and(|decl| decl.is_scope() && decl.role() == Role::Definition)
+        })
         .unwrap_or(&from[0]);
     Ok(match navigator.reach(start, &to) {
         Chain::Found(calls) => {
             give(calls);
             Summary::default()
         }
-        Chain::None { functions } => {
-            Summary::noting(format!("found no chain of calls: the search ran out after {functions} functions"))
-        }
-        Chain::GaveUp { functions } => {
-            Summary::noting(format!("gave up after {functions} functions: a longer chain may exist"))
-        }
+        Chain::None { functions } => Summary::noting(format!(
+            "found no chain of calls: the search ran out after {functions} functions"
+        )),
+        Chain::GaveUp { functions } => Summary::noting(format!(
+            "gave up after {functions} functions: a longer chain may exist"
+        )),
     })
 }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use bstr::BString;
 use crossbeam_channel::Sender;
 
-use super::{Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace};
+use super::{
+    Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace,
+};
 use crate::index::{Freshness, Indexer, News, Provenance, Warning};
 use crate::navigate::Target;
 use crate::platform;
@@ -133,27 +135,44 @@ impl Service {
         refresh: bool,
         reply: impl Fn(Ticket, Reply) + Send + Sync + 'static,
     ) -> std::io::Result<Service> {
-        let shared = Arc::new(Shared { engine: Mutex::default(), opened: Condvar::new(), reply: Box::new(reply) });
+        let shared = Arc::new(Shared {
+            engine: Mutex::default(),
+            opened: Condvar::new(),
+            reply: Box::new(reply),
+        });
         let (listener, sources) = (shared.clone(), Arc::<Sources>::default());
-        let indexer =
-            Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| listener.hear(news, &sources));
+        let indexer = Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| {
+            listener.hear(news, &sources)
+        });
         let start_worker = |_| {
             let (sender, jobs) = crossbeam_channel::unbounded::<Job>();
             let (shared, indexer) = (shared.clone(), indexer.clone());
             let work = move || {
                 let jobs = std::iter::from_fn(|| platform::rest(&jobs).ok());
-                jobs.filter(|job| !job.cancel.is_cancelled()).for_each(|job| shared.run(job, &indexer))
+                jobs.filter(|job| !job.cancel.is_cancelled())
+                    .for_each(|job| shared.run(job, &indexer))
             };
-            std::thread::Builder::new().stack_size(parallel::STACK).spawn(work).map(|_| (sender, Cancel::default()))
+            std::thread::Builder::new()
+                .stack_size(parallel::STACK)
+                .spawn(work)
+                .map(|_| (sender, Cancel::default()))
         };
-        Ok(Service { slots: (0..SLOTS).map(start_worker).collect::<Result<_, _>>()?, indexer })
+        Ok(Service {
+            slots: (0..SLOTS).map(start_worker).collect::<Result<_, _>>()?,
+            indexer,
+        })
     }
 
     pub fn submit(&mut self, ticket: Ticket, request: Request, prefer: Option<String>) {
         self.indexer.note_use();
         let (jobs, running) = &mut self.slots[request.slot() as usize];
         std::mem::take(running).cancel();
-        let _ = jobs.send(Job { ticket, request, prefer, cancel: running.clone() });
+        let _ = jobs.send(Job {
+            ticket,
+            request,
+            prefer,
+            cancel: running.clone(),
+        });
     }
 
     pub fn cancel(&self, slot: Slot) {
@@ -162,7 +181,15 @@ impl Service {
 }
 
 impl Shared {
-    fn hear(&self, News { index, freshness, warning }: News, sources: &Arc<Sources>) {
+    fn hear(
+        &self,
+        News {
+            index,
+            freshness,
+            warning,
+        }: News,
+        sources: &Arc<Sources>,
+    ) {
         let (has_changed, mut engine) = (index.is_some(), lock(&self.engine));
         if let Some((checkout, snapshot)) = index {
             *engine = Some(Arc::new(Engine::new(checkout, snapshot, sources.clone())));
@@ -171,7 +198,15 @@ impl Shared {
         let current = engine.clone();
         drop(engine);
         let files = current.map_or(0, |engine| engine.corpus.snapshot.files().count());
-        (self.reply)(Ticket::default(), Reply::Index { has_changed, files, freshness, warning });
+        (self.reply)(
+            Ticket::default(),
+            Reply::Index {
+                has_changed,
+                files,
+                freshness,
+                warning,
+            },
+        );
     }
 
     fn run(&self, job: Job, indexer: &Indexer) {
@@ -193,7 +228,9 @@ impl Shared {
             Err(error) | Ok(Err(error)) if error.is::<Damaged>() => {
                 indexer.repair();
                 let is_damaged = |engine: &mut Option<Arc<Engine>>| {
-                    engine.as_ref().is_none_or(|engine| engine.corpus.snapshot.is_damaged())
+                    engine
+                        .as_ref()
+                        .is_none_or(|engine| engine.corpus.snapshot.is_damaged())
                 };
                 drop(self.opened.wait_while(lock(&self.engine), is_damaged));
                 reply(Reply::Repaired);
@@ -215,10 +252,19 @@ impl Engine {
         match request {
             Request::Symbols { query, hidden } => {
                 let mut is_empty = true;
-                self.symbols(&SymbolSearch { query: &query, limit: LISTED, prefer, hidden }, cancel, &mut |symbols| {
-                    is_empty = symbols.best.is_empty();
-                    reply(Reply::Symbols(symbols));
-                })?;
+                self.symbols(
+                    &SymbolSearch {
+                        query: &query,
+                        limit: LISTED,
+                        prefer,
+                        hidden,
+                    },
+                    cancel,
+                    &mut |symbols| {
+                        is_empty = symbols.best.is_empty();
+                        reply(Reply::Symbols(symbols));
+                    },
+                )?;
                 if is_empty {
                     reply(Reply::Nearest(self.nearest_names(&query, cancel)));
                 }
@@ -227,7 +273,9 @@ impl Engine {
                 let (paths, total) = files::find(&self.corpus, &pattern, LISTED, cancel);
                 reply(Reply::Files(paths, total));
             }
-            Request::Hits(question) | Request::Lookup(question) => self.serve_hits(&question, prefer, cancel, reply)?,
+            Request::Hits(question) | Request::Lookup(question) => {
+                self.serve_hits(&question, prefer, cancel, reply)?
+            }
             Request::Explain { files, context } => reply(Reply::Explained(
                 files
                     .into_iter()
@@ -237,11 +285,14 @@ impl Engine {
             )),
             Request::Document(path) => reply(Reply::Document(self.document(&path)?)),
             Request::Decorate(document, lines) => {
-                self.decorate(&document, lines, cancel, &mut |decoration| reply(Reply::Decoration(decoration)))
+                self.decorate(&document, lines, cancel, &mut |decoration| {
+                    reply(Reply::Decoration(decoration))
+                })
             }
-            Request::Hover(place) => {
-                self.hover(&place, prefer, cancel).into_iter().for_each(|hover| reply(Reply::Hover(hover)))
-            }
+            Request::Hover(place) => self
+                .hover(&place, prefer, cancel)
+                .into_iter()
+                .for_each(|hover| reply(Reply::Hover(hover))),
             Request::Blame(document) => reply(Reply::Blame(
                 self.corpus
                     .checkout
@@ -258,8 +309,14 @@ impl Engine {
                 let navigator = self.navigator(prefer, cancel);
                 let path = navigator
                     .companion(&*navigator.read(&path)?)
-                    .ok_or_else(|| anyhow::anyhow!("found no header or source file that goes with this one"))?;
-                reply(Reply::Place(Place { path, line: 1, column: 1 }));
+                    .ok_or_else(|| {
+                        anyhow::anyhow!("found no header or source file that goes with this one")
+                    })?;
+                reply(Reply::Place(Place {
+                    path,
+                    line: 1,
+                    column: 1,
+                }));
             }
             Request::Locate(place) => {
                 let path = self
@@ -281,7 +338,10 @@ impl Engine {
         let (mut due, mut is_empty) = (Instant::now() + PROGRESS_INTERVAL, true);
         let summary = self.ask(question, &Query::default(), prefer, cancel, &mut |batch| {
             if !batch.files.is_empty() || Instant::now() > due {
-                (due, is_empty) = (Instant::now() + PROGRESS_INTERVAL, is_empty && batch.files.is_empty());
+                (due, is_empty) = (
+                    Instant::now() + PROGRESS_INTERVAL,
+                    is_empty && batch.files.is_empty(),
+                );
                 reply(Reply::Hits(batch));
             }
         })?;
@@ -293,14 +353,18 @@ impl Engine {
     }
 
     fn explained(&self, mut file: FileHits, context: u32) -> (FileHits, Vec<(u32, BString)>) {
-        let Some(source) = self.corpus.source(&file.path) else { return (file, Vec::new()) };
+        let Some(source) = self.corpus.source(&file.path) else {
+            return (file, Vec::new());
+        };
         file.hits.iter_mut().for_each(|hit| hit.explain(&source));
         let numbers = file
             .hits
             .iter()
             .filter(|_| context > 0)
             .flat_map(|hit| hit.line.saturating_sub(context)..=hit.line + context);
-        let lines = numbers.filter_map(|number| Some((number, source.line(number)?.of(&source.text).into()))).collect();
+        let lines = numbers
+            .filter_map(|number| Some((number, source.line(number)?.of(&source.text).into())))
+            .collect();
         (file, lines)
     }
 }

@@ -32,7 +32,10 @@ impl Workspace {
     /// `all_caches` is the folder that holds every checkout's cache.
     pub fn open(root: &Path, selection: &Selection, all_caches: &Path) -> Result<Workspace> {
         let checkout = Checkout::open(root, selection)?;
-        Ok(Workspace { cache: Cache::new(all_caches, &checkout.root), checkout: Arc::new(checkout) })
+        Ok(Workspace {
+            cache: Cache::new(all_caches, &checkout.root),
+            checkout: Arc::new(checkout),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -45,7 +48,9 @@ impl Workspace {
     }
 
     pub fn clear(&self) -> Result<()> {
-        self.cache.clear().with_context(|| format!("cannot delete {}", self.cache.folder.display()))
+        self.cache
+            .clear()
+            .with_context(|| format!("cannot delete {}", self.cache.folder.display()))
     }
 
     /// Removes the caches of checkouts that no longer exist.
@@ -60,7 +65,11 @@ impl Workspace {
     }
 
     /// Brings the index up to date. `verify` checks every byte of it first. The message says why it could not be saved.
-    pub fn refreshed(&self, verify: bool, progress: &mut dyn FnMut(Progress)) -> (Engine, Option<String>) {
+    pub fn refreshed(
+        &self,
+        verify: bool,
+        progress: &mut dyn FnMut(Progress),
+    ) -> (Engine, Option<String>) {
         let ((snapshot, is_whole), reach) = (self.cache.load(&self.checkout), Reach::everything());
         let listed = std::thread::scope(|scope| {
             if verify {
@@ -68,14 +77,23 @@ impl Workspace {
             }
             self.checkout.list(&reach).files
         });
-        let updated =
-            update(&self.checkout, &self.cache, (&snapshot, is_whole), (&reach, listed), &mut |_: &Snapshot, done| {
-                progress(done)
-            });
+        let updated = update(
+            &self.checkout,
+            &self.cache,
+            (&snapshot, is_whole),
+            (&reach, listed),
+            &mut |_: &Snapshot, done| progress(done),
+        );
         let unsaved = updated.unsaved.map(|error| {
-            format!("cannot write the cache in {} ({error}); working from memory", self.cache.folder.display())
+            format!(
+                "cannot write the cache in {} ({error}); working from memory",
+                self.cache.folder.display()
+            )
         });
-        (Engine::new(self.checkout.clone(), updated.snapshot, Arc::default()), unsaved)
+        (
+            Engine::new(self.checkout.clone(), updated.snapshot, Arc::default()),
+            unsaved,
+        )
     }
 
     /// The hits, with the meanings that they lack.
@@ -88,14 +106,19 @@ impl Workspace {
 
     /// Whether ignore rules, and nothing else, leave the checkout with no file.
     pub fn is_all_ignored(&self, engine: &Engine) -> bool {
-        self.checkout.is_all_ignored(engine.corpus.snapshot.all_files().map(|file| file.path()))
+        self.checkout
+            .is_all_ignored(engine.corpus.snapshot.all_files().map(|file| file.path()))
     }
 
     pub fn status(&self, engine: &Engine) -> Result<Status> {
         let (snapshot, mut symbols) = (&engine.corpus.snapshot, 0);
-        snapshot.files().for_each(|file| file.each_entry(|entry| symbols += usize::from(entry.kind.is_listed())));
-        let mut skipped: Vec<_> =
-            snapshot.all_files().filter_map(|file| Some((file.path().to_owned(), file.trouble()?))).collect();
+        snapshot.files().for_each(|file| {
+            file.each_entry(|entry| symbols += usize::from(entry.kind.is_listed()))
+        });
+        let mut skipped: Vec<_> = snapshot
+            .all_files()
+            .filter_map(|file| Some((file.path().to_owned(), file.trouble()?)))
+            .collect();
         skipped.sort();
         engine.checked(Status {
             root: self.root().to_owned(),

@@ -146,11 +146,18 @@ impl From<KeyEvent> for Key {
         let modifiers = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
         match (event.code, modifiers) {
             // Terminals send one byte for each of these pairs.
-            (KeyCode::Char('5'), KeyModifiers::CONTROL) => Key { code: KeyCode::Char(']'), modifiers },
-            (KeyCode::Char('h'), KeyModifiers::CONTROL) => {
-                Key { code: KeyCode::Backspace, modifiers: KeyModifiers::NONE }
-            }
-            (KeyCode::Char('j'), KeyModifiers::CONTROL) => Key { code: KeyCode::Enter, modifiers: KeyModifiers::NONE },
+            (KeyCode::Char('5'), KeyModifiers::CONTROL) => Key {
+                code: KeyCode::Char(']'),
+                modifiers,
+            },
+            (KeyCode::Char('h'), KeyModifiers::CONTROL) => Key {
+                code: KeyCode::Backspace,
+                modifiers: KeyModifiers::NONE,
+            },
+            (KeyCode::Char('j'), KeyModifiers::CONTROL) => Key {
+                code: KeyCode::Enter,
+                modifiers: KeyModifiers::NONE,
+            },
             (code, _) => Key { code, modifiers },
         }
     }
@@ -158,18 +165,31 @@ impl From<KeyEvent> for Key {
 
 impl Key {
     fn parse(text: &str) -> Option<Key> {
-        let held = [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)]
-            .into_iter()
-            .find(|(prefix, _)| text.to_lowercase().starts_with(prefix));
+        let held = [
+            ("ctrl-", KeyModifiers::CONTROL),
+            ("alt-", KeyModifiers::ALT),
+        ]
+        .into_iter()
+        .find(|(prefix, _)| text.to_lowercase().starts_with(prefix));
         let (name, modifiers) = held.map_or((text, KeyModifiers::NONE), |(prefix, modifiers)| {
             (text.get(prefix.len()..).unwrap_or_default(), modifiers)
         });
-        let named = NAMED_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, code)| code);
+        let named = NAMED_KEYS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|&(_, code)| code);
         let letter = name.parse::<char>().ok().map(|letter| {
-            KeyCode::Char(if modifiers == KeyModifiers::CONTROL { letter.to_ascii_lowercase() } else { letter })
+            KeyCode::Char(if modifiers == KeyModifiers::CONTROL {
+                letter.to_ascii_lowercase()
+            } else {
+                letter
+            })
         });
         let function = || Some(KeyCode::F(name.strip_prefix(['f', 'F'])?.parse().ok()?));
-        Some(Key { code: named.or(letter).or_else(function)?, modifiers })
+        Some(Key {
+            code: named.or(letter).or_else(function)?,
+            modifiers,
+        })
     }
 
     /// Whether a line of input takes it as text or as an edit.
@@ -190,11 +210,17 @@ impl Key {
     /// As a line of input sees it.
     pub fn edit(self) -> Option<tui_input::InputRequest> {
         use tui_input::InputRequest as Edit;
-        let (control, alt) =
-            (self.modifiers.contains(KeyModifiers::CONTROL), self.modifiers.contains(KeyModifiers::ALT));
+        let (control, alt) = (
+            self.modifiers.contains(KeyModifiers::CONTROL),
+            self.modifiers.contains(KeyModifiers::ALT),
+        );
         Some(match (self.code, control, alt) {
-            (KeyCode::Char(letter), false, false) if !letter.is_control() => Edit::InsertChar(letter),
-            (KeyCode::Backspace, false, true) | (KeyCode::Char('w'), true, _) => Edit::DeletePrevWord,
+            (KeyCode::Char(letter), false, false) if !letter.is_control() => {
+                Edit::InsertChar(letter)
+            }
+            (KeyCode::Backspace, false, true) | (KeyCode::Char('w'), true, _) => {
+                Edit::DeletePrevWord
+            }
             (KeyCode::Backspace, ..) => Edit::DeletePrevChar,
             (KeyCode::Delete, ..) | (KeyCode::Char('d'), true, _) => Edit::DeleteNextChar,
             (KeyCode::Left, false, false) => Edit::GoToPrevChar,
@@ -218,8 +244,16 @@ impl Key {
 
 impl std::fmt::Display for Key {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(if self.modifiers.contains(KeyModifiers::ALT) { "alt-" } else { "" })?;
-        formatter.write_str(if self.modifiers.contains(KeyModifiers::CONTROL) { "^" } else { "" })?;
+        formatter.write_str(if self.modifiers.contains(KeyModifiers::ALT) {
+            "alt-"
+        } else {
+            ""
+        })?;
+        formatter.write_str(if self.modifiers.contains(KeyModifiers::CONTROL) {
+            "^"
+        } else {
+            ""
+        })?;
         match NAMED_KEYS.iter().find(|(_, code)| *code == self.code) {
             Some((name, _)) => formatter.write_str(name),
             None => write!(formatter, "{}", self.code),
@@ -244,8 +278,9 @@ impl Keymap {
                 .all()
                 .iter()
                 .map(|key| {
-                    Key::parse(key)
-                        .ok_or_else(|| format!("`{key}` is no key; write it as x, ctrl-x, alt-x, f2 or enter"))
+                    Key::parse(key).ok_or_else(|| {
+                        format!("`{key}` is no key; write it as x, ctrl-x, alt-x, f2 or enter")
+                    })
                 })
                 .collect();
             match entry.and_then(|entry| Ok((entry, keys?))) {
@@ -256,10 +291,19 @@ impl Keymap {
                 Err(why) => mistakes.push(settings.mistake(name.span().start, &why)),
             }
         }
-        let usual = COMMANDS.iter().filter(|entry| !replaced.contains(&entry.command));
-        let usual =
-            usual.flat_map(|entry| entry.keys.split_whitespace().filter_map(Key::parse).map(move |key| (key, entry)));
-        let usual: Vec<_> = usual.filter(|(key, _)| bindings.iter().all(|(own, _)| own != key)).collect();
+        let usual = COMMANDS
+            .iter()
+            .filter(|entry| !replaced.contains(&entry.command));
+        let usual = usual.flat_map(|entry| {
+            entry
+                .keys
+                .split_whitespace()
+                .filter_map(Key::parse)
+                .map(move |key| (key, entry))
+        });
+        let usual: Vec<_> = usual
+            .filter(|(key, _)| bindings.iter().all(|(own, _)| own != key))
+            .collect();
         Keymap([bindings, usual].concat())
     }
 
@@ -271,16 +315,25 @@ impl Keymap {
             Context::Browsing => here != Context::Prompt || key.edit().is_none(),
             own => own == here,
         };
-        self.0.iter().find(|(bound, entry)| *bound == key && applies(entry)).map(|(_, entry)| entry.command)
+        self.0
+            .iter()
+            .find(|(bound, entry)| *bound == key && applies(entry))
+            .map(|(_, entry)| entry.command)
     }
 
     /// All of a command's keys, as they are shown.
     pub fn spelled(&self, command: Command) -> String {
-        self.keys(command).map(|key| key.to_string()).collect::<Vec<_>>().join(" ")
+        self.keys(command)
+            .map(|key| key.to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
-        self.0.iter().filter(move |(_, entry)| entry.command == command).map(|&(key, _)| key)
+        self.0
+            .iter()
+            .filter(move |(_, entry)| entry.command == command)
+            .map(|&(key, _)| key)
     }
 
     /// The key to show in a hint: the shortest that works here.

@@ -30,7 +30,17 @@ pub struct Layout {
 
 fn split(area: Rect, top: u16) -> (Rect, Rect) {
     let top = top.min(area.height);
-    (Rect { height: top, ..area }, Rect { y: area.y + top, height: area.height - top, ..area })
+    (
+        Rect {
+            height: top,
+            ..area
+        },
+        Rect {
+            y: area.y + top,
+            height: area.height - top,
+            ..area
+        },
+    )
 }
 
 impl Pane {
@@ -39,7 +49,9 @@ impl Pane {
     }
 
     pub fn row_at(self, position: Position) -> Option<usize> {
-        self.inner.contains(position).then(|| usize::from(position.y - self.inner.y))
+        self.inner
+            .contains(position)
+            .then(|| usize::from(position.y - self.inner.y))
     }
 }
 
@@ -52,31 +64,69 @@ impl Layout {
             user::Layout::Auto => area.width >= WIDE,
             chosen => chosen == user::Layout::Wide,
         };
-        let (has_choices, has_results) = (view.choices.is_some(), !matches!(view.results, Results::None));
-        let is_on_choices = has_choices && (matches!(view.focus, Focus::Prompt | Focus::Choices) || !has_results);
+        let (has_choices, has_results) = (
+            view.choices.is_some(),
+            !matches!(view.results, Results::None),
+        );
+        let is_on_choices =
+            has_choices && (matches!(view.focus, Focus::Prompt | Focus::Choices) || !has_results);
         let (lists, preview) = match () {
-            () if view.focus == Focus::Preview && (state.is_zoomed || !has_choices && !has_results) => {
+            () if view.focus == Focus::Preview
+                && (state.is_zoomed || !has_choices && !has_results) =>
+            {
                 (Rect::default(), body)
             }
-            () if state.is_zoomed || view.preview.wanted.is_none() && !is_wide => (body, Rect::default()),
+            () if state.is_zoomed || view.preview.wanted.is_none() && !is_wide => {
+                (body, Rect::default())
+            }
             () if is_wide => {
-                let left = if view.focus == Focus::Preview { body.width / 5 * 2 } else { body.width / 2 };
-                (Rect { width: left, ..body }, Rect { x: body.x + left, width: body.width - left, ..body })
+                let left = if view.focus == Focus::Preview {
+                    body.width / 5 * 2
+                } else {
+                    body.width / 2
+                };
+                (
+                    Rect {
+                        width: left,
+                        ..body
+                    },
+                    Rect {
+                        x: body.x + left,
+                        width: body.width - left,
+                        ..body
+                    },
+                )
             }
             () if view.focus == Focus::Preview => split(body, (body.height / 4).max(2)),
             () => split(body, body.height - body.height * 2 / 5),
         };
         // The list in focus gets the room, but no more than it can fill.
-        let wanted = view.choices.as_ref().map_or(0, |choices| choices.items.len().clamp(2, 1000) as u16 + 1);
-        let other = if lists.height < 9 || state.is_zoomed { 1 } else { lists.height / 3 };
+        let wanted = view
+            .choices
+            .as_ref()
+            .map_or(0, |choices| choices.items.len().clamp(2, 1000) as u16 + 1);
+        let other = if lists.height < 9 || state.is_zoomed {
+            1
+        } else {
+            lists.height / 3
+        };
         let (choices, results) = match () {
             () if !has_results => (lists, Rect::default()),
             () if !has_choices => (Rect::default(), lists),
-            () if is_on_choices => split(lists, wanted.min(lists.height.saturating_sub(other + u16::from(is_wide)))),
-            () => split(lists, wanted.min(if is_wide { other } else { other.min(2) })),
+            () if is_on_choices => split(
+                lists,
+                wanted.min(lists.height.saturating_sub(other + u16::from(is_wide))),
+            ),
+            () => split(
+                lists,
+                wanted.min(if is_wide { other } else { other.min(2) }),
+            ),
         };
         let pane = |outer: Rect| {
-            let (side, has_bottom) = (u16::from(is_wide), is_wide && outer.bottom() == body.bottom());
+            let (side, has_bottom) = (
+                u16::from(is_wide),
+                is_wide && outer.bottom() == body.bottom(),
+            );
             let inner = Rect {
                 x: outer.x + side,
                 y: outer.y + 1,
@@ -85,7 +135,15 @@ impl Layout {
             };
             Pane { outer, inner }
         };
-        Layout { prompt, body, hints, choices: pane(choices), results: pane(results), preview: pane(preview), is_wide }
+        Layout {
+            prompt,
+            body,
+            hints,
+            choices: pane(choices),
+            results: pane(results),
+            preview: pane(preview),
+            is_wide,
+        }
     }
 
     /// The rows of the preview that show code. With the cursor in it, its last rows tell of the name under the cursor.
@@ -93,7 +151,11 @@ impl Layout {
         let footer = if state.view.focus != Focus::Preview {
             0
         } else {
-            self.preview.inner.height.saturating_sub(3).min(if self.preview.inner.height > 24 { 3 } else { 2 })
+            self.preview
+                .inner
+                .height
+                .saturating_sub(3)
+                .min(if self.preview.inner.height > 24 { 3 } else { 2 })
         };
         split(self.preview.inner, self.preview.inner.height - footer).0
     }
@@ -124,6 +186,7 @@ pub fn overflow(rows: usize, body: Rect) -> usize {
 /// How far the overlay's text can scroll.
 pub fn overlay_overflow(state: &State) -> usize {
     let body = Layout::of(state).body;
-    page(state, usize::from(body.width).saturating_sub(2))
-        .map_or(0, |(_, rows, columns, _)| overflow(rows.len().div_ceil(columns), body))
+    page(state, usize::from(body.width).saturating_sub(2)).map_or(0, |(_, rows, columns, _)| {
+        overflow(rows.len().div_ceil(columns), body)
+    })
 }

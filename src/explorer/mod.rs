@@ -49,7 +49,10 @@ struct Explorer {
 
 pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     let (events, inbox) = crossbeam_channel::unbounded();
-    let (root, store) = (workspace.root().to_owned(), Store::new(&folder_name(workspace.root())));
+    let (root, store) = (
+        workspace.root().to_owned(),
+        Store::new(&folder_name(workspace.root())),
+    );
     let ((settings, mistake), memory) = (Settings::load(), store.load());
     let mut state = State::new(&root, settings, mistake, memory, &launch);
     // Before any key can be read: the first view would replace what had been typed.
@@ -69,14 +72,29 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
             .filter_map(|change| store.save(change).err())
             .for_each(|error| drop(failures.send(Event::Trouble(format!("{error:#}")))))
     });
-    let mut explorer = Explorer { state, terminal, service, root, changes, lists: Vec::new() };
+    let mut explorer = Explorer {
+        state,
+        terminal,
+        service,
+        root,
+        changes,
+        lists: Vec::new(),
+    };
     // The tests of the terminal's restoration need a panic.
     if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
         std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
     }
     let ending = explorer.run(&inbox);
-    explorer.changes.send(Change::Leave(explorer.state.last_view())).ok();
-    let Explorer { state, terminal, changes, .. } = explorer;
+    explorer
+        .changes
+        .send(Change::Leave(explorer.state.last_view()))
+        .ok();
+    let Explorer {
+        state,
+        terminal,
+        changes,
+        ..
+    } = explorer;
     drop(changes);
     // Freeing a million hits one by one would only delay the shell's prompt.
     std::mem::forget(state);
@@ -90,9 +108,11 @@ impl Explorer {
     fn run(&mut self, inbox: &Receiver<Event>) -> Result<Ending> {
         loop {
             let (first, deadline) = (inbox.recv()?, Instant::now() + FRAME);
-            for event in std::iter::once(first)
-                .chain(std::iter::from_fn(|| (Instant::now() < deadline).then(|| inbox.try_recv().ok()).flatten()))
-            {
+            for event in std::iter::once(first).chain(std::iter::from_fn(|| {
+                (Instant::now() < deadline)
+                    .then(|| inbox.try_recv().ok())
+                    .flatten()
+            })) {
                 if let Some(ending) = self.handle(event)? {
                     return Ok(ending);
                 }
@@ -100,7 +120,9 @@ impl Explorer {
             if let Some(ending) = self.handle(Event::Frame(self.terminal.screen.size()?.into()))? {
                 return Ok(ending);
             }
-            self.terminal.screen.draw(|frame| panes::draw(frame, &self.state))?;
+            self.terminal
+                .screen
+                .draw(|frame| panes::draw(frame, &self.state))?;
         }
     }
 
@@ -130,7 +152,12 @@ impl Explorer {
             Effect::EditAll(files) if self.state.prints => return Ok(Some(Ending::Chose(files))),
             Effect::Edit(file) => self.edit(|editor, root, _| {
                 let hit = file.hits.first().ok_or("nothing is selected")?;
-                Ok(editor.open(&root.join(platform::path_of(&file.path)), hit.line, hit.column(), &hit.text))
+                Ok(editor.open(
+                    &root.join(platform::path_of(&file.path)),
+                    hit.line,
+                    hit.column(),
+                    &hit.text,
+                ))
             })?,
             Effect::EditAll(files) => self.edit(|editor, root, lists| {
                 let list = write_list(editor, root, &files)
@@ -139,7 +166,10 @@ impl Explorer {
                 lists.push(list);
                 Ok(command)
             })?,
-            Effect::Ask(ticket, request) => self.service.submit(ticket, request, self.state.prefer.clone()),
+            Effect::Ask(ticket, request) => {
+                self.service
+                    .submit(ticket, request, self.state.prefer.clone())
+            }
             Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => drop(self.changes.send(change)),
             Effect::Copy(text) => self.terminal.copy(&text)?,
@@ -152,7 +182,11 @@ impl Explorer {
 
     fn edit(
         &mut self,
-        command: impl FnOnce(&Editor, &Path, &mut Vec<tempfile::NamedTempFile>) -> Result<std::process::Command, String>,
+        command: impl FnOnce(
+            &Editor,
+            &Path,
+            &mut Vec<tempfile::NamedTempFile>,
+        ) -> Result<std::process::Command, String>,
     ) -> Result<()> {
         let prepared = Editor::choose(self.state.settings.editor.as_deref())
             .and_then(|editor| Ok((command(&editor, &self.root, &mut self.lists)?, editor)));
@@ -165,8 +199,15 @@ impl Explorer {
     }
 }
 
-fn write_list(editor: &Editor, root: &Path, files: &[FileHits]) -> std::io::Result<tempfile::NamedTempFile> {
-    let mut list = tempfile::Builder::new().prefix("xrtui-hits-").suffix(".txt").tempfile()?;
+fn write_list(
+    editor: &Editor,
+    root: &Path,
+    files: &[FileHits],
+) -> std::io::Result<tempfile::NamedTempFile> {
+    let mut list = tempfile::Builder::new()
+        .prefix("xrtui-hits-")
+        .suffix(".txt")
+        .tempfile()?;
     let mut out = std::io::BufWriter::new(list.as_file_mut());
     out.write_all(editor.list_heading().as_bytes())?;
     // A line of the list cannot hold a name with a line end in it.
@@ -174,7 +215,14 @@ fn write_list(editor: &Editor, root: &Path, files: &[FileHits]) -> std::io::Resu
         let path = root.join(platform::path_of(&file.path));
         for hit in &file.hits {
             out.write_all(platform::bytes_of(&path))?;
-            out.write_all(&[format!(":{}:{}:", hit.line, hit.column()).as_bytes(), &hit.text, b"\n"].concat())?;
+            out.write_all(
+                &[
+                    format!(":{}:{}:", hit.line, hit.column()).as_bytes(),
+                    &hit.text,
+                    b"\n",
+                ]
+                .concat(),
+            )?;
         }
     }
     out.flush()?;

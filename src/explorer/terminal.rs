@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use base64::Engine as _;
 use crossbeam_channel::Sender;
 use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
-use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
+use crossterm::terminal::{
+    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 
@@ -35,7 +37,12 @@ fn restore() {
     if IS_TAKEN.swap(false, SeqCst) {
         if let Ok(mut device) = platform::open_terminal() {
             let _ = device.write_all(MOUSE_OFF.as_bytes());
-            let _ = execute!(device, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show);
+            let _ = execute!(
+                device,
+                DisableBracketedPaste,
+                LeaveAlternateScreen,
+                cursor::Show
+            );
         }
         let _ = disable_raw_mode();
     }
@@ -61,7 +68,12 @@ impl Terminal {
             Signal::Suspend if !IS_TAKEN.load(SeqCst) => platform::suspend(false),
             signal => drop(signals.send(Event::Signal(signal))),
         })?;
-        let mut terminal = Terminal { screen, reading: Arc::default(), has_mouse: false, last_return: None };
+        let mut terminal = Terminal {
+            screen,
+            reading: Arc::default(),
+            has_mouse: false,
+            last_return: None,
+        };
         terminal.enter()?;
         terminal.start_reading(events.clone())?;
         Ok(terminal)
@@ -72,8 +84,14 @@ impl Terminal {
         enable_raw_mode()?;
         // crossterm reads on until it has a whole event, and Alt-[ is only the start of one.
         let device = platform::open_terminal()?;
-        TerminalModes::of(&device).map(TerminalModes::without_waiting).inspect(|modes| modes.apply(&device));
-        execute!(self.screen.backend_mut(), EnterAlternateScreen, EnableBracketedPaste)?;
+        TerminalModes::of(&device)
+            .map(TerminalModes::without_waiting)
+            .inspect(|modes| modes.apply(&device));
+        execute!(
+            self.screen.backend_mut(),
+            EnterAlternateScreen,
+            EnableBracketedPaste
+        )?;
         self.set_mouse(self.has_mouse)?;
         self.redraw()
     }
@@ -81,7 +99,11 @@ impl Terminal {
     /// crossterm's reader spins when the terminal hangs up, and cannot be paused. So this sleeps by itself, and lets
     /// crossterm read only what is already there.
     fn start_reading(&self, events: Sender<Event>) -> io::Result<()> {
-        let ((mut resized, resizes), device, reading) = (io::pipe()?, platform::open_terminal()?, self.reading.clone());
+        let ((mut resized, resizes), device, reading) = (
+            io::pipe()?,
+            platform::open_terminal()?,
+            self.reading.clone(),
+        );
         platform::notify_of_resizes(resizes)?;
         let read = move || loop {
             let readiness = if io::stdin().is_terminal() {
@@ -97,7 +119,10 @@ impl Terminal {
                 io::Result::Ok(())
             };
             match readiness {
-                Readiness::Woken => drop((io::Read::read(&mut resized, &mut [0; 64]), events.send(Event::Resized))),
+                Readiness::Woken => drop((
+                    io::Read::read(&mut resized, &mut [0; 64]),
+                    events.send(Event::Resized),
+                )),
                 Readiness::Input if drain().is_ok() => {}
                 _ => return drop(events.send(Event::Signal(Signal::End(1)))),
             }
@@ -113,7 +138,9 @@ impl Terminal {
 
     pub fn set_mouse(&mut self, is_on: bool) -> io::Result<()> {
         if is_on || self.has_mouse {
-            self.screen.backend_mut().write_all(if is_on { MOUSE_ON } else { MOUSE_OFF }.as_bytes())?;
+            self.screen
+                .backend_mut()
+                .write_all(if is_on { MOUSE_ON } else { MOUSE_OFF }.as_bytes())?;
         }
         self.has_mouse = is_on;
         Ok(())
@@ -121,12 +148,17 @@ impl Terminal {
 
     /// Sets the clipboard through the terminal (OSC 52), which also works over ssh.
     pub fn copy(&mut self, text: &[u8]) -> io::Result<()> {
-        write!(self.screen.backend_mut(), "\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text))
+        write!(
+            self.screen.backend_mut(),
+            "\x1b]52;c;{}\x07",
+            base64::engine::general_purpose::STANDARD.encode(text)
+        )
     }
 
     /// Whether it came back so lately that a Ctrl-C which is only now reported was meant for its borrower.
     pub fn has_just_returned(&self) -> bool {
-        self.last_return.is_some_and(|time| time.elapsed() < Duration::from_millis(500))
+        self.last_return
+            .is_some_and(|time| time.elapsed() < Duration::from_millis(500))
     }
 
     /// Gives the terminal back for as long as `borrower` runs.

@@ -3,7 +3,9 @@
 use super::Provenance;
 use super::encoding::{put_entries, put_links, put_number};
 use super::segment::{Row, Segment, Trouble};
-use super::terms::{HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of};
+use super::terms::{
+    HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of,
+};
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
@@ -46,7 +48,9 @@ impl Builder {
     }
 
     pub fn add(&mut self, checkout: &Checkout, file: &Listed) {
-        let text = file.skip.map_or_else(|| checkout.read(&file.path, file.size), Err);
+        let text = file
+            .skip
+            .map_or_else(|| checkout.read(&file.path, file.size), Err);
         let mut trouble = text.as_ref().err().map(|&skip| Trouble::Skipped(skip));
         let text = text.unwrap_or_default();
         let language = Language::of(file_name(&file.path), &text);
@@ -62,11 +66,22 @@ impl Builder {
         self.post(hash(Vocabulary::FileName, file_name(&file.path)));
         self.paths.extend_from_slice(&file.path);
         let ends = [&self.paths, &self.entries, &self.links].map(|section| section.len() as u32);
-        let (size, provenance) = (file.size.min(u32::MAX.into()) as u32, Provenance::of(&file.path, &text));
+        let (size, provenance) = (
+            file.size.min(u32::MAX.into()) as u32,
+            Provenance::of(&file.path, &text),
+        );
         // A read can fail for a reason that passes without the file changing, so it is tried again by the next sweep.
-        let may_pass = file.skip.is_none() && matches!(trouble, Some(Trouble::Skipped(Skip::Vanished | Skip::Failed)));
+        let may_pass = file.skip.is_none()
+            && matches!(
+                trouble,
+                Some(Trouble::Skipped(Skip::Vanished | Skip::Failed))
+            );
         Row {
-            stamp: if may_pass { Stamp::UNSETTLED } else { file.stamp },
+            stamp: if may_pass {
+                Stamp::UNSETTLED
+            } else {
+                file.stamp
+            },
             size,
             modified: file.modified,
             ends,
@@ -82,7 +97,8 @@ impl Builder {
     #[inline(always)]
     fn post(&mut self, hash: u32) {
         let posting = u64::from(hash) << 32 | self.files << 2;
-        let is_new = std::mem::replace(&mut self.recent[hash as usize % RECENT], posting) != posting;
+        let is_new =
+            std::mem::replace(&mut self.recent[hash as usize % RECENT], posting) != posting;
         self.postings[self.count] = posting;
         self.count += usize::from(is_new);
         if self.count == self.postings.len() {
@@ -92,9 +108,15 @@ impl Builder {
 
     fn add_declarations(&mut self, text: &[u8], outline: &Outline) {
         let mut last_start = &[][..];
-        for found in outline.declarations.iter().filter(|found| found.is_listed() || found.kind == Kind::Import) {
+        for found in outline
+            .declarations
+            .iter()
+            .filter(|found| found.is_listed() || found.kind == Kind::Import)
+        {
             let presence = match found.kind {
-                _ if found.is(Traits::DECLARATION) || found.kind == Kind::Import => Presence::Declares,
+                _ if found.is(Traits::DECLARATION) || found.kind == Kind::Import => {
+                    Presence::Declares
+                }
                 kind if kind.is_class() || kind == Kind::Enum => Presence::DefinesType,
                 _ => Presence::Defines,
             };
@@ -121,13 +143,26 @@ impl Builder {
             self.add_words_in(text, code, Vocabulary::Code, 1, is_ascii);
         }
         for literal in reading.regions.iter().filter(|region| !region.is_comment) {
-            self.add_words_in(text, literal.span, Vocabulary::Literal, SHORTEST_LITERAL, is_ascii);
+            self.add_words_in(
+                text,
+                literal.span,
+                Vocabulary::Literal,
+                SHORTEST_LITERAL,
+                is_ascii,
+            );
         }
     }
 
     /// Whether `é` or `—` is part of a word takes decoding, so only the ASCII around them is indexed.
     #[inline(always)]
-    fn add_words_in(&mut self, text: &[u8], span: Span, vocabulary: Vocabulary, shortest: usize, is_ascii: bool) {
+    fn add_words_in(
+        &mut self,
+        text: &[u8],
+        span: Span,
+        vocabulary: Vocabulary,
+        shortest: usize,
+        is_ascii: bool,
+    ) {
         each_word(
             text,
             span,
@@ -136,7 +171,12 @@ impl Builder {
                 if !is_ascii && !word.of(text).is_ascii() {
                     self.add_ascii_parts(word.of(text), vocabulary);
                 } else if !text[word.start as usize].is_ascii_digit() && word.len() >= shortest {
-                    self.post(hash_in(vocabulary, text, word.start as usize, word.end as usize));
+                    self.post(hash_in(
+                        vocabulary,
+                        text,
+                        word.start as usize,
+                        word.end as usize,
+                    ));
                 }
             },
         );
@@ -144,7 +184,9 @@ impl Builder {
 
     #[cold]
     fn add_ascii_parts(&mut self, word: &[u8], vocabulary: Vocabulary) {
-        ascii_words(word).chain([NOT_ASCII]).for_each(|part| self.post(hash(vocabulary, part)));
+        ascii_words(word)
+            .chain([NOT_ASCII])
+            .for_each(|part| self.post(hash(vocabulary, part)));
     }
 
     fn add_structure(&mut self, text: &[u8], outline: &Outline) {
@@ -152,7 +194,11 @@ impl Builder {
             self.post(hash(Vocabulary::Included, file_name(include.at.of(text))));
         }
         for row in &outline.rows {
-            let arguments = row.arguments.of(text).split(|byte| b"(,)".contains(byte)).map(<[u8]>::trim_ascii);
+            let arguments = row
+                .arguments
+                .of(text)
+                .split(|byte| b"(,)".contains(byte))
+                .map(<[u8]>::trim_ascii);
             arguments
                 .filter(|argument| ascii_words(argument).next() == Some(argument))
                 .for_each(|argument| self.post(hash(Vocabulary::Row, argument)));
@@ -165,19 +211,38 @@ impl Builder {
             .collect();
         inserts.sort_unstable();
         let is_host = |found: &Declaration| {
-            inserts.get(inserts.partition_point(|&at| at < found.body.start)).is_some_and(|&at| at < found.body.end)
+            inserts
+                .get(inserts.partition_point(|&at| at < found.body.start))
+                .is_some_and(|&at| at < found.body.end)
         };
-        for found in outline.declarations.iter().filter(|found| found.kind != Kind::Macro) {
+        for found in outline
+            .declarations
+            .iter()
+            .filter(|found| found.kind != Kind::Macro)
+        {
             if found.kind.is_class()
-                || matches!(found.kind, Kind::Extension | Kind::Def | Kind::Defm | Kind::Multiclass)
+                || matches!(
+                    found.kind,
+                    Kind::Extension | Kind::Def | Kind::Defm | Kind::Multiclass
+                )
             {
-                each_word(text, found.value, |base| self.post(hash(Vocabulary::Base, base.of(text))));
+                each_word(text, found.value, |base| {
+                    self.post(hash(Vocabulary::Base, base.of(text)))
+                });
             }
-            if found.kind == Kind::Typedef && outline.has_cpp_syntax && found.specifiers.len() < LONGEST_ALIAS {
-                each_word(text, found.specifiers, |aliased| self.post(hash(Vocabulary::Base, aliased.of(text))));
+            if found.kind == Kind::Typedef
+                && outline.has_cpp_syntax
+                && found.specifiers.len() < LONGEST_ALIAS
+            {
+                each_word(text, found.specifiers, |aliased| {
+                    self.post(hash(Vocabulary::Base, aliased.of(text)))
+                });
             }
             if found.kind == Kind::Enum && is_host(found) {
-                self.post(hash(Vocabulary::Host, outline.text(found.container).as_bytes()));
+                self.post(hash(
+                    Vocabulary::Host,
+                    outline.text(found.container).as_bytes(),
+                ));
             }
         }
     }
@@ -186,8 +251,22 @@ impl Builder {
     pub fn finish(&mut self) -> Vec<u8> {
         self.sort();
         let (buckets, postings) = encode_postings(&self.postings[..self.count]);
-        let bytes = Segment::assemble([&self.rows, &self.paths, &self.entries, &self.links, &buckets, &postings]);
-        [&mut self.rows, &mut self.paths, &mut self.entries, &mut self.links].into_iter().for_each(Vec::clear);
+        let bytes = Segment::assemble([
+            &self.rows,
+            &self.paths,
+            &self.entries,
+            &self.links,
+            &buckets,
+            &postings,
+        ]);
+        [
+            &mut self.rows,
+            &mut self.paths,
+            &mut self.entries,
+            &mut self.links,
+        ]
+        .into_iter()
+        .for_each(Vec::clear);
         (self.files, self.count) = (0, 0);
         self.recent.fill(u64::MAX);
         bytes
@@ -199,8 +278,11 @@ impl Builder {
         for shift in [32, 32 + RADIX_BITS] {
             let digit = |posting: u64| (posting >> shift) as usize % (1 << RADIX_BITS);
             let mut next = vec![0u32; 1 << RADIX_BITS];
-            self.postings[..self.count].iter().for_each(|&posting| next[digit(posting)] += 1);
-            next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+            self.postings[..self.count]
+                .iter()
+                .for_each(|&posting| next[digit(posting)] += 1);
+            next.iter_mut()
+                .fold(0, |start, count| start + std::mem::replace(count, start));
             for &posting in &self.postings[..self.count] {
                 let slot = &mut next[digit(posting)];
                 self.spare[*slot as usize] = posting;
@@ -214,7 +296,10 @@ impl Builder {
 fn encode_postings(sorted: &[u64]) -> (Vec<u8>, Vec<u8>) {
     let bucket_bits = (sorted.len() / 64).max(1).ilog2();
     let shift = HASH_BITS - bucket_bits;
-    let (mut starts, mut out) = (Vec::with_capacity((1 << bucket_bits) + 1), Vec::with_capacity(3 * sorted.len()));
+    let (mut starts, mut out) = (
+        Vec::with_capacity((1 << bucket_bits) + 1),
+        Vec::with_capacity(3 * sorted.len()),
+    );
     let (mut last_hash, mut last_file, mut presence, mut is_first) = (0, 0, 0, true);
     for (index, &posting) in sorted.iter().enumerate() {
         let next = sorted.get(index + 1).copied().unwrap_or(u64::MAX);
@@ -232,7 +317,10 @@ fn encode_postings(sorted: &[u64]) -> (Vec<u8>, Vec<u8>) {
             (last_hash, last_file) = (hash, 0);
         }
         is_first = next >> 32 != posting >> 32;
-        put_number(&mut out, (file - last_file) << 3 | presence << 1 | u32::from(!is_first));
+        put_number(
+            &mut out,
+            (file - last_file) << 3 | presence << 1 | u32::from(!is_first),
+        );
         (last_file, presence) = (file, 0);
     }
     starts.resize((1 << bucket_bits) + 1, out.len() as u32);

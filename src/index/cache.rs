@@ -40,18 +40,27 @@ pub struct Writer<'a> {
 /// A name for a checkout's own folder among those of others.
 pub fn folder_name(root: &Path) -> String {
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let name: String =
-        name.chars().filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter)).take(40).collect();
+    let name: String = name
+        .chars()
+        .filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter))
+        .take(40)
+        .collect();
     // FNV-1a, which no library's update can change: history and bookmarks are found by this name.
     let hash = platform::bytes_of(root)
         .iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
     format!("{name}-{hash:016x}")
 }
 
 pub(super) fn signature(checkout: &Checkout) -> [u8; 8] {
     FixedState::default()
-        .hash_one((VERSION, env!("CARGO_PKG_VERSION"), checkout.conventions.reading_inputs()))
+        .hash_one((
+            VERSION,
+            env!("CARGO_PKG_VERSION"),
+            checkout.conventions.reading_inputs(),
+        ))
         .to_le_bytes()
 }
 
@@ -61,7 +70,10 @@ fn segment_name(name: u64) -> String {
 
 impl Cache {
     pub fn new(all_caches: &Path, root: &Path) -> Cache {
-        Cache { folder: all_caches.join(folder_name(root)), root: root.to_owned() }
+        Cache {
+            folder: all_caches.join(folder_name(root)),
+            root: root.to_owned(),
+        }
     }
 
     /// The stored snapshot, and whether all of it could be opened. What could not is as if never indexed.
@@ -77,9 +89,17 @@ impl Cache {
         };
         let open = |part: &[u8; PART]| {
             let (name, dead) = part.split_first_chunk::<8>()?;
-            Some(Part { segment: self.map(u64::from_le_bytes(*name))?, dead: dead.try_into().ok()? })
+            Some(Part {
+                segment: self.map(u64::from_le_bytes(*name))?,
+                dead: dead.try_into().ok()?,
+            })
         };
-        let parts: Vec<Part> = listed.as_chunks::<PART>().0.iter().filter_map(open).collect();
+        let parts: Vec<Part> = listed
+            .as_chunks::<PART>()
+            .0
+            .iter()
+            .filter_map(open)
+            .collect();
         let is_whole = is_whole == 1 && parts.len() * PART == listed.len();
         (Snapshot { parts }, is_whole)
     }
@@ -89,7 +109,9 @@ impl Cache {
         // SAFETY: segments are private to their owner and are never written again, only replaced by rename or removed,
         // neither of which touches a mapping.
         let map = unsafe { Mmap::map(&file) }.ok()?;
-        Segment::open(Bytes::Mapped(map)).filter(|segment| segment.name == name).map(Arc::new)
+        Segment::open(Bytes::Mapped(map))
+            .filter(|segment| segment.name == name)
+            .map(Arc::new)
     }
 
     /// `None` while another process is writing.
@@ -100,8 +122,14 @@ impl Cache {
             Err(fs::TryLockError::WouldBlock) => return Ok(None),
             other => other?,
         }
-        let writer = Writer { cache: self, _lock: lock };
-        if fs::read(self.folder.join(ROOT)).ok().is_none_or(|root| root != **platform::bytes_of(&self.root)) {
+        let writer = Writer {
+            cache: self,
+            _lock: lock,
+        };
+        if fs::read(self.folder.join(ROOT))
+            .ok()
+            .is_none_or(|root| root != **platform::bytes_of(&self.root))
+        {
             writer.write(ROOT, platform::bytes_of(&self.root))?;
             self.prune_others();
         }
@@ -110,8 +138,17 @@ impl Cache {
 
     /// Removes the caches of checkouts that no longer exist.
     pub fn prune_others(&self) {
-        for other in self.folder.parent().into_iter().flat_map(fs::read_dir).flatten().flatten() {
-            let Ok(root) = fs::read(other.path().join(ROOT)) else { continue };
+        for other in self
+            .folder
+            .parent()
+            .into_iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten()
+        {
+            let Ok(root) = fs::read(other.path().join(ROOT)) else {
+                continue;
+            };
             let root = platform::path_of(&root);
             if other.file_name() == *folder_name(root) && matches!(root.try_exists(), Ok(false)) {
                 let _ = fs::remove_dir_all(other.path());
@@ -154,16 +191,27 @@ impl Writer<'_> {
     /// Writes a segment, and returns it mapped, so that it no longer takes memory of our own.
     pub fn store(&self, segment: &Segment) -> io::Result<Arc<Segment>> {
         self.write(&segment_name(segment.name), &segment.bytes)?;
-        self.cache.map(segment.name).ok_or_else(|| io::Error::other("a segment cannot be read back"))
+        self.cache
+            .map(segment.name)
+            .ok_or_else(|| io::Error::other("a segment cannot be read back"))
     }
 
     /// Makes a snapshot the stored one. `is_whole` says that it covers the checkout.
-    pub fn commit(&self, checkout: &Checkout, snapshot: &mut Snapshot, is_whole: bool) -> io::Result<()> {
+    pub fn commit(
+        &self,
+        checkout: &Checkout,
+        snapshot: &mut Snapshot,
+        is_whole: bool,
+    ) -> io::Result<()> {
         let mut manifest = [&signature(checkout)[..], &[u8::from(is_whole)]].concat();
         for part in &mut snapshot.parts {
             // Another process may have removed one that we still have mapped.
             if matches!(part.segment.bytes, Bytes::Owned(_))
-                || !self.cache.folder.join(segment_name(part.segment.name)).exists()
+                || !self
+                    .cache
+                    .folder
+                    .join(segment_name(part.segment.name))
+                    .exists()
             {
                 part.segment = self.store(&part.segment)?;
             }
@@ -181,7 +229,11 @@ impl Writer<'_> {
             .map(|part| segment_name(part.segment.name))
             .chain([MANIFEST, LOCK, ROOT].map(String::from))
             .collect();
-        for file in fs::read_dir(&self.cache.folder).into_iter().flatten().flatten() {
+        for file in fs::read_dir(&self.cache.folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if !kept.iter().any(|name| file.file_name() == **name) {
                 let _ = fs::remove_file(file.path());
             }

@@ -48,7 +48,11 @@ impl<'a> Decoder<'a> {
         let kept = text.len();
         let length = self.number()? as usize;
         // A copy of a fixed size needs no call.
-        match self.0.first_chunk::<32>().filter(|chunk| length <= chunk.len()) {
+        match self
+            .0
+            .first_chunk::<32>()
+            .filter(|chunk| length <= chunk.len())
+        {
             Some(chunk) => text.extend_from_slice(chunk),
             None => text.extend_from_slice(self.0.get(..length)?),
         }
@@ -64,8 +68,20 @@ pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 fn put_next_text(out: &mut Vec<u8>, previous: &[u8], text: &[u8]) {
-    let whole = previous.as_chunks::<8>().0.iter().zip(text.as_chunks::<8>().0).take_while(|(a, b)| a == b).count() * 8;
-    let kept = whole + previous[whole..].iter().zip(&text[whole..]).take_while(|(a, b)| a == b).count();
+    let whole = previous
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .zip(text.as_chunks::<8>().0)
+        .take_while(|(a, b)| a == b)
+        .count()
+        * 8;
+    let kept = whole
+        + previous[whole..]
+            .iter()
+            .zip(&text[whole..])
+            .take_while(|(a, b)| a == b)
+            .count();
     put_number(out, kept as u32);
     put_bytes(out, &text[kept..]);
 }
@@ -90,9 +106,16 @@ const NEW_CONTAINER: u8 = 1 << 7;
 pub fn put_entries(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
     let mut lines = LineCounter::new(text);
     let (mut last_name, mut last_container, mut last_line) = ("", "", 0);
-    for found in outline.declarations.iter().filter(|found| found.is_listed() || found.kind == Kind::Import) {
-        let (name, container, line) =
-            (outline.text(found.name), outline.text(found.container), lines.line_at(found.at.start));
+    for found in outline
+        .declarations
+        .iter()
+        .filter(|found| found.is_listed() || found.kind == Kind::Import)
+    {
+        let (name, container, line) = (
+            outline.text(found.name),
+            outline.text(found.container),
+            lines.line_at(found.at.start),
+        );
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
         let is_new = container != last_container;
         out.push(
@@ -112,7 +135,8 @@ pub fn put_entries(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
 
 #[inline(always)]
 pub fn each_entry(bytes: &[u8], mut visit: impl FnMut(Entry)) {
-    let (mut decoder, mut name, mut container, mut line) = (Decoder(bytes), Vec::with_capacity(128), Vec::new(), 0u32);
+    let (mut decoder, mut name, mut container, mut line) =
+        (Decoder(bytes), Vec::with_capacity(128), Vec::new(), 0u32);
     let mut next = || {
         let flags = decoder.byte()?;
         let shared = decoder.next_text(&mut name)?;
@@ -121,7 +145,11 @@ pub fn each_entry(bytes: &[u8], mut visit: impl FnMut(Entry)) {
         }
         line = line.wrapping_add(decoder.number()?);
         let kind = *Kind::ALL.get(usize::from(flags & (DECLARATION - 1)))?;
-        let role = if flags & DECLARATION == 0 { Role::Definition } else { Role::Declaration };
+        let role = if flags & DECLARATION == 0 {
+            Role::Definition
+        } else {
+            Role::Declaration
+        };
         visit(Entry {
             name: &name,
             shared,
@@ -145,8 +173,15 @@ pub fn entries_of(text: &[u8], outline: &Outline, visit: impl FnMut(Entry)) {
 
 /// What a file does to the names that other files can see through it.
 pub enum Link<'a> {
-    Include { name: &'a [u8], angled: bool, conditional: bool },
-    Using { container: &'a [u8], target: &'a [u8] },
+    Include {
+        name: &'a [u8],
+        angled: bool,
+        conditional: bool,
+    },
+    Using {
+        container: &'a [u8],
+        target: &'a [u8],
+    },
 }
 
 const USING: u8 = 4;
@@ -161,7 +196,10 @@ pub fn put_links(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
     for using in &outline.usings {
         out.push(USING);
         put_bytes(out, outline.text(using.container).as_bytes());
-        put_bytes(out, condensed(using.target.of(text)).replace(' ', "").as_bytes());
+        put_bytes(
+            out,
+            condensed(using.target.of(text)).replace(' ', "").as_bytes(),
+        );
     }
 }
 
@@ -169,10 +207,17 @@ pub fn each_link(bytes: &[u8], mut visit: impl FnMut(Link)) {
     let (mut decoder, mut name) = (Decoder(bytes), Vec::new());
     let mut next = || {
         match decoder.byte()? {
-            USING => visit(Link::Using { container: decoder.bytes()?, target: decoder.bytes()? }),
+            USING => visit(Link::Using {
+                container: decoder.bytes()?,
+                target: decoder.bytes()?,
+            }),
             flags => {
                 decoder.next_text(&mut name)?;
-                visit(Link::Include { name: &name, angled: flags & 1 != 0, conditional: flags & 2 != 0 });
+                visit(Link::Include {
+                    name: &name,
+                    angled: flags & 1 != 0,
+                    conditional: flags & 2 != 0,
+                });
             }
         }
         Some(())

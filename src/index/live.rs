@@ -85,7 +85,10 @@ impl Indexer {
             };
             live.run(&inbox);
         });
-        Indexer { messages: sender, last_use: Instant::now() }
+        Indexer {
+            messages: sender,
+            last_use: Instant::now(),
+        }
     }
 
     /// Asks for the damaged parts of the index to be built again.
@@ -127,9 +130,20 @@ struct Live {
 impl Live {
     fn run(&mut self, inbox: &Receiver<Message>) {
         let is_due = self.refresh || !self.is_whole;
-        self.tell(Some(&self.snapshot), if is_due { Freshness::Checking } else { Freshness::Fresh });
+        self.tell(
+            Some(&self.snapshot),
+            if is_due {
+                Freshness::Checking
+            } else {
+                Freshness::Fresh
+            },
+        );
         self.watch();
-        let mut reach = if is_due { Reach::everything() } else { Reach::default() };
+        let mut reach = if is_due {
+            Reach::everything()
+        } else {
+            Reach::default()
+        };
         loop {
             let started = Instant::now();
             if !reach.is_empty() {
@@ -137,12 +151,17 @@ impl Live {
             }
             let wait = match self.watcher {
                 _ if !reach.is_empty() => Some(QUIET),
-                None if self.refresh => Some(SWEEP_INTERVAL.max(10 * started.elapsed()).min(10 * SWEEP_INTERVAL)),
+                None if self.refresh => Some(
+                    SWEEP_INTERVAL
+                        .max(10 * started.elapsed())
+                        .min(10 * SWEEP_INTERVAL),
+                ),
                 _ => None,
             };
-            match wait
-                .map_or_else(|| platform::rest(inbox).map_err(RecvTimeoutError::from), |wait| inbox.recv_timeout(wait))
-            {
+            match wait.map_or_else(
+                || platform::rest(inbox).map_err(RecvTimeoutError::from),
+                |wait| inbox.recv_timeout(wait),
+            ) {
                 Ok(message) => self.gather(message, inbox, &mut reach),
                 Err(_) if reach.is_empty() => {
                     reach = Reach::everything();
@@ -156,7 +175,9 @@ impl Live {
     fn watch(&mut self) {
         let changes = self.changes.clone();
         if self.refresh && !self.has_met_watch_limit {
-            match Watcher::new(&self.checkout.root, move |change| drop(changes.send(Message::Change(change)))) {
+            match Watcher::new(&self.checkout.root, move |change| {
+                drop(changes.send(Message::Change(change)))
+            }) {
                 Ok(watcher) => (self.watcher, self.warnings.watching) = (Some(watcher), None),
                 Err(error) => self.stop_watching(&error),
             }
@@ -165,7 +186,10 @@ impl Live {
 
     fn stop_watching(&mut self, error: &WatchError) {
         (self.watcher, self.has_met_watch_limit) = (None, error.is_limit());
-        self.warnings.watching = Some(Warning { cause: error.to_string(), state: "checking for changes by sweeps" });
+        self.warnings.watching = Some(Warning {
+            cause: error.to_string(),
+            state: "checking for changes by sweeps",
+        });
     }
 
     fn gather(&mut self, first: Message, inbox: &Receiver<Message>, reach: &mut Reach) {
@@ -175,7 +199,9 @@ impl Live {
             match message {
                 Message::Change(Change::At(path)) => reach.add(&path),
                 Message::Change(Change::Replaced(path)) => {
-                    self.watcher.iter_mut().for_each(|watcher| watcher.forget(&path));
+                    self.watcher
+                        .iter_mut()
+                        .for_each(|watcher| watcher.forget(&path));
                     reach.add(&path);
                 }
                 Message::Change(Change::Overflow) => {
@@ -186,7 +212,9 @@ impl Live {
                     });
                     reach.add(b"");
                 }
-                Message::Use if self.refresh && self.last_full_sweep.elapsed() > DISTRUST => reach.add(b""),
+                Message::Use if self.refresh && self.last_full_sweep.elapsed() > DISTRUST => {
+                    reach.add(b"")
+                }
                 Message::Use => {}
                 Message::Repair => {
                     self.snapshot.verify();
@@ -201,10 +229,10 @@ impl Live {
 
     fn reload_settings(&mut self) {
         let reopened = self.checkout.reopen();
-        self.warnings.settings = reopened
-            .as_ref()
-            .err()
-            .map(|error| Warning { cause: format!("{error:#}"), state: "keeping the old settings" });
+        self.warnings.settings = reopened.as_ref().err().map(|error| Warning {
+            cause: format!("{error:#}"),
+            state: "keeping the old settings",
+        });
         if let Ok(Some(checkout)) = reopened {
             if super::cache::signature(&checkout) != super::cache::signature(&self.checkout) {
                 self.snapshot = Snapshot::default();
@@ -217,7 +245,11 @@ impl Live {
     fn sweep(&mut self, reach: &Reach) -> Reach {
         // A damaged segment is dropped, and its files lie anywhere.
         let everything = Reach::everything();
-        let reach = if self.snapshot.is_damaged() { &everything } else { reach };
+        let reach = if self.snapshot.is_damaged() {
+            &everything
+        } else {
+            reach
+        };
         if reach.is_everything() {
             self.last_full_sweep = Instant::now();
             self.reload_settings();
@@ -227,16 +259,33 @@ impl Live {
         }
         let listing = self.checkout.list(reach);
         let mut again = Reach::default();
-        listing.files.iter().filter(|file| file.stamp == Stamp::UNSETTLED).for_each(|file| again.add(&file.path));
+        listing
+            .files
+            .iter()
+            .filter(|file| file.stamp == Stamp::UNSETTLED)
+            .for_each(|file| again.add(&file.path));
         let report = &mut |snapshot: &Snapshot, progress: Progress| {
             self.tell(
                 Some(snapshot),
-                if progress.done < progress.total { Freshness::Indexing(progress) } else { Freshness::Fresh },
+                if progress.done < progress.total {
+                    Freshness::Indexing(progress)
+                } else {
+                    Freshness::Fresh
+                },
             );
         };
-        let updated =
-            update(&self.checkout, &self.cache, (&self.snapshot, self.is_whole), (reach, listing.files), report);
-        if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.follow(listing.folders, &mut again)) {
+        let updated = update(
+            &self.checkout,
+            &self.cache,
+            (&self.snapshot, self.is_whole),
+            (reach, listing.files),
+            report,
+        );
+        if let Some(Err(error)) = self
+            .watcher
+            .as_mut()
+            .map(|watcher| watcher.follow(listing.folders, &mut again))
+        {
             self.stop_watching(&error);
         }
         if !self.checkout.root.is_dir() {
@@ -259,21 +308,37 @@ impl Live {
         }
         (self.snapshot, self.is_whole) = (updated.snapshot, true);
         if updated.has_changed || reach.is_everything() {
-            let is_all_ignored = self.checkout.is_all_ignored(self.snapshot.all_files().map(|file| file.path()));
+            let is_all_ignored = self
+                .checkout
+                .is_all_ignored(self.snapshot.all_files().map(|file| file.path()));
             self.warnings.ignoring = is_all_ignored.then(|| Warning {
                 cause: "the ignore rules leave no file to index".to_owned(),
                 state: "try --no-ignore",
             });
         }
-        self.tell(updated.has_changed.then_some(&self.snapshot), Freshness::Fresh);
+        self.tell(
+            updated.has_changed.then_some(&self.snapshot),
+            Freshness::Fresh,
+        );
         // An overflow is told of until the next change.
-        self.warnings.watching.take_if(|_| self.watcher.is_some() && again.is_empty());
+        self.warnings
+            .watching
+            .take_if(|_| self.watcher.is_some() && again.is_empty());
         again
     }
 
     fn tell(&self, snapshot: Option<&Snapshot>, freshness: Freshness) {
-        let Warnings { settings, watching, saving, ignoring } = &self.warnings;
-        let warning = [settings, watching, saving, ignoring].into_iter().flatten().next().cloned();
+        let Warnings {
+            settings,
+            watching,
+            saving,
+            ignoring,
+        } = &self.warnings;
+        let warning = [settings, watching, saving, ignoring]
+            .into_iter()
+            .flatten()
+            .next()
+            .cloned();
         (self.tell)(News {
             index: snapshot.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
             freshness,

@@ -23,20 +23,35 @@ impl Provenance {
         let mut provenance = Provenance::empty();
         for folder in folder_of(path).to_ascii_lowercase().split_str("/") {
             provenance |= match folder {
-                b"test" | b"tests" | b"t" | b"unittest" | b"unittests" | b"testing" | b"testsuite" | b"selftests"
-                | b"testdata" | b"__tests__" | b"fixtures" => Provenance::TEST,
+                b"test" | b"tests" | b"t" | b"unittest" | b"unittests" | b"testing"
+                | b"testsuite" | b"selftests" | b"testdata" | b"__tests__" | b"fixtures" => {
+                    Provenance::TEST
+                }
                 b"generated" | b"gen" => Provenance::GENERATED,
-                b"third_party" | b"third-party" | b"thirdparty" | b"3rdparty" | b"vendor" | b"node_modules"
-                | b"external" | b"deps" => Provenance::VENDORED,
-                b"tools" | b"scripts" | b"examples" | b"samples" | b"contrib" | b"docs" | b"doc" | b"documentation"
-                | b"benchmarks" => Provenance::TOOL,
+                b"third_party" | b"third-party" | b"thirdparty" | b"3rdparty" | b"vendor"
+                | b"node_modules" | b"external" | b"deps" => Provenance::VENDORED,
+                b"tools" | b"scripts" | b"examples" | b"samples" | b"contrib" | b"docs"
+                | b"doc" | b"documentation" | b"benchmarks" => Provenance::TOOL,
                 _ => Provenance::empty(),
             };
         }
         let name = file_name(path);
         let stem = name.rsplit_once_str(".").map_or(name, |(stem, _)| stem);
-        let endings = ["_test", "_tests", "_unittest", "-test", ".test", ".spec", "Test", "Tests"];
-        if stem.starts_with(b"test_") || endings.iter().any(|ending| stem.ends_with(ending.as_bytes())) {
+        let endings = [
+            "_test",
+            "_tests",
+            "_unittest",
+            "-test",
+            ".test",
+            ".spec",
+            "Test",
+            "Tests",
+        ];
+        if stem.starts_with(b"test_")
+            || endings
+                .iter()
+                .any(|ending| stem.ends_with(ending.as_bytes()))
+        {
             provenance |= Provenance::TEST;
         }
         let start = text[..text.len().min(NOTICE)].to_ascii_lowercase();
@@ -48,7 +63,9 @@ impl Provenance {
             "automatically generated",
             "'erated file",
         ];
-        if !provenance.contains(Provenance::TEST) && notices.iter().any(|notice| start.contains_str(notice)) {
+        if !provenance.contains(Provenance::TEST)
+            && notices.iter().any(|notice| start.contains_str(notice))
+        {
             provenance |= Provenance::GENERATED;
         }
         provenance
@@ -56,8 +73,16 @@ impl Provenance {
 
     /// 0 for the project's own code, and more for what should rank after it.
     pub fn distance(self) -> i32 {
-        let costs =
-            [(Provenance::TOOL, 1), (Provenance::TEST, 2), (Provenance::VENDORED, 3), (Provenance::GENERATED, 4)];
-        costs.into_iter().filter(|&(flag, _)| self.contains(flag)).map(|(_, cost)| cost).sum()
+        let costs = [
+            (Provenance::TOOL, 1),
+            (Provenance::TEST, 2),
+            (Provenance::VENDORED, 3),
+            (Provenance::GENERATED, 4),
+        ];
+        costs
+            .into_iter()
+            .filter(|&(flag, _)| self.contains(flag))
+            .map(|(_, cost)| cost)
+            .sum()
     }
 }

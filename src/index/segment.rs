@@ -49,7 +49,9 @@ impl Trouble {
         match self {
             Trouble::Skipped(skip) => skip.reason(),
             Trouble::Limited(Limit::Size) => "too large to parse: indexed as plain words",
-            Trouble::Limited(Limit::Nesting) => "nested too deeply: the innermost definitions are left out",
+            Trouble::Limited(Limit::Nesting) => {
+                "nested too deeply: the innermost definitions are left out"
+            }
             Trouble::Limited(Limit::ParseTime) => "too slow to parse: indexed as plain words",
         }
     }
@@ -72,7 +74,12 @@ const ROW: usize = 31;
 impl Row {
     pub fn put(&self, out: &mut Vec<u8>) {
         out.extend(self.stamp.0.to_le_bytes());
-        out.extend([self.size, self.modified].iter().chain(&self.ends).flat_map(|number| number.to_le_bytes()));
+        out.extend(
+            [self.size, self.modified]
+                .iter()
+                .chain(&self.ends)
+                .flat_map(|number| number.to_le_bytes()),
+        );
         let trouble = match self.trouble {
             None => 0,
             Some(Trouble::Skipped(skip)) => 1 + skip as u8,
@@ -85,7 +92,10 @@ impl Row {
     fn get(bytes: &[u8]) -> Row {
         let bytes = bytes.first_chunk::<ROW>().unwrap_or(&[0; ROW]);
         let code = usize::from(bytes[30]);
-        let limit = LIMITS.get(code.wrapping_sub(64)).copied().map(Trouble::Limited);
+        let limit = LIMITS
+            .get(code.wrapping_sub(64))
+            .copied()
+            .map(Trouble::Limited);
         Row {
             stamp: Stamp(u64::from(number(bytes, 0)) | u64::from(number(bytes, 1)) << 32),
             size: number(bytes, 2),
@@ -93,14 +103,22 @@ impl Row {
             ends: [4, 5, 6].map(|index| number(bytes, index)),
             language: bytes[28],
             provenance: Provenance::from_bits_truncate(bytes[29]),
-            trouble: Skip::ALL.get(code.wrapping_sub(1)).copied().map(Trouble::Skipped).or(limit),
+            trouble: Skip::ALL
+                .get(code.wrapping_sub(1))
+                .copied()
+                .map(Trouble::Skipped)
+                .or(limit),
         }
     }
 }
 
 #[inline]
 fn number(bytes: &[u8], index: usize) -> u32 {
-    bytes.as_chunks::<4>().0.get(index).map_or(0, |&chunk| u32::from_le_bytes(chunk))
+    bytes
+        .as_chunks::<4>()
+        .0
+        .get(index)
+        .map_or(0, |&chunk| u32::from_le_bytes(chunk))
 }
 
 pub enum Bytes {
@@ -133,21 +151,40 @@ impl Segment {
     pub fn assemble(sections: [&[u8]; SECTIONS]) -> Vec<u8> {
         let body = 4 * SECTIONS + sections.iter().map(|section| section.len()).sum::<usize>();
         let mut bytes = Vec::with_capacity(body + body / 512 + 16);
-        bytes.extend(sections.iter().flat_map(|section| (section.len() as u32).to_le_bytes()));
-        sections.iter().for_each(|section| bytes.extend_from_slice(section));
+        bytes.extend(
+            sections
+                .iter()
+                .flat_map(|section| (section.len() as u32).to_le_bytes()),
+        );
+        sections
+            .iter()
+            .for_each(|section| bytes.extend_from_slice(section));
         let checksums: Vec<u32> = bytes.chunks(BLOCK).map(crc32fast::hash).collect();
-        bytes.extend(checksums.into_iter().chain([body as u32]).flat_map(u32::to_le_bytes));
+        bytes.extend(
+            checksums
+                .into_iter()
+                .chain([body as u32])
+                .flat_map(u32::to_le_bytes),
+        );
         bytes
     }
 
     pub fn open(bytes: Bytes) -> Option<Segment> {
         let body = u32::from_le_bytes(*bytes.last_chunk::<4>()?) as usize;
         let blocks = body.div_ceil(BLOCK);
-        let checksums = bytes.get(body..).filter(|rest| rest.len() == 4 * blocks + 4)?;
+        let checksums = bytes
+            .get(body..)
+            .filter(|rest| rest.len() == 4 * blocks + 4)?;
         let name = foldhash::quality::FixedState::default().hash_one(checksums);
         let is_checked = (0..blocks).map(|_| AtomicBool::new(false)).collect();
-        let mut segment =
-            Segment { bytes, name, body, sections: Default::default(), is_checked, is_damaged: AtomicBool::new(false) };
+        let mut segment = Segment {
+            bytes,
+            name,
+            body,
+            sections: Default::default(),
+            is_checked,
+            is_damaged: AtomicBool::new(false),
+        };
         let mut start = 4 * SECTIONS;
         let contents = segment.checked(0..start).to_vec();
         for (index, section) in segment.sections.iter_mut().enumerate() {
@@ -205,17 +242,23 @@ impl Segment {
     /// A file's part of the paths, the entries or the links.
     #[inline]
     pub fn of_file(&self, section: Section, file: usize) -> &[u8] {
-        let end = |file: usize| self.row(file).ends[section as usize - Section::Paths as usize] as usize;
+        let end =
+            |file: usize| self.row(file).ends[section as usize - Section::Paths as usize] as usize;
         self.part(section, file.checked_sub(1).map_or(0, end)..end(file))
     }
 
     /// Calls `visit` with each file that has the term, in order.
     pub fn postings(&self, hash: u32, mut visit: impl FnMut(usize, Presence)) {
-        let buckets = (self.sections[Section::Buckets as usize].len() / 4).saturating_sub(1).max(1);
+        let buckets = (self.sections[Section::Buckets as usize].len() / 4)
+            .saturating_sub(1)
+            .max(1);
         let shift = HASH_BITS.saturating_sub(buckets.ilog2());
         let bucket = (hash >> shift) as usize;
         let bounds = self.part(Section::Buckets, 4 * bucket..4 * bucket + 8);
-        let mut decoder = Decoder(self.part(Section::Postings, number(bounds, 0) as usize..number(bounds, 1) as usize));
+        let mut decoder = Decoder(self.part(
+            Section::Postings,
+            number(bounds, 0) as usize..number(bounds, 1) as usize,
+        ));
         let mut current = hash >> shift << shift;
         while let Some(distance) = decoder.number() {
             current = current.saturating_add(distance);

@@ -44,7 +44,10 @@ pub struct Part {
 
 impl Part {
     pub fn new(segment: Arc<Segment>) -> Part {
-        Part { segment, dead: [0; MOST_FILES / 8] }
+        Part {
+            segment,
+            dead: [0; MOST_FILES / 8],
+        }
     }
 
     pub fn is_live(&self, row: usize) -> bool {
@@ -72,11 +75,18 @@ pub struct File<'a> {
 impl Snapshot {
     pub fn file(&self, id: FileId) -> File<'_> {
         let segment = &*self.parts[id.part()].segment;
-        File { id, segment, row: segment.row(id.row()) }
+        File {
+            id,
+            segment,
+            row: segment.row(id.row()),
+        }
     }
 
     pub fn file_ids(&self) -> impl Iterator<Item = FileId> {
-        self.parts.iter().enumerate().flat_map(|(index, part)| part.live_rows().map(move |row| FileId::new(index, row)))
+        self.parts
+            .iter()
+            .enumerate()
+            .flat_map(|(index, part)| part.live_rows().map(move |row| FileId::new(index, row)))
     }
 
     /// Every file that was found, whether or not it could be read.
@@ -94,24 +104,33 @@ impl Snapshot {
         let (hash, mut found) = (hash(vocabulary, term), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
             part.segment.postings(hash, |row, presence| {
-                found.extend(part.is_live(row).then_some((FileId::new(index, row), presence)))
+                found.extend(
+                    part.is_live(row)
+                        .then_some((FileId::new(index, row), presence)),
+                )
             });
         }
         found
     }
 
     pub fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<FileId> {
-        self.postings(vocabulary, term).into_iter().map(|(file, _)| file).collect()
+        self.postings(vocabulary, term)
+            .into_iter()
+            .map(|(file, _)| file)
+            .collect()
     }
 
     /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is. `None` means any file.
     pub fn files_naming(&self, name: &[u8]) -> Option<Vec<FileId>> {
-        let words =
-            ascii_words(name).filter(|word| !word[0].is_ascii_digit()).chain((!name.is_ascii()).then_some(NOT_ASCII));
-        let mut files = words.map(|word| self.files_with(Vocabulary::Code, word)).reduce(|mut files, next| {
-            files.retain(|file| next.binary_search(file).is_ok());
-            files
-        })?;
+        let words = ascii_words(name)
+            .filter(|word| !word[0].is_ascii_digit())
+            .chain((!name.is_ascii()).then_some(NOT_ASCII));
+        let mut files = words
+            .map(|word| self.files_with(Vocabulary::Code, word))
+            .reduce(|mut files, next| {
+                files.retain(|file| next.binary_search(file).is_ok());
+                files
+            })?;
         if ascii_words(name).next() != Some(name) {
             files.extend(self.files_with(Vocabulary::Code, name));
             files.sort_unstable();
@@ -122,7 +141,9 @@ impl Snapshot {
 
     /// The files that may declare a name that starts as this one does. None for a name too short to tell by.
     pub fn files_starting(&self, name: &[u8]) -> Vec<FileId> {
-        start_of(name).map(|start| self.files_with(Vocabulary::Start, &start)).unwrap_or_default()
+        start_of(name)
+            .map(|start| self.files_with(Vocabulary::Start, &start))
+            .unwrap_or_default()
     }
 
     /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.
@@ -132,14 +153,19 @@ impl Snapshot {
     }
 
     pub fn files_named<'a>(&'a self, name: &'a [u8]) -> impl Iterator<Item = File<'a>> {
-        let files = self.files_with(Vocabulary::FileName, name).into_iter().map(|id| self.file(id));
+        let files = self
+            .files_with(Vocabulary::FileName, name)
+            .into_iter()
+            .map(|id| self.file(id));
         files.filter(move |file| file_name(file.path()) == name)
     }
 
     /// Calls `visit` with each declaration of a name.
     pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
-        for (id, _) in
-            self.postings(Vocabulary::Code, name).into_iter().filter(|&(_, presence)| presence > Presence::Mentions)
+        for (id, _) in self
+            .postings(Vocabulary::Code, name)
+            .into_iter()
+            .filter(|&(_, presence)| presence > Presence::Mentions)
         {
             let file = self.file(id);
             file.each_entry(|entry| {
@@ -167,7 +193,9 @@ impl Snapshot {
 
 impl<'a> File<'a> {
     pub fn path(&self) -> &'a BStr {
-        self.segment.of_file(Section::Paths, self.id.row()).as_bstr()
+        self.segment
+            .of_file(Section::Paths, self.id.row())
+            .as_bstr()
     }
 
     pub fn language(&self) -> &'static Language {
@@ -192,8 +220,18 @@ impl<'a> File<'a> {
 
     /// The file as it was listed when it was indexed.
     pub(super) fn listed(&self) -> Listed {
-        let skip = if let Some(Trouble::Skipped(skip)) = self.row.trouble { Some(skip) } else { None };
-        Listed { path: self.path().to_owned(), stamp: self.stamp(), size: self.size(), modified: self.modified(), skip }
+        let skip = if let Some(Trouble::Skipped(skip)) = self.row.trouble {
+            Some(skip)
+        } else {
+            None
+        };
+        Listed {
+            path: self.path().to_owned(),
+            stamp: self.stamp(),
+            size: self.size(),
+            modified: self.modified(),
+            skip,
+        }
     }
 
     pub fn has_text(&self) -> bool {

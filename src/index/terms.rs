@@ -25,7 +25,10 @@ pub enum Vocabulary {
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to be found.
 #[inline(always)]
 pub fn start_of(name: &[u8]) -> Option<[u8; 6]> {
-    Some(name.first_chunk()?.map(|letter| letter.to_ascii_lowercase()))
+    Some(
+        name.first_chunk()?
+            .map(|letter| letter.to_ascii_lowercase()),
+    )
 }
 
 /// In [`Vocabulary::Code`], the mark of a file with non-ASCII words.
@@ -44,7 +47,12 @@ pub enum Presence {
 }
 
 impl Presence {
-    pub const ALL: [Presence; 4] = [Presence::Mentions, Presence::Declares, Presence::Defines, Presence::DefinesType];
+    pub const ALL: [Presence; 4] = [
+        Presence::Mentions,
+        Presence::Declares,
+        Presence::Defines,
+        Presence::DefinesType,
+    ];
 }
 
 pub const HASH_BITS: u32 = 28;
@@ -69,7 +77,8 @@ pub fn hash(vocabulary: Vocabulary, word: &[u8]) -> u32 {
 #[inline(always)]
 pub fn hash_in(vocabulary: Vocabulary, text: &[u8], mut start: usize, end: usize) -> u32 {
     let mix = |state: u64, chunk: u128| {
-        let product = u128::from(chunk as u64 ^ state) * u128::from((chunk >> 64) as u64 ^ 0xe703_7ed1_a0b4_28db);
+        let product = u128::from(chunk as u64 ^ state)
+            * u128::from((chunk >> 64) as u64 ^ 0xe703_7ed1_a0b4_28db);
         product as u64 ^ (product >> 64) as u64
     };
     let load = |at: usize| {

@@ -41,7 +41,12 @@ struct Job {
 
 impl Job {
     fn weight(&self) -> u64 {
-        FILE_COST + if self.file.skip.is_some() { 0 } else { self.file.size }
+        FILE_COST
+            + if self.file.skip.is_some() {
+                0
+            } else {
+                self.file.size
+            }
     }
 }
 
@@ -57,24 +62,49 @@ pub fn update(
     let mut snapshot = old.clone();
     let (jobs, gone) = compare(&mut snapshot, reach, listed);
     if jobs.is_empty() && gone.is_empty() && snapshot.parts.len() == old.parts.len() && was_whole {
-        return Updated { snapshot, has_changed: false, unsaved: None };
+        return Updated {
+            snapshot,
+            has_changed: false,
+            unsaved: None,
+        };
     }
     gone.into_iter().for_each(|file| snapshot.bury(file));
-    let (writer, unsaved) = cache.writer().map_or_else(|error| (None, Some(error)), |writer| (writer, None));
-    let mut run = Run { checkout, cache, writer, snapshot, unsaved };
+    let (writer, unsaved) = cache
+        .writer()
+        .map_or_else(|error| (None, Some(error)), |writer| (writer, None));
+    let mut run = Run {
+        checkout,
+        cache,
+        writer,
+        snapshot,
+        unsaved,
+    };
     run.index(jobs, report);
     // Merging reads the files again, which is quick, and keeps one way of making a segment.
     let stale = worth_merging(&run.snapshot);
-    let relisted = |id: FileId| Job { file: run.snapshot.file(id).listed(), replaces: Some(id) };
-    let jobs =
-        run.snapshot.all_files().filter(|file| stale.contains(&file.id.part())).map(|file| relisted(file.id)).collect();
+    let relisted = |id: FileId| Job {
+        file: run.snapshot.file(id).listed(),
+        replaces: Some(id),
+    };
+    let jobs = run
+        .snapshot
+        .all_files()
+        .filter(|file| stale.contains(&file.id.part()))
+        .map(|file| relisted(file.id))
+        .collect();
     run.index(jobs, &mut |_, _| {});
-    run.snapshot.parts.retain(|part| part.live_rows().next().is_some());
+    run.snapshot
+        .parts
+        .retain(|part| part.live_rows().next().is_some());
     run.commit(true);
     if let Some(writer) = run.writer.as_ref().filter(|_| run.unsaved.is_none()) {
         writer.tidy(&run.snapshot);
     }
-    Updated { snapshot: run.snapshot, has_changed: true, unsaved: run.unsaved }
+    Updated {
+        snapshot: run.snapshot,
+        has_changed: true,
+        unsaved: run.unsaved,
+    }
 }
 
 /// The files to index and those that have gone. Damaged segments are dropped, so that their files count as new.
@@ -84,10 +114,17 @@ fn compare(snapshot: &mut Snapshot, reach: &Reach, listed: Vec<Listed>) -> (Vec<
         !part.segment.is_damaged()
     });
     let mut known: HashMap<&[u8], FileId> = HashMap::with_capacity(listed.len());
-    known.extend(snapshot.all_files().map(|file| (&**file.path(), file.id)).filter(|(path, _)| reach.covers(path)));
+    known.extend(
+        snapshot
+            .all_files()
+            .map(|file| (&**file.path(), file.id))
+            .filter(|(path, _)| reach.covers(path)),
+    );
     let job = |file: Listed| {
         let replaces = known.remove(&file.path[..]);
-        replaces.is_none_or(|id| !snapshot.file(id).stamp().matches(file.stamp)).then_some(Job { file, replaces })
+        replaces
+            .is_none_or(|id| !snapshot.file(id).stamp().matches(file.stamp))
+            .then_some(Job { file, replaces })
     };
     let jobs = listed.into_iter().filter_map(job).collect();
     (jobs, known.into_values().collect())
@@ -98,8 +135,10 @@ fn worth_merging(snapshot: &Snapshot) -> Vec<usize> {
     let (mut stale, mut piles) = (Vec::new(), [Vec::new(), Vec::new()]);
     for (index, part) in snapshot.parts.iter().enumerate() {
         let weight = |row: usize| FILE_COST + u64::from(part.segment.row(row).size);
-        let (live, whole): (u64, u64) =
-            (part.live_rows().map(weight).sum(), (0..part.segment.files()).map(weight).sum());
+        let (live, whole): (u64, u64) = (
+            part.live_rows().map(weight).sum(),
+            (0..part.segment.files()).map(weight).sum(),
+        );
         match live {
             0 => {}
             _ if live * 5 < whole * 4 => stale.push(index),
@@ -115,7 +154,10 @@ fn worth_merging(snapshot: &Snapshot) -> Vec<usize> {
 /// Cuts jobs into segments' worths: enough to keep every core busy and to give answers early, and no more.
 fn batches(jobs: &[Job], threads: usize) -> Vec<&[Job]> {
     let mut left: u64 = jobs.iter().map(Job::weight).sum();
-    let usual = (left / 20).clamp((left / threads as u64 + 1).clamp(LIGHTEST, 8 * LIGHTEST), HEAVIEST);
+    let usual = (left / 20).clamp(
+        (left / threads as u64 + 1).clamp(LIGHTEST, 8 * LIGHTEST),
+        HEAVIEST,
+    );
     let (mut batches, mut rest) = (Vec::new(), jobs);
     while !rest.is_empty() {
         // The last ones are lighter, so that the cores finish together.
@@ -151,8 +193,12 @@ impl Run<'_> {
         jobs.sort_unstable_by(|a, b| a.file.path.cmp(&b.file.path));
         jobs.sort_by_cached_key(|job| !Language::of(file_name(&job.file.path), b"").is_c_family());
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let (batches, next, checkout) = (batches(&jobs, threads), AtomicUsize::new(0), self.checkout);
-        let mut progress = Progress { done: 0, total: jobs.len() };
+        let (batches, next, checkout) =
+            (batches(&jobs, threads), AtomicUsize::new(0), self.checkout);
+        let mut progress = Progress {
+            done: 0,
+            total: jobs.len(),
+        };
         let (sender, finished) = crossbeam_channel::bounded(threads);
         std::thread::scope(|scope| {
             for sender in std::iter::repeat_n(sender, threads.min(batches.len())) {
@@ -161,16 +207,21 @@ impl Run<'_> {
                     platform::lower_thread_priority();
                     let mut builder = Builder::new();
                     while let Some(&batch) = batches.get(next.fetch_add(1, Relaxed)) {
-                        batch.iter().for_each(|job| builder.add(checkout, &job.file));
+                        batch
+                            .iter()
+                            .for_each(|job| builder.add(checkout, &job.file));
                         let _ = sender.send((batch, builder.finish()));
                     }
                 });
             }
             for (batch, bytes) in finished.iter().take(batches.len()) {
-                batch.iter().filter_map(|job| job.replaces).for_each(|file| self.snapshot.bury(file));
-                self.snapshot
-                    .parts
-                    .extend(Segment::open(Bytes::Owned(bytes)).map(|segment| Part::new(Arc::new(segment))));
+                batch
+                    .iter()
+                    .filter_map(|job| job.replaces)
+                    .for_each(|file| self.snapshot.bury(file));
+                self.snapshot.parts.extend(
+                    Segment::open(Bytes::Owned(bytes)).map(|segment| Part::new(Arc::new(segment))),
+                );
                 progress.done += batch.len();
                 if progress.done < progress.total {
                     self.commit(false);
@@ -183,7 +234,9 @@ impl Run<'_> {
     fn commit(&mut self, is_whole: bool) {
         // If the cache has been cleared, lock and all, whoever takes the new lock writes it.
         for _ in 0..2 {
-            let Some(writer) = self.writer.as_ref().filter(|_| self.unsaved.is_none()) else { return };
+            let Some(writer) = self.writer.as_ref().filter(|_| self.unsaved.is_none()) else {
+                return;
+            };
             match writer.commit(self.checkout, &mut self.snapshot, is_whole) {
                 Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                     self.writer = self.cache.writer().ok().flatten()

@@ -32,7 +32,10 @@ impl Block {
     pub fn words(&self) -> u64 {
         // Only each byte's top bit reaches the mask, so or-ing in the bytes themselves adds all that is not ASCII.
         self.mask(|bytes| {
-            within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | equal(bytes, b'_') | bytes
+            within(bytes | u8x16::splat(0x20), b'a', b'z')
+                | within(bytes, b'0', b'9')
+                | equal(bytes, b'_')
+                | bytes
         })
     }
 
@@ -44,7 +47,11 @@ impl Block {
 
     #[inline(always)]
     pub fn any_of<const N: usize>(&self, wanted: [u8; N]) -> u64 {
-        self.mask(|bytes| wanted.iter().fold(u8x16::splat(0), |found, &byte| found | equal(bytes, byte)))
+        self.mask(|bytes| {
+            wanted
+                .iter()
+                .fold(u8x16::splat(0), |found, &byte| found | equal(bytes, byte))
+        })
     }
 }
 
@@ -62,7 +69,11 @@ fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
 /// A mask of the first `count` bytes of a block.
 #[inline(always)]
 pub fn first(count: usize) -> u64 {
-    if count >= BLOCK { u64::MAX } else { (1 << count) - 1 }
+    if count >= BLOCK {
+        u64::MAX
+    } else {
+        (1 << count) - 1
+    }
 }
 
 #[inline(always)]
@@ -72,7 +83,11 @@ pub fn is_word_byte(byte: u8) -> bool {
 
 /// Calls `visit` at each of the `wanted` bytes. It returns the offset at which the search goes on.
 #[inline(always)]
-pub fn visit_any<const N: usize>(text: &[u8], wanted: [u8; N], mut visit: impl FnMut(usize) -> usize) {
+pub fn visit_any<const N: usize>(
+    text: &[u8],
+    wanted: [u8; N],
+    mut visit: impl FnMut(usize) -> usize,
+) {
     let mut base = 0;
     while base < text.len() {
         let mut found = Block::at(text, base).any_of(wanted) & first(text.len() - base);

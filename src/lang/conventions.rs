@@ -62,7 +62,8 @@ fn kind<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Er
 impl Conventions {
     /// The built-in conventions, with a checkout's own on top.
     pub fn with(own: Conventions) -> Conventions {
-        let mut all: Conventions = toml::from_str(BUILT_IN).expect("the built-in conventions are valid");
+        let mut all: Conventions =
+            toml::from_str(BUILT_IN).expect("the built-in conventions are valid");
         all.attributes.extend(own.attributes);
         all.system_headers.extend(own.system_headers);
         all.architecture_folders.extend(own.architecture_folders);
@@ -71,8 +72,14 @@ impl Conventions {
         all.macros.extend(own.macros);
         all.results.extend(own.results);
         all.generated.splice(0..0, own.generated);
-        all.patterns = all.macros.keys().filter(|key| key.contains(['*', '?'])).cloned().collect();
-        all.patterns.sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
+        all.patterns = all
+            .macros
+            .keys()
+            .filter(|key| key.contains(['*', '?']))
+            .cloned()
+            .collect();
+        all.patterns
+            .sort_by_key(|pattern| std::cmp::Reverse(pattern.len()));
         all
     }
 
@@ -82,27 +89,40 @@ impl Conventions {
     }
 
     pub fn is_attribute(&self, word: &[u8]) -> bool {
-        word.to_str().is_ok_and(|word| self.attributes.contains(word))
+        word.to_str()
+            .is_ok_and(|word| self.attributes.contains(word))
     }
 
     /// Those of C++ have no extension.
     pub fn is_system_header(&self, name: &[u8]) -> bool {
         let stem = name.strip_suffix(b".h").and_then(|stem| stem.to_str().ok());
-        !name.contains(&b'/') && (!name.contains(&b'.') || stem.is_some_and(|stem| self.system_headers.contains(stem)))
+        !name.contains(&b'/')
+            && (!name.contains(&b'.')
+                || stem.is_some_and(|stem| self.system_headers.contains(stem)))
     }
 
     pub fn holds_architectures(&self, folder_name: &[u8]) -> bool {
-        folder_name.to_str().is_ok_and(|name| self.architecture_folders.contains(name))
+        folder_name
+            .to_str()
+            .is_ok_and(|name| self.architecture_folders.contains(name))
     }
 
     /// The system other than Linux that a file is for, going by its path.
     pub fn other_system(&self, path: &[u8]) -> Option<&str> {
-        let mut last_words = path
-            .split_str("/")
-            .filter_map(|part| part.split_str(".").next()?.rsplit(|byte| b"_-".contains(byte)).next()?.to_str().ok());
+        let mut last_words = path.split_str("/").filter_map(|part| {
+            part.split_str(".")
+                .next()?
+                .rsplit(|byte| b"_-".contains(byte))
+                .next()?
+                .to_str()
+                .ok()
+        });
         last_words.find_map(|word| {
             let word = word.to_ascii_lowercase();
-            self.other_systems.iter().find(|(_, words)| words.contains(&word)).map(|(system, _)| system.as_str())
+            self.other_systems
+                .iter()
+                .find(|(_, words)| words.contains(&word))
+                .map(|(system, _)| system.as_str())
         })
     }
 
@@ -111,8 +131,14 @@ impl Conventions {
     }
 
     pub fn defining_macro(&self, name: &[u8]) -> Option<&DefiningMacro> {
-        let by_pattern = || self.patterns.iter().find(|pattern| wildcard_match(pattern.as_bytes(), name));
-        self.macros.get(name.to_str().ok()?).or_else(|| self.macros.get(by_pattern()?))
+        let by_pattern = || {
+            self.patterns
+                .iter()
+                .find(|pattern| wildcard_match(pattern.as_bytes(), name))
+        };
+        self.macros
+            .get(name.to_str().ok()?)
+            .or_else(|| self.macros.get(by_pattern()?))
     }
 }
 

@@ -80,14 +80,19 @@ pub enum Colour {
 
 impl Colour {
     pub fn name(self) -> &'static str {
-        ["comment", "string", "number", "keyword", "type", "function", "macro"][self as usize]
+        [
+            "comment", "string", "number", "keyword", "type", "function", "macro",
+        ][self as usize]
     }
 }
 
 impl Kind {
     /// Whether it has members that `.` and `::` reach.
     pub fn is_class(self) -> bool {
-        matches!(self, Kind::Class | Kind::Struct | Kind::Union | Kind::Interface | Kind::Trait)
+        matches!(
+            self,
+            Kind::Class | Kind::Struct | Kind::Union | Kind::Interface | Kind::Trait
+        )
     }
 
     pub fn is_type(self) -> bool {

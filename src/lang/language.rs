@@ -41,8 +41,19 @@ macro_rules! grammar {
     }};
 }
 
-const fn row(names: &'static [&'static str], extensions: &'static [&'static str], reader: Reader) -> Language {
-    Language { names, extensions, file_names: &[], interpreters: &[], joiners: b"", reader }
+const fn row(
+    names: &'static [&'static str],
+    extensions: &'static [&'static str],
+    reader: Reader,
+) -> Language {
+    Language {
+        names,
+        extensions,
+        file_names: &[],
+        interpreters: &[],
+        joiners: b"",
+        reader,
+    }
 }
 
 const PLAIN: usize = 0;
@@ -89,47 +100,82 @@ pub struct Reading {
 impl Language {
     /// The language of a file, by its name, else by how it starts.
     pub fn of(file_name: &[u8], text: &[u8]) -> &'static Language {
-        let extension =
-            file_name.rsplit_once_str(".").filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension);
+        let extension = file_name
+            .rsplit_once_str(".")
+            .filter(|(stem, _)| !stem.is_empty())
+            .map(|(_, extension)| extension);
         let by_extension = |language: &&Language| {
             extension.is_some_and(|extension| {
-                language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
+                language
+                    .extensions
+                    .iter()
+                    .any(|known| extension.eq_ignore_ascii_case(known.as_bytes()))
             })
         };
         let by_name = |language: &&Language| {
-            language.file_names.iter().any(|pattern| wildcard_match(pattern.as_bytes(), file_name))
+            language
+                .file_names
+                .iter()
+                .any(|pattern| wildcard_match(pattern.as_bytes(), file_name))
         };
         let found = LANGUAGES.iter().find(by_extension);
         let is_fragment = matches!(extension, Some(b"inc" | b"def"));
-        let found = found.filter(|_| !is_fragment).or_else(|| LANGUAGES.iter().find(by_name)).or(found);
+        let found = found
+            .filter(|_| !is_fragment)
+            .or_else(|| LANGUAGES.iter().find(by_name))
+            .or(found);
         found
-            .or_else(|| Language::by_start(text, extension.is_none() || file_name.ends_with(b".h.in")))
+            .or_else(|| {
+                Language::by_start(text, extension.is_none() || file_name.ends_with(b".h.in"))
+            })
             .unwrap_or(&LANGUAGES[PLAIN])
     }
 
     fn by_start(text: &[u8], may_be_header: bool) -> Option<&'static Language> {
         let start = &text[..text.len().min(4096)];
         if let Some(command) = start.lines().next()?.strip_prefix(b"#!") {
-            let programs = || command.fields().filter_map(|word| word.rsplit_str("/").next());
-            let runs = |pattern: &&str| programs().any(|program| wildcard_match(pattern.as_bytes(), program));
-            return LANGUAGES.iter().find(|language| language.interpreters.iter().any(runs));
+            let programs = || {
+                command
+                    .fields()
+                    .filter_map(|word| word.rsplit_str("/").next())
+            };
+            let runs = |pattern: &&str| {
+                programs().any(|program| wildcard_match(pattern.as_bytes(), program))
+            };
+            return LANGUAGES
+                .iter()
+                .find(|language| language.interpreters.iter().any(runs));
         }
         // A header with no extension, like the standard library's, opens as C does and has a directive early on.
-        let opens_as_c = [&b"//"[..], b"/*", b"#"].iter().any(|opener| start.trim_ascii_start().starts_with(opener));
+        let opens_as_c = [&b"//"[..], b"/*", b"#"]
+            .iter()
+            .any(|opener| start.trim_ascii_start().starts_with(opener));
         let is_directive = |line: &[u8]| {
-            [&b"#ifndef "[..], b"#pragma once", b"#include <", b"#include \"", b"#define "]
-                .iter()
-                .any(|directive| line.starts_with(directive))
+            [
+                &b"#ifndef "[..],
+                b"#pragma once",
+                b"#include <",
+                b"#include \"",
+                b"#define ",
+            ]
+            .iter()
+            .any(|directive| line.starts_with(directive))
         };
         let is_header = || {
             opens_as_c && start.lines().any(is_directive)
-                || start.lines().next().is_some_and(|line| line.contains_str("-*- C++ -*-"))
+                || start
+                    .lines()
+                    .next()
+                    .is_some_and(|line| line.contains_str("-*- C++ -*-"))
         };
         (may_be_header && is_header()).then_some(&LANGUAGES[HEADER])
     }
 
     pub fn id(&self) -> u8 {
-        LANGUAGES.iter().position(|row| std::ptr::eq(row, self)).unwrap_or(PLAIN) as u8
+        LANGUAGES
+            .iter()
+            .position(|row| std::ptr::eq(row, self))
+            .unwrap_or(PLAIN) as u8
     }
 
     pub fn with_id(id: u8) -> &'static Language {
@@ -183,7 +229,12 @@ impl Language {
             Reader::Plain => Outline::default(),
             _ if text.len() > LARGEST_READING => Outline::limited(Limit::Size),
             Reader::Cpp => cpp::scanner::scan(text, &regions, conventions),
-            Reader::Small(small) => (small.outline)(&small::File { text, regions: &regions, conventions, depth }),
+            Reader::Small(small) => (small.outline)(&small::File {
+                text,
+                regions: &regions,
+                conventions,
+                depth,
+            }),
             Reader::Grammar(grammar) => return grammar.read(text, depth),
         };
         Reading { regions, outline }
@@ -194,15 +245,24 @@ impl Language {
         let mut colours = match self.reader {
             _ if reading.outline.limit.is_some() => Vec::new(),
             Reader::Plain => Vec::new(),
-            Reader::Cpp => cpp::colours::colours(text, &reading.regions, span, self.is_cpp(&reading.outline)),
+            Reader::Cpp => {
+                cpp::colours::colours(text, &reading.regions, span, self.is_cpp(&reading.outline))
+            }
             Reader::Small(small) => small.colours(text, reading, span, self.joiners),
             Reader::Grammar(grammar) => grammar.colours(text, span),
         };
         colours.retain(|(piece, _)| regions::region_at(&reading.regions, piece.start).is_none());
         let inert = regions::within(&reading.regions, span).iter();
-        colours.extend(
-            inert.map(|region| (region.span, if region.is_comment { Colour::Comment } else { Colour::String })),
-        );
+        colours.extend(inert.map(|region| {
+            (
+                region.span,
+                if region.is_comment {
+                    Colour::Comment
+                } else {
+                    Colour::String
+                },
+            )
+        }));
         colours.sort();
         colours
     }

@@ -18,6 +18,9 @@ pub mod words;
 pub use conventions::Conventions;
 pub use kind::{Colour, Kind, Role};
 pub use language::{Depth, LANGUAGES, Language, Reading};
-pub use outline::{Arm, Declaration, Include, Limit, Outline, Row, Spelling, Traits, Using, qualify, split_qualified};
+pub use outline::{
+    Arm, Declaration, Include, Limit, Outline, Row, Spelling, Traits, Using, qualify,
+    split_qualified,
+};
 pub use regions::Region;
 pub use span::Span;

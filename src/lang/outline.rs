@@ -145,7 +145,11 @@ impl Declaration {
     }
 
     pub fn role(&self) -> Role {
-        if self.is(Traits::DECLARATION) { Role::Declaration } else { Role::Definition }
+        if self.is(Traits::DECLARATION) {
+            Role::Declaration
+        } else {
+            Role::Definition
+        }
     }
 
     /// Whether it belongs in an outline and in the list of symbols.
@@ -154,7 +158,8 @@ impl Declaration {
     }
 
     pub fn is_local(&self) -> bool {
-        matches!(self.kind, Kind::Local | Kind::Argument) || self.kind == Kind::Label && !self.is(Traits::SCOPE)
+        matches!(self.kind, Kind::Local | Kind::Argument)
+            || self.kind == Kind::Label && !self.is(Traits::SCOPE)
     }
 
     /// Whether lines inside it name it as their scope.
@@ -171,7 +176,10 @@ impl Spelling {
 
 impl Outline {
     pub fn limited(limit: Limit) -> Outline {
-        Outline { limit: Some(limit), ..Outline::default() }
+        Outline {
+            limit: Some(limit),
+            ..Outline::default()
+        }
     }
 
     pub fn text(&self, spelling: Spelling) -> &str {
@@ -180,7 +188,8 @@ impl Outline {
 
     pub fn spell(&mut self, bytes: &[u8]) -> Spelling {
         let start = self.spellings.len();
-        self.spellings.push_str(&bstr::ByteSlice::to_str_lossy(bytes));
+        self.spellings
+            .push_str(&bstr::ByteSlice::to_str_lossy(bytes));
         Spelling(Span::new(start, self.spellings.len()))
     }
 
@@ -209,29 +218,45 @@ impl Outline {
             let parent = &self.declarations[parent as usize];
             self.nest(parent.container, parent.name)
         });
-        self.push(Declaration { container, parent, ..Declaration::new(name, kind, at) })
+        self.push(Declaration {
+            container,
+            parent,
+            ..Declaration::new(name, kind, at)
+        })
     }
 
     pub fn qualified(&self, declaration: &Declaration) -> String {
-        qualify(self.text(declaration.container), self.text(declaration.name))
+        qualify(
+            self.text(declaration.container),
+            self.text(declaration.name),
+        )
     }
 
     /// The innermost `#if` arm around an offset.
     pub fn arm_at(&self, offset: u32) -> Option<&Arm> {
-        let last = self.arms.partition_point(|arm| arm.body.start <= offset).checked_sub(1)?;
+        let last = self
+            .arms
+            .partition_point(|arm| arm.body.start <= offset)
+            .checked_sub(1)?;
         let outwards = |arm: &&Arm| arm.parent.map(|parent| &self.arms[parent as usize]);
-        std::iter::successors(Some(&self.arms[last]), outwards).find(|arm| arm.body.contains(offset))
+        std::iter::successors(Some(&self.arms[last]), outwards)
+            .find(|arm| arm.body.contains(offset))
     }
 
     /// Whether no `#if` can leave out the text at one offset and keep that at another.
     pub fn is_kept_with(&self, offset: u32, other: u32) -> bool {
-        self.arm_at(offset).is_none_or(|arm| arm.body.contains(other))
+        self.arm_at(offset)
+            .is_none_or(|arm| arm.body.contains(other))
     }
 }
 
 /// `container::name`, or the one of them that is not empty.
 pub fn qualify(container: &str, name: &str) -> String {
-    if container.is_empty() || name.is_empty() { [container, name].concat() } else { [container, name].join("::") }
+    if container.is_empty() || name.is_empty() {
+        [container, name].concat()
+    } else {
+        [container, name].join("::")
+    }
 }
 
 /// Splits `a::b::c` into `a::b` and `c`.

@@ -23,11 +23,22 @@ thread_local! {
 fn parser() -> Parser {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let (malloc, calloc, realloc, free) =
-            (mimalloc::mi_malloc, mimalloc::mi_calloc, mimalloc::mi_realloc, mimalloc::mi_free);
+        let (malloc, calloc, realloc, free) = (
+            mimalloc::mi_malloc,
+            mimalloc::mi_calloc,
+            mimalloc::mi_realloc,
+            mimalloc::mi_free,
+        );
         // SAFETY: every use of tree-sitter starts with a parse, and so here: it has allocated nothing yet, and no other
         // thread is inside it. The four functions belong to one allocator.
-        unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) };
+        unsafe {
+            tree_sitter::set_allocator(Some(tree_sitter::Allocator {
+                malloc,
+                calloc,
+                realloc,
+                free,
+            }))
+        };
     });
     Parser::new()
 }
@@ -41,12 +52,20 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn start() -> Deadline {
-        Deadline { by_the_clock: Instant::now() + PARSE_TIME, by_work: platform::thread_time() + PARSE_TIME }
+        Deadline {
+            by_the_clock: Instant::now() + PARSE_TIME,
+            by_work: platform::thread_time() + PARSE_TIME,
+        }
     }
 
     pub fn check(&self) -> ControlFlow<()> {
-        let has_passed = Instant::now() > self.by_the_clock && platform::thread_time() > self.by_work;
-        if has_passed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let has_passed =
+            Instant::now() > self.by_the_clock && platform::thread_time() > self.by_work;
+        if has_passed {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }
 
@@ -60,7 +79,11 @@ pub fn parse(language: &Language, text: &[u8]) -> Option<Tree> {
         let deadline = Deadline::start();
         let mut progress = |_: &ParseState| deadline.check();
         let options = ParseOptions::new().progress_callback(&mut progress);
-        parser.parse_with_options(&mut |offset, _| text.get(offset..).unwrap_or_default(), None, Some(options))
+        parser.parse_with_options(
+            &mut |offset, _| text.get(offset..).unwrap_or_default(),
+            None,
+            Some(options),
+        )
     })
 }
 

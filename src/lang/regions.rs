@@ -14,11 +14,17 @@ pub struct Region {
 
 impl Region {
     pub fn comment(start: usize, end: usize) -> Region {
-        Region { span: Span::new(start, end), is_comment: true }
+        Region {
+            span: Span::new(start, end),
+            is_comment: true,
+        }
     }
 
     pub fn literal(start: usize, end: usize) -> Region {
-        Region { span: Span::new(start, end), is_comment: false }
+        Region {
+            span: Span::new(start, end),
+            is_comment: false,
+        }
     }
 }
 
@@ -32,7 +38,10 @@ pub fn find<const N: usize>(
     let mut regions: Vec<Region> = Vec::new();
     visit_any(text, openers, |at| match region_at(at) {
         Some(mut region) => {
-            region.span.start = region.span.start.max(regions.last().map_or(0, |last| last.span.end));
+            region.span.start = region
+                .span
+                .start
+                .max(regions.last().map_or(0, |last| last.span.end));
             regions.push(region);
             region.span.end as usize
         }
@@ -48,7 +57,8 @@ pub fn line_comment(text: &[u8], at: usize) -> Region {
 /// `/* … */`. One that is never closed runs to the end, as it does for a compiler.
 pub fn block_comment(text: &[u8], at: usize) -> Region {
     let inside = (at + 2).min(text.len());
-    let close = memchr::memchr_iter(b'/', &text[inside..]).find(|&slash| slash > 0 && text[inside + slash - 1] == b'*');
+    let close = memchr::memchr_iter(b'/', &text[inside..])
+        .find(|&slash| slash > 0 && text[inside + slash - 1] == b'*');
     Region::comment(at, close.map_or(text.len(), |slash| inside + slash + 1))
 }
 
@@ -59,7 +69,13 @@ pub fn quoted(text: &[u8], at: usize) -> Option<Region> {
         from += memchr::memchr3(text[at], b'\\', b'\n', text.get(from..)?)?;
         match text[from] {
             b'\n' => return None,
-            b'\\' => from += if text[from + 1..].starts_with(b"\r\n") { 3 } else { 2 },
+            b'\\' => {
+                from += if text[from + 1..].starts_with(b"\r\n") {
+                    3
+                } else {
+                    2
+                }
+            }
             _ => return Some(Region::literal(at, from + 1)),
         }
     }
@@ -67,7 +83,9 @@ pub fn quoted(text: &[u8], at: usize) -> Option<Region> {
 
 /// The offset just past the next `closer`, or the end of the text.
 pub fn past(text: &[u8], from: usize, closer: &[u8]) -> usize {
-    text.get(from..).and_then(|rest| rest.find(closer)).map_or(text.len(), |at| from + at + closer.len())
+    text.get(from..)
+        .and_then(|rest| rest.find(closer))
+        .map_or(text.len(), |at| from + at + closer.len())
 }
 
 /// The region that covers an offset.
@@ -87,6 +105,12 @@ pub fn within(regions: &[Region], span: Span) -> &[Region] {
 pub fn code_spans(regions: &[Region], span: Span) -> impl Iterator<Item = Span> + '_ {
     let regions = within(regions, span);
     let starts = std::iter::once(span.start).chain(regions.iter().map(|region| region.span.end));
-    let ends = regions.iter().map(|region| region.span.start).chain([span.end]);
-    starts.zip(ends).map(|(start, end)| Span { start, end }).filter(|gap| !gap.is_empty())
+    let ends = regions
+        .iter()
+        .map(|region| region.span.start)
+        .chain([span.end]);
+    starts
+        .zip(ends)
+        .map(|(start, end)| Span { start, end })
+        .filter(|gap| !gap.is_empty())
 }

@@ -15,14 +15,20 @@ pub fn each_word(text: &[u8], span: Span, mut visit: impl FnMut(Span)) {
         let mut starts = words & !(words << 1);
         let mut ends = !words & (words << 1);
         while ends != 0 {
-            let (start, end) = (base as u32 + starts.trailing_zeros(), base as u32 + ends.trailing_zeros());
+            let (start, end) = (
+                base as u32 + starts.trailing_zeros(),
+                base as u32 + ends.trailing_zeros(),
+            );
             visit(Span { start, end });
             starts &= starts - 1;
             ends &= ends - 1;
         }
         // A word that runs past the block starts the next one, unless it fills this one.
         if starts == 1 {
-            let length = text[base..end].iter().take_while(|&&byte| is_word_byte(byte)).count();
+            let length = text[base..end]
+                .iter()
+                .take_while(|&&byte| is_word_byte(byte))
+                .count();
             visit(Span::new(base, base + length));
             base += length;
         } else {
@@ -33,7 +39,8 @@ pub fn each_word(text: &[u8], span: Span, mut visit: impl FnMut(Span)) {
 
 /// The runs of ASCII letters, digits and underscores in some text.
 pub fn ascii_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| !byte.is_ascii() || !is_word_byte(byte)).filter(|word| !word.is_empty())
+    text.split(|&byte| !byte.is_ascii() || !is_word_byte(byte))
+        .filter(|word| !word.is_empty())
 }
 
 /// Bytes that are not UTF-8 count as letters, as most of Latin-1's are.
@@ -41,7 +48,9 @@ fn is_letter(decoded: (Option<char>, usize)) -> bool {
     match decoded {
         (_, 0) => false,
         (None, _) => true,
-        (Some(letter), _) => letter == '_' || letter.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&letter),
+        (Some(letter), _) => {
+            letter == '_' || letter.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&letter)
+        }
     }
 }
 
@@ -50,7 +59,8 @@ fn is_letter(decoded: (Option<char>, usize)) -> bool {
 pub fn identifier_after(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
     let mut end = offset;
     loop {
-        let joined = usize::from(end > 0 && text.get(end).is_some_and(|byte| joiners.contains(byte)));
+        let joined =
+            usize::from(end > 0 && text.get(end).is_some_and(|byte| joiners.contains(byte)));
         let next = bstr::decode_utf8(&text[end + joined..]);
         if !is_letter(next) {
             return end - offset;
@@ -62,7 +72,11 @@ pub fn identifier_after(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
 fn identifier_before(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
     let mut start = offset;
     loop {
-        let joined = usize::from(text[..start].last().is_some_and(|byte| joiners.contains(byte)));
+        let joined = usize::from(
+            text[..start]
+                .last()
+                .is_some_and(|byte| joiners.contains(byte)),
+        );
         let previous = bstr::decode_last_utf8(&text[..start - joined]);
         if !is_letter(previous) {
             return offset - start;
@@ -74,23 +88,39 @@ fn identifier_before(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
 /// Whether no identifier goes on past either end of the span.
 pub fn is_whole_identifier(text: &[u8], span: Span, joiners: &[u8]) -> bool {
     let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
-    let before = before.split_last().filter(|(last, _)| joiners.contains(last)).map_or(before, |(_, rest)| rest);
-    let after = after.split_first().filter(|(first, _)| joiners.contains(first)).map_or(after, |(_, rest)| rest);
+    let before = before
+        .split_last()
+        .filter(|(last, _)| joiners.contains(last))
+        .map_or(before, |(_, rest)| rest);
+    let after = after
+        .split_first()
+        .filter(|(first, _)| joiners.contains(first))
+        .map_or(after, |(_, rest)| rest);
     !is_letter(bstr::decode_last_utf8(before)) && !is_letter(bstr::decode_utf8(after))
 }
 
 /// The identifier that covers an offset.
 pub fn identifier_at(text: &[u8], offset: usize, joiners: &[u8]) -> Option<Span> {
     let is_continuation = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
-    let offset = (offset.saturating_sub(3)..=offset).rev().find(|at| !is_continuation(at)).unwrap_or(offset);
+    let offset = (offset.saturating_sub(3)..=offset)
+        .rev()
+        .find(|at| !is_continuation(at))
+        .unwrap_or(offset);
     if !is_letter(bstr::decode_utf8(text.get(offset..)?)) {
         return None;
     }
-    Some(Span::new(offset - identifier_before(text, offset, joiners), offset + identifier_after(text, offset, joiners)))
+    Some(Span::new(
+        offset - identifier_before(text, offset, joiners),
+        offset + identifier_after(text, offset, joiners),
+    ))
 }
 
 /// Each identifier in a span, in order.
-pub fn identifiers<'a>(text: &'a [u8], span: Span, joiners: &'a [u8]) -> impl Iterator<Item = Span> + 'a {
+pub fn identifiers<'a>(
+    text: &'a [u8],
+    span: Span,
+    joiners: &'a [u8],
+) -> impl Iterator<Item = Span> + 'a {
     let text = &text[..text.len().min(span.end as usize)];
     let mut at = span.start as usize;
     std::iter::from_fn(move || {
@@ -134,12 +164,18 @@ pub fn continued_line_end(text: &[u8], mut offset: usize) -> usize {
 
 /// Whether only blanks stand between the start of a line and `offset`.
 pub fn starts_line(text: &[u8], offset: usize) -> bool {
-    text[..offset].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t' | 0x0c)).is_none_or(|&byte| byte == b'\n')
+    text[..offset]
+        .iter()
+        .rev()
+        .find(|byte| !matches!(byte, b' ' | b'\t' | 0x0c))
+        .is_none_or(|&byte| byte == b'\n')
 }
 
 /// The text with each run of blanks made one space.
 pub fn condensed(text: &[u8]) -> String {
-    let words = text.split(|byte| byte.is_ascii_whitespace()).filter(|word| !word.is_empty() && *word != b"\\");
+    let words = text
+        .split(|byte| byte.is_ascii_whitespace())
+        .filter(|word| !word.is_empty() && *word != b"\\");
     bstr::join(" ", words).to_str_lossy().into_owned()
 }
 
@@ -152,7 +188,9 @@ pub fn wildcard_match(pattern: &[u8], name: &[u8]) -> bool {
             Some(b'?') => (p, n) = (p + 1, n + bstr::decode_utf8(&name[n..]).1),
             Some(&byte) if byte == name[n] => (p, n) = (p + 1, n + 1),
             _ => match retry {
-                Some((after_star, from)) => (p, n, retry) = (after_star, from + 1, Some((after_star, from + 1))),
+                Some((after_star, from)) => {
+                    (p, n, retry) = (after_star, from + 1, Some((after_star, from + 1)))
+                }
                 None => return false,
             },
         }
@@ -169,14 +207,22 @@ pub struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     pub fn new(text: &'a [u8]) -> LineCounter<'a> {
-        LineCounter { text, offset: 0, line: 1 }
+        LineCounter {
+            text,
+            offset: 0,
+            line: 1,
+        }
     }
 
     pub fn line_at(&mut self, offset: u32) -> u32 {
         let offset = self.text.len().min(offset as usize);
         let between = &self.text[offset.min(self.offset)..offset.max(self.offset)];
         let count = memchr::memchr_iter(b'\n', between).count() as u32;
-        self.line = if offset < self.offset { self.line - count } else { self.line + count };
+        self.line = if offset < self.offset {
+            self.line - count
+        } else {
+            self.line + count
+        };
         self.offset = offset;
         self.line
     }

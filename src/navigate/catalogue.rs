@@ -58,17 +58,20 @@ impl Navigator<'_> {
     pub(super) fn listings(&self, name: &str) -> Arc<[Listing]> {
         self.catalogue.listings.get(name, || {
             let mut found = Vec::new();
-            self.corpus.snapshot.each_declaration(name.as_bytes(), |file, entry| {
-                let (container, is_file_local) = (entry.container.to_str_lossy().into(), entry.is_file_local);
-                found.push(Listing {
-                    file: file.id,
-                    container,
-                    kind: entry.kind,
-                    role: entry.role,
-                    is_file_local,
-                    line: entry.line,
+            self.corpus
+                .snapshot
+                .each_declaration(name.as_bytes(), |file, entry| {
+                    let (container, is_file_local) =
+                        (entry.container.to_str_lossy().into(), entry.is_file_local);
+                    found.push(Listing {
+                        file: file.id,
+                        container,
+                        kind: entry.kind,
+                        role: entry.role,
+                        is_file_local,
+                        line: entry.line,
+                    });
                 });
-            });
             found.into()
         })
     }
@@ -76,18 +79,24 @@ impl Navigator<'_> {
     /// The declaration that a listing stands for, in the file as it is now.
     pub(super) fn open(&self, name: &str, listing: &Listing) -> Option<Decl> {
         let source = self.source(listing.file)?;
-        let index = source.nearest_declaration(name, &listing.container, listing.kind, listing.line)?;
+        let index =
+            source.nearest_declaration(name, &listing.container, listing.kind, listing.line)?;
         Some(Decl { source, index })
     }
 
     pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[FileId]> {
         self.catalogue
             .postings
-            .get(&(vocabulary, term.to_vec()), || self.corpus.snapshot.files_with(vocabulary, term).into())
+            .get(&(vocabulary, term.to_vec()), || {
+                self.corpus.snapshot.files_with(vocabulary, term).into()
+            })
     }
 
     pub(super) fn file_at(&self, path: &[u8]) -> Option<FileId> {
-        self.files_with(Vocabulary::FileName, file_name(path)).iter().copied().find(|&file| self.path(file) == path)
+        self.files_with(Vocabulary::FileName, file_name(path))
+            .iter()
+            .copied()
+            .find(|&file| self.path(file) == path)
     }
 
     pub(super) fn path(&self, file: FileId) -> &[u8] {
@@ -97,7 +106,12 @@ impl Navigator<'_> {
     pub(super) fn library(&self) -> &Arc<Source> {
         let conventions = || self.corpus.checkout.conventions.clone();
         self.catalogue.library.get_or_init(|| {
-            Arc::new(Source::new(LIBRARY_PATH, LIBRARY.into(), crate::checkout::Stamp::UNSETTLED, conventions()))
+            Arc::new(Source::new(
+                LIBRARY_PATH,
+                LIBRARY.into(),
+                crate::checkout::Stamp::UNSETTLED,
+                conventions(),
+            ))
         })
     }
 
@@ -105,12 +119,17 @@ impl Navigator<'_> {
     pub(super) fn kernel_config(&self) -> &HashMap<String, i64> {
         self.catalogue.kernel_config.get_or_init(|| {
             let text = self.corpus.checkout.read(b".config", 0).unwrap_or_default();
-            let options =
-                text.lines().filter(|line| line.starts_with(b"CONFIG_")).filter_map(|line| line.split_once_str("="));
+            let options = text
+                .lines()
+                .filter(|line| line.starts_with(b"CONFIG_"))
+                .filter_map(|line| line.split_once_str("="));
             let option = |(name, value): (&[u8], &[u8])| match value {
                 b"n" => None,
                 b"m" => Some((format!("{}_MODULE", name.as_bstr()), 1)),
-                _ => Some((name.to_str_lossy().into_owned(), conditions::number(value).unwrap_or(1))),
+                _ => Some((
+                    name.to_str_lossy().into_owned(),
+                    conditions::number(value).unwrap_or(1),
+                )),
             };
             options.filter_map(option).collect()
         })

@@ -15,7 +15,10 @@ pub struct Key(u64, u32);
 
 impl Key {
     pub fn new(source: &Source, offset: u32) -> Key {
-        Key(foldhash::fast::FixedState::default().hash_one(&source.path), offset)
+        Key(
+            foldhash::fast::FixedState::default().hash_one(&source.path),
+            offset,
+        )
     }
 }
 
@@ -42,7 +45,10 @@ impl PartialEq for Decl {
 
 impl Decl {
     pub fn new(source: &Arc<Source>, index: u32) -> Decl {
-        Decl { source: source.clone(), index }
+        Decl {
+            source: source.clone(),
+            index,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -67,11 +73,14 @@ impl Decl {
 
     /// What it is a member of, seen through anonymous unions and unscoped enums.
     pub fn holder(&self) -> Option<Decl> {
-        std::iter::successors(self.parent(), Decl::parent).find(|parent| !parent.is(Traits::TRANSPARENT))
+        std::iter::successors(self.parent(), Decl::parent)
+            .find(|parent| !parent.is(Traits::TRANSPARENT))
     }
 
     pub fn children(&self) -> impl Iterator<Item = Decl> {
-        self.source.children(self.index).map(|index| Decl::new(&self.source, index))
+        self.source
+            .children(self.index)
+            .map(|index| Decl::new(&self.source, index))
     }
 
     /// Whether it is a function that goes by the macro call that opens it: `HANDLER(open)`.
@@ -83,7 +92,9 @@ impl Decl {
         self.kind.is_callable()
             && split_qualified(self.container()).1 == self.name()
             && (self.specifiers.is_empty()
-                || self.holder().is_none_or(|holder| holder.kind != Kind::Namespace)
+                || self
+                    .holder()
+                    .is_none_or(|holder| holder.kind != Kind::Namespace)
                 || self.is(Traits::OUT_OF_LINE))
     }
 }
@@ -115,7 +126,9 @@ pub struct Made {
 impl Entity {
     pub fn source(&self) -> &Arc<Source> {
         match self {
-            Entity::Declared(Decl { source, .. }) | Entity::Local(source, _) | Entity::Parameter(source, _) => source,
+            Entity::Declared(Decl { source, .. })
+            | Entity::Local(source, _)
+            | Entity::Parameter(source, _) => source,
             Entity::Made(made) => &made.source,
         }
     }
@@ -159,12 +172,17 @@ impl Entity {
     }
 
     pub fn decl(&self) -> Option<&Decl> {
-        if let Entity::Declared(decl) = self { Some(decl) } else { None }
+        if let Entity::Declared(decl) = self {
+            Some(decl)
+        } else {
+            None
+        }
     }
 
     /// Whether only its own file can name it.
     pub fn is_local(&self) -> bool {
-        matches!(self, Entity::Local(..) | Entity::Parameter(..)) || self.decl().is_some_and(|decl| decl.is_local())
+        matches!(self, Entity::Local(..) | Entity::Parameter(..))
+            || self.decl().is_some_and(|decl| decl.is_local())
     }
 
     pub fn place(&self) -> Place {
@@ -177,7 +195,10 @@ impl Entity {
     }
 
     pub fn lead(&self) -> Option<Box<Lead>> {
-        Some(Box::new(Lead { place: self.place(), name: self.qualified() }))
+        Some(Box::new(Lead {
+            place: self.place(),
+            name: self.qualified(),
+        }))
     }
 
     pub fn hit(&self) -> Hit {
@@ -185,13 +206,26 @@ impl Entity {
         if let Entity::Declared(decl) = self {
             return Hit::on_declaration(source, decl);
         }
-        let mut meaning = Meaning { kind: Some(self.kind()), role: Role::Definition, ..source.surroundings(at.start) };
-        let mut hit = Hit::bare(source, source.line_of(at.start), at, Some(self.name().into()));
+        let mut meaning = Meaning {
+            kind: Some(self.kind()),
+            role: Role::Definition,
+            ..source.surroundings(at.start)
+        };
+        let mut hit = Hit::bare(
+            source,
+            source.line_of(at.start),
+            at,
+            Some(self.name().into()),
+        );
         if let Entity::Made(made) = self {
-            meaning.container =
-                Some(made.container.clone()).filter(|container| !container.is_empty()).or(meaning.container);
+            meaning.container = Some(made.container.clone())
+                .filter(|container| !container.is_empty())
+                .or(meaning.container);
             hit.reason = Some(made.how.as_str().into());
         }
-        Hit { meaning: Some(meaning.into()), ..hit }
+        Hit {
+            meaning: Some(meaning.into()),
+            ..hit
+        }
     }
 }

@@ -64,7 +64,10 @@ fn joined(folder: &[u8], name: &[u8]) -> Option<Vec<u8>> {
 
 /// For a folder like `llvm/include` or `arch/x86/include/uapi`, the project that it serves.
 fn project_of(root: &[u8]) -> Option<&[u8]> {
-    let root = root.strip_suffix(b"/uapi").or_else(|| root.strip_suffix(b"/generated")).unwrap_or(root);
+    let root = root
+        .strip_suffix(b"/uapi")
+        .or_else(|| root.strip_suffix(b"/generated"))
+        .unwrap_or(root);
     holds_headers(file_name(root)).then(|| folder_of(root))
 }
 
@@ -74,11 +77,18 @@ fn holds_headers(folder_name: &[u8]) -> bool {
 
 impl Navigator<'_> {
     /// The files that an `#include` may mean. Several are equally likely from where the includer stands.
-    pub(super) fn included(&self, includer: &[u8], name: &[u8], angled: bool) -> (Vec<FileId>, Reach) {
+    pub(super) fn included(
+        &self,
+        includer: &[u8],
+        name: &[u8],
+        angled: bool,
+    ) -> (Vec<FileId>, Reach) {
         let snapshot = &self.corpus.snapshot;
         let named = self.files_with(Vocabulary::FileName, file_name(name));
         let beside = joined(folder_of(includer), name).filter(|_| !angled);
-        if let Some(&file) = beside.and_then(|beside| named.iter().find(|&&file| self.path(file) == beside)) {
+        if let Some(&file) =
+            beside.and_then(|beside| named.iter().find(|&&file| self.path(file) == beside))
+        {
             return (vec![file], Reach::Sure);
         }
         let name = name.rsplit_once_str("./").map_or(name, |(_, rest)| rest);
@@ -87,16 +97,28 @@ impl Navigator<'_> {
         let is_standard = angled && conventions.is_system_header(name);
         let rank = |&id: &FileId| {
             let file = snapshot.file(id);
-            let root = file.path().strip_suffix(name).filter(|root| root.is_empty() || root.ends_with(b"/"))?;
+            let root = file
+                .path()
+                .strip_suffix(name)
+                .filter(|root| root.is_empty() || root.ends_with(b"/"))?;
             let root = root.strip_suffix(b"/").unwrap_or(root);
             let project = project_of(root);
             let base = project.unwrap_or(root);
             // Architectures are twins of one another, whichever the includer belongs to.
-            let base = if holds_twins(folder_of(base)) && project.is_some() { folder_of(base) } else { base };
+            let base = if holds_twins(folder_of(base)) && project.is_some() {
+                folder_of(base)
+            } else {
+                base
+            };
             let is_ours = is_within(includer, base) && !holds_twins(base);
             // `<string.h>` is the system's, not some folder's, and no `<name.h>` is a stand-in from someone else's tests.
-            let is_stand_in = is_standard || !is_ours && file.provenance().contains(Provenance::TEST);
-            let is_plausible = !angled || !is_stand_in || name.contains(&b'/') || project.is_some() || root.is_empty();
+            let is_stand_in =
+                is_standard || !is_ours && file.provenance().contains(Provenance::TEST);
+            let is_plausible = !angled
+                || !is_stand_in
+                || name.contains(&b'/')
+                || project.is_some()
+                || root.is_empty();
             let depth = if holds_twins(base) {
                 nearness(includer, base) + 1
             } else if is_ours {
@@ -104,9 +126,16 @@ impl Navigator<'_> {
             } else {
                 nearness(includer, &[base, b"/"].concat())
             };
-            let rank = (is_ours, depth, -file.provenance().distance(), project.is_some(), !root.ends_with(b"/uapi"));
+            let rank = (
+                is_ours,
+                depth,
+                -file.provenance().distance(),
+                project.is_some(),
+                !root.ends_with(b"/uapi"),
+            );
             // `include/lib/zip.h` is written `<lib/zip.h>`, so `<zip.h>` is likelier someone else's.
-            let has_longer_name = angled && project.is_none() && root.split_str("/").any(holds_headers);
+            let has_longer_name =
+                angled && project.is_none() && root.split_str("/").any(holds_headers);
             (is_plausible && file.path() != includer).then_some((
                 rank,
                 id,
@@ -114,33 +143,70 @@ impl Navigator<'_> {
             ))
         };
         let ranked: Vec<_> = named.iter().filter_map(rank).collect();
-        let Some(&(best, _, is_likely_the_systems)) =
-            ranked.iter().max_by_key(|&&(rank, _, is_doubted)| (rank, !is_doubted))
+        let Some(&(best, _, is_likely_the_systems)) = ranked
+            .iter()
+            .max_by_key(|&&(rank, _, is_doubted)| (rank, !is_doubted))
         else {
             return (Vec::new(), Reach::None);
         };
-        let files = ranked.into_iter().filter(|&(rank, ..)| rank == best).map(|(_, file, _)| file).collect();
-        (files, if is_likely_the_systems { Reach::Possible } else { Reach::Sure })
+        let files = ranked
+            .into_iter()
+            .filter(|&(rank, ..)| rank == best)
+            .map(|(_, file, _)| file)
+            .collect();
+        (
+            files,
+            if is_likely_the_systems {
+                Reach::Possible
+            } else {
+                Reach::Sure
+            },
+        )
     }
 
     fn links(&self, file: FileId) -> Arc<Links> {
         self.catalogue.links.get(&file, || {
-            let (file, mut links) =
-                (self.corpus.snapshot.file(file), Links { includes: Vec::new(), usings: Vec::new() });
+            let (file, mut links) = (
+                self.corpus.snapshot.file(file),
+                Links {
+                    includes: Vec::new(),
+                    usings: Vec::new(),
+                },
+            );
             file.each_link(|link| match link {
-                Link::Include { name, angled, conditional } => {
+                Link::Include {
+                    name,
+                    angled,
+                    conditional,
+                } => {
                     let (files, reach) = self.included(file.path(), name, angled);
-                    let mut folder = files.first().map_or(&[][..], |&first| folder_of(self.path(first)));
-                    while !files.iter().all(|&other| is_within(self.path(other), folder)) {
+                    let mut folder = files
+                        .first()
+                        .map_or(&[][..], |&first| folder_of(self.path(first)));
+                    while !files
+                        .iter()
+                        .all(|&other| is_within(self.path(other), folder))
+                    {
                         folder = folder_of(folder);
                     }
-                    let (folder, reach) =
-                        (folder.to_vec(), if conditional { reach.min(Reach::Possible) } else { reach });
-                    links.includes.push(Inclusion { files, folder, reach });
+                    let (folder, reach) = (
+                        folder.to_vec(),
+                        if conditional {
+                            reach.min(Reach::Possible)
+                        } else {
+                            reach
+                        },
+                    );
+                    links.includes.push(Inclusion {
+                        files,
+                        folder,
+                        reach,
+                    });
                 }
-                Link::Using { container, target } => {
-                    links.usings.push((container.to_str_lossy().into(), target.to_str_lossy().into()))
-                }
+                Link::Using { container, target } => links.usings.push((
+                    container.to_str_lossy().into(),
+                    target.to_str_lossy().into(),
+                )),
             });
             Arc::new(links)
         })
@@ -148,59 +214,95 @@ impl Navigator<'_> {
 
     /// Of files that an `#include` may equally mean, the one that is preferred or nearest to the asking file, if one is.
     pub(super) fn likeliest(&self, files: &[FileId], asker: &[u8]) -> Option<FileId> {
-        let rank = |&file: &FileId| (is_preferred(self.path(file), self.prefer), nearness(asker, self.path(file)) / 2);
+        let rank = |&file: &FileId| {
+            (
+                is_preferred(self.path(file), self.prefer),
+                nearness(asker, self.path(file)) / 2,
+            )
+        };
         let best = files.iter().map(rank).max()?;
         let mut winners = files.iter().filter(|file| rank(file) == best);
         winners.next().copied().filter(|_| winners.next().is_none())
     }
 
     pub(super) fn sight(&self, origin: FileId) -> Arc<Sight> {
-        self.catalogue.sights.get(&(origin, self.prefer.map(str::to_owned)), || {
-            let mut sight = Sight::default();
-            let (asker, mut sure, mut possible) = (self.path(origin), vec![origin], Vec::new());
-            while let Some((reach, file)) =
-                sure.pop().map(|file| (Reach::Sure, file)).or_else(|| Some((Reach::Possible, possible.pop()?)))
-            {
-                if sight.files.try_insert(file, reach).is_err() {
-                    continue;
+        self.catalogue
+            .sights
+            .get(&(origin, self.prefer.map(str::to_owned)), || {
+                let mut sight = Sight::default();
+                let (asker, mut sure, mut possible) = (self.path(origin), vec![origin], Vec::new());
+                while let Some((reach, file)) = sure
+                    .pop()
+                    .map(|file| (Reach::Sure, file))
+                    .or_else(|| Some((Reach::Possible, possible.pop()?)))
+                {
+                    if sight.files.try_insert(file, reach).is_err() {
+                        continue;
+                    }
+                    let links = self.links(file);
+                    sight.usings.extend(
+                        links
+                            .usings
+                            .iter()
+                            .filter(|_| file != origin && reach > Reach::Possible)
+                            .cloned(),
+                    );
+                    for Inclusion {
+                        files,
+                        folder,
+                        reach: read,
+                    } in &links.includes
+                    {
+                        let meant = match files[..] {
+                            _ if reach.min(*read) < Reach::Sure => None,
+                            [only] => Some(only),
+                            _ => (self.prefer.is_some() || is_within(asker, folder))
+                                .then(|| self.likeliest(files, asker))
+                                .flatten(),
+                        };
+                        sure.extend(meant);
+                        possible.extend(files.iter().filter(|&&file| {
+                            Some(file) != meant && !sight.files.contains_key(&file)
+                        }));
+                    }
                 }
-                let links = self.links(file);
-                sight.usings.extend(links.usings.iter().filter(|_| file != origin && reach > Reach::Possible).cloned());
-                for Inclusion { files, folder, reach: read } in &links.includes {
-                    let meant = match files[..] {
-                        _ if reach.min(*read) < Reach::Sure => None,
-                        [only] => Some(only),
-                        _ => (self.prefer.is_some() || is_within(asker, folder))
-                            .then(|| self.likeliest(files, asker))
-                            .flatten(),
-                    };
-                    sure.extend(meant);
-                    possible
-                        .extend(files.iter().filter(|&&file| Some(file) != meant && !sight.files.contains_key(&file)));
-                }
-            }
-            sight.usings.sort();
-            sight.usings.dedup();
-            Arc::new(sight)
-        })
+                sight.usings.sort();
+                sight.usings.dedup();
+                Arc::new(sight)
+            })
     }
 
     /// Whether one of a file's `#include` lines can only mean another file.
     pub(super) fn names_alone(&self, includer: FileId, file: FileId) -> bool {
-        self.links(includer).includes.iter().any(|include| include.files == [file])
+        self.links(includer)
+            .includes
+            .iter()
+            .any(|include| include.files == [file])
     }
 
     /// The files with an `#include` that may mean this one.
     pub(super) fn includers(&self, file: FileId) -> Vec<FileId> {
-        let mut files = self.corpus.snapshot.files_with(Vocabulary::Included, file_name(self.path(file)));
-        files.retain(|&includer| self.links(includer).includes.iter().any(|include| include.files.contains(&file)));
+        let mut files = self
+            .corpus
+            .snapshot
+            .files_with(Vocabulary::Included, file_name(self.path(file)));
+        files.retain(|&includer| {
+            self.links(includer)
+                .includes
+                .iter()
+                .any(|include| include.files.contains(&file))
+        });
         files
     }
 }
 
 /// Whether a file is one that others include, and so may rely on what they included first.
 pub fn is_included_by_habit(source: &crate::source::Source) -> bool {
-    let extension = file_name(&source.path).rsplit_str(".").next().unwrap_or_default().to_ascii_lowercase();
+    let extension = file_name(&source.path)
+        .rsplit_str(".")
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     source.language.name() == "header"
         || extension.starts_with(b"h")
         || extension.ends_with(b"pp") && extension != b"cpp"
@@ -209,5 +311,7 @@ pub fn is_included_by_habit(source: &crate::source::Source) -> bool {
 
 /// Whether a file is a piece of another, which gives it its scope.
 pub fn is_fragment(source: &crate::source::Source) -> bool {
-    [".inc", ".def", ".inl"].iter().any(|extension| source.path.ends_with(extension.as_bytes()))
+    [".inc", ".def", ".inl"]
+        .iter()
+        .any(|extension| source.path.ends_with(extension.as_bytes()))
 }

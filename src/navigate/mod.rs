@@ -61,7 +61,9 @@ impl<'a> Navigator<'a> {
     }
 
     fn source(&self, file: FileId) -> Option<Arc<Source>> {
-        self.sources.get(&file, || self.corpus.source(self.corpus.snapshot.file(file).path()))
+        self.sources.get(&file, || {
+            self.corpus.source(self.corpus.snapshot.file(file).path())
+        })
     }
 }
 
@@ -73,7 +75,10 @@ struct Memo<K, V> {
 
 impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
     fn new(room: usize) -> Memo<K, V> {
-        Memo { known: Mutex::default(), room }
+        Memo {
+            known: Mutex::default(),
+            room,
+        }
     }
 
     /// The lock is not held while `compute` runs, so it may ask again.

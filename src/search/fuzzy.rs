@@ -27,11 +27,17 @@ pub struct Scorer {
 
 impl Scorer {
     pub fn for_names() -> Scorer {
-        Scorer { matcher: Matcher::new(Config::DEFAULT), letters: Vec::new() }
+        Scorer {
+            matcher: Matcher::new(Config::DEFAULT),
+            letters: Vec::new(),
+        }
     }
 
     pub fn for_paths() -> Scorer {
-        Scorer { matcher: Matcher::new(Config::DEFAULT.match_paths()), letters: Vec::new() }
+        Scorer {
+            matcher: Matcher::new(Config::DEFAULT.match_paths()),
+            letters: Vec::new(),
+        }
     }
 
     pub fn score(&mut self, fuzzy: &Fuzzy, name: &[u8]) -> Option<i32> {
@@ -40,10 +46,19 @@ impl Scorer {
             false => {
                 // Left to itself, nucleo folds `µ` and `ς` in the word alone, and takes a name whose accents stand apart
                 // from their letters for ASCII.
-                let fold = |letter: char| if letter.is_ascii() { letter } else { chars::to_lower_case(letter) };
+                let fold = |letter: char| {
+                    if letter.is_ascii() {
+                        letter
+                    } else {
+                        chars::to_lower_case(letter)
+                    }
+                };
                 self.letters.clear();
-                self.letters.extend(chars::graphemes(&name.to_str_lossy()).map(fold));
-                fuzzy.atom.score(Utf32Str::Unicode(&self.letters), &mut self.matcher)
+                self.letters
+                    .extend(chars::graphemes(&name.to_str_lossy()).map(fold));
+                fuzzy
+                    .atom
+                    .score(Utf32Str::Unicode(&self.letters), &mut self.matcher)
             }
         };
         score.map(i32::from)
@@ -52,15 +67,33 @@ impl Scorer {
 
 impl Fuzzy {
     pub fn new(word: &str) -> Fuzzy {
-        let atom = Atom::new(word, CaseMatching::Ignore, Normalization::Never, AtomKind::Fuzzy, false);
+        let atom = Atom::new(
+            word,
+            CaseMatching::Ignore,
+            Normalization::Never,
+            AtomKind::Fuzzy,
+            false,
+        );
         let (mut places, mut whole) = ([0; 256], 1);
-        let letters: Vec<u8> = word.to_ascii_lowercase().bytes().filter(u8::is_ascii).take(63).collect();
+        let letters: Vec<u8> = word
+            .to_ascii_lowercase()
+            .bytes()
+            .filter(u8::is_ascii)
+            .take(63)
+            .collect();
         for &letter in &letters {
             whole <<= 1;
             places[usize::from(letter)] |= whole;
             places[usize::from(letter.to_ascii_uppercase())] |= whole;
         }
-        Fuzzy { atom, letters, places, whole, found: vec![1], reached: 1 }
+        Fuzzy {
+            atom,
+            letters,
+            places,
+            whole,
+            found: vec![1],
+            reached: 1,
+        }
     }
 
     pub fn letters(&self) -> &[u8] {

@@ -53,8 +53,10 @@ impl Hit {
     /// A hit on a span of a file, with no meaning yet.
     pub fn bare(source: &Source, line_number: u32, at: Span, name: Option<Arc<str>>) -> Hit {
         let line = source.line_around(at.start);
-        let mark =
-            Span { start: at.start.min(line.end) - line.start, end: at.end.clamp(line.start, line.end) - line.start };
+        let mark = Span {
+            start: at.start.min(line.end) - line.start,
+            end: at.end.clamp(line.start, line.end) - line.start,
+        };
         Hit {
             line: line_number,
             text: source.copy_of(line),
@@ -70,12 +72,23 @@ impl Hit {
     /// A hit on the name at a span.
     pub fn on_name(source: &Source, at: Span) -> Hit {
         let name = Some(source.string(at).into());
-        Hit { meaning: Some(source.meaning(at).into()), ..Hit::bare(source, source.line_of(at.start), at, name) }
+        Hit {
+            meaning: Some(source.meaning(at).into()),
+            ..Hit::bare(source, source.line_of(at.start), at, name)
+        }
     }
 
     pub fn on_declaration(source: &Source, found: &Declaration) -> Hit {
-        let hit = Hit::bare(source, source.line_of(found.at.start), found.at, Some(source.name_of(found).into()));
-        Hit { meaning: Some(source.meaning_of_declaration(found).into()), ..hit }
+        let hit = Hit::bare(
+            source,
+            source.line_of(found.at.start),
+            found.at,
+            Some(source.name_of(found).into()),
+        );
+        Hit {
+            meaning: Some(source.meaning_of_declaration(found).into()),
+            ..hit
+        }
     }
 
     /// The column of the first match.
@@ -86,35 +99,54 @@ impl Hit {
     /// Works out the meaning, if the file still has this line. A line says the most that any match on it does, so
     /// `int x = x` defines `x`.
     pub fn explain(&mut self, source: &Source) {
-        let Some(line) =
-            source.line(self.line).filter(|line| self.meaning.is_none() && *line.of(&source.text) == *self.text)
+        let Some(line) = source
+            .line(self.line)
+            .filter(|line| self.meaning.is_none() && *line.of(&source.text) == *self.text)
         else {
             return;
         };
-        let in_file = |mark: &Span| Span { start: line.start + mark.start, end: line.start + mark.end };
+        let in_file = |mark: &Span| Span {
+            start: line.start + mark.start,
+            end: line.start + mark.end,
+        };
         let telling = |at: &Span| source.kind_and_role(*at).1;
         let best = match self.marks[..] {
             [only] => Some(in_file(&only)),
             _ => self.marks.iter().take(64).map(in_file).min_by_key(telling),
         };
         let best = best.unwrap_or(line);
-        self.meaning =
-            Some(Box::new(if self.name.is_some() { source.meaning(best) } else { source.surroundings(best.start) }));
+        self.meaning = Some(Box::new(if self.name.is_some() {
+            source.meaning(best)
+        } else {
+            source.surroundings(best.start)
+        }));
     }
 }
 
 impl FileHits {
     pub fn new(source: &Source, hits: Vec<Hit>) -> FileHits {
-        FileHits { path: source.path.clone(), provenance: Provenance::of(&source.path, &source.text), hits }
+        FileHits {
+            path: source.path.clone(),
+            provenance: Provenance::of(&source.path, &source.text),
+            hits,
+        }
     }
 
     /// The same file with other hits.
     pub fn with(&self, hits: Vec<Hit>) -> FileHits {
-        FileHits { path: self.path.clone(), provenance: self.provenance, hits }
+        FileHits {
+            path: self.path.clone(),
+            provenance: self.provenance,
+            hits,
+        }
     }
 
     pub fn place(&self, hit: &Hit) -> Place {
-        Place { path: self.path.clone(), line: hit.line, column: hit.column() }
+        Place {
+            path: self.path.clone(),
+            line: hit.line,
+            column: hit.column(),
+        }
     }
 }
 
@@ -130,8 +162,15 @@ impl Place {
         };
         let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
         let first = (1..parts.len()).find(|&index| number(parts[index]).is_some())?;
-        let column = parts.get(first + 1).and_then(|part| number(part)).unwrap_or(0);
-        Some(Place { path: bstr::join(":", &parts[..first]).into(), line: number(parts[first])?, column })
-            .filter(|place| !place.path.is_empty())
+        let column = parts
+            .get(first + 1)
+            .and_then(|part| number(part))
+            .unwrap_or(0);
+        Some(Place {
+            path: bstr::join(":", &parts[..first]).into(),
+            line: number(parts[first])?,
+            column,
+        })
+        .filter(|place| !place.path.is_empty())
     }
 }

@@ -13,13 +13,23 @@ pub struct Narrowing {
 impl Narrowing {
     /// Goes on to another word, and keeps what was learnt from the letters that it starts with too.
     pub fn turn_to(&mut self, letters: &[u8]) {
-        let shared = self.letters.iter().zip(letters).take_while(|(old, new)| old == new).count();
-        self.ruled_out_by.iter_mut().filter(|count| usize::from(**count) > shared).for_each(|count| *count = 0);
+        let shared = self
+            .letters
+            .iter()
+            .zip(letters)
+            .take_while(|(old, new)| old == new)
+            .count();
+        self.ruled_out_by
+            .iter_mut()
+            .filter(|count| usize::from(**count) > shared)
+            .for_each(|count| *count = 0);
         self.letters = letters.to_vec();
     }
 
     pub fn may_match(&self, file: FileId) -> bool {
-        self.ruled_out_by.get(file.index()).is_none_or(|&count| count == 0)
+        self.ruled_out_by
+            .get(file.index())
+            .is_none_or(|&count| count == 0)
     }
 
     pub fn rule_out(&mut self, file: FileId, by_letters: u8) {

@@ -31,21 +31,35 @@ pub fn in_order<T: Sync, S, R: Send>(
     mut take: impl FnMut(R, usize),
 ) {
     let (mut runs, mut rest) = (Vec::new(), items);
-    while let Some(run) = rest.split_off(..rest.len().min(1 + runs.len() / 4).min(128)).filter(|run| !run.is_empty()) {
+    while let Some(run) = rest
+        .split_off(..rest.len().min(1 + runs.len() / 4).min(128))
+        .filter(|run| !run.is_empty())
+    {
         runs.push(run);
     }
     // This thread works only if no other does. Busy with a large file, it would hold back results that are ready.
-    let threads = if runs.len() <= 3 { 0 } else { std::thread::available_parallelism().map_or(1, usize::from) };
+    let threads = if runs.len() <= 3 {
+        0
+    } else {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    };
     let (next, mut done) = (AtomicUsize::new(0), 0);
-    let claim = || Some(next.fetch_add(1, Relaxed)).filter(|&index| index < runs.len() && !cancel.is_cancelled());
+    let claim = || {
+        Some(next.fetch_add(1, Relaxed))
+            .filter(|&index| index < runs.len() && !cancel.is_cancelled())
+    };
     let (sender, results) = crossbeam_channel::bounded(4 * threads);
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, threads) {
             let (runs, claim, state, work) = (&runs, &claim, &state, &work);
-            let _ = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || {
-                let mut state = state();
-                while claim().is_some_and(|index| sender.send((index, work(&mut state, runs[index]))).is_ok()) {}
-            });
+            let _ = std::thread::Builder::new()
+                .stack_size(STACK)
+                .spawn_scoped(scope, move || {
+                    let mut state = state();
+                    while claim().is_some_and(|index| {
+                        sender.send((index, work(&mut state, runs[index]))).is_ok()
+                    }) {}
+                });
         }
         let (results, mut state, mut waiting, mut due) = (results, state(), BTreeMap::new(), 0);
         while due < runs.len() && !cancel.is_cancelled() {

@@ -31,31 +31,52 @@ impl Order {
 /// How many leading folders two paths share. The file itself counts as two more, and its header or source as one.
 pub fn nearness(from: &[u8], to: &[u8]) -> i32 {
     let stem = |path| file_name(path).split_str(".").next();
-    let shared =
-        folder_of(from).split_str("/").zip(folder_of(to).split_str("/")).take_while(|(a, b)| a == b).count() as i32;
+    let shared = folder_of(from)
+        .split_str("/")
+        .zip(folder_of(to).split_str("/"))
+        .take_while(|(a, b)| a == b)
+        .count() as i32;
     2 * shared + i32::from(!from.is_empty() && stem(from) == stem(to)) + 4 * i32::from(from == to)
 }
 
 /// Whether a path lies in the folder that `--prefer` names, at the root or further down.
 pub fn is_preferred(path: &[u8], prefer: Option<&str>) -> bool {
-    let Some(folder) =
-        prefer.map(|folder| folder.trim_start_matches("./").trim_matches('/')).filter(|folder| !folder.is_empty())
+    let Some(folder) = prefer
+        .map(|folder| folder.trim_start_matches("./").trim_matches('/'))
+        .filter(|folder| !folder.is_empty())
     else {
         return false;
     };
     is_within(path, folder.as_bytes())
-        || path.find_iter("/").any(|slash| is_within(&path[slash + 1..], folder.as_bytes()))
+        || path
+            .find_iter("/")
+            .any(|slash| is_within(&path[slash + 1..], folder.as_bytes()))
 }
 
 /// Sorts files for a search. By relevance, those with definitions come first, unless they are tests or the like.
 pub fn sort_files(files: &mut [(File, Presence)], order: Order, near: &[u8]) {
     match order {
         Order::Path => files.sort_by_cached_key(|(file, _)| file.path()),
-        Order::Modified => files.sort_by_cached_key(|(file, _)| (Reverse(file.modified()), file.path())),
+        Order::Modified => {
+            files.sort_by_cached_key(|(file, _)| (Reverse(file.modified()), file.path()))
+        }
         Order::Relevance => files.sort_by_cached_key(|&(file, presence)| {
-            let (path, distance) = (file.path(), file.provenance().distance() + i32::from(file.language().is_plain()));
-            let nearness = if near.is_empty() { 0 } else { nearness(near, path) };
-            (presence < Presence::Defines, distance, Reverse(presence), Reverse(nearness), path)
+            let (path, distance) = (
+                file.path(),
+                file.provenance().distance() + i32::from(file.language().is_plain()),
+            );
+            let nearness = if near.is_empty() {
+                0
+            } else {
+                nearness(near, path)
+            };
+            (
+                presence < Presence::Defines,
+                distance,
+                Reverse(presence),
+                Reverse(nearness),
+                path,
+            )
         }),
     }
 }

@@ -53,13 +53,24 @@ pub struct Symbols {
 
 impl Symbol {
     pub fn new(file: File, entry: Entry) -> Symbol {
-        let (name, container) = (entry.name.to_str_lossy().into_owned(), entry.container.to_str_lossy().into_owned());
-        Symbol { name, container, kind: entry.kind, role: entry.role, path: file.path().to_owned(), line: entry.line }
+        let (name, container) = (
+            entry.name.to_str_lossy().into_owned(),
+            entry.container.to_str_lossy().into_owned(),
+        );
+        Symbol {
+            name,
+            container,
+            kind: entry.kind,
+            role: entry.role,
+            path: file.path().to_owned(),
+            line: entry.line,
+        }
     }
 
     /// Whether the two differ at most in their lines.
     pub fn is_like(&self, other: &Symbol) -> bool {
-        (&self.name, &self.container, self.kind, &self.path) == (&other.name, &other.container, other.kind, &other.path)
+        (&self.name, &self.container, self.kind, &self.path)
+            == (&other.name, &other.container, other.kind, &other.path)
     }
 
     /// The symbol's declaration in its file as that is now, which may be on another line.
@@ -77,7 +88,12 @@ struct Scored {
 
 impl Scored {
     fn key(&self) -> (Reverse<i32>, &str, &BString, u32) {
-        (Reverse(self.score), &self.symbol.name, &self.symbol.path, self.symbol.line)
+        (
+            Reverse(self.score),
+            &self.symbol.name,
+            &self.symbol.path,
+            self.symbol.line,
+        )
     }
 }
 
@@ -94,15 +110,24 @@ struct Found {
 impl Found {
     fn keep_best(&mut self, room: usize, floor: &AtomicI32) {
         if self.best.len() > room {
-            self.best.select_nth_unstable_by(room, |a, b| a.key().cmp(&b.key()));
+            self.best
+                .select_nth_unstable_by(room, |a, b| a.key().cmp(&b.key()));
             floor.fetch_max(self.best[room].score, Relaxed);
             self.best.truncate(room);
         }
     }
 
     fn add_repeated(&mut self, scored: Scored) {
-        let key = (scored.symbol.container.clone(), scored.symbol.name.clone(), scored.symbol.kind);
-        if self.repeated.get(&key).is_none_or(|known| scored.key() < known.key()) {
+        let key = (
+            scored.symbol.container.clone(),
+            scored.symbol.name.clone(),
+            scored.symbol.kind,
+        );
+        if self
+            .repeated
+            .get(&key)
+            .is_none_or(|known| scored.key() < known.key())
+        {
             self.repeated.insert(key, scored);
         }
     }
@@ -136,10 +161,16 @@ pub fn find(
         || Matcher::new(&words, search, &floor),
         scan,
         |found, done| {
-            found.ruled_out.into_iter().for_each(|(file, letters)| narrowing.rule_out(file, letters));
+            found
+                .ruled_out
+                .into_iter()
+                .for_each(|(file, letters)| narrowing.rule_out(file, letters));
             all.count += found.count;
             all.best.extend(found.best);
-            found.repeated.into_values().for_each(|scored| all.add_repeated(scored));
+            found
+                .repeated
+                .into_values()
+                .for_each(|scored| all.add_repeated(scored));
             all.keep_best(room, &floor);
             if Instant::now() > due && done < files.len() && !all.best.is_empty() {
                 report(finish(corpus, &all, search.limit.min(SCREENFUL), false));
@@ -154,22 +185,41 @@ pub fn find(
 
 /// The likeliest files come first, so that the first report is near the last: those that declare the very name, those
 /// with a name that starts like it, and the rest, with the bulky ones last.
-fn files_in_order(corpus: &Corpus, search: &SymbolSearch, name: &str, narrowing: &Narrowing) -> Vec<FileId> {
+fn files_in_order(
+    corpus: &Corpus,
+    search: &SymbolSearch,
+    name: &str,
+    narrowing: &Narrowing,
+) -> Vec<FileId> {
     let (snapshot, name) = (&corpus.snapshot, name.as_bytes());
     let declaring = snapshot.postings(Vocabulary::Code, name).into_iter();
-    let declaring = declaring.filter_map(|(file, presence)| (presence > Presence::Mentions).then_some(file));
-    let (mut exact, mut alike) = (declaring.peekable(), snapshot.files_starting(name).into_iter().peekable());
-    let is_unfiltered = search.hidden.is_empty() && search.query.terms.len() == search.query.fuzzy_words().count();
+    let declaring =
+        declaring.filter_map(|(file, presence)| (presence > Presence::Mentions).then_some(file));
+    let (mut exact, mut alike) = (
+        declaring.peekable(),
+        snapshot.files_starting(name).into_iter().peekable(),
+    );
+    let is_unfiltered =
+        search.hidden.is_empty() && search.query.terms.len() == search.query.fuzzy_words().count();
     let is_wanted = |file: &File| {
         !file.provenance().intersects(search.hidden)
-            && search.query.allows(|term| term.of_file(file.path(), file.language()))
+            && search
+                .query
+                .allows(|term| term.of_file(file.path(), file.language()))
     };
     let mut groups: [Vec<FileId>; 5] = Default::default();
     for id in snapshot.file_ids() {
-        let (is_exact, is_alike) = (exact.next_if_eq(&id).is_some(), alike.next_if_eq(&id).is_some());
+        let (is_exact, is_alike) = (
+            exact.next_if_eq(&id).is_some(),
+            alike.next_if_eq(&id).is_some(),
+        );
         let file = narrowing.may_match(id).then(|| snapshot.file(id));
         if let Some(file) = file.filter(|file| is_unfiltered || is_wanted(file)) {
-            let group = if is_exact { 0 } else { 1 + 2 * usize::from(!is_alike) + usize::from(file.size() > BULKY) };
+            let group = if is_exact {
+                0
+            } else {
+                1 + 2 * usize::from(!is_alike) + usize::from(file.size() > BULKY)
+            };
             groups[group].push(id);
         }
     }
@@ -182,22 +232,50 @@ fn finish(corpus: &Corpus, found: &Found, limit: usize, is_complete: bool) -> Sy
     best.truncate(limit.max(SHORTLIST));
     let mut uses: HashMap<&str, i32> = HashMap::new();
     let shortlist = best.len().min(SHORTLIST);
-    for name in best[..shortlist].iter().map(|scored| &scored.symbol.name).filter(|_| is_complete) {
-        uses.entry(name)
-            .or_insert_with(|| popularity(corpus.snapshot.postings(Vocabulary::Code, name.as_bytes()).len()));
+    for name in best[..shortlist]
+        .iter()
+        .map(|scored| &scored.symbol.name)
+        .filter(|_| is_complete)
+    {
+        uses.entry(name).or_insert_with(|| {
+            popularity(
+                corpus
+                    .snapshot
+                    .postings(Vocabulary::Code, name.as_bytes())
+                    .len(),
+            )
+        });
     }
-    best[..shortlist].sort_by_key(|scored| Reverse(scored.score + uses.get(&*scored.symbol.name).unwrap_or(&0)));
-    let best = best.into_iter().take(limit).filter_map(|scored| as_it_is_now(corpus, scored)).collect();
-    Symbols { best, total: found.count + found.repeated.len(), is_complete }
+    best[..shortlist]
+        .sort_by_key(|scored| Reverse(scored.score + uses.get(&*scored.symbol.name).unwrap_or(&0)));
+    let best = best
+        .into_iter()
+        .take(limit)
+        .filter_map(|scored| as_it_is_now(corpus, scored))
+        .collect();
+    Symbols {
+        best,
+        total: found.count + found.repeated.len(),
+        is_complete,
+    }
 }
 
 /// A file that has changed since it was indexed is read, so that no old line number is shown.
 fn as_it_is_now(corpus: &Corpus, Scored { file, symbol, .. }: &Scored) -> Option<Symbol> {
-    if corpus.checkout.stamp(&symbol.path).ok()?.0.matches(corpus.snapshot.file(*file).stamp()) {
+    if corpus
+        .checkout
+        .stamp(&symbol.path)
+        .ok()?
+        .0
+        .matches(corpus.snapshot.file(*file).stamp())
+    {
         return Some(symbol.clone());
     }
     let source = corpus.source(&symbol.path)?;
-    Some(Symbol { line: source.line_of(source.declaration(symbol.locate(&source)?).at.start), ..symbol.clone() })
+    Some(Symbol {
+        line: source.line_of(source.declaration(symbol.locate(&source)?).at.start),
+        ..symbol.clone()
+    })
 }
 
 /// One thread's means of scoring declarations.
@@ -223,13 +301,26 @@ impl<'a> Matcher<'a> {
         let (container, name) = split_qualified(last);
         let (fuzzy, mut scorer) = (Fuzzy::new(name), Scorer::for_names());
         // Each letter scores 16 and at most 10 more for where it stands, the first twice that.
-        let ceiling = scorer.score(&fuzzy, name.as_bytes()).unwrap_or(0).max(26 * name.len() as i32 + 10);
+        let ceiling = scorer
+            .score(&fuzzy, name.as_bytes())
+            .unwrap_or(0)
+            .max(26 * name.len() as i32 + 10);
         let container = (!container.is_empty()).then(|| (container, Fuzzy::new(container)));
         let (others, filters_symbols) = (
             others.iter().map(|word| Fuzzy::new(word)).collect(),
             search.query.terms.iter().any(|term| term.filters_lines()),
         );
-        Matcher { search, floor, name, fuzzy, ceiling, container, others, filters_symbols, scorer }
+        Matcher {
+            search,
+            floor,
+            name,
+            fuzzy,
+            ceiling,
+            container,
+            others,
+            filters_symbols,
+            scorer,
+        }
     }
 
     fn scan(&mut self, file: File, room: usize, found: &mut Found) {
@@ -238,38 +329,61 @@ impl<'a> Matcher<'a> {
             if !self.fuzzy.admits(entry.name, entry.shared) || !entry.kind.is_listed() {
                 return;
             }
-            let Some(context) = self.context_score(file, entry) else { return };
+            let Some(context) = self.context_score(file, entry) else {
+                return;
+            };
             let is_constructor = entry.kind.is_callable() && entry.container.ends_with(entry.name);
             let prior = *of_file.get_or_insert_with(|| file_prior(file, self.search.prefer))
                 + symbol_prior(entry.kind, entry.role, is_constructor);
             let depth = entry.container.iter().filter(|&&byte| byte == b':').count() as i32;
-            let partial =
-                context + prior - depth + self.likeness(entry.name) as i32 - 2 * entry.name.len().min(200) as i32;
-            let is_repeated = entry.kind == Kind::Namespace || entry.kind.is_type() && entry.role == Role::Declaration;
-            if !is_repeated && self.name.is_ascii() && partial + 2 * self.ceiling < self.floor.load(Relaxed) {
+            let partial = context + prior - depth + self.likeness(entry.name) as i32
+                - 2 * entry.name.len().min(200) as i32;
+            let is_repeated = entry.kind == Kind::Namespace
+                || entry.kind.is_type() && entry.role == Role::Declaration;
+            if !is_repeated
+                && self.name.is_ascii()
+                && partial + 2 * self.ceiling < self.floor.load(Relaxed)
+            {
                 found.count += 1;
                 return;
             }
-            let Some(score) = self.scorer.score(&self.fuzzy, entry.name).map(|fuzzy| partial + 2 * fuzzy) else {
+            let Some(score) = self
+                .scorer
+                .score(&self.fuzzy, entry.name)
+                .map(|fuzzy| partial + 2 * fuzzy)
+            else {
                 return;
             };
-            let scored = || Scored { score, file: file.id, symbol: Symbol::new(file, entry) };
+            let scored = || Scored {
+                score,
+                file: file.id,
+                symbol: Symbol::new(file, entry),
+            };
             if is_repeated {
                 return found.add_repeated(scored());
             }
             found.count += 1;
-            found.best.extend((score >= self.floor.load(Relaxed)).then(scored));
+            found
+                .best
+                .extend((score >= self.floor.load(Relaxed)).then(scored));
             if found.best.len() > room.saturating_mul(2) {
                 found.keep_best(room, self.floor);
             }
         });
-        found.ruled_out.extend(self.fuzzy.letters_that_ruled_out().map(|letters| (file.id, letters)));
+        found.ruled_out.extend(
+            self.fuzzy
+                .letters_that_ruled_out()
+                .map(|letters| (file.id, letters)),
+        );
     }
 
     #[inline]
     fn likeness(&self, name: &[u8]) -> Likeness {
         let wanted = self.name.as_bytes();
-        match name.get(..wanted.len()).filter(|start| start.eq_ignore_ascii_case(wanted)) {
+        match name
+            .get(..wanted.len())
+            .filter(|start| start.eq_ignore_ascii_case(wanted))
+        {
             None => Likeness::Loose,
             Some(_) if name == wanted => Likeness::Exact,
             Some(_) if name.len() == wanted.len() => Likeness::SameLetters,
@@ -281,21 +395,35 @@ impl<'a> Matcher<'a> {
     #[inline]
     fn context_score(&mut self, file: File, entry: Entry) -> Option<i32> {
         let judge = |term: &super::query::Term| {
-            term.of_file(file.path(), file.language())
-                .or_else(|| term.of_symbol(Some(entry.kind), entry.role, &entry.container.to_str_lossy()))
+            term.of_file(file.path(), file.language()).or_else(|| {
+                term.of_symbol(
+                    Some(entry.kind),
+                    entry.role,
+                    &entry.container.to_str_lossy(),
+                )
+            })
         };
         if self.filters_symbols && !self.search.query.allows(judge) {
             return None;
         }
         let mut total = 0;
         if let Some((written, fuzzy)) = &mut self.container {
-            let score = fuzzy.admits(entry.container, 0).then(|| self.scorer.score(fuzzy, entry.container))??;
+            let score = fuzzy
+                .admits(entry.container, 0)
+                .then(|| self.scorer.score(fuzzy, entry.container))??;
             let before = entry.container.strip_suffix(written.as_bytes());
-            total += score + 400 * i32::from(before.is_some_and(|before| before.is_empty() || before.ends_with(b"::")))
+            total += score
+                + 400
+                    * i32::from(
+                        before.is_some_and(|before| before.is_empty() || before.ends_with(b"::")),
+                    )
                 - entry.container.len().min(100) as i32 / 4;
         }
         for word in &self.others {
-            total += self.scorer.score(word, entry.name).max(self.scorer.score(word, entry.container))?;
+            total += self
+                .scorer
+                .score(word, entry.name)
+                .max(self.scorer.score(word, entry.container))?;
         }
         Some(total)
     }
@@ -303,9 +431,15 @@ impl<'a> Matcher<'a> {
 
 /// Names that a slip of the fingers could have turned into this one, the nearest first.
 pub fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec<String> {
-    let (wanted, files) = (name.to_ascii_lowercase(), corpus.snapshot.file_ids().collect::<Vec<_>>());
+    let (wanted, files) = (
+        name.to_ascii_lowercase(),
+        corpus.snapshot.file_ids().collect::<Vec<_>>(),
+    );
     let slack = 1 + usize::from(name.len() > 5);
-    let letters = |name: &[u8]| name.iter().fold(0u32, |set, letter| set | 1 << (letter % 32));
+    let letters = |name: &[u8]| {
+        name.iter()
+            .fold(0u32, |set, letter| set | 1 << (letter % 32))
+    };
     let wanted_letters = letters(name.as_bytes());
     let scan = |(): &mut (), files: &[FileId]| {
         let mut near = Vec::new();
@@ -316,7 +450,10 @@ pub fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec<String
                 {
                     let found = entry.name.to_str_lossy();
                     let distance = strsim::osa_distance(&found.to_ascii_lowercase(), &wanted);
-                    near.extend((distance <= slack && found != name).then(|| (distance, found.into_owned())));
+                    near.extend(
+                        (distance <= slack && found != name)
+                            .then(|| (distance, found.into_owned())),
+                    );
                 }
             });
         }

@@ -32,16 +32,24 @@ impl Sources {
         let (stamp, size) = checkout.stamp(path)?;
         let known = {
             let cache = lock(&self.0);
-            cache.young.get(path.as_bstr()).or_else(|| cache.old.get(path.as_bstr())).cloned()
+            cache
+                .young
+                .get(path.as_bstr())
+                .or_else(|| cache.old.get(path.as_bstr()))
+                .cloned()
         };
-        let source = match known
-            .filter(|known| known.stamp.matches(stamp) && Arc::ptr_eq(&known.conventions, &checkout.conventions))
-        {
+        let source = match known.filter(|known| {
+            known.stamp.matches(stamp) && Arc::ptr_eq(&known.conventions, &checkout.conventions)
+        }) {
             Some(known) => known,
             None => Arc::new(Source::load(checkout, path, stamp, size)?),
         };
         let mut cache = lock(&self.0);
-        if cache.young.get(path.as_bstr()).is_none_or(|young| !Arc::ptr_eq(young, &source)) {
+        if cache
+            .young
+            .get(path.as_bstr())
+            .is_none_or(|young| !Arc::ptr_eq(young, &source))
+        {
             if cache.young_bytes > GENERATION {
                 (cache.old, cache.young_bytes) = (std::mem::take(&mut cache.young), 0);
             }

@@ -18,7 +18,9 @@ pub use passage::Passage;
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::lang::words::{identifier_at, line_around};
-use crate::lang::{Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions};
+use crate::lang::{
+    Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions,
+};
 
 const LONG_LINE: usize = 1024;
 
@@ -63,7 +65,10 @@ impl Source {
     }
 
     fn reading(&self) -> &Reading {
-        self.reading.get_or_init(|| self.language.read(&self.text, &self.conventions, Depth::Locals))
+        self.reading.get_or_init(|| {
+            self.language
+                .read(&self.text, &self.conventions, Depth::Locals)
+        })
     }
 
     pub fn outline(&self) -> &Outline {
@@ -71,8 +76,16 @@ impl Source {
     }
 
     pub fn regions(&self) -> &[Region] {
-        let quick = || self.regions.get_or_init(|| self.language.quick_regions(&self.text)).as_deref();
-        self.reading.get().map(|reading| &reading.regions[..]).or_else(quick).unwrap_or_else(|| &self.reading().regions)
+        let quick = || {
+            self.regions
+                .get_or_init(|| self.language.quick_regions(&self.text))
+                .as_deref()
+        };
+        self.reading
+            .get()
+            .map(|reading| &reading.regions[..])
+            .or_else(quick)
+            .unwrap_or_else(|| &self.reading().regions)
     }
 
     /// Whether an offset lies outside comments and strings.
@@ -84,10 +97,17 @@ impl Source {
     pub fn may_be_made_by_macro(&self, name: &str) -> bool {
         let has_affix = |template: &str| {
             template.split_once('$').is_some_and(|(prefix, rest)| {
-                name.starts_with(prefix) && name.ends_with(rest.get(1..).unwrap_or("$")) && template.len() > 2
+                name.starts_with(prefix)
+                    && name.ends_with(rest.get(1..).unwrap_or("$"))
+                    && template.len() > 2
             })
         };
-        self.language.is_c_family() && self.conventions.macros.values().any(|convention| has_affix(&convention.name))
+        self.language.is_c_family()
+            && self
+                .conventions
+                .macros
+                .values()
+                .any(|convention| has_affix(&convention.name))
     }
 
     pub fn is_cpp(&self) -> bool {
@@ -121,7 +141,9 @@ impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let after_line_feeds = memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1);
-            std::iter::once(0).chain(after_line_feeds.filter(|&start| (start as usize) < self.text.len())).collect()
+            std::iter::once(0)
+                .chain(after_line_feeds.filter(|&start| (start as usize) < self.text.len()))
+                .collect()
         })
     }
 
@@ -152,9 +174,15 @@ impl Source {
 
     /// Where a line has moved to: the nearest that has this text, or else the same number.
     pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
-        let nearby = (0..5000).flat_map(|distance| [number.saturating_add(distance), number.saturating_sub(distance)]);
+        let nearby = (0..5000).flat_map(|distance| {
+            [
+                number.saturating_add(distance),
+                number.saturating_sub(distance),
+            ]
+        });
         let mut same = nearby.filter(|&other| {
-            self.line(other).is_some_and(|line| line.of(&self.text).trim_ascii() == text.trim_ascii())
+            self.line(other)
+                .is_some_and(|line| line.of(&self.text).trim_ascii() == text.trim_ascii())
         });
         same.next().unwrap_or(number)
     }
@@ -162,16 +190,27 @@ impl Source {
     /// The line that holds an offset, without its line end.
     pub fn line_around(&self, offset: u32) -> Span {
         // In a very long line, the table is quicker than a search.
-        let near = (offset as usize).saturating_sub(LONG_LINE).min(self.text.len())
+        let near = (offset as usize)
+            .saturating_sub(LONG_LINE)
+            .min(self.text.len())
             ..self.text.len().min(offset as usize + LONG_LINE);
         let found = line_around(&self.text[near.clone()], offset as usize - near.start);
         let line = if found.len() < LONG_LINE {
-            Span::new(near.start + found.start as usize, near.start + found.end as usize)
+            Span::new(
+                near.start + found.start as usize,
+                near.start + found.end as usize,
+            )
         } else {
             let (starts, next) = (self.line_starts(), self.line_of(offset) as usize);
             let last_end = self.text.len() as u32 - u32::from(self.text.ends_with(b"\n"));
-            Span { start: starts[next - 1], end: starts.get(next).map_or(last_end, |start| start - 1) }
+            Span {
+                start: starts[next - 1],
+                end: starts.get(next).map_or(last_end, |start| start - 1),
+            }
         };
-        Span { end: line.end - u32::from(line.of(&self.text).ends_with(b"\r")), ..line }
+        Span {
+            end: line.end - u32::from(line.of(&self.text).ends_with(b"\r")),
+            ..line
+        }
     }
 }

@@ -66,8 +66,12 @@ impl Memory {
         match change {
             Change::Query(query) => promote(&mut self.queries, query, String::eq, MOST_QUERIES),
             Change::Visit(place) => promote(&mut self.places, place, is_same_line, MOST_PLACES),
-            Change::Bookmark(place) => promote(&mut self.bookmarks, place, is_same_line, usize::MAX),
-            Change::Unbookmark(place) => self.bookmarks.retain(|other| !is_same_line(other, &place)),
+            Change::Bookmark(place) => {
+                promote(&mut self.bookmarks, place, is_same_line, usize::MAX)
+            }
+            Change::Unbookmark(place) => {
+                self.bookmarks.retain(|other| !is_same_line(other, &place))
+            }
             Change::Prefer(folder) => self.prefer = folder,
             Change::Leave(view) => self.last_view = Some(view),
         }
@@ -80,7 +84,9 @@ pub struct Store {
 
 impl Store {
     pub fn new(checkout_name: &str) -> Store {
-        Store { file: super::state_folder().join(format!("{checkout_name}.json")) }
+        Store {
+            file: super::state_folder().join(format!("{checkout_name}.json")),
+        }
     }
 
     /// A file that cannot be read is an error, and is never written over.
@@ -102,7 +108,10 @@ impl Store {
             .and_then(|()| platform::open_private(&folder.join("lock")))
             .context("cannot save history")?;
         lock.lock()?;
-        let mut memory = Memory { version: VERSION, ..self.load()? };
+        let mut memory = Memory {
+            version: VERSION,
+            ..self.load()?
+        };
         memory.apply(change);
         let write = || -> Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
@@ -125,13 +134,18 @@ mod text_or_bytes {
         Bytes(Vec<u8>),
     }
 
-    pub fn serialize<S: Serializer>(path: &bstr::BString, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        path: &bstr::BString,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         String::from_utf8(path.to_vec())
             .map_or_else(|error| Stored::Bytes(error.into_bytes()), Stored::Text)
             .serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bstr::BString, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<bstr::BString, D::Error> {
         Ok(match Stored::deserialize(deserializer)? {
             Stored::Text(text) => text.into(),
             Stored::Bytes(bytes) => bytes.into(),

@@ -11,12 +11,16 @@ pub use memory::{Change, Memory, Store, StoredPlace, View};
 pub use settings::{Layout, Settings};
 
 fn from_environment(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .and_then(|value| std::path::absolute(value).ok())
 }
 
 /// With no home folder, a folder in which nothing can be made, so that xrtui works from memory and says so.
 fn in_home(folder: impl Fn(&dyn BaseStrategy) -> PathBuf) -> PathBuf {
-    etcetera::choose_base_strategy().map_or_else(|_| PathBuf::from("/dev/null"), |home| folder(&home)).join("xrtui")
+    etcetera::choose_base_strategy()
+        .map_or_else(|_| PathBuf::from("/dev/null"), |home| folder(&home))
+        .join("xrtui")
 }
 
 pub fn cache_folder() -> PathBuf {
@@ -28,5 +32,6 @@ pub fn state_folder() -> PathBuf {
 }
 
 pub fn settings_file() -> PathBuf {
-    from_environment("XRTUI_CONFIG").unwrap_or_else(|| in_home(|home| home.config_dir()).join("config.toml"))
+    from_environment("XRTUI_CONFIG")
+        .unwrap_or_else(|| in_home(|home| home.config_dir()).join("config.toml"))
 }

@@ -58,14 +58,28 @@ impl Keys {
 impl Default for Settings {
     fn default() -> Settings {
         let (editor, theme, styles, layout, mouse, prefer, keys, path, text) = Default::default();
-        Settings { editor, theme, styles, layout, mouse, tab_width: 8, prefer, keys, path, text }
+        Settings {
+            editor,
+            theme,
+            styles,
+            layout,
+            mouse,
+            tab_width: 8,
+            prefer,
+            keys,
+            path,
+            text,
+        }
     }
 }
 
 impl Settings {
     /// The settings, or the defaults and what is wrong with the file.
     pub fn load() -> (Settings, Option<String>) {
-        let mut defaults = Settings { path: super::settings_file(), ..Settings::default() };
+        let mut defaults = Settings {
+            path: super::settings_file(),
+            ..Settings::default()
+        };
         let read = |file: std::fs::File| {
             encoding_rs_io::DecodeReaderBytesBuilder::new()
                 .strip_bom(true)
@@ -73,13 +87,29 @@ impl Settings {
                 .read_to_string(&mut defaults.text)
         };
         let mistake = match std::fs::File::open(&defaults.path).and_then(read) {
-            Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
+                ) =>
+            {
                 None
             }
             Err(error) => Some(format!("cannot read {}: {error}", defaults.path.display())),
             Ok(_) => match toml::from_str::<Settings>(&defaults.text) {
-                Ok(settings) => return (Settings { path: defaults.path, text: defaults.text, ..settings }, None),
-                Err(error) => Some(defaults.mistake(error.span().map_or(0, |span| span.start), error.message())),
+                Ok(settings) => {
+                    return (
+                        Settings {
+                            path: defaults.path,
+                            text: defaults.text,
+                            ..settings
+                        },
+                        None,
+                    );
+                }
+                Err(error) => Some(
+                    defaults.mistake(error.span().map_or(0, |span| span.start), error.message()),
+                ),
             },
         };
         (defaults, mistake)
@@ -87,7 +117,15 @@ impl Settings {
 
     /// Says what is wrong at an offset in the file.
     pub fn mistake(&self, offset: usize, message: &str) -> String {
-        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        format!("{}:{line}: {message}", self.path.file_name().unwrap_or_default().display())
+        let line = 1 + self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        format!(
+            "{}:{line}: {message}",
+            self.path.file_name().unwrap_or_default().display()
+        )
     }
 }

@@ -10,17 +10,27 @@ const C_FAMILY: [&str; 8] = ["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx"];
 
 /// The peers get a ready list of the C and C++ files. xrtui finds and reads every text file.
 pub fn index(bench: &Bench, rounds: usize) {
-    let (list, out) = (bench.scratch.path().join("files"), bench.scratch.path().join("peer"));
-    let files = bench
-        .files()
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|extension| C_FAMILY.iter().any(|known| extension == *known)));
+    let (list, out) = (
+        bench.scratch.path().join("files"),
+        bench.scratch.path().join("peer"),
+    );
+    let files = bench.files().into_iter().filter(|file| {
+        file.extension()
+            .is_some_and(|extension| C_FAMILY.iter().any(|known| extension == *known))
+    });
     fs::write(
         &list,
-        files.map(|file| format!("{}\n", file.display())).filter(|line| !line.contains(' ')).collect::<String>(),
+        files
+            .map(|file| format!("{}\n", file.display()))
+            .filter(|line| !line.contains(' '))
+            .collect::<String>(),
     )
     .unwrap();
-    let (list, folder, file) = (list.to_str().unwrap(), out.to_str().unwrap(), format!("{}/index", out.display()));
+    let (list, folder, file) = (
+        list.to_str().unwrap(),
+        out.to_str().unwrap(),
+        format!("{}/index", out.display()),
+    );
     let peers: [(&str, &[&str]); 3] = [
         ("gtags", &["-f", list, folder]),
         ("ctags", &["-L", list, "-f", &file]),
@@ -70,7 +80,12 @@ pub fn queries(bench: &Bench, common: &str) {
     let names = bench.names();
     let rare = names[names.len() / 2..]
         .iter()
-        .find(|name| name.len() > 12 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+        .find(|name| {
+            name.len() > 12
+                && name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        })
         .unwrap();
     bench.warm();
     compare(
@@ -87,9 +102,13 @@ pub fn queries(bench: &Bench, common: &str) {
         (r"/[A-Z]+_MAX\w*_SIZE/".to_owned(), &[r"[A-Z]+_MAX\w*_SIZE"]),
     ];
     for (query, arguments) in searches {
-        let ours = || run(&mut bench.xrtui(&["search", "--no-refresh", "--format", "vimgrep", &query])).seconds;
+        let ours = || {
+            run(&mut bench.xrtui(&["search", "--no-refresh", "--format", "vimgrep", &query]))
+                .seconds
+        };
         compare(&query, "rg", 7, ours, || {
-            run(&mut bench.command("rg", &[&["-n", "--column"], arguments, &["."]].concat())).seconds
+            run(&mut bench.command("rg", &[&["-n", "--column"], arguments, &["."]].concat()))
+                .seconds
         });
     }
 }

@@ -24,14 +24,29 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn start(bench: &Bench, arguments: &[&str]) -> Explorer {
-        let pair = native_pty_system().openpty(PtySize { rows: 48, cols: 160, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows: 48,
+                cols: 160,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_xrtui"));
         command.args([&["-C", bench.tree.to_str().unwrap()], arguments].concat());
-        bench.environment().iter().for_each(|(name, value)| command.env(name, value));
-        let ((sender, output), mut reader, mut bytes) =
-            (channel(), pair.master.try_clone_reader().unwrap(), [0; 1 << 16]);
+        bench
+            .environment()
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
+        let ((sender, output), mut reader, mut bytes) = (
+            channel(),
+            pair.master.try_clone_reader().unwrap(),
+            [0; 1 << 16],
+        );
         std::thread::spawn(move || {
-            while reader.read(&mut bytes).is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok()) {
+            while reader
+                .read(&mut bytes)
+                .is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
+            {
             }
         });
         let since = Instant::now();
@@ -66,7 +81,9 @@ impl Explorer {
                 .output
                 .recv_timeout(Duration::from_secs(120))
                 .unwrap_or_else(|_| panic!("stuck at:\n{}", self.screen.screen().contents()));
-            std::iter::once(bytes).chain(self.output.try_iter()).for_each(|bytes| self.screen.process(&bytes));
+            std::iter::once(bytes)
+                .chain(self.output.try_iter())
+                .for_each(|bytes| self.screen.process(&bytes));
         }
         self.since.elapsed().as_secs_f64()
     }
@@ -74,7 +91,9 @@ impl Explorer {
     /// Takes in what is drawn for a while.
     pub fn look_on(&mut self, time: Duration) {
         std::thread::sleep(time);
-        self.output.try_iter().for_each(|bytes| self.screen.process(&bytes));
+        self.output
+            .try_iter()
+            .for_each(|bytes| self.screen.process(&bytes));
     }
 
     /// The memory in use, mapped files aside.
@@ -91,11 +110,18 @@ impl Explorer {
     /// The sum of a field of `/proc`'s status, over the process or over each of its threads.
     fn status(&self, field: &str, of_each_thread: bool) -> f64 {
         let process = format!("/proc/{}", self.child.process_id().unwrap());
-        let threads =
-            fs::read_dir(format!("{process}/task")).into_iter().flatten().flatten().map(|thread| thread.path());
-        let texts = if of_each_thread { threads.collect() } else { vec![process.into()] }
+        let threads = fs::read_dir(format!("{process}/task"))
             .into_iter()
-            .filter_map(|folder| fs::read_to_string(folder.join("status")).ok());
+            .flatten()
+            .flatten()
+            .map(|thread| thread.path());
+        let texts = if of_each_thread {
+            threads.collect()
+        } else {
+            vec![process.into()]
+        }
+        .into_iter()
+        .filter_map(|folder| fs::read_to_string(folder.join("status")).ok());
         texts
             .map(|text| {
                 text.lines()
@@ -117,7 +143,10 @@ pub fn latencies(bench: &Bench, common: &str) {
     // Launches come first: forking this process takes longer once it holds millions of names.
     let launch = |_| {
         let mut explorer = Explorer::start(bench, &["-q", common]);
-        (explorer.wait(|screen| screen.contains("keys")), explorer.wait(|screen| screen.contains("Symbols 1 of")))
+        (
+            explorer.wait(|screen| screen.contains("keys")),
+            explorer.wait(|screen| screen.contains("Symbols 1 of")),
+        )
     };
     let (frames, symbols): (Vec<f64>, Vec<f64>) = (0..9).map(launch).unzip();
     println!(
@@ -134,7 +163,10 @@ pub fn latencies(bench: &Bench, common: &str) {
             .take(2 + step % 11)
             .collect::<String>()
     };
-    let patterns: Vec<String> = (0..40).map(pattern).filter(|pattern| !pattern.is_empty()).collect();
+    let patterns: Vec<String> = (0..40)
+        .map(pattern)
+        .filter(|pattern| !pattern.is_empty())
+        .collect();
     let mut explorer = Explorer::start(bench, &[]);
     explorer.wait(|screen| screen.contains("fresh"));
     std::thread::sleep(Duration::from_secs(2));
@@ -142,12 +174,19 @@ pub fn latencies(bench: &Bench, common: &str) {
     let first_screen = |_| {
         explorer.paste(&format!("refs:{common}"));
         let seconds = explorer.wait(|screen| {
-            screen.contains("Results 1") && screen.lines().nth(44).is_some_and(|row| !row.starts_with("│          "))
+            screen.contains("Results 1")
+                && screen
+                    .lines()
+                    .nth(44)
+                    .is_some_and(|row| !row.starts_with("│          "))
         });
         explorer.clear();
         seconds
     };
-    println!("refs:{common}, first screen: {}", milliseconds(&(0..9).map(first_screen).collect::<Vec<_>>()));
+    println!(
+        "refs:{common}, first screen: {}",
+        milliseconds(&(0..9).map(first_screen).collect::<Vec<_>>())
+    );
     std::thread::sleep(Duration::from_secs(2));
     let switches = explorer.status("ctxt_switches", true);
     std::thread::sleep(Duration::from_secs(3));
@@ -165,17 +204,36 @@ fn typing(bench: &Bench, explorer: &mut Explorer, names: &[String], patterns: &[
     fs::write(&list, names.join("\n")).unwrap();
     let (mut first, mut last, mut peer) = (Vec::new(), Vec::new(), Vec::new());
     for pattern in patterns {
-        let title =
-            |screen: &str| screen.lines().nth(1).and_then(|row| row.split('┐').next()).unwrap_or_default().to_owned();
+        let title = |screen: &str| {
+            screen
+                .lines()
+                .nth(1)
+                .and_then(|row| row.split('┐').next())
+                .unwrap_or_default()
+                .to_owned()
+        };
         explorer.paste(pattern);
         first.push(explorer.wait(|screen| title(screen).contains("Symbols 1 of")));
         last.push(explorer.wait(|screen| !title(screen).contains("partial")));
         explorer.clear();
-        peer.push(run(bench.command("fzf", &["--filter", pattern]).stdin(fs::File::open(&list).unwrap())).seconds);
+        peer.push(
+            run(bench
+                .command("fzf", &["--filter", pattern])
+                .stdin(fs::File::open(&list).unwrap()))
+            .seconds,
+        );
     }
-    let ratios: Vec<f64> = peer.iter().zip(&last).map(|(peer, ours)| peer / ours).collect();
-    let [first_95, last_95, peer_95] = [&first, &last, &peer].map(|samples| 1000.0 * percentile(samples, 0.95));
-    println!("key to first symbols: {}, 95th percentile {first_95:.1} ms", milliseconds(&first));
+    let ratios: Vec<f64> = peer
+        .iter()
+        .zip(&last)
+        .map(|(peer, ours)| peer / ours)
+        .collect();
+    let [first_95, last_95, peer_95] =
+        [&first, &last, &peer].map(|samples| 1000.0 * percentile(samples, 0.95));
+    println!(
+        "key to first symbols: {}, 95th percentile {first_95:.1} ms",
+        milliseconds(&first)
+    );
     println!(
         "key to final list: {}, 95th percentile {last_95:.1} ms; fzf {peer_95:.0} ms; ratio {:.1}, by pattern {}",
         milliseconds(&last),
@@ -188,8 +246,16 @@ fn while_indexing(bench: &Bench) {
     run(&mut bench.xrtui(&["index", "--clear"]));
     let (mut explorer, mut frames) = (Explorer::start(bench, &[]), Vec::new());
     explorer.wait(|screen| screen.contains("indexing"));
-    for typed in (1..=8).cycle().take(200).map(|length| &"getvalue"[..length]) {
-        explorer.send(&format!("{}{}", if typed.len() == 1 { "\x15" } else { "" }, &typed[typed.len() - 1..]));
+    for typed in (1..=8)
+        .cycle()
+        .take(200)
+        .map(|length| &"getvalue"[..length])
+    {
+        explorer.send(&format!(
+            "{}{}",
+            if typed.len() == 1 { "\x15" } else { "" },
+            &typed[typed.len() - 1..]
+        ));
         frames.push(explorer.wait(|screen| screen.starts_with(&format!("> {typed} "))));
         if explorer.screen.screen().contents().contains("fresh") {
             break;

@@ -12,10 +12,17 @@ pub struct Run {
 }
 
 /// Runs a command to its end, reading its output as a pipeline would.
-#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and reports its memory")]
+#[expect(
+    clippy::zombie_processes,
+    reason = "wait4 reaps it, and reports its memory"
+)]
 pub fn run(command: &mut Command) -> Run {
     let started = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     std::io::copy(child.stdout.as_mut().unwrap(), &mut std::io::sink()).unwrap();
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
     let (status, usage) = unsafe {
@@ -23,7 +30,10 @@ pub fn run(command: &mut Command) -> Run {
         libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
         (status, usage)
     };
-    assert!(libc::WIFEXITED(status) && libc::WEXITSTATUS(status) <= 1, "{command:?} failed");
+    assert!(
+        libc::WIFEXITED(status) && libc::WEXITSTATUS(status) <= 1,
+        "{command:?} failed"
+    );
     Run {
         seconds: started.elapsed().as_secs_f64(),
         peak_megabytes: usage.ru_maxrss as f64 / 1000.0,
@@ -40,23 +50,53 @@ pub fn percentile(samples: &[f64], share: f64) -> f64 {
 /// `median (least–greatest)`.
 pub fn spread(samples: &[f64]) -> String {
     let [median, least, greatest] = [0.5, 0.0, 1.0].map(|share| percentile(samples, share));
-    let digits = if median < 10.0 { 2 } else { usize::from(median < 100.0) };
+    let digits = if median < 10.0 {
+        2
+    } else {
+        usize::from(median < 100.0)
+    };
     format!("{median:.digits$} ({least:.digits$}–{greatest:.digits$})")
 }
 
 pub fn milliseconds(seconds: &[f64]) -> String {
-    format!("{} ms", spread(&seconds.iter().map(|seconds| 1000.0 * seconds).collect::<Vec<_>>()))
+    format!(
+        "{} ms",
+        spread(
+            &seconds
+                .iter()
+                .map(|seconds| 1000.0 * seconds)
+                .collect::<Vec<_>>()
+        )
+    )
 }
 
 /// Runs the two in turn, and prints how many times quicker ours is, round by round.
-pub fn compare(what: &str, peer: &str, rounds: usize, mut ours: impl FnMut() -> f64, mut theirs: impl FnMut() -> f64) {
+pub fn compare(
+    what: &str,
+    peer: &str,
+    rounds: usize,
+    mut ours: impl FnMut() -> f64,
+    mut theirs: impl FnMut() -> f64,
+) {
     let (ours, theirs): (Vec<f64>, Vec<f64>) = (0..rounds).map(|_| (ours(), theirs())).unzip();
-    let ratios: Vec<f64> = ours.iter().zip(&theirs).map(|(ours, theirs)| theirs / ours).collect();
-    println!("{what}: {}; {peer} {}; ratio {}", milliseconds(&ours), milliseconds(&theirs), spread(&ratios));
+    let ratios: Vec<f64> = ours
+        .iter()
+        .zip(&theirs)
+        .map(|(ours, theirs)| theirs / ours)
+        .collect();
+    println!(
+        "{what}: {}; {peer} {}; ratio {}",
+        milliseconds(&ours),
+        milliseconds(&theirs),
+        spread(&ratios)
+    );
 }
 
 pub fn megabytes_in(folder: &Path) -> f64 {
-    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    let entries = ignore::WalkBuilder::new(folder)
+        .standard_filters(false)
+        .build()
+        .flatten();
     entries
         .filter_map(|entry| entry.metadata().ok())
         .filter(|metadata| metadata.is_file())

@@ -8,17 +8,36 @@ const PLACES: usize = 200;
 
 /// The middle call of each of some evenly spaced source files, as `path:line:column`.
 fn calls(bench: &Bench) -> Vec<String> {
-    let files: Vec<String> = bench.files().iter().map(|file| file.to_string_lossy().into_owned()).collect();
+    let files: Vec<String> = bench
+        .files()
+        .iter()
+        .map(|file| file.to_string_lossy().into_owned())
+        .collect();
     let is_source = |file: &&String| [".c", ".cc", ".cpp"].iter().any(|end| file.ends_with(end));
-    let sources: Vec<&String> = files.iter().filter(is_source).filter(|file| !file.contains("test")).collect();
+    let sources: Vec<&String> = files
+        .iter()
+        .filter(is_source)
+        .filter(|file| !file.contains("test"))
+        .collect();
     let middle_call = |file: &&String| {
         let query = format!("refs:* role:call path:\"{file}\"");
-        let output = bench.xrtui(&["search", "--no-refresh", "--format", "vimgrep", &query]).output().unwrap();
-        let lines: Vec<&[u8]> = output.stdout.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).collect();
+        let output = bench
+            .xrtui(&["search", "--no-refresh", "--format", "vimgrep", &query])
+            .output()
+            .unwrap();
+        let lines: Vec<&[u8]> = output
+            .stdout
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.is_empty())
+            .collect();
         let line = String::from_utf8_lossy(lines.get(lines.len() / 2)?);
         Some(line.split(':').take(3).collect::<Vec<_>>().join(":"))
     };
-    sources.iter().step_by(sources.len().div_ceil(PLACES).max(1)).filter_map(middle_call).collect()
+    sources
+        .iter()
+        .step_by(sources.len().div_ceil(PLACES).max(1))
+        .filter_map(middle_call)
+        .collect()
 }
 
 pub fn latencies(bench: &Bench) {
@@ -32,23 +51,43 @@ pub fn latencies(bench: &Bench) {
         explorer.send("\r");
         explorer.wait(|screen| screen.contains("enter follow") && screen.contains("│▸"));
         explorer.send(key);
-        let seconds = explorer.wait(|screen| is_answered(screen) || screen.contains("no name is selected"));
+        let seconds =
+            explorer.wait(|screen| is_answered(screen) || screen.contains("no name is selected"));
         explorer.clear();
         seconds
     };
-    let has_jumped =
-        |screen: &str| ["(Results", "found no definition", "none in this"].iter().any(|text| screen.contains(text));
+    let has_jumped = |screen: &str| {
+        ["(Results", "found no definition", "none in this"]
+            .iter()
+            .any(|text| screen.contains(text))
+    };
     let has_begun = |screen: &str| {
         let title = screen.lines().nth(1).unwrap_or_default();
         title.contains("(Results")
             && (title.contains('%') || !title.contains("partial") || screen.contains("References"))
     };
-    let definitions: Vec<f64> = places.iter().map(|place| time(place, "d", has_jumped)).collect();
-    let uses: Vec<f64> = places.iter().map(|place| time(place, "r", has_begun)).collect();
-    for (what, samples) in [("definition", definitions), ("first references or progress", uses)] {
+    let definitions: Vec<f64> = places
+        .iter()
+        .map(|place| time(place, "d", has_jumped))
+        .collect();
+    let uses: Vec<f64> = places
+        .iter()
+        .map(|place| time(place, "r", has_begun))
+        .collect();
+    for (what, samples) in [
+        ("definition", definitions),
+        ("first references or progress", uses),
+    ] {
         let slow = 1000.0 * percentile(&samples, 0.95);
-        println!("key to {what}: {}, 95th percentile {slow:.1} ms of {} calls", milliseconds(&samples), samples.len());
-        let slowest = samples.iter().zip(&places).max_by(|a, b| a.0.total_cmp(b.0));
+        println!(
+            "key to {what}: {}, 95th percentile {slow:.1} ms of {} calls",
+            milliseconds(&samples),
+            samples.len()
+        );
+        let slowest = samples
+            .iter()
+            .zip(&places)
+            .max_by(|a, b| a.0.total_cmp(b.0));
         slowest.inspect(|(_, place)| println!("  the slowest was at {place}"));
     }
 }

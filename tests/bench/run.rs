@@ -13,8 +13,13 @@ use std::process::Command;
 use clap::{Parser, ValueEnum};
 
 /// Each peer's program, and the Debian package that has it.
-const PEERS: [(&str, &str); 5] =
-    [("gtags", "global"), ("ctags", "universal-ctags"), ("cscope", "cscope"), ("rg", "ripgrep"), ("fzf", "fzf")];
+const PEERS: [(&str, &str); 5] = [
+    ("gtags", "global"),
+    ("ctags", "universal-ctags"),
+    ("cscope", "cscope"),
+    ("rg", "ripgrep"),
+    ("fzf", "fzf"),
+];
 
 /// In the order that they run. A pseudo-terminal's child is forked, which takes longer once this process has held
 /// millions of names, so the explorer's launches come before the queries.
@@ -34,7 +39,11 @@ pub struct Options {
     /// The tree to measure on. Nothing is written into it
     tree: PathBuf,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "index,explorer,queries,navigation,edits")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "index,explorer,queries,navigation,edits"
+    )]
     parts: Vec<Part>,
     /// How many times each peer indexes the tree
     #[arg(long, default_value_t = 3)]
@@ -61,22 +70,35 @@ pub struct Bench {
 
 impl Bench {
     fn on(tree: &Path) -> Bench {
-        Bench { tree: tree.canonicalize().expect("the tree exists"), scratch: tempfile::tempdir().unwrap() }
+        Bench {
+            tree: tree.canonicalize().expect("the tree exists"),
+            scratch: tempfile::tempdir().unwrap(),
+        }
     }
 
     fn environment(&self) -> [(&'static str, PathBuf); 3] {
-        [("XRTUI_CACHE_DIR", "cache"), ("XDG_STATE_HOME", "state"), ("XRTUI_CONFIG", "none.toml")]
-            .map(|(name, path)| (name, self.scratch.path().join(path)))
+        [
+            ("XRTUI_CACHE_DIR", "cache"),
+            ("XDG_STATE_HOME", "state"),
+            ("XRTUI_CONFIG", "none.toml"),
+        ]
+        .map(|(name, path)| (name, self.scratch.path().join(path)))
     }
 
     fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.tree).envs(self.environment()).args(arguments);
+        command
+            .current_dir(&self.tree)
+            .envs(self.environment())
+            .args(arguments);
         command
     }
 
     fn xrtui(&self, arguments: &[&str]) -> Command {
-        self.command(env!("CARGO_BIN_EXE_xrtui"), &[&["-C", "."], arguments].concat())
+        self.command(
+            env!("CARGO_BIN_EXE_xrtui"),
+            &[&["-C", "."], arguments].concat(),
+        )
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -86,8 +108,9 @@ impl Bench {
             .build()
             .flatten();
         let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-        let mut files: Vec<PathBuf> =
-            files.map(|entry| entry.path().strip_prefix(&self.tree).unwrap().to_owned()).collect();
+        let mut files: Vec<PathBuf> = files
+            .map(|entry| entry.path().strip_prefix(&self.tree).unwrap().to_owned())
+            .collect();
         files.sort();
         files
     }
@@ -95,7 +118,9 @@ impl Bench {
     /// Brings every file into the page cache, and leaves no earlier run's output to be written during the next.
     fn warm(&self) {
         measure::run(&mut Command::new("sync"));
-        self.files().iter().for_each(|file| drop(std::fs::read(self.tree.join(file))));
+        self.files()
+            .iter()
+            .for_each(|file| drop(std::fs::read(self.tree.join(file))));
     }
 
     /// The distinct names of the tree's symbols.
@@ -113,21 +138,34 @@ impl Bench {
 
 fn find_peers() {
     let version = |program: &str| Command::new(program).arg("--version").output().ok();
-    let missing: Vec<&str> =
-        PEERS.iter().filter(|(program, _)| version(program).is_none()).map(|&(_, package)| package).collect();
+    let missing: Vec<&str> = PEERS
+        .iter()
+        .filter(|(program, _)| version(program).is_none())
+        .map(|&(_, package)| package)
+        .collect();
     if !missing.is_empty() {
-        let apt =
-            |arguments: &[&str]| Command::new("apt-get").args(arguments).status().is_ok_and(|status| status.success());
+        let apt = |arguments: &[&str]| {
+            Command::new("apt-get")
+                .args(arguments)
+                .status()
+                .is_ok_and(|status| status.success())
+        };
         assert!(
             apt(&["update"]) && apt(&[&["install", "-y"], &missing[..]].concat()),
             "install these first: {}",
             missing.join(" ")
         );
     }
-    for (program, output) in PEERS.iter().filter_map(|(program, _)| Some((program, version(program)?))) {
+    for (program, output) in PEERS
+        .iter()
+        .filter_map(|(program, _)| Some((program, version(program)?)))
+    {
         println!(
             "{program}: {}",
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).lines().next().unwrap_or_default()
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+                .lines()
+                .next()
+                .unwrap_or_default()
         );
     }
 }

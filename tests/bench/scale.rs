@@ -14,7 +14,8 @@ fn renamed(text: &[u8], copy: usize) -> Vec<u8> {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let mut out = Vec::with_capacity(text.len() * 11 / 10);
     for word in text.chunk_by(|a, b| is_letter(a) == is_letter(b)) {
-        let is_name = word.iter().any(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase)
+        let is_name = word.iter().any(u8::is_ascii_uppercase)
+            && word.iter().any(u8::is_ascii_lowercase)
             || word.len() > 16 && word.contains(&b'_');
         out.extend_from_slice(word);
         out.extend((is_name && copy > 0).then_some(b'a' + (copy % 26) as u8));
@@ -24,12 +25,24 @@ fn renamed(text: &[u8], copy: usize) -> Vec<u8> {
 
 /// A tree of `size` times the files: every nth of them, or so many copies.
 pub fn copy(bench: &Bench, size: f64, to: &Path) -> Bench {
-    for file in bench.files().into_iter().step_by((1.0 / size).round().max(1.0) as usize) {
+    for file in bench
+        .files()
+        .into_iter()
+        .step_by((1.0 / size).round().max(1.0) as usize)
+    {
         let text = fs::read(bench.tree.join(&file)).unwrap();
         for copy in 0..size.ceil() as usize {
             let path = to.join(copy.to_string()).join(&file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, if copy == 0 { text.clone() } else { renamed(&text, copy) }).unwrap();
+            fs::write(
+                path,
+                if copy == 0 {
+                    text.clone()
+                } else {
+                    renamed(&text, copy)
+                },
+            )
+            .unwrap();
         }
     }
     let copy = Bench::on(to);
@@ -44,7 +57,10 @@ pub fn growth(bench: &Bench, sizes: &[f64]) {
         // A system may drop idle files from its page cache sooner than a large tree can be warmed.
         let runs = (0..3).map(|_| run(&mut copy.xrtui(&["index", "--rebuild"])));
         let cold = runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap();
-        let (text, index) = (megabytes_in(&copy.tree), megabytes_in(&copy.scratch.path().join("cache")));
+        let (text, index) = (
+            megabytes_in(&copy.tree),
+            megabytes_in(&copy.scratch.path().join("cache")),
+        );
         println!(
             "{size} times the tree, {text:.0} MB: {:.2} s at best of 3, {:.0} MB read from disk, {:.0} MB of memory, {index:.1} MB of index",
             cold.seconds, cold.megabytes_from_disk, cold.peak_megabytes
@@ -55,10 +71,14 @@ pub fn growth(bench: &Bench, sizes: &[f64]) {
 pub fn edits(bench: &Bench) {
     let folder = tempfile::tempdir().unwrap();
     let copy = copy(bench, 1.0, folder.path());
-    let index = |arguments: &[&str]| run(&mut copy.xrtui(&[&["index"], arguments].concat())).seconds;
+    let index =
+        |arguments: &[&str]| run(&mut copy.xrtui(&[&["index"], arguments].concat())).seconds;
     let state = || {
-        let queries: Vec<f64> =
-            (0..15).map(|_| run(&mut copy.xrtui(&["search", "--no-refresh", "refs:edit_number_7"])).seconds).collect();
+        let queries: Vec<f64> = (0..15)
+            .map(|_| {
+                run(&mut copy.xrtui(&["search", "--no-refresh", "refs:edit_number_7"])).seconds
+            })
+            .collect();
         format!(
             "a query takes {}, the cache {:.1} MB",
             milliseconds(&queries),
@@ -69,13 +89,20 @@ pub fn edits(bench: &Bench) {
     let sources: Vec<_> = files
         .iter()
         .filter(|file| {
-            file.extension().is_some_and(|extension| ["c", "cc", "cpp", "h"].iter().any(|known| extension == *known))
+            file.extension().is_some_and(|extension| {
+                ["c", "cc", "cpp", "h"]
+                    .iter()
+                    .any(|known| extension == *known)
+            })
         })
         .collect();
     let append = |number: usize| {
         let mut file = fs::OpenOptions::new()
             .append(true)
-            .open(copy.tree.join(sources[number % 1000 * sources.len() / 1000]))
+            .open(
+                copy.tree
+                    .join(sources[number % 1000 * sources.len() / 1000]),
+            )
             .unwrap();
         writeln!(file, "\nint edit_number_{number};").unwrap();
     };
@@ -94,10 +121,17 @@ pub fn edits(bench: &Bench) {
     let save = |number: usize| {
         append(1000 + number);
         explorer.restart_clock();
-        fs::write(copy.tree.join("0/saved.c"), format!("int saved_name = {number};\n")).unwrap();
+        fs::write(
+            copy.tree.join("0/saved.c"),
+            format!("int saved_name = {number};\n"),
+        )
+        .unwrap();
         explorer.wait(|screen| screen.contains(&format!("saved_name = {number};")))
     };
-    println!("saved file to updated results: {}", milliseconds(&(0..1000).map(save).collect::<Vec<_>>()));
+    println!(
+        "saved file to updated results: {}",
+        milliseconds(&(0..1000).map(save).collect::<Vec<_>>())
+    );
     drop(explorer);
     index(&[]);
     println!("after those 1,000 edits {}", state());

@@ -14,9 +14,16 @@ const KEYS: [&str; 10] = ["\r", "j", "j", "\r", "j", "l", "d", "r", "c", "j"];
 
 /// Ten changes a second, and five hundred at once about each minute. Returns how many there were.
 fn change_files(copy: &Bench, end: Instant) -> usize {
-    let is_source =
-        |file: &PathBuf| file.extension().is_some_and(|end| ["c", "cpp", "h"].iter().any(|known| end == *known));
-    let files: Vec<PathBuf> = copy.files().into_iter().filter(is_source).map(|file| copy.tree.join(file)).collect();
+    let is_source = |file: &PathBuf| {
+        file.extension()
+            .is_some_and(|end| ["c", "cpp", "h"].iter().any(|known| end == *known))
+    };
+    let files: Vec<PathBuf> = copy
+        .files()
+        .into_iter()
+        .filter(is_source)
+        .map(|file| copy.tree.join(file))
+        .collect();
     let (mut random, mut count) = (fastrand::Rng::with_seed(1), 0);
     while Instant::now() < end {
         for _ in 0..if random.usize(..600) == 0 { 500 } else { 1 } {
@@ -27,12 +34,17 @@ fn change_files(copy: &Bench, end: Instant) -> usize {
             let beside = file.with_extension(format!("{count}.c"));
             // A change fails where an earlier one has taken its file or its folder away.
             let _ = match random.usize(..200) {
-                0 => {
-                    fs::rename(file.parent().unwrap(), file.parent().unwrap().with_extension("moved")).and_then(|()| {
-                        std::thread::sleep(Duration::from_millis(300));
-                        fs::rename(file.parent().unwrap().with_extension("moved"), file.parent().unwrap())
-                    })
-                }
+                0 => fs::rename(
+                    file.parent().unwrap(),
+                    file.parent().unwrap().with_extension("moved"),
+                )
+                .and_then(|()| {
+                    std::thread::sleep(Duration::from_millis(300));
+                    fs::rename(
+                        file.parent().unwrap().with_extension("moved"),
+                        file.parent().unwrap(),
+                    )
+                }),
                 1..10 => fs::remove_file(file),
                 10..20 => fs::write(beside, line),
                 20..30 => fs::rename(file, beside),
@@ -62,9 +74,22 @@ fn browse(explorer: &mut Explorer, names: &[String], common: &str, random: &mut 
 
 /// What the commands answer from an index as it stands.
 fn answers(bench: &Bench, common: &str) -> Vec<Vec<u8>> {
-    let searches = [format!("refs:{MARK}"), format!("defs:{MARK}_*"), format!("refs:{common}"), "path:*".to_owned()];
-    let searches = searches.iter().map(|query| vec!["search", "--sort", "path", "--format", "vimgrep", query]);
-    let answer = |command: Vec<&str>| bench.xrtui(&[&command[..], &["--no-refresh"]].concat()).output().unwrap().stdout;
+    let searches = [
+        format!("refs:{MARK}"),
+        format!("defs:{MARK}_*"),
+        format!("refs:{common}"),
+        "path:*".to_owned(),
+    ];
+    let searches = searches
+        .iter()
+        .map(|query| vec!["search", "--sort", "path", "--format", "vimgrep", query]);
+    let answer = |command: Vec<&str>| {
+        bench
+            .xrtui(&[&command[..], &["--no-refresh"]].concat())
+            .output()
+            .unwrap()
+            .stdout
+    };
     searches.chain([vec!["tags"]]).map(answer).collect()
 }
 
@@ -72,12 +97,16 @@ pub fn soak(bench: &Bench, common: &str, minutes: u64) {
     let folder = tempfile::tempdir().unwrap();
     let copy = crate::scale::copy(bench, 1.0, folder.path());
     let mut names = copy.names();
-    names.retain(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+    names.retain(|name| {
+        name.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    });
     let mut explorer = Explorer::start(&copy, &[]);
     explorer.wait(|screen| screen.contains("fresh"));
     let started = Instant::now();
     let changes = std::thread::scope(|scope| {
-        let changer = scope.spawn(|| change_files(&copy, started + Duration::from_secs(60 * minutes)));
+        let changer =
+            scope.spawn(|| change_files(&copy, started + Duration::from_secs(60 * minutes)));
         let mut random = fastrand::Rng::with_seed(2);
         for minute in 1..=minutes {
             let mut held = vec![explorer.megabytes()];
@@ -85,21 +114,35 @@ pub fn soak(bench: &Bench, common: &str, minutes: u64) {
                 browse(&mut explorer, &names, common, &mut random);
                 held.push(explorer.megabytes());
             }
-            println!("minute {minute}: {} MB in use, mapped files aside", crate::measure::spread(&held));
+            println!(
+                "minute {minute}: {} MB in use, mapped files aside",
+                crate::measure::spread(&held)
+            );
         }
         changer.join().unwrap()
     });
     explorer.look_on(Duration::from_secs(10));
-    println!("after {changes} changes, at rest: {:.0} MB", explorer.megabytes());
+    println!(
+        "after {changes} changes, at rest: {:.0} MB",
+        explorer.megabytes()
+    );
     let (live, fresh) = (answers(&copy, common), Bench::on(&copy.tree));
     run(&mut fresh.xrtui(&["index"]));
     let lines = |answer: &Vec<u8>| answer.iter().filter(|&&byte| byte == b'\n').count();
-    assert!(live.iter().all(|answer| lines(answer) > 0) && live == answers(&fresh, common), "the answers differ");
+    assert!(
+        live.iter().all(|answer| lines(answer) > 0) && live == answers(&fresh, common),
+        "the answers differ"
+    );
     explorer.paste(&format!("refs:{MARK}"));
-    let mut files: Vec<_> =
-        live[0].split(|&byte| byte == b'\n').map(|line| line.split(|&byte| byte == b':').next()).collect();
+    let mut files: Vec<_> = live[0]
+        .split(|&byte| byte == b'\n')
+        .map(|line| line.split(|&byte| byte == b':').next())
+        .collect();
     files.dedup();
     let total = format!(" of {})", files.len() - 1);
     explorer.wait(|screen| screen.contains(&total) && !screen.contains("partial"));
-    println!("the explorer's index gives the same {} lines as a fresh one", live.iter().map(lines).sum::<usize>());
+    println!(
+        "the explorer's index gives the same {} lines as a fresh one",
+        live.iter().map(lines).sum::<usize>()
+    );
 }

@@ -14,7 +14,10 @@ fn every_kind_of_declaration() {
 #[test]
 fn arguments_locals_and_labels() {
     let text = "int f(int v) {\n  { long v = 1; }\n  for (auto &v : all) {}\n  goto v;\nv:\n  return [](char v) { return 0; }(v);\n}\n";
-    assert_eq!(references("a.cpp", text, "v"), "1 argument f, 2 local f, 3 local f, 4 - f, 5 label f, 6 argument f");
+    assert_eq!(
+        references("a.cpp", text, "v"),
+        "1 argument f, 2 local f, 3 local f, 4 - f, 5 label f, 6 argument f"
+    );
 }
 
 #[test]
@@ -38,7 +41,10 @@ fn macros_around_a_head_or_in_place_of_a_type() {
 #[test]
 fn a_macro_around_a_class_keyword() {
     let text = "WORD(class)\nWORD(union)\nALIGNED(class)\nVector : public Base\n{ int x; };\nALIGNED(struct) Node { int y; };\n";
-    assert_eq!(outline("a.h", text), "class Vector, member Vector::x, struct Node, member Node::y");
+    assert_eq!(
+        outline("a.h", text),
+        "class Vector, member Vector::x, struct Node, member Node::y"
+    );
 }
 
 #[test]
@@ -53,13 +59,17 @@ fn declarators_in_parentheses() {
 #[test]
 fn arms_that_repeat_a_head_or_a_brace() {
     let text = "#if A\nvoid one(int n) {\n#elif B\nvoid two(int n) {\n#else\nvoid three(int n) {\n#endif\n  mark();\n}\n#if 0\nit's a draft { (\n#endif\nvoid after(void) { mark(); }\n";
-    assert_eq!(outline("a.c", text), "function one, function two, function three, function after");
+    assert_eq!(
+        outline("a.c", text),
+        "function one, function two, function three, function after"
+    );
     assert!(references("a.c", text, "mark").ends_with("13 - after"));
 }
 
 #[test]
 fn a_missing_brace_costs_one_function() {
-    let text = "void broken(void)\n{\n  if (x) {\n    mark();\n}\n\nvoid whole(void)\n{\n  mark();\n}\n";
+    let text =
+        "void broken(void)\n{\n  if (x) {\n    mark();\n}\n\nvoid whole(void)\n{\n  mark();\n}\n";
     assert_eq!(references("a.c", text, "mark"), "4 - broken, 9 - whole");
 }
 
@@ -67,7 +77,10 @@ fn a_missing_brace_costs_one_function() {
 fn macros_as_statements_loop_heads_and_namespaces() {
     let text = "LIB_BEGIN\nREGISTER(a)\nvoid walk(List *l) {\n  each_item(i, l) {\n    int seen = 1;\n  }\n  TRACE({ int seen = 2; });\n}\nLIB_END\nint after;\n";
     assert_eq!(outline("a.cpp", text), "function walk, variable after");
-    assert_eq!(references("a.cpp", text, "seen"), "5 local walk, 7 local walk");
+    assert_eq!(
+        references("a.cpp", text, "seen"),
+        "5 local walk, 7 local walk"
+    );
 }
 
 #[test]
@@ -77,17 +90,27 @@ fn definitions_that_macros_make() {
         outline("a.cc", text),
         "variable big_lock, variable NumRuns, function sys_nap, function Clock::Ticks, function BENCH(sort, 10)"
     );
-    assert_eq!(references("a.c", text, "ticks"), "3 argument sys_nap, 5 - sys_nap");
+    assert_eq!(
+        references("a.c", text, "ticks"),
+        "3 argument sys_nap, 5 - sys_nap"
+    );
 }
 
 #[test]
 fn old_c_and_c_that_uses_cpp_keywords() {
     assert_eq!(
-        references("a.c", "long\nsum(a, b)\n  long a;\n  char *b;\n{\n  return a;\n}\n", "b"),
+        references(
+            "a.c",
+            "long\nsum(a, b)\n  long a;\n  char *b;\n{\n  return a;\n}\n",
+            "b"
+        ),
         "2 - sum, 4 argument sum"
     );
     assert_eq!(
-        outline("a.h", "struct s { int class, new; char *template; };\nint delete(struct s *this);\n"),
+        outline(
+            "a.h",
+            "struct s { int class, new; char *template; };\nint delete(struct s *this);\n"
+        ),
         "struct s, member s::class, member s::new, member s::template, prototype delete"
     );
 }
@@ -104,16 +127,25 @@ fn modern_cpp() {
 #[test]
 fn two_heads_that_each_open_the_body() {
     assert_eq!(
-        outline("a.c", "#ifdef X\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\n"),
+        outline(
+            "a.c",
+            "#ifdef X\nint f(int a) {\n#else\nint f(long a) {\n#endif\n}\n"
+        ),
         "function f, function f"
     );
 }
 
 #[test]
 fn types_inside_functions() {
-    assert_eq!(outline("a.c", "void f(void) {}\ntypedef int N;\n"), "function f, typedef N");
     assert_eq!(
-        outline("a.cpp", "void f() {\n  using N = int;\n  struct L { N get() { return 1; } };\n}\n"),
+        outline("a.c", "void f(void) {}\ntypedef int N;\n"),
+        "function f, typedef N"
+    );
+    assert_eq!(
+        outline(
+            "a.cpp",
+            "void f() {\n  using N = int;\n  struct L { N get() { return 1; } };\n}\n"
+        ),
         "function f, typedef f::N, struct f::L, function f::L::get"
     );
 }
@@ -126,8 +158,17 @@ fn comments_strings_and_continued_lines_hold_no_references() {
 
 #[test]
 fn fragments_of_enums_and_functions() {
-    assert_eq!(outline("a.inc", "FIRST = 0,\nSECOND = 1,\n"), "enumerator FIRST, enumerator SECOND");
-    assert_eq!(outline("a.inc", "case 1: return go(x);\nif (a) { run(); }\nint kept;\n"), "variable kept");
+    assert_eq!(
+        outline("a.inc", "FIRST = 0,\nSECOND = 1,\n"),
+        "enumerator FIRST, enumerator SECOND"
+    );
+    assert_eq!(
+        outline(
+            "a.inc",
+            "case 1: return go(x);\nif (a) { run(); }\nint kept;\n"
+        ),
+        "variable kept"
+    );
 }
 
 #[test]
@@ -140,11 +181,18 @@ fn dialects() {
         "class Box, prototype size, class Box, function size, function plain"
     );
     assert_eq!(
-        outline("a.cu", "__global__ void add(float *a) {}\nvoid go() { add<<<1, 2>>>(0); }\n"),
+        outline(
+            "a.cu",
+            "__global__ void add(float *a) {}\nvoid go() { add<<<1, 2>>>(0); }\n"
+        ),
         "function add, function go"
     );
     assert_eq!(
-        references("a.cl", "__kernel void k(__global float *in) {\n  in[0] = 1;\n}\n", "in"),
+        references(
+            "a.cl",
+            "__kernel void k(__global float *in) {\n  in[0] = 1;\n}\n",
+            "in"
+        ),
         "1 argument k, 2 - k"
     );
 }

@@ -8,7 +8,11 @@ use serde_json::json;
 use crate::project::Project;
 
 fn counter() -> Project {
-    let long = format!("  call({}count{});\n", "first, ".repeat(20), ", last".repeat(20));
+    let long = format!(
+        "  call({}count{});\n",
+        "first, ".repeat(20),
+        ", last".repeat(20)
+    );
     Project::new(&[
         (
             "a.cpp",
@@ -27,15 +31,31 @@ fn text_caps_and_cuts() {
     let lines: Vec<&str> = text.lines().collect();
     assert_eq!(
         lines[..4],
-        ["Searched refs:count (Results 1 – 1 of 1) sorted by relevance", "", "a.cpp", "    2 int count;  member"]
+        [
+            "Searched refs:count (Results 1 – 1 of 1) sorted by relevance",
+            "",
+            "a.cpp",
+            "    2 int count;  member"
+        ]
     );
     assert!(
-        lines[4].starts_with("    4 …") && lines[4].contains("first, count, last") && lines[4].ends_with("…  in add()"),
+        lines[4].starts_with("    4 …")
+            && lines[4].contains("first, count, last")
+            && lines[4].ends_with("…  in add()"),
         "{}",
         lines[4]
     );
-    assert_eq!(lines[12..], ["   12 count += by;  in add()", "      [all 12 …]"]);
-    assert_eq!(counter().output(&["search", "--format", "text", "--all", "refs:count"]).lines().count(), 15);
+    assert_eq!(
+        lines[12..],
+        ["   12 count += by;  in add()", "      [all 12 …]"]
+    );
+    assert_eq!(
+        counter()
+            .output(&["search", "--format", "text", "--all", "refs:count"])
+            .lines()
+            .count(),
+        15
+    );
 }
 
 #[test]
@@ -48,9 +68,21 @@ fn json_has_every_field() {
 fn exit_codes() {
     let project = counter();
     let code = |arguments: &[&str]| project.run(arguments).status.code().unwrap();
-    assert_eq!([code(&["search", "refs:count"]), code(&["search", "refs:none"]), code(&["def", "none"])], [0, 1, 1]);
     assert_eq!(
-        [code(&["-C", "nowhere", "status"]), code(&["outline", "none.c"]), code(&["def", "a.cpp:99:1"]), code(&[])],
+        [
+            code(&["search", "refs:count"]),
+            code(&["search", "refs:none"]),
+            code(&["def", "none"])
+        ],
+        [0, 1, 1]
+    );
+    assert_eq!(
+        [
+            code(&["-C", "nowhere", "status"]),
+            code(&["outline", "none.c"]),
+            code(&["def", "a.cpp:99:1"]),
+            code(&[])
+        ],
         [2; 4]
     );
 }
@@ -65,14 +97,26 @@ fn a_bad_target_does_not_end_a_batch() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(b"a.cpp:99:1\na.cpp:2:1\r\nnone.c:1:1\na.cpp:5:7\n").unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(b"a.cpp:99:1\na.cpp:2:1\r\nnone.c:1:1\na.cpp:5:7\n")
+        .unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"a.cpp:2:7:  int count;\n"[..]));
+    assert_eq!(
+        (output.status.code(), &output.stdout[..]),
+        (Some(0), &b"a.cpp:2:7:  int count;\n"[..])
+    );
     let complaints = String::from_utf8(output.stderr).unwrap();
     assert!(
-        ["has no line 99", "no identifier at a.cpp:2:1", "no file none.c"]
-            .iter()
-            .all(|cause| complaints.contains(cause)),
+        [
+            "has no line 99",
+            "no identifier at a.cpp:2:1",
+            "no file none.c"
+        ]
+        .iter()
+        .all(|cause| complaints.contains(cause)),
         "{complaints}"
     );
 }
@@ -80,7 +124,12 @@ fn a_bad_target_does_not_end_a_batch() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let project = Project::new(&[("a.txt", &"word\n".repeat(100_000))]);
-    let mut child = project.command(&["search", "word"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = project
+        .command(&["search", "word"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -92,22 +141,32 @@ fn status_refresh_and_clear() {
     let status = project.json(&["status"]).remove(0);
     assert_eq!(
         (&status["files"], &status["symbols"], &status["skipped"]),
-        (&json!(1), &json!(3), &json!([{"path": "b.bin", "reason": "binary file"}]))
+        (
+            &json!(1),
+            &json!(3),
+            &json!([{"path": "b.bin", "reason": "binary file"}])
+        )
     );
     project.write("new.c", "int fresh;\n");
-    assert_eq!(project.places(&["search", "--no-refresh", "refs:fresh"]), [""; 0]);
+    assert_eq!(
+        project.places(&["search", "--no-refresh", "refs:fresh"]),
+        [""; 0]
+    );
     assert_eq!(project.places(&["search", "refs:fresh"]), ["new.c:1"]);
     project.output(&["index", "--clear"]);
     assert!(
-        status["cache_bytes"].as_u64() > Some(0) && !std::path::Path::new(status["cache"].as_str().unwrap()).exists()
+        status["cache_bytes"].as_u64() > Some(0)
+            && !std::path::Path::new(status["cache"].as_str().unwrap()).exists()
     );
     assert_eq!(std::fs::read_dir(project.root()).unwrap().count(), 3);
 }
 
 #[test]
 fn tags_are_sorted_with_definitions_first() {
-    let project =
-        Project::new(&[("a.h", "int run(void);\nstruct Zed { int a; };\n"), ("b.c", "static int run(void) {}\n")]);
+    let project = Project::new(&[
+        ("a.h", "int run(void);\nstruct Zed { int a; };\n"),
+        ("b.c", "static int run(void) {}\n"),
+    ]);
     let tags = project.output(&["tags"]);
     assert_eq!(
         tags.lines().skip(3).collect::<Vec<_>>(),
@@ -126,8 +185,15 @@ fn completions_offer_symbols_and_the_man_page_has_every_command() {
     project.output(&["index"]);
     assert_eq!(project.output(&["names", "Tally::c"]), "Tally::count\n");
     for shell in ["bash", "zsh", "fish"] {
-        assert!(project.output(&["completions", shell]).contains("xrtui names --"), "{shell}");
+        assert!(
+            project
+                .output(&["completions", shell])
+                .contains("xrtui names --"),
+            "{shell}"
+        );
     }
     let page = project.output(&["man"]);
-    assert!(page.contains(".TH xrtui") && page.contains("xrtui includers") && page.contains("refs:"));
+    assert!(
+        page.contains(".TH xrtui") && page.contains("xrtui includers") && page.contains("refs:")
+    );
 }

@@ -84,11 +84,23 @@ fn x_macro_rows_define_enumerators() {
 fn an_answer_stays_in_its_own_copy_of_a_library() {
     assert_definitions(&[
         ("old/include/lib/api.h", "int version();\n"),
-        ("old/src/api.cpp", "#include \"lib/api.h\"\nint ‹old›version() { return 1; }\n"),
-        ("old/app/main.cpp", "#include \"lib/api.h\"\nint f() { return «old»version(); }\n"),
+        (
+            "old/src/api.cpp",
+            "#include \"lib/api.h\"\nint ‹old›version() { return 1; }\n",
+        ),
+        (
+            "old/app/main.cpp",
+            "#include \"lib/api.h\"\nint f() { return «old»version(); }\n",
+        ),
         ("new/include/lib/api.h", "int version();\n"),
-        ("new/src/api.cpp", "#include \"lib/api.h\"\nint ‹new›version() { return 2; }\n"),
-        ("new/app/main.cpp", "#include \"lib/api.h\"\nint f() { return «new»version(); }\n"),
+        (
+            "new/src/api.cpp",
+            "#include \"lib/api.h\"\nint ‹new›version() { return 2; }\n",
+        ),
+        (
+            "new/app/main.cpp",
+            "#include \"lib/api.h\"\nint f() { return «new»version(); }\n",
+        ),
     ]);
 }
 
@@ -116,15 +128,24 @@ fn an_include_can_be_switched_on_from_another_file() {
     assert_definitions(&[
         ("bits.h", "static int ‹b›flush(void) { return 0; }\n"),
         ("off.h", "static int ‹o›spare(void) { return 0; }\n"),
-        ("api.h", "#ifdef WANT_BITS\n#include \"bits.h\"\n#endif\n#ifdef OTHER\n#include \"off.h\"\n#endif\n"),
-        ("a.c", "#define WANT_BITS\n#include \"api.h\"\nint f(void) { return «b»flush() + «?o»spare(); }\n"),
+        (
+            "api.h",
+            "#ifdef WANT_BITS\n#include \"bits.h\"\n#endif\n#ifdef OTHER\n#include \"off.h\"\n#endif\n",
+        ),
+        (
+            "a.c",
+            "#define WANT_BITS\n#include \"api.h\"\nint f(void) { return «b»flush() + «?o»spare(); }\n",
+        ),
     ]);
 }
 
 #[test]
 fn a_file_that_is_all_under_one_if_sees_what_it_includes() {
     assert_definitions(&[
-        ("list.h", "struct list { int ‹n›length; };\nenum { ‹e›EMPTY\n  DEPRECATED(2, \"why\")\n  = 0 };\n"),
+        (
+            "list.h",
+            "struct list { int ‹n›length; };\nenum { ‹e›EMPTY\n  DEPRECATED(2, \"why\")\n  = 0 };\n",
+        ),
         (
             "a.c",
             "#ifdef THREADS\n#include \"list.h\"\nint f(struct list *l) { return l->«n»length == «e»EMPTY; }\n#endif\n",
@@ -137,7 +158,10 @@ fn an_if_around_some_functions_switches_nothing_on() {
     let windows = "#ifdef _WIN32\n#include \"a.h\"\nint one(void) { return 1; }\nint two(void) { return 2; }\n#endif\n";
     assert_definitions(&[
         ("a.h", "enum { ‹a›ONLY };\n"),
-        ("a.c", &format!("{windows}int f(void) {{ return «?a»ONLY; }}\n")),
+        (
+            "a.c",
+            &format!("{windows}int f(void) {{ return «?a»ONLY; }}\n"),
+        ),
     ]);
 }
 
@@ -147,8 +171,14 @@ fn a_header_sees_the_macros_that_are_defined_where_it_is_included() {
         ("bits.h", "enum { ‹b›BITS };\n"),
         ("api.h", "#ifdef WANT\n#include \"bits.h\"\n#endif\n"),
         ("last.h", ""),
-        ("late.c", "#include \"api.h\"\n#define WANT\n#include \"last.h\"\nint n = «?b»BITS;\n"),
-        ("undone.c", "#define WANT\n#include \"api.h\"\n#undef WANT\n#include \"last.h\"\nint n = «b»BITS;\n"),
+        (
+            "late.c",
+            "#include \"api.h\"\n#define WANT\n#include \"last.h\"\nint n = «?b»BITS;\n",
+        ),
+        (
+            "undone.c",
+            "#define WANT\n#include \"api.h\"\n#undef WANT\n#include \"last.h\"\nint n = «b»BITS;\n",
+        ),
     ]);
 }
 
@@ -156,8 +186,14 @@ fn a_header_sees_the_macros_that_are_defined_where_it_is_included() {
 fn a_header_below_an_include_folder_is_not_surely_meant_by_its_bare_name() {
     assert_definitions(&[
         ("include/kernel/zip.h", "struct zip { int ‹l›level; };\n"),
-        ("tools/a.c", "#include <zip.h>\nint f(struct zip *z) { return z->«»level; }\n"),
-        ("tools/b.c", "#include <kernel/zip.h>\nint f(struct zip *z) { return z->«l»level; }\n"),
+        (
+            "tools/a.c",
+            "#include <zip.h>\nint f(struct zip *z) { return z->«»level; }\n",
+        ),
+        (
+            "tools/b.c",
+            "#include <kernel/zip.h>\nint f(struct zip *z) { return z->«l»level; }\n",
+        ),
     ]);
 }
 
@@ -170,7 +206,10 @@ fn each_system_prefers_its_own_twins_and_a_checkout_can_name_more() {
         ("posix/limit.h", "#define ‹p›LIMIT 3\n"),
         ("win32/limit.h", "#define ‹w›LIMIT 4\n"),
         ("a.c", "#include \"limit.h\"\nint n = «?p»LIMIT;\n"),
-        ("a_windows.c", "#include \"win32/limit.h\"\nint n = «w»LIMIT;\n"),
+        (
+            "a_windows.c",
+            "#include \"win32/limit.h\"\nint n = «w»LIMIT;\n",
+        ),
     ]);
 }
 
@@ -195,8 +234,14 @@ fn the_type_of_a_member_from_a_macro_is_read_in_its_class() {
 #[test]
 fn a_namespace_can_be_named_by_a_macro() {
     assert_definitions(&[
-        ("name.h", "#define ‹m›LIB lib\nnamespace LIB { int ‹n›count; }\n"),
-        ("a.cpp", "#include \"name.h\"\nnamespace «m»LIB { int f() { return «n»count; } }\n"),
+        (
+            "name.h",
+            "#define ‹m›LIB lib\nnamespace LIB { int ‹n›count; }\n",
+        ),
+        (
+            "a.cpp",
+            "#include \"name.h\"\nnamespace «m»LIB { int f() { return «n»count; } }\n",
+        ),
     ]);
 }
 
@@ -209,7 +254,10 @@ fn a_pack_rules_out_no_overload() {
 #[test]
 fn a_stub_macro_is_not_certain_beside_its_function() {
     let header = "#ifdef TRACING\nvoid trace(int);\n#else\n#define ‹m›trace(x)\n#endif\n";
-    assert_definitions(&[("a.h", header), ("a.c", "#include \"a.h\"\nvoid f(void) { «?m»trace(1); }\n")]);
+    assert_definitions(&[
+        ("a.h", header),
+        ("a.c", "#include \"a.h\"\nvoid f(void) { «?m»trace(1); }\n"),
+    ]);
 }
 
 #[test]
@@ -219,24 +267,42 @@ fn a_macro_that_only_adds_a_prefix_is_no_rival() {
             "lib.h",
             "#ifdef PREFIXED\n#define word lib_word\n#define pack pack64\n#endif\ntypedef int ‹w›word;\nint pack(void), pack64(void);\n",
         ),
-        ("a.c", "#include \"lib.h\"\nint ‹p›pack(void) { return 1; }\n«w»word f(void) { return «?p»pack(); }\n"),
+        (
+            "a.c",
+            "#include \"lib.h\"\nint ‹p›pack(void) { return 1; }\n«w»word f(void) { return «?p»pack(); }\n",
+        ),
     ]);
 }
 
 #[test]
 fn a_typedef_hides_the_struct_of_its_name() {
     assert_definitions(&[
-        ("a.h", "typedef struct queue { int ‹n›count; } ‹q›queue;\nstruct client { «q»queue pending; };\n"),
-        ("a.c", "#include \"a.h\"\nint f(struct client *c) { return c->pending.«n»count; }\n"),
+        (
+            "a.h",
+            "typedef struct queue { int ‹n›count; } ‹q›queue;\nstruct client { «q»queue pending; };\n",
+        ),
+        (
+            "a.c",
+            "#include \"a.h\"\nint f(struct client *c) { return c->pending.«n»count; }\n",
+        ),
     ]);
 }
 
 #[test]
 fn twins_that_linux_would_build_come_first() {
     assert_definitions(&[
-        ("a.h", "int nap(void);\n#define ‹u›LIMIT 1\n#ifdef SMALL\n#undef LIMIT\n#define LIMIT 2\n#endif\n"),
-        ("os/win32/nap.c", "#include \"../../a.h\"\nint nap(void) { return 1; }\n"),
-        ("os/unix/nap.c", "#include \"../../a.h\"\n#ifdef HAVE_NAP\nint ‹n›nap(void) { return 2; }\n#endif\n"),
+        (
+            "a.h",
+            "int nap(void);\n#define ‹u›LIMIT 1\n#ifdef SMALL\n#undef LIMIT\n#define LIMIT 2\n#endif\n",
+        ),
+        (
+            "os/win32/nap.c",
+            "#include \"../../a.h\"\nint nap(void) { return 1; }\n",
+        ),
+        (
+            "os/unix/nap.c",
+            "#include \"../../a.h\"\n#ifdef HAVE_NAP\nint ‹n›nap(void) { return 2; }\n#endif\n",
+        ),
         ("table.h", "static int ‹t›table[2];\n"),
         (
             "a.c",
@@ -262,8 +328,14 @@ fn an_unknown_receiver_gives_a_candidate() {
 #[test]
 fn cycles_end() {
     assert_definitions(&[
-        ("a.h", "#include \"b.h\"\nstruct A : B { int ‹own›own; };\ntypedef U T;\n"),
+        (
+            "a.h",
+            "#include \"b.h\"\nstruct A : B { int ‹own›own; };\ntypedef U T;\n",
+        ),
         ("b.h", "#include \"a.h\"\nstruct B : A {};\ntypedef T U;\n"),
-        ("a.cpp", "#include \"a.h\"\nint f(B b, T t) { return b.«own»own + b.«»none + t.«»own; }\n"),
+        (
+            "a.cpp",
+            "#include \"a.h\"\nint f(B b, T t) { return b.«own»own + b.«»none + t.«»own; }\n",
+        ),
     ]);
 }

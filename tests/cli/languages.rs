@@ -5,10 +5,20 @@ use crate::marked::{assert_definitions, outline, references};
 #[test]
 fn llvm_ir_and_mir() {
     let text = "%pair = type { i32 }\n@count = global i32 0\ndeclare void @llvm.trap()\ndefine i32 @main(i32 %n) {\n  ; @count\n  %v = load i32, ptr @count\n  ret i32 %v\n}\n";
-    assert_eq!(outline("a.ll", text), "struct pair, variable count, prototype llvm.trap, function main");
+    assert_eq!(
+        outline("a.ll", text),
+        "struct pair, variable count, prototype llvm.trap, function main"
+    );
     assert_eq!(references("a.ll", text, "count"), "2 variable -, 6 - main");
     assert_eq!(references("a.ll", text, "llvm.trap"), "3 prototype -");
-    assert_eq!(references("a.mir", "# RET\n---\nname: spill\nbody: |\n  bb.0:\n    RET 0\n...\n", "RET"), "6 - spill");
+    assert_eq!(
+        references(
+            "a.mir",
+            "# RET\n---\nname: spill\nbody: |\n  bb.0:\n    RET 0\n...\n",
+            "RET"
+        ),
+        "6 - spill"
+    );
 }
 
 #[test]
@@ -18,25 +28,40 @@ fn tablegen() {
         outline("a.td", text),
         "class Inst, member Inst::Size, multiclass Pair, def Pair::rr, def NOP, defm ADD"
     );
-    assert_eq!(references("a.td", text, "Inst"), "1 class Inst, 2 - rr, 4 - NOP");
+    assert_eq!(
+        references("a.td", text, "Inst"),
+        "1 class Inst, 2 - rr, 4 - NOP"
+    );
 }
 
 #[test]
 fn assembly() {
     let text = "#define WIDTH 8\nSYM_FUNC_START(copy)\n  call helper # helper\nSYM_FUNC_END(copy)\nhelper:\n  ret\n.macro pad\n.endm\n";
-    assert_eq!(outline("a.S", text), "macro WIDTH, function copy, label helper, macro pad");
-    assert_eq!(references("a.S", text, "helper"), "3 - copy, 5 label helper");
+    assert_eq!(
+        outline("a.S", text),
+        "macro WIDTH, function copy, label helper, macro pad"
+    );
+    assert_eq!(
+        references("a.S", text, "helper"),
+        "3 - copy, 5 label helper"
+    );
 }
 
 #[test]
 fn kconfig() {
     let text = "config FAST\n\tbool \"FAST\"\n\thelp\n\t  Say Y for FAST.\n\nmenuconfig WIDE\n\tdepends on FAST\n";
-    assert_eq!(references("Kconfig", text, "FAST"), "1 config FAST, 7 - WIDE");
+    assert_eq!(
+        references("Kconfig", text, "FAST"),
+        "1 config FAST, 7 - WIDE"
+    );
 }
 
 #[test]
 fn make_cmake_and_shell() {
-    assert_eq!(references("Makefile", "CC := cc # CC\nall: a.o\n\t$(CC) a.o\n", "CC"), "1 variable -, 3 - all");
+    assert_eq!(
+        references("Makefile", "CC := cc # CC\nall: a.o\n\t$(CC) a.o\n", "CC"),
+        "1 variable -, 3 - all"
+    );
     assert_eq!(
         references(
             "CMakeLists.txt",
@@ -46,7 +71,10 @@ fn make_cmake_and_shell() {
         "1 variable -, 4 - show"
     );
     let script = "#!/bin/sh\nNAME=x\ngreet() {\n  echo 'NAME' # NAME\n  echo \"$NAME\"\n  cat <<END\nNAME's\nEND\n}\necho $NAME\n";
-    assert_eq!(references("run", script, "NAME"), "2 variable -, 5 - greet, 10 - -");
+    assert_eq!(
+        references("run", script, "NAME"),
+        "2 variable -, 5 - greet, 10 - -"
+    );
 }
 
 #[test]
@@ -62,22 +90,34 @@ fn rust() {
 #[test]
 fn python() {
     let text = "LIMIT = 1\nclass Pot:\n    def fill(self, by):\n        '''LIMIT'''\n        self.level = f'{LIMIT}'\n";
-    assert_eq!(outline("a.py", text), "variable LIMIT, class Pot, function Pot::fill, member Pot::level");
+    assert_eq!(
+        outline("a.py", text),
+        "variable LIMIT, class Pot, function Pot::fill, member Pot::level"
+    );
     assert_eq!(references("a.py", text, "LIMIT"), "1 variable -, 5 - fill");
 }
 
 #[test]
 fn go_java_javascript_and_typescript() {
     assert_eq!(
-        outline("a.go", "package p\ntype Pot struct { size int }\nfunc (p *Pot) Fill() {}\nconst Most = 1\n"),
+        outline(
+            "a.go",
+            "package p\ntype Pot struct { size int }\nfunc (p *Pot) Fill() {}\nconst Most = 1\n"
+        ),
         "struct Pot, member Pot::size, function Pot::Fill, constant Most"
     );
     assert_eq!(
-        outline("A.java", "class Pot extends Can { int size; void fill() {} }\ninterface Boils { void boil(); }\n"),
+        outline(
+            "A.java",
+            "class Pot extends Can { int size; void fill() {} }\ninterface Boils { void boil(); }\n"
+        ),
         "class Pot, member Pot::size, function Pot::fill, interface Boils, prototype Boils::boil"
     );
     assert_eq!(
-        outline("a.js", "const fill = () => 1;\nclass Pot { boil() {} }\nlet most = /x/;\n"),
+        outline(
+            "a.js",
+            "const fill = () => 1;\nclass Pot { boil() {} }\nlet most = /x/;\n"
+        ),
         "function fill, class Pot, function Pot::boil, variable most"
     );
     for path in ["a.ts", "a.tsx"] {
@@ -93,7 +133,10 @@ fn go_java_javascript_and_typescript() {
 
 #[test]
 fn any_other_text_is_plain_words() {
-    assert_eq!(references("notes.md", "// kettle\n“kettle”\nkettles\n", "kettle"), "1 - -, 2 - -");
+    assert_eq!(
+        references("notes.md", "// kettle\n“kettle”\nkettles\n", "kettle"),
+        "1 - -, 2 - -"
+    );
 }
 
 #[test]
@@ -108,7 +151,10 @@ fn names_resolve_by_scope() {
             "d.py",
             "‹g›G = 1\ndef k(z):\n    global G\n    «g»G = [«c»z for ‹c›z in ()]\n    return lambda ‹l›G: dict(«»z=«l»G)\n",
         ),
-        ("e.js", "const nn = 1;\nfunction a({‹nn›nn}) { return «nn»nn; }\n"),
+        (
+            "e.js",
+            "const nn = 1;\nfunction a({‹nn›nn}) { return «nn»nn; }\n",
+        ),
         ("c.rs", "pub fn ‹h›h(n: u8) {}\n"),
     ]);
 }

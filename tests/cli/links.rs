@@ -5,7 +5,10 @@ use crate::project::Project;
 
 fn drivers() -> Project {
     Project::new(&[
-        ("ops.h", "struct ops { int id; int (*read)(int); };\nstruct other { int (*read)(int); };\n"),
+        (
+            "ops.h",
+            "struct ops { int id; int (*read)(int); };\nstruct other { int (*read)(int); };\n",
+        ),
         (
             "disk.c",
             "#include \"ops.h\"\nstatic int disk_read(int n) { return n; }\nstatic int tape_read(int n) { return n; }\nstatic int net_read(int n) { return n; }\nstruct ops disk = { .read = disk_read };\nstruct ops tape = { 1, tape_read };\nvoid init(struct ops *o, struct other *x) {\n  o->read = &net_read;\n  x->read = tape_read;\n}\n",
@@ -21,10 +24,21 @@ fn drivers() -> Project {
 fn a_function_pointer_member_is_a_virtual_method() {
     let project = drivers();
     assert_eq!(
-        fields(&project, &["overrides", "ops.read"], &["line", "name", "leads_to"]),
+        fields(
+            &project,
+            &["overrides", "ops.read"],
+            &["line", "name", "leads_to"]
+        ),
         "5 disk_read disk.c:2:12, 6 tape_read disk.c:3:12, 8 net_read disk.c:4:12"
     );
-    assert_eq!(fields(&project, &["callers", "disk_read"], &["path", "line", "certain"]), "core.c 3 false");
+    assert_eq!(
+        fields(
+            &project,
+            &["callers", "disk_read"],
+            &["path", "line", "certain"]
+        ),
+        "core.c 3 false"
+    );
     assert_eq!(
         fields(&project, &["callees", "dispatch"], &["name", "certain"]),
         "read true, disk_read false, tape_read false, net_read false"
@@ -34,7 +48,14 @@ fn a_function_pointer_member_is_a_virtual_method() {
 #[test]
 fn reach_marks_indirect_hops_and_says_when_there_is_no_chain() {
     let project = drivers();
-    assert_eq!(fields(&project, &["reach", "entry", "net_read"], &["line", "certain"]), "6 true, 3 false");
+    assert_eq!(
+        fields(
+            &project,
+            &["reach", "entry", "net_read"],
+            &["line", "certain"]
+        ),
+        "6 true, 3 false"
+    );
     let none = project.run(&["reach", "net_read", "entry"]);
     assert_eq!(none.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&none.stderr).contains("found no chain"));
@@ -48,7 +69,10 @@ fn pasted_names_lead_to_their_piece_and_back() {
     assert_definitions(&[("flags.h", FLAGS), ("a.c", user)]);
     let project = Project::new(&[
         ("flags.h", &FLAGS.replace("‹d›", "").replace("‹l›", "")),
-        ("a.c", "#include \"flags.h\"\nint f(void) { return IsDirty(1); }\n"),
+        (
+            "a.c",
+            "#include \"flags.h\"\nint f(void) { return IsDirty(1); }\n",
+        ),
     ]);
     assert_eq!(project.places(&["uses", "flags.h:3:6"]), ["a.c:2"]);
 }
@@ -59,11 +83,20 @@ fn expand_goes_a_level_at_a_time() {
         "a.c",
         "#define N 7\n#define JOIN(a, b) a##b\n#define CAT(a, b) JOIN(a, b)\n#define LOG(f, ...) log(#f, ##__VA_ARGS__)\nint CAT(v, N);\nLOG(hi);\n",
     )]);
-    assert_eq!(project.output(&["expand", "a.c:5:5", "--levels", "1"]), "JOIN(v, N)\n");
-    assert_eq!(project.output(&["expand", "a.c:5:5"]), "v7\n");
-    project.write("b.c", "#define G(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)\nG(1)\nG(1, 2)\n");
     assert_eq!(
-        [project.output(&["expand", "b.c:2:1"]), project.output(&["expand", "b.c:3:1"])],
+        project.output(&["expand", "a.c:5:5", "--levels", "1"]),
+        "JOIN(v, N)\n"
+    );
+    assert_eq!(project.output(&["expand", "a.c:5:5"]), "v7\n");
+    project.write(
+        "b.c",
+        "#define G(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)\nG(1)\nG(1, 2)\n",
+    );
+    assert_eq!(
+        [
+            project.output(&["expand", "b.c:2:1"]),
+            project.output(&["expand", "b.c:3:1"])
+        ],
         ["g(1)\n", "g(1, 2)\n"]
     );
     assert_eq!(project.output(&["expand", "a.c:6:1"]), "log(\"hi\")\n");
@@ -78,7 +111,10 @@ fn generated_names() {
         ),
         ("Kconfig", "config ‹k›FAST\n\tbool\n"),
         ("Makefile", "obj-$(«?k»CONFIG_FAST) += a.o\n"),
-        ("events.h", "TRACE_EVENT(‹t›switched, TP_PROTO(int a));\nDEFINE_EVENT(family, ‹w›woke, TP_PROTO(int a));\n"),
+        (
+            "events.h",
+            "TRACE_EVENT(‹t›switched, TP_PROTO(int a));\nDEFINE_EVENT(family, ‹w›woke, TP_PROTO(int a));\n",
+        ),
         (
             "a.cpp",
             "#ifdef «?k»CONFIG_FAST\nint f() { «?t»trace_switched(1); «?w»trace_woke(1); return Intrinsic::«?i»copy + diag::«?e»err_bad + Toy::«?add»ADD32ri + Toy::«?add»VADD; }\n#endif\nvoid copy() {}\n",
@@ -89,8 +125,14 @@ fn generated_names() {
 #[test]
 fn a_record_leads_to_its_uses_and_an_opcode_to_both_halves() {
     let project = Project::new(&[
-        ("a.td", "def int_copy;\nmulticlass Two {\n  def rr;\n}\ndefm ADD : Two;\n"),
-        ("a.cpp", "int a = Intrinsic::copy;\nint b = Toy::ADDrr;\nint copy;\n"),
+        (
+            "a.td",
+            "def int_copy;\nmulticlass Two {\n  def rr;\n}\ndefm ADD : Two;\n",
+        ),
+        (
+            "a.cpp",
+            "int a = Intrinsic::copy;\nint b = Toy::ADDrr;\nint copy;\n",
+        ),
     ]);
     assert_eq!(project.places(&["uses", "int_copy"]), ["a.cpp:1"]);
     assert_eq!(project.places(&["def", "a.cpp:2:14"]), ["a.td:5", "a.td:3"]);
@@ -121,7 +163,11 @@ fn the_asking_files_architecture_comes_first_even_if_no_arm_of_it_is_on() {
     ]);
     assert_eq!(
         project.places(&["def", "arch/b/mm.c:2:9"]),
-        ["arch/b/include/asm/page.h:2", "arch/b/include/asm/page.h:4", "arch/a/include/asm/page.h:1"]
+        [
+            "arch/b/include/asm/page.h:2",
+            "arch/b/include/asm/page.h:4",
+            "arch/a/include/asm/page.h:1"
+        ]
     );
 }
 
@@ -133,13 +179,19 @@ fn twins_rank_by_nearness_preference_and_configuration() {
         ("arch/b/include/asm/page.h", "#define PAGE 2\n"),
         ("arch/b/mm.c", user),
         ("mm/core.c", user),
-        ("k.c", "#ifdef CONFIG_BIG\n#define K 1\n#else\n#define K 2\n#endif\nint k = K;\n"),
+        (
+            "k.c",
+            "#ifdef CONFIG_BIG\n#define K 1\n#else\n#define K 2\n#endif\nint k = K;\n",
+        ),
     ]);
     assert_eq!(
         project.places(&["def", "arch/b/mm.c:2:9"]),
         ["arch/b/include/asm/page.h:1", "arch/a/include/asm/page.h:1"]
     );
-    assert_eq!(project.places(&["def", "--prefer", "arch/b", "mm/core.c:2:9"])[0], "arch/b/include/asm/page.h:1");
+    assert_eq!(
+        project.places(&["def", "--prefer", "arch/b", "mm/core.c:2:9"])[0],
+        "arch/b/include/asm/page.h:1"
+    );
     assert_eq!(
         fields(&project, &["def", "k.c:6:9"], &["line", "reason"]),
         "4 #else of #ifdef CONFIG_BIG, 2 #ifdef CONFIG_BIG"
@@ -155,12 +207,28 @@ fn a_log_line_leads_to_its_literal() {
             "a.c",
             "void f(void) {\n  log(\"disk %s: \"\n      \"lost %\" PRIu64 \" of %-4d blocks\\n\");\n  log(\"disk %s is fine\");\n}\n",
         ),
-        ("b.td", "def e : Error<\"cannot %select{add|join}0 %1 and %2 here\">;\n"),
-        ("c.rs", "fn f() { println!(\"retrying {} in {wait:?} seconds\"); }\n"),
+        (
+            "b.td",
+            "def e : Error<\"cannot %select{add|join}0 %1 and %2 here\">;\n",
+        ),
+        (
+            "c.rs",
+            "fn f() { println!(\"retrying {} in {wait:?} seconds\"); }\n",
+        ),
     ]);
-    let first = |line: &str| project.places(&["search", &format!("message:\"{line}\"")]).remove(0);
-    assert_eq!(first("[ 12.5] kernel: disk sda: lost 7 of 90 blocks"), "a.c:2");
-    assert_eq!(first("x.c:1:2: error: cannot join int and float here"), "b.td:1");
+    let first = |line: &str| {
+        project
+            .places(&["search", &format!("message:\"{line}\"")])
+            .remove(0)
+    };
+    assert_eq!(
+        first("[ 12.5] kernel: disk sda: lost 7 of 90 blocks"),
+        "a.c:2"
+    );
+    assert_eq!(
+        first("x.c:1:2: error: cannot join int and float here"),
+        "b.td:1"
+    );
     assert_eq!(first("WARN retrying upload in 3 seconds"), "c.rs:1");
     assert_eq!(project.places(&["def", "f+0x86/0x130"]).len(), 2);
 }

@@ -5,8 +5,14 @@ use crate::project::Project;
 
 fn pantry() -> Project {
     Project::new(&[
-        ("app/use.c", "int eat(void) {\n  jam = 1; // Jam today\n  return spread(jam);\n}\n"),
-        ("lib/jar.c", "int jam;\nint spread(int jam) {\n  return jam + jammed;\n}\n"),
+        (
+            "app/use.c",
+            "int eat(void) {\n  jam = 1; // Jam today\n  return spread(jam);\n}\n",
+        ),
+        (
+            "lib/jar.c",
+            "int jam;\nint spread(int jam) {\n  return jam + jammed;\n}\n",
+        ),
         ("test/t.c", "int jam;\n"),
         ("tea.py", "tea = 'no jam, (sorry)'\n"),
     ])
@@ -14,7 +20,10 @@ fn pantry() -> Project {
 
 #[test]
 fn a_regular_expression_sees_one_line_at_a_time() {
-    let project = Project::new(&[("a.txt", "one MAX_A_SIZE\r\n\r\ntwo\rthree\nMAX_\nB_SIZE two")]);
+    let project = Project::new(&[(
+        "a.txt",
+        "one MAX_A_SIZE\r\n\r\ntwo\rthree\nMAX_\nB_SIZE two",
+    )]);
     for (query, wanted) in [
         (r"/[A-Z]+_\w*_SIZE$/", "a.txt:1"),
         (r"/MAX_\s*B/", ""),
@@ -24,7 +33,11 @@ fn a_regular_expression_sees_one_line_at_a_time() {
         (r"/MAX_\nB/", ""),
         ("/^$/", "a.txt:2"),
     ] {
-        assert_eq!(project.places(&["search", query]).join(" "), wanted, "{query}");
+        assert_eq!(
+            project.places(&["search", query]).join(" "),
+            wanted,
+            "{query}"
+        );
     }
 }
 
@@ -32,7 +45,10 @@ fn a_regular_expression_sees_one_line_at_a_time() {
 fn each_term() {
     let project = pantry();
     for (query, wanted) in [
-        ("refs:jam", "lib/jar.c:1 lib/jar.c:2 lib/jar.c:3 test/t.c:1 app/use.c:2 app/use.c:3"),
+        (
+            "refs:jam",
+            "lib/jar.c:1 lib/jar.c:2 lib/jar.c:3 test/t.c:1 app/use.c:2 app/use.c:3",
+        ),
         ("defs:jam", "lib/jar.c:1 lib/jar.c:2 test/t.c:1"),
         ("refs:jam?e*", "lib/jar.c:3"),
         ("Jam", "app/use.c:2"),
@@ -49,7 +65,11 @@ fn each_term() {
         ("refs:spread AND NOT refs:eat", "lib/jar.c:2"),
         ("(refs:jam path:test) OR refs:tea", "tea.py:1 test/t.c:1"),
     ] {
-        assert_eq!(project.places(&["search", query]).join(" "), wanted, "{query}");
+        assert_eq!(
+            project.places(&["search", query]).join(" "),
+            wanted,
+            "{query}"
+        );
     }
 }
 
@@ -69,7 +89,11 @@ fn a_malformed_query_gets_one_clear_line() {
         let output = project.run(&["search", query]);
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!(
-            (output.status.code(), message.lines().count(), message.contains(cause)),
+            (
+                output.status.code(),
+                message.lines().count(),
+                message.contains(cause)
+            ),
             (Some(2), 1, true),
             "{query}: {message}"
         );
@@ -79,16 +103,30 @@ fn a_malformed_query_gets_one_clear_line() {
 #[test]
 fn files_can_be_sorted_by_path_or_last_change() {
     let project = pantry();
-    let file = std::fs::File::options().write(true).open(project.root().join("test/t.c")).unwrap();
-    file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(60)).unwrap();
-    assert_eq!(project.places(&["search", "refs:jam", "--sort", "path"])[0], "app/use.c:2");
-    assert_eq!(project.places(&["search", "refs:jam", "--sort", "modified"])[0], "test/t.c:1");
+    let file = std::fs::File::options()
+        .write(true)
+        .open(project.root().join("test/t.c"))
+        .unwrap();
+    file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(60))
+        .unwrap();
+    assert_eq!(
+        project.places(&["search", "refs:jam", "--sort", "path"])[0],
+        "app/use.c:2"
+    );
+    assert_eq!(
+        project.places(&["search", "refs:jam", "--sort", "modified"])[0],
+        "test/t.c:1"
+    );
 }
 
 #[test]
 fn symbols_are_found_in_any_script() {
     let project = Project::new(&[("a.c", "int x_µs_y, x_λόγος_y, cafe\u{301}_x;\n")]);
-    for (typed, name) in [("xµy", "x_µs_y"), ("xλόγοςy", "x_λόγος_y"), ("cafe\u{301}_x", "cafe\u{301}_x")] {
+    for (typed, name) in [
+        ("xµy", "x_µs_y"),
+        ("xλόγοςy", "x_λόγος_y"),
+        ("cafe\u{301}_x", "cafe\u{301}_x"),
+    ] {
         assert_eq!(fields(&project, &["symbols", typed], &["name"]), name);
     }
 }
@@ -96,7 +134,10 @@ fn symbols_are_found_in_any_script() {
 #[test]
 fn the_ranking_of_symbols() {
     let project = Project::new(&[
-        ("a/early.h", "class Queue;\n#define QUEUE_MAX 1\nint drainQueue();\n"),
+        (
+            "a/early.h",
+            "class Queue;\n#define QUEUE_MAX 1\nint drainQueue();\n",
+        ),
         (
             "src/queue.h",
             "class Queue {\n  Queue() {}\n  void pushBack() {}\n};\nclass QueueView {\n  void pushBack() {}\n};\n",
@@ -104,7 +145,13 @@ fn the_ranking_of_symbols() {
         ("gen/tables.h", "class Queue {};\n"),
         ("tests/fake.h", "class Queue {};\n"),
     ]);
-    let ranked = |pattern: &[&str]| fields(&project, &[&["symbols"], pattern].concat(), &["path", "line"]);
+    let ranked = |pattern: &[&str]| {
+        fields(
+            &project,
+            &[&["symbols"], pattern].concat(),
+            &["path", "line"],
+        )
+    };
     assert_eq!(
         ranked(&["Queue", "--limit", "6"]),
         "src/queue.h 1, src/queue.h 2, tests/fake.h 1, gen/tables.h 1, a/early.h 1, src/queue.h 5"

@@ -15,10 +15,20 @@ fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name
             "#include \"a.h\"\nint f(timer_t *t) { return t->owner + t->flags; }\nint g(struct job *j) { return j->owner; }\n",
         ),
     ]);
-    for target in ["a.h:2:7", "a.c:2:31", "timer.owner", "timer_t::owner", "flags", "a.h:5:7"] {
+    for target in [
+        "a.h:2:7",
+        "a.c:2:31",
+        "timer.owner",
+        "timer_t::owner",
+        "flags",
+        "a.h:5:7",
+    ] {
         assert_eq!(project.places(&["uses", target]), ["a.c:2"], "{target}");
     }
-    assert_eq!(fields(&project, &["members", "timer_t"], &["name"]), "owner, flags, u");
+    assert_eq!(
+        fields(&project, &["members", "timer_t"], &["name"]),
+        "owner, flags, u"
+    );
 }
 
 #[test]
@@ -51,7 +61,10 @@ fn the_head_of_a_function_that_a_macro_opens_is_a_use_of_the_macro() {
 fn a_prototype_leads_to_the_macro_that_makes_its_body() {
     let project = Project::new(&[
         ("a.h", "void run_idle(void);\n"),
-        ("a.c", "#define RUNNER(name) void run_##name(void) {}\nRUNNER(idle)\n"),
+        (
+            "a.c",
+            "#define RUNNER(name) void run_##name(void) {}\nRUNNER(idle)\n",
+        ),
         ("b.c", "#include \"a.h\"\nvoid f(void) { run_idle(); }\n"),
     ]);
     for target in ["b.c:2:16", "run_idle"] {
@@ -66,7 +79,10 @@ fn types_are_seen_through_standard_wrappers_and_repeated_aliases() {
     let project = Project::new(&[("a.cpp", text)]);
     assert_eq!(project.places(&["type", "held"]), ["a.cpp:2"]);
     assert_eq!(fields(&project, &["members", "held"], &["name"]), "n");
-    assert_eq!(fields(&project, &["derived", "Base"], &["name", "certain"]), "Heir true");
+    assert_eq!(
+        fields(&project, &["derived", "Base"], &["name", "certain"]),
+        "Heir true"
+    );
 }
 
 #[test]
@@ -92,19 +108,33 @@ fn zoo() -> Project {
 #[test]
 fn uses_leave_out_namesakes_and_mark_candidates() {
     assert_eq!(
-        fields(&zoo(), &["uses", "Animal::age"], &["line", "role", "certain", "from"]),
+        fields(
+            &zoo(),
+            &["uses", "Animal::age"],
+            &["line", "role", "certain", "from"]
+        ),
         "2 write true Animal::age, 8 use true Animal::age, 10 use false Animal::age"
     );
-    assert_eq!(zoo().places(&["uses", "Animal::age", "--only", "role:write"]), ["zoo.cpp:2"]);
+    assert_eq!(
+        zoo().places(&["uses", "Animal::age", "--only", "role:write"]),
+        ["zoo.cpp:2"]
+    );
 }
 
 #[test]
 fn callers_come_through_a_base_too() {
     assert_eq!(
-        fields(&zoo(), &["callers", "zoo.cpp:3:10"], &["line", "scope", "certain"]),
+        fields(
+            &zoo(),
+            &["callers", "zoo.cpp:3:10"],
+            &["line", "scope", "certain"]
+        ),
         "8 count true, 7 count false"
     );
-    assert_eq!(fields(&zoo(), &["callees", "count"], &["line", "name"]), "6 legs, 7 legs, 8 legs");
+    assert_eq!(
+        fields(&zoo(), &["callees", "count"], &["line", "name"]),
+        "6 legs, 7 legs, 8 legs"
+    );
 }
 
 #[test]
@@ -112,7 +142,10 @@ fn the_hierarchy_is_transitive() {
     let zoo = zoo();
     assert_eq!(zoo.places(&["derived", "Animal"]), ["zoo.h:5", "zoo.h:11"]);
     assert_eq!(zoo.places(&["bases", "Pup"]), ["zoo.h:5", "zoo.h:1"]);
-    assert_eq!(zoo.places(&["overrides", "Animal::legs"]), ["zoo.h:7", "zoo.h:12"]);
+    assert_eq!(
+        zoo.places(&["overrides", "Animal::legs"]),
+        ["zoo.h:7", "zoo.h:12"]
+    );
     assert_eq!(zoo.places(&["bases", "Pup::legs"]), ["zoo.h:7", "zoo.h:2"]);
 }
 
@@ -121,13 +154,19 @@ fn declarations_members_and_types() {
     let zoo = zoo();
     assert_eq!(zoo.places(&["decls", "zoo.cpp:3:10"]), ["zoo.h:7"]);
     assert_eq!(zoo.places(&["def", "Animal::legs"]), ["zoo.h:2"]);
-    assert_eq!(fields(&zoo, &["members", "Dog"], &["line"]), "6, 7, 8, 2, 3");
+    assert_eq!(
+        fields(&zoo, &["members", "Dog"], &["line"]),
+        "6, 7, 8, 2, 3"
+    );
     assert_eq!(zoo.places(&["type", "zoo.cpp:8:10"]), ["zoo.h:5"]);
 }
 
 #[test]
 fn unused_definitions() {
-    assert_eq!(fields(&zoo(), &["unused", "zoo.cpp"], &["name"]), "count, any, idle");
+    assert_eq!(
+        fields(&zoo(), &["unused", "zoo.cpp"], &["name"]),
+        "count, any, idle"
+    );
 }
 
 #[test]
@@ -149,6 +188,12 @@ fn includers_mean_this_very_file() {
         ("b/acl.h", ""),
         ("b/y.c", "#include \"acl.h\"\n#include \"../a/acl.h\"\n"),
     ]);
-    assert_eq!(project.places(&["includers", "a/acl.h"]), ["a/x.c:1", "b/y.c:2"]);
-    assert_eq!(fields(&project, &["includes", "a/x.c"], &["line", "leads_to"]), "1 a/acl.h:1:1, 2 -");
+    assert_eq!(
+        project.places(&["includers", "a/acl.h"]),
+        ["a/x.c:1", "b/y.c:2"]
+    );
+    assert_eq!(
+        fields(&project, &["includes", "a/x.c"], &["line", "leads_to"]),
+        "1 a/acl.h:1:1, 2 -"
+    );
 }

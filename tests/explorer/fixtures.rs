@@ -53,14 +53,23 @@ int main() {
 ";
 
 pub fn shapes() -> Project {
-    Project::new(&[("lib/shape.h", SHAPE_H), ("lib/shape.cpp", SHAPE_CPP), ("app/main.cpp", MAIN_CPP)])
+    Project::new(&[
+        ("lib/shape.h", SHAPE_H),
+        ("lib/shape.cpp", SHAPE_CPP),
+        ("app/main.cpp", MAIN_CPP),
+    ])
 }
 
 /// Three files that use `tally`: one defines it, one uses it often, and one is a test.
 pub fn tallies() -> Project {
-    let often: String = (1..=14).map(|step| format!("  tally += {};\n", 100 + step)).collect();
+    let often: String = (1..=14)
+        .map(|step| format!("  tally += {};\n", 100 + step))
+        .collect();
     Project::new(&[
-        ("core/tally.c", "// the line above\nint tally;\n// the line below\n"),
+        (
+            "core/tally.c",
+            "// the line above\nint tally;\n// the line below\n",
+        ),
         ("app/often.c", &format!("void often(void) {{\n{often}}}\n")),
         ("tests/check.c", "int check(void) {\n  return tally;\n}\n"),
     ])
@@ -87,11 +96,19 @@ pub fn shell(project: &Project, line: &str) -> Command {
 
 /// An editor that records its arguments.
 pub fn fake_editor(project: &Project, name: &str) -> PathBuf {
-    script(project, name, r#"printf '%s\n' "$@" > "$HOME/partial" && mv "$HOME/partial" "$HOME/arguments""#)
+    script(
+        project,
+        name,
+        r#"printf '%s\n' "$@" > "$HOME/partial" && mv "$HOME/partial" "$HOME/arguments""#,
+    )
 }
 
 pub fn explore_with_editor(project: &Project, name: &str, arguments: &[&str]) -> Terminal {
-    Terminal::start(project.command(arguments).env("EDITOR", fake_editor(project, name)))
+    Terminal::start(
+        project
+            .command(arguments)
+            .env("EDITOR", fake_editor(project, name)),
+    )
 }
 
 /// Waits for the fake editor to run, and returns its arguments with the checkout's path as `ROOT`.
@@ -99,8 +116,12 @@ pub fn explore_with_editor(project: &Project, name: &str, arguments: &[&str]) ->
 pub fn editor_arguments(project: &Project, terminal: &mut Terminal) -> Vec<String> {
     let record = project.home().join("arguments");
     terminal.wait_until("the editor", |_| record.exists());
-    let arguments = fs::read_to_string(&record).unwrap().replace(project.root().to_str().unwrap(), "ROOT");
+    let arguments = fs::read_to_string(&record)
+        .unwrap()
+        .replace(project.root().to_str().unwrap(), "ROOT");
     fs::remove_file(record).unwrap();
-    terminal.wait_until("the explorer's return", |terminal| terminal.screen().bracketed_paste());
+    terminal.wait_until("the explorer's return", |terminal| {
+        terminal.screen().bracketed_paste()
+    });
     arguments.lines().map(String::from).collect()
 }

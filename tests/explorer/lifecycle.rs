@@ -33,8 +33,14 @@ fn a_signal_to_end_restores_the_terminal() {
 fn suspending_gives_the_terminal_back_until_the_explorer_continues() {
     let project = shapes();
     let mut terminal = running(&project);
-    terminal.send(CTRL_Z).wait_for_stop().wait_until("the shell's modes", |terminal| terminal.is_restored());
-    terminal.signal(libc::SIGCONT).wait_for("int sideCount;").assert_selected("lib/shape.h:4");
+    terminal
+        .send(CTRL_Z)
+        .wait_for_stop()
+        .wait_until("the shell's modes", |terminal| terminal.is_restored());
+    terminal
+        .signal(libc::SIGCONT)
+        .wait_for("int sideCount;")
+        .assert_selected("lib/shape.h:4");
     assert_eq!(terminal.send("q").wait_for_exit(), 0);
     assert!(terminal.is_restored());
 }
@@ -44,18 +50,33 @@ fn half_an_escape_sequence_blocks_nothing() {
     let project = shapes();
     let mut terminal = running(&project);
     terminal.send("j\x1b[").wait_for("▸ 5 };").resize(100, 20);
-    terminal.wait_until("a frame of the new size", |terminal| terminal.rows()[19].contains("keys"));
-    terminal.signal(libc::SIGTSTP).wait_for_stop().signal(libc::SIGCONT).wait_for("int sideCount;");
-    assert_eq!(terminal.signal(libc::SIGTERM).wait_for_exit(), 128 + libc::SIGTERM as u32);
+    terminal.wait_until("a frame of the new size", |terminal| {
+        terminal.rows()[19].contains("keys")
+    });
+    terminal
+        .signal(libc::SIGTSTP)
+        .wait_for_stop()
+        .signal(libc::SIGCONT)
+        .wait_for("int sideCount;");
+    assert_eq!(
+        terminal.signal(libc::SIGTERM).wait_for_exit(),
+        128 + libc::SIGTERM as u32
+    );
 }
 
 #[test]
 fn an_editor_that_fails_is_reported_and_leaves_no_trace() {
     let project = shapes();
     for body in ["exit 3", "stty raw -echo; kill -9 $$"] {
-        let mut terminal =
-            Terminal::start(project.command(&["lib/shape.h:4"]).env("EDITOR", script(&project, "ed", body)));
-        terminal.send("e").wait_for_all(&["failed", "int sideCount;"], &[]).assert_selected("lib/shape.h:4");
+        let mut terminal = Terminal::start(
+            project
+                .command(&["lib/shape.h:4"])
+                .env("EDITOR", script(&project, "ed", body)),
+        );
+        terminal
+            .send("e")
+            .wait_for_all(&["failed", "int sideCount;"], &[])
+            .assert_selected("lib/shape.h:4");
         assert_eq!(terminal.send("q").wait_for_exit(), 0);
         assert!(terminal.is_restored(), "after an editor that does `{body}`");
     }
@@ -66,16 +87,29 @@ fn an_interrupt_in_the_editor_is_not_for_the_explorer() {
     let project = shapes();
     let editor = script(&project, "ed", "echo the editor waits; read -r line");
     let mut terminal = Terminal::start(project.command(&["lib/shape.h:4"]).env("EDITOR", editor));
-    terminal.send("e").wait_for("the editor waits").send(CTRL_C).wait_for("failed").assert_selected("lib/shape.h:4");
+    terminal
+        .send("e")
+        .wait_for("the editor waits")
+        .send(CTRL_C)
+        .wait_for("failed")
+        .assert_selected("lib/shape.h:4");
 }
 
 #[test]
 #[cfg(debug_assertions)]
 fn a_panic_in_a_background_thread_restores_the_terminal() {
     let project = shapes();
-    let mut terminal = Terminal::spawn(project.command(&["--mouse"]).env("XRTUI_PANIC", "1"), 120, 30);
+    let mut terminal = Terminal::spawn(
+        project.command(&["--mouse"]).env("XRTUI_PANIC", "1"),
+        120,
+        30,
+    );
     assert_eq!(terminal.wait_for_exit(), 2);
-    assert!(terminal.is_restored() && terminal.shows("panicked"), "{}", terminal.text());
+    assert!(
+        terminal.is_restored() && terminal.shows("panicked"),
+        "{}",
+        terminal.text()
+    );
 }
 
 #[test]
@@ -83,25 +117,37 @@ fn a_hang_up_ends_the_explorer() {
     let project = shapes();
     assert_ne!(running(&project).hang_up().wait_for_exit(), 0);
     // Here the shell leads the session and ignores the signal, so the explorer has only the dead line to go by.
-    assert_ne!(Terminal::start(&shell(&project, "trap '' HUP; \"$0\"; exit $?")).hang_up().wait_for_exit(), 0);
+    assert_ne!(
+        Terminal::start(&shell(&project, "trap '' HUP; \"$0\"; exit $?"))
+            .hang_up()
+            .wait_for_exit(),
+        0
+    );
 }
 
 #[test]
 fn without_a_terminal_the_explorer_points_to_the_commands() {
     let output = shapes().run(&[]);
     assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("needs a terminal"), "{output:?}");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("needs a terminal"),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn a_home_folder_is_indexed_only_with_consent() {
     let project = Project::new(&[]);
     let ask = || {
-        let mut terminal = Terminal::spawn(project.command(&[]).current_dir(project.home()), 200, 30);
+        let mut terminal =
+            Terminal::spawn(project.command(&[]).current_dir(project.home()), 200, 30);
         terminal.wait_for("Index all of it? [y/N]");
         terminal
     };
-    assert_eq!(ask().send(ENTER).wait_for("not indexing").wait_for_exit(), 2);
+    assert_eq!(
+        ask().send(ENTER).wait_for("not indexing").wait_for_exit(),
+        2
+    );
     assert!(!project.home().join(".cache").exists());
     ask().send("y\r").wait_for("· fresh");
 }

@@ -6,19 +6,36 @@ use crate::project::{BINARY, Project};
 use crate::terminal::*;
 
 fn watching() -> (Project, Terminal) {
-    let project = Project::new(&[("a.c", "int needle;\n"), ("m.c", "int *one = &needle;\nint *two = &needle;\n")]);
+    let project = Project::new(&[
+        ("a.c", "int needle;\n"),
+        ("m.c", "int *one = &needle;\nint *two = &needle;\n"),
+    ]);
     let mut terminal = Terminal::explore(&project, &["-q", "refs:needle"]);
-    terminal.wait_for("3 lines").send(ENTER).send("jj").assert_selected("m.c:2");
+    terminal
+        .wait_for("3 lines")
+        .send(ENTER)
+        .send("jj")
+        .assert_selected("m.c:2");
     (project, terminal)
 }
 
 #[test]
 fn the_selection_stays_on_its_line_through_an_edit() {
     let (project, mut terminal) = watching();
-    project.write("m.c", "int *zero = &needle;\n\nint *one = &needle;\nint *two = &needle;\n");
-    terminal.wait_for("4 lines").wait_until("the list and the preview to agree", |terminal| {
-        terminal.text().replace("▸ ", "▸").matches("▸4 int *two").count() == 2
-    });
+    project.write(
+        "m.c",
+        "int *zero = &needle;\n\nint *one = &needle;\nint *two = &needle;\n",
+    );
+    terminal
+        .wait_for("4 lines")
+        .wait_until("the list and the preview to agree", |terminal| {
+            terminal
+                .text()
+                .replace("▸ ", "▸")
+                .matches("▸4 int *two")
+                .count()
+                == 2
+        });
     terminal.assert_selected("m.c:4");
 }
 
@@ -26,27 +43,39 @@ fn the_selection_stays_on_its_line_through_an_edit() {
 fn a_new_folder_is_found_and_watched() {
     let (project, mut terminal) = watching();
     project.write("b/deep/new.c", "int *three = &needle;\n");
-    terminal.wait_for_all(&["b/deep/new.c", "3 files"], &[]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["b/deep/new.c", "3 files"], &[])
+        .assert_selected("m.c:2");
     project.write("b/deep/new.c", "int *four = &needle;\n");
-    terminal.wait_for_all(&["*four"], &["*three"]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["*four"], &["*three"])
+        .assert_selected("m.c:2");
 }
 
 #[test]
 fn renames_and_deletions_show() {
     let (project, mut terminal) = watching();
     fs::rename(project.root().join("a.c"), project.root().join("z.c")).unwrap();
-    terminal.wait_for_all(&["z.c", "(Results 1 – 2 of 2)"], &["a.c"]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["z.c", "(Results 1 – 2 of 2)"], &["a.c"])
+        .assert_selected("m.c:2");
     fs::remove_file(project.root().join("z.c")).unwrap();
-    terminal.wait_for_all(&["(Results 1 – 1 of 1)"], &["z.c"]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["(Results 1 – 1 of 1)"], &["z.c"])
+        .assert_selected("m.c:2");
 }
 
 #[test]
 fn a_change_to_an_ignore_file_shows() {
     let (project, mut terminal) = watching();
     project.write(".ignore", "a.c\n");
-    terminal.wait_for_all(&["(Results 1 – 1 of 1)"], &["a.c"]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["(Results 1 – 1 of 1)"], &["a.c"])
+        .assert_selected("m.c:2");
     project.write(".ignore", "");
-    terminal.wait_for_all(&["(Results 1 – 2 of 2)", "a.c"], &[]).assert_selected("m.c:2");
+    terminal
+        .wait_for_all(&["(Results 1 – 2 of 2)", "a.c"], &[])
+        .assert_selected("m.c:2");
 }
 
 #[test]
@@ -107,12 +136,19 @@ fn the_root_can_be_deleted() {
 #[cfg(target_os = "linux")]
 fn a_change_that_the_watcher_lost_is_found_by_a_sweep() {
     let (project, mut terminal) = watching();
-    let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events")
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
     terminal.signal(libc::SIGSTOP).wait_for_stop();
     // The kernel merges like events that follow each other, so two files take turns.
     (0..=room).for_each(|number| project.write(format!("noise{}.txt", number % 2), "noise"));
     project.write("late.c", "int *three = &needle;\n");
-    terminal.signal(libc::SIGCONT).wait_for_all(&["late.c", "swept it all"], &[]).assert_selected("m.c:2");
+    terminal
+        .signal(libc::SIGCONT)
+        .wait_for_all(&["late.c", "swept it all"], &[])
+        .assert_selected("m.c:2");
 }
 
 #[test]
@@ -122,9 +158,15 @@ fn past_the_limit_on_watches_it_says_so_and_sweeps() {
     // The limit is that of a user namespace made for this one process.
     let limited = |program: &[&str]| {
         let line = r#"echo 2 >/proc/sys/user/max_inotify_watches && exec "$@""#;
-        project.program("unshare", &[&["-Ur", "sh", "-c", line, "sh"], program].concat())
+        project.program(
+            "unshare",
+            &[&["-Ur", "sh", "-c", line, "sh"], program].concat(),
+        )
     };
-    if !limited(&["true"]).status().is_ok_and(|status| status.success()) {
+    if !limited(&["true"])
+        .status()
+        .is_ok_and(|status| status.success())
+    {
         return eprintln!("skipped: this system allows no user namespace with limits of its own");
     }
     let mut terminal = Terminal::spawn(&limited(&[BINARY, "-q", "refs:needle"]), 180, 40);

@@ -13,7 +13,11 @@ use crate::project::Project;
 /// How long a command may take before it counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// The most memory that a command may hold, in the unit of `ru_maxrss`: 1 GB.
-const MEMORY: libc::c_long = if cfg!(target_os = "macos") { 1 << 30 } else { 1 << 20 };
+const MEMORY: libc::c_long = if cfg!(target_os = "macos") {
+    1 << 30
+} else {
+    1 << 20
+};
 
 /// The most memory that any child has held, of those that have ended.
 fn peak_of_children() -> libc::c_long {
@@ -29,24 +33,41 @@ fn peak_of_children() -> libc::c_long {
 #[track_caller]
 pub fn survives(command: &mut Command, input: &str) -> Output {
     let [mut stdin, stdout, stderr] = [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap());
-    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
-    command.stdin(stdin.reopen().unwrap()).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+    stdin
+        .write_all(input.as_bytes())
+        .and_then(|()| stdin.rewind())
+        .unwrap();
+    command
+        .stdin(stdin.reopen().unwrap())
+        .stdout(stdout.reopen().unwrap())
+        .stderr(stderr.reopen().unwrap());
     let (mut child, deadline) = (command.spawn().unwrap(), Instant::now() + PATIENCE);
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(2));
     }
     child.kill().unwrap();
     let status = child.wait().unwrap();
-    let output = Output { status, stdout: fs::read(stdout).unwrap(), stderr: fs::read(stderr).unwrap() };
+    let output = Output {
+        status,
+        stdout: fs::read(stdout).unwrap(),
+        stderr: fs::read(stderr).unwrap(),
+    };
     let complaints = complaints(&output);
-    let last = complaints.find("panicked").map(|start| &complaints[start..]).or(complaints.lines().last());
+    let last = complaints
+        .find("panicked")
+        .map(|start| &complaints[start..])
+        .or(complaints.lines().last());
     assert!(
         matches!(status.code(), Some(0..=2)) && !complaints.contains("panicked"),
         "{:.300} ended with {status}: {:.600}",
         format!("{:?}", command.get_args().collect::<Vec<_>>()),
         last.unwrap_or_default()
     );
-    assert!(peak_of_children() < MEMORY, "{command:?}, or one beside it, held {}", peak_of_children());
+    assert!(
+        peak_of_children() < MEMORY,
+        "{command:?}, or one beside it, held {}",
+        peak_of_children()
+    );
     output
 }
 
@@ -61,7 +82,11 @@ pub fn status(project: &Project) -> Value {
 /// Why `status` lists a file as skipped.
 pub fn skip_reason(project: &Project, path: &str) -> Option<String> {
     let status = status(project);
-    let skipped = status["skipped"].as_array().unwrap().iter().find(|skipped| skipped["path"] == path)?;
+    let skipped = status["skipped"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|skipped| skipped["path"] == path)?;
     skipped["reason"].as_str().map(String::from)
 }
 
@@ -70,7 +95,10 @@ pub fn cache_folder(project: &Project) -> PathBuf {
 }
 
 pub fn cache_files(project: &Project) -> Vec<PathBuf> {
-    let mut files: Vec<_> = fs::read_dir(cache_folder(project)).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(cache_folder(project))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
     files.sort();
     files
 }
@@ -83,7 +111,10 @@ pub fn settle(project: &Project) {
         project.output(&["index"]);
         fs::read(&manifest).unwrap()
     };
-    assert!((0..1000).any(|_| written() == written()), "the cache of an unchanged checkout keeps changing");
+    assert!(
+        (0..1000).any(|_| written() == written()),
+        "the cache of an unchanged checkout keeps changing"
+    );
 }
 
 pub fn sorted(mut places: Vec<String>) -> Vec<String> {

@@ -40,8 +40,18 @@ fn any_path(random: &mut Rng) -> PathBuf {
 }
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect();
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                sources(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect();
     files.retain(|path| path.extension().is_some());
     files.sort();
     files
@@ -55,26 +65,40 @@ fn generated(random: &mut Rng, files: usize) -> Project {
 
 fn change(project: &Project, random: &mut Rng) {
     let root = project.root();
-    let Some(file) = random.choice(sources(&root)) else { return project.write(any_path(random), source(random)) };
+    let Some(file) = random.choice(sources(&root)) else {
+        return project.write(any_path(random), source(random));
+    };
     let folder = root.join(random.choice(&FOLDERS[1..]).unwrap());
     // A move onto itself, into itself or onto a full folder fails, and is then no change.
     match random.u8(..10) {
         0 => project.write(file, source(random)),
         1 => drop(fs::rename(file, root.join(any_path(random)))),
         2 => fs::remove_file(file).unwrap(),
-        3 => drop(fs::rename(folder, root.join(random.choice(["app", "out", "moved", "lib/deep"]).unwrap()))),
+        3 => drop(fs::rename(
+            folder,
+            root.join(random.choice(["app", "out", "moved", "lib/deep"]).unwrap()),
+        )),
         4 => {
             project.write(file.with_extension("tmp"), source(random));
             fs::rename(file.with_extension("tmp"), file).unwrap();
         }
-        5 => {
-            project.write(random.choice([root, folder]).unwrap().join(".ignore"), random.choice(IGNORE_RULES).unwrap())
-        }
+        5 => project.write(
+            random.choice([root, folder]).unwrap().join(".ignore"),
+            random.choice(IGNORE_RULES).unwrap(),
+        ),
         6 => {
-            let (text, time) = (fs::read_to_string(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
+            let (text, time) = (
+                fs::read_to_string(&file).unwrap(),
+                file.metadata().unwrap().modified().unwrap(),
+            );
             let (old, new) = (random.choice(NAMES).unwrap(), random.choice(NAMES).unwrap());
             project.write(&file, text.replace(old, new));
-            fs::File::options().write(true).open(file).unwrap().set_modified(time).unwrap();
+            fs::File::options()
+                .write(true)
+                .open(file)
+                .unwrap()
+                .set_modified(time)
+                .unwrap();
         }
         7 if random.bool() => drop(fs::remove_dir_all(folder)),
         _ => project.write(any_path(random), source(random)),
@@ -84,7 +108,14 @@ fn change(project: &Project, random: &mut Rng) {
 /// The output of a command with the cache in a folder of this name.
 fn answer(project: &Project, cache: &str, arguments: &[&str]) -> String {
     let mut command = project.command(arguments);
-    String::from_utf8(survives(command.env("XRTUI_CACHE_DIR", project.home().join(cache)), "").stdout).unwrap()
+    String::from_utf8(
+        survives(
+            command.env("XRTUI_CACHE_DIR", project.home().join(cache)),
+            "",
+        )
+        .stdout,
+    )
+    .unwrap()
 }
 
 #[test]
@@ -106,7 +137,11 @@ fn an_updated_index_answers_as_a_rebuilt_one() {
             ] {
                 let question = [&["--format", "json"], question].concat();
                 let rebuilt = answer(&project, &format!("rebuilt-{round}"), &question);
-                assert_eq!(answer(&project, "updated", &question), rebuilt, "seed {seed}, round {round}: {question:?}");
+                assert_eq!(
+                    answer(&project, "updated", &question),
+                    rebuilt,
+                    "seed {seed}, round {round}: {question:?}"
+                );
             }
         }
     }
@@ -115,8 +150,15 @@ fn an_updated_index_answers_as_a_rebuilt_one() {
 /// The rows of a zoomed list that head a file, as `path count`.
 fn listed_files(terminal: &Terminal) -> Vec<String> {
     let text = terminal.text();
-    let rows = text.lines().map(|row| row.trim_matches(['│', '▸', ' ']).replace(" …", ""));
-    rows.filter(|row| row.split(' ').next().is_some_and(|word| word.ends_with(".c") || word.ends_with(".h"))).collect()
+    let rows = text
+        .lines()
+        .map(|row| row.trim_matches(['│', '▸', ' ']).replace(" …", ""));
+    rows.filter(|row| {
+        row.split(' ')
+            .next()
+            .is_some_and(|word| word.ends_with(".c") || word.ends_with(".h"))
+    })
+    .collect()
 }
 
 #[test]
@@ -128,11 +170,26 @@ fn a_running_explorer_comes_to_show_what_a_rebuilt_index_finds() {
     for round in 0..40 {
         (0..random.usize(1..6)).for_each(|_| change(&project, &mut random));
         let mut counts = std::collections::BTreeMap::<String, usize>::new();
-        for hit in answer(&project, &format!("rebuilt-{round}"), &["search", "refs:alpha"]).lines() {
-            *counts.entry(hit.split(':').next().unwrap().to_owned()).or_default() += 1;
+        for hit in answer(
+            &project,
+            &format!("rebuilt-{round}"),
+            &["search", "refs:alpha"],
+        )
+        .lines()
+        {
+            *counts
+                .entry(hit.split(':').next().unwrap().to_owned())
+                .or_default() += 1;
         }
-        let expected = sorted(counts.iter().map(|(path, count)| format!("{path} {count}")).collect());
-        terminal.wait_until(&format!("{expected:?} in round {round}"), |shown| sorted(listed_files(shown)) == expected);
+        let expected = sorted(
+            counts
+                .iter()
+                .map(|(path, count)| format!("{path} {count}"))
+                .collect(),
+        );
+        terminal.wait_until(&format!("{expected:?} in round {round}"), |shown| {
+            sorted(listed_files(shown)) == expected
+        });
     }
 }
 
@@ -145,20 +202,33 @@ fn refs_finds_what_a_plain_scan_finds() {
             for (index, line) in fs::read_to_string(&file).unwrap().lines().enumerate() {
                 // In these sources, a comment or a string is always the last thing on its line.
                 let code = line.split(['/', '"']).next().unwrap();
-                if code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name) {
-                    scanned.push(format!("{}:{}", file.strip_prefix(project.root()).unwrap().display(), index + 1));
+                if code
+                    .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                    .any(|word| word == name)
+                {
+                    scanned.push(format!(
+                        "{}:{}",
+                        file.strip_prefix(project.root()).unwrap().display(),
+                        index + 1
+                    ));
                 }
             }
         }
         assert!(!scanned.is_empty());
-        assert_eq!(sorted(project.places(&["search", &format!("refs:{name}")])), sorted(scanned));
+        assert_eq!(
+            sorted(project.places(&["search", &format!("refs:{name}")])),
+            sorted(scanned)
+        );
     }
 }
 
 #[test]
 fn without_a_refresh_a_changed_file_never_shows_its_old_line_numbers() {
     let source = "int target(void) { return 1; }\nint caller(void) { return target(); }\n";
-    let project = Project::new(&[("a.c", source), ("gone.c", "int other(void) { return target(); }\n")]);
+    let project = Project::new(&[
+        ("a.c", source),
+        ("gone.c", "int other(void) { return target(); }\n"),
+    ]);
     settle(&project);
     project.write("a.c", format!("// one\n// two\n{source}"));
     fs::remove_file(project.root().join("gone.c")).unwrap();
@@ -170,10 +240,18 @@ fn without_a_refresh_a_changed_file_never_shows_its_old_line_numbers() {
         (["callers", "target"], &["a.c:4"]),
         (["outline", "a.c"], &["a.c:3", "a.c:4"]),
     ] {
-        assert_eq!(project.places(&[&["--no-refresh"], &question[..]].concat()), expected, "{question:?}");
+        assert_eq!(
+            project.places(&[&["--no-refresh"], &question[..]].concat()),
+            expected,
+            "{question:?}"
+        );
     }
     let tags = project.output(&["--no-refresh", "tags"]);
     assert!(!tags.contains("target\ta.c\t1;"), "{tags}");
-    let mut terminal = Terminal::spawn(&project.command(&["--no-refresh", "-q", "target"]), 160, 30);
-    terminal.wait_for("Symbols 1 of 1").send("\t").assert_selected("a.c:3");
+    let mut terminal =
+        Terminal::spawn(&project.command(&["--no-refresh", "-q", "target"]), 160, 30);
+    terminal
+        .wait_for("Symbols 1 of 1")
+        .send("\t")
+        .assert_selected("a.c:3");
 }

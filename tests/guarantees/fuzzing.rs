@@ -40,18 +40,35 @@ fn mutated(sample: &str, random: &mut Rng) -> Vec<u8> {
 fn positions(path: &str, text: &[u8], count: usize, random: &mut Rng) -> String {
     let mut starts = vec![(random.usize(1..30), random.usize(1..200))];
     for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
-        let is_start = |&at: &usize| line[at].is_ascii_alphabetic() && (at == 0 || !line[at - 1].is_ascii_alphabetic());
-        starts.extend((0..line.len()).filter(is_start).map(|at| (index + 1, at + 1)));
+        let is_start = |&at: &usize| {
+            line[at].is_ascii_alphabetic() && (at == 0 || !line[at - 1].is_ascii_alphabetic())
+        };
+        starts.extend(
+            (0..line.len())
+                .filter(is_start)
+                .map(|at| (index + 1, at + 1)),
+        );
     }
     random.shuffle(&mut starts);
-    starts.iter().take(count).map(|(line, column)| format!("{path}:{line}:{column}\n")).collect()
+    starts
+        .iter()
+        .take(count)
+        .map(|(line, column)| format!("{path}:{line}:{column}\n"))
+        .collect()
 }
 
 fn fuzz(samples: &[(&str, &str)], rounds: usize, copies: usize) {
     let mut random = seeded();
     for _ in 0..rounds {
-        let (project, mut files, mut many, mut few) = (Project::new(&[]), String::new(), String::new(), String::new());
-        for (copy, (name, sample)) in (0..copies).flat_map(|copy| samples.iter().map(move |sample| (copy, sample))) {
+        let (project, mut files, mut many, mut few) = (
+            Project::new(&[]),
+            String::new(),
+            String::new(),
+            String::new(),
+        );
+        for (copy, (name, sample)) in
+            (0..copies).flat_map(|copy| samples.iter().map(move |sample| (copy, sample)))
+        {
             let (path, text) = (format!("{copy}/{name}"), mutated(sample, &mut random));
             files += &format!("{path}\n");
             many += &positions(&path, &text, 20, &mut random);
@@ -66,7 +83,15 @@ fn fuzz(samples: &[(&str, &str)], rounds: usize, copies: usize) {
         ask(&["includes", "-"], &files);
         ask(&["search", "message:\"raw a b text 12\""], "");
         ask(&["def", "-"], &many);
-        for relation in ["uses", "callers", "callees", "type", "members", "bases", "overrides"] {
+        for relation in [
+            "uses",
+            "callers",
+            "callees",
+            "type",
+            "members",
+            "bases",
+            "overrides",
+        ] {
             ask(&[relation, "-"], &few);
         }
     }
@@ -91,9 +116,14 @@ fn mutated_files_in_the_other_languages_cause_no_panic() {
 fn a_file_can_end_anywhere() {
     let project = Project::new(&[]);
     for (name, sample) in &SAMPLES[..11] {
-        (1..sample.len()).for_each(|end| project.write(format!("{end}/{name}"), &sample.as_bytes()[..end]));
+        (1..sample.len())
+            .for_each(|end| project.write(format!("{end}/{name}"), &sample.as_bytes()[..end]));
     }
-    assert!(survives(&mut project.command(&["tags"]), "").status.success());
+    assert!(
+        survives(&mut project.command(&["tags"]), "")
+            .status
+            .success()
+    );
 }
 
 #[test]
@@ -106,11 +136,21 @@ fn any_query_is_answered_or_refused_with_a_reason() {
     ];
     let (project, mut random) = (Project::new(&SAMPLES[..3]), seeded());
     for _ in 0..400 {
-        let query: String = (0..random.usize(1..8)).map(|_| *random.choice(PIECES).unwrap()).collect();
-        let command = random.choice(["search", "search", "symbols", "def"]).unwrap();
-        let output = survives(&mut project.command(&["--format", "text", command, "--", &query]), "");
+        let query: String = (0..random.usize(1..8))
+            .map(|_| *random.choice(PIECES).unwrap())
+            .collect();
+        let command = random
+            .choice(["search", "search", "symbols", "def"])
+            .unwrap();
+        let output = survives(
+            &mut project.command(&["--format", "text", command, "--", &query]),
+            "",
+        );
         // A lone `-` reads targets from standard input, where there are none to complain of.
         let is_explained = query == "-" || !complaints(&output).is_empty();
-        assert!(output.status.success() || is_explained, "{command} {query:?}: {output:?}");
+        assert!(
+            output.status.success() || is_explained,
+            "{command} {query:?}: {output:?}"
+        );
     }
 }

@@ -12,7 +12,10 @@ fn search(project: &Project, query: &str) -> String {
 #[test]
 fn a_line_of_fifty_megabytes_is_read_as_words() {
     let project = Project::new(&[]);
-    project.write("line.c", format!("int first;{}\nint needle;\n", " a + 1234,".repeat(5 << 20)));
+    project.write(
+        "line.c",
+        format!("int first;{}\nint needle;\n", " a + 1234,".repeat(5 << 20)),
+    );
     assert_eq!(search(&project, "refs:needle"), "line.c:2:5:int needle;\n");
     assert!(skip_reason(&project, "line.c").is_some());
 }
@@ -20,16 +23,31 @@ fn a_line_of_fifty_megabytes_is_read_as_words() {
 #[test]
 fn a_file_too_large_to_read_is_skipped() {
     let project = Project::new(&[]);
-    std::fs::File::create(project.root().join("huge.c")).unwrap().set_len(300 << 20).unwrap();
-    assert!(skip_reason(&project, "huge.c").unwrap().contains("too large"));
+    std::fs::File::create(project.root().join("huge.c"))
+        .unwrap()
+        .set_len(300 << 20)
+        .unwrap();
+    assert!(
+        skip_reason(&project, "huge.c")
+            .unwrap()
+            .contains("too large")
+    );
 }
 
 #[test]
 fn a_match_far_into_a_huge_line_is_shown() {
-    let project = Project::new(&[("line.c", &format!("int table[] = {{ {}needle }};\n", "1, ".repeat(300_000)))]);
-    assert_eq!(project.json(&["search", "refs:needle"])[0]["column"], 900_017);
+    let project = Project::new(&[(
+        "line.c",
+        &format!("int table[] = {{ {}needle }};\n", "1, ".repeat(300_000)),
+    )]);
+    assert_eq!(
+        project.json(&["search", "refs:needle"])[0]["column"],
+        900_017
+    );
     let mut terminal = Terminal::explore(&project, &["-q", "refs:needle"]);
-    terminal.wait_until("the match in both panes", |terminal| terminal.text().matches("1, needle }").count() == 2);
+    terminal.wait_until("the match in both panes", |terminal| {
+        terminal.text().matches("1, needle }").count() == 2
+    });
 }
 
 /// Puts deep nesting into each language, and asks about the name at the bottom of it.
@@ -48,10 +66,20 @@ fn assert_survives_nesting(open: &str, close: &str) {
     ] {
         let project = Project::new(&[(path, &format!("{before}{nest}{after}\n"))]);
         let line = 2 + DEPTH * open.matches('\n').count();
-        let found = survives(&mut project.command(&["--format", "json", "search", "refs:needle"]), "");
+        let found = survives(
+            &mut project.command(&["--format", "json", "search", "refs:needle"]),
+            "",
+        );
         // In CMake, `[[` opens a string.
-        assert!(found.status.success() != (path == "a.cmake" && open == "["), "{path}: {}", complaints(&found));
-        survives(&mut project.command(&["def", &format!("{path}:{line}:1")]), "");
+        assert!(
+            found.status.success() != (path == "a.cmake" && open == "["),
+            "{path}: {}",
+            complaints(&found)
+        );
+        survives(
+            &mut project.command(&["def", &format!("{path}:{line}:1")]),
+            "",
+        );
     }
 }
 
@@ -77,7 +105,10 @@ fn nested_angle_brackets() {
 
 #[test]
 fn deep_scopes_are_reported_and_still_searched() {
-    let project = Project::new(&[("a.cpp", &format!("{}\nint needle;\n", "namespace a {".repeat(100_000)))]);
+    let project = Project::new(&[(
+        "a.cpp",
+        &format!("{}\nint needle;\n", "namespace a {".repeat(100_000)),
+    )]);
     assert_eq!(search(&project, "refs:needle"), "a.cpp:2:5:int needle;\n");
     assert!(skip_reason(&project, "a.cpp").unwrap().contains("nest"));
 }
@@ -85,8 +116,13 @@ fn deep_scopes_are_reported_and_still_searched() {
 #[test]
 fn deep_indentation_is_reported_and_still_searched() {
     for step in [" ", " \\\n"] {
-        let blocks: String = (0..520).map(|depth| format!("{}if x:\n", step.repeat(depth))).collect();
-        let project = Project::new(&[("a.py", &format!("{blocks}{}needle = 'a'\n", step.repeat(520)))]);
+        let blocks: String = (0..520)
+            .map(|depth| format!("{}if x:\n", step.repeat(depth)))
+            .collect();
+        let project = Project::new(&[(
+            "a.py",
+            &format!("{blocks}{}needle = 'a'\n", step.repeat(520)),
+        )]);
         assert!(search(&project, "refs:needle").contains("needle = 'a'"));
         assert!(skip_reason(&project, "a.py").unwrap().contains("nest"));
     }
@@ -107,41 +143,84 @@ fn long_chains_in_cpp_are_survived() {
         ("int f() { ", "if (a) b; else "),
         ("int f() { ", "[] { "),
     ] {
-        let project = Project::new(&[("a.cpp", &format!("{before}{}needle;\n}}\n", link.repeat(20_000)))]);
-        let found = survives(&mut project.command(&["--format", "json", "search", "refs:needle"]), "");
+        let project = Project::new(&[(
+            "a.cpp",
+            &format!("{before}{}needle;\n}}\n", link.repeat(20_000)),
+        )]);
+        let found = survives(
+            &mut project.command(&["--format", "json", "search", "refs:needle"]),
+            "",
+        );
         let hit: serde_json::Value = serde_json::from_slice(&found.stdout).expect(link);
-        survives(&mut project.command(&["def", &format!("a.cpp:{}:{}", hit["line"], hit["column"])]), "");
+        survives(
+            &mut project.command(&["def", &format!("a.cpp:{}:{}", hit["line"], hit["column"])]),
+            "",
+        );
     }
 }
 
 #[test]
 fn cycles_and_explosive_macros_come_to_an_end() {
-    let doubling: String = (1..60).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
-    let cycles = "#include \"a.cpp\"\nstruct A : B {}; struct B : A {};\ntypedef T U; typedef U T;\n";
-    let project = Project::new(&[("a.cpp", &format!("int f(A a, T t) {{ a.x; t.x; M59; }}\n{cycles}{doubling}M59\n"))]);
-    for question in [["def", "a.cpp:1:21"], ["def", "a.cpp:1:26"], ["members", "A"], ["expand", "a.cpp:64:1"]] {
-        assert!(survives(&mut project.command(&question), "").stdout.len() < 1 << 20, "{question:?}");
+    let doubling: String = (1..60)
+        .map(|level| format!("#define M{level} M{0} M{0}\n", level - 1))
+        .collect();
+    let cycles =
+        "#include \"a.cpp\"\nstruct A : B {}; struct B : A {};\ntypedef T U; typedef U T;\n";
+    let project = Project::new(&[(
+        "a.cpp",
+        &format!("int f(A a, T t) {{ a.x; t.x; M59; }}\n{cycles}{doubling}M59\n"),
+    )]);
+    for question in [
+        ["def", "a.cpp:1:21"],
+        ["def", "a.cpp:1:26"],
+        ["members", "A"],
+        ["expand", "a.cpp:64:1"],
+    ] {
+        assert!(
+            survives(&mut project.command(&question), "").stdout.len() < 1 << 20,
+            "{question:?}"
+        );
     }
 }
 
 #[test]
 fn an_unclosed_comment_or_string_leaves_the_text_searchable() {
-    let (project, openers) = (Project::new(&[]), ["/*", "\"", "R\"x(", "\"\"\"", "`", "<<EOF", "#[["]);
+    let (project, openers) = (
+        Project::new(&[]),
+        ["/*", "\"", "R\"x(", "\"\"\"", "`", "<<EOF", "#[["],
+    );
     for (index, opener) in openers.iter().enumerate() {
         for (name, sample) in SAMPLES {
-            project.write(format!("{index}/{name}"), format!("{sample}{opener}\n{}needle\n", "word ".repeat(500)));
+            project.write(
+                format!("{index}/{name}"),
+                format!("{sample}{opener}\n{}needle\n", "word ".repeat(500)),
+            );
         }
     }
-    assert_eq!(search(&project, "\"needle\"").lines().count(), openers.len() * SAMPLES.len());
-    project.write("open.c", format!("int before;\n{}\nint after;\n", "/* ".repeat(200_000)));
-    assert_eq!(search(&project, "refs:before OR refs:after"), "open.c:1:5:int before;\n");
+    assert_eq!(
+        search(&project, "\"needle\"").lines().count(),
+        openers.len() * SAMPLES.len()
+    );
+    project.write(
+        "open.c",
+        format!("int before;\n{}\nint after;\n", "/* ".repeat(200_000)),
+    );
+    assert_eq!(
+        search(&project, "refs:before OR refs:after"),
+        "open.c:1:5:int before;\n"
+    );
 }
 
 #[test]
 fn a_million_definitions_are_all_found() {
-    let text: String = (1..=1_000_000).map(|number| format!("int v{number};\n")).collect();
+    let text: String = (1..=1_000_000)
+        .map(|number| format!("int v{number};\n"))
+        .collect();
     let project = Project::new(&[("many.c", &text)]);
-    assert_eq!(search(&project, "defs:v999999"), "many.c:999999:5:int v999999;\n");
+    assert_eq!(
+        search(&project, "defs:v999999"),
+        "many.c:999999:5:int v999999;\n"
+    );
     assert_eq!(status(&project)["symbols"], 1_000_000);
 }
 
@@ -149,17 +228,36 @@ fn a_million_definitions_are_all_found() {
 fn an_explosive_regular_expression_is_answered_or_refused() {
     let project = Project::new(&[("a.txt", &format!("{}!\n", "a".repeat(50_000)))]);
     for query in ["/(a+)+$/", "/(a|aa)*b/", "refs:a*a*a*a*a*a*a*a*a*a*a*a*b"] {
-        assert_eq!(survives(&mut project.command(&["search", query]), "").status.code(), Some(1), "{query}");
+        assert_eq!(
+            survives(&mut project.command(&["search", query]), "")
+                .status
+                .code(),
+            Some(1),
+            "{query}"
+        );
     }
-    let output = survives(&mut project.command(&["search", "/((a{1000}){1000}){1000}/"]), "");
-    assert!(output.status.code() == Some(2) && complaints(&output).contains("too large"), "{output:?}");
+    let output = survives(
+        &mut project.command(&["search", "/((a{1000}){1000}){1000}/"]),
+        "",
+    );
+    assert!(
+        output.status.code() == Some(2) && complaints(&output).contains("too large"),
+        "{output:?}"
+    );
 }
 
 #[test]
 fn a_query_too_long_or_too_deep_is_refused_with_the_limit() {
     let project = Project::new(&[("a.c", "int a;\n")]);
-    for query in ["a".repeat(5000), format!("{}a{}", "(".repeat(1000), ")".repeat(1000)), "NOT ".repeat(900) + "a"] {
+    for query in [
+        "a".repeat(5000),
+        format!("{}a{}", "(".repeat(1000), ")".repeat(1000)),
+        "NOT ".repeat(900) + "a",
+    ] {
         let output = survives(&mut project.command(&["search", &query]), "");
-        assert!(output.status.code() == Some(2) && complaints(&output).contains("the limit is"), "{output:?}");
+        assert!(
+            output.status.code() == Some(2) && complaints(&output).contains("the limit is"),
+            "{output:?}"
+        );
     }
 }

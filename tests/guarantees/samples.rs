@@ -72,7 +72,10 @@ pub const SAMPLES: &[(&str, &str)] = &[
         "Makefile",
         "CC ?= cc\nobj-$(A) += a.o \\\n b.o\ndefine rule\n$(1): x\nendef\nall: $(obj-y) # c\n\t$(CC) -o $@ ${X}\n",
     ),
-    ("a.cmake", "function(f a)\n  set(X \"${a}\" [[raw]]) # c\nendfunction()\n#[[ b ]]\noption(O \"o\" ON)\nf(${X})\n"),
+    (
+        "a.cmake",
+        "function(f a)\n  set(X \"${a}\" [[raw]]) # c\nendfunction()\n#[[ b ]]\noption(O \"o\" ON)\nf(${X})\n",
+    ),
     (
         "a.sh",
         "#!/bin/sh\nX=1\nf() { local y=\"$(g '$X')\"; cat <<-EOF\n\t$y\n\tEOF\n}\nfunction g { f ${#X} `f`; } # c\n",
@@ -86,7 +89,10 @@ pub const SAMPLES: &[(&str, &str)] = &[
         "a.py",
         "import os\nclass A(B):\n    \"\"\"Doc\"\"\"\n    def f(self, x=1):\n        self.y = f'{x}'\n        return g(x) # c\n",
     ),
-    ("a.go", "package p\ntype S struct { x int }\nfunc (s *S) F(a int) int { b := `r`; return g(s.x, a, b) } // c\n"),
+    (
+        "a.go",
+        "package p\ntype S struct { x int }\nfunc (s *S) F(a int) int { b := `r`; return g(s.x, a, b) } // c\n",
+    ),
     (
         "a.java",
         "package p;\nclass A<T> extends B implements C { int x; @Override int f(T t) { return g(x, \"s\"); } }\n",
@@ -95,7 +101,13 @@ pub const SAMPLES: &[(&str, &str)] = &[
         "a.js",
         "import b from 'b';\nclass A extends B { #x = /r/; f($a) { return g(`${$a}`); } }\nconst g = (y) => y; // c\n",
     ),
-    ("a.ts", "interface I { x: number }\nenum E { A }\ntype U<T> = T | I;\nfunction f(i: I): E { return f(i.x); }\n"),
-    ("a.tsx", "export const View = (p: Props) => <div a={p.x}>text {f(p)}</div>;\n"),
+    (
+        "a.ts",
+        "interface I { x: number }\nenum E { A }\ntype U<T> = T | I;\nfunction f(i: I): E { return f(i.x); }\n",
+    ),
+    (
+        "a.tsx",
+        "export const View = (p: Props) => <div a={p.x}>text {f(p)}</div>;\n",
+    ),
     ("a.txt", "plain words, 日本語\r\nand more\n"),
 ];

@@ -16,11 +16,20 @@ fn needles(project: &Project) -> Vec<String> {
 fn links_are_not_followed_in_loops_or_out_of_the_root() {
     let project = Project::new(&[("src/a.c", "int needle;\n")]);
     fs::write(project.home().join("outside.c"), "int needle;\n").unwrap();
-    for (target, link) in [("..", "src/up"), ("self", "self"), ("../home", "out"), ("../home/outside.c", "out.c")] {
+    for (target, link) in [
+        ("..", "src/up"),
+        ("self", "self"),
+        ("../home", "out"),
+        ("../home/outside.c", "out.c"),
+    ] {
         symlink(target, project.root().join(link)).unwrap();
     }
     assert_eq!(needles(&project), ["src/a.c:1"]);
-    assert!(skip_reason(&project, "out.c").unwrap().contains("symbolic link"));
+    assert!(
+        skip_reason(&project, "out.c")
+            .unwrap()
+            .contains("symbolic link")
+    );
 }
 
 fn make_fifo(project: &Project, name: &str) {
@@ -31,14 +40,27 @@ fn make_fifo(project: &Project, name: &str) {
 
 #[test]
 fn a_fifo_is_never_waited_for() {
-    let project = Project::new(&[("a.c", "#include \"pipe.h\"\nint needle;\n"), ("later.c", "int needle;\n")]);
+    let project = Project::new(&[
+        ("a.c", "#include \"pipe.h\"\nint needle;\n"),
+        ("later.c", "int needle;\n"),
+    ]);
     make_fifo(&project, "pipe.h");
     assert_eq!(needles(&project), ["a.c:2", "later.c:1"]);
-    assert_eq!(skip_reason(&project, "pipe.h").unwrap(), "not a regular file");
-    assert!(!survives(&mut project.command(&["outline", "pipe.h"]), "").status.success());
+    assert_eq!(
+        skip_reason(&project, "pipe.h").unwrap(),
+        "not a regular file"
+    );
+    assert!(
+        !survives(&mut project.command(&["outline", "pipe.h"]), "")
+            .status
+            .success()
+    );
     fs::remove_file(project.root().join("later.c")).unwrap();
     make_fifo(&project, "later.c");
-    let output = survives(&mut project.command(&["--no-refresh", "search", "needle"]), "");
+    let output = survives(
+        &mut project.command(&["--no-refresh", "search", "needle"]),
+        "",
+    );
     assert_eq!(output.stdout, b"a.c:2:5:int needle;\n");
 }
 
@@ -76,9 +98,20 @@ fn an_unreadable_folder_is_reported() {
     let project = Project::new(&[("a.c", "int needle;\n"), ("closed/b.c", "int needle;\n")]);
     let closed = project.root().join("closed");
     fs::set_permissions(&closed, fs::Permissions::from_mode(0o000)).unwrap();
-    let (is_root, found, reason) = (fs::read_dir(&closed).is_ok(), needles(&project), skip_reason(&project, "closed"));
+    let (is_root, found, reason) = (
+        fs::read_dir(&closed).is_ok(),
+        needles(&project),
+        skip_reason(&project, "closed"),
+    );
     fs::set_permissions(&closed, fs::Permissions::from_mode(0o700)).unwrap();
-    assert_eq!((found.len(), reason.as_deref()), if is_root { (2, None) } else { (1, Some("unreadable folder")) });
+    assert_eq!(
+        (found.len(), reason.as_deref()),
+        if is_root {
+            (2, None)
+        } else {
+            (1, Some("unreadable folder"))
+        }
+    );
     assert_eq!(needles(&project), ["a.c:1", "closed/b.c:1"]);
 }
 
@@ -89,7 +122,10 @@ fn a_file_can_be_truncated_while_it_is_read() {
     std::thread::scope(|scope| {
         let searches = scope.spawn(|| {
             for _ in 0..10 {
-                let output = survives(&mut project.command(&["search", "refs:needle OR /filler.*z/"]), "");
+                let output = survives(
+                    &mut project.command(&["search", "refs:needle OR /filler.*z/"]),
+                    "",
+                );
                 assert_eq!(output.stdout, b"a.c:1:5:int needle;\n");
             }
         });

@@ -14,10 +14,14 @@ pub struct Project {
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Project {
-        let project = Project { folder: tempfile::tempdir().unwrap() };
+        let project = Project {
+            folder: tempfile::tempdir().unwrap(),
+        };
         fs::create_dir(project.root()).unwrap();
         fs::create_dir(project.home()).unwrap();
-        files.iter().for_each(|(path, text)| project.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| project.write(path, text));
         project
     }
 
@@ -38,7 +42,12 @@ impl Project {
     /// The whole environment that the program runs in.
     fn environment(&self) -> Vec<(&'static str, PathBuf)> {
         let path = std::env::var_os("PATH").unwrap_or_default().into();
-        vec![("HOME", self.home()), ("PATH", path), ("TERM", "xterm-256color".into()), ("LANG", "C.UTF-8".into())]
+        vec![
+            ("HOME", self.home()),
+            ("PATH", path),
+            ("TERM", "xterm-256color".into()),
+            ("LANG", "C.UTF-8".into()),
+        ]
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -48,7 +57,11 @@ impl Project {
     /// Any program, run in the checkout.
     pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.root()).env_clear().envs(self.environment()).args(arguments);
+        command
+            .current_dir(self.root())
+            .env_clear()
+            .envs(self.environment())
+            .args(arguments);
         command
     }
 
@@ -59,17 +72,26 @@ impl Project {
     /// The standard output of a run that must not fail.
     pub fn output(&self, arguments: &[&str]) -> String {
         let output = self.run(arguments);
-        assert!(matches!(output.status.code(), Some(0 | 1)), "{arguments:?}: {output:?}");
+        assert!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{arguments:?}: {output:?}"
+        );
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
     pub fn json(&self, arguments: &[&str]) -> Vec<Value> {
         let output = self.output(&[&["--format", "json"], arguments].concat());
-        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        output
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// Each hit as `path:line`.
     pub fn places(&self, arguments: &[&str]) -> Vec<String> {
-        self.json(arguments).iter().map(|hit| format!("{}:{}", hit["path"].as_str().unwrap(), hit["line"])).collect()
+        self.json(arguments)
+            .iter()
+            .map(|hit| format!("{}:{}", hit["path"].as_str().unwrap(), hit["line"]))
+            .collect()
     }
 }

@@ -36,7 +36,12 @@ pub struct Terminal {
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols: columns, pixel_width: 0, pixel_height: 0 }
+    PtySize {
+        rows,
+        cols: columns,
+        pixel_width: 0,
+        pixel_height: 0,
+    }
 }
 
 /// The emulator needs room for a wide character, even where the program is told of less.
@@ -47,17 +52,28 @@ fn extent(cells: u16) -> NonZeroU16 {
 impl Terminal {
     /// Starts a command, with no environment but the variables that it sets.
     pub fn spawn(command: &Command, columns: u16, rows: u16) -> Terminal {
-        let pair = portable_pty::native_pty_system().openpty(size(columns, rows)).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(size(columns, rows))
+            .unwrap();
         let mut builder = CommandBuilder::new(command.get_program());
         builder.args(command.get_args());
         builder.cwd(command.get_current_dir().unwrap());
         builder.env_clear();
-        command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
+        command
+            .get_envs()
+            .for_each(|(name, value)| builder.env(name, value.unwrap()));
         let child = pair.slave.spawn_command(builder).unwrap();
         // SAFETY: `pair` owns the descriptor, and outlives the borrow.
-        let device = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }.try_clone_to_owned().unwrap();
+        let device = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) }
+            .try_clone_to_owned()
+            .unwrap();
         let parser = vt100::Parser::new(extent(rows), extent(columns), 0);
-        Terminal { line: Some((pair, device.into())), child, parser, output: Vec::new() }
+        Terminal {
+            line: Some((pair, device.into())),
+            child,
+            parser,
+            output: Vec::new(),
+        }
     }
 
     /// Starts an explorer on a wide screen, and waits for its index.
@@ -73,22 +89,35 @@ impl Terminal {
 
     /// Takes in what the program has written, waiting a moment for it.
     pub fn read(&mut self) {
-        let Some((_, device)) = &mut self.line else { return std::thread::sleep(Duration::from_millis(5)) };
+        let Some((_, device)) = &mut self.line else {
+            return std::thread::sleep(Duration::from_millis(5));
+        };
         let mut buffer = [0; 16 << 10];
         for _ in 0..64 {
-            let mut watched = libc::pollfd { fd: device.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+            let mut watched = libc::pollfd {
+                fd: device.as_raw_fd(),
+                events: libc::POLLIN,
+                revents: 0,
+            };
             // SAFETY: the pointer is to one live `pollfd`.
             if unsafe { libc::poll(&mut watched, 1, 5) } <= 0 {
                 return;
             }
-            let Ok(count @ 1..) = device.read(&mut buffer) else { return };
+            let Ok(count @ 1..) = device.read(&mut buffer) else {
+                return;
+            };
             self.parser.process(&buffer[..count]);
             self.output.extend(&buffer[..count]);
         }
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Terminal {
-        self.line.as_mut().unwrap().1.write_all(keys.as_bytes()).unwrap();
+        self.line
+            .as_mut()
+            .unwrap()
+            .1
+            .write_all(keys.as_bytes())
+            .unwrap();
         self
     }
 
@@ -99,14 +128,26 @@ impl Terminal {
     /// Presses and releases a mouse button: 0 is the left one, 64 and 65 are the wheel.
     pub fn click(&mut self, button: u8, (column, row): (u16, u16)) -> &mut Terminal {
         let report = format!("\x1b[<{button};{};{}", column + 1, row + 1);
-        self.send(&if button < 64 { format!("{report}M{report}m") } else { format!("{report}M") })
+        self.send(&if button < 64 {
+            format!("{report}M{report}m")
+        } else {
+            format!("{report}M")
+        })
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Terminal {
         self.read();
         self.parser.process(b"\x1b[2J");
-        self.parser.screen_mut().set_size(extent(rows), extent(columns));
-        self.line.as_ref().unwrap().0.master.resize(size(columns, rows)).unwrap();
+        self.parser
+            .screen_mut()
+            .set_size(extent(rows), extent(columns));
+        self.line
+            .as_ref()
+            .unwrap()
+            .0
+            .master
+            .resize(size(columns, rows))
+            .unwrap();
         self.send("\x0c")
     }
 
@@ -131,7 +172,10 @@ impl Terminal {
 
     /// The screen's text, with one blank for each run of them.
     pub fn text(&self) -> String {
-        self.rows().iter().map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+        self.rows()
+            .iter()
+            .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ") + "\n")
+            .collect()
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -142,7 +186,10 @@ impl Terminal {
     pub fn position(&mut self, text: &str) -> (u16, u16) {
         let find = |terminal: &Terminal| {
             terminal.rows().iter().enumerate().find_map(|(index, row)| {
-                Some((unicode_width::UnicodeWidthStr::width(&row[..row.find(text)?]) as u16, index as u16))
+                Some((
+                    unicode_width::UnicodeWidthStr::width(&row[..row.find(text)?]) as u16,
+                    index as u16,
+                ))
             })
         };
         self.wait_until(text, |terminal| find(terminal).is_some());
@@ -150,7 +197,11 @@ impl Terminal {
     }
 
     #[track_caller]
-    pub fn wait_until(&mut self, what: &str, mut is_done: impl FnMut(&mut Terminal) -> bool) -> &mut Terminal {
+    pub fn wait_until(
+        &mut self,
+        what: &str,
+        mut is_done: impl FnMut(&mut Terminal) -> bool,
+    ) -> &mut Terminal {
         let deadline = Instant::now() + PATIENCE;
         loop {
             let has_ended = self.child.try_wait().unwrap().is_some();
@@ -159,7 +210,11 @@ impl Terminal {
                 return self;
             }
             let is_hopeless = has_ended || Instant::now() > deadline;
-            assert!(!is_hopeless, "waited in vain for {what}; the screen is:\n{}", self.text());
+            assert!(
+                !is_hopeless,
+                "waited in vain for {what}; the screen is:\n{}",
+                self.text()
+            );
         }
     }
 
@@ -172,7 +227,8 @@ impl Terminal {
     #[track_caller]
     pub fn wait_for_all(&mut self, present: &[&str], absent: &[&str]) -> &mut Terminal {
         self.wait_until(&format!("{present:?} without {absent:?}"), |terminal| {
-            present.iter().all(|text| terminal.shows(text)) && !absent.iter().any(|text| terminal.shows(text))
+            present.iter().all(|text| terminal.shows(text))
+                && !absent.iter().any(|text| terminal.shows(text))
         })
     }
 
@@ -183,10 +239,21 @@ impl Terminal {
         let copied = |terminal: &Terminal| {
             let output = String::from_utf8_lossy(&terminal.output[start..]);
             let encoded = output.split_once("\x1b]52;c;")?.1.split_once('\x07')?.0;
-            String::from_utf8(base64::engine::general_purpose::STANDARD.decode(encoded).unwrap()).ok()
+            String::from_utf8(
+                base64::engine::general_purpose::STANDARD
+                    .decode(encoded)
+                    .unwrap(),
+            )
+            .ok()
         };
-        self.send("y").wait_until("the clipboard", |terminal| copied(terminal).is_some());
-        assert_eq!(copied(self).unwrap(), place, "the screen is:\n{}", self.text());
+        self.send("y")
+            .wait_until("the clipboard", |terminal| copied(terminal).is_some());
+        assert_eq!(
+            copied(self).unwrap(),
+            place,
+            "the screen is:\n{}",
+            self.text()
+        );
         self
     }
 
@@ -207,7 +274,13 @@ impl Terminal {
         self.wait_until("the program to stop", |terminal| {
             let mut status = 0;
             // SAFETY: the pointer is to a live integer.
-            let found = unsafe { libc::waitpid(terminal.process(), &mut status, libc::WUNTRACED | libc::WNOHANG) };
+            let found = unsafe {
+                libc::waitpid(
+                    terminal.process(),
+                    &mut status,
+                    libc::WUNTRACED | libc::WNOHANG,
+                )
+            };
             found > 0 && libc::WIFSTOPPED(status)
         })
     }
@@ -215,7 +288,10 @@ impl Terminal {
     /// The exit status of a program that must end by itself, and not be killed by a signal.
     #[track_caller]
     pub fn wait_for_exit(&mut self) -> u32 {
-        self.wait_until("the program to end", |terminal| terminal.child.try_wait().unwrap().is_some()).read();
+        self.wait_until("the program to end", |terminal| {
+            terminal.child.try_wait().unwrap().is_some()
+        })
+        .read();
         let status = self.child.wait().unwrap();
         assert_eq!(status.signal(), None, "the screen is:\n{}", self.text());
         status.exit_code()
@@ -232,7 +308,10 @@ impl Terminal {
         // SAFETY: all zeroes are a valid `termios`, and the pointer is to a live one.
         let modes = unsafe {
             let mut modes: libc::termios = std::mem::zeroed();
-            assert_eq!(libc::tcgetattr(self.line.as_ref().unwrap().1.as_raw_fd(), &mut modes), 0);
+            assert_eq!(
+                libc::tcgetattr(self.line.as_ref().unwrap().1.as_raw_fd(), &mut modes),
+                0
+            );
             modes
         };
         let (cooked, screen) = (libc::ICANON | libc::ECHO | libc::ISIG, self.screen());

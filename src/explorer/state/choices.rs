@@ -10,12 +10,18 @@ use crate::user::Memory;
 /// Queries that an empty prompt suggests, with what each shows.
 const EXAMPLES: [(&str, &str); 7] = [
     ("main", "a symbol, by a few letters or as A::b"),
-    ("init path:src kind:function", "filter symbols by path, kind or type"),
+    (
+        "init path:src kind:function",
+        "filter symbols by path, kind or type",
+    ),
     ("src/main", "a file; add :12 for a line"),
     ("refs:main", "every line with a name in code"),
     ("defs:main", "the lines that define it"),
     ("\"out of memory\"", "any text; or /a regular expression/"),
-    ("message:\"cannot open x: error 2\"", "what printed a log line; or paste it"),
+    (
+        "message:\"cannot open x: error 2\"",
+        "what printed a log line; or paste it",
+    ),
 ];
 const MOST_RECENT: usize = 8;
 
@@ -64,9 +70,17 @@ impl Choice {
         match self {
             Choice::Symbol(symbol) => Some(Spot {
                 name: Some(symbol.name.clone()),
-                ..Spot::at(Place { path: symbol.path.clone(), line: symbol.line, column: 0 })
+                ..Spot::at(Place {
+                    path: symbol.path.clone(),
+                    line: symbol.line,
+                    column: 0,
+                })
             }),
-            Choice::File(path) => Some(Spot::at(Place { path: path.clone(), line: 1, column: 1 })),
+            Choice::File(path) => Some(Spot::at(Place {
+                path: path.clone(),
+                line: 1,
+                column: 1,
+            })),
             Choice::Place { spot, .. } => Some(spot.clone()),
             Choice::Query(..) => None,
         }
@@ -101,19 +115,36 @@ impl Choices {
 
     /// Bookmarks, recent places, and examples.
     pub fn at_start(memory: &Memory) -> Choices {
-        let place = |label: &'static str| move |stored| Choice::Place { spot: Spot::of_stored(stored), label };
-        let recent = memory.places.iter().filter(|place| !memory.bookmarks.contains(place)).take(MOST_RECENT);
+        let place = |label: &'static str| {
+            move |stored| Choice::Place {
+                spot: Spot::of_stored(stored),
+                label,
+            }
+        };
+        let recent = memory
+            .places
+            .iter()
+            .filter(|place| !memory.bookmarks.contains(place))
+            .take(MOST_RECENT);
         let last = memory
             .last_view
             .iter()
             .filter(|view| !view.prompt.is_empty())
             .map(|view| Choice::Query(view.prompt.clone(), "where you left off"));
-        let places = memory.bookmarks.iter().map(place("bookmark")).chain(recent.map(place("recent")));
+        let places = memory
+            .bookmarks
+            .iter()
+            .map(place("bookmark"))
+            .chain(recent.map(place("recent")));
         let items = places
             .chain(last)
             .chain(EXAMPLES.map(|(query, meaning)| Choice::Query(query.to_owned(), meaning)))
             .collect();
-        Choices { is_complete: true, is_current: true, ..Choices::new(Offer::Start, items) }
+        Choices {
+            is_complete: true,
+            is_current: true,
+            ..Choices::new(Offer::Start, items)
+        }
     }
 
     pub fn selected(&self) -> Option<&Choice> {
@@ -126,8 +157,16 @@ impl Choices {
             return;
         }
         let held = self.selected().filter(|_| self.is_held);
-        let same = items.iter().enumerate().filter_map(|(row, item)| Some((held?.distance(item)?, row))).min();
-        self.cursor.follow(same.map_or(if self.is_held { self.cursor.row } else { 0 }, |(_, row)| row));
-        (self.items, self.total, self.is_complete, self.is_current) = (items, total, is_complete, true);
+        let same = items
+            .iter()
+            .enumerate()
+            .filter_map(|(row, item)| Some((held?.distance(item)?, row)))
+            .min();
+        self.cursor.follow(same.map_or(
+            if self.is_held { self.cursor.row } else { 0 },
+            |(_, row)| row,
+        ));
+        (self.items, self.total, self.is_complete, self.is_current) =
+            (items, total, is_complete, true);
     }
 }

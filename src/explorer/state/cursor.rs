@@ -11,12 +11,18 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn step(&mut self, by: isize, rows: usize) {
-        self.row = self.row.saturating_add_signed(by).min(rows.saturating_sub(1));
+        self.row = self
+            .row
+            .saturating_add_signed(by)
+            .min(rows.saturating_sub(1));
     }
 
     /// Selects another row, and keeps it at the same height on the screen.
     pub fn follow(&mut self, row: usize) {
-        *self = Cursor { row, top: row.saturating_sub(self.row.saturating_sub(self.top)) };
+        *self = Cursor {
+            row,
+            top: row.saturating_sub(self.row.saturating_sub(self.top)),
+        };
     }
 
     pub fn keep_in_view(&mut self, rows: usize, height: usize) {

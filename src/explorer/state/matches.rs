@@ -7,7 +7,9 @@ use bstr::BString;
 
 use super::cursor::Cursor;
 use super::rows::Row;
-use crate::engine::{Batch, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary, Ticket};
+use crate::engine::{
+    Batch, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary, Ticket,
+};
 
 /// What is left out of every list, and what is added to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,12 @@ pub struct Anchor {
 impl Anchor {
     /// Selects the hit nearest to a line, whatever its text.
     pub fn near(path: BString, line: u32) -> Anchor {
-        Anchor { section: Section::Whole, path, line, text: b"\n"[..].into() }
+        Anchor {
+            section: Section::Whole,
+            path,
+            line,
+            text: b"\n"[..].into(),
+        }
     }
 }
 
@@ -91,7 +98,11 @@ fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
 
 impl Matches {
     pub fn new(title: String, question: Question) -> Matches {
-        let order = if let Question::Search { order, .. } = &question { *order } else { Order::Relevance };
+        let order = if let Question::Search { order, .. } = &question {
+            *order
+        } else {
+            Order::Relevance
+        };
         let (
             groups,
             summary,
@@ -146,8 +157,12 @@ impl Matches {
 
     pub fn begin(&mut self, ticket: Ticket, generation: u64) {
         self.incoming = (!self.groups.is_empty() && !self.is_outdated).then(Vec::new);
-        (self.ticket, self.generation, self.progress, self.was_stopped) =
-            (Some(ticket), generation, Some(Progress::default()), false);
+        (
+            self.ticket,
+            self.generation,
+            self.progress,
+            self.was_stopped,
+        ) = (Some(ticket), generation, Some(Progress::default()), false);
     }
 
     /// Whether the rows are a whole answer, though a newer one may be on its way.
@@ -155,13 +170,24 @@ impl Matches {
         self.progress.is_none() || self.incoming.is_some()
     }
 
-    pub fn receive(&mut self, Batch { section, files, progress }: Batch) {
+    pub fn receive(
+        &mut self,
+        Batch {
+            section,
+            files,
+            progress,
+        }: Batch,
+    ) {
         self.progress = Some(progress);
         if !files.is_empty() {
             self.drop_outdated();
         }
         let passes = |hit: &Hit| {
-            self.only_role.is_none_or(|role| hit.meaning.as_ref().is_some_and(|meaning| meaning.role == role))
+            self.only_role.is_none_or(|role| {
+                hit.meaning
+                    .as_ref()
+                    .is_some_and(|meaning| meaning.role == role)
+            })
         };
         let files = files.into_iter().map(|mut file| {
             file.hits.retain(passes);
@@ -169,12 +195,19 @@ impl Matches {
         });
         let groups: Vec<Group> = files
             .filter(|file| !file.hits.is_empty())
-            .map(|file| Group { section, file: file.into(), context: BTreeMap::new() })
+            .map(|file| Group {
+                section,
+                file: file.into(),
+                context: BTreeMap::new(),
+            })
             .collect();
         if self.incoming.is_none() && !groups.is_empty() {
             self.sifted = None;
         }
-        self.incoming.as_mut().unwrap_or(&mut self.groups).extend(groups);
+        self.incoming
+            .as_mut()
+            .unwrap_or(&mut self.groups)
+            .extend(groups);
     }
 
     pub fn finish(&mut self, summary: Summary) {
@@ -225,22 +258,35 @@ impl Matches {
     pub fn select(&mut self, row: usize) {
         self.cursor.row = row;
         let section = self.selected_group().map(|group| group.section);
-        self.anchor = self.selected_hit().zip(section).map(|((file, hit), section)| Anchor {
-            section,
-            path: file.path.clone(),
-            line: hit.line,
-            text: hit.text.clone(),
-        });
+        self.anchor = self
+            .selected_hit()
+            .zip(section)
+            .map(|((file, hit), section)| Anchor {
+                section,
+                path: file.path.clone(),
+                line: hit.line,
+                text: hit.text.clone(),
+            });
     }
 
     /// Moves by so many rows, and on to one that can be selected.
     pub fn step(&mut self, by: isize) {
         let mut cursor = self.cursor;
         cursor.step(by, self.rows.len());
-        let (after, before) = (cursor.row..self.rows.len(), (0..self.rows.len().min(cursor.row + 1)).rev());
+        let (after, before) = (
+            cursor.row..self.rows.len(),
+            (0..self.rows.len().min(cursor.row + 1)).rev(),
+        );
         let is_stop = |row: &usize| self.rows[*row].is_stop();
-        let (after, before) = (after.into_iter().find(is_stop), before.into_iter().find(is_stop));
-        if let Some(row) = if by < 0 { before.or(after) } else { after.or(before) } {
+        let (after, before) = (
+            after.into_iter().find(is_stop),
+            before.into_iter().find(is_stop),
+        );
+        if let Some(row) = if by < 0 {
+            before.or(after)
+        } else {
+            after.or(before)
+        } {
             self.select(row);
         }
     }
@@ -248,17 +294,25 @@ impl Matches {
     /// Moves to the start of the next or the previous run of rows that begins as `starts` says.
     pub fn leap(&mut self, is_forward: bool, starts: fn(&Row) -> bool) {
         let is_start = |row: &usize| starts(&self.rows[*row]);
-        let mut earlier = (0..self.rows.len().min(self.cursor.row + 1)).rev().filter(is_start);
-        if let Some(row) =
-            if is_forward { (self.cursor.row + 1..self.rows.len()).find(is_start) } else { earlier.nth(1) }
-        {
+        let mut earlier = (0..self.rows.len().min(self.cursor.row + 1))
+            .rev()
+            .filter(is_start);
+        if let Some(row) = if is_forward {
+            (self.cursor.row + 1..self.rows.len()).find(is_start)
+        } else {
+            earlier.nth(1)
+        } {
             self.cursor.row = row;
             self.step(0);
         }
     }
 
     pub fn held_hits(&self) -> usize {
-        self.groups.iter().chain(self.incoming.iter().flatten()).map(|group| group.file.hits.len()).sum()
+        self.groups
+            .iter()
+            .chain(self.incoming.iter().flatten())
+            .map(|group| group.file.hits.len())
+            .sum()
     }
 
     /// Lets go of the hits. They are searched for again when the list is next shown.
@@ -270,7 +324,10 @@ impl Matches {
     /// Folds or unfolds the selected file, or unfolds the selected section.
     pub fn toggle_fold(&mut self) {
         self.select(self.cursor.row);
-        match (self.selected_row().cloned(), self.selected_group().map(|group| group.file.path.clone())) {
+        match (
+            self.selected_row().cloned(),
+            self.selected_group().map(|group| group.file.path.clone()),
+        ) {
             (Some(Row::Section { section, .. }), _) => toggle(&mut self.toggled_sections, section),
             (_, Some(path)) => toggle(&mut self.folded, path),
             _ => {}
@@ -279,7 +336,10 @@ impl Matches {
     }
 
     pub fn toggle_mark(&mut self) {
-        if let Some(line) = self.selected_hit().map(|(file, hit)| (file.path.clone(), hit.line)) {
+        if let Some(line) = self
+            .selected_hit()
+            .map(|(file, hit)| (file.path.clone(), hit.line))
+        {
             toggle(&mut self.marked, line);
             self.step(1);
         }
@@ -287,18 +347,29 @@ impl Matches {
 
     /// Hides the selected file. The selection goes to the one that takes its place.
     pub fn drop_file(&mut self) {
-        self.dropped.extend(self.selected_group().map(|group| group.file.path.clone()));
-        self.cursor.row =
-            self.rows.iter().take(self.cursor.row + 1).rposition(|row| matches!(row, Row::File { .. })).unwrap_or(0);
+        self.dropped
+            .extend(self.selected_group().map(|group| group.file.path.clone()));
+        self.cursor.row = self
+            .rows
+            .iter()
+            .take(self.cursor.row + 1)
+            .rposition(|row| matches!(row, Row::File { .. }))
+            .unwrap_or(0);
         self.anchor = None;
     }
 
     /// The marked hits, or with none marked, all that are not hidden.
     pub fn chosen(&self, sifting: Sifting) -> Vec<FileHits> {
         let kept = |group: &Group| {
-            let shown = self.shown_hits(group, sifting).into_iter().map(|index| &group.file.hits[index]);
+            let shown = self
+                .shown_hits(group, sifting)
+                .into_iter()
+                .map(|index| &group.file.hits[index]);
             let hits: Vec<Hit> = shown
-                .filter(|hit| self.marked.is_empty() || self.marked.contains(&(group.file.path.clone(), hit.line)))
+                .filter(|hit| {
+                    self.marked.is_empty()
+                        || self.marked.contains(&(group.file.path.clone(), hit.line))
+                })
                 .cloned()
                 .collect();
             (!hits.is_empty()).then(|| group.file.with(hits))
@@ -309,10 +380,21 @@ impl Matches {
     /// Takes in the meanings and the context that were asked for.
     pub fn absorb(&mut self, explained: Vec<(FileHits, Vec<(u32, BString)>)>) {
         for (file, lines) in explained {
-            for group in self.groups.iter_mut().filter(|group| group.file.path == file.path) {
-                for hit in Arc::make_mut(&mut group.file).hits.iter_mut().filter(|hit| hit.meaning.is_none()) {
-                    hit.meaning =
-                        file.hits.iter().find(|other| other.line == hit.line).and_then(|other| other.meaning.clone());
+            for group in self
+                .groups
+                .iter_mut()
+                .filter(|group| group.file.path == file.path)
+            {
+                for hit in Arc::make_mut(&mut group.file)
+                    .hits
+                    .iter_mut()
+                    .filter(|hit| hit.meaning.is_none())
+                {
+                    hit.meaning = file
+                        .hits
+                        .iter()
+                        .find(|other| other.line == hit.line)
+                        .and_then(|other| other.meaning.clone());
                 }
                 group.context.extend(lines.iter().cloned());
             }

@@ -143,7 +143,10 @@ impl State {
         launch: &Launch,
     ) -> State {
         let mut mistakes = Vec::from_iter(mistake);
-        let (keymap, theme) = (Keymap::new(&settings, &mut mistakes), Theme::new(&settings, &mut mistakes));
+        let (keymap, theme) = (
+            Keymap::new(&settings, &mut mistakes),
+            Theme::new(&settings, &mut mistakes),
+        );
         let warning = mistakes
             .first()
             .map(|mistake| format!("{mistake}; using the default"))
@@ -154,19 +157,38 @@ impl State {
             back: Vec::new(),
             forward: Vec::new(),
             overlay: None,
-            notice: warning.map(|text| Notice { text, is_warning: true }),
+            notice: warning.map(|text| Notice {
+                text,
+                is_warning: true,
+            }),
             jump: None,
             early_keys: VecDeque::new(),
-            index: IndexState { files: 0, freshness: Freshness::Checking, warning: None, generation: 0 },
-            checkout_name: root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
+            index: IndexState {
+                files: 0,
+                freshness: Freshness::Checking,
+                warning: None,
+                generation: 0,
+            },
+            checkout_name: root
+                .file_name()
+                .unwrap_or(root.as_os_str())
+                .to_string_lossy()
+                .into_owned(),
             area: Rect::default(),
             is_zoomed: false,
             has_mouse: launch.mouse || settings.mouse,
             shows_blame: false,
             prints: launch.prints,
-            sifting: Sifting { hidden: Provenance::empty(), context: 0 },
+            sifting: Sifting {
+                hidden: Provenance::empty(),
+                context: 0,
+            },
             order: Order::default(),
-            prefer: launch.prefer.clone().or_else(|| memory.prefer.clone()).or_else(|| settings.prefer.clone()),
+            prefer: launch
+                .prefer
+                .clone()
+                .or_else(|| memory.prefer.clone())
+                .or_else(|| settings.prefer.clone()),
             memory,
             settings,
             keymap,
@@ -177,11 +199,17 @@ impl State {
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_warning: true });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_warning: true,
+        });
     }
 
     pub fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), is_warning: false });
+        self.notice = Some(Notice {
+            text: text.into(),
+            is_warning: false,
+        });
     }
 
     pub fn is_partial(&self) -> bool {
@@ -190,12 +218,18 @@ impl State {
     }
 
     pub fn last_view(&self) -> user::View {
-        let place = self.view.preview.spot().filter(|_| self.view.focus != Focus::Prompt).map(|spot| spot.stored());
+        let place = self
+            .view
+            .preview
+            .spot()
+            .filter(|_| self.view.focus != Focus::Prompt)
+            .map(|spot| spot.stored());
         match (self.view.prompt.value(), place, &self.memory.last_view) {
             ("", None, Some(earlier)) => earlier.clone(),
-            (prompt, place, _) => {
-                user::View { prompt: if self.view.finds_files { "" } else { prompt }.to_owned(), place }
-            }
+            (prompt, place, _) => user::View {
+                prompt: if self.view.finds_files { "" } else { prompt }.to_owned(),
+                place,
+            },
         }
     }
 }
@@ -219,11 +253,19 @@ impl View {
     }
 
     pub fn matches(&self) -> Option<&Matches> {
-        if let Results::Matches(matches) = &self.results { Some(matches) } else { None }
+        if let Results::Matches(matches) = &self.results {
+            Some(matches)
+        } else {
+            None
+        }
     }
 
     pub fn matches_mut(&mut self) -> Option<&mut Matches> {
-        if let Results::Matches(matches) = &mut self.results { Some(matches) } else { None }
+        if let Results::Matches(matches) = &mut self.results {
+            Some(matches)
+        } else {
+            None
+        }
     }
 
     /// The place that is selected in the active pane.
@@ -231,7 +273,9 @@ impl View {
         match (self.active(), &self.results) {
             (Focus::Preview, _) => self.preview.spot(),
             (Focus::Choices, _) => self.choices.as_ref()?.selected()?.spot(),
-            (_, Results::Matches(matches)) => matches.selected_hit().map(|(file, hit)| Spot::of_hit(&file.path, hit)),
+            (_, Results::Matches(matches)) => matches
+                .selected_hit()
+                .map(|(file, hit)| Spot::of_hit(&file.path, hit)),
             (_, Results::Tree(tree)) => tree.selected()?.spot.clone(),
             (_, Results::None) => None,
         }

@@ -49,7 +49,11 @@ pub struct Pick {
 
 impl Overlay {
     pub fn input(purpose: Purpose, text: &str) -> Overlay {
-        Overlay::Input { purpose, input: text.into(), cursor: Cursor::default() }
+        Overlay::Input {
+            purpose,
+            input: text.into(),
+            cursor: Cursor::default(),
+        }
     }
 }
 
@@ -76,19 +80,34 @@ impl State {
         };
         let mut picks: Vec<Pick> = match purpose {
             Purpose::Palette if typed.trim().parse::<u32>().is_ok() => Vec::new(),
-            Purpose::Palette => {
-                COMMANDS.iter().skip_while(|entry| entry.command != Command::Edit).map(command).collect()
-            }
+            Purpose::Palette => COMMANDS
+                .iter()
+                .skip_while(|entry| entry.command != Command::Edit)
+                .map(command)
+                .collect(),
             Purpose::History => self
                 .memory
                 .queries
                 .iter()
-                .map(|query| Pick { text: query.clone(), detail: String::new(), command: None })
+                .map(|query| Pick {
+                    text: query.clone(),
+                    detail: String::new(),
+                    command: None,
+                })
                 .collect(),
             _ => Vec::new(),
         };
-        picks.retain(|pick| typed.split_whitespace().all(|word| contains_smart_case(pick.text.as_bytes(), word)));
-        picks.sort_by_key(|pick| (!pick.text.starts_with(&format!("{typed} ")), !pick.text.starts_with(typed)));
+        picks.retain(|pick| {
+            typed
+                .split_whitespace()
+                .all(|word| contains_smart_case(pick.text.as_bytes(), word))
+        });
+        picks.sort_by_key(|pick| {
+            (
+                !pick.text.starts_with(&format!("{typed} ")),
+                !pick.text.starts_with(typed),
+            )
+        });
         picks
     }
 }

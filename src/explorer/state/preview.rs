@@ -5,7 +5,9 @@ use std::sync::Arc;
 use bstr::{BString, ByteSlice};
 
 use super::cursor::Cursor;
-use crate::engine::{Blame, Decoration, Document, FileHits, Hit, Hover, Place, Provenance, Span, Target, Ticket};
+use crate::engine::{
+    Blame, Decoration, Document, FileHits, Hit, Hover, Place, Provenance, Span, Target, Ticket,
+};
 use crate::user::StoredPlace;
 
 /// A place, with what helps to find it again.
@@ -22,11 +24,18 @@ pub struct Spot {
 
 impl Spot {
     pub fn at(place: Place) -> Spot {
-        Spot { place, ..Spot::default() }
+        Spot {
+            place,
+            ..Spot::default()
+        }
     }
 
     pub fn of_hit(path: &BString, hit: &Hit) -> Spot {
-        let place = Place { path: path.clone(), line: hit.line, column: hit.column() };
+        let place = Place {
+            path: path.clone(),
+            line: hit.line,
+            column: hit.column(),
+        };
         Spot {
             place,
             text: Some(hit.text[..].into()),
@@ -38,26 +47,43 @@ impl Spot {
     pub fn of_stored(stored: &StoredPlace) -> Spot {
         Spot {
             text: Some(stored.text.as_str().into()),
-            ..Spot::at(Place { path: stored.path.clone(), line: stored.line, column: stored.column })
+            ..Spot::at(Place {
+                path: stored.path.clone(),
+                line: stored.line,
+                column: stored.column,
+            })
         }
     }
 
     pub fn stored(&self) -> StoredPlace {
-        let text = self.text.as_ref().map(|text| text.chars().take(300).collect()).unwrap_or_default();
-        StoredPlace { path: self.place.path.clone(), line: self.place.line, column: self.place.column, text }
+        let text = self
+            .text
+            .as_ref()
+            .map(|text| text.chars().take(300).collect())
+            .unwrap_or_default();
+        StoredPlace {
+            path: self.place.path.clone(),
+            line: self.place.line,
+            column: self.place.column,
+            text,
+        }
     }
 
     pub fn target(&self) -> Target {
-        self.text
-            .clone()
-            .map_or_else(|| Target::Place(self.place.clone()), |text| Target::Remembered(self.place.clone(), text))
+        self.text.clone().map_or_else(
+            || Target::Place(self.place.clone()),
+            |text| Target::Remembered(self.place.clone(), text),
+        )
     }
 
     /// A hit that knows no more than the spot does.
     pub fn file_hits(&self) -> FileHits {
         let start = self.place.column.saturating_sub(1);
         let (text, name, marks) = (
-            self.text.as_ref().map(|text| text[..].into()).unwrap_or_default(),
+            self.text
+                .as_ref()
+                .map(|text| text[..].into())
+                .unwrap_or_default(),
             self.name.as_deref().map(Into::into),
             vec![Span { start, end: start }],
         );
@@ -71,7 +97,11 @@ impl Spot {
             reason: None,
             leads_to: None,
         };
-        FileHits { path: self.place.path.clone(), provenance: Provenance::empty(), hits: vec![hit] }
+        FileHits {
+            path: self.place.path.clone(),
+            provenance: Provenance::empty(),
+            hits: vec![hit],
+        }
     }
 }
 
@@ -85,7 +115,11 @@ pub struct Asked<K, T> {
 
 impl<K, T> Default for Asked<K, T> {
     fn default() -> Asked<K, T> {
-        Asked { key: None, ticket: Ticket::default(), answer: None }
+        Asked {
+            key: None,
+            ticket: Ticket::default(),
+            answer: None,
+        }
     }
 }
 
@@ -130,7 +164,9 @@ impl Preview {
     }
 
     fn line_text(&self) -> &[u8] {
-        self.shown().map_or(&[], |document| document.line(self.line()).of(document.text()))
+        self.shown().map_or(&[], |document| {
+            document.line(self.line()).of(document.text())
+        })
     }
 
     /// The name under the cursor, as a span of the file.
@@ -138,14 +174,24 @@ impl Preview {
         let document = self.shown()?;
         let offset = document.line(self.line()).start + self.column;
         let names = document.names_on(self.line());
-        names.iter().find(|name| offset < name.end).or(names.last()).copied()
+        names
+            .iter()
+            .find(|name| offset < name.end)
+            .or(names.last())
+            .copied()
     }
 
     pub fn spot(&self) -> Option<Spot> {
-        let Some(document) = self.shown().filter(|_| self.has_arrived) else { return self.wanted.clone() };
+        let Some(document) = self.shown().filter(|_| self.has_arrived) else {
+            return self.wanted.clone();
+        };
         let name = self.name();
         let column = name.map_or(0, |name| name.start - document.line(self.line()).start) + 1;
-        let place = Place { path: document.path().to_owned(), line: self.line(), column };
+        let place = Place {
+            path: document.path().to_owned(),
+            line: self.line(),
+            column,
+        };
         Some(Spot {
             place,
             text: Some(self.line_text().into()),
@@ -161,7 +207,11 @@ impl Preview {
 
     /// Lets go of the file and keeps the place. It is read again when it is next shown.
     pub fn forget_file(&mut self) {
-        *self = Preview { wanted: self.spot(), sought: std::mem::take(&mut self.sought), ..Preview::default() };
+        *self = Preview {
+            wanted: self.spot(),
+            sought: std::mem::take(&mut self.sought),
+            ..Preview::default()
+        };
     }
 
     pub fn receive(&mut self, document: Document) {
@@ -172,10 +222,20 @@ impl Preview {
             return;
         }
         if self.has_arrived {
-            self.cursor.follow(document.line_like(line, &text) as usize - 1);
+            self.cursor
+                .follow(document.line_like(line, &text) as usize - 1);
         }
-        (self.document.answer, self.decoration, self.hover, self.blame) =
-            (Some(document), Asked::default(), Asked::default(), Asked::default());
+        (
+            self.document.answer,
+            self.decoration,
+            self.hover,
+            self.blame,
+        ) = (
+            Some(document),
+            Asked::default(),
+            Asked::default(),
+            Asked::default(),
+        );
     }
 
     /// Puts the cursor on the wanted place, once its file is there.
@@ -191,10 +251,15 @@ impl Preview {
         let line = spot
             .text
             .as_ref()
-            .map_or(spot.place.line.clamp(1, document.line_count()), |text| document.line_like(spot.place.line, text));
+            .map_or(spot.place.line.clamp(1, document.line_count()), |text| {
+                document.line_like(spot.place.line, text)
+            });
         let (start, names) = (document.line(line).start, document.names_on(line));
-        let is_named =
-            |name: &&Span| spot.name.as_ref().is_some_and(|wanted| name.of(document.text()) == wanted.as_bytes());
+        let is_named = |name: &&Span| {
+            spot.name
+                .as_ref()
+                .is_some_and(|wanted| name.of(document.text()) == wanted.as_bytes())
+        };
         // In `A::A(`, the second is the one that is defined.
         let named = names
             .iter()
@@ -204,32 +269,52 @@ impl Preview {
         self.column = spot.place.column.checked_sub(1).or(named).unwrap_or(0);
         self.go_to(line, height);
         self.has_arrived = true;
-        self.arrival = self.spot().map(|spot| Spot { place: Place { column: self.column + 1, ..spot.place }, ..spot });
+        self.arrival = self.spot().map(|spot| Spot {
+            place: Place {
+                column: self.column + 1,
+                ..spot.place
+            },
+            ..spot
+        });
     }
 
     /// Moves the cursor, and shows more of what follows it than of what precedes it.
     pub fn go_to(&mut self, line: u32, height: usize) {
         let row = line.clamp(1, self.shown().map_or(1, Document::line_count)) as usize - 1;
-        self.cursor = Cursor { row, top: row.saturating_sub(height / 3) };
+        self.cursor = Cursor {
+            row,
+            top: row.saturating_sub(height / 3),
+        };
     }
 
     /// Moves to the next or the previous name, on another line if need be.
     pub fn step_name(&mut self, is_forward: bool) {
         let Some(document) = self.shown() else { return };
-        let here = self.name().map_or(document.line(self.line()).start, |name| name.start);
+        let here = self
+            .name()
+            .map_or(document.line(self.line()).start, |name| name.start);
         let lines = (0..200).filter_map(|distance| {
-            if is_forward { Some(self.line() + distance) } else { self.line().checked_sub(distance) }
+            if is_forward {
+                Some(self.line() + distance)
+            } else {
+                self.line().checked_sub(distance)
+            }
         });
         let mut lines = lines.filter(|line| (1..=document.line_count()).contains(line));
         let next = lines.find_map(|line| {
             let mut names = document.names_on(line).into_iter();
             Some((
                 line,
-                if is_forward { names.find(|name| name.start > here) } else { names.rfind(|name| name.start < here) }?,
+                if is_forward {
+                    names.find(|name| name.start > here)
+                } else {
+                    names.rfind(|name| name.start < here)
+                }?,
             ))
         });
         if let Some((line, name)) = next {
-            (self.column, self.cursor.row) = (name.start - document.line(line).start, line as usize - 1);
+            (self.column, self.cursor.row) =
+                (name.start - document.line(line).start, line as usize - 1);
         }
     }
 
@@ -250,17 +335,25 @@ impl Preview {
 
     /// Goes to the next line with the sought text, round the end of the file. Says whether there is one.
     pub fn find(&mut self, is_forward: bool, may_stay: bool, height: usize) -> bool {
-        let Some(document) = self.shown() else { return false };
+        let Some(document) = self.shown() else {
+            return false;
+        };
         let (count, row) = (document.line_count(), self.line() - 1);
         let mut lines = (u32::from(!may_stay)..=count).map(
             |distance| if is_forward { (row + distance) % count } else { (row + count - distance % count) % count } + 1,
         );
-        let Some(line) = lines
-            .find(|&line| crate::engine::contains_smart_case(document.line(line).of(document.text()), &self.sought))
-        else {
+        let Some(line) = lines.find(|&line| {
+            crate::engine::contains_smart_case(
+                document.line(line).of(document.text()),
+                &self.sought,
+            )
+        }) else {
             return false;
         };
-        self.column = self.found_on(document.line(line).of(document.text())).first().map_or(0, |found| found.start);
+        self.column = self
+            .found_on(document.line(line).of(document.text()))
+            .first()
+            .map_or(0, |found| found.start);
         self.go_to(line, height);
         true
     }

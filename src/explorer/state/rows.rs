@@ -50,18 +50,20 @@ pub enum Row {
 impl Row {
     pub fn group(&self) -> Option<usize> {
         match *self {
-            Row::File { group, .. } | Row::Hit { group, .. } | Row::Context { group, .. } | Row::More { group, .. } => {
-                Some(group)
-            }
+            Row::File { group, .. }
+            | Row::Hit { group, .. }
+            | Row::Context { group, .. }
+            | Row::More { group, .. } => Some(group),
             Row::Section { .. } | Row::Folder { .. } => None,
         }
     }
 
     pub fn hit(&self) -> usize {
         match *self {
-            Row::File { first: hit, .. } | Row::Hit { hit, .. } | Row::Context { hit, .. } | Row::More { hit, .. } => {
-                hit
-            }
+            Row::File { first: hit, .. }
+            | Row::Hit { hit, .. }
+            | Row::Context { hit, .. }
+            | Row::More { hit, .. } => hit,
             Row::Section { .. } | Row::Folder { .. } => 0,
         }
     }
@@ -87,12 +89,17 @@ impl Matches {
             return Vec::new();
         }
         let passes = |hit: &Hit| {
-            let has = |word: &str| contains_smart_case(&hit.text, word) || contains_smart_case(&file.path, word);
-            self.narrowing
-                .split_whitespace()
-                .all(|word| word.strip_prefix('!').map_or_else(|| has(word), |word| word.is_empty() || !has(word)))
+            let has = |word: &str| {
+                contains_smart_case(&hit.text, word) || contains_smart_case(&file.path, word)
+            };
+            self.narrowing.split_whitespace().all(|word| {
+                word.strip_prefix('!')
+                    .map_or_else(|| has(word), |word| word.is_empty() || !has(word))
+            })
         };
-        (0..file.hits.len()).filter(|&index| self.narrowing.is_empty() || passes(&file.hits[index])).collect()
+        (0..file.hits.len())
+            .filter(|&index| self.narrowing.is_empty() || passes(&file.hits[index]))
+            .collect()
     }
 
     /// Makes the rows again if anything that they depend on has changed, and finds the selection among them.
@@ -108,22 +115,42 @@ impl Matches {
             .filter(|(_, hits)| !hits.is_empty())
             .collect();
         if self.order == Order::Path && !matches!(self.question, Question::Search { .. }) {
-            shown.sort_by_key(|&(group, _)| (self.groups[group].section, &self.groups[group].file.path));
+            shown.sort_by_key(|&(group, _)| {
+                (self.groups[group].section, &self.groups[group].file.path)
+            });
         }
         let lines: usize = shown.iter().map(|(_, hits)| hits.len()).sum();
         let files = match self.question {
             Question::Search { .. } => shown.len(),
-            _ => shown.iter().map(|&(group, _)| &self.groups[group].file.path).collect::<hashbrown::HashSet<_>>().len(),
+            _ => shown
+                .iter()
+                .map(|&(group, _)| &self.groups[group].file.path)
+                .collect::<hashbrown::HashSet<_>>()
+                .len(),
         };
-        self.totals = (files, lines, self.groups.iter().map(|group| group.file.hits.len()).sum::<usize>() - lines);
-        self.rows = if self.counts_folders { self.folder_rows(&shown) } else { self.hit_rows(&shown, sifting) };
+        self.totals = (
+            files,
+            lines,
+            self.groups
+                .iter()
+                .map(|group| group.file.hits.len())
+                .sum::<usize>()
+                - lines,
+        );
+        self.rows = if self.counts_folders {
+            self.folder_rows(&shown)
+        } else {
+            self.hit_rows(&shown, sifting)
+        };
         match self.anchored_row() {
             Some(row) => self.cursor.follow(row),
             None => {
                 let anchor = self.anchor.take();
                 self.step(0);
                 // An anchor that is not there yet may still come.
-                self.anchor = anchor.filter(|_| self.progress.is_some()).or(self.anchor.take());
+                self.anchor = anchor
+                    .filter(|_| self.progress.is_some())
+                    .or(self.anchor.take());
             }
         }
     }
@@ -131,12 +158,24 @@ impl Matches {
     fn anchored_row(&self) -> Option<usize> {
         let anchor = self.anchor.as_ref()?;
         let distance = |(index, row): (usize, &Row)| {
-            let group =
-                self.groups.get(row.group()?).filter(|group| row.is_stop() && group.file.path == anchor.path)?;
+            let group = self
+                .groups
+                .get(row.group()?)
+                .filter(|group| row.is_stop() && group.file.path == anchor.path)?;
             let hit = &group.file.hits[row.hit()];
-            Some((group.section != anchor.section, hit.text != anchor.text, hit.line.abs_diff(anchor.line), index))
+            Some((
+                group.section != anchor.section,
+                hit.text != anchor.text,
+                hit.line.abs_diff(anchor.line),
+                index,
+            ))
         };
-        self.rows.iter().enumerate().filter_map(distance).min().map(|(.., row)| row)
+        self.rows
+            .iter()
+            .enumerate()
+            .filter_map(distance)
+            .min()
+            .map(|(.., row)| row)
     }
 
     fn hit_rows(&self, shown: &[(usize, Vec<usize>)], sifting: Sifting) -> Vec<Row> {
@@ -146,7 +185,11 @@ impl Matches {
             let is_folded = self.toggled_sections.contains(&section)
                 != (section == Section::Declarations && part.len() > MOST_DECLARING_FILES);
             if section != Section::Whole {
-                rows.push(Row::Section { section, lines: part.iter().map(|(_, hits)| hits.len()).sum(), is_folded });
+                rows.push(Row::Section {
+                    section,
+                    lines: part.iter().map(|(_, hits)| hits.len()).sum(),
+                    is_folded,
+                });
             }
             for (group, hits) in part.iter().filter(|_| !is_folded) {
                 self.add_file(&mut rows, *group, hits, sifting.context);
@@ -158,7 +201,12 @@ impl Matches {
     fn add_file(&self, rows: &mut Vec<Row>, group: usize, hits: &[usize], context: u32) {
         let file = &self.groups[group].file;
         let is_folded = self.folded.contains(&file.path) != self.folds_all;
-        rows.push(Row::File { group, first: hits[0], lines: hits.len(), is_folded });
+        rows.push(Row::File {
+            group,
+            first: hits[0],
+            lines: hits.len(),
+            is_folded,
+        });
         let count = match () {
             () if is_folded => return,
             () if self.expanded.contains(&file.path) || self.lists_everything() => hits.len(),
@@ -172,16 +220,22 @@ impl Matches {
                 .map(|&next| file.hits[next].line)
                 .filter(|&next| next >= line)
                 .unwrap_or(u32::MAX);
-            rows.extend((line.saturating_sub(context).max(next_line)..line).map(|line| Row::Context {
-                group,
-                hit,
-                line,
-            }));
+            rows.extend(
+                (line.saturating_sub(context).max(next_line)..line).map(|line| Row::Context {
+                    group,
+                    hit,
+                    line,
+                }),
+            );
             rows.push(Row::Hit { group, hit });
             next_line = (line + context + 1).min(following);
             rows.extend((line + 1..next_line).map(|line| Row::Context { group, hit, line }));
         }
-        rows.extend(hits.get(count).map(|&hit| Row::More { group, hit, lines: hits.len() }));
+        rows.extend(hits.get(count).map(|&hit| Row::More {
+            group,
+            hit,
+            lines: hits.len(),
+        }));
     }
 
     fn lists_everything(&self) -> bool {
@@ -191,7 +245,10 @@ impl Matches {
             Question::Outline(_)
                 | Question::Unused(_)
                 | Question::Reach { .. }
-                | Question::Follow { relation: Members | Includes, .. }
+                | Question::Follow {
+                    relation: Members | Includes,
+                    ..
+                }
         )
     }
 
@@ -206,7 +263,9 @@ impl Matches {
         let depth = shared.rfind_byte(b'/').map_or(0, |slash| slash + 1);
         let mut counts: BTreeMap<&[u8], (usize, usize)> = BTreeMap::new();
         for file in shown {
-            let end = path(file)[depth..].find_byte(b'/').map_or(depth, |slash| depth + slash + 1);
+            let end = path(file)[depth..]
+                .find_byte(b'/')
+                .map_or(depth, |slash| depth + slash + 1);
             let (files, lines) = counts.entry(&path(file)[..end]).or_default();
             (*files, *lines) = (*files + 1, *lines + file.1.len());
         }
@@ -214,7 +273,11 @@ impl Matches {
         counts.sort_by_key(|&(_, (_, lines))| std::cmp::Reverse(lines));
         counts
             .into_iter()
-            .map(|(path, (files, lines))| Row::Folder { path: Box::new(path.into()), files, lines })
+            .map(|(path, (files, lines))| Row::Folder {
+                path: Box::new(path.into()),
+                files,
+                lines,
+            })
             .collect()
     }
 }

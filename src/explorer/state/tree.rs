@@ -7,7 +7,9 @@ use foldhash::quality::FixedState;
 
 use super::Spot;
 use super::cursor::Cursor;
-use crate::engine::{FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket, contains_smart_case};
+use crate::engine::{
+    FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket, contains_smart_case,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
@@ -52,9 +54,19 @@ pub struct Tree {
 
 impl Tree {
     /// Each root is a label, and the relation that its branch follows.
-    pub fn new(title: String, roots: &[(String, Relation)], target: &Target, spot: &Spot, generation: u64) -> Tree {
+    pub fn new(
+        title: String,
+        roots: &[(String, Relation)],
+        target: &Target,
+        spot: &Spot,
+        generation: u64,
+    ) -> Tree {
         let root = |(label, relation): &(String, Relation)| {
-            let identity = if *relation == Relation::Includers { spot.place.path.to_string() } else { String::new() };
+            let identity = if *relation == Relation::Includers {
+                spot.place.path.to_string()
+            } else {
+                String::new()
+            };
             Node {
                 depth: 0,
                 label: label.clone(),
@@ -79,7 +91,11 @@ impl Tree {
     }
 
     pub fn shown(&self) -> (&[Node], &Cursor) {
-        self.held.as_ref().map_or((&self.nodes, &self.cursor), |(nodes, cursor)| (nodes, cursor))
+        self.held
+            .as_ref()
+            .map_or((&self.nodes, &self.cursor), |(nodes, cursor)| {
+                (nodes, cursor)
+            })
     }
 
     pub fn selected(&self) -> Option<&Node> {
@@ -99,11 +115,18 @@ impl Tree {
             .enumerate()
             .find(|(_, node)| node.branch == Branch::Loading)
             .filter(|_| self.loading.is_none())?;
-        Some((index, Question::Follow { relation: node.relation, target: node.target.clone() }))
+        Some((
+            index,
+            Question::Follow {
+                relation: node.relation,
+                target: node.target.clone(),
+            },
+        ))
     }
 
     pub fn reload(&mut self) {
-        self.held.get_or_insert_with(|| (self.nodes.clone(), self.cursor));
+        self.held
+            .get_or_insert_with(|| (self.nodes.clone(), self.cursor));
         self.loading = None;
         self.nodes.retain(|node| node.depth == 0);
         self.nodes
@@ -117,16 +140,22 @@ impl Tree {
     pub fn forget_branches(&mut self) {
         self.reload();
         self.nodes.shrink_to_fit();
-        self.held.iter_mut().for_each(|(nodes, _)| *nodes = Vec::new());
+        self.held
+            .iter_mut()
+            .for_each(|(nodes, _)| *nodes = Vec::new());
     }
 
     /// Once no branch is waiting, selects the node that was selected, or else its row.
     fn end_reload(&mut self) {
         let is_done = self.next_question().is_none();
         if let Some((old, cursor)) = self.held.take_if(|_| is_done) {
-            let same = old.get(cursor.row).and_then(|old| self.nodes.iter().position(|node| node.trail == old.trail));
+            let same = old
+                .get(cursor.row)
+                .and_then(|old| self.nodes.iter().position(|node| node.trail == old.trail));
             self.cursor = cursor;
-            self.cursor.row = same.unwrap_or(cursor.row).min(self.nodes.len().saturating_sub(1));
+            self.cursor.row = same
+                .unwrap_or(cursor.row)
+                .min(self.nodes.len().saturating_sub(1));
         }
     }
 
@@ -140,22 +169,39 @@ impl Tree {
     }
 
     pub fn parent(&self, index: usize) -> Option<usize> {
-        self.nodes[..index].iter().rposition(|node| node.depth < self.nodes[index].depth)
+        self.nodes[..index]
+            .iter()
+            .rposition(|node| node.depth < self.nodes[index].depth)
     }
 
     pub fn finish(&mut self, summary: &Summary) {
-        let Some((_, index, files)) = self.loading.take() else { return };
-        if let Some(subject) = summary.subject.as_ref().filter(|_| self.nodes[index].depth == 0) {
+        let Some((_, index, files)) = self.loading.take() else {
+            return;
+        };
+        if let Some(subject) = summary
+            .subject
+            .as_ref()
+            .filter(|_| self.nodes[index].depth == 0)
+        {
             self.nodes[index].identity.clone_from(subject);
         }
         let ancestors: Vec<&str> = std::iter::successors(Some(index), |&index| self.parent(index))
             .map(|index| &*self.nodes[index].identity)
             .collect();
-        let mut children: Vec<Node> =
-            files.iter().flat_map(|file| file.hits.iter().map(|hit| child(&self.nodes[index], file, hit))).collect();
+        let mut children: Vec<Node> = files
+            .iter()
+            .flat_map(|file| {
+                file.hits
+                    .iter()
+                    .map(|hit| child(&self.nodes[index], file, hit))
+            })
+            .collect();
         let mut namesakes: HashMap<String, usize> = HashMap::new();
         for child in &mut children {
-            let count = namesakes.entry(child.identity.clone()).and_modify(|count| *count += 1).or_default();
+            let count = namesakes
+                .entry(child.identity.clone())
+                .and_modify(|count| *count += 1)
+                .or_default();
             child.trail = FixedState::default().hash_one((child.trail, &child.identity, count));
             child.branch = match () {
                 () if ancestors.contains(&&*child.identity) => Branch::Cycle,
@@ -163,8 +209,16 @@ impl Tree {
                 () => Branch::Closed,
             };
         }
-        self.nodes[index].branch = if children.is_empty() { Branch::Leaf } else { Branch::Open };
-        self.cursor.row += if self.cursor.row > index { children.len() } else { 0 };
+        self.nodes[index].branch = if children.is_empty() {
+            Branch::Leaf
+        } else {
+            Branch::Open
+        };
+        self.cursor.row += if self.cursor.row > index {
+            children.len()
+        } else {
+            0
+        };
         self.nodes.splice(index + 1..index + 1, children);
         self.end_reload();
     }
@@ -176,15 +230,24 @@ impl Tree {
         let has_text = |&row: &usize| {
             let node = &self.nodes[row];
             contains_smart_case(node.label.as_bytes(), text)
-                || node.spot.as_ref().is_some_and(|spot| node.depth > 0 && contains_smart_case(&spot.place.path, text))
+                || node.spot.as_ref().is_some_and(|spot| {
+                    node.depth > 0 && contains_smart_case(&spot.place.path, text)
+                })
         };
-        let mut rows = (0..count).map(|step| (from + if is_forward { step } else { count - step }) % count);
-        rows.find(has_text).inspect(|&row| self.cursor.row = row).is_some()
+        let mut rows =
+            (0..count).map(|step| (from + if is_forward { step } else { count - step }) % count);
+        rows.find(has_text)
+            .inspect(|&row| self.cursor.row = row)
+            .is_some()
     }
 
     /// Opens every branch that is closed.
     pub fn open_level(&mut self) {
-        for node in self.nodes.iter_mut().filter(|node| node.branch == Branch::Closed) {
+        for node in self
+            .nodes
+            .iter_mut()
+            .filter(|node| node.branch == Branch::Closed)
+        {
             node.branch = Branch::Loading;
             self.opened.insert(node.trail);
         }
@@ -193,16 +256,27 @@ impl Tree {
     /// Opens or closes the selected node, and says whether that changed anything.
     pub fn set_open(&mut self, is_open: bool) -> bool {
         let index = self.cursor.row;
-        let Some(node) = self.nodes.get_mut(index).filter(|_| self.held.is_none()) else { return false };
+        let Some(node) = self.nodes.get_mut(index).filter(|_| self.held.is_none()) else {
+            return false;
+        };
         node.branch = match (node.branch, is_open) {
             (Branch::Closed, true) => Branch::Loading,
             (Branch::Open | Branch::Loading, false) => Branch::Closed,
             _ => return false,
         };
         let (depth, trail) = (node.depth, node.trail);
-        _ = if is_open { self.opened.insert(trail) } else { self.opened.remove(&trail) };
-        let below = self.nodes[index + 1..].iter().take_while(|node| node.depth > depth).count();
-        self.nodes.drain(index + 1..index + 1 + below).for_each(|node| _ = self.opened.remove(&node.trail));
+        _ = if is_open {
+            self.opened.insert(trail)
+        } else {
+            self.opened.remove(&trail)
+        };
+        let below = self.nodes[index + 1..]
+            .iter()
+            .take_while(|node| node.depth > depth)
+            .count();
+        self.nodes
+            .drain(index + 1..index + 1 + below)
+            .for_each(|node| _ = self.opened.remove(&node.trail));
         self.loading = None;
         true
     }
@@ -210,9 +284,16 @@ impl Tree {
 
 /// A method's name with its class's. Namespaces, which by habit are not in mixed case, are left out.
 fn with_class(function: &str, qualified: Option<&str>) -> String {
-    let owner =
-        qualified.and_then(|qualified| qualified.strip_suffix(function)?.strip_suffix("::")?.rsplit("::").next());
-    match owner.filter(|owner| owner.contains(char::is_uppercase) && owner.contains(char::is_lowercase)) {
+    let owner = qualified.and_then(|qualified| {
+        qualified
+            .strip_suffix(function)?
+            .strip_suffix("::")?
+            .rsplit("::")
+            .next()
+    });
+    match owner
+        .filter(|owner| owner.contains(char::is_uppercase) && owner.contains(char::is_lowercase))
+    {
         Some(class) => format!("{class}::{function}"),
         None => function.to_owned(),
     }
@@ -220,24 +301,43 @@ fn with_class(function: &str, qualified: Option<&str>) -> String {
 
 fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
     let (place, meaning) = (file.place(hit), hit.meaning.as_deref());
-    let (name, container) =
-        (hit.name.as_deref().unwrap_or_default(), meaning.and_then(|meaning| meaning.container.as_deref()));
-    let qualified = container.map_or_else(|| name.to_owned(), |container| format!("{container}::{name}"));
+    let (name, container) = (
+        hit.name.as_deref().unwrap_or_default(),
+        meaning.and_then(|meaning| meaning.container.as_deref()),
+    );
+    let qualified = container.map_or_else(
+        || name.to_owned(),
+        |container| format!("{container}::{name}"),
+    );
     let (label, identity, target) = match parent.relation {
         Relation::Callers => (
             meaning
                 .and_then(|meaning| meaning.scope.as_deref())
-                .map_or_else(|| "(outside functions)".to_owned(), |function| with_class(function, container)),
+                .map_or_else(
+                    || "(outside functions)".to_owned(),
+                    |function| with_class(function, container),
+                ),
             container.map_or_else(|| format!("{}:{}", file.path, hit.line), str::to_owned),
             Target::Around(place),
         ),
         Relation::Callees => {
-            let callee = hit.leads_to.as_ref().map_or(place, |lead| lead.place.clone());
-            (name.to_owned(), hit.leads_to.as_ref().map_or(qualified, |lead| lead.name.clone()), Target::Place(callee))
+            let callee = hit
+                .leads_to
+                .as_ref()
+                .map_or(place, |lead| lead.place.clone());
+            (
+                name.to_owned(),
+                hit.leads_to
+                    .as_ref()
+                    .map_or(qualified, |lead| lead.name.clone()),
+                Target::Place(callee),
+            )
         }
-        Relation::Includers => {
-            (file.path.to_string(), file.path.to_string(), Target::Place(Place { line: 1, ..place }))
-        }
+        Relation::Includers => (
+            file.path.to_string(),
+            file.path.to_string(),
+            Target::Place(Place { line: 1, ..place }),
+        ),
         _ => (name.to_owned(), qualified, Target::Place(place)),
     };
     Node {

@@ -20,7 +20,9 @@ impl State {
             Command::First => self.step(pane, isize::MIN),
             Command::Last => self.step(pane, isize::MAX),
             Command::Left | Command::Right => self.sideways(command == Command::Right),
-            Command::NextPane | Command::PreviousPane => self.change_pane(command == Command::NextPane),
+            Command::NextPane | Command::PreviousPane => {
+                self.change_pane(command == Command::NextPane)
+            }
             Command::NextHit | Command::PreviousHit => self.next_hit(command == Command::NextHit),
             Command::Back | Command::Forward => self.travel(command == Command::Forward),
             Command::Accept => self.accept(),
@@ -39,9 +41,13 @@ impl State {
             Command::History => self.overlay = Some(Overlay::input(Purpose::History, "")),
             Command::Find => self.start_finding(),
             Command::Reach => {
-                self.overlay = self.subject().map(|(target, name, _)| Overlay::input(Purpose::Reach(target, name), ""))
+                self.overlay = self
+                    .subject()
+                    .map(|(target, name, _)| Overlay::input(Purpose::Reach(target, name), ""))
             }
-            Command::Prefer => self.overlay = Some(Overlay::input(Purpose::Prefer, &self.folder_to_prefer())),
+            Command::Prefer => {
+                self.overlay = Some(Overlay::input(Purpose::Prefer, &self.folder_to_prefer()))
+            }
             Command::Symbols | Command::Places => self.new_prompt("", 0, false),
             Command::Files => self.new_prompt("", 0, true),
             Command::Text => self.new_prompt("\"\"", 1, false),
@@ -63,15 +69,21 @@ impl State {
             Command::Includes => self.with_selection(|state, Spot { place, .. }| {
                 state.open_matches(
                     format!("Includes of {}", place.path),
-                    Question::Follow { relation: Relation::Includes, target: Target::Place(place) },
+                    Question::Follow {
+                        relation: Relation::Includes,
+                        target: Target::Place(place),
+                    },
                 )
             }),
             Command::Unused => self.with_selection(|state, Spot { place, .. }| {
-                state.open_matches(format!("Unreferenced in {}", place.path), Question::Unused(place.path))
+                state.open_matches(
+                    format!("Unreferenced in {}", place.path),
+                    Question::Unused(place.path),
+                )
             }),
-            Command::Companion => {
-                self.with_selection(|state, spot| state.wait_for(Request::Companion(spot.place.path), None))
-            }
+            Command::Companion => self.with_selection(|state, spot| {
+                state.wait_for(Request::Companion(spot.place.path), None)
+            }),
             Command::Expand => self.with_selection(|state, spot| state.expand(spot, 1)),
 
             Command::Zoom => self.is_zoomed = !self.is_zoomed,
@@ -79,37 +91,57 @@ impl State {
             Command::Mouse => {
                 self.has_mouse = !self.has_mouse;
                 self.effects.push(Effect::Mouse(self.has_mouse));
-                self.say(if self.has_mouse { "the mouse is on" } else { "the mouse is off" });
+                self.say(if self.has_mouse {
+                    "the mouse is on"
+                } else {
+                    "the mouse is off"
+                });
             }
             Command::HideTests => self.hide(self.sifting.hidden ^ Provenance::TEST),
             Command::HideGenerated => self.hide(self.sifting.hidden ^ Provenance::GENERATED),
             Command::ShowHidden => {
                 self.hide(Provenance::empty());
-                self.rearrange(|matches| (matches.narrowing, matches.dropped, matches.folder) = Default::default());
+                self.rearrange(|matches| {
+                    (matches.narrowing, matches.dropped, matches.folder) = Default::default()
+                });
             }
             Command::Context => {
-                self.sifting.context = CONTEXTS.into_iter().find(|&lines| lines > self.sifting.context).unwrap_or(0)
+                self.sifting.context = CONTEXTS
+                    .into_iter()
+                    .find(|&lines| lines > self.sifting.context)
+                    .unwrap_or(0)
             }
             Command::Fold => self.fold(),
-            Command::FoldAll if let Results::Tree(tree) = &mut self.view.results => tree.open_level(),
-            Command::Sort | Command::Folders | Command::Drop | Command::Mark if self.view.matches().is_none() => {
+            Command::FoldAll if let Results::Tree(tree) = &mut self.view.results => {
+                tree.open_level()
+            }
+            Command::Sort | Command::Folders | Command::Drop | Command::Mark
+                if self.view.matches().is_none() =>
+            {
                 self.say("that key works in a list of hits")
             }
-            Command::FoldAll => {
-                self.rearrange(|matches| (matches.folds_all, matches.folded) = (!matches.folds_all, Default::default()))
-            }
+            Command::FoldAll => self.rearrange(|matches| {
+                (matches.folds_all, matches.folded) = (!matches.folds_all, Default::default())
+            }),
             Command::Folders => self.rearrange(|matches| {
-                (matches.counts_folders, matches.cursor) = (!matches.counts_folders, Default::default())
+                (matches.counts_folders, matches.cursor) =
+                    (!matches.counts_folders, Default::default())
             }),
             Command::Sort => self.sort(),
             Command::Drop => self.rearrange(Matches::drop_file),
-            Command::Mark => self.view.matches_mut().into_iter().for_each(Matches::toggle_mark),
-            Command::NextFile | Command::PreviousFile => {
-                self.leap(command == Command::NextFile, |row| matches!(row, Row::File { .. }))
-            }
-            Command::NextSection | Command::PreviousSection => {
-                self.leap(command == Command::NextSection, |row| matches!(row, Row::Section { .. }))
-            }
+            Command::Mark => self
+                .view
+                .matches_mut()
+                .into_iter()
+                .for_each(Matches::toggle_mark),
+            Command::NextFile | Command::PreviousFile => self
+                .leap(command == Command::NextFile, |row| {
+                    matches!(row, Row::File { .. })
+                }),
+            Command::NextSection | Command::PreviousSection => self
+                .leap(command == Command::NextSection, |row| {
+                    matches!(row, Row::Section { .. })
+                }),
         }
     }
 
@@ -118,10 +150,13 @@ impl State {
         let is_previewed = self.view.active() == Focus::Choices
             && self.view.preview.has_arrived
             && self.view.followed == self.view.selection();
-        let exact = self
-            .view
-            .selection()
-            .and_then(|spot| if is_previewed { self.view.preview.wanted_as_found() } else { Some(spot) });
+        let exact = self.view.selection().and_then(|spot| {
+            if is_previewed {
+                self.view.preview.wanted_as_found()
+            } else {
+                Some(spot)
+            }
+        });
         match exact {
             Some(spot) => act(self, spot),
             None => self.say("nothing is selected"),
@@ -145,11 +180,16 @@ impl State {
 
     fn hide(&mut self, hidden: Provenance) {
         self.sifting.hidden = hidden;
-        self.view.choices.iter_mut().for_each(|choices| choices.ticket = None);
+        self.view
+            .choices
+            .iter_mut()
+            .for_each(|choices| choices.ticket = None);
     }
 
     fn sort(&mut self) {
-        let Some(matches) = self.view.matches_mut() else { return };
+        let Some(matches) = self.view.matches_mut() else {
+            return;
+        };
         let is_search = matches!(matches.question, Question::Search { .. });
         matches.order = match matches.order {
             Order::Relevance => Order::Path,
@@ -180,7 +220,8 @@ impl State {
             }
             _ => false,
         };
-        self.effects.extend(was_running.then_some(Effect::Cancel(Slot::Hits)));
+        self.effects
+            .extend(was_running.then_some(Effect::Cancel(Slot::Hits)));
         was_running
     }
 
@@ -234,7 +275,11 @@ impl State {
                 .collect(),
             Results::None => Vec::new(),
         };
-        if files.is_empty() { self.say("there are no hits") } else { self.effects.push(Effect::EditAll(files)) }
+        if files.is_empty() {
+            self.say("there are no hits")
+        } else {
+            self.effects.push(Effect::EditAll(files))
+        }
     }
 
     fn copy(&mut self, Spot { place, .. }: Spot) {
@@ -256,7 +301,11 @@ impl State {
         let existing = self.memory.bookmarks.iter().find(is_same).cloned();
         self.say(format!(
             "{} {}:{}",
-            if existing.is_some() { "removed the bookmark at" } else { "bookmarked" },
+            if existing.is_some() {
+                "removed the bookmark at"
+            } else {
+                "bookmarked"
+            },
             place.path,
             place.line
         ));
@@ -264,12 +313,19 @@ impl State {
     }
 
     pub(super) fn expand(&mut self, spot: Spot, levels: usize) {
-        self.wait_for(Request::Expand(spot.place.clone(), levels), Some((spot, levels)));
+        self.wait_for(
+            Request::Expand(spot.place.clone(), levels),
+            Some((spot, levels)),
+        );
     }
 
     /// The folder in force, or else the one that sets the selected file apart from its twins, such as `arch/x86`.
     fn folder_to_prefer(&self) -> String {
-        let path = self.view.selection().map(|spot| spot.place.path.to_string()).unwrap_or_default();
+        let path = self
+            .view
+            .selection()
+            .map(|spot| spot.place.path.to_string())
+            .unwrap_or_default();
         let folders: Vec<&str> = path
             .rsplit_once('/')
             .map_or("", |(folder, _)| folder)
@@ -281,7 +337,9 @@ impl State {
 
     fn start_finding(&mut self) {
         match (self.view.focus, &self.view.results) {
-            (Focus::Preview, _) => self.overlay = Some(Overlay::input(Purpose::Find(self.view.preview.cursor), "")),
+            (Focus::Preview, _) => {
+                self.overlay = Some(Overlay::input(Purpose::Find(self.view.preview.cursor), ""))
+            }
             (Focus::Results, Results::Matches(matches)) => {
                 self.overlay = Some(Overlay::input(Purpose::Narrow, &matches.narrowing))
             }

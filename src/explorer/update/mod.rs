@@ -35,7 +35,9 @@ impl State {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
         match event {
             Event::Start(start) => self.start(start),
-            Event::Input(input::Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key.into()),
+            Event::Input(input::Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                self.press(key.into())
+            }
             Event::Input(input::Event::Paste(text)) => self.paste(&text),
             Event::Input(input::Event::Mouse(mouse)) => self.point(mouse),
             Event::Reply(ticket, reply) => self.receive(ticket, reply),
@@ -58,7 +60,8 @@ impl State {
     /// Gives up the search for the list's lines, and any jump.
     fn cancel(&mut self) {
         self.jump = None;
-        self.effects.extend([Effect::Cancel(Slot::Hits), Effect::Cancel(Slot::Lookup)]);
+        self.effects
+            .extend([Effect::Cancel(Slot::Hits), Effect::Cancel(Slot::Lookup)]);
     }
 
     fn remember(&mut self, change: Change) {
@@ -69,7 +72,9 @@ impl State {
     fn press(&mut self, key: Key) {
         let command = self.keymap.command(key, self.view.context());
         if matches!(command, Some(Command::Interrupt | Command::Escape))
-            || command == Some(Command::Quit) && self.early_keys.is_empty() && self.overlay.is_none()
+            || command == Some(Command::Quit)
+                && self.early_keys.is_empty()
+                && self.overlay.is_none()
         {
             self.early_keys.clear();
             self.handle(key);
@@ -87,11 +92,15 @@ impl State {
 
     fn take_keys(&mut self) {
         while let Some(&key) = self.early_keys.front() {
-            let command = self.keymap.command(key, self.view.context()).filter(|_| self.overlay.is_none());
+            let command = self
+                .keymap
+                .command(key, self.view.context())
+                .filter(|_| self.overlay.is_none());
             if command.is_some() || self.view.focus != Focus::Prompt {
                 self.settle();
             }
-            if self.jump.is_some() || command.is_some_and(|command| self.is_too_early_for(command)) {
+            if self.jump.is_some() || command.is_some_and(|command| self.is_too_early_for(command))
+            {
                 return;
             }
             self.early_keys.pop_front();
@@ -102,25 +111,35 @@ impl State {
     /// Whether a command would act on a list or a file that is about to be replaced. Quick typists get what they would
     /// have got by waiting.
     fn is_too_early_for(&self, command: Command) -> bool {
-        use Command::{Back, Files, Help, History, Message, Palette, Quit, Redraw, Suspend, Symbols, Text};
+        use Command::{
+            Back, Files, Help, History, Message, Palette, Quit, Redraw, Suspend, Symbols, Text,
+        };
         let view = &self.view;
         let is_waiting = match view.active() {
             Focus::Choices => {
-                view.choices
-                    .as_ref()
-                    .is_some_and(|choices| !choices.is_current || !choices.is_complete && !choices.is_held)
-                    || view.preview.is_loading()
+                view.choices.as_ref().is_some_and(|choices| {
+                    !choices.is_current || !choices.is_complete && !choices.is_held
+                }) || view.preview.is_loading()
             }
             Focus::Preview => view.preview.is_loading(),
             _ if let Results::Tree(tree) = &view.results => tree.is_reloading(),
-            _ => view
-                .matches()
-                .is_some_and(|matches| matches.is_outdated || matches.groups.is_empty() && matches.progress.is_some()),
+            _ => view.matches().is_some_and(|matches| {
+                matches.is_outdated || matches.groups.is_empty() && matches.progress.is_some()
+            }),
         };
         is_waiting
             && !matches!(
                 command,
-                Back | Files | Help | History | Message | Palette | Quit | Redraw | Suspend | Symbols | Text
+                Back | Files
+                    | Help
+                    | History
+                    | Message
+                    | Palette
+                    | Quit
+                    | Redraw
+                    | Suspend
+                    | Symbols
+                    | Text
             )
     }
 

@@ -17,13 +17,19 @@ impl State {
         match (pane, &mut view.choices, &mut view.results) {
             (Focus::Choices, Some(choices), _) => {
                 choices.cursor.step(by, choices.items.len());
-                (choices.is_held, view.listed) = (true, view.listed.take().map(|(symbol, _)| (symbol, usize::MAX)));
+                (choices.is_held, view.listed) = (
+                    true,
+                    view.listed.take().map(|(symbol, _)| (symbol, usize::MAX)),
+                );
             }
             (Focus::Results, _, Results::Matches(matches)) => matches.step(by),
             (Focus::Results, _, Results::Tree(tree)) => tree.cursor.step(by, tree.nodes.len()),
-            (Focus::Preview, ..) => {
-                view.preview.cursor.step(by, view.preview.shown().map_or(0, |document| document.line_count() as usize))
-            }
+            (Focus::Preview, ..) => view.preview.cursor.step(
+                by,
+                view.preview
+                    .shown()
+                    .map_or(0, |document| document.line_count() as usize),
+            ),
             _ => {}
         }
     }
@@ -50,12 +56,19 @@ impl State {
             (Focus::Results, !matches!(view.results, Results::None)),
             (Focus::Preview, view.preview.wanted.is_some()),
         ];
-        present.into_iter().filter(|&(pane, is_there)| is_there || pane == view.focus).map(|(pane, _)| pane).collect()
+        present
+            .into_iter()
+            .filter(|&(pane, is_there)| is_there || pane == view.focus)
+            .map(|(pane, _)| pane)
+            .collect()
     }
 
     pub(super) fn change_pane(&mut self, is_forward: bool) {
         let panes = self.panes();
-        let position = panes.iter().position(|&pane| pane == self.view.focus).unwrap_or(0);
+        let position = panes
+            .iter()
+            .position(|&pane| pane == self.view.focus)
+            .unwrap_or(0);
         self.focus(panes[(position + if is_forward { 1 } else { panes.len() - 1 }) % panes.len()]);
     }
 
@@ -63,14 +76,21 @@ impl State {
         if self.view.focus == Focus::Prompt {
             self.remember_query();
         }
-        self.view.choices.iter_mut().for_each(|choices| choices.is_held |= pane != Focus::Prompt);
+        self.view
+            .choices
+            .iter_mut()
+            .for_each(|choices| choices.is_held |= pane != Focus::Prompt);
         self.view.focus = pane;
     }
 
     /// One step towards the prompt.
     pub(super) fn step_out(&mut self) {
         let has_results = !matches!(self.view.results, Results::None);
-        self.view.focus = if self.view.focus == Focus::Preview && has_results { Focus::Results } else { Focus::Prompt };
+        self.view.focus = if self.view.focus == Focus::Preview && has_results {
+            Focus::Results
+        } else {
+            Focus::Prompt
+        };
         if self.view.focus == Focus::Prompt && !has_results && self.view.choices.is_none() {
             self.new_prompt("", 0, false);
         }
@@ -78,17 +98,27 @@ impl State {
 
     pub(super) fn accept(&mut self) {
         match self.view.active() {
-            Focus::Choices => match self.view.choices.as_ref().and_then(|choices| choices.selected()) {
+            Focus::Choices => match self
+                .view
+                .choices
+                .as_ref()
+                .and_then(|choices| choices.selected())
+            {
                 Some(Choice::Query(query, _)) => {
                     self.view.focus = Focus::Prompt;
                     self.set_prompt(&query.clone());
                 }
                 Some(Choice::Symbol(_)) => self.focus(Focus::Results),
-                Some(other) => other.spot().into_iter().for_each(|spot| self.visit(spot, Results::None)),
+                Some(other) => other
+                    .spot()
+                    .into_iter()
+                    .for_each(|spot| self.visit(spot, Results::None)),
                 None => {}
             },
             Focus::Preview => self.jump_to(Relation::Definitions, true),
-            _ if self.view.focus == Focus::Prompt && !matches!(self.view.results, Results::None) => {
+            _ if self.view.focus == Focus::Prompt
+                && !matches!(self.view.results, Results::None) =>
+            {
                 self.focus(Focus::Results)
             }
             _ => self.accept_row(),
@@ -100,7 +130,9 @@ impl State {
             match matches.selected_row().cloned() {
                 Some(Row::More { group, .. }) => {
                     matches.select(matches.cursor.row);
-                    matches.expanded.insert(matches.groups[group].file.path.clone());
+                    matches
+                        .expanded
+                        .insert(matches.groups[group].file.path.clone());
                     return matches.sifted = None;
                 }
                 Some(Row::Folder { path, .. }) => {
@@ -141,8 +173,11 @@ impl State {
             (Focus::Results, Results::Tree(tree)) if !tree.nodes.is_empty() => {
                 let row = tree.cursor.row;
                 if !tree.set_open(is_right) {
-                    tree.cursor.row =
-                        if is_right { (row + 1).min(tree.nodes.len() - 1) } else { tree.parent(row).unwrap_or(row) };
+                    tree.cursor.row = if is_right {
+                        (row + 1).min(tree.nodes.len() - 1)
+                    } else {
+                        tree.parent(row).unwrap_or(row)
+                    };
                 }
             }
             _ => {}
@@ -160,7 +195,11 @@ impl State {
         }
         self.view.focus = Focus::Results;
         self.step(Focus::Results, if is_forward { 1 } else { -1 });
-        if self.view.matches().is_some_and(|matches| matches!(matches.selected_row(), Some(Row::More { .. }))) {
+        if self
+            .view
+            .matches()
+            .is_some_and(|matches| matches!(matches.selected_row(), Some(Row::More { .. })))
+        {
             self.accept_row();
         }
         self.view.followed = None;
@@ -170,21 +209,40 @@ impl State {
 
     pub(super) fn point(&mut self, mouse: MouseEvent) {
         let (layout, position) = (Layout::of(self), Position::new(mouse.column, mouse.row));
-        let panes =
-            [(Focus::Choices, layout.choices), (Focus::Results, layout.results), (Focus::Preview, layout.preview)];
-        let under = panes.into_iter().find(|(_, pane)| pane.outer.contains(position));
+        let panes = [
+            (Focus::Choices, layout.choices),
+            (Focus::Results, layout.results),
+            (Focus::Preview, layout.preview),
+        ];
+        let under = panes
+            .into_iter()
+            .find(|(_, pane)| pane.outer.contains(position));
         match (mouse.kind, under) {
             _ if !self.has_mouse => {}
-            (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, _) if self.overlay.is_some() => {
-                self.scroll_overlay(if mouse.kind == MouseEventKind::ScrollUp { -WHEEL_ROWS } else { WHEEL_ROWS })
+            (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, _)
+                if self.overlay.is_some() =>
+            {
+                self.scroll_overlay(if mouse.kind == MouseEventKind::ScrollUp {
+                    -WHEEL_ROWS
+                } else {
+                    WHEEL_ROWS
+                })
             }
             (MouseEventKind::Down(_), _) if self.overlay.is_some() => self.overlay = None,
             (_, Some((Focus::Results, _))) if matches!(&self.view.results, Results::Tree(tree) if tree.is_reloading()) =>
                 {}
             (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, Some((pane, _))) => {
-                let by = if mouse.kind == MouseEventKind::ScrollUp { -WHEEL_ROWS } else { WHEEL_ROWS };
-                self.view.preview.cursor.top =
-                    self.view.preview.cursor.top.saturating_add_signed(if pane == Focus::Preview { by } else { 0 });
+                let by = if mouse.kind == MouseEventKind::ScrollUp {
+                    -WHEEL_ROWS
+                } else {
+                    WHEEL_ROWS
+                };
+                self.view.preview.cursor.top = self
+                    .view
+                    .preview
+                    .cursor
+                    .top
+                    .saturating_add_signed(if pane == Focus::Preview { by } else { 0 });
                 self.step(pane, by);
             }
             (MouseEventKind::Down(MouseButton::Left), Some((focus, pane))) => {
@@ -214,13 +272,20 @@ impl State {
             _ => self.view.preview.cursor,
         };
         self.step(pane, (cursor.top + row) as isize - cursor.row as isize);
-        if let Some(document) = &self.view.preview.shown().filter(|_| pane == Focus::Preview).cloned() {
+        if let Some(document) = &self
+            .view
+            .preview
+            .shown()
+            .filter(|_| pane == Focus::Preview)
+            .cloned()
+        {
             let (mut left, line) = (
                 usize::from(column).saturating_sub(gutter_width(self, document)),
                 document.line(self.view.preview.line()),
             );
             let mut glyphs = glyphs(line.of(document.text()), self.settings.tab_width.into());
-            let clicked = glyphs.find(|&(.., width)| left.checked_sub(width).map(|rest| left = rest).is_none());
+            let clicked = glyphs
+                .find(|&(.., width)| left.checked_sub(width).map(|rest| left = rest).is_none());
             self.view.preview.column = clicked.map_or(line.len(), |(offset, ..)| offset) as u32;
         }
     }

@@ -9,7 +9,14 @@ use crate::user::Change;
 impl State {
     pub(super) fn press_in_overlay(&mut self, key: Key) {
         let is_input = matches!(self.overlay, Some(Overlay::Input { .. }));
-        let command = self.keymap.command(key, if is_input { Context::Prompt } else { Context::Lists });
+        let command = self.keymap.command(
+            key,
+            if is_input {
+                Context::Prompt
+            } else {
+                Context::Lists
+            },
+        );
         let page = self.area.height.saturating_sub(4).max(1) as isize;
         match (command, &mut self.overlay) {
             (Some(Command::Down | Command::History), _) => self.scroll_overlay(1),
@@ -21,20 +28,30 @@ impl State {
             (Some(command @ (Command::Redraw | Command::Suspend)), _) => self.run(command),
             (
                 Some(Command::Expand | Command::Accept),
-                Some(Overlay::Expansion { spot, levels, has_more: true, .. }),
+                Some(Overlay::Expansion {
+                    spot,
+                    levels,
+                    has_more: true,
+                    ..
+                }),
             ) => {
                 let (spot, levels) = (spot.clone(), *levels + 1);
                 self.expand(spot, levels);
             }
             (Some(Command::Expand), Some(Overlay::Expansion { .. })) => {}
             (Some(Command::Accept), Some(Overlay::Input { .. })) => self.accept_input(),
-            (Some(Command::Escape | Command::Interrupt | Command::Back), Some(Overlay::Input { input, .. })) => {
+            (
+                Some(Command::Escape | Command::Interrupt | Command::Back),
+                Some(Overlay::Input { input, .. }),
+            ) => {
                 input.reset();
                 self.overlay_changed();
                 self.overlay = None;
             }
             (_, Some(Overlay::Input { input, cursor, .. })) => match key.edit() {
-                Some(tui_input::InputRequest::DeletePrevChar) if input.value().is_empty() => self.overlay = None,
+                Some(tui_input::InputRequest::DeletePrevChar) if input.value().is_empty() => {
+                    self.overlay = None
+                }
                 Some(edit) => {
                     *cursor = Default::default();
                     input.handle(edit);
@@ -48,19 +65,32 @@ impl State {
 
     pub(super) fn scroll_overlay(&mut self, by: isize) {
         let (overflow, picks) = match &self.overlay {
-            Some(Overlay::Input { purpose, input, .. }) => (0, self.picks(purpose, input.value()).len()),
+            Some(Overlay::Input { purpose, input, .. }) => {
+                (0, self.picks(purpose, input.value()).len())
+            }
             _ => (overlay_overflow(self), 0),
         };
         match &mut self.overlay {
             Some(Overlay::Help { top } | Overlay::Expansion { top, .. }) => {
                 *top = top.saturating_add_signed(by).min(overflow)
             }
-            Some(Overlay::Input { purpose: Purpose::Narrow, .. }) => self.step(Focus::Results, by),
-            Some(Overlay::Input { purpose: Purpose::Seek(from), input, .. }) => {
+            Some(Overlay::Input {
+                purpose: Purpose::Narrow,
+                ..
+            }) => self.step(Focus::Results, by),
+            Some(Overlay::Input {
+                purpose: Purpose::Seek(from),
+                input,
+                ..
+            }) => {
                 if let Results::Tree(tree) = &mut self.view.results {
                     tree.seek(
                         input.value(),
-                        if by < 0 { tree.cursor.row + tree.nodes.len() - 1 } else { tree.cursor.row + 1 },
+                        if by < 0 {
+                            tree.cursor.row + tree.nodes.len() - 1
+                        } else {
+                            tree.cursor.row + 1
+                        },
                         by > 0,
                     );
                     *from = tree.cursor.row;
@@ -74,7 +104,9 @@ impl State {
     /// Narrowing and finding act as one types.
     pub(super) fn overlay_changed(&mut self) {
         let height = self.code_height();
-        let Some(Overlay::Input { purpose, input, .. }) = &self.overlay else { return };
+        let Some(Overlay::Input { purpose, input, .. }) = &self.overlay else {
+            return;
+        };
         match (purpose, &mut self.view.results) {
             (Purpose::Seek(from), Results::Tree(tree)) => _ = tree.seek(input.value(), *from, true),
             (Purpose::Narrow, Results::Matches(matches)) => {
@@ -90,9 +122,19 @@ impl State {
     }
 
     fn accept_input(&mut self) {
-        let Some(Overlay::Input { purpose, input, cursor }) = self.overlay.take() else { return };
+        let Some(Overlay::Input {
+            purpose,
+            input,
+            cursor,
+        }) = self.overlay.take()
+        else {
+            return;
+        };
         let (typed, height) = (input.value().trim(), self.code_height());
-        let picked = self.picks(&purpose, input.value()).into_iter().nth(cursor.row);
+        let picked = self
+            .picks(&purpose, input.value())
+            .into_iter()
+            .nth(cursor.row);
         match (purpose, typed.parse::<u32>()) {
             (Purpose::Palette, Ok(line)) if self.view.preview.shown().is_some() => {
                 self.view.preview.go_to(line, height);
@@ -108,14 +150,19 @@ impl State {
             }),
             (Purpose::Reach(from, name), _) if !typed.is_empty() => self.open_matches(
                 format!("From {name} to {typed}"),
-                Question::Reach { from, to: Target::Name(typed.to_owned()) },
+                Question::Reach {
+                    from,
+                    to: Target::Name(typed.to_owned()),
+                },
             ),
             (Purpose::Prefer, _) => {
                 self.prefer = Some(typed.to_owned()).filter(|folder| !folder.is_empty());
                 self.remember(Change::Prefer(self.prefer.clone()));
                 self.index.generation += 1;
             }
-            (Purpose::Find(_), _) if !typed.is_empty() && !self.view.preview.find(true, true, height) => {
+            (Purpose::Find(_), _)
+                if !typed.is_empty() && !self.view.preview.find(true, true, height) =>
+            {
                 self.say(format!("{typed} is not in this file"))
             }
             (Purpose::Seek(_), _) => {

@@ -2,9 +2,13 @@
 
 use tui_input::InputRequest;
 
-use crate::engine::{Bare, FIELDS, Place, Query, Question, has_search_term, is_source_name, place_of_frame};
+use crate::engine::{
+    Bare, FIELDS, Place, Query, Question, has_search_term, is_source_name, place_of_frame,
+};
 use crate::explorer::keymap::{Command, Key};
-use crate::explorer::state::{Choices, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View};
+use crate::explorer::state::{
+    Choices, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
+};
 use crate::user::Change;
 
 /// How many files, and hits in each, come with their meanings. The rest get theirs when they are scrolled to.
@@ -22,7 +26,9 @@ fn has_field(text: &str) -> bool {
     let is_field = |word: &str| {
         word.trim_start_matches(['(', '-'])
             .split_once(':')
-            .is_some_and(|(name, value)| !value.is_empty() && FIELDS.iter().any(|&(field, _)| field == name))
+            .is_some_and(|(name, value)| {
+                !value.is_empty() && FIELDS.iter().any(|&(field, _)| field == name)
+            })
     };
     text.split_whitespace().any(is_field)
 }
@@ -47,11 +53,16 @@ fn as_message(text: &str) -> String {
 fn pasted_place(text: &str) -> Option<Place> {
     let place = |word: &str| {
         Place::parse(word.trim_matches(['(', ')', ',', '"', '\'']).as_bytes()).filter(|place| {
-            place.path.iter().any(|byte| b"./".contains(byte)) && place.path.last().is_some_and(u8::is_ascii_alphabetic)
+            place.path.iter().any(|byte| b"./".contains(byte))
+                && place.path.last().is_some_and(u8::is_ascii_alphabetic)
         })
     };
     Some(text)
-        .filter(|text| !(has_field(text) || text.starts_with('"') || text.starts_with('/') && text.ends_with('/')))?
+        .filter(|text| {
+            !(has_field(text)
+                || text.starts_with('"')
+                || text.starts_with('/') && text.ends_with('/'))
+        })?
         .split_whitespace()
         .find_map(place)
 }
@@ -66,22 +77,39 @@ fn is_path(text: &str) -> bool {
 
 /// `./a.c`, `/src/a.c`, or a diff's `b/a.c`: a whole path, with a start that the checkout's paths lack.
 fn pasted_file(text: &str) -> Option<Place> {
-    let has_lead = ["/", "./", "../", "a/", "b/"].iter().any(|lead| text.starts_with(lead));
-    let is_file = text.rsplit('/').next().is_some_and(|name| name.contains('.') && is_source_name(name));
-    (has_lead && is_file && !text.contains([' ', ':', '"'])).then(|| Place { path: text.into(), line: 1, column: 0 })
+    let has_lead = ["/", "./", "../", "a/", "b/"]
+        .iter()
+        .any(|lead| text.starts_with(lead));
+    let is_file = text
+        .rsplit('/')
+        .next()
+        .is_some_and(|name| name.contains('.') && is_source_name(name));
+    (has_lead && is_file && !text.contains([' ', ':', '"'])).then(|| Place {
+        path: text.into(),
+        line: 1,
+        column: 0,
+    })
 }
 
 fn search(text: String) -> Reading {
-    Query::parse(&text, Bare::Text).map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Search(text, query))
+    Query::parse(&text, Bare::Text).map_or_else(
+        |error| Reading::Wrong(error.0),
+        |query| Reading::Search(text, query),
+    )
 }
 
 fn symbols(text: &str) -> Reading {
-    Query::parse(text, Bare::Symbol)
-        .map_or_else(|error| Reading::Wrong(error.0), |query| Reading::Offer(Offer::Symbols(query)))
+    Query::parse(text, Bare::Symbol).map_or_else(
+        |error| Reading::Wrong(error.0),
+        |query| Reading::Offer(Offer::Symbols(query)),
+    )
 }
 
 fn read(text: &str) -> Reading {
-    match (pasted_place(text).or_else(|| pasted_file(text)), place_of_frame(text).filter(|_| !has_field(text))) {
+    match (
+        pasted_place(text).or_else(|| pasted_file(text)),
+        place_of_frame(text).filter(|_| !has_field(text)),
+    ) {
         _ if text.is_empty() => Reading::Offer(Offer::Start),
         (Some(place), _) => Reading::Offer(Offer::Located(place)),
         (_, Some(function)) => symbols(function),
@@ -101,7 +129,12 @@ impl State {
                 .memory
                 .last_view
                 .as_ref()
-                .map(|view| (view.prompt.clone(), view.place.as_ref().map(Spot::of_stored)))
+                .map(|view| {
+                    (
+                        view.prompt.clone(),
+                        view.place.as_ref().map(Spot::of_stored),
+                    )
+                })
                 .unwrap_or_default(),
         };
         self.set_prompt(&prompt);
@@ -119,7 +152,11 @@ impl State {
 
     /// Leaves this view for a new one with the prompt in focus. The cursor goes `from_end` characters before the end.
     pub(super) fn new_prompt(&mut self, text: &str, from_end: usize, finds_files: bool) {
-        let view = View { finds_files, preview: self.view.preview.clone(), ..View::default() };
+        let view = View {
+            finds_files,
+            preview: self.view.preview.clone(),
+            ..View::default()
+        };
         self.go(view);
         self.set_prompt(text);
         self.view.problem = None;
@@ -130,7 +167,11 @@ impl State {
         if key.is_question_mark() && self.view.prompt.value().is_empty() {
             return self.run(Command::Help);
         }
-        if key.edit().and_then(|edit| self.view.prompt.handle(edit)).is_some_and(|change| change.value) {
+        if key
+            .edit()
+            .and_then(|edit| self.view.prompt.handle(edit))
+            .is_some_and(|change| change.value)
+        {
             self.read_prompt();
         }
     }
@@ -159,10 +200,16 @@ impl State {
         if self.view.focus != Focus::Prompt {
             self.new_prompt("", 0, false);
         }
-        let is_in_quotes =
-            self.view.prompt.value().chars().take(self.view.prompt.cursor()).filter(|&letter| letter == '"').count()
-                % 2
-                == 1;
+        let is_in_quotes = self
+            .view
+            .prompt
+            .value()
+            .chars()
+            .take(self.view.prompt.cursor())
+            .filter(|&letter| letter == '"')
+            .count()
+            % 2
+            == 1;
         let is_log_line = self.view.prompt.value().is_empty()
             && !self.view.finds_files
             && is_sentence(&text, 3)
@@ -179,14 +226,20 @@ impl State {
 
     fn read_prompt(&mut self) {
         let text = self.view.prompt.value().trim();
-        let reading = if self.view.finds_files { Reading::Offer(Offer::Files(text.to_owned())) } else { read(text) };
+        let reading = if self.view.finds_files {
+            Reading::Offer(Offer::Files(text.to_owned()))
+        } else {
+            read(text)
+        };
         self.apply(reading);
     }
 
     /// A pasted place whose file is not here may still be a message that the checkout printed.
     pub(super) fn try_as_message(&mut self) -> bool {
         let text = self.view.prompt.value().trim().to_owned();
-        is_sentence(&text, 3).then(|| self.apply(search(as_message(&text)))).is_some()
+        is_sentence(&text, 3)
+            .then(|| self.apply(search(as_message(&text))))
+            .is_some()
     }
 
     /// What looks like a path and fits no file may be a symbol, such as a Make target.
@@ -199,20 +252,22 @@ impl State {
         match reading {
             Reading::Wrong(problem) => self.view.problem = Some(problem),
             Reading::Offer(Offer::Start) => {
-                (self.view.choices, self.view.results) = (Some(Choices::at_start(&self.memory)), Results::None);
+                (self.view.choices, self.view.results) =
+                    (Some(Choices::at_start(&self.memory)), Results::None);
                 (self.view.preview, self.view.followed) = Default::default();
                 self.cancel();
             }
             Reading::Offer(offer) => {
-                let shown = self
-                    .view
-                    .choices
-                    .take()
-                    .filter(|old| std::mem::discriminant(&old.offer) == std::mem::discriminant(&offer));
+                let shown = self.view.choices.take().filter(|old| {
+                    std::mem::discriminant(&old.offer) == std::mem::discriminant(&offer)
+                });
                 if shown.is_none() {
                     self.view.results = Results::None;
                 }
-                self.view.choices = Some(Choices::new(offer, shown.map(|old| old.items).unwrap_or_default()));
+                self.view.choices = Some(Choices::new(
+                    offer,
+                    shown.map(|old| old.items).unwrap_or_default(),
+                ));
                 self.interrupt_results();
             }
             Reading::Search(text, query) => {
@@ -230,19 +285,32 @@ impl State {
             .and_then(|view| view.preview.shown())
             .map(|document| document.path().to_owned())
             .unwrap_or_default();
-        Matches::new(text, Question::Search { query, order: self.order, near, explained: EXPLAINED_AT_ONCE })
+        Matches::new(
+            text,
+            Question::Search {
+                query,
+                order: self.order,
+                near,
+                explained: EXPLAINED_AT_ONCE,
+            },
+        )
     }
 
     pub(super) fn replace_matches(&mut self, matches: Matches) {
-        self.view.results = Results::Matches(Box::new(match std::mem::take(&mut self.view.results) {
-            Results::Matches(old) => matches.replacing(*old),
-            _ => matches,
-        }));
+        self.view.results =
+            Results::Matches(Box::new(match std::mem::take(&mut self.view.results) {
+                Results::Matches(old) => matches.replacing(*old),
+                _ => matches,
+            }));
     }
 
     /// Frees the cores for the symbols. The search starts again if it is still wanted.
     fn interrupt_results(&mut self) {
-        if let Some(matches) = self.view.matches_mut().filter(|matches| matches.progress.is_some()) {
+        if let Some(matches) = self
+            .view
+            .matches_mut()
+            .filter(|matches| matches.progress.is_some())
+        {
             (matches.ticket, matches.is_outdated) = (None, true);
             self.cancel();
         }

@@ -7,7 +7,9 @@ const REACH: usize = 64;
 
 pub fn pair(text: &[u8], tokens: &mut [Token]) {
     if !pair_by_count(tokens) {
-        tokens.iter_mut().for_each(|token| token.partner = Token::UNPAIRED);
+        tokens
+            .iter_mut()
+            .for_each(|token| token.partner = Token::UNPAIRED);
         pair_by_layout(text, tokens);
     }
 }
@@ -47,31 +49,46 @@ fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
     let mut stack: Vec<Open> = Vec::new();
     let (mut line, mut head_at_margin, mut gap_start) = (0, true, 0);
     for index in 0..tokens.len() {
-        let Token { start, end, tag, .. } = tokens[index];
+        let Token {
+            start, end, tag, ..
+        } = tokens[index];
         let starts_line = index == 0 || text[gap_start..start as usize].contains(&b'\n');
         let at_margin = start == 0 || text[start as usize - 1] == b'\n';
         gap_start = end as usize;
         if starts_line {
             line += 1;
-            let continues_head = index > 0 && !matches!(tokens[index - 1].tag, b';' | b'{' | b'}' | b':');
+            let continues_head =
+                index > 0 && !matches!(tokens[index - 1].tag, b';' | b'{' | b'}' | b':');
             head_at_margin = at_margin || head_at_margin && continues_head && tag != b'{';
         }
         let nearest = |wanted: &dyn Fn(&Open) -> bool| {
             let floor = stack.len().saturating_sub(REACH);
-            stack[floor..].iter().rposition(wanted).map(|found| floor + found)
+            stack[floor..]
+                .iter()
+                .rposition(wanted)
+                .map(|found| floor + found)
         };
         let is_brace = |open: &Open| tokens[open.index].tag == b'{';
         let found = match tag {
             b'(' | b'[' | b'{' => {
-                stack.push(Open { index, at_margin: head_at_margin, line });
+                stack.push(Open {
+                    index,
+                    at_margin: head_at_margin,
+                    line,
+                });
                 None
             }
             b')' | b']' => nearest(&|open| is_brace(open) || tokens[open.index].tag == opener(tag))
                 .filter(|&found| !is_brace(&stack[found])),
-            b'}' if at_margin => nearest(&|open| is_brace(open) && open.at_margin).or_else(|| nearest(&is_brace)),
+            b'}' if at_margin => {
+                nearest(&|open| is_brace(open) && open.at_margin).or_else(|| nearest(&is_brace))
+            }
             b'}' => nearest(&is_brace).filter(|&found| {
                 let open = &stack[found];
-                !open.at_margin || open.line == line || !starts_line || !goes_on_indented(text, &tokens[index + 1..])
+                !open.at_margin
+                    || open.line == line
+                    || !starts_line
+                    || !goes_on_indented(text, &tokens[index + 1..])
             }),
             _ => None,
         };
@@ -84,7 +101,10 @@ fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
 
 /// Whether the next token at the margin is a closing brace, so that the block has not ended yet.
 fn goes_on_indented(text: &[u8], rest: &[Token]) -> bool {
-    let mut at_margin = rest.iter().take(4096).filter(|token| text[token.start as usize - 1] == b'\n');
+    let mut at_margin = rest
+        .iter()
+        .take(4096)
+        .filter(|token| text[token.start as usize - 1] == b'\n');
     at_margin
         .find(|token| token.tag != WORD || text.get(token.end as usize) != Some(&b':'))
         .is_some_and(|token| token.tag == b'}')

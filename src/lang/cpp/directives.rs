@@ -31,30 +31,63 @@ struct Group {
 }
 
 /// Adds macros, includes and arms to the outline, and returns the forks.
-pub fn read(text: &[u8], lexed: &Lexed, conventions: &Conventions, outline: &mut Outline) -> Vec<Fork> {
+pub fn read(
+    text: &[u8],
+    lexed: &Lexed,
+    conventions: &Conventions,
+    outline: &mut Outline,
+) -> Vec<Fork> {
     let mut open: Vec<Group> = Vec::new();
-    let mut forks = Forks { lexed, found: Vec::new(), is_rival: vec![false; lexed.directives.len() + 1] };
+    let mut forks = Forks {
+        lexed,
+        found: Vec::new(),
+        is_rival: vec![false; lexed.directives.len() + 1],
+    };
     for (index, directive) in lexed.directives.iter().enumerate() {
-        let tokens = Tokens { text, list: &lexed.tokens[directive.tokens.clone()] };
+        let tokens = Tokens {
+            text,
+            list: &lexed.tokens[directive.tokens.clone()],
+        };
         match tokens.word(1) {
             b"define" if tokens.tag(2) == WORD => define(tokens, directive, outline),
             b"include" | b"include_next" | b"import" if tokens.tag(2) == STRING => {
                 let Span { start, end } = tokens.at(2);
-                let (at, angled) = (Span { start: start + 1, end: end - 1 }, text[start as usize] == b'<');
-                outline.includes.push(Include { at, angled, conditional: false });
+                let (at, angled) = (
+                    Span {
+                        start: start + 1,
+                        end: end - 1,
+                    },
+                    text[start as usize] == b'<',
+                );
+                outline.includes.push(Include {
+                    at,
+                    angled,
+                    conditional: false,
+                });
             }
             b"if" | b"ifdef" | b"ifndef" => {
-                let parent = open.last().and_then(|group| group.arms.last()).map(|&(arm, _)| arm);
+                let parent = open
+                    .last()
+                    .and_then(|group| group.arms.last())
+                    .map(|&(arm, _)| arm);
                 let arm = start_arm(outline, directive, text, None, parent);
-                open.push(Group { arms: vec![(arm, index + 1)], starts_off: tokens.is(2, "0") });
+                open.push(Group {
+                    arms: vec![(arm, index + 1)],
+                    starts_off: tokens.is(2, "0"),
+                });
             }
             word @ (b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif") => {
-                let Some(mut group) = open.pop() else { continue };
+                let Some(mut group) = open.pop() else {
+                    continue;
+                };
                 let (last, _) = group.arms[group.arms.len() - 1];
                 outline.arms[last as usize].body.end = directive.span.start;
                 if word != b"endif" {
                     let parent = outline.arms[last as usize].parent;
-                    group.arms.push((start_arm(outline, directive, text, Some(last), parent), index + 1));
+                    group.arms.push((
+                        start_arm(outline, directive, text, Some(last), parent),
+                        index + 1,
+                    ));
                     open.push(group);
                 } else if open.len() < DEEPEST {
                     forks.consider(&group, index + 1, outline);
@@ -75,13 +108,20 @@ fn start_arm(
     parent: Option<u32>,
 ) -> u32 {
     let body = Span::new(directive.span.end as usize, text.len());
-    outline.arms.push(Arm { directive: directive.span, body, previous, parent });
+    outline.arms.push(Arm {
+        directive: directive.span,
+        body,
+        previous,
+        parent,
+    });
     outline.arms.len() as u32 - 1
 }
 
 fn define(tokens: Tokens, directive: &Directive, outline: &mut Outline) {
     let takes_arguments = tokens.tag(3) == b'(' && tokens.touches_next(2);
-    let close = takes_arguments.then(|| (4..tokens.len()).find(|&index| tokens.tag(index) == b')')).flatten();
+    let close = takes_arguments
+        .then(|| (4..tokens.len()).find(|&index| tokens.tag(index) == b')'))
+        .flatten();
     let name = outline.spell(tokens.word(2));
     outline.push(Declaration {
         extent: directive.span,
@@ -95,11 +135,15 @@ fn mark_conditional_includes(text: &[u8], conventions: &Conventions, outline: &m
     let verdicts = vec![std::cell::OnceCell::new(); outline.arms.len()];
     for include in 0..outline.includes.len() {
         let holds = |arm: &Arm| {
-            let index = outline.arms.partition_point(|other| other.directive.start < arm.directive.start);
-            *verdicts[index]
-                .get_or_init(|| conditions::holds(arm.directive.of(text), &|name| conventions.predefined(name)))
+            let index = outline
+                .arms
+                .partition_point(|other| other.directive.start < arm.directive.start);
+            *verdicts[index].get_or_init(|| {
+                conditions::holds(arm.directive.of(text), &|name| conventions.predefined(name))
+            })
         };
-        outline.includes[include].conditional = !conditions::is_on(outline, outline.includes[include].at.start, &holds);
+        outline.includes[include].conditional =
+            !conditions::is_on(outline, outline.includes[include].at.start, &holds);
     }
 }
 
@@ -116,8 +160,12 @@ impl Forks<'_> {
             return;
         }
         let ends = group.arms.iter().skip(1).map(|&(_, run)| run).chain([end]);
-        let mut arms: Vec<_> =
-            group.arms.iter().zip(ends).map(|(&(arm, start), end)| (Some(arm), start..end)).collect();
+        let mut arms: Vec<_> = group
+            .arms
+            .iter()
+            .zip(ends)
+            .map(|(&(arm, start), end)| (Some(arm), start..end))
+            .collect();
         if arms.iter().all(|(_, runs)| self.stands_alone(runs.clone())) {
             return;
         }
@@ -127,16 +175,24 @@ impl Forks<'_> {
         }
         for (arm, runs) in &arms[1..] {
             self.is_rival[runs.clone()].fill(true);
-            outline.rival_arms.extend(arm.map(|arm| outline.arms[arm as usize].body));
+            outline
+                .rival_arms
+                .extend(arm.map(|arm| outline.arms[arm as usize].body));
         }
-        self.found.push(Fork { arms: arms.into_iter().map(|(_, runs)| runs).collect() });
+        self.found.push(Fork {
+            arms: arms.into_iter().map(|(_, runs)| runs).collect(),
+        });
     }
 
     /// Whether an arm closes the brackets that it opens, and ends where a declaration or list item ends.
     fn stands_alone(&self, runs: Range<usize>) -> bool {
         let (mut depth, mut last) = (0, b';');
-        for token in runs.filter(|&run| !self.is_rival[run]).flat_map(|run| self.lexed.run(run)) {
-            depth += i32::from(matches!(token.tag, b'{' | b'(')) - i32::from(matches!(token.tag, b'}' | b')'));
+        for token in runs
+            .filter(|&run| !self.is_rival[run])
+            .flat_map(|run| self.lexed.run(run))
+        {
+            depth += i32::from(matches!(token.tag, b'{' | b'('))
+                - i32::from(matches!(token.tag, b'}' | b')'));
             last = token.tag;
             if depth < 0 {
                 return false;

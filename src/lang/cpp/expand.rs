@@ -54,7 +54,8 @@ pub fn pieces(text: &[u8]) -> Vec<Piece> {
 pub fn render(pieces: &[Piece]) -> String {
     let mut text = String::new();
     for piece in pieces {
-        let would_join = text.ends_with(|last: char| last.is_alphanumeric() || last == '_') && piece.is_word();
+        let would_join =
+            text.ends_with(|last: char| last.is_alphanumeric() || last == '_') && piece.is_word();
         text.extend((piece.follows_blank && !text.is_empty() || would_join).then_some(' '));
         text += &piece.text;
     }
@@ -67,11 +68,13 @@ impl Piece {
     }
 
     pub fn is_word(&self) -> bool {
-        self.text.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        self.text
+            .starts_with(|first: char| first.is_alphanumeric() || first == '_')
     }
 
     fn may_expand(&self) -> bool {
-        let mut within = std::iter::successors(self.within.as_deref(), |within| within.outer.as_deref());
+        let mut within =
+            std::iter::successors(self.within.as_deref(), |within| within.outer.as_deref());
         self.is_word() && !within.any(|within| within.name == self.text)
     }
 }
@@ -80,13 +83,20 @@ impl Macro {
     /// `parameters` has its parentheses, or is empty.
     pub fn new(parameters: &[u8], body: &[u8]) -> Macro {
         let listed = pieces(parameters);
-        let mut names: Vec<Rc<str>> =
-            listed.iter().filter(|piece| piece.is_word()).map(|piece| piece.text.clone()).collect();
+        let mut names: Vec<Rc<str>> = listed
+            .iter()
+            .filter(|piece| piece.is_word())
+            .map(|piece| piece.text.clone())
+            .collect();
         let dots = listed.iter().position(|piece| piece.is("."));
         if dots.is_some_and(|dots| dots > 0 && !listed[dots - 1].is_word()) {
             names.push("__VA_ARGS__".into());
         }
-        Macro { parameters: (!listed.is_empty()).then_some(names), is_variadic: dots.is_some(), body: pieces(body) }
+        Macro {
+            parameters: (!listed.is_empty()).then_some(names),
+            is_variadic: dots.is_some(),
+            body: pieces(body),
+        }
     }
 
     fn pastes_at(&self, index: usize) -> bool {
@@ -95,7 +105,9 @@ impl Macro {
 
     /// Splits off the call's arguments. Returns them with how many pieces they take up.
     fn arguments<'p>(&self, rest: &'p [Piece]) -> Option<(Vec<&'p [Piece]>, usize)> {
-        let Some(parameters) = &self.parameters else { return Some((Vec::new(), 0)) };
+        let Some(parameters) = &self.parameters else {
+            return Some((Vec::new(), 0));
+        };
         let (mut arguments, mut start, mut depth) = (Vec::new(), 1, 0);
         for (index, piece) in rest.iter().enumerate() {
             depth += i32::from(piece.is("(")) - i32::from(piece.is(")"));
@@ -111,10 +123,23 @@ impl Macro {
         None
     }
 
-    fn substitute(&self, call: &Piece, arguments: &[&[Piece]], macros: Macros, depth: usize) -> Vec<Piece> {
-        let within = Some(Rc::new(Within { name: call.text.clone(), outer: call.within.clone() }));
+    fn substitute(
+        &self,
+        call: &Piece,
+        arguments: &[&[Piece]],
+        macros: Macros,
+        depth: usize,
+    ) -> Vec<Piece> {
+        let within = Some(Rc::new(Within {
+            name: call.text.clone(),
+            outer: call.within.clone(),
+        }));
         let argument = |piece: &Piece| {
-            let position = self.parameters.as_ref()?.iter().position(|name| *name == piece.text)?;
+            let position = self
+                .parameters
+                .as_ref()?
+                .iter()
+                .position(|name| *name == piece.text)?;
             Some(arguments.get(position).copied().unwrap_or_default())
         };
         let ripe = |argument: &[Piece]| match argument.iter().any(|piece| piece.was_argument) {
@@ -136,27 +161,48 @@ impl Macro {
                     .as_ref()
                     .and_then(|names| arguments.get(names.len().checked_sub(1)?))
                     .is_some_and(|rest| !rest.is_empty());
-                (index, optional_end) = if has_more { (index + 2, Some(close)) } else { (close + 1, None) };
+                (index, optional_end) = if has_more {
+                    (index + 2, Some(close))
+                } else {
+                    (close + 1, None)
+                };
                 continue;
             }
             index += 1;
             if optional_end == Some(index - 1) {
                 continue;
             }
-            let quoted = self.body.get(index).filter(|_| piece.is("#")).and_then(argument);
+            let quoted = self
+                .body
+                .get(index)
+                .filter(|_| piece.is("#"))
+                .and_then(argument);
             let mut next = match (quoted, argument(piece)) {
                 (Some(quoted), _) => {
-                    vec![Piece { text: format!("{:?}", render(&ripe(quoted))).into(), ..Piece::default() }]
+                    vec![Piece {
+                        text: format!("{:?}", render(&ripe(quoted))).into(),
+                        ..Piece::default()
+                    }]
                 }
                 (_, Some(argument)) if joins || self.pastes_at(index) => ripe(argument),
-                (_, Some(argument)) => {
-                    argument.iter().map(|piece| Piece { was_argument: true, ..piece.clone() }).collect()
-                }
-                _ => vec![Piece { within: within.clone(), ..piece.clone() }],
+                (_, Some(argument)) => argument
+                    .iter()
+                    .map(|piece| Piece {
+                        was_argument: true,
+                        ..piece.clone()
+                    })
+                    .collect(),
+                _ => vec![Piece {
+                    within: within.clone(),
+                    ..piece.clone()
+                }],
             };
             index += usize::from(quoted.is_some());
             let is_empty = next.is_empty();
-            match (out.last_mut().filter(|_| joins && !left_is_empty), next.first_mut()) {
+            match (
+                out.last_mut().filter(|_| joins && !left_is_empty),
+                next.first_mut(),
+            ) {
                 (Some(left), Some(right)) if left.is_word() && right.is_word() => {
                     left.text = [&*left.text, &*right.text].concat().into();
                     (left.pasted_by, left.was_argument) = (Some(call.text.clone()), false);
@@ -191,13 +237,23 @@ pub fn expand(pieces: Vec<Piece>, macros: Macros, levels: usize) -> Vec<Piece> {
     expand_within(pieces, macros, levels, 0)
 }
 
-fn expand_within(mut pieces: Vec<Piece>, macros: Macros, levels: usize, depth: usize) -> Vec<Piece> {
+fn expand_within(
+    mut pieces: Vec<Piece>,
+    macros: Macros,
+    levels: usize,
+    depth: usize,
+) -> Vec<Piece> {
     for _ in 0..if depth > 3 { 0 } else { levels.min(ALL_LEVELS) } {
         let (mut out, mut index, mut changed) = (Vec::new(), 0, false);
         while let Some(piece) = pieces.get(index) {
             index += 1;
-            let called = (out.len() < MOST_PIECES && piece.may_expand()).then(|| macros(&piece.text)).flatten();
-            match called.as_ref().and_then(|called| Some((called, called.arguments(&pieces[index..])?))) {
+            let called = (out.len() < MOST_PIECES && piece.may_expand())
+                .then(|| macros(&piece.text))
+                .flatten();
+            match called
+                .as_ref()
+                .and_then(|called| Some((called, called.arguments(&pieces[index..])?)))
+            {
                 Some((called, (arguments, length))) => {
                     out.extend(called.substitute(piece, &arguments, macros, depth));
                     (index, changed) = (index + length, true);

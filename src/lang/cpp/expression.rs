@@ -44,7 +44,13 @@ pub enum Expression {
 
 /// Reads the expression in a range of tokens.
 pub fn parse(tokens: Tokens, range: Range<usize>) -> Expression {
-    Reader { tokens, at: range.start, end: range.end, depth: 0 }.expression(0)
+    Reader {
+        tokens,
+        at: range.start,
+        end: range.end,
+        depth: 0,
+    }
+    .expression(0)
 }
 
 /// The first token of the operand that ends just before `end`: for `a.f(x)[0]`, the `a`.
@@ -69,7 +75,10 @@ pub fn operand_start(tokens: Tokens, end: usize) -> Option<usize> {
             }
             continue;
         }
-        at -= usize::from(tokens.is(previous, "template") && matches!(tokens.before(previous), b'.' | ARROW | SCOPE));
+        at -= usize::from(
+            tokens.is(previous, "template")
+                && matches!(tokens.before(previous), b'.' | ARROW | SCOPE),
+        );
         match tokens.before(at) {
             SCOPE if !ends_scope(tokens, at.wrapping_sub(2)) => return Some(at - 1),
             b'.' | ARROW | SCOPE => at -= 1,
@@ -82,7 +91,9 @@ pub fn operand_start(tokens: Tokens, end: usize) -> Option<usize> {
 /// The first token of the qualified name whose last part is at `name`.
 pub fn path_start(tokens: Tokens, mut name: usize) -> usize {
     for _ in 0..DEEPEST {
-        name -= usize::from(tokens.is(name.wrapping_sub(1), "template") && tokens.before(name - 1) == SCOPE);
+        name -= usize::from(
+            tokens.is(name.wrapping_sub(1), "template") && tokens.before(name - 1) == SCOPE,
+        );
         if tokens.before(name) != SCOPE {
             break;
         }
@@ -97,7 +108,11 @@ pub fn path_start(tokens: Tokens, mut name: usize) -> usize {
 }
 
 fn ends_scope(tokens: Tokens, index: usize) -> bool {
-    tokens.is_name(index) && !matches!(tokens.word(index), b"new" | b"throw" | b"typename" | b"using" | b"public")
+    tokens.is_name(index)
+        && !matches!(
+            tokens.word(index),
+            b"new" | b"throw" | b"typename" | b"using" | b"public"
+        )
         || tokens.tag(index) == b'>' && tokens.angles_start(index).is_some()
 }
 
@@ -105,7 +120,9 @@ fn ends_scope(tokens: Tokens, index: usize) -> bool {
 fn ends_operand(tokens: Tokens, index: usize) -> bool {
     match tokens.tag(index) {
         WORD => match tokens.keyword(index) {
-            Some(keyword) => keyword == Keyword::Expression && tokens.word(index).ends_with(b"_cast"),
+            Some(keyword) => {
+                keyword == Keyword::Expression && tokens.word(index).ends_with(b"_cast")
+            }
             None => !matches!(tokens.word(index), b"throw" | b"delete"),
         },
         b'>' => tokens.angles_start(index).is_some(),
@@ -113,7 +130,9 @@ fn ends_operand(tokens: Tokens, index: usize) -> bool {
         // Not the condition of `if (a) (*b).c`, nor the cast of `(int)(a)->b`.
         b')' => tokens.partner(index).is_some_and(|open| {
             tokens.keyword(open.wrapping_sub(1)) != Some(Keyword::Statement)
-                && (tokens.is_name(open.wrapping_sub(1)) || tokens.before(open) == b'>' || !is_cast(tokens, open))
+                && (tokens.is_name(open.wrapping_sub(1))
+                    || tokens.before(open) == b'>'
+                    || !is_cast(tokens, open))
         }),
         _ => false,
     }
@@ -125,7 +144,9 @@ fn is_cast(tokens: Tokens, open: usize) -> bool {
     let mut at = inside.start;
     let mut is_surely_type = false;
     while at < inside.end && matches!(tokens.tag(at), WORD | SCOPE) {
-        is_surely_type |= tokens.keyword(at).is_some_and(|keyword| keyword != Keyword::Expression);
+        is_surely_type |= tokens
+            .keyword(at)
+            .is_some_and(|keyword| keyword != Keyword::Expression);
         at = if tokens.keyword(at) == Some(Keyword::TypeOf) {
             tokens.skip(at + 1)
         } else {
@@ -133,14 +154,17 @@ fn is_cast(tokens: Tokens, open: usize) -> bool {
         };
     }
     let is_suffix = |index: usize| {
-        matches!(tokens.tag(index), b'*' | b'&' | b'[') || tokens.keyword(index) == Some(Keyword::Qualifier)
+        matches!(tokens.tag(index), b'*' | b'&' | b'[')
+            || tokens.keyword(index) == Some(Keyword::Qualifier)
     };
     if at == inside.start || !is_surely_type && !tokens.outer(at..inside.end).all(is_suffix) {
         return false;
     }
     match tokens.tag(after) {
         WORD | NUMBER | STRING | CHARACTER | b'(' | b'{' | b'~' => true,
-        b'*' | b'&' | b'-' | b'!' | SCOPE => is_surely_type || matches!(tokens.before(inside.end), b'*' | b'&'),
+        b'*' | b'&' | b'-' | b'!' | SCOPE => {
+            is_surely_type || matches!(tokens.before(inside.end), b'*' | b'&')
+        }
         _ => false,
     }
 }
@@ -205,7 +229,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn tag(&self) -> u8 {
-        if self.at < self.end { self.tokens.tag(self.at) } else { 0 }
+        if self.at < self.end {
+            self.tokens.tag(self.at)
+        } else {
+            0
+        }
     }
 
     /// Counts one more level, and gives up on the rest once there are too many.
@@ -233,7 +261,11 @@ impl Reader<'_> {
                 }
                 "," => right,
                 _ if binding == 2 => left,
-                _ => Expression::Binary { operator: operator.to_owned(), left: left.into(), right: right.into() },
+                _ => Expression::Binary {
+                    operator: operator.to_owned(),
+                    left: left.into(),
+                    right: right.into(),
+                },
             };
         }
         left
@@ -260,7 +292,9 @@ impl Reader<'_> {
                 self.unary();
                 Expression::Typed(type_syntax::type_id(tokens, tokens.inside(start)))
             }
-            WORD if tokens.is(start, "new") && matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') => {
+            WORD if tokens.is(start, "new")
+                && matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') =>
+            {
                 self.allocation()
             }
             WORD if tokens.is(start, "sizeof") || tokens.is(start, "alignof") => {
@@ -276,7 +310,11 @@ impl Reader<'_> {
 
     fn allocation(&mut self) -> Expression {
         let tokens = self.tokens;
-        let start = if tokens.tag(self.at + 1) == b'(' { tokens.skip(self.at + 1) } else { self.at + 1 };
+        let start = if tokens.tag(self.at + 1) == b'(' {
+            tokens.skip(self.at + 1)
+        } else {
+            self.at + 1
+        };
         self.at = start;
         while matches!(self.tag(), WORD | SCOPE | b'*') {
             self.at = tokens.after_angles(self.at + 1).unwrap_or(self.at + 1);
@@ -308,7 +346,13 @@ impl Reader<'_> {
             }
             (b'(', _) => {
                 let inside = tokens.inside(start);
-                Reader { tokens, at: inside.start, end: inside.end, depth: self.depth }.expression(0)
+                Reader {
+                    tokens,
+                    at: inside.start,
+                    end: inside.end,
+                    depth: self.depth,
+                }
+                .expression(0)
             }
             (b'[', _) => self.lambda(),
             (WORD, b"true" | b"false") => Expression::Builtin(Builtin::Bool),
@@ -333,7 +377,11 @@ impl Reader<'_> {
         if self.tag() == b'.' {
             self.at += 1 + usize::from(matches!(self.tokens.tag(self.at + 1), NUMBER | WORD));
             let is_float = self.tokens.word(self.at - 1).ends_with(b"f");
-            return Expression::Builtin(if is_float { Builtin::Float } else { Builtin::Double });
+            return Expression::Builtin(if is_float {
+                Builtin::Float
+            } else {
+                Builtin::Double
+            });
         }
         let has = |letter: u8| word.iter().any(|byte| byte.eq_ignore_ascii_case(&letter));
         Expression::Builtin(match (has(b'u'), has(b'l')) {
@@ -347,8 +395,13 @@ impl Reader<'_> {
 
     fn lambda(&mut self) -> Expression {
         let tokens = self.tokens;
-        let body = tokens.outer(self.at..self.end).find(|&index| tokens.tag(index) == b'{').unwrap_or(self.end);
-        let arrow = tokens.outer(self.at..body).find(|&index| tokens.tag(index) == ARROW);
+        let body = tokens
+            .outer(self.at..self.end)
+            .find(|&index| tokens.tag(index) == b'{')
+            .unwrap_or(self.end);
+        let arrow = tokens
+            .outer(self.at..body)
+            .find(|&index| tokens.tag(index) == ARROW);
         self.at = tokens.skip(body);
         Expression::Lambda(arrow.map(|arrow| type_syntax::type_id(tokens, arrow + 1..body)))
     }
@@ -368,7 +421,8 @@ impl Reader<'_> {
                     self.at = tokens.skip(start);
                     Expression::Call {
                         callee: operand.into(),
-                        arguments: tokens.split(tokens.inside(start), Tokens::after_expression_angles),
+                        arguments: tokens
+                            .split(tokens.inside(start), Tokens::after_expression_angles),
                     }
                 }
                 b'[' => {

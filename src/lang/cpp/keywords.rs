@@ -24,22 +24,29 @@ pub enum Keyword {
 /// the shape of a declaration. See [`is_cpp_only`].
 pub fn keyword(word: &[u8]) -> Option<Keyword> {
     Some(match word {
-        b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed" | b"unsigned" | b"auto"
-        | b"_Bool" | b"_Complex" | b"__int128" | b"__signed__" | b"__int64" => Keyword::Builtin,
-        b"const" | b"volatile" | b"restrict" | b"__restrict" | b"__restrict__" | b"__const" | b"__volatile__" => {
-            Keyword::Qualifier
+        b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed"
+        | b"unsigned" | b"auto" | b"_Bool" | b"_Complex" | b"__int128" | b"__signed__"
+        | b"__int64" => Keyword::Builtin,
+        b"const" | b"volatile" | b"restrict" | b"__restrict" | b"__restrict__" | b"__const"
+        | b"__volatile__" => Keyword::Qualifier,
+        b"static" | b"extern" | b"inline" | b"typedef" | b"register" | b"constexpr"
+        | b"consteval" | b"constinit" | b"thread_local" | b"_Thread_local" | b"__thread"
+        | b"__inline" | b"__inline__" | b"__forceinline" | b"_Noreturn" | b"__extension__" => {
+            Keyword::Specifier
         }
-        b"static" | b"extern" | b"inline" | b"typedef" | b"register" | b"constexpr" | b"consteval" | b"constinit"
-        | b"thread_local" | b"_Thread_local" | b"__thread" | b"__inline" | b"__inline__" | b"__forceinline"
-        | b"_Noreturn" | b"__extension__" => Keyword::Specifier,
         b"struct" | b"union" | b"enum" => Keyword::Tag,
         b"decltype" | b"typeof" | b"__typeof__" | b"__typeof" | b"_Atomic" => Keyword::TypeOf,
-        b"__attribute__" | b"__attribute" | b"__declspec" | b"alignas" | b"_Alignas" | b"noexcept" | b"asm"
-        | b"__asm__" | b"__asm" | b"_Pragma" | b"__pragma" => Keyword::Annotation,
-        b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case" | b"default" | b"return" | b"break"
-        | b"continue" | b"goto" | b"co_return" | b"static_assert" | b"_Static_assert" => Keyword::Statement,
-        b"sizeof" | b"alignof" | b"_Alignof" | b"__alignof__" | b"nullptr" | b"co_await" | b"co_yield"
-        | b"static_cast" | b"dynamic_cast" | b"reinterpret_cast" | b"const_cast" => Keyword::Expression,
+        b"__attribute__" | b"__attribute" | b"__declspec" | b"alignas" | b"_Alignas"
+        | b"noexcept" | b"asm" | b"__asm__" | b"__asm" | b"_Pragma" | b"__pragma" => {
+            Keyword::Annotation
+        }
+        b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case" | b"default"
+        | b"return" | b"break" | b"continue" | b"goto" | b"co_return" | b"static_assert"
+        | b"_Static_assert" => Keyword::Statement,
+        b"sizeof" | b"alignof" | b"_Alignof" | b"__alignof__" | b"nullptr" | b"co_await"
+        | b"co_yield" | b"static_cast" | b"dynamic_cast" | b"reinterpret_cast" | b"const_cast" => {
+            Keyword::Expression
+        }
         _ => return None,
     })
 }
@@ -83,7 +90,10 @@ pub fn is_cpp_only(word: &[u8]) -> bool {
 
 /// Types that C++ builds in and C gets from a header.
 pub fn is_cpp_builtin(word: &[u8]) -> bool {
-    matches!(word, b"bool" | b"wchar_t" | b"char8_t" | b"char16_t" | b"char32_t")
+    matches!(
+        word,
+        b"bool" | b"wchar_t" | b"char8_t" | b"char16_t" | b"char32_t"
+    )
 }
 
 pub fn is_reserved(word: &[u8], is_cpp: bool) -> bool {
@@ -92,7 +102,9 @@ pub fn is_reserved(word: &[u8], is_cpp: bool) -> bool {
 
 /// `UPPER_CASE`, as macros are by habit.
 pub fn is_shouted(word: &[u8]) -> bool {
-    word.len() > 1 && !word.iter().any(u8::is_ascii_lowercase) && word.iter().any(u8::is_ascii_uppercase)
+    word.len() > 1
+        && !word.iter().any(u8::is_ascii_lowercase)
+        && word.iter().any(u8::is_ascii_uppercase)
 }
 
 /// Spelled as macros usually are: `LLVM_READONLY`, `__init`, `_In_`.

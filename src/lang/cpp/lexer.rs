@@ -37,21 +37,37 @@ static TAGS: [u8; 256] = {
 };
 
 pub fn lex(text: &[u8], regions: &[Region], span: Span) -> Lexed {
-    let span = Span::new((span.start as usize).min(text.len()), (span.end as usize).min(text.len()));
+    let span = Span::new(
+        (span.start as usize).min(text.len()),
+        (span.end as usize).min(text.len()),
+    );
     let regions = within(regions, span);
-    let mut lexer = Lexer { text, tokens: Vec::with_capacity(span.len() / 4 + 8), hashes: Vec::new() };
+    let mut lexer = Lexer {
+        text,
+        tokens: Vec::with_capacity(span.len() / 4 + 8),
+        hashes: Vec::new(),
+    };
     let mut at = span.start as usize;
     for region in regions {
         lexer.code(at, region.span.start as usize);
         at = region.span.end as usize;
         if !region.is_comment {
-            let tag = if text[at - 1] == b'\'' { CHARACTER } else { STRING };
-            lexer.tokens.push(Token::new(region.span.start, region.span.end, tag));
+            let tag = if text[at - 1] == b'\'' {
+                CHARACTER
+            } else {
+                STRING
+            };
+            lexer
+                .tokens
+                .push(Token::new(region.span.start, region.span.end, tag));
         }
     }
     lexer.code(at, span.end as usize);
     let directives = lexer.directives(regions);
-    Lexed { tokens: lexer.tokens, directives }
+    Lexed {
+        tokens: lexer.tokens,
+        directives,
+    }
 }
 
 struct Lexer<'a> {
@@ -72,7 +88,8 @@ impl Lexer<'_> {
             if let (1, Some(last)) = (in_word, self.tokens.last_mut()) {
                 last.end += words.trailing_ones();
             }
-            let mut starts = (words & !(words << 1 | in_word)) | (inside & !words & !block.blanks());
+            let mut starts =
+                (words & !(words << 1 | in_word)) | (inside & !words & !block.blanks());
             let special = block.any_of(*b":>#");
             while starts != 0 {
                 let bit = starts.trailing_zeros();
@@ -80,7 +97,11 @@ impl Lexer<'_> {
                 let start = base as u32 + bit;
                 let tag = TAGS[usize::from(self.text[start as usize])];
                 if special >> bit & 1 == 0 || !self.joins(start, tag) {
-                    self.tokens.push(Token::new(start, start + (words >> bit).trailing_ones().max(1), tag));
+                    self.tokens.push(Token::new(
+                        start,
+                        start + (words >> bit).trailing_ones().max(1),
+                        tag,
+                    ));
                 }
             }
             in_word = words >> 63;
@@ -94,7 +115,9 @@ impl Lexer<'_> {
             self.hashes.push(self.tokens.len());
             return false;
         }
-        let Some(last) = self.tokens.last_mut().filter(|last| last.end == start) else { return false };
+        let Some(last) = self.tokens.last_mut().filter(|last| last.end == start) else {
+            return false;
+        };
         last.tag = match (last.tag, tag) {
             (b':', b':') => SCOPE,
             (b'-', b'>') => ARROW,
@@ -107,7 +130,9 @@ impl Lexer<'_> {
     fn directives(&self, mut regions: &[Region]) -> Vec<Directive> {
         let mut directives: Vec<Directive> = Vec::with_capacity(self.hashes.len());
         for &hash in &self.hashes {
-            if directives.last().is_some_and(|last| hash < last.tokens.end) || !self.is_first_on_line(hash) {
+            if directives.last().is_some_and(|last| hash < last.tokens.end)
+                || !self.is_first_on_line(hash)
+            {
                 continue;
             }
             let start = self.tokens[hash].start as usize;
@@ -121,15 +146,23 @@ impl Lexer<'_> {
                 }
                 regions = rest;
             }
-            let count = self.tokens[hash..].iter().take_while(|token| (token.start as usize) < end).count();
-            directives.push(Directive { span: Span::new(start, end), tokens: hash..hash + count });
+            let count = self.tokens[hash..]
+                .iter()
+                .take_while(|token| (token.start as usize) < end)
+                .count();
+            directives.push(Directive {
+                span: Span::new(start, end),
+                tokens: hash..hash + count,
+            });
         }
         directives
     }
 
     fn is_first_on_line(&self, index: usize) -> bool {
         let start = self.tokens[index].start as usize;
-        let gap = index.checked_sub(1).map(|previous| &self.text[self.tokens[previous].end as usize..start]);
+        let gap = index
+            .checked_sub(1)
+            .map(|previous| &self.text[self.tokens[previous].end as usize..start]);
         starts_line(self.text, start) || gap.is_none_or(|gap| gap.contains(&b'\n'))
     }
 }
@@ -137,13 +170,23 @@ impl Lexer<'_> {
 impl Lexed {
     /// The tokens between directive `run - 1` and directive `run`.
     pub fn run(&self, run: usize) -> &[Token] {
-        let start = run.checked_sub(1).map_or(0, |previous| self.directives[previous].tokens.end);
-        &self.tokens[start..self.directives.get(run).map_or(self.tokens.len(), |next| next.tokens.start)]
+        let start = run
+            .checked_sub(1)
+            .map_or(0, |previous| self.directives[previous].tokens.end);
+        &self.tokens[start
+            ..self
+                .directives
+                .get(run)
+                .map_or(self.tokens.len(), |next| next.tokens.start)]
     }
 
     /// The tokens outside directives, from the runs that `keep` accepts.
     pub fn code(&self, keep: impl Fn(usize) -> bool) -> Vec<Token> {
-        let in_directives: usize = self.directives.iter().map(|directive| directive.tokens.len()).sum();
+        let in_directives: usize = self
+            .directives
+            .iter()
+            .map(|directive| directive.tokens.len())
+            .sum();
         let mut code = Vec::with_capacity(self.tokens.len() - in_directives);
         for run in (0..=self.directives.len()).filter(|&run| keep(run)) {
             code.extend_from_slice(self.run(run));

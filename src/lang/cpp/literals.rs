@@ -20,7 +20,13 @@ pub fn regions(text: &[u8]) -> Vec<Region> {
 }
 
 fn word_before(text: &[u8], at: usize) -> &[u8] {
-    &text[at - text[..at].iter().rev().take(SHORT).take_while(|&&byte| is_word_byte(byte)).count()..at]
+    &text[at
+        - text[..at]
+            .iter()
+            .rev()
+            .take(SHORT)
+            .take_while(|&&byte| is_word_byte(byte))
+            .count()..at]
 }
 
 fn string(text: &[u8], at: usize) -> Option<Region> {
@@ -30,11 +36,17 @@ fn string(text: &[u8], at: usize) -> Option<Region> {
         b"L" | b"u" | b"U" | b"u8" => None,
         _ => return quoted(text, at),
     };
-    Some(Region::literal(at - prefix.len(), end.or_else(|| Some(quoted(text, at)?.span.end as usize))?))
+    Some(Region::literal(
+        at - prefix.len(),
+        end.or_else(|| Some(quoted(text, at)?.span.end as usize))?,
+    ))
 }
 
 fn raw_string_end(text: &[u8], at: usize) -> Option<usize> {
-    let length = text[at + 1..].iter().take(17).position(|byte| b"( \"\n\\".contains(byte))?;
+    let length = text[at + 1..]
+        .iter()
+        .take(17)
+        .position(|byte| b"( \"\n\\".contains(byte))?;
     let open = at + 1 + length;
     (text[open] == b'(').then(|| past(text, open, &[b")", &text[at + 1..open], b"\""].concat()))
 }
@@ -47,16 +59,29 @@ fn character(text: &[u8], at: usize) -> Option<Region> {
         b"" | b"case" | b"return" => at,
         _ => return None,
     };
-    Some(Region::literal(start, quoted(&text[..text.len().min(at + SHORT)], at)?.span.end as usize))
+    Some(Region::literal(
+        start,
+        quoted(&text[..text.len().min(at + SHORT)], at)?.span.end as usize,
+    ))
 }
 
 /// The `<a/b.h>` of an `#include`.
 fn header_name(text: &[u8], hash: usize) -> Option<Region> {
-    let blanks = |from: usize| from + text[from..].iter().take_while(|byte| b" \t".contains(byte)).count();
+    let blanks = |from: usize| {
+        from + text[from..]
+            .iter()
+            .take_while(|byte| b" \t".contains(byte))
+            .count()
+    };
     let start = blanks(hash + 1);
-    let keyword =
-        [&b"include_next"[..], b"include", b"import"].into_iter().find(|word| text[start..].starts_with(word))?;
+    let keyword = [&b"include_next"[..], b"include", b"import"]
+        .into_iter()
+        .find(|word| text[start..].starts_with(word))?;
     let open = blanks(start + keyword.len());
-    let length = text[open..].strip_prefix(b"<")?.iter().take(SHORT).position(|byte| b">\n".contains(byte))?;
+    let length = text[open..]
+        .strip_prefix(b"<")?
+        .iter()
+        .take(SHORT)
+        .position(|byte| b">\n".contains(byte))?;
     (text[open + 1 + length] == b'>').then(|| Region::literal(open, open + length + 2))
 }

@@ -39,9 +39,20 @@ pub enum Origin {
 }
 
 /// `tokens` cover the function, or the initialiser that holds a lambda, from its head to its end.
-pub fn locals(tokens: Tokens, function: &Declaration, is_cpp: bool, conventions: &Conventions) -> Vec<Local> {
+pub fn locals(
+    tokens: Tokens,
+    function: &Declaration,
+    is_cpp: bool,
+    conventions: &Conventions,
+) -> Vec<Local> {
     let repaired = repair(tokens, function, is_cpp, conventions);
-    let mut finder = Finder { repaired: &repaired, function, is_cpp, scopes: Vec::new(), found: Vec::new() };
+    let mut finder = Finder {
+        repaired: &repaired,
+        function,
+        is_cpp,
+        scopes: Vec::new(),
+        found: Vec::new(),
+    };
     if let Some(tree) = parser::parse(&tree_sitter_cpp::LANGUAGE.into(), &repaired.text) {
         parser::walk(&tree, |node| finder.enter(node));
     }
@@ -73,10 +84,17 @@ fn paired_parameters(tokens: Tokens, function: &Declaration) -> Vec<Local> {
 }
 
 /// `LIST_HEAD(pending);`
-fn defined_by_macros(tokens: Tokens, function: &Declaration, conventions: &Conventions) -> Vec<Local> {
+fn defined_by_macros(
+    tokens: Tokens,
+    function: &Declaration,
+    conventions: &Conventions,
+) -> Vec<Local> {
     let starts_statement = |&index: &usize| {
         tokens.tag(index + 1) == b'('
-            && tokens.word(index).first().is_some_and(u8::is_ascii_uppercase)
+            && tokens
+                .word(index)
+                .first()
+                .is_some_and(u8::is_ascii_uppercase)
             && (matches!(tokens.before(index), b';' | b'{')
                 || tokens.keyword(index.wrapping_sub(1)) == Some(Keyword::Specifier))
     };
@@ -84,10 +102,19 @@ fn defined_by_macros(tokens: Tokens, function: &Declaration, conventions: &Conve
         let convention = conventions
             .defining_macro(tokens.word(index))
             .filter(|found| found.kind == Kind::Variable && found.name.len() == 2)?;
-        let name = tokens.macro_arguments(index + 1).get(last_argument(&convention.name)?)?.start;
-        let (at, end) = (tokens.at(name), tokens.at(tokens.skip(tokens.enclosing(index)?) - 1).end);
+        let name = tokens
+            .macro_arguments(index + 1)
+            .get(last_argument(&convention.name)?)?
+            .start;
+        let (at, end) = (
+            tokens.at(name),
+            tokens.at(tokens.skip(tokens.enclosing(index)?) - 1).end,
+        );
         let origin = Origin::Macro(tokens.span(index..tokens.skip(index + 1)));
-        let visible = Span { start: at.start, end };
+        let visible = Span {
+            start: at.start,
+            end,
+        };
         (tokens.tag(name) == WORD).then_some(Local {
             at,
             kind: Kind::Local,
@@ -97,7 +124,11 @@ fn defined_by_macros(tokens: Tokens, function: &Declaration, conventions: &Conve
             origin,
         })
     };
-    tokens.range_of(function.body).filter(starts_statement).filter_map(local).collect()
+    tokens
+        .range_of(function.body)
+        .filter(starts_statement)
+        .filter_map(local)
+        .collect()
 }
 
 struct Finder<'a> {
@@ -115,13 +146,16 @@ impl Finder<'_> {
         if node.child_count() == 0 {
             return false;
         }
-        while self.scopes.last().is_some_and(|&end| end <= node.start_byte()) {
+        while self
+            .scopes
+            .last()
+            .is_some_and(|&end| end <= node.start_byte())
+        {
             self.scopes.pop();
         }
         match node.kind() {
-            "compound_statement" | "for_statement" | "if_statement" | "while_statement" | "switch_statement" => {
-                self.scopes.push(node.end_byte())
-            }
+            "compound_statement" | "for_statement" | "if_statement" | "while_statement"
+            | "switch_statement" => self.scopes.push(node.end_byte()),
             "function_definition" | "lambda_expression" | "catch_clause" => {
                 self.scopes.push(node.end_byte());
                 self.parameters(node);
@@ -136,26 +170,55 @@ impl Finder<'_> {
             "declaration" if self.declares_elsewhere(node) => return false,
             "declaration" => {
                 let is_argument = self.span(node).end <= self.function.body.start;
-                self.declarators(node, if is_argument { Kind::Argument } else { Kind::Local }, self.value_of(node));
+                self.declarators(
+                    node,
+                    if is_argument {
+                        Kind::Argument
+                    } else {
+                        Kind::Local
+                    },
+                    self.value_of(node),
+                );
             }
             "type_definition" => self.declarators(node, Kind::Typedef, Origin::Unknown),
             "alias_declaration" => {
-                if let (Some(name), Some(aliased)) =
-                    (node.child_by_field_name("name"), node.child_by_field_name("type"))
-                {
-                    self.add(name, Kind::Typedef, self.span(aliased), Span::EMPTY, Origin::Unknown);
+                if let (Some(name), Some(aliased)) = (
+                    node.child_by_field_name("name"),
+                    node.child_by_field_name("type"),
+                ) {
+                    self.add(
+                        name,
+                        Kind::Typedef,
+                        self.span(aliased),
+                        Span::EMPTY,
+                        Origin::Unknown,
+                    );
                 }
             }
             "using_declaration" => self.using(node),
             "labeled_statement" => {
                 if let Some(label) = node.child_by_field_name("label") {
-                    self.add(label, Kind::Label, Span::EMPTY, Span::EMPTY, Origin::Unknown);
+                    self.add(
+                        label,
+                        Kind::Label,
+                        Span::EMPTY,
+                        Span::EMPTY,
+                        Origin::Unknown,
+                    );
                 }
             }
             "lambda_capture_initializer" => {
-                if let (Some(name), Some(value)) = (node.child_by_field_name("left"), node.child_by_field_name("right"))
-                {
-                    self.add(name, Kind::Local, Span::EMPTY, Span::EMPTY, Origin::Value(self.span(value)));
+                if let (Some(name), Some(value)) = (
+                    node.child_by_field_name("left"),
+                    node.child_by_field_name("right"),
+                ) {
+                    self.add(
+                        name,
+                        Kind::Local,
+                        Span::EMPTY,
+                        Span::EMPTY,
+                        Origin::Value(self.span(value)),
+                    );
                 }
             }
             // A local class's members are in the outline.
@@ -170,20 +233,32 @@ impl Finder<'_> {
     }
 
     fn value_of(&self, node: Node) -> Origin {
-        node.child_by_field_name("value").map_or(Origin::Unknown, |value| Origin::Value(self.span(value)))
+        node.child_by_field_name("value")
+            .map_or(Origin::Unknown, |value| Origin::Value(self.span(value)))
     }
 
     /// `extern int x;` and, in C, `int f(int);`. In C++ that shape is nearly always a variable with arguments.
     fn declares_elsewhere(&self, node: Node) -> bool {
-        let declarator = node.child_by_field_name("declarator").filter(|found| found.kind() == "function_declarator");
-        let is_prototype = declarator.and_then(|found| found.child(0)).is_some_and(|name| name.kind() == "identifier");
-        self.repaired.text[node.byte_range()].starts_with(b"extern ") || is_prototype && !self.is_cpp
+        let declarator = node
+            .child_by_field_name("declarator")
+            .filter(|found| found.kind() == "function_declarator");
+        let is_prototype = declarator
+            .and_then(|found| found.child(0))
+            .is_some_and(|name| name.kind() == "identifier");
+        self.repaired.text[node.byte_range()].starts_with(b"extern ")
+            || is_prototype && !self.is_cpp
     }
 
     fn parameters(&mut self, owner: Node) {
         let holder = owner.child_by_field_name("declarator").unwrap_or(owner);
-        let Some(list) = holder.child_by_field_name("parameters") else { return };
-        let kind = if owner.kind() == "catch_clause" { Kind::Local } else { Kind::Argument };
+        let Some(list) = holder.child_by_field_name("parameters") else {
+            return;
+        };
+        let kind = if owner.kind() == "catch_clause" {
+            Kind::Local
+        } else {
+            Kind::Argument
+        };
         for parameter in list.named_children(&mut list.walk()) {
             self.declarators(parameter, kind, Origin::Unknown);
         }
@@ -192,26 +267,41 @@ impl Finder<'_> {
     fn declarators(&mut self, node: Node, kind: Kind, shared: Origin) {
         let mut specifiers = None;
         let first = match node.kind() {
-            "for_range_loop" => node.named_children(&mut node.walk()).find(|child| child.kind() != "init_statement"),
+            "for_range_loop" => node
+                .named_children(&mut node.walk())
+                .find(|child| child.kind() != "init_statement"),
             _ => None,
         };
         let start = first.unwrap_or(node).start_byte();
         for whole in node.children_by_field_name("declarator", &mut node.walk()) {
-            let specifiers = *specifiers.get_or_insert_with(|| self.repaired.span(start..whole.start_byte()));
-            let (declarator, origin) =
-                match whole.child_by_field_name("declarator").filter(|_| whole.kind() == "init_declarator") {
-                    Some(declarator) => (declarator, self.value_of(whole)),
-                    None => (whole, shared),
-                };
-            let Some(name) = innermost(declarator) else { continue };
+            let specifiers =
+                *specifiers.get_or_insert_with(|| self.repaired.span(start..whole.start_byte()));
+            let (declarator, origin) = match whole
+                .child_by_field_name("declarator")
+                .filter(|_| whole.kind() == "init_declarator")
+            {
+                Some(declarator) => (declarator, self.value_of(whole)),
+                None => (whole, shared),
+            };
+            let Some(name) = innermost(declarator) else {
+                continue;
+            };
             if name.kind() != "structured_binding_declarator" {
                 self.add(name, kind, specifiers, self.span(declarator), origin);
                 continue;
             }
             for (index, part) in name.named_children(&mut name.walk()).enumerate() {
                 let origin = match origin {
-                    Origin::Value(of) => Origin::Binding { of, index, of_element: false },
-                    Origin::Element(of) => Origin::Binding { of, index, of_element: true },
+                    Origin::Value(of) => Origin::Binding {
+                        of,
+                        index,
+                        of_element: false,
+                    },
+                    Origin::Element(of) => Origin::Binding {
+                        of,
+                        index,
+                        of_element: true,
+                    },
                     other => other,
                 };
                 self.add(part, kind, Span::EMPTY, Span::EMPTY, origin);
@@ -220,11 +310,20 @@ impl Finder<'_> {
     }
 
     fn using(&mut self, node: Node) {
-        let Some(target) = node.named_child(0) else { return };
+        let Some(target) = node.named_child(0) else {
+            return;
+        };
         let is_directive = node.child(1).is_some_and(|word| word.kind() == "namespace");
-        let name =
-            std::iter::successors(Some(target), |path| path.child_by_field_name("name")).last().unwrap_or(target);
-        self.add(name, Kind::Import, self.span(target), Span::EMPTY, Origin::Unknown);
+        let name = std::iter::successors(Some(target), |path| path.child_by_field_name("name"))
+            .last()
+            .unwrap_or(target);
+        self.add(
+            name,
+            Kind::Import,
+            self.span(target),
+            Span::EMPTY,
+            Origin::Unknown,
+        );
         if let Some(added) = self.found.last_mut().filter(|_| is_directive) {
             added.at.end = added.at.start;
         }
@@ -232,10 +331,26 @@ impl Finder<'_> {
 
     fn add(&mut self, name: Node, kind: Kind, specifiers: Span, declarator: Span, origin: Origin) {
         let at = self.span(name);
-        let end = self.scopes.last().map_or(self.function.extent.end, |&end| self.repaired.span(0..end).end);
-        let visible = if kind == Kind::Label { self.function.extent } else { Span { start: at.start, end } };
+        let end = self.scopes.last().map_or(self.function.extent.end, |&end| {
+            self.repaired.span(0..end).end
+        });
+        let visible = if kind == Kind::Label {
+            self.function.extent
+        } else {
+            Span {
+                start: at.start,
+                end,
+            }
+        };
         if !at.is_empty() {
-            self.found.push(Local { at, kind, visible, specifiers, declarator, origin });
+            self.found.push(Local {
+                at,
+                kind,
+                visible,
+                specifiers,
+                declarator,
+                origin,
+            });
         }
     }
 }
@@ -244,12 +359,16 @@ impl Finder<'_> {
 fn innermost(mut declarator: Node) -> Option<Node> {
     loop {
         declarator = match declarator.kind() {
-            "identifier" | "type_identifier" | "primitive_type" | "structured_binding_declarator" => {
+            "identifier"
+            | "type_identifier"
+            | "primitive_type"
+            | "structured_binding_declarator" => {
                 return Some(declarator);
             }
-            "reference_declarator" | "parenthesized_declarator" | "variadic_declarator" | "attributed_declarator" => {
-                declarator.named_child(0)?
-            }
+            "reference_declarator"
+            | "parenthesized_declarator"
+            | "variadic_declarator"
+            | "attributed_declarator" => declarator.named_child(0)?,
             _ => declarator.child_by_field_name("declarator")?,
         };
     }

@@ -31,11 +31,19 @@ impl Token {
     pub const UNPAIRED: u32 = u32::MAX;
 
     pub fn new(start: u32, end: u32, tag: u8) -> Token {
-        Token { start, end, partner: Token::UNPAIRED, tag }
+        Token {
+            start,
+            end,
+            partner: Token::UNPAIRED,
+            tag,
+        }
     }
 
     pub fn span(self) -> Span {
-        Span { start: self.start, end: self.end }
+        Span {
+            start: self.start,
+            end: self.end,
+        }
     }
 }
 
@@ -79,7 +87,9 @@ impl<'a> Tokens<'a> {
 
     #[inline]
     pub fn at(self, index: usize) -> Span {
-        self.list.get(index).map_or(Span::EMPTY, |token| token.span())
+        self.list
+            .get(index)
+            .map_or(Span::EMPTY, |token| token.span())
     }
 
     #[inline]
@@ -94,7 +104,9 @@ impl<'a> Tokens<'a> {
 
     #[inline]
     pub fn keyword(self, index: usize) -> Option<Keyword> {
-        (self.tag(index) == WORD).then(|| keyword(self.word(index))).flatten()
+        (self.tag(index) == WORD)
+            .then(|| keyword(self.word(index)))
+            .flatten()
     }
 
     /// Whether the token is a word that the language does not reserve.
@@ -107,20 +119,28 @@ impl<'a> Tokens<'a> {
         if range.is_empty() {
             Span::EMPTY
         } else {
-            Span { start: self.at(range.start).start, end: self.at(range.end - 1).end }
+            Span {
+                start: self.at(range.start).start,
+                end: self.at(range.end - 1).end,
+            }
         }
     }
 
     /// The bracket that pairs with this one.
     #[inline]
     pub fn partner(self, index: usize) -> Option<usize> {
-        self.list.get(index).filter(|token| token.partner != Token::UNPAIRED).map(|token| token.partner as usize)
+        self.list
+            .get(index)
+            .filter(|token| token.partner != Token::UNPAIRED)
+            .map(|token| token.partner as usize)
     }
 
     /// The index after this token, or after the whole group if it opens one.
     #[inline]
     pub fn skip(self, index: usize) -> usize {
-        self.partner(index).map_or(index, |partner| partner.max(index)) + 1
+        self.partner(index)
+            .map_or(index, |partner| partner.max(index))
+            + 1
     }
 
     /// The tokens between a bracket and its partner.
@@ -141,7 +161,9 @@ impl<'a> Tokens<'a> {
             index = index.checked_sub(1)?;
             match self.tag(index) {
                 b'(' | b'[' | b'{' => return Some(index),
-                b')' | b']' | b'}' => index = self.partner(index).map_or(index, |open| open.min(index)),
+                b')' | b']' | b'}' => {
+                    index = self.partner(index).map_or(index, |open| open.min(index))
+                }
                 _ => {}
             }
         }
@@ -159,8 +181,14 @@ impl<'a> Tokens<'a> {
 
     /// How many line ends lie between the token and the one before.
     pub fn lines_before(self, index: usize) -> usize {
-        let gap = Span { start: self.at(index.wrapping_sub(1)).end, end: self.at(index).start };
-        gap.of(self.text).iter().filter(|&&byte| byte == b'\n').count()
+        let gap = Span {
+            start: self.at(index.wrapping_sub(1)).end,
+            end: self.at(index).start,
+        };
+        gap.of(self.text)
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
     }
 
     /// The index of the token that covers an offset.
@@ -180,7 +208,11 @@ impl<'a> Tokens<'a> {
         let mut depth = 0;
         for index in self.outer(open..self.len()).take(LONGEST_ANGLES) {
             match self.tag(index) {
-                b'<' if index == open || self.before(index) == WORD && !self.is_pair(index, b"<<") => depth += 1,
+                b'<' if index == open
+                    || self.before(index) == WORD && !self.is_pair(index, b"<<") =>
+                {
+                    depth += 1
+                }
                 b'>' if depth == 1 => return Some(index + 1),
                 b'>' => depth -= 1,
                 b';' | b'{' | b'}' | b')' | b']' => return None,
@@ -193,10 +225,14 @@ impl<'a> Tokens<'a> {
 
     /// As [`Self::after_angles`], in an expression, where `a < b || c > (d)` must stay a comparison.
     pub fn after_expression_angles(self, open: usize) -> Option<usize> {
-        let after = self.after_angles(open).filter(|_| !self.is_pair(open, b"<<") && !self.is_pair(open, b"<="))?;
+        let after = self
+            .after_angles(open)
+            .filter(|_| !self.is_pair(open, b"<<") && !self.is_pair(open, b"<="))?;
         let is_operator = |index: usize| match self.tag(index) {
             b'|' | b'?' | b'=' | ARROW | STRING => true,
-            b'&' => self.is_pair(index, b"&&") && !matches!(self.tag(index + 2), b'>' | b',' | b'.'),
+            b'&' => {
+                self.is_pair(index, b"&&") && !matches!(self.tag(index + 2), b'>' | b',' | b'.')
+            }
             _ => false,
         };
         (!self.outer(open..after).any(is_operator)
@@ -212,8 +248,9 @@ impl<'a> Tokens<'a> {
             match self.tag(index) {
                 b'>' => depth += 1,
                 b'<' if depth == 1 => {
-                    return (self.before(index) == WORD && self.after_expression_angles(index) == Some(close + 1))
-                        .then_some(index);
+                    return (self.before(index) == WORD
+                        && self.after_expression_angles(index) == Some(close + 1))
+                    .then_some(index);
                 }
                 b'<' => depth -= 1,
                 b')' | b']' => index = self.partner(index)?,
@@ -225,7 +262,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// Splits a range at its commas. `angles` says where template arguments end, since their commas do not count.
-    pub fn split(self, range: Range<usize>, angles: fn(Self, usize) -> Option<usize>) -> Vec<Range<usize>> {
+    pub fn split(
+        self,
+        range: Range<usize>,
+        angles: fn(Self, usize) -> Option<usize>,
+    ) -> Vec<Range<usize>> {
         let (mut parts, mut start, mut index) = (Vec::new(), range.start, range.start);
         while index < range.end {
             if self.tag(index) == b',' {
@@ -233,7 +274,10 @@ impl<'a> Tokens<'a> {
                 start = index + 1;
             }
             let opens_angles = self.tag(index) == b'<' && self.before(index) == WORD;
-            let after = opens_angles.then(|| angles(self, index)).flatten().filter(|&after| after <= range.end);
+            let after = opens_angles
+                .then(|| angles(self, index))
+                .flatten()
+                .filter(|&after| after <= range.end);
             index = after.unwrap_or_else(|| self.skip(index));
         }
         if start < range.end || !parts.is_empty() {

@@ -87,7 +87,11 @@ pub struct Parameter {
 }
 
 /// Reads the path at `at`, and returns it with the index after it. `angles` finds the end of template arguments.
-pub fn path<'a>(tokens: Tokens<'a>, at: usize, angles: fn(Tokens<'a>, usize) -> Option<usize>) -> (Path, usize) {
+pub fn path<'a>(
+    tokens: Tokens<'a>,
+    at: usize,
+    angles: fn(Tokens<'a>, usize) -> Option<usize>,
+) -> (Path, usize) {
     nested_path(tokens, at, angles, 0)
 }
 
@@ -97,17 +101,30 @@ fn nested_path<'a>(
     angles: fn(Tokens<'a>, usize) -> Option<usize>,
     depth: u32,
 ) -> (Path, usize) {
-    let mut path = Path { is_global: tokens.tag(at) == SCOPE, parts: Vec::new() };
+    let mut path = Path {
+        is_global: tokens.tag(at) == SCOPE,
+        parts: Vec::new(),
+    };
     at += usize::from(path.is_global);
     loop {
         at += usize::from(tokens.is(at, "template") && tokens.tag(at + 1) == WORD);
-        let mut part =
-            Part { name: tokens.word(at).to_str_lossy().into_owned(), at: tokens.at(at), arguments: Vec::new() };
+        let mut part = Part {
+            name: tokens.word(at).to_str_lossy().into_owned(),
+            at: tokens.at(at),
+            arguments: Vec::new(),
+        };
         at += 1;
-        if let Some(after) = (tokens.tag(at) == b'<').then(|| angles(tokens, at)).flatten() {
-            let arguments =
-                tokens.split(at + 1..after - 1, Tokens::after_angles).into_iter().filter(|_| depth < DEEPEST);
-            part.arguments = arguments.map(|range| nested_type(tokens, range, false, depth + 1).0).collect();
+        if let Some(after) = (tokens.tag(at) == b'<')
+            .then(|| angles(tokens, at))
+            .flatten()
+        {
+            let arguments = tokens
+                .split(at + 1..after - 1, Tokens::after_angles)
+                .into_iter()
+                .filter(|_| depth < DEEPEST);
+            part.arguments = arguments
+                .map(|range| nested_type(tokens, range, false, depth + 1).0)
+                .collect();
             at = after;
         }
         path.parts.push(part);
@@ -131,14 +148,23 @@ pub fn declared(specifiers: Tokens, declarator: Tokens, name: Span) -> TypeSynta
 }
 
 /// Returns the type and, where `may_be_named`, the declared name.
-fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u32) -> (TypeSyntax, Span) {
+fn nested_type(
+    tokens: Tokens,
+    range: Range<usize>,
+    may_be_named: bool,
+    depth: u32,
+) -> (TypeSyntax, Span) {
     let mut written = TypeSyntax::default();
     let mut at = range.start;
     // Whether the base so far is only a guess: a word spelled like a macro gives way to a later one.
     let mut is_open = true;
     while at < range.end && matches!(tokens.tag(at), WORD | SCOPE | b'[' | super::tokens::STRING) {
         let word = tokens.word(at);
-        let with_parentheses = if tokens.tag(at + 1) == b'(' { tokens.skip(at + 1) } else { at + 1 };
+        let with_parentheses = if tokens.tag(at + 1) == b'(' {
+            tokens.skip(at + 1)
+        } else {
+            at + 1
+        };
         at = match tokens.keyword(at) {
             Some(Keyword::Qualifier) => {
                 written.is_const |= word.ends_with(b"const");
@@ -183,13 +209,17 @@ fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u
                 let (path, after) = nested_path(tokens, at, Tokens::after_angles, depth);
                 let is_macro = after == at + 1 && looks_like_macro(word);
                 let has_base = !matches!(written.base, Base::Unknown);
-                let is_last = after >= range.end || !matches!(tokens.tag(after), WORD | b'*' | b'&');
+                let is_last =
+                    after >= range.end || !matches!(tokens.tag(after), WORD | b'*' | b'&');
                 if has_base && may_be_named && (is_last || !is_open && !is_macro) {
                     break;
                 }
                 if is_open && !(is_macro && has_base && word.starts_with(b"__")) {
                     (written.base, is_open) = (
-                        Base::Named { path, is_tagged: false },
+                        Base::Named {
+                            path,
+                            is_tagged: false,
+                        },
                         is_macro
                             || !may_be_named
                                 && tokens.is_name(after)
@@ -197,7 +227,10 @@ fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u
                                 && !looks_like_macro(tokens.word(after)),
                     );
                 }
-                if is_macro && tokens.tag(after) == b'(' && !matches!(tokens.tag(after + 1), b'*' | b'&') {
+                if is_macro
+                    && tokens.tag(after) == b'('
+                    && !matches!(tokens.tag(after + 1), b'*' | b'&')
+                {
                     tokens.skip(after)
                 } else {
                     after
@@ -211,18 +244,28 @@ fn nested_type(tokens: Tokens, range: Range<usize>, may_be_named: bool, depth: u
 
 /// Reads `struct a` or `struct a { … }`, and returns the index after it.
 fn tagged(tokens: Tokens, range: Range<usize>, written: &mut TypeSyntax) -> usize {
-    if let Some(open) = tokens.outer(range.clone()).find(|&index| tokens.tag(index) == b'{') {
+    if let Some(open) = tokens
+        .outer(range.clone())
+        .find(|&index| tokens.tag(index) == b'{')
+    {
         written.base = Base::Defined(tokens.at(open).start);
         return tokens.skip(open);
     }
     let (path, after) = path(tokens, range.start + 1, Tokens::after_angles);
-    written.base = Base::Named { path, is_tagged: true };
+    written.base = Base::Named {
+        path,
+        is_tagged: true,
+    };
     after
 }
 
 fn builtin(word: &[u8], so_far: &Base) -> Base {
     use Builtin::{Bool, Char, Double, Float, Int, Long, Short, Unsigned, UnsignedLong, Void};
-    let so_far = if let Base::Builtin(builtin) = so_far { Some(*builtin) } else { None };
+    let so_far = if let Base::Builtin(builtin) = so_far {
+        Some(*builtin)
+    } else {
+        None
+    };
     Base::Builtin(match (word, so_far) {
         (b"auto", _) => return Base::Auto,
         (b"void", _) => Void,
@@ -239,23 +282,34 @@ fn builtin(word: &[u8], so_far: &Base) -> Base {
 }
 
 /// Adds a declarator's layers to a type, and returns its name. `known` is the name, if the caller knows it.
-fn read_declarator(tokens: Tokens, mut range: Range<usize>, known: Span, written: &mut TypeSyntax) -> Span {
+fn read_declarator(
+    tokens: Tokens,
+    mut range: Range<usize>,
+    known: Span,
+    written: &mut TypeSyntax,
+) -> Span {
     let mut name = Span::EMPTY;
     for _ in 0..DEEPEST {
         let (mut inner, mut suffixes) = (None, Vec::new());
         let mut at = range.start;
         while at < range.end {
-            let is_past_name = inner.is_some() || !name.is_empty() && (known.is_empty() || name.start >= known.start);
-            let holds_name = tokens.span(at..tokens.skip(at)).contains(known.start) && !known.is_empty();
+            let is_past_name = inner.is_some()
+                || !name.is_empty() && (known.is_empty() || name.start >= known.start);
+            let holds_name =
+                tokens.span(at..tokens.skip(at)).contains(known.start) && !known.is_empty();
             match tokens.tag(at) {
                 // The signs of `operator[]` are its name.
                 _ if known.contains(tokens.at(at).start) => {
-                    name = Span { start: known.start, ..tokens.at(tokens.skip(at) - 1) }
+                    name = Span {
+                        start: known.start,
+                        ..tokens.at(tokens.skip(at) - 1)
+                    }
                 }
                 b'*' | b'^' if !is_past_name => written.layers.push(Layer::Pointer),
                 b'&' if !is_past_name => written.references += u8::from(written.references < 2),
                 b'(' if inner.is_none()
-                    && (holds_name || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) =>
+                    && (holds_name
+                        || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) =>
                 {
                     inner = Some(tokens.inside(at))
                 }
@@ -264,9 +318,12 @@ fn read_declarator(tokens: Tokens, mut range: Range<usize>, known: Span, written
                 }
                 b'[' if tokens.tag(at + 1) != b'[' => suffixes.push(Layer::Pointer),
                 b'=' | b':' if known.is_empty() => break,
-                b'<' if tokens.before(at) == WORD => at = tokens.after_angles(at).map_or(at, |after| after - 1),
+                b'<' if tokens.before(at) == WORD => {
+                    at = tokens.after_angles(at).map_or(at, |after| after - 1)
+                }
                 WORD if tokens.is_name(at)
-                    && (!is_past_name || known.is_empty() && looks_like_macro(name.of(tokens.text))) =>
+                    && (!is_past_name
+                        || known.is_empty() && looks_like_macro(name.of(tokens.text))) =>
                 {
                     name = tokens.at(at);
                 }
@@ -292,30 +349,61 @@ pub fn parameters(tokens: Tokens, open: usize) -> Vec<Parameter> {
     let parameter = |range: Range<usize>| {
         let (declared, has_default, is_variadic) = parts_of_parameter(tokens, &range);
         let (written, name) = nested_type(tokens, declared, true, 0);
-        Parameter { name, written, has_default, is_variadic }
+        Parameter {
+            name,
+            written,
+            has_default,
+            is_variadic,
+        }
     };
-    tokens.split(inside, Tokens::after_angles).into_iter().map(parameter).collect()
+    tokens
+        .split(inside, Tokens::after_angles)
+        .into_iter()
+        .map(parameter)
+        .collect()
 }
 
 /// The parameters that a run of tokens lists, as the inside of `template <…>` does.
 pub fn template_parameters(tokens: Tokens) -> Vec<Parameter> {
     // `template <class A> template <class B>` comes as `class A> template <class B`.
-    let seams = (0..tokens.len()).filter(|&index| tokens.is(index, "template") && tokens.before(index) == b'>');
+    let seams = (0..tokens.len())
+        .filter(|&index| tokens.is(index, "template") && tokens.before(index) == b'>');
     let starts = std::iter::once(0).chain(seams.clone().map(|seam| seam + 2));
     let lists = starts.zip(seams.map(|seam| seam - 1).chain([tokens.len()]));
     let parameter = |range: Range<usize>| {
         let (declared, has_default, is_variadic) = parts_of_parameter(tokens, &range);
-        let is_named =
-            declared.len() > 1 && tokens.is_name(declared.end - 1) && tokens.before(declared.end - 1) != SCOPE;
-        let name = if is_named { tokens.at(declared.end - 1) } else { Span::EMPTY };
-        Parameter { name, written: type_id(tokens, declared.end + 1..range.end), has_default, is_variadic }
+        let is_named = declared.len() > 1
+            && tokens.is_name(declared.end - 1)
+            && tokens.before(declared.end - 1) != SCOPE;
+        let name = if is_named {
+            tokens.at(declared.end - 1)
+        } else {
+            Span::EMPTY
+        };
+        Parameter {
+            name,
+            written: type_id(tokens, declared.end + 1..range.end),
+            has_default,
+            is_variadic,
+        }
     };
-    lists.flat_map(|(start, end)| tokens.split(start..end, Tokens::after_angles)).map(parameter).collect()
+    lists
+        .flat_map(|(start, end)| tokens.split(start..end, Tokens::after_angles))
+        .map(parameter)
+        .collect()
 }
 
 /// The tokens before any default, whether there is a default, and whether there are three dots.
 fn parts_of_parameter(tokens: Tokens, range: &Range<usize>) -> (Range<usize>, bool, bool) {
-    let equals = tokens.outer(range.clone()).find(|&index| tokens.tag(index) == b'=');
+    let equals = tokens
+        .outer(range.clone())
+        .find(|&index| tokens.tag(index) == b'=');
     let declared = range.start..equals.unwrap_or(range.end);
-    (declared.clone(), equals.is_some(), tokens.outer(declared).any(|index| tokens.is_pair(index, b"..")))
+    (
+        declared.clone(),
+        equals.is_some(),
+        tokens
+            .outer(declared)
+            .any(|index| tokens.is_pair(index, b"..")),
+    )
 }

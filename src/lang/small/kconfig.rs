@@ -16,7 +16,9 @@ pub static KCONFIG: Small = Small {
 fn region(text: &[u8], at: usize) -> Option<Region> {
     match text[at] {
         b'#' => Some(regions::line_comment(text, at)),
-        b'h' => (text[at..].starts_with(b"help") && starts_line(text, at)).then(|| help_text(text, at)).flatten(),
+        b'h' => (text[at..].starts_with(b"help") && starts_line(text, at))
+            .then(|| help_text(text, at))
+            .flatten(),
         _ => regions::quoted(text, at),
     }
 }
@@ -27,12 +29,21 @@ fn help_text(text: &[u8], keyword: usize) -> Option<Region> {
     let width = |line: &[u8]| {
         line.iter()
             .take_while(|byte| b" \t".contains(byte))
-            .fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
+            .fold(0, |width, &byte| {
+                if byte == b'\t' {
+                    width / 8 * 8 + 8
+                } else {
+                    width + 1
+                }
+            })
     };
     let is_blank = |line: &[u8]| line.trim_ascii().is_empty();
     let lines = text[start..].lines_with_terminator();
     let margin = width(lines.clone().find(|line| !is_blank(line))?).max(1);
-    let length: usize = lines.take_while(|line| is_blank(line) || width(line) >= margin).map(<[u8]>::len).sum();
+    let length: usize = lines
+        .take_while(|line| is_blank(line) || width(line) >= margin)
+        .map(<[u8]>::len)
+        .sum();
     (text[keyword..start].trim_ascii() == b"help").then(|| Region::comment(start, start + length))
 }
 
@@ -40,10 +51,14 @@ fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
     for mut line in file.lines() {
         match (line.word(), line.name(b"")) {
-            (b"config" | b"menuconfig", Some(name)) => builder.open(name, Kind::Config, line.span()),
-            (b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source" | b"comment", _) => {
-                builder.close(line.start.saturating_sub(1))
+            (b"config" | b"menuconfig", Some(name)) => {
+                builder.open(name, Kind::Config, line.span())
             }
+            (
+                b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source"
+                | b"comment",
+                _,
+            ) => builder.close(line.start.saturating_sub(1)),
             _ => {}
         }
     }

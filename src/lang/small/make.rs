@@ -21,24 +21,36 @@ fn outline(file: &File) -> Outline {
             builder.close(line.end);
             is_in_define = false;
         }
-        if is_in_define || is_continued || file.text[line.start] == b'\t' && builder.open.is_some() {
+        if is_in_define || is_continued || file.text[line.start] == b'\t' && builder.open.is_some()
+        {
             continue;
         }
         let _ = line.eat("export ") || line.eat("override ");
         if line.eat("define ") {
-            line.name(IN_NAMES).into_iter().for_each(|name| builder.open(name, Kind::Macro, span));
+            line.name(IN_NAMES)
+                .into_iter()
+                .for_each(|name| builder.open(name, Kind::Macro, span));
             is_in_define = true;
             continue;
         }
         let names: Vec<_> = std::iter::from_fn(|| line.name(IN_NAMES)).collect();
         if names.first().is_some_and(|name| {
-            matches!(name.of(file.text), b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif")
+            matches!(
+                name.of(file.text),
+                b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif"
+            )
         }) {
             continue;
         }
         builder.close(line.start.saturating_sub(1));
-        if ["=", ":=", "::=", "?=", "!="].iter().any(|operator| line.eat(operator)) {
-            names.last().into_iter().for_each(|&name| _ = builder.add(name, Kind::Variable, span));
+        if ["=", ":=", "::=", "?=", "!="]
+            .iter()
+            .any(|operator| line.eat(operator))
+        {
+            names
+                .last()
+                .into_iter()
+                .for_each(|&name| _ = builder.add(name, Kind::Variable, span));
         } else if line.eat(":") {
             names
                 .into_iter()

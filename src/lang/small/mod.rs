@@ -29,21 +29,38 @@ pub struct File<'a> {
 }
 
 impl Small {
-    pub fn colours(&self, text: &[u8], reading: &Reading, span: Span, joiners: &[u8]) -> Vec<(Span, Colour)> {
-        let declared =
-            reading.outline.declarations.iter().filter(|found| found.is_scope() && span.contains(found.at.start));
+    pub fn colours(
+        &self,
+        text: &[u8],
+        reading: &Reading,
+        span: Span,
+        joiners: &[u8],
+    ) -> Vec<(Span, Colour)> {
+        let declared = reading
+            .outline
+            .declarations
+            .iter()
+            .filter(|found| found.is_scope() && span.contains(found.at.start));
         let declared: Vec<Span> = declared.map(|found| found.at).collect();
         let colour = |at: Span| match text[..at.start as usize].last() {
             _ if declared.contains(&at) => Some(Colour::Function),
             Some(b'@') => Some(Colour::Function),
             Some(b'%') => None,
             Some(b'$' | b'!') => Some(Colour::Macro),
-            _ if text[..at.start as usize].ends_with(b"$(") || text[..at.start as usize].ends_with(b"${") => {
+            _ if text[..at.start as usize].ends_with(b"$(")
+                || text[..at.start as usize].ends_with(b"${") =>
+            {
                 Some(Colour::Macro)
             }
-            _ => self.keywords.split(' ').any(|keyword| keyword.as_bytes() == at.of(text)).then_some(Colour::Keyword),
+            _ => self
+                .keywords
+                .split(' ')
+                .any(|keyword| keyword.as_bytes() == at.of(text))
+                .then_some(Colour::Keyword),
         };
-        identifiers(text, span, joiners).filter_map(|at| Some((at, colour(at)?))).collect()
+        identifiers(text, span, joiners)
+            .filter_map(|at| Some((at, colour(at)?)))
+            .collect()
     }
 }
 
@@ -62,11 +79,23 @@ impl<'a> File<'a> {
         let (text, mut regions, mut start) = (self.text, self.regions, 0);
         std::iter::from_fn(move || {
             while start < text.len() {
-                let mut line = Line { text, start, at: start, end: line_end(text, start) };
+                let mut line = Line {
+                    text,
+                    start,
+                    at: start,
+                    end: line_end(text, start),
+                };
                 start = line.end + 1;
                 line.skip_blanks();
-                regions = &regions[regions.iter().take_while(|region| region.span.end as usize <= line.at).count()..];
-                if line.at < line.end && regions.first().is_none_or(|region| line.at < region.span.start as usize) {
+                regions = &regions[regions
+                    .iter()
+                    .take_while(|region| region.span.end as usize <= line.at)
+                    .count()..];
+                if line.at < line.end
+                    && regions
+                        .first()
+                        .is_none_or(|region| line.at < region.span.start as usize)
+                {
                     return Some(line);
                 }
             }
@@ -85,11 +114,18 @@ impl<'a> Line<'a> {
     }
 
     fn indent(&self) -> usize {
-        self.text[self.start..self.end].iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+        self.text[self.start..self.end]
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .count()
     }
 
     fn skip_blanks(&mut self) {
-        self.at += self.rest().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        self.at += self
+            .rest()
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .count();
     }
 
     /// Moves past `expected` and any blanks after it, if it is next.
@@ -104,7 +140,11 @@ impl<'a> Line<'a> {
 
     /// Moves past the next name and any blanks after it. `extra` is the punctuation that a name may hold.
     fn name(&mut self, extra: &[u8]) -> Option<Span> {
-        let length = self.rest().iter().take_while(|&&byte| is_word_byte(byte) || extra.contains(&byte)).count();
+        let length = self
+            .rest()
+            .iter()
+            .take_while(|&&byte| is_word_byte(byte) || extra.contains(&byte))
+            .count();
         let name = Span::new(self.at, self.at + length);
         self.at += length;
         self.skip_blanks();
@@ -125,12 +165,18 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(file: &File<'a>) -> Builder<'a> {
-        Builder { text: file.text, outline: Outline::default(), open: None }
+        Builder {
+            text: file.text,
+            outline: Outline::default(),
+            open: None,
+        }
     }
 
     /// Adds a name. Only locals belong to the open scope.
     fn add(&mut self, name: Span, kind: Kind, line: Span) -> &mut super::Declaration {
-        let parent = self.open.filter(|_| matches!(kind, Kind::Local | Kind::Argument | Kind::Label));
+        let parent = self
+            .open
+            .filter(|_| matches!(kind, Kind::Local | Kind::Argument | Kind::Label));
         let index = self.outline.declare(self.text, name, kind, parent);
         let added = &mut self.outline.declarations[index as usize];
         added.extent = line;
@@ -181,7 +227,11 @@ fn without_substitutions(text: &[u8], found: Vec<Region>) -> Vec<Region> {
     for region in found {
         let (mut start, end) = (region.span.start as usize, region.span.end as usize);
         let substitutes = !region.is_comment && text.get(start) == Some(&b'"');
-        while let Some(dollar) = text[start..end].find_byte(b'$').filter(|_| substitutes).map(|at| start + at) {
+        while let Some(dollar) = text[start..end]
+            .find_byte(b'$')
+            .filter(|_| substitutes)
+            .map(|at| start + at)
+        {
             let rest = &text[dollar + 1..end];
             let length = match rest.first() {
                 Some(b'(') => rest.find_byte(b')').unwrap_or(rest.len()),
@@ -197,7 +247,10 @@ fn without_substitutions(text: &[u8], found: Vec<Region>) -> Vec<Region> {
             pieces.push(Region::literal(start, dollar + 1));
             start = dollar + 1 + length;
         }
-        pieces.extend((start < end).then_some(Region { span: Span::new(start, end), ..region }));
+        pieces.extend((start < end).then_some(Region {
+            span: Span::new(start, end),
+            ..region
+        }));
     }
     pieces
 }

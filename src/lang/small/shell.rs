@@ -20,12 +20,20 @@ fn regions(text: &[u8]) -> Vec<Region> {
         _ if text[..at].ends_with(b"\\") => None,
         b'#' => hash_comment(text, at),
         b'"' => long_string(text, at),
-        b'\'' => text[at + 1..].find_byte(b'\'').map(|close| Region::literal(at, at + close + 2)),
+        b'\'' => text[at + 1..]
+            .find_byte(b'\'')
+            .map(|close| Region::literal(at, at + close + 2)),
         _ => {
-            let mut line = Line { text, start: at, at, end: text.len().min(at + 128) };
+            let mut line = Line {
+                text,
+                start: at,
+                at,
+                end: text.len().min(at + 128),
+            };
             if !text[..at].ends_with(b"<") && (line.eat("<<-") || line.eat("<<")) {
                 let _ = line.eat("'") || line.eat("\"") || line.eat("\\");
-                delimiter = Some(line.word()).filter(|word| word.first().is_some_and(|first| !first.is_ascii_digit()));
+                delimiter = Some(line.word())
+                    .filter(|word| word.first().is_some_and(|first| !first.is_ascii_digit()));
             }
             None
         }
@@ -55,10 +63,16 @@ fn outline(file: &File) -> Outline {
         }
         let has_keyword = line.eat("function ");
         let is_local = line.eat("local ");
-        if ["export ", "readonly ", "declare ", "typeset "].iter().any(|keyword| line.eat(keyword)) && line.eat("-") {
+        if ["export ", "readonly ", "declare ", "typeset "]
+            .iter()
+            .any(|keyword| line.eat(keyword))
+            && line.eat("-")
+        {
             line.word();
         }
-        let Some(name) = line.name(b"-:.") else { continue };
+        let Some(name) = line.name(b"-:.") else {
+            continue;
+        };
         if has_keyword || line.eat("(") && line.eat(")") {
             builder.open(name, Kind::Function, span);
             indent = line.indent();
@@ -67,7 +81,10 @@ fn outline(file: &File) -> Outline {
             }
         } else if is_local && file.depth == Depth::Locals {
             builder.add(name, Kind::Local, span);
-        } else if !is_local && builder.open.is_none() && file.text.get(name.end as usize) == Some(&b'=') {
+        } else if !is_local
+            && builder.open.is_none()
+            && file.text.get(name.end as usize) == Some(&b'=')
+        {
             builder.add(name, Kind::Variable, span);
         }
     }

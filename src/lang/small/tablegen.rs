@@ -16,8 +16,14 @@ pub static TABLEGEN: Small = Small {
 
 fn outline(file: &File) -> Outline {
     let list = tokens::read(file.text, file.regions, Span::new(0, file.text.len()), &[]);
-    let mut reader =
-        Reader { tokens: Tokens { text: file.text, list: &list }, depth: file.depth, outline: Outline::default() };
+    let mut reader = Reader {
+        tokens: Tokens {
+            text: file.text,
+            list: &list,
+        },
+        depth: file.depth,
+        outline: Outline::default(),
+    };
     reader.statements(0..list.len(), None, 0);
     reader.outline
 }
@@ -42,13 +48,17 @@ impl Reader<'_> {
                 b"defm" => self.record(at..range.end, Kind::Defm, parent, nesting),
                 b"multiclass" => self.record(at..range.end, Kind::Multiclass, parent, nesting),
                 b"defvar" if tokens.tag(at + 1) == WORD => {
-                    self.outline.declare(tokens.text, tokens.at(at + 1), Kind::Variable, parent);
+                    self.outline
+                        .declare(tokens.text, tokens.at(at + 1), Kind::Variable, parent);
                     at + 2
                 }
                 b"include" if tokens.tag(at + 1) == STRING => {
                     let Span { start, end } = tokens.at(at + 1);
                     self.outline.includes.push(Include {
-                        at: Span { start: start + 1, end: end - 1 },
+                        at: Span {
+                            start: start + 1,
+                            end: end - 1,
+                        },
                         angled: false,
                         conditional: false,
                     });
@@ -66,26 +76,43 @@ impl Reader<'_> {
 
     /// Reads `def NAME#rr<arguments> : Bases { … }`, and returns the index after it. A name that is pasted together
     /// is kept as it is written.
-    fn record(&mut self, range: Range<usize>, kind: Kind, parent: Option<u32>, nesting: u32) -> usize {
+    fn record(
+        &mut self,
+        range: Range<usize>,
+        kind: Kind,
+        parent: Option<u32>,
+        nesting: u32,
+    ) -> usize {
         let (tokens, keyword) = (self.tokens, range.start);
-        let is_name = |&index: &usize| matches!(tokens.tag(index), WORD | NUMBER | STRING | b'#' | b'.');
+        let is_name =
+            |&index: &usize| matches!(tokens.tag(index), WORD | NUMBER | STRING | b'#' | b'.');
         let name = keyword + 1..keyword + 1 + (keyword + 1..range.end).take_while(is_name).count();
         let (mut stop, mut colon, mut angles) = (name.end, None, 0);
-        while stop < range.end && tokens.tag(stop) != b';' && (tokens.tag(stop) != b'{' || angles > 0) {
+        while stop < range.end
+            && tokens.tag(stop) != b';'
+            && (tokens.tag(stop) != b'{' || angles > 0)
+        {
             angles += i32::from(tokens.tag(stop) == b'<') - i32::from(tokens.tag(stop) == b'>');
             colon = colon.or((tokens.tag(stop) == b':' && angles == 0).then_some(stop));
             stop = tokens.skip(stop);
         }
         let end = tokens.skip(stop);
         let at = if name.is_empty() {
-            Span { end: tokens.at(keyword).start, ..tokens.at(keyword) }
+            Span {
+                end: tokens.at(keyword).start,
+                ..tokens.at(keyword)
+            }
         } else {
             tokens.span(name.clone())
         };
         let index = self.outline.declare(tokens.text, at, kind, parent);
         let found = &mut self.outline.declarations[index as usize];
         let value = colon.map_or(Span::EMPTY, |colon| tokens.span(colon + 1..stop));
-        let traits = if name.is_empty() { Traits::empty() } else { Traits::SCOPE };
+        let traits = if name.is_empty() {
+            Traits::empty()
+        } else {
+            Traits::SCOPE
+        };
         *found = Declaration {
             extent: tokens.span(keyword..end),
             body: tokens.span(stop..end),
@@ -108,9 +135,14 @@ impl Reader<'_> {
     fn typed_names(&mut self, range: Range<usize>, kind: Kind, parent: u32) {
         let tokens = self.tokens;
         for index in tokens.outer(range) {
-            let follows_type = matches!(tokens.before(index), WORD | b'>') && !tokens.is(index - 1, "let");
-            if tokens.tag(index) == WORD && follows_type && matches!(tokens.tag(index + 1), b'=' | b';' | b',' | b'>') {
-                self.outline.declare(tokens.text, tokens.at(index), kind, Some(parent));
+            let follows_type =
+                matches!(tokens.before(index), WORD | b'>') && !tokens.is(index - 1, "let");
+            if tokens.tag(index) == WORD
+                && follows_type
+                && matches!(tokens.tag(index + 1), b'=' | b';' | b',' | b'>')
+            {
+                self.outline
+                    .declare(tokens.text, tokens.at(index), kind, Some(parent));
             }
         }
     }

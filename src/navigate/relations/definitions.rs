@@ -19,7 +19,9 @@ impl Navigator<'_> {
             let condition = (answer.entities.len() > 1)
                 .then(|| conditions::describe(&source.text, source.outline(), entity.at().start))
                 .flatten();
-            hit.reason = hit.reason.or_else(|| Some(condition.as_deref().unwrap_or(&answer.reason).into()));
+            hit.reason = hit
+                .reason
+                .or_else(|| Some(condition.as_deref().unwrap_or(&answer.reason).into()));
             groups.add(source, hit, answer.is_certain);
         }
         groups.0
@@ -39,24 +41,38 @@ impl Navigator<'_> {
             .filter(is_possible)
             .take(MOST_DECLARATIONS)
             .filter_map(|listing| self.open(definition.name(), listing));
-        decls.filter(|decl| self.definitions(decl).iter().any(|found| is_same_symbol(found, definition))).collect()
+        decls
+            .filter(|decl| {
+                self.definitions(decl)
+                    .iter()
+                    .any(|found| is_same_symbol(found, definition))
+            })
+            .collect()
     }
 
     pub(super) fn declarations(&self, symbols: &[Entity]) -> Vec<FileHits> {
-        let declarations = symbols.iter().filter_map(Entity::decl).flat_map(|decl| self.declarations_of(decl));
-        Groups::of_sorted(declarations.map(|decl| (Entity::Declared(decl), true)).collect())
+        let declarations = symbols
+            .iter()
+            .filter_map(Entity::decl)
+            .flat_map(|decl| self.declarations_of(decl));
+        Groups::of_sorted(
+            declarations
+                .map(|decl| (Entity::Declared(decl), true))
+                .collect(),
+        )
     }
 
     pub(super) fn types(&self, symbols: &[Entity]) -> Vec<FileHits> {
         let mut groups = Groups::default();
         for symbol in symbols {
             let resolver = Resolver::new(self, symbol.source());
-            let written =
-                resolver.written_type_name(symbol).map(|name| resolver.definitions_at(name)).unwrap_or_default();
-            written
-                .entities
-                .iter()
-                .for_each(|entity| groups.add_entity(entity, written.is_certain && symbols.len() == 1));
+            let written = resolver
+                .written_type_name(symbol)
+                .map(|name| resolver.definitions_at(name))
+                .unwrap_or_default();
+            written.entities.iter().for_each(|entity| {
+                groups.add_entity(entity, written.is_certain && symbols.len() == 1)
+            });
             // Past a typedef or a standard wrapper, and for `auto`, the class itself is the answer.
             let resolved = Some(symbol)
                 .filter(|symbol| symbol.source().language.is_c_family())
@@ -64,9 +80,15 @@ impl Navigator<'_> {
                 .unwrap_or_default();
             if let Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) = &resolved.core().shape
                 && !is_library(&decl.source)
-                && written.entities.iter().all(|entity| entity.key() != decl.key())
+                && written
+                    .entities
+                    .iter()
+                    .all(|entity| entity.key() != decl.key())
             {
-                groups.add_entity(&Entity::Declared(decl.clone()), !resolved.core().is_doubtful && symbols.len() == 1);
+                groups.add_entity(
+                    &Entity::Declared(decl.clone()),
+                    !resolved.core().is_doubtful && symbols.len() == 1,
+                );
             }
         }
         groups.0
@@ -77,13 +99,20 @@ impl Navigator<'_> {
         match symbol.decl() {
             Some(decl)
                 if decl.kind.is_class()
-                    || matches!(decl.kind, Kind::Enum | Kind::Multiclass | Kind::Def | Kind::Defm) =>
+                    || matches!(
+                        decl.kind,
+                        Kind::Enum | Kind::Multiclass | Kind::Def | Kind::Defm
+                    ) =>
             {
                 Some(Instance::of(decl))
             }
             _ => {
                 let resolver = Resolver::new(self, symbol.source());
-                resolver.contents_of(resolver.type_of_entity(symbol)).core().class().cloned()
+                resolver
+                    .contents_of(resolver.type_of_entity(symbol))
+                    .core()
+                    .class()
+                    .cloned()
             }
         }
     }
@@ -98,14 +127,20 @@ impl Navigator<'_> {
                 .enumerate()
                 .filter(|(_, (holder, _))| !is_library(&holder.decl.source))
             {
-                let is_inherited =
-                    |member: &Decl| position == 0 || !member.is_constructor() && !member.name().starts_with('~');
-                let members = own_members(&holder.decl).into_iter().chain(self.members_written_elsewhere(&holder.decl));
+                let is_inherited = |member: &Decl| {
+                    position == 0 || !member.is_constructor() && !member.name().starts_with('~')
+                };
+                let members = own_members(&holder.decl)
+                    .into_iter()
+                    .chain(self.members_written_elsewhere(&holder.decl));
                 members
                     .filter(is_inherited)
                     .for_each(|member| groups.add_entity(&Entity::Declared(member), !is_doubtful));
                 for member in resolver.mixed_in(&holder.decl).iter() {
-                    groups.add_entity(member, !is_doubtful && matches!(member, Entity::Made(made) if made.is_sure));
+                    groups.add_entity(
+                        member,
+                        !is_doubtful && matches!(member, Entity::Made(made) if made.is_sure),
+                    );
                 }
             }
         }
@@ -117,27 +152,45 @@ impl Navigator<'_> {
         if !matches!(class.source.language.name(), "rust" | "go") {
             return Vec::new();
         }
-        let files = self.corpus.snapshot.files_naming(class.name().as_bytes()).unwrap_or_default();
+        let files = self
+            .corpus
+            .snapshot
+            .files_naming(class.name().as_bytes())
+            .unwrap_or_default();
         let near = files.into_iter().filter(|&file| {
-            crate::checkout::is_within(self.path(file), crate::checkout::folder_of(&class.source.path))
+            crate::checkout::is_within(
+                self.path(file),
+                crate::checkout::folder_of(&class.source.path),
+            )
         });
         let methods = |source: std::sync::Arc<crate::source::Source>| {
-            let decls = source.in_order().iter().map(|&index| Decl::new(&source, index));
+            let decls = source
+                .in_order()
+                .iter()
+                .map(|&index| Decl::new(&source, index));
             decls
                 .filter(|decl| {
                     decl.is_listed()
                         && decl.container() == class.name()
-                        && decl.parent().is_none_or(|parent| parent.kind == Kind::Extension)
+                        && decl
+                            .parent()
+                            .is_none_or(|parent| parent.kind == Kind::Extension)
                 })
                 .collect::<Vec<_>>()
         };
-        near.filter_map(|file| self.source(file)).flat_map(methods).collect()
+        near.filter_map(|file| self.source(file))
+            .flat_map(methods)
+            .collect()
     }
 }
 
 fn own_members(holder: &Decl) -> Vec<Decl> {
     let with_inner = |child: Decl| {
-        let inner = if child.is(Traits::TRANSPARENT) { own_members(&child) } else { Vec::new() };
+        let inner = if child.is(Traits::TRANSPARENT) {
+            own_members(&child)
+        } else {
+            Vec::new()
+        };
         std::iter::once(child).chain(inner)
     };
     holder

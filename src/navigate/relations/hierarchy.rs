@@ -17,19 +17,29 @@ impl Navigator<'_> {
     fn heirs(&self, bases: &[(Decl, bool)], all: &[(Decl, bool)]) -> Vec<(Decl, bool)> {
         let mut files: Vec<FileId> = bases
             .iter()
-            .flat_map(|(base, _)| self.corpus.snapshot.files_with(Vocabulary::Base, base.name().as_bytes()))
+            .flat_map(|(base, _)| {
+                self.corpus
+                    .snapshot
+                    .files_with(Vocabulary::Base, base.name().as_bytes())
+            })
             .collect();
         files.sort_unstable();
         files.dedup();
-        let names: hashbrown::HashSet<&[u8]> = bases.iter().map(|(base, _)| base.name().as_bytes()).collect();
+        let names: hashbrown::HashSet<&[u8]> = bases
+            .iter()
+            .map(|(base, _)| base.name().as_bytes())
+            .collect();
         let in_file = |source: Arc<Source>| {
             let resolver = Resolver::new(self, &source);
             let mentions = |span: Span| {
                 span.len() < 2000
-                    && identifiers(&source.text, span, b"").any(|word| names.contains(word.of(&source.text)))
+                    && identifiers(&source.text, span, b"")
+                        .any(|word| names.contains(word.of(&source.text)))
             };
             let known = |class: &Instance, is_doubtful: bool| {
-                all.iter().find(|(known, _)| *known == class.decl).map(|(_, is_certain)| *is_certain && !is_doubtful)
+                all.iter()
+                    .find(|(known, _)| *known == class.decl)
+                    .map(|(_, is_certain)| *is_certain && !is_doubtful)
             };
             let heir = |decl: Decl| {
                 let is_certain = match decl.kind {
@@ -37,9 +47,12 @@ impl Navigator<'_> {
                         .type_of_entity(&Entity::Declared(decl.clone()))
                         .class()
                         .and_then(|class| known(class, false)),
-                    Kind::Typedef | Kind::Enum | Kind::Variable | Kind::Member | Kind::Function | Kind::Prototype => {
-                        None
-                    }
+                    Kind::Typedef
+                    | Kind::Enum
+                    | Kind::Variable
+                    | Kind::Member
+                    | Kind::Function
+                    | Kind::Prototype => None,
                     _ if mentions(decl.value) => resolver
                         .ancestors(&Instance::of(&decl))
                         .iter()
@@ -60,7 +73,13 @@ impl Navigator<'_> {
                 .collect::<Vec<_>>()
         };
         let mut found = Vec::new();
-        parallel::in_order(&files, self.cancel, || (), work, |more, _| found.extend(more));
+        parallel::in_order(
+            &files,
+            self.cancel,
+            || (),
+            work,
+            |more, _| found.extend(more),
+        );
         found
     }
 
@@ -72,11 +91,20 @@ impl Navigator<'_> {
             let is_followed = |(position, (decl, _)): &(usize, &(Decl, bool))| {
                 is_transitive || *position < roots || decl.kind == Kind::Typedef
             };
-            let level: Vec<(Decl, bool)> =
-                all.iter().enumerate().skip(next).filter(is_followed).map(|(_, found)| found.clone()).collect();
+            let level: Vec<(Decl, bool)> = all
+                .iter()
+                .enumerate()
+                .skip(next)
+                .filter(is_followed)
+                .map(|(_, found)| found.clone())
+                .collect();
             next = all.len();
             let heirs = self.heirs(&level, if is_transitive { &all } else { &all[..roots] });
-            all.extend(heirs.into_iter().filter(|(heir, _)| seen.insert(heir.key())));
+            all.extend(
+                heirs
+                    .into_iter()
+                    .filter(|(heir, _)| seen.insert(heir.key())),
+            );
         }
         all.split_off(roots)
             .into_iter()
@@ -103,25 +131,29 @@ impl Navigator<'_> {
         let mut groups = Groups::default();
         for symbol in symbols {
             let resolver = Resolver::new(self, symbol.source());
-            let found: Vec<(Decl, bool)> =
-                match (symbol.decl().filter(|decl| decl.kind.is_callable()), self.class_meant(symbol)) {
-                    (Some(method), _) => self.overridden(method),
-                    (None, Some(class)) if is_transitive => resolver
-                        .ancestors(&class)
-                        .into_iter()
-                        .map(|(base, is_doubtful)| (base.decl, !is_doubtful))
-                        .collect(),
-                    (None, Some(class)) => resolver
-                        .bases(&class)
-                        .iter()
-                        .filter_map(|base| Some((base.class()?.decl.clone(), !base.is_doubtful)))
-                        .collect(),
-                    (None, None) => Vec::new(),
-                };
+            let found: Vec<(Decl, bool)> = match (
+                symbol.decl().filter(|decl| decl.kind.is_callable()),
+                self.class_meant(symbol),
+            ) {
+                (Some(method), _) => self.overridden(method),
+                (None, Some(class)) if is_transitive => resolver
+                    .ancestors(&class)
+                    .into_iter()
+                    .map(|(base, is_doubtful)| (base.decl, !is_doubtful))
+                    .collect(),
+                (None, Some(class)) => resolver
+                    .bases(&class)
+                    .iter()
+                    .filter_map(|base| Some((base.class()?.decl.clone(), !base.is_doubtful)))
+                    .collect(),
+                (None, None) => Vec::new(),
+            };
             found
                 .into_iter()
                 .filter(|(decl, _)| !is_library(&decl.source))
-                .for_each(|(decl, is_certain)| groups.add_entity(&Entity::Declared(decl), is_certain));
+                .for_each(|(decl, is_certain)| {
+                    groups.add_entity(&Entity::Declared(decl), is_certain)
+                });
         }
         groups.0
     }
@@ -143,52 +175,80 @@ impl Navigator<'_> {
             .children()
             .filter(|child| {
                 child.kind.is_callable()
-                    && (child.name() == method.name() || is_destructor && child.name().starts_with('~'))
+                    && (child.name() == method.name()
+                        || is_destructor && child.name().starts_with('~'))
             })
             .collect();
         let is_same = |other: &&Decl| {
             !class.source.language.is_c_family()
                 || Resolver::new(self, &class.source).have_same_parameters(method, other)
         };
-        let is_exact = |other: &&Decl| crate::navigate::resolver::difference(method, other) == Some(0);
-        named.iter().find(is_exact).or_else(|| named.iter().find(is_same)).cloned()
+        let is_exact =
+            |other: &&Decl| crate::navigate::resolver::difference(method, other) == Some(0);
+        named
+            .iter()
+            .find(is_exact)
+            .or_else(|| named.iter().find(is_same))
+            .cloned()
     }
 
     /// The methods of bases that a method overrides, the nearest first.
     pub(super) fn overridden(&self, method: &Decl) -> Vec<(Decl, bool)> {
-        let Some((declared, class)) = self.in_class(method).filter(|(declared, _)| !declared.is(Traits::STATIC)) else {
+        let Some((declared, class)) = self
+            .in_class(method)
+            .filter(|(declared, _)| !declared.is(Traits::STATIC))
+        else {
             return Vec::new();
         };
         let ancestors = Resolver::new(self, &class.decl.source).ancestors(&class);
         let mut found: Vec<(Decl, bool)> = ancestors
             .iter()
-            .filter_map(|(base, is_doubtful)| Some((self.counterpart(&declared, &base.decl)?, !is_doubtful)))
+            .filter_map(|(base, is_doubtful)| {
+                Some((self.counterpart(&declared, &base.decl)?, !is_doubtful))
+            })
             .collect();
         // Above the furthest virtual one, a method of the same name is only hidden.
-        found.truncate(found.iter().rposition(|(base, _)| is_virtual(base)).map_or(0, |furthest| furthest + 1));
+        found.truncate(
+            found
+                .iter()
+                .rposition(|(base, _)| is_virtual(base))
+                .map_or(0, |furthest| furthest + 1),
+        );
         found
     }
 
     /// The methods of derived classes that override a method, as they are declared in their classes.
     pub(super) fn overriding(&self, method: &Decl) -> Vec<(Decl, bool)> {
-        let Some((declared, class)) =
-            self.in_class(method).filter(|(declared, _)| is_virtual(declared) || !self.overridden(declared).is_empty())
+        let Some((declared, class)) = self
+            .in_class(method)
+            .filter(|(declared, _)| is_virtual(declared) || !self.overridden(declared).is_empty())
         else {
             return Vec::new();
         };
         let derived = self.derived(vec![class.decl], true);
         derived
             .iter()
-            .filter_map(|(heir, is_certain)| Some((self.counterpart(&declared, heir)?, *is_certain)))
+            .filter_map(|(heir, is_certain)| {
+                Some((self.counterpart(&declared, heir)?, *is_certain))
+            })
             .collect()
     }
 
     pub(super) fn overrides(&self, symbols: &[Entity]) -> Vec<FileHits> {
         let decls = || symbols.iter().filter_map(Entity::decl);
-        let methods = decls().filter(|decl| decl.kind.is_callable()).flat_map(|method| self.overriding(method));
-        let mut groups =
-            Groups::of_sorted(methods.map(|(decl, is_certain)| (Entity::Declared(decl), is_certain)).collect());
-        groups.extend(decls().filter(|decl| decl.kind == Kind::Member).flat_map(|slot| self.filling_hits(slot)));
+        let methods = decls()
+            .filter(|decl| decl.kind.is_callable())
+            .flat_map(|method| self.overriding(method));
+        let mut groups = Groups::of_sorted(
+            methods
+                .map(|(decl, is_certain)| (Entity::Declared(decl), is_certain))
+                .collect(),
+        );
+        groups.extend(
+            decls()
+                .filter(|decl| decl.kind == Kind::Member)
+                .flat_map(|slot| self.filling_hits(slot)),
+        );
         groups
     }
 }

@@ -72,8 +72,12 @@ impl Navigator<'_> {
             Relation::Type => self.types(&symbols),
             Relation::Members => self.members(&symbols),
             Relation::Callees => self.callees(&symbols),
-            Relation::Bases | Relation::DirectBases => self.bases(&symbols, relation == Relation::Bases),
-            Relation::Derived | Relation::DirectDerived => self.derived_hits(&symbols, relation == Relation::Derived),
+            Relation::Bases | Relation::DirectBases => {
+                self.bases(&symbols, relation == Relation::Bases)
+            }
+            Relation::Derived | Relation::DirectDerived => {
+                self.derived_hits(&symbols, relation == Relation::Derived)
+            }
             Relation::Overrides => self.overrides(&symbols),
             Relation::Includes | Relation::Includers => Vec::new(),
         };
@@ -82,15 +86,24 @@ impl Navigator<'_> {
 
     /// Follows a relation from a target, and returns what the target stood for. The error is a target that names
     /// nothing.
-    pub fn follow(&self, relation: Relation, target: &Target, take: Take) -> Result<Option<Subject>> {
+    pub fn follow(
+        &self,
+        relation: Relation,
+        target: &Target,
+        take: Take,
+    ) -> Result<Option<Subject>> {
         match (relation, target) {
-            (Relation::Includes, Target::Place(place)) => {
-                take(self.includes_of(&self.read(&place.path)?), Progress::default())
-            }
-            (Relation::Includers, Target::Place(place)) => {
-                take(self.includers_of(&*self.read(&place.path)?), Progress::default())
-            }
-            (Relation::Definitions, Target::Place(place)) if let Some(files) = self.included_at(place) => {
+            (Relation::Includes, Target::Place(place)) => take(
+                self.includes_of(&self.read(&place.path)?),
+                Progress::default(),
+            ),
+            (Relation::Includers, Target::Place(place)) => take(
+                self.includers_of(&*self.read(&place.path)?),
+                Progress::default(),
+            ),
+            (Relation::Definitions, Target::Place(place))
+                if let Some(files) = self.included_at(place) =>
+            {
                 take(files, Progress::default())
             }
             (_, Target::Remembered(place, text)) => {
@@ -112,9 +125,16 @@ struct Groups(Vec<FileHits>);
 
 impl Groups {
     fn add(&mut self, source: &Source, hit: Hit, is_certain: bool) {
-        let hit = Hit { certain: Some(is_certain), ..hit };
+        let hit = Hit {
+            certain: Some(is_certain),
+            ..hit
+        };
         match self.0.last_mut().filter(|group| group.path == source.path) {
-            Some(group) => match group.hits.last_mut().filter(|last| last.line == hit.line && last.name == hit.name) {
+            Some(group) => match group
+                .hits
+                .last_mut()
+                .filter(|last| last.line == hit.line && last.name == hit.name)
+            {
                 Some(last) => merge(last, hit),
                 None => group.hits.push(hit),
             },

@@ -35,7 +35,10 @@ struct Side {
 impl Side {
     fn new(functions: &[Entity]) -> Side {
         Side {
-            reached: functions.iter().map(|function| (function.key(), None)).collect(),
+            reached: functions
+                .iter()
+                .map(|function| (function.key(), None))
+                .collect(),
             frontier: functions.to_vec(),
         }
     }
@@ -57,14 +60,26 @@ impl Navigator<'_> {
                 return Chain::None { functions };
             }
             // A step back reads every file that names the function. A step forward reads one, and follows its pointers.
-            let files_to_read =
-                |function: &Entity| self.files_to_read(&self.sought(std::slice::from_ref(function))).len();
-            let is_forward = 40 * forward.frontier.len() < backward.frontier.iter().take(500).map(files_to_read).sum();
-            let (side, other) = if is_forward { (&mut forward, &backward) } else { (&mut backward, &forward) };
+            let files_to_read = |function: &Entity| {
+                self.files_to_read(&self.sought(std::slice::from_ref(function)))
+                    .len()
+            };
+            let is_forward = 40 * forward.frontier.len()
+                < backward.frontier.iter().take(500).map(files_to_read).sum();
+            let (side, other) = if is_forward {
+                (&mut forward, &backward)
+            } else {
+                (&mut backward, &forward)
+            };
             let mut meeting = None;
             for function in std::mem::take(&mut side.frontier) {
-                if Instant::now() > deadline || side.reached.len() > MOST_FUNCTIONS || self.cancel.is_cancelled() {
-                    return Chain::GaveUp { functions: side.reached.len() + other.reached.len() };
+                if Instant::now() > deadline
+                    || side.reached.len() > MOST_FUNCTIONS
+                    || self.cancel.is_cancelled()
+                {
+                    return Chain::GaveUp {
+                        functions: side.reached.len() + other.reached.len(),
+                    };
                 }
                 meeting = self.step(&function, is_forward, side, other);
                 if meeting.is_some() {
@@ -81,7 +96,10 @@ impl Navigator<'_> {
                 calls.for_each(|call| {
                     groups.add(
                         &call.caller.source,
-                        crate::search::Hit { leads_to: None, ..call.hit() },
+                        crate::search::Hit {
+                            leads_to: None,
+                            ..call.hit()
+                        },
                         call.is_certain,
                     )
                 });
@@ -91,10 +109,20 @@ impl Navigator<'_> {
     }
 
     /// Adds a function's neighbours to its side. Returns one that the other side has reached too.
-    fn step(&self, function: &Entity, is_forward: bool, side: &mut Side, other: &Side) -> Option<Key> {
+    fn step(
+        &self,
+        function: &Entity,
+        is_forward: bool,
+        side: &mut Side,
+        other: &Side,
+    ) -> Option<Key> {
         let mut meets = |calls: Vec<Call>| {
             calls.into_iter().find_map(|call| {
-                let next = if is_forward { call.callee.clone() } else { Entity::Declared(call.caller.clone()) };
+                let next = if is_forward {
+                    call.callee.clone()
+                } else {
+                    Entity::Declared(call.caller.clone())
+                };
                 let key = next.key();
                 if side.reached.try_insert(key, Some(call)).is_ok() {
                     side.frontier.push(next);
@@ -105,8 +133,18 @@ impl Navigator<'_> {
         if !is_forward {
             return meets(self.calls_to(function));
         }
-        let mut direct = function.decl().map(|decl| self.calls_in(decl)).unwrap_or_default();
-        direct.retain(|call| call.is_certain || call.callee.decl().is_none_or(|decl| decl.container().is_empty()));
-        meets(direct.clone()).or_else(|| direct.iter().find_map(|call| meets(self.dispatched(call))))
+        let mut direct = function
+            .decl()
+            .map(|decl| self.calls_in(decl))
+            .unwrap_or_default();
+        direct.retain(|call| {
+            call.is_certain
+                || call
+                    .callee
+                    .decl()
+                    .is_none_or(|decl| decl.container().is_empty())
+        });
+        meets(direct.clone())
+            .or_else(|| direct.iter().find_map(|call| meets(self.dispatched(call))))
     }
 }

@@ -25,10 +25,13 @@ pub struct Filling {
 /// The words after `=`, up to the end of the value, that could each be the function that is assigned.
 fn assigned_words(tokens: Tokens, name: usize) -> Vec<Span> {
     let is_assigned = tokens.tag(name + 1) == b'=' && tokens.tag(name + 2) != b'=';
-    let value = tokens
-        .outer(name + 2..tokens.len())
-        .take_while(|&index| is_assigned && !matches!(tokens.tag(index), b',' | b';' | b'}' | b')'));
-    value.filter(|&index| tokens.tag(index) == WORD).map(|index| tokens.at(index)).collect()
+    let value = tokens.outer(name + 2..tokens.len()).take_while(|&index| {
+        is_assigned && !matches!(tokens.tag(index), b',' | b';' | b'}' | b')')
+    });
+    value
+        .filter(|&index| tokens.tag(index) == WORD)
+        .map(|index| tokens.at(index))
+        .collect()
 }
 
 impl Navigator<'_> {
@@ -47,17 +50,29 @@ impl Navigator<'_> {
             return Vec::new();
         }
         let filling = |resolver: &Resolver, source: &Arc<Source>, at: Span| {
-            let (_, is_certain) = resolver.slot_filled_at(at).filter(|(filled, _)| filled == slot)?;
-            let function =
-                resolver.definitions_at(at).entities.into_iter().find(|entity| entity.kind().is_callable())?;
-            Some(Filling { source: source.clone(), at, function, is_certain })
+            let (_, is_certain) = resolver
+                .slot_filled_at(at)
+                .filter(|(filled, _)| filled == slot)?;
+            let function = resolver
+                .definitions_at(at)
+                .entities
+                .into_iter()
+                .find(|entity| entity.kind().is_callable())?;
+            Some(Filling {
+                source: source.clone(),
+                at,
+                function,
+                is_certain,
+            })
         };
         let by_name = |resolver: &Resolver, source: &Arc<Source>, references: Vec<Reference>| {
             let words = references
                 .iter()
                 .filter_map(|reference| source.passage_at(reference.at.start))
                 .flat_map(|(passage, index)| assigned_words(passage.tokens(source), index));
-            words.filter_map(|at| filling(resolver, source, at)).collect::<Vec<_>>()
+            words
+                .filter_map(|at| filling(resolver, source, at))
+                .collect::<Vec<_>>()
         };
         let mut found = Vec::new();
         self.each_referrer(&[Entity::Declared(slot.clone())], by_name, |more, _| {
@@ -72,14 +87,20 @@ impl Navigator<'_> {
         let by_position = |source: Arc<Source>| {
             let resolver = Resolver::new(self, &source);
             let is_positional = |at: &Span| {
-                matches!(source.text[..at.start as usize].trim_ascii_end().last(), Some(b'{' | b',' | b'&' | b'/'))
-                    && source.is_code(at.start)
+                matches!(
+                    source.text[..at.start as usize].trim_ascii_end().last(),
+                    Some(b'{' | b',' | b'&' | b'/')
+                ) && source.is_code(at.start)
             };
             let lists = crate::search::lines::occurrences(&source, holder)
                 .into_iter()
                 .filter_map(|at| initialiser_after(&source, at));
-            let words = lists.flat_map(|list| identifiers(&source.text, list, b"")).filter(is_positional);
-            words.filter_map(|at| filling(&resolver, &source, at)).collect::<Vec<_>>()
+            let words = lists
+                .flat_map(|list| identifiers(&source.text, list, b""))
+                .filter(is_positional);
+            words
+                .filter_map(|at| filling(&resolver, &source, at))
+                .collect::<Vec<_>>()
         };
         let is_code = |&&file: &&FileId| self.corpus.snapshot.file(file).language().is_c_family();
         let work = |(): &mut (), some: &[FileId]| {
@@ -89,16 +110,37 @@ impl Navigator<'_> {
                 .flat_map(by_position)
                 .collect::<Vec<_>>()
         };
-        parallel::in_order(&files, self.cancel, || (), work, |more, _| found.extend(more));
-        found.sort_by(|a, b| (!a.is_certain, &a.source.path, a.at).cmp(&(!b.is_certain, &b.source.path, b.at)));
+        parallel::in_order(
+            &files,
+            self.cancel,
+            || (),
+            work,
+            |more, _| found.extend(more),
+        );
+        found.sort_by(|a, b| {
+            (!a.is_certain, &a.source.path, a.at).cmp(&(!b.is_certain, &b.source.path, b.at))
+        });
         found.dedup_by(|a, b| a.at == b.at && a.source.path == b.source.path);
         found
     }
 
     pub(super) fn filling_hits(&self, slot: &Decl) -> Vec<FileHits> {
         let mut groups = Groups::default();
-        for Filling { source, at, function, is_certain } in self.fillings(slot) {
-            groups.add(&source, Hit { leads_to: function.lead(), ..Hit::on_name(&source, at) }, is_certain);
+        for Filling {
+            source,
+            at,
+            function,
+            is_certain,
+        } in self.fillings(slot)
+        {
+            groups.add(
+                &source,
+                Hit {
+                    leads_to: function.lead(),
+                    ..Hit::on_name(&source, at)
+                },
+                is_certain,
+            );
         }
         groups.0
     }
@@ -106,7 +148,10 @@ impl Navigator<'_> {
     /// The members that some functions are put into.
     pub(super) fn slots_of(&self, functions: &[Entity]) -> Vec<Decl> {
         let filled = |resolver: &Resolver, _: &Arc<Source>, references: Vec<Reference>| {
-            references.iter().filter_map(|reference| resolver.slot_filled_at(reference.at)).collect::<Vec<_>>()
+            references
+                .iter()
+                .filter_map(|reference| resolver.slot_filled_at(reference.at))
+                .collect::<Vec<_>>()
         };
         let mut slots: Vec<Decl> = Vec::new();
         self.each_referrer(functions, filled, |found, _| {
@@ -123,7 +168,10 @@ impl Navigator<'_> {
 /// For the `T` of `T a[] = { … }`, the braces.
 fn initialiser_after(source: &Source, name: Span) -> Option<Span> {
     let rest = &source.text[name.end as usize..];
-    let stop = rest.iter().take(200).position(|byte| b";{(,".contains(byte))?;
+    let stop = rest
+        .iter()
+        .take(200)
+        .position(|byte| b";{(,".contains(byte))?;
     if rest[stop] != b'{' || !rest[..stop].trim_ascii_end().ends_with(b"=") {
         return None;
     }

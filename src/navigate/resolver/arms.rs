@@ -32,7 +32,11 @@ impl Resolver<'_> {
 
     /// The index judges the `#if` around an `#include` by the includer alone. This asks again, with the macros in sight.
     pub(super) fn is_switched_in(&self, file: FileId) -> bool {
-        if let Err(mut known) = self.switched_in.borrow_mut().try_insert(file, Switch::Pending) {
+        if let Err(mut known) = self
+            .switched_in
+            .borrow_mut()
+            .try_insert(file, Switch::Pending)
+        {
             let Switch::Known(is_in) = *known.entry.get() else {
                 known.entry.insert(Switch::Assumed);
                 return false;
@@ -44,17 +48,21 @@ impl Resolver<'_> {
             includer.outline().includes.iter().any(|include| {
                 let name = include.at.of(&includer.text);
                 file_name(name) == file_name(navigator.path(file))
-                    && navigator.included(&includer.path, name, include.angled) == (vec![file], Reach::Sure)
+                    && navigator.included(&includer.path, name, include.angled)
+                        == (vec![file], Reach::Sure)
                     && self.is_read(&includer, include.at.start)
             })
         };
         let is_in = self.guarded(|| {
-            navigator.files_with(Vocabulary::Included, file_name(navigator.path(file))).iter().any(|&includer| {
-                self.may_reach(includer)
-                    && navigator.names_alone(includer, file)
-                    && self.reach(includer) == Reach::Sure
-                    && navigator.source(includer).is_some_and(includes_it)
-            })
+            navigator
+                .files_with(Vocabulary::Included, file_name(navigator.path(file)))
+                .iter()
+                .any(|&includer| {
+                    self.may_reach(includer)
+                        && navigator.names_alone(includer, file)
+                        && self.reach(includer) == Reach::Sure
+                        && navigator.source(includer).is_some_and(includes_it)
+                })
         });
         let mut switches = self.switched_in.borrow_mut();
         if switches.remove(&file) == Some(Switch::Assumed) && is_in {
@@ -70,7 +78,13 @@ impl Resolver<'_> {
 
     /// An `#if` around all of the asking file's functions counts as on: whoever reads them takes it to be.
     fn is_read(&self, source: &Arc<Source>, offset: u32) -> bool {
-        let functions = || source.outline().declarations.iter().filter(|found| found.kind == Kind::Function);
+        let functions = || {
+            source
+                .outline()
+                .declarations
+                .iter()
+                .filter(|found| found.kind == Kind::Function)
+        };
         let is_wrapper = |arm: &Arm| {
             source.path == self.origin.path
                 && 2 * arm.body.len() > source.text.len()
@@ -82,8 +96,10 @@ impl Resolver<'_> {
     }
 
     fn holds(&self, source: &Arc<Source>, arm: &Arm) -> bool {
-        let value = |name: &str| self.guarded(|| self.value_of_macro(name, source, arm.directive.start));
-        conditions::is_include_guard(&source.text, arm) || conditions::holds(arm.directive.of(&source.text), &value)
+        let value =
+            |name: &str| self.guarded(|| self.value_of_macro(name, source, arm.directive.start));
+        conditions::is_include_guard(&source.text, arm)
+            || conditions::holds(arm.directive.of(&source.text), &value)
     }
 
     fn value_of_macro(&self, name: &str, source: &Arc<Source>, offset: u32) -> Option<i64> {
@@ -91,8 +107,10 @@ impl Resolver<'_> {
         if name == "__cplusplus" && self.origin.language.name() == "c" {
             return None;
         }
-        if let Some(value) =
-            config.get(name).copied().or_else(|| self.navigator.corpus.checkout.conventions.predefined(name))
+        if let Some(value) = config
+            .get(name)
+            .copied()
+            .or_else(|| self.navigator.corpus.checkout.conventions.predefined(name))
         {
             return Some(value);
         }
@@ -108,7 +126,11 @@ impl Resolver<'_> {
         let definition = definitions.find(|decl| self.is_on(&decl.source, decl.at.start))?;
         let macros = |name: &str| self.guarded(|| self.value_of_macro(name, source, offset));
         let body = definition.body.of(&definition.source.text);
-        Some(if body.is_empty() || body == name.as_bytes() { 1 } else { conditions::value(body, &macros) })
+        Some(if body.is_empty() || body == name.as_bytes() {
+            1
+        } else {
+            conditions::value(body, &macros)
+        })
     }
 
     /// The asking file's definitions of a macro that are in force where it first includes a header.
@@ -119,21 +141,41 @@ impl Resolver<'_> {
         }
         let header = navigator.file_at(&header.path);
         let leads_there = |include: &&Include| {
-            let (files, _) = navigator.included(&origin.path, include.at.of(&origin.text), include.angled);
-            header.is_some_and(|header| files.iter().any(|&file| navigator.sight(file).reach(header) > Reach::None))
+            let (files, _) =
+                navigator.included(&origin.path, include.at.of(&origin.text), include.angled);
+            header.is_some_and(|header| {
+                files
+                    .iter()
+                    .any(|&file| navigator.sight(file).reach(header) > Reach::None)
+            })
         };
         let first = origin.outline().includes.iter().find(leads_there);
-        first.map(|include| defined_before(origin, name, include.at.start)).unwrap_or_default()
+        first
+            .map(|include| defined_before(origin, name, include.at.start))
+            .unwrap_or_default()
     }
 
     /// The arms of the asking file that are off. Without macro values from the user, only `#if 0` is known to be.
     pub fn arms_that_are_off(&self) -> Vec<Span> {
         let (source, navigator) = (&self.origin, self.navigator);
-        let has_values = navigator.corpus.checkout.has_own_defines || !navigator.kernel_config().is_empty();
+        let has_values =
+            navigator.corpus.checkout.has_own_defines || !navigator.kernel_config().is_empty();
         let is_off = |arm: &&Arm| match has_values {
             true => !conditions::is_taken(source.outline(), arm, &|arm| self.holds(source, arm)),
-            false => arm.directive.of(&source.text).fields().take(2).eq([&b"#if"[..], b"0"]),
+            false => arm
+                .directive
+                .of(&source.text)
+                .fields()
+                .take(2)
+                .eq([&b"#if"[..], b"0"]),
         };
-        source.outline().arms.iter().take(2000).filter(is_off).map(|arm| arm.body).collect()
+        source
+            .outline()
+            .arms
+            .iter()
+            .take(2000)
+            .filter(is_off)
+            .map(|arm| arm.body)
+            .collect()
     }
 }

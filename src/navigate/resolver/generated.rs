@@ -25,7 +25,9 @@ fn first_argument(source: &Source, row: &Row) -> Option<crate::lang::Span> {
 }
 
 fn names_row(rule: &GeneratedName, source: &Source, row: &Row) -> bool {
-    rule.macros.iter().any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))
+    rule.macros
+        .iter()
+        .any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))
 }
 
 /// The name that a `def` or `defm` inside a multiclass gets when `NAME` is `prefix`. Other pasted values become `*`.
@@ -45,53 +47,91 @@ fn instantiated(written: &str, prefix: &str) -> String {
         text => text.to_owned(),
     };
     let joined: String = pieces.iter().enumerate().map(piece).collect();
-    if pieces.contains(&"NAME") { joined } else { [prefix, &joined].concat() }
+    if pieces.contains(&"NAME") {
+        joined
+    } else {
+        [prefix, &joined].concat()
+    }
 }
 
 impl Resolver<'_> {
     /// The definitions that the conventions lead to from `scope::name`, and why.
-    pub(super) fn generated(&self, name: &str, scope: Option<&str>) -> Option<(Vec<Entity>, String)> {
+    pub(super) fn generated(
+        &self,
+        name: &str,
+        scope: Option<&str>,
+    ) -> Option<(Vec<Entity>, String)> {
         let applies = |rule: &&GeneratedName| {
-            rule.scope
-                .as_ref()
-                .is_none_or(|wanted| scope.is_some_and(|scope| wildcard_match(wanted.as_bytes(), scope.as_bytes())))
+            rule.scope.as_ref().is_none_or(|wanted| {
+                scope.is_some_and(|scope| wildcard_match(wanted.as_bytes(), scope.as_bytes()))
+            })
         };
-        self.navigator.corpus.checkout.conventions.generated.iter().filter(applies).find_map(|rule| {
-            let record = rule.record_of(name)?;
-            let found = match &rule.language {
-                Some(language) => self.records(&record, language, scope),
-                None => self.events(rule, &record, name),
-            };
-            let maker = rule
-                .language
-                .as_ref()
-                .map_or("a macro makes it of".to_owned(), |language| format!("generated from {language}'s"));
-            (!found.is_empty()).then(|| (found, format!("{maker} {record}")))
-        })
+        self.navigator
+            .corpus
+            .checkout
+            .conventions
+            .generated
+            .iter()
+            .filter(applies)
+            .find_map(|rule| {
+                let record = rule.record_of(name)?;
+                let found = match &rule.language {
+                    Some(language) => self.records(&record, language, scope),
+                    None => self.events(rule, &record, name),
+                };
+                let maker = rule
+                    .language
+                    .as_ref()
+                    .map_or("a macro makes it of".to_owned(), |language| {
+                        format!("generated from {language}'s")
+                    });
+                (!found.is_empty()).then(|| (found, format!("{maker} {record}")))
+            })
     }
 
-    fn records_named(&self, name: &str, language: &str, near: &[u8], is_wanted: impl Fn(Kind) -> bool) -> Vec<Decl> {
+    fn records_named(
+        &self,
+        name: &str,
+        language: &str,
+        near: &[u8],
+        is_wanted: impl Fn(Kind) -> bool,
+    ) -> Vec<Decl> {
         let (navigator, listings) = (self.navigator, self.navigator.listings(name));
         let is_record = |listing: &&crate::navigate::catalogue::Listing| {
             is_wanted(listing.kind)
                 && listing.container.is_empty()
-                && navigator.corpus.snapshot.file(listing.file).language().names.contains(&language)
+                && navigator
+                    .corpus
+                    .snapshot
+                    .file(listing.file)
+                    .language()
+                    .names
+                    .contains(&language)
         };
         let mut found: Vec<_> = listings.iter().filter(is_record).collect();
         found.sort_by_cached_key(|listing| navigator.twin_rank(listing.file, near));
-        found.into_iter().take(64).filter_map(|listing| navigator.open(name, listing)).collect()
+        found
+            .into_iter()
+            .take(64)
+            .filter_map(|listing| navigator.open(name, listing))
+            .collect()
     }
 
     fn records(&self, name: &str, language: &str, scope: Option<&str>) -> Vec<Entity> {
         let near = &self.origin.path;
         let mut found: Vec<Vec<Decl>> = self
-            .records_named(name, language, near, |kind| !matches!(kind, Kind::Defm | Kind::Multiclass | Kind::Class))
+            .records_named(name, language, near, |kind| {
+                !matches!(kind, Kind::Defm | Kind::Multiclass | Kind::Class)
+            })
             .into_iter()
             .map(|decl| vec![decl])
             .collect();
         // A multiclass can put a few letters before the name that it is given, as `V#NAME` does.
-        let parts = (0..LONGEST_LEAD)
-            .flat_map(|start| (start + 1..=name.len()).rev().filter_map(move |end| name.get(start..end)));
+        let parts = (0..LONGEST_LEAD).flat_map(|start| {
+            (start + 1..=name.len())
+                .rev()
+                .filter_map(move |end| name.get(start..end))
+        });
         for prefix in parts.filter(|_| language == "tablegen") {
             if !name.starts_with(prefix) && !found.is_empty() {
                 break;
@@ -105,7 +145,9 @@ impl Resolver<'_> {
                     )
                 });
                 found.extend(
-                    made.into_iter().min_by_key(|(is_loose, _)| *is_loose).map(|(_, def)| vec![defm.clone(), def]),
+                    made.into_iter()
+                        .min_by_key(|(is_loose, _)| *is_loose)
+                        .map(|(_, def)| vec![defm.clone(), def]),
                 );
             }
         }
@@ -114,7 +156,10 @@ impl Resolver<'_> {
             let path = &halves[0].source.path;
             (
                 scope.is_some_and(|scope| {
-                    !scope.is_empty() && path.to_ascii_lowercase().contains_str(scope.to_ascii_lowercase())
+                    !scope.is_empty()
+                        && path
+                            .to_ascii_lowercase()
+                            .contains_str(scope.to_ascii_lowercase())
                 }),
                 nearness(near, path) / 2,
             )
@@ -125,7 +170,14 @@ impl Resolver<'_> {
     }
 
     /// Visits each `def` that a `defm` or a multiclass leads to, with its name, where that can be a part of `wanted`.
-    fn each_def_made(&self, user: &Decl, prefix: &str, wanted: &str, depth: u32, visit: &mut dyn FnMut(&Decl, &str)) {
+    fn each_def_made(
+        &self,
+        user: &Decl,
+        prefix: &str,
+        wanted: &str,
+        depth: u32,
+        visit: &mut dyn FnMut(&Decl, &str),
+    ) {
         let passage = user.source.passage(user.value);
         let tokens = passage.tokens(&user.source);
         let fixed = prefix.split('*').next().unwrap_or_default();
@@ -133,19 +185,30 @@ impl Resolver<'_> {
             return;
         }
         let multiclass = |range: std::ops::Range<usize>| {
-            self.records_named(&user.source.string(tokens.at(range.start)), "tablegen", &user.source.path, |kind| {
-                kind == Kind::Multiclass
-            })
+            self.records_named(
+                &user.source.string(tokens.at(range.start)),
+                "tablegen",
+                &user.source.path,
+                |kind| kind == Kind::Multiclass,
+            )
             .into_iter()
             .next()
         };
-        for multiclass in tokens.split(0..tokens.len(), Tokens::after_angles).into_iter().filter_map(multiclass) {
+        for multiclass in tokens
+            .split(0..tokens.len(), Tokens::after_angles)
+            .into_iter()
+            .filter_map(multiclass)
+        {
             for child in multiclass.children() {
                 match child.kind {
                     Kind::Def => visit(&child, &instantiated(child.name(), prefix)),
-                    Kind::Defm => {
-                        self.each_def_made(&child, &instantiated(child.name(), prefix), wanted, depth + 1, visit)
-                    }
+                    Kind::Defm => self.each_def_made(
+                        &child,
+                        &instantiated(child.name(), prefix),
+                        wanted,
+                        depth + 1,
+                        visit,
+                    ),
                     _ => {}
                 }
             }
@@ -155,16 +218,32 @@ impl Resolver<'_> {
 
     fn events(&self, rule: &GeneratedName, record: &str, name: &str) -> Vec<Entity> {
         let navigator = self.navigator;
-        let mut files = navigator.corpus.snapshot.files_with(Vocabulary::Row, record.as_bytes());
+        let mut files = navigator
+            .corpus
+            .snapshot
+            .files_with(Vocabulary::Row, record.as_bytes());
         files.sort_by_cached_key(|&file| {
-            (std::cmp::Reverse(self.reach(file)), navigator.twin_rank(file, &self.origin.path))
+            (
+                std::cmp::Reverse(self.reach(file)),
+                navigator.twin_rank(file, &self.origin.path),
+            )
         });
         let in_file = |source: Arc<Source>| {
-            let rows = source.outline().rows.iter().filter(|row| names_row(rule, &source, row));
+            let rows = source
+                .outline()
+                .rows
+                .iter()
+                .filter(|row| names_row(rule, &source, row));
             let events = rows.filter_map(|row| {
-                Some((row, event_name(&source, row).filter(|at| at.of(&source.text) == record.as_bytes())?))
+                Some((
+                    row,
+                    event_name(&source, row)
+                        .filter(|at| at.of(&source.text) == record.as_bytes())?,
+                ))
             });
-            events.map(|(row, at)| event(&source, row, at, name)).collect::<Vec<_>>()
+            events
+                .map(|(row, at)| event(&source, row, at, name))
+                .collect::<Vec<_>>()
         };
         files
             .into_iter()
@@ -177,8 +256,13 @@ impl Resolver<'_> {
 
     /// The event whose name is at a span of the asking file.
     pub(super) fn event_at(&self, at: crate::lang::Span) -> Option<Entity> {
-        let (source, rules) = (&self.origin, &self.navigator.corpus.checkout.conventions.generated);
-        let row = source.row_at(at.start).filter(|row| event_name(source, row) == Some(at))?;
+        let (source, rules) = (
+            &self.origin,
+            &self.navigator.corpus.checkout.conventions.generated,
+        );
+        let row = source
+            .row_at(at.start)
+            .filter(|row| event_name(source, row) == Some(at))?;
         let name = rules
             .iter()
             .filter(|rule| names_row(rule, source, &row))
@@ -188,7 +272,10 @@ impl Resolver<'_> {
 
     /// The other names that code can know a definition by.
     pub fn generated_names(&self, entity: &Entity) -> Vec<String> {
-        let (source, rules) = (entity.source(), &self.navigator.corpus.checkout.conventions.generated);
+        let (source, rules) = (
+            entity.source(),
+            &self.navigator.corpus.checkout.conventions.generated,
+        );
         let mut records = vec![source.string(entity.at()).into_owned()];
         if let Some(defm) = entity.decl().filter(|decl| decl.kind == Kind::Defm) {
             self.each_def_made(defm, defm.name(), "", 0, &mut |_, name| {
@@ -197,20 +284,31 @@ impl Resolver<'_> {
         }
         let applies = |rule: &&GeneratedName| match &rule.language {
             Some(language) => source.language.names.contains(&language.as_str()),
-            None => source.row_at(entity.at().start).is_some_and(|row| names_row(rule, source, &row)),
+            None => source
+                .row_at(entity.at().start)
+                .is_some_and(|row| names_row(rule, source, &row)),
         };
         rules
             .iter()
             .filter(applies)
-            .flat_map(|rule| records.iter().take(MOST_NAMES).filter_map(|record| rule.name_of(record)))
+            .flat_map(|rule| {
+                records
+                    .iter()
+                    .take(MOST_NAMES)
+                    .filter_map(|record| rule.name_of(record))
+            })
             .collect()
     }
 }
 
 /// `TRACE_EVENT(name, …)`, or `DEFINE_EVENT(class, name, …)`: the last of the leading arguments that are single words.
 fn event_name(source: &Source, row: &Row) -> Option<crate::lang::Span> {
-    let is_whole =
-        |at: &crate::lang::Span| matches!(source.text[at.end as usize..].trim_ascii_start().first(), Some(b',' | b')'));
+    let is_whole = |at: &crate::lang::Span| {
+        matches!(
+            source.text[at.end as usize..].trim_ascii_start().first(),
+            Some(b',' | b')')
+        )
+    };
     identifiers(&source.text, row.arguments, b"")
         .take(2)
         .take_while(is_whole)

@@ -38,7 +38,8 @@ impl Clues {
             return !(entity.is_local() || self.is_free && entity.kind() == Kind::Member);
         };
         let is_member = decl.kind == Kind::Member
-            || decl.kind.is_callable() && decl.holder().is_some_and(|holder| holder.kind.is_class());
+            || decl.kind.is_callable()
+                && decl.holder().is_some_and(|holder| holder.kind.is_class());
         !decl.is_local()
             && self.allow(decl.kind, decl.container())
             && (self.is_member || !is_member || decl.source.is_cpp() || decl.kind == Kind::Member)
@@ -47,7 +48,12 @@ impl Clues {
 
     fn fit_arity(&self, decl: &Decl) -> bool {
         match self.arguments {
-            _ if !decl.kind.is_callable() || !decl.source.language.is_c_family() || !decl.source.is_cpp() => true,
+            _ if !decl.kind.is_callable()
+                || !decl.source.language.is_c_family()
+                || !decl.source.is_cpp() =>
+            {
+                true
+            }
             // A definition does not show the default arguments that its declaration has.
             Some(count) if decl.is(crate::lang::Traits::OUT_OF_LINE) => {
                 count <= parameters(decl).len() || takes(&parameters(decl), count)
@@ -60,17 +66,27 @@ impl Clues {
 
 impl Resolver<'_> {
     pub(super) fn guesses(&self, name: &str, clues: &Clues, offset: u32) -> Vec<Entity> {
-        let (navigator, listings, origin) = (self.navigator, self.navigator.listings(name), &self.origin);
+        let (navigator, listings, origin) =
+            (self.navigator, self.navigator.listings(name), &self.origin);
         let is_possible = |listing: &&Listing| {
             clues.allow(listing.kind, &listing.container)
-                && navigator.corpus.snapshot.file(listing.file).language().links_with(origin.language)
+                && navigator
+                    .corpus
+                    .snapshot
+                    .file(listing.file)
+                    .language()
+                    .links_with(origin.language)
         };
         let mut possible: Vec<&Listing> = listings.iter().filter(is_possible).collect();
-        let is_qualified = |container: &str| clues.qualifier.as_deref() == Some(split_qualified(container).1);
+        let is_qualified =
+            |container: &str| clues.qualifier.as_deref() == Some(split_qualified(container).1);
         let is_c_family = origin.language.is_c_family();
         possible.sort_by_cached_key(|listing| {
-            let reach =
-                if is_c_family || Some(listing.file) == self.origin_id { Some(self.reach(listing.file)) } else { None };
+            let reach = if is_c_family || Some(listing.file) == self.origin_id {
+                Some(self.reach(listing.file))
+            } else {
+                None
+            };
             (
                 !is_qualified(&listing.container),
                 Reverse(reach),
@@ -89,7 +105,13 @@ impl Resolver<'_> {
             let mentions = occurrences(origin, split_qualified(decl.container()).1);
             mentions
                 .iter()
-                .map(|at| if at.start <= offset { offset - at.start } else { 4 * (at.start - offset).min(1 << 28) })
+                .map(|at| {
+                    if at.start <= offset {
+                        offset - at.start
+                    } else {
+                        4 * (at.start - offset).min(1 << 28)
+                    }
+                })
                 .min()
         };
         found.sort_by_cached_key(|(rank, decl)| {
@@ -98,12 +120,18 @@ impl Resolver<'_> {
                 !clues.fit_arity(decl),
                 !is_qualified(decl.container()),
                 is_unseen,
-                distance(decl).filter(|_| clues.is_member).unwrap_or(u32::MAX),
+                distance(decl)
+                    .filter(|_| clues.is_member)
+                    .unwrap_or(u32::MAX),
                 *rank,
             )
         });
         let mut definitions: Vec<Decl> = Vec::new();
-        for definition in found.iter().take(MOST_GUESSES).flat_map(|(_, decl)| navigator.definitions(decl).to_vec()) {
+        for definition in found
+            .iter()
+            .take(MOST_GUESSES)
+            .flat_map(|(_, decl)| navigator.definitions(decl).to_vec())
+        {
             if !definitions.contains(&definition) {
                 definitions.push(definition);
             }

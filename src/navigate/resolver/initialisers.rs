@@ -13,11 +13,15 @@ impl Resolver<'_> {
     /// If the `.` or `[` at a token is part of a designator, the type whose member or element it picks.
     pub(super) fn designated(&self, sign: usize, tokens: Tokens, site: Site) -> Option<Type> {
         match tokens.before(sign) {
-            b'{' | b',' => Some(self.type_of_braces(
-                tokens.enclosing(sign).filter(|&open| tokens.tag(open) == b'{')?,
-                tokens,
-                site,
-            )),
+            b'{' | b',' => Some(
+                self.type_of_braces(
+                    tokens
+                        .enclosing(sign)
+                        .filter(|&open| tokens.tag(open) == b'{')?,
+                    tokens,
+                    site,
+                ),
+            ),
             b']' | WORD => self.guarded(|| self.picked_by(sign - 1, tokens, site)),
             _ => None,
         }
@@ -26,9 +30,14 @@ impl Resolver<'_> {
     /// The type that the designator ending at a token picks.
     fn picked_by(&self, last: usize, tokens: Tokens, site: Site) -> Option<Type> {
         if tokens.tag(last) == b']' {
-            return Some(self.designated(tokens.partner(last)?, tokens, site)?.pointee().unwrap_or_default());
+            return Some(
+                self.designated(tokens.partner(last)?, tokens, site)?
+                    .pointee()
+                    .unwrap_or_default(),
+            );
         }
-        let holder = (tokens.before(last) == b'.').then(|| self.designated(last - 1, tokens, site))??;
+        let holder =
+            (tokens.before(last) == b'.').then(|| self.designated(last - 1, tokens, site))??;
         let members = holder
             .class()
             .map(|class| self.member(class, &site.source.string(tokens.at(last)), Want::Any))
@@ -52,10 +61,17 @@ impl Resolver<'_> {
             }),
             b'{' | b',' => self
                 .filled(open, tokens, site)
-                .map_or_else(Type::default, |(whole, position)| self.type_of_field(&whole, position)),
+                .map_or_else(Type::default, |(whole, position)| {
+                    self.type_of_field(&whole, position)
+                }),
             WORD if tokens.is(open - 1, "return") => {
-                let function = site.source.scope_at(site.offset).map(|(index, _)| Decl::new(site.source, index));
-                function.map_or_else(Type::default, |function| self.type_of_decl(&function, &UNBOUND).core().clone())
+                let function = site
+                    .source
+                    .scope_at(site.offset)
+                    .map(|(index, _)| Decl::new(site.source, index));
+                function.map_or_else(Type::default, |function| {
+                    self.type_of_decl(&function, &UNBOUND).core().clone()
+                })
             }
             _ => self.type_assigned(open, tokens, site),
         })
@@ -70,21 +86,37 @@ impl Resolver<'_> {
             .take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='));
         let declared = |index: usize| {
             let start = tokens.at(index).start;
-            let decl = source.declared_at(start).map(|index| Entity::Declared(Decl::new(source, index)));
-            decl.or_else(|| source.local_declared_at(start).map(|local| Entity::Local(source.clone(), local)))
+            let decl = source
+                .declared_at(start)
+                .map(|index| Entity::Declared(Decl::new(source, index)));
+            decl.or_else(|| {
+                source
+                    .local_declared_at(start)
+                    .map(|local| Entity::Local(source.clone(), local))
+            })
         };
-        match words.find_map(|index| (tokens.tag(index) == WORD).then(|| declared(index)).flatten()) {
+        match words.find_map(|index| {
+            (tokens.tag(index) == WORD)
+                .then(|| declared(index))
+                .flatten()
+        }) {
             Some(entity) => self.type_of_entity(&entity),
-            None => operand_start(tokens, end)
-                .map_or_else(Type::default, |start| self.type_of_range(start..end, tokens, site)),
+            None => operand_start(tokens, end).map_or_else(Type::default, |start| {
+                self.type_of_range(start..end, tokens, site)
+            }),
         }
     }
 
     /// For the item of an initialiser list that holds a token: the list's type, and the item's position in it.
     fn filled(&self, item: usize, tokens: Tokens, site: Site) -> Option<(Type, usize)> {
-        let open = tokens.enclosing(item).filter(|&open| tokens.tag(open) == b'{')?;
+        let open = tokens
+            .enclosing(item)
+            .filter(|&open| tokens.tag(open) == b'{')?;
         let whole = self.type_of_braces(open, tokens, site);
-        let fields = whole.class().map(|class| class.fields()).unwrap_or_default();
+        let fields = whole
+            .class()
+            .map(|class| class.fields())
+            .unwrap_or_default();
         // The offset of the member that the count starts from.
         let (mut position, mut counted_from) = (0, 0);
         for range in tokens
@@ -93,17 +125,26 @@ impl Resolver<'_> {
             .take_while(|_| !fields.is_empty())
         {
             if tokens.tag(range.start) == b'.' {
-                let named = fields.iter().position(|field| field.name().as_bytes() == tokens.word(range.start + 1));
-                (position, counted_from) = named.map_or((position, 0), |named| (named, fields[named].at.start));
+                let named = fields
+                    .iter()
+                    .position(|field| field.name().as_bytes() == tokens.word(range.start + 1));
+                (position, counted_from) =
+                    named.map_or((position, 0), |named| (named, fields[named].at.start));
             }
             if range.contains(&item) {
                 break;
             }
             position += 1;
         }
-        let mixin = whole.class().and_then(|class| self.first_mixin(&class.decl));
-        let crosses =
-            |mixin: u32| counted_from < mixin && fields.get(position).is_none_or(|field| mixin < field.at.start);
+        let mixin = whole
+            .class()
+            .and_then(|class| self.first_mixin(&class.decl));
+        let crosses = |mixin: u32| {
+            counted_from < mixin
+                && fields
+                    .get(position)
+                    .is_none_or(|field| mixin < field.at.start)
+        };
         (!mixin.is_some_and(crosses)).then_some((whole, position))
     }
 
@@ -111,13 +152,24 @@ impl Resolver<'_> {
     pub fn slot_filled_at(&self, at: Span) -> Option<(Decl, bool)> {
         let source = &self.origin;
         let (passage, index) = source.passage_at(at.start)?;
-        let (tokens, site) = (passage.tokens(source), Site { source, offset: at.start, bindings: &UNBOUND });
+        let (tokens, site) = (
+            passage.tokens(source),
+            Site {
+                source,
+                offset: at.start,
+                bindings: &UNBOUND,
+            },
+        );
         if !matches!(tokens.tag(index + 1), b',' | b';' | b'}' | b':' | 0) {
             return None;
         }
         let mut start = crate::lang::cpp::expression::path_start(tokens, index);
         start -= usize::from(tokens.before(start) == b'&');
-        start = if tokens.before(start) == b')' { tokens.partner(start - 1)? } else { start };
+        start = if tokens.before(start) == b')' {
+            tokens.partner(start - 1)?
+        } else {
+            start
+        };
         // In `a.f = x ? g : h`, both are put there.
         let mut earlier = (start.saturating_sub(32)..start)
             .rev()
@@ -125,16 +177,26 @@ impl Resolver<'_> {
         let equals = match tokens.before(start) {
             b'=' => start - 1,
             b'?' | b':' => earlier.find(|&index| {
-                tokens.tag(index) == b'=' && tokens.before(index) == WORD && tokens.tag(index + 1) != b'='
+                tokens.tag(index) == b'='
+                    && tokens.before(index) == WORD
+                    && tokens.tag(index + 1) != b'='
             })?,
             b'{' | b',' => {
                 let (whole, position) = self.filled(start, tokens, site)?;
-                return Some((whole.class()?.fields().into_iter().nth(position)?, !whole.is_doubtful));
+                return Some((
+                    whole.class()?.fields().into_iter().nth(position)?,
+                    !whole.is_doubtful,
+                ));
             }
             _ => return None,
         };
-        let answer = (tokens.before(equals) == WORD).then(|| self.definitions_at(tokens.at(equals - 1)))?;
-        let slot = answer.entities.first()?.decl().filter(|decl| decl.kind == crate::lang::Kind::Member)?;
+        let answer =
+            (tokens.before(equals) == WORD).then(|| self.definitions_at(tokens.at(equals - 1)))?;
+        let slot = answer
+            .entities
+            .first()?
+            .decl()
+            .filter(|decl| decl.kind == crate::lang::Kind::Member)?;
         Some((slot.clone(), answer.is_certain))
     }
 }

@@ -22,7 +22,11 @@ const MOST_DEFINITIONS: usize = 64;
 /// A file's definitions of a macro that come before an offset and are not undone, the latest first.
 pub(super) fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> Vec<Decl> {
     let is_undone = |decl: &Decl| {
-        let between = Span { start: decl.extent.end, end: source.line_around(offset).start }.of(&source.text);
+        let between = Span {
+            start: decl.extent.end,
+            end: source.line_around(offset).start,
+        }
+        .of(&source.text);
         // An `#undef` under an `#if` of its own may not be read, unless that only asks whether there is such a macro.
         let is_read = |arm: &Arm| {
             arm.body.contains(decl.at.start)
@@ -32,10 +36,17 @@ pub(super) fn defined_before(source: &Arc<Source>, name: &str, offset: u32) -> V
         between.find_iter("undef").any(|at| {
             between[at + 5..].fields().next() == Some(name.as_bytes())
                 && between[..at].trim_ascii_end().ends_with(b"#")
-                && source.outline().arm_at(decl.extent.end + at as u32).is_none_or(is_read)
+                && source
+                    .outline()
+                    .arm_at(decl.extent.end + at as u32)
+                    .is_none_or(is_read)
         })
     };
-    let decls = source.named(name).iter().rev().map(|&index| Decl::new(source, index));
+    let decls = source
+        .named(name)
+        .iter()
+        .rev()
+        .map(|&index| Decl::new(source, index));
     decls
         .filter(|decl| decl.kind == Kind::Macro && decl.at.start < offset)
         .take(MOST_DEFINITIONS)
@@ -53,23 +64,38 @@ impl Resolver<'_> {
         let mut seen: Vec<_> = listings
             .iter()
             .filter(|listing| {
-                listing.kind == Kind::Macro && Some(listing.file) != self.origin_id && self.may_reach(listing.file)
+                listing.kind == Kind::Macro
+                    && Some(listing.file) != self.origin_id
+                    && self.may_reach(listing.file)
             })
             .collect();
         seen.sort_by_cached_key(|listing| {
-            (std::cmp::Reverse(self.reach(listing.file)), self.navigator.twin_rank(listing.file, &self.origin.path))
+            (
+                std::cmp::Reverse(self.reach(listing.file)),
+                self.navigator.twin_rank(listing.file, &self.origin.path),
+            )
         });
         let opened = seen
             .into_iter()
             .take(MOST_DEFINITIONS)
-            .filter_map(|listing| Some((self.navigator.open(name, listing)?, self.reach(listing.file))));
+            .filter_map(|listing| {
+                Some((
+                    self.navigator.open(name, listing)?,
+                    self.reach(listing.file),
+                ))
+            });
         // One that its header undefines again is of no use to an includer.
         let lasts = |(decl, _): &(Decl, Reach)| {
             defined_before(&decl.source, name, decl.source.text.len() as u32).contains(decl)
         };
-        let found: Vec<Candidate> = opened.filter(lasts).map(|(decl, reach)| Candidate::seen(decl, reach)).collect();
+        let found: Vec<Candidate> = opened
+            .filter(lasts)
+            .map(|(decl, reach)| Candidate::seen(decl, reach))
+            .collect();
         if !self.is_spent() {
-            self.macros.borrow_mut().insert(name.to_owned(), found.clone());
+            self.macros
+                .borrow_mut()
+                .insert(name.to_owned(), found.clone());
         }
         found
     }
@@ -77,7 +103,10 @@ impl Resolver<'_> {
     /// The definitions of a macro that can be in force at an offset of the asking file, the likeliest first.
     pub(super) fn macros_named(&self, name: &str, offset: u32) -> Vec<Candidate> {
         // A macro's body is expanded later, when macros further down are in force too.
-        let is_in_macro = self.origin.around(offset).any(|(_, found)| found.kind == Kind::Macro);
+        let is_in_macro = self
+            .origin
+            .around(offset)
+            .any(|(_, found)| found.kind == Kind::Macro);
         let mut own = defined_before(&self.origin, name, offset);
         if own.is_empty() && is_in_macro {
             own = self
@@ -88,12 +117,17 @@ impl Resolver<'_> {
                 .filter(|decl| decl.kind == Kind::Macro)
                 .collect();
         }
-        own.retain(|decl| !conditions::exclude_each_other(self.origin.outline(), decl.at.start, offset));
-        let is_unconditional =
-            own.first().is_some_and(|latest| self.origin.outline().is_kept_with(latest.at.start, offset));
+        own.retain(|decl| {
+            !conditions::exclude_each_other(self.origin.outline(), decl.at.start, offset)
+        });
+        let is_unconditional = own
+            .first()
+            .is_some_and(|latest| self.origin.outline().is_kept_with(latest.at.start, offset));
         own.truncate(if is_unconditional { 1 } else { own.len() });
-        let mut found: Vec<Candidate> =
-            own.into_iter().map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND)).collect();
+        let mut found: Vec<Candidate> = own
+            .into_iter()
+            .map(|decl| Candidate::sure(Entity::Declared(decl), &UNBOUND))
+            .collect();
         if !is_unconditional {
             found.extend(self.included_macros(name));
         }
@@ -106,10 +140,18 @@ impl Resolver<'_> {
     /// Whether another arm of a macro's `#if` declares its name as something else, as a function beside its stub.
     pub(super) fn has_rival(&self, defined: &Entity) -> bool {
         let source = defined.source();
-        source.named(&defined.name()).iter().map(|&index| source.declaration(index)).any(|other| {
-            other.kind != Kind::Macro
-                && conditions::exclude_each_other(source.outline(), defined.at().start, other.at.start)
-        })
+        source
+            .named(&defined.name())
+            .iter()
+            .map(|&index| source.declaration(index))
+            .any(|other| {
+                other.kind != Kind::Macro
+                    && conditions::exclude_each_other(
+                        source.outline(),
+                        defined.at().start,
+                        other.at.start,
+                    )
+            })
     }
 
     /// Whether a macro only gives a definition another name, as `#define open lib_open` does for a build that asks for
@@ -117,7 +159,9 @@ impl Resolver<'_> {
     pub(super) fn only_renames(&self, renaming: &Entity, definition: &Entity) -> bool {
         let navigator = self.navigator;
         let is_seen = |from: &Entity| {
-            let files = navigator.file_at(&from.source().path).zip(navigator.file_at(&renaming.source().path));
+            let files = navigator
+                .file_at(&from.source().path)
+                .zip(navigator.file_at(&renaming.source().path));
             files.is_some_and(|(from, to)| navigator.sight(from).reach(to) > Reach::None)
         };
         renaming.decl().is_some_and(|decl| {
@@ -132,25 +176,52 @@ impl Resolver<'_> {
     }
 
     /// The definition of a macro that applies. `places` are where to look first: each a file, and an offset in it.
-    pub(super) fn macro_in_force(&self, name: &str, places: &[(&Arc<Source>, u32)]) -> Option<Decl> {
+    pub(super) fn macro_in_force(
+        &self,
+        name: &str,
+        places: &[(&Arc<Source>, u32)],
+    ) -> Option<Decl> {
         let on_first = |decls: Vec<Decl>| {
-            decls.iter().find(|decl| self.is_on(&decl.source, decl.at.start)).or(decls.first()).cloned()
+            decls
+                .iter()
+                .find(|decl| self.is_on(&decl.source, decl.at.start))
+                .or(decls.first())
+                .cloned()
         };
-        let own = places.iter().find_map(|(source, offset)| on_first(defined_before(source, name, *offset)));
+        let own = places
+            .iter()
+            .find_map(|(source, offset)| on_first(defined_before(source, name, *offset)));
         own.or_else(|| {
-            on_first(self.included_macros(name).iter().filter_map(|found| found.entity.decl().cloned()).collect())
+            on_first(
+                self.included_macros(name)
+                    .iter()
+                    .filter_map(|found| found.entity.decl().cloned())
+                    .collect(),
+            )
         })
     }
 
-    pub(super) fn expand(&self, text: &[u8], places: &[(&Arc<Source>, u32)], levels: usize) -> Vec<Piece> {
+    pub(super) fn expand(
+        &self,
+        text: &[u8],
+        places: &[(&Arc<Source>, u32)],
+        levels: usize,
+    ) -> Vec<Piece> {
         let known: RefCell<HashMap<String, Option<Rc<Macro>>>> = RefCell::default();
         let macros = |name: &str| {
             let read = || {
                 self.macro_in_force(name, places).map(|decl| {
-                    Rc::new(Macro::new(decl.parameters.of(&decl.source.text), decl.body.of(&decl.source.text)))
+                    Rc::new(Macro::new(
+                        decl.parameters.of(&decl.source.text),
+                        decl.body.of(&decl.source.text),
+                    ))
                 })
             };
-            known.borrow_mut().entry_ref(name).or_insert_with(read).clone()
+            known
+                .borrow_mut()
+                .entry_ref(name)
+                .or_insert_with(read)
+                .clone()
         };
         expand::expand(expand::pieces(text), &macros, levels)
     }
@@ -159,8 +230,15 @@ impl Resolver<'_> {
     /// in force. `None` if it is no macro.
     pub(super) fn expansion_of(&self, text: &str, offset: u32) -> Option<(String, bool)> {
         let name = text.split('(').next()?;
-        let (all, used) = (self.macros_named(name, offset), self.macro_in_force(name, &[(&self.origin, offset)]));
-        let is_sure = all.iter().find(|found| found.entity.decl() == used.as_ref())?.reach > Reach::Possible;
+        let (all, used) = (
+            self.macros_named(name, offset),
+            self.macro_in_force(name, &[(&self.origin, offset)]),
+        );
+        let is_sure = all
+            .iter()
+            .find(|found| found.entity.decl() == used.as_ref())?
+            .reach
+            > Reach::Possible;
         let expansion = expand::render(&self.expand(text.as_bytes(), &[(&self.origin, offset)], 1));
         (expansion != text).then_some((expansion, is_sure))
     }
@@ -171,9 +249,19 @@ impl Resolver<'_> {
         let (passage, index) = source.passage_at(name.start)?;
         let tokens = passage.tokens(source);
         let places = [(source, name.start)];
-        let takes_arguments = !self.macro_in_force(&source.string(name), &places)?.parameters.is_empty();
-        let call =
-            tokens.span(index..if takes_arguments { tokens.skip(index + 1) } else { index + 1 }).of(&source.text);
+        let takes_arguments = !self
+            .macro_in_force(&source.string(name), &places)?
+            .parameters
+            .is_empty();
+        let call = tokens
+            .span(
+                index..if takes_arguments {
+                    tokens.skip(index + 1)
+                } else {
+                    index + 1
+                },
+            )
+            .of(&source.text);
         let after = |levels: usize| expand::render(&self.expand(call, &places, levels));
         let text = after(levels);
         let has_more = levels < ALL_LEVELS && after(levels + 1) != text;

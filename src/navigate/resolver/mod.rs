@@ -71,7 +71,11 @@ struct Site<'s> {
 impl Site<'_> {
     /// Whether something stands in the same file, and no `#if` can leave it out and keep this place.
     fn shares_arm(&self, entity: &Entity) -> bool {
-        entity.source().path == self.source.path && self.source.outline().is_kept_with(entity.at().start, self.offset)
+        entity.source().path == self.source.path
+            && self
+                .source
+                .outline()
+                .is_kept_with(entity.at().start, self.offset)
     }
 }
 
@@ -85,23 +89,36 @@ struct Candidate {
 
 impl Candidate {
     fn sure(entity: Entity, bindings: &Bindings) -> Candidate {
-        Candidate { entity, bindings: bindings.clone(), reach: Reach::Sure }
+        Candidate {
+            entity,
+            bindings: bindings.clone(),
+            reach: Reach::Sure,
+        }
     }
 
     fn seen(decl: Decl, reach: Reach) -> Candidate {
-        Candidate { entity: Entity::Declared(decl), bindings: types::UNBOUND.clone(), reach }
+        Candidate {
+            entity: Entity::Declared(decl),
+            bindings: types::UNBOUND.clone(),
+            reach,
+        }
     }
 }
 
 impl Decl {
     fn site<'s>(&'s self, bindings: &'s Bindings) -> Site<'s> {
-        Site { source: &self.source, offset: self.at.start, bindings }
+        Site {
+            source: &self.source,
+            offset: self.at.start,
+            bindings,
+        }
     }
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(navigator: &'a Navigator<'a>, origin: &Arc<Source>) -> Resolver<'a> {
-        let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros, switched_in) = Default::default();
+        let (host, sight, depth, fuel, scopes, in_namespaces, bases, types, macros, switched_in) =
+            Default::default();
         let origin_id = navigator.file_at(&origin.path);
         Resolver {
             navigator,
@@ -152,8 +169,12 @@ impl<'a> Resolver<'a> {
 
     fn sight(&self) -> &Sight {
         self.sight.get_or_init(|| {
-            let host = self.host().and_then(|(host, _)| self.navigator.file_at(&host.path));
-            host.or(self.origin_id).map(|file| self.navigator.sight(file)).unwrap_or_default()
+            let host = self
+                .host()
+                .and_then(|(host, _)| self.navigator.file_at(&host.path));
+            host.or(self.origin_id)
+                .map(|file| self.navigator.sight(file))
+                .unwrap_or_default()
         })
     }
 
@@ -167,7 +188,9 @@ impl<'a> Resolver<'a> {
 
     /// Whether the file that asks can see another at all.
     pub fn can_see(&self, source: &Source) -> bool {
-        self.navigator.file_at(&source.path).is_some_and(|file| self.may_reach(file))
+        self.navigator
+            .file_at(&source.path)
+            .is_some_and(|file| self.may_reach(file))
     }
 
     /// Less work than [`Self::reach`], where any will do.
@@ -181,11 +204,16 @@ impl Navigator<'_> {
     fn inclusions(&self, file: FileId, most: usize) -> Vec<(Arc<Source>, u32)> {
         let mut includers = self.includers(file);
         includers.sort_by_key(|&includer| {
-            (-crate::search::ranking::nearness(self.path(file), self.path(includer)), self.path(includer))
+            (
+                -crate::search::ranking::nearness(self.path(file), self.path(includer)),
+                self.path(includer),
+            )
         });
         let places = |host: Arc<Source>| {
             let meant = |include: &&crate::lang::Include| {
-                self.included(&host.path, include.at.of(&host.text), include.angled).0.contains(&file)
+                self.included(&host.path, include.at.of(&host.text), include.angled)
+                    .0
+                    .contains(&file)
             };
             host.outline()
                 .includes
@@ -194,6 +222,11 @@ impl Navigator<'_> {
                 .map(|include| (host.clone(), include.at.start))
                 .collect::<Vec<_>>()
         };
-        includers.into_iter().take(most).filter_map(|includer| self.source(includer)).flat_map(places).collect()
+        includers
+            .into_iter()
+            .take(most)
+            .filter_map(|includer| self.source(includer))
+            .flat_map(places)
+            .collect()
     }
 }

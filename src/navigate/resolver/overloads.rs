@@ -32,12 +32,22 @@ enum Fit {
 }
 
 pub fn parameters(function: &Decl) -> Vec<Parameter> {
-    type_syntax::parameters(function.source.passage(function.parameters).tokens(&function.source), 0)
+    type_syntax::parameters(
+        function
+            .source
+            .passage(function.parameters)
+            .tokens(&function.source),
+        0,
+    )
 }
 
 pub fn takes(parameters: &[Parameter], count: usize) -> bool {
-    let required = parameters.iter().filter(|parameter| !parameter.has_default && !parameter.is_variadic).count();
-    required <= count && (count <= parameters.len() || parameters.iter().any(|parameter| parameter.is_variadic))
+    let required = parameters
+        .iter()
+        .filter(|parameter| !parameter.has_default && !parameter.is_variadic)
+        .count();
+    required <= count
+        && (count <= parameters.len() || parameters.iter().any(|parameter| parameter.is_variadic))
 }
 
 /// The names of the template parameters that are left to deduce when the first `given` are written out.
@@ -58,19 +68,33 @@ pub fn written_differently(a: &Decl, b: &Decl) -> bool {
 pub fn difference(a: &Decl, b: &Decl) -> Option<usize> {
     fn spelling(written: &TypeSyntax) -> String {
         let base = match &written.base {
-            Base::Named { path, .. } => path
-                .parts
-                .last()
-                .map(|part| format!("{}<{}>", part.name, part.arguments.iter().map(spelling).collect::<String>())),
+            Base::Named { path, .. } => path.parts.last().map(|part| {
+                format!(
+                    "{}<{}>",
+                    part.name,
+                    part.arguments.iter().map(spelling).collect::<String>()
+                )
+            }),
             Base::Builtin(builtin) => Some(format!("{builtin:?}")),
             _ => None,
         };
         let is_const = written.is_const && (written.references > 0 || !written.layers.is_empty());
-        format!("{}{is_const}{}{}", base.unwrap_or_default(), written.layers.len(), written.references)
+        format!(
+            "{}{is_const}{}{}",
+            base.unwrap_or_default(),
+            written.layers.len(),
+            written.references
+        )
     }
     let (first, second) = (parameters(a), parameters(b));
     let is_alike = first.len() == second.len() && a.is(Traits::CONST) == b.is(Traits::CONST);
-    is_alike.then(|| first.iter().zip(&second).filter(|(a, b)| spelling(&a.written) != spelling(&b.written)).count())
+    is_alike.then(|| {
+        first
+            .iter()
+            .zip(&second)
+            .filter(|(a, b)| spelling(&a.written) != spelling(&b.written))
+            .count()
+    })
 }
 
 struct Rated {
@@ -90,7 +114,8 @@ impl Rated {
         let pairs = || self.fits.iter().zip(&best.fits);
         let is_clear = |(&mine, &theirs): (&Fit, &Fit)| {
             mine == theirs && mine != Fit::Unknown
-                || theirs < mine && (theirs <= Fit::Adjusted || mine != Fit::Unknown && theirs != Fit::Unknown)
+                || theirs < mine
+                    && (theirs <= Fit::Adjusted || mine != Fit::Unknown && theirs != Fit::Unknown)
         };
         let same_parameters = || {
             self.candidate
@@ -117,24 +142,36 @@ impl Resolver<'_> {
         site: Option<Site>,
     ) -> (Vec<Candidate>, bool) {
         let is_overloadable = |candidate: &Candidate| {
-            candidate.entity.decl().is_some_and(|decl| decl.kind.is_callable() && decl.source.is_cpp())
+            candidate
+                .entity
+                .decl()
+                .is_some_and(|decl| decl.kind.is_callable() && decl.source.is_cpp())
         };
-        if !found.iter().any(is_overloadable) || found.iter().any(|candidate| !candidate.entity.kind().is_callable()) {
+        if !found.iter().any(is_overloadable)
+            || found
+                .iter()
+                .any(|candidate| !candidate.entity.kind().is_callable())
+        {
             return (found, true);
         }
         let distinct = self.distinct_functions(found);
         let is_alone = distinct.len() == 1;
-        let mut rated: Vec<Rated> =
-            distinct.iter().filter_map(|candidate| self.rate(candidate, call, site, is_alone)).collect();
+        let mut rated: Vec<Rated> = distinct
+            .iter()
+            .filter_map(|candidate| self.rate(candidate, call, site, is_alone))
+            .collect();
         rated.sort_by_key(Rated::cost);
-        let Some(best) = rated.first() else { return (distinct, is_alone && site.is_none()) };
+        let Some(best) = rated.first() else {
+            return (distinct, is_alone && site.is_none());
+        };
         let contenders: Vec<Candidate> = rated
             .iter()
             .enumerate()
             .filter(|(position, other)| *position == 0 || !other.loses_to(best))
             .map(|(_, rated)| rated.candidate.clone())
             .collect();
-        let is_sure = contenders.len() == 1 && (rated.len() == 1 || !best.fits.contains(&Fit::Impossible));
+        let is_sure =
+            contenders.len() == 1 && (rated.len() == 1 || !best.fits.contains(&Fit::Impossible));
         (contenders, is_sure)
     }
 
@@ -143,13 +180,19 @@ impl Resolver<'_> {
         found.sort_by_key(|candidate| {
             (
                 std::cmp::Reverse(candidate.reach),
-                candidate.entity.decl().is_some_and(|decl| !decl.is(Traits::DECLARATION)),
+                candidate
+                    .entity
+                    .decl()
+                    .is_some_and(|decl| !decl.is(Traits::DECLARATION)),
             )
         });
         let mut distinct: Vec<Candidate> = Vec::new();
-        for candidate in
-            found.into_iter().filter(|found| found.entity.decl().is_none_or(|decl| !decl.is(Traits::SPECIALISATION)))
-        {
+        for candidate in found.into_iter().filter(|found| {
+            found
+                .entity
+                .decl()
+                .is_none_or(|decl| !decl.is(Traits::SPECIALISATION))
+        }) {
             let declares_it = |known: &Candidate| {
                 let both = known.entity.decl().zip(candidate.entity.decl());
                 both.is_some_and(|(known, new)| {
@@ -165,16 +208,31 @@ impl Resolver<'_> {
         distinct
     }
 
-    fn rate(&self, candidate: &Candidate, call: &Call, site: Option<Site>, is_alone: bool) -> Option<Rated> {
+    fn rate(
+        &self,
+        candidate: &Candidate,
+        call: &Call,
+        site: Option<Site>,
+        is_alone: bool,
+    ) -> Option<Rated> {
         let Entity::Declared(function) = &candidate.entity else {
-            return Some(Rated { candidate: candidate.clone(), fits: Vec::new(), penalty: 0 });
+            return Some(Rated {
+                candidate: candidate.clone(),
+                fits: Vec::new(),
+                penalty: 0,
+            });
         };
         let parameters = parameters(function);
         let is_template = !function.template.is_empty();
-        let is_method = function.holder().is_some_and(|holder| holder.kind.is_class())
+        let is_method = function
+            .holder()
+            .is_some_and(|holder| holder.kind.is_class())
             && !function.is(Traits::STATIC)
             && !function.is_constructor();
-        let object_is_const = call.object.filter(|_| is_method).map(|object| object.is_const);
+        let object_is_const = call
+            .object
+            .filter(|_| is_method)
+            .map(|object| object.is_const);
         if !takes(&parameters, call.arguments.len()) || !call.explicit.is_empty() && !is_template {
             return None;
         }
@@ -185,8 +243,11 @@ impl Resolver<'_> {
         let names: Vec<String> = template_names(function, call.explicit.len());
         let mut fits = Vec::with_capacity(call.arguments.len());
         for (position, argument) in call.arguments.iter().enumerate() {
-            let parameter = parameters.get(position).filter(|parameter| !parameter.is_variadic);
-            let deduced = parameter.and_then(|parameter| deduce(&parameter.written, argument, &names, &mut bindings));
+            let parameter = parameters
+                .get(position)
+                .filter(|parameter| !parameter.is_variadic);
+            let deduced = parameter
+                .and_then(|parameter| deduce(&parameter.written, argument, &names, &mut bindings));
             fits.push(match parameter {
                 None if is_template => Fit::Adjusted,
                 None => Fit::Constructed,
@@ -194,10 +255,18 @@ impl Resolver<'_> {
                 Some(parameter) => {
                     let wanted = self.resolve_type(
                         &parameter.written,
-                        Site { offset: function.parameters.start, ..function.site(&bindings) },
+                        Site {
+                            offset: function.parameters.start,
+                            ..function.site(&bindings)
+                        },
                     );
-                    let is_null = call.zeros.get(position) == Some(&true) && wanted.pointee().is_some();
-                    if is_null { Fit::Converted } else { self.fit(argument, &wanted, true) }
+                    let is_null =
+                        call.zeros.get(position) == Some(&true) && wanted.pointee().is_some();
+                    if is_null {
+                        Fit::Converted
+                    } else {
+                        self.fit(argument, &wanted, true)
+                    }
                 }
             });
         }
@@ -214,45 +283,68 @@ impl Resolver<'_> {
             }
             written => {
                 2 * u32::from(written.layers.is_empty())
-                    + u32::from(written.is_const != argument.pointee().as_ref().unwrap_or(argument).is_const)
+                    + u32::from(
+                        written.is_const
+                            != argument.pointee().as_ref().unwrap_or(argument).is_const,
+                    )
             }
         };
         let penalty = constness
             + u32::from(is_template)
-            + parameters.iter().zip(call.arguments).map(generality).sum::<u32>().min(12);
-        Some(Rated { candidate: Candidate { bindings, ..candidate.clone() }, fits, penalty })
+            + parameters
+                .iter()
+                .zip(call.arguments)
+                .map(generality)
+                .sum::<u32>()
+                .min(12);
+        Some(Rated {
+            candidate: Candidate {
+                bindings,
+                ..candidate.clone()
+            },
+            fits,
+            penalty,
+        })
     }
 
     fn fit(&self, given: &Type, wanted: &Type, may_construct: bool) -> Fit {
         let loses_const = given.is_const && !wanted.is_const;
         let fit = match (&given.shape, &wanted.shape) {
-            (Shape::Unknown, Shape::Outside(name)) if &**name == "va_list" => return Fit::Constructed,
+            (Shape::Unknown, Shape::Outside(name)) if &**name == "va_list" => {
+                return Fit::Constructed;
+            }
             (Shape::Unknown, _) | (_, Shape::Unknown) => return Fit::Unknown,
-            (Shape::Class(from), Shape::Class(to)) if let Some(fit) = self.class_fit(from, to) => match () {
-                () if wanted.is_reference && loses_const => Fit::Impossible,
-                () if wanted.is_reference && wanted.is_const != given.is_const => fit.max(Fit::Adjusted),
-                () => fit,
-            },
+            (Shape::Class(from), Shape::Class(to)) if let Some(fit) = self.class_fit(from, to) => {
+                match () {
+                    () if wanted.is_reference && loses_const => Fit::Impossible,
+                    () if wanted.is_reference && wanted.is_const != given.is_const => {
+                        fit.max(Fit::Adjusted)
+                    }
+                    () => fit,
+                }
+            }
             (_, Shape::Class(to)) => self.constructs(given, to, may_construct),
             (Shape::Class(from), _) => self.converts(from),
             (Shape::Outside(from), Shape::Outside(to)) if from == to => Fit::Exact,
-            (Shape::Outside(name), Shape::Pointer(_)) | (Shape::Pointer(_), Shape::Outside(name))
+            (Shape::Outside(name), Shape::Pointer(_))
+            | (Shape::Pointer(_), Shape::Outside(name))
                 if is_number_type(name) =>
             {
                 Fit::Impossible
             }
-            (Shape::Outside(name), _) | (_, Shape::Outside(name)) if is_number_type(name) => {
-                self.fit(&as_number(given), &as_number(wanted), false).max(Fit::Adjusted)
-            }
-            (Shape::Pointer(_) | Shape::Builtin(_) | Shape::Enum(_), Shape::Outside(name)) if &**name == "va_list" => {
+            (Shape::Outside(name), _) | (_, Shape::Outside(name)) if is_number_type(name) => self
+                .fit(&as_number(given), &as_number(wanted), false)
+                .max(Fit::Adjusted),
+            (Shape::Pointer(_) | Shape::Builtin(_) | Shape::Enum(_), Shape::Outside(name))
+                if &**name == "va_list" =>
+            {
                 Fit::Impossible
             }
             (Shape::Outside(_), Shape::Pointer(_)) => Fit::Converted,
             (Shape::Outside(_), _) | (_, Shape::Outside(_)) => Fit::Unknown,
             (Shape::Pointer(from), Shape::Pointer(to)) => self.pointee_fit(from, to),
-            (Shape::Builtin(Builtin::Null), Shape::Pointer(_)) | (Shape::Pointer(_), Shape::Builtin(Builtin::Bool)) => {
-                Fit::Converted
-            }
+            (Shape::Builtin(Builtin::Null), Shape::Pointer(_))
+            | (Shape::Pointer(_), Shape::Builtin(Builtin::Bool)) => Fit::Converted,
             (Shape::Function(_), Shape::Pointer(_) | Shape::Function(_)) => Fit::Adjusted,
             (Shape::Enum(from), Shape::Enum(to)) if from == to => Fit::Exact,
             (Shape::Enum(_), Shape::Builtin(to)) => {
@@ -263,30 +355,54 @@ impl Resolver<'_> {
                 }
             }
             (Shape::Builtin(from), Shape::Builtin(to)) if from == to => Fit::Exact,
-            (Shape::Builtin(Builtin::Null), _) | (_, Shape::Builtin(Builtin::Null)) => Fit::Impossible,
-            (Shape::Builtin(Builtin::Char | Builtin::Short | Builtin::Bool), Shape::Builtin(Builtin::Int))
+            (Shape::Builtin(Builtin::Null), _) | (_, Shape::Builtin(Builtin::Null)) => {
+                Fit::Impossible
+            }
+            (
+                Shape::Builtin(Builtin::Char | Builtin::Short | Builtin::Bool),
+                Shape::Builtin(Builtin::Int),
+            )
             | (Shape::Builtin(Builtin::Float), Shape::Builtin(Builtin::Double)) => Fit::Near,
             (Shape::Builtin(_), Shape::Builtin(_)) => Fit::Converted,
             (Shape::Builtin(_), Shape::Enum(_)) if given.is_doubtful => Fit::Near,
             _ => Fit::Impossible,
         };
         // A guessed type proves no more than that an overload is less likely.
-        if given.is_doubtful && given.core().class().is_some() && fit > Fit::Unknown { Fit::Constructed } else { fit }
+        if given.is_doubtful && given.core().class().is_some() && fit > Fit::Unknown {
+            Fit::Constructed
+        } else {
+            fit
+        }
     }
 
     fn class_fit(&self, from: &Instance, to: &Instance) -> Option<Fit> {
         if from.decl == to.decl {
-            let differ = from.first_argument().zip(to.first_argument()).is_some_and(|(from, to)| {
-                self.guarded(|| Some(self.fit(&from, &to, false))).is_some_and(|fit| fit > Fit::Unknown)
-            });
+            let differ =
+                from.first_argument()
+                    .zip(to.first_argument())
+                    .is_some_and(|(from, to)| {
+                        self.guarded(|| Some(self.fit(&from, &to, false)))
+                            .is_some_and(|fit| fit > Fit::Unknown)
+                    });
             return (!differ).then_some(Fit::Exact);
         }
-        let position = self.ancestors(from).iter().position(|(base, _)| base.decl == to.decl)?;
-        Some(if position < 2 { Fit::Near } else { Fit::Converted })
+        let position = self
+            .ancestors(from)
+            .iter()
+            .position(|(base, _)| base.decl == to.decl)?;
+        Some(if position < 2 {
+            Fit::Near
+        } else {
+            Fit::Converted
+        })
     }
 
     fn pointee_fit(&self, from: &Type, to: &Type) -> Fit {
-        let adjusted = if to.is_const == from.is_const { Fit::Exact } else { Fit::Adjusted };
+        let adjusted = if to.is_const == from.is_const {
+            Fit::Exact
+        } else {
+            Fit::Adjusted
+        };
         match (&from.shape, &to.shape) {
             _ if from.is_const && !to.is_const => Fit::Impossible,
             (Shape::Unknown | Shape::Outside(_), _) | (_, Shape::Unknown | Shape::Outside(_))
@@ -295,7 +411,13 @@ impl Resolver<'_> {
                 Fit::Unknown
             }
             (Shape::Class(from), Shape::Class(to)) => self.class_fit(from, to).map_or_else(
-                || if self.has_known_bases(from) { Fit::Impossible } else { Fit::Unknown },
+                || {
+                    if self.has_known_bases(from) {
+                        Fit::Impossible
+                    } else {
+                        Fit::Unknown
+                    }
+                },
                 |fit| fit.max(adjusted),
             ),
             (Shape::Builtin(Builtin::Void), Shape::Builtin(Builtin::Void)) => adjusted,
@@ -308,19 +430,27 @@ impl Resolver<'_> {
     /// Whether a constructor of the class takes the argument, or the argument converts itself.
     fn constructs(&self, given: &Type, class: &Instance, may_construct: bool) -> Fit {
         let takes_it = |constructor: &Candidate| {
-            let Some(decl) = constructor.entity.decl() else { return false };
+            let Some(decl) = constructor.entity.decl() else {
+                return false;
+            };
             let parameters = parameters(decl);
-            let is_explicit = memchr::memmem::find(decl.specifiers.of(&decl.source.text), b"explicit").is_some();
+            let is_explicit =
+                memchr::memmem::find(decl.specifiers.of(&decl.source.text), b"explicit").is_some();
             let wanted = || {
                 self.resolve_type(
                     &parameters[0].written,
-                    Site { offset: decl.parameters.start, ..decl.site(&class.bindings) },
+                    Site {
+                        offset: decl.parameters.start,
+                        ..decl.site(&class.bindings)
+                    },
                 )
             };
             !is_explicit
                 && !parameters.is_empty()
                 && takes(&parameters, 1)
-                && self.guarded(|| Some(self.fit(given, &wanted(), false))).is_some_and(|fit| fit < Fit::Constructed)
+                && self
+                    .guarded(|| Some(self.fit(given, &wanted(), false)))
+                    .is_some_and(|fit| fit < Fit::Constructed)
         };
         match given.class() {
             _ if !may_construct => Fit::Impossible,
@@ -341,54 +471,97 @@ impl Resolver<'_> {
         let has_conversion = |class: &Instance| {
             class.decl.children().any(|member| {
                 member.name().starts_with("operator ")
-                    && !member.specifiers.of(&member.source.text).starts_with(b"explicit")
+                    && !member
+                        .specifiers
+                        .of(&member.source.text)
+                        .starts_with(b"explicit")
             })
         };
         let can = has_conversion(class)
-            || self.ancestors(class).iter().any(|(base, _)| has_conversion(base))
+            || self
+                .ancestors(class)
+                .iter()
+                .any(|(base, _)| has_conversion(base))
             || !self.has_known_bases(class);
-        if can { Fit::Constructed } else { Fit::Impossible }
+        if can {
+            Fit::Constructed
+        } else {
+            Fit::Impossible
+        }
     }
 
     pub(super) fn constructors(&self, class: &Instance) -> Vec<Candidate> {
-        let mut found = self.own_members(&class.decl, &class.bindings, class.decl.name(), Want::Any);
+        let mut found =
+            self.own_members(&class.decl, &class.bindings, class.decl.name(), Want::Any);
         found.retain(|candidate| candidate.entity.kind().is_callable());
         found
     }
 
     /// The specialisation among `found` whose arguments these are, as in `Traits<T *>` or `Traits<int>`, if one is.
-    pub(super) fn specialisation_for(&self, found: &[Candidate], arguments: &[TypeSyntax], site: Site) -> Option<Type> {
+    pub(super) fn specialisation_for(
+        &self,
+        found: &[Candidate],
+        arguments: &[TypeSyntax],
+        site: Site,
+    ) -> Option<Type> {
         let mut specialisations = found
             .iter()
             .filter_map(|found| found.entity.decl())
-            .filter(|decl| decl.kind.is_class() && decl.is(Traits::SPECIALISATION) && !decl.is(Traits::DECLARATION))
+            .filter(|decl| {
+                decl.kind.is_class()
+                    && decl.is(Traits::SPECIALISATION)
+                    && !decl.is(Traits::DECLARATION)
+            })
             .peekable();
         specialisations.peek().filter(|_| !arguments.is_empty())?;
-        let given: Vec<Type> = arguments.iter().map(|argument| self.resolve_type(argument, site)).collect();
+        let given: Vec<Type> = arguments
+            .iter()
+            .map(|argument| self.resolve_type(argument, site))
+            .collect();
         let mut fitting = specialisations.filter_map(|class| {
-            let passage = class.source.passage(crate::lang::Span { start: class.at.start, end: class.body.start });
-            let patterns =
-                type_syntax::path(passage.tokens(&class.source), 0, crate::lang::cpp::tokens::Tokens::after_angles)
-                    .0
-                    .parts
-                    .pop()?
-                    .arguments;
+            let passage = class.source.passage(crate::lang::Span {
+                start: class.at.start,
+                end: class.body.start,
+            });
+            let patterns = type_syntax::path(
+                passage.tokens(&class.source),
+                0,
+                crate::lang::cpp::tokens::Tokens::after_angles,
+            )
+            .0
+            .parts
+            .pop()?
+            .arguments;
             let names: Vec<String> = template_names(class, 0);
             let mut bindings = Bindings::default();
-            let mut fits = |(pattern, given): (&TypeSyntax, &Type)| match deduce(pattern, given, &names, &mut bindings)
-            {
+            let mut fits = |(pattern, given): (&TypeSyntax, &Type)| match deduce(
+                pattern,
+                given,
+                &names,
+                &mut bindings,
+            ) {
                 Some(fit) => {
                     fit == Fit::Adjusted
                         && (!pattern.is_const || given.pointee().as_ref().unwrap_or(given).is_const)
                         && pattern.references == 0
                 }
                 None => {
-                    self.fit(given, &self.resolve_type(pattern, class.site(&bindings)), false) == Fit::Exact
+                    self.fit(
+                        given,
+                        &self.resolve_type(pattern, class.site(&bindings)),
+                        false,
+                    ) == Fit::Exact
                         && given.pointee().is_some() != pattern.layers.is_empty()
                 }
             };
-            let is_match = patterns.len() == given.len() && patterns.iter().zip(&given).all(&mut fits);
-            is_match.then(|| Type::from(Shape::Class(Instance { decl: class.clone(), bindings })))
+            let is_match =
+                patterns.len() == given.len() && patterns.iter().zip(&given).all(&mut fits);
+            is_match.then(|| {
+                Type::from(Shape::Class(Instance {
+                    decl: class.clone(),
+                    bindings,
+                }))
+            })
         });
         Some(fitting.next()?.doubted_if(fitting.next().is_some()))
     }
@@ -396,15 +569,24 @@ impl Resolver<'_> {
     /// Whether two functions have the same parameters once typedefs are seen through.
     pub fn have_same_parameters(&self, a: &Decl, b: &Decl) -> bool {
         let resolved = |function: &Decl| {
-            let site = Site { offset: function.parameters.start, ..function.site(&super::types::UNBOUND) };
-            parameters(function).iter().map(|parameter| self.resolve_type(&parameter.written, site)).collect::<Vec<_>>()
+            let site = Site {
+                offset: function.parameters.start,
+                ..function.site(&super::types::UNBOUND)
+            };
+            parameters(function)
+                .iter()
+                .map(|parameter| self.resolve_type(&parameter.written, site))
+                .collect::<Vec<_>>()
         };
         let is_same = |(a, b): (&Type, &Type)| {
-            matches!(self.fit(a, b, false).max(self.fit(b, a, false)), Fit::Exact | Fit::Adjusted | Fit::Unknown)
-                && a.is_reference == b.is_reference
+            matches!(
+                self.fit(a, b, false).max(self.fit(b, a, false)),
+                Fit::Exact | Fit::Adjusted | Fit::Unknown
+            ) && a.is_reference == b.is_reference
         };
-        difference(a, b)
-            .is_some_and(|differences| differences == 0 || resolved(a).iter().zip(&resolved(b)).all(is_same))
+        difference(a, b).is_some_and(|differences| {
+            differences == 0 || resolved(a).iter().zip(&resolved(b)).all(is_same)
+        })
     }
 }
 
@@ -414,28 +596,55 @@ fn is_number_type(name: &str) -> bool {
 }
 
 pub fn as_number(of: &Type) -> Type {
-    let Shape::Outside(name) = &of.shape else { return of.clone() };
+    let Shape::Outside(name) = &of.shape else {
+        return of.clone();
+    };
     let is_wide = ["64", "size", "ptr"].iter().any(|part| name.contains(part));
-    Type::from(match (name.starts_with('u') || &**name == "size_t", is_wide) {
-        _ if !is_number_type(name) => Shape::Unknown,
-        (true, true) => Shape::Builtin(Builtin::UnsignedLong),
-        (true, false) => Shape::Builtin(Builtin::Unsigned),
-        (false, true) => Shape::Builtin(Builtin::Long),
-        (false, false) => Shape::Builtin(Builtin::Int),
-    })
+    Type::from(
+        match (name.starts_with('u') || &**name == "size_t", is_wide) {
+            _ if !is_number_type(name) => Shape::Unknown,
+            (true, true) => Shape::Builtin(Builtin::UnsignedLong),
+            (true, false) => Shape::Builtin(Builtin::Unsigned),
+            (false, true) => Shape::Builtin(Builtin::Long),
+            (false, false) => Shape::Builtin(Builtin::Int),
+        },
+    )
 }
 
 /// Binds a template parameter from `T`, `T *` or `Box<T>`. `None` if the parameter's type names none.
-fn deduce(written: &TypeSyntax, argument: &Type, names: &[String], bindings: &mut Bindings) -> Option<Fit> {
-    let Base::Named { path, .. } = &written.base else { return None };
+fn deduce(
+    written: &TypeSyntax,
+    argument: &Type,
+    names: &[String],
+    bindings: &mut Bindings,
+) -> Option<Fit> {
+    let Base::Named { path, .. } = &written.base else {
+        return None;
+    };
     let last = path.parts.last()?;
     let mut given = Some(argument.clone());
-    for _ in written.layers.iter().filter(|layer| **layer == Layer::Pointer) {
-        given = given.and_then(|given| if given.is_known() { given.pointee() } else { Some(given) });
+    for _ in written
+        .layers
+        .iter()
+        .filter(|layer| **layer == Layer::Pointer)
+    {
+        given = given.and_then(|given| {
+            if given.is_known() {
+                given.pointee()
+            } else {
+                Some(given)
+            }
+        });
     }
     if path.parts.len() == 1 && names.contains(&last.name) {
-        let Some(given) = given else { return Some(Fit::Impossible) };
-        let fit = if argument.is_known() { Fit::Adjusted } else { Fit::Unknown };
+        let Some(given) = given else {
+            return Some(Fit::Impossible);
+        };
+        let fit = if argument.is_known() {
+            Fit::Adjusted
+        } else {
+            Fit::Unknown
+        };
         if given.is_known() {
             bindings.bind(
                 last.name.clone(),
@@ -450,7 +659,10 @@ fn deduce(written: &TypeSyntax, argument: &Type, names: &[String], bindings: &mu
         }
         return Some(fit);
     }
-    let held = given.as_ref().and_then(Type::class).and_then(Instance::first_argument)?;
+    let held = given
+        .as_ref()
+        .and_then(Type::class)
+        .and_then(Instance::first_argument)?;
     deduce(last.arguments.first()?, &held, names, bindings);
     None
 }

@@ -36,7 +36,9 @@ fn can_be_container(full: &str, written: &str) -> bool {
     full == written
         || !written.is_empty()
             && written.rsplit("::").next() == full.rsplit("::").next()
-            && written.rsplit("::").all(|part| parts.any(|own| own == part))
+            && written
+                .rsplit("::")
+                .all(|part| parts.any(|own| own == part))
 }
 
 impl Navigator<'_> {
@@ -53,7 +55,9 @@ impl Navigator<'_> {
     /// Whether a file is for another system than Linux and the asker's own.
     fn is_for_other_system(&self, path: &[u8], asker: &[u8]) -> bool {
         let conventions = &self.corpus.checkout.conventions;
-        conventions.other_system(path).is_some_and(|system| conventions.other_system(asker) != Some(system))
+        conventions
+            .other_system(path)
+            .is_some_and(|system| conventions.other_system(asker) != Some(system))
     }
 
     /// The definitions that a declaration announces. A definition, a pure virtual method and a declaration that has
@@ -64,7 +68,11 @@ impl Navigator<'_> {
         }
         self.definitions.get(&decl.key(), || {
             let found = self.find_definitions(decl);
-            if found.is_empty() { Arc::new([decl.clone()]) } else { found.into() }
+            if found.is_empty() {
+                Arc::new([decl.clone()])
+            } else {
+                found.into()
+            }
         })
     }
 
@@ -88,25 +96,37 @@ impl Navigator<'_> {
         let mut possible: Vec<&Listing> = listings.iter().filter(is_possible).collect();
         // A definition's file includes the header that declares it. Other copies of a library, and namesakes in other
         // programs, do not.
-        if possible.iter().any(|listing| listing.file != possible[0].file) {
+        if possible
+            .iter()
+            .any(|listing| listing.file != possible[0].file)
+        {
             possible.sort_by_cached_key(|listing| self.twin_rank(listing.file, &decl.source.path));
             possible.truncate(MOST_TWINS);
-            let (linked, others): (Vec<_>, Vec<_>) =
-                possible.into_iter().partition(|listing| self.are_linked(listing.file, home));
+            let (linked, others): (Vec<_>, Vec<_>) = possible
+                .into_iter()
+                .partition(|listing| self.are_linked(listing.file, home));
             let is_same_copy = |listing: &&Listing| {
                 nearness(&decl.source.path, self.path(listing.file)) / 2
                     >= nearness(&decl.source.path, self.path(others[0].file)) / 2
             };
-            possible = match linked.is_empty() {
-                true if decl.source.is_cpp() => others.iter().copied().filter(is_same_copy).collect(),
-                true => others,
-                false => linked
-                    .into_iter()
-                    .chain(others.into_iter().filter(|listing| snapshot.file(listing.file).language().name() == "asm"))
-                    .collect(),
-            };
+            possible =
+                match linked.is_empty() {
+                    true if decl.source.is_cpp() => {
+                        others.iter().copied().filter(is_same_copy).collect()
+                    }
+                    true => others,
+                    false => linked
+                        .into_iter()
+                        .chain(others.into_iter().filter(|listing| {
+                            snapshot.file(listing.file).language().name() == "asm"
+                        }))
+                        .collect(),
+                };
         }
-        let mut found: Vec<Decl> = possible.into_iter().filter_map(|listing| self.open(name, listing)).collect();
+        let mut found: Vec<Decl> = possible
+            .into_iter()
+            .filter_map(|listing| self.open(name, listing))
+            .collect();
         if decl.kind == Kind::Prototype && decl.source.is_cpp() {
             self.keep_same_function(decl, &mut found);
         }
@@ -128,20 +148,28 @@ impl Navigator<'_> {
     fn are_linked(&self, file: FileId, home: Option<FileId>) -> bool {
         let sees = |from: FileId, to: FileId| self.sight(from).reach(to) > Reach::None;
         home.is_some_and(|home| {
-            file == home || sees(file, home) || sees(home, file) || self.is_fragment_seeing(file, home)
+            file == home
+                || sees(file, home)
+                || sees(home, file)
+                || self.is_fragment_seeing(file, home)
         })
     }
 
     /// `Unix/Path.inc` defines what `Path.h` declares, and only `Path.cpp` includes both.
     fn is_fragment_seeing(&self, file: FileId, header: FileId) -> bool {
         self.path(file).ends_with(b".inc")
-            && self.includers(file).into_iter().take(4).any(|host| self.sight(host).reach(header) > Reach::None)
+            && self
+                .includers(file)
+                .into_iter()
+                .take(4)
+                .any(|host| self.sight(host).reach(header) > Reach::None)
     }
 
     /// Keeps the overloads that have the prototype's parameters.
     fn keep_same_function(&self, prototype: &Decl, found: &mut Vec<Decl>) {
         let differs = |twin: &Decl| {
-            if twin.source.language.is_c_family() && !twin.is(Traits::BY_MACRO | Traits::OLD_STYLE) {
+            if twin.source.language.is_c_family() && !twin.is(Traits::BY_MACRO | Traits::OLD_STYLE)
+            {
                 difference(prototype, twin)
             } else {
                 Some(0)
@@ -151,7 +179,8 @@ impl Navigator<'_> {
         let is_same = |twin: &Decl| {
             differs(twin).is_some()
                 && (differs(twin) == Some(0)
-                    || least != Some(0) && Resolver::new(self, &twin.source).have_same_parameters(prototype, twin))
+                    || least != Some(0)
+                        && Resolver::new(self, &twin.source).have_same_parameters(prototype, twin))
         };
         let same: Vec<Decl> = found.iter().filter(|twin| is_same(twin)).cloned().collect();
         // With a single declaration of the name, no other can claim a definition that is written differently.
@@ -164,7 +193,10 @@ impl Navigator<'_> {
             == 1;
         found.retain(|twin| {
             same.contains(twin)
-                || same.is_empty() && is_alone && differs(twin).is_some() && !prototype.container().is_empty()
+                || same.is_empty()
+                    && is_alone
+                    && differs(twin).is_some()
+                    && !prototype.container().is_empty()
         });
     }
 }
@@ -172,42 +204,61 @@ impl Navigator<'_> {
 impl Resolver<'_> {
     /// Turns what a lookup found into definitions, the likeliest first. Returns whether there is only one, surely seen.
     pub(super) fn settle(&self, found: &[Candidate]) -> (Vec<Candidate>, bool) {
-        let decl_is =
-            |candidate: &Candidate, traits: Traits| candidate.entity.decl().is_some_and(|decl| decl.is(traits));
-        let has_primary =
-            found.iter().any(|candidate| !decl_is(candidate, Traits::SPECIALISATION | Traits::DECLARATION));
+        let decl_is = |candidate: &Candidate, traits: Traits| {
+            candidate.entity.decl().is_some_and(|decl| decl.is(traits))
+        };
+        let has_primary = found
+            .iter()
+            .any(|candidate| !decl_is(candidate, Traits::SPECIALISATION | Traits::DECLARATION));
         let surely_defined = found.iter().any(|candidate| {
-            !decl_is(candidate, Traits::DECLARATION | Traits::SPECIALISATION) && candidate.reach == Reach::Sure
+            !decl_is(candidate, Traits::DECLARATION | Traits::SPECIALISATION)
+                && candidate.reach == Reach::Sure
         });
         let mut settled: Vec<Candidate> = Vec::new();
         for candidate in found {
             let is_announcement = decl_is(candidate, Traits::DECLARATION);
             let is_same_thing = |other: &Candidate| {
                 other.entity.qualified() == candidate.entity.qualified()
-                    && (!candidate.entity.kind().is_callable() || !candidate.entity.source().is_cpp())
+                    && (!candidate.entity.kind().is_callable()
+                        || !candidate.entity.source().is_cpp())
             };
             if has_primary && decl_is(candidate, Traits::SPECIALISATION)
                 || is_announcement
                     && surely_defined
                     && found.iter().any(|other| {
-                        !decl_is(other, Traits::DECLARATION) && other.reach == Reach::Sure && is_same_thing(other)
+                        !decl_is(other, Traits::DECLARATION)
+                            && other.reach == Reach::Sure
+                            && is_same_thing(other)
                     })
             {
                 continue;
             }
             let definitions: Vec<Entity> = match &candidate.entity {
-                Entity::Declared(decl) if announces(decl) => {
-                    self.navigator.definitions(decl).iter().cloned().map(Entity::Declared).collect()
-                }
+                Entity::Declared(decl) if announces(decl) => self
+                    .navigator
+                    .definitions(decl)
+                    .iter()
+                    .cloned()
+                    .map(Entity::Declared)
+                    .collect(),
                 other => vec![other.clone()],
             };
             for entity in definitions {
-                if settled.iter().all(|known| known.entity.key() != entity.key()) {
-                    settled.push(Candidate { entity, ..candidate.clone() });
+                if settled
+                    .iter()
+                    .all(|known| known.entity.key() != entity.key())
+                {
+                    settled.push(Candidate {
+                        entity,
+                        ..candidate.clone()
+                    });
                 }
             }
         }
-        if settled.iter().any(|candidate| !decl_is(candidate, Traits::DECLARATION)) {
+        if settled
+            .iter()
+            .any(|candidate| !decl_is(candidate, Traits::DECLARATION))
+        {
             settled.retain(|candidate| {
                 !decl_is(candidate, Traits::DECLARATION)
                     || decl_is(candidate, Traits::PURE)
@@ -231,7 +282,10 @@ impl Resolver<'_> {
         twins.sort_by_cached_key(|twin| {
             let (source, offset) = (twin.entity.source(), twin.entity.at().start);
             let is_elsewhere = source.path != self.origin.path
-                && twin.entity.decl().is_some_and(|decl| !decl.kind.is_callable())
+                && twin
+                    .entity
+                    .decl()
+                    .is_some_and(|decl| !decl.kind.is_callable())
                 && !self.can_see(source);
             let is_ours = is_preferred(&source.path, self.navigator.prefer);
             let shared = if twin.entity.kind().is_callable() && source.is_cpp() {
@@ -242,8 +296,18 @@ impl Resolver<'_> {
             // Between files that are all read, `#if` decides. Between others, nearness does.
             let is_off = !self.is_on(source, offset);
             let is_left_out = is_off && twin.reach == Reach::Sure && self.can_see(source);
-            let is_foreign = self.navigator.is_for_other_system(&source.path, &self.origin.path);
-            (Reverse(twin.reach), is_elsewhere, !is_ours, is_foreign, is_left_out, Reverse(shared), is_off)
+            let is_foreign = self
+                .navigator
+                .is_for_other_system(&source.path, &self.origin.path);
+            (
+                Reverse(twin.reach),
+                is_elsewhere,
+                !is_ours,
+                is_foreign,
+                is_left_out,
+                Reverse(shared),
+                is_off,
+            )
         });
     }
 }

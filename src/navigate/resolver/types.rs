@@ -50,7 +50,11 @@ impl Bindings {
     }
 
     pub fn get(&self, name: &str) -> Option<&Type> {
-        self.0.as_ref()?.iter().rfind(|(bound, _)| bound == name).map(|(_, bound)| bound)
+        self.0
+            .as_ref()?
+            .iter()
+            .rfind(|(bound, _)| bound == name)
+            .map(|(_, bound)| bound)
     }
 
     pub fn bind(&mut self, name: String, bound: Type) {
@@ -60,7 +64,10 @@ impl Bindings {
 
 impl From<Shape> for Type {
     fn from(shape: Shape) -> Type {
-        Type { shape, ..Type::default() }
+        Type {
+            shape,
+            ..Type::default()
+        }
     }
 }
 
@@ -75,7 +82,14 @@ impl Type {
     }
 
     pub fn pointer(self) -> Type {
-        Type { is_doubtful: self.is_doubtful, ..Shape::Pointer(Arc::new(Type { is_reference: false, ..self })).into() }
+        Type {
+            is_doubtful: self.is_doubtful,
+            ..Shape::Pointer(Arc::new(Type {
+                is_reference: false,
+                ..self
+            }))
+            .into()
+        }
     }
 
     pub fn pointee(&self) -> Option<Type> {
@@ -87,7 +101,11 @@ impl Type {
     }
 
     pub fn class(&self) -> Option<&Instance> {
-        if let Shape::Class(instance) = &self.shape { Some(instance) } else { None }
+        if let Shape::Class(instance) = &self.shape {
+            Some(instance)
+        } else {
+            None
+        }
     }
 
     /// What is left when pointers and functions are taken off.
@@ -103,10 +121,16 @@ impl Type {
         for layer in written.layers.iter().take(16) {
             self = match layer {
                 Layer::Pointer => self.pointer(),
-                Layer::Function => Type { is_doubtful: self.is_doubtful, ..Shape::Function(Arc::new(self)).into() },
+                Layer::Function => Type {
+                    is_doubtful: self.is_doubtful,
+                    ..Shape::Function(Arc::new(self)).into()
+                },
             };
         }
-        Type { is_reference: self.is_reference || written.references > 0, ..self }
+        Type {
+            is_reference: self.is_reference || written.references > 0,
+            ..self
+        }
     }
 }
 
@@ -115,11 +139,15 @@ impl std::fmt::Display for Type {
         formatter.write_str(if self.is_const { "const " } else { "" })?;
         match &self.shape {
             Shape::Unknown => formatter.write_str("?"),
-            Shape::Builtin(builtin) => formatter.write_str(&format!("{builtin:?}").to_lowercase().replace("dl", "d l")),
+            Shape::Builtin(builtin) => {
+                formatter.write_str(&format!("{builtin:?}").to_lowercase().replace("dl", "d l"))
+            }
             Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) if decl.name().is_empty() => {
                 write!(formatter, "an unnamed {}", decl.kind.name())
             }
-            Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) => formatter.write_str(decl.name()),
+            Shape::Class(Instance { decl, .. }) | Shape::Enum(decl) => {
+                formatter.write_str(decl.name())
+            }
             Shape::Pointer(pointee) => write!(formatter, "{pointee} *"),
             Shape::Function(result) => write!(formatter, "{result} ()"),
             Shape::Outside(name) => formatter.write_str(name),
@@ -148,17 +176,27 @@ impl Resolver<'_> {
             Base::Builtin(builtin) => Shape::Builtin(*builtin).into(),
             Base::Of(operand) => self.type_of_span(*operand, site),
             Base::Defined(open) => {
-                let defined = site.source.around(*open).find(|(_, found)| found.body.start == *open);
+                let defined = site
+                    .source
+                    .around(*open)
+                    .find(|(_, found)| found.body.start == *open);
                 defined.map_or_else(Type::default, |(index, _)| {
                     self.instantiate(&Decl::new(site.source, index), site.bindings, &[], site)
                 })
             }
             Base::Named { path, is_tagged } => {
-                let Some(last) = path.parts.last() else { return Type::default() };
-                match self.lookup_path(path, if *is_tagged { Want::Tag } else { Want::Type }, site) {
-                    Ok(found) if found.is_empty() => self.type_of_unfound(last, path.parts.len(), site),
+                let Some(last) = path.parts.last() else {
+                    return Type::default();
+                };
+                match self.lookup_path(path, if *is_tagged { Want::Tag } else { Want::Type }, site)
+                {
+                    Ok(found) if found.is_empty() => {
+                        self.type_of_unfound(last, path.parts.len(), site)
+                    }
                     Ok(found) => self.named_type(&found, last, site),
-                    Err(scope) if scope.is_known() => Shape::Outside(last.name.as_str().into()).into(),
+                    Err(scope) if scope.is_known() => {
+                        Shape::Outside(last.name.as_str().into()).into()
+                    }
                     Err(_) => Type::default(),
                 }
             }
@@ -168,7 +206,9 @@ impl Resolver<'_> {
 
     /// A type's name that nothing declares is a macro for one, or comes from outside.
     fn type_of_unfound(&self, name: &Part, parts: usize, site: Site) -> Type {
-        let expansion = (parts == 1).then(|| self.expansion_of(&name.name, site.offset)).flatten();
+        let expansion = (parts == 1)
+            .then(|| self.expansion_of(&name.name, site.offset))
+            .flatten();
         match expansion {
             Some((text, true)) => self.type_of_text(&text, site),
             _ => Shape::Outside(name.name.as_str().into()).into(),
@@ -178,7 +218,13 @@ impl Resolver<'_> {
     pub(super) fn type_of_text(&self, text: &str, site: Site) -> Type {
         let list = tokens::read_alone(text.as_bytes());
         self.resolve_type(
-            &type_syntax::type_id(tokens::Tokens { text: text.as_bytes(), list: &list }, 0..list.len()),
+            &type_syntax::type_id(
+                tokens::Tokens {
+                    text: text.as_bytes(),
+                    list: &list,
+                },
+                0..list.len(),
+            ),
             site,
         )
     }
@@ -189,18 +235,28 @@ impl Resolver<'_> {
             return specialisation;
         }
         let (settled, is_sure) = self.settle(found);
-        let Some(first) = settled.first() else { return Type::default() };
+        let Some(first) = settled.first() else {
+            return Type::default();
+        };
         let named = match &first.entity {
             Entity::Parameter(..) => site.bindings.get(&name.name).cloned().unwrap_or_default(),
             Entity::Local(source, local) => self.type_of_local(source, local, site.bindings),
-            Entity::Declared(decl) => self.instantiate(decl, &first.bindings, &name.arguments, site),
+            Entity::Declared(decl) => {
+                self.instantiate(decl, &first.bindings, &name.arguments, site)
+            }
             Entity::Made(_) => Type::default(),
         };
         // A typedef may be repeated, and then it does not matter which one is meant.
         let is_repeat = |other: &Candidate| {
             let written = |found: &Candidate| {
-                let decl = found.entity.decl().filter(|decl| decl.kind == Kind::Typedef)?;
-                Some((decl.qualified(), crate::lang::words::condensed(decl.extent.of(&decl.source.text))))
+                let decl = found
+                    .entity
+                    .decl()
+                    .filter(|decl| decl.kind == Kind::Typedef)?;
+                Some((
+                    decl.qualified(),
+                    crate::lang::words::condensed(decl.extent.of(&decl.source.text)),
+                ))
             };
             written(other).is_some() && written(other) == written(first)
         };
@@ -208,13 +264,23 @@ impl Resolver<'_> {
     }
 
     /// The type that a class, enum or typedef is with these template arguments, which are written at `site`.
-    pub(super) fn instantiate(&self, decl: &Decl, outer: &Bindings, arguments: &[TypeSyntax], site: Site) -> Type {
+    pub(super) fn instantiate(
+        &self,
+        decl: &Decl,
+        outer: &Bindings,
+        arguments: &[TypeSyntax],
+        site: Site,
+    ) -> Type {
         let bindings = self.bind_arguments(decl, outer, arguments, site, true);
         match decl.kind {
             Kind::Enum => Shape::Enum(decl.clone()).into(),
             Kind::Typedef => self.type_of_decl(decl, &bindings),
             _ if decl.is(Traits::DECLARATION) => Shape::Outside(decl.name().into()).into(),
-            kind if kind.is_class() => Shape::Class(Instance { decl: decl.clone(), bindings }).into(),
+            kind if kind.is_class() => Shape::Class(Instance {
+                decl: decl.clone(),
+                bindings,
+            })
+            .into(),
             _ => Type::default(),
         }
     }
@@ -236,7 +302,10 @@ impl Resolver<'_> {
                 Some(argument) => self.resolve_type(argument, site),
                 None if with_defaults && parameter.has_default => self.resolve_type(
                     &parameter.written,
-                    Site { offset: parameter.name.end.max(decl.template.start), ..decl.site(&bindings) },
+                    Site {
+                        offset: parameter.name.end.max(decl.template.start),
+                        ..decl.site(&bindings)
+                    },
                 ),
                 None => continue,
             };
@@ -246,7 +315,12 @@ impl Resolver<'_> {
     }
 
     fn remembered(&self, key: Key, bindings: &Bindings, compute: impl FnOnce() -> Type) -> Type {
-        if let Some(known) = self.types.borrow().get(&key).filter(|_| bindings.is_empty()) {
+        if let Some(known) = self
+            .types
+            .borrow()
+            .get(&key)
+            .filter(|_| bindings.is_empty())
+        {
             return known.clone();
         }
         let computed = self.guarded(compute);
@@ -261,7 +335,10 @@ impl Resolver<'_> {
         self.remembered(decl.key(), bindings, || {
             let (source, site) = (&decl.source, decl.site(bindings));
             if decl.kind == Kind::Enumerator {
-                return decl.parent().map_or(Shape::Builtin(Builtin::Int), Shape::Enum).into();
+                return decl
+                    .parent()
+                    .map_or(Shape::Builtin(Builtin::Int), Shape::Enum)
+                    .into();
             }
             if decl.is(Traits::BY_MACRO) {
                 return self.type_by_convention(decl.declarator, site);
@@ -272,10 +349,19 @@ impl Resolver<'_> {
                 let result = match written.base {
                     Base::Auto if !decl.value.is_empty() => self.resolve_type(
                         &written_type(source, decl.value, Span::EMPTY, Span::EMPTY),
-                        Site { offset: decl.value.start, ..site },
+                        Site {
+                            offset: decl.value.start,
+                            ..site
+                        },
                     ),
                     Base::Auto => self.first_returned(decl, bindings),
-                    _ => self.resolve_type(&written, Site { offset: decl.specifiers.end.saturating_sub(1), ..site }),
+                    _ => self.resolve_type(
+                        &written,
+                        Site {
+                            offset: decl.specifiers.end.saturating_sub(1),
+                            ..site
+                        },
+                    ),
                 };
                 return Shape::Function(Arc::new(result)).into();
             }
@@ -283,11 +369,16 @@ impl Resolver<'_> {
                 // The star of `int CALLBACK(read)(void)` is in the macro.
                 written.layers.push(Layer::Pointer);
             }
-            written.layers.pop_if(|layer| *layer == Layer::Function && decl.kind != Kind::Typedef);
+            written
+                .layers
+                .pop_if(|layer| *layer == Layer::Function && decl.kind != Kind::Typedef);
             self.declared_or_deduced(
                 &written,
                 || self.type_of_span(decl.value, site),
-                Site { offset: decl.specifiers.end.saturating_sub(1), ..site },
+                Site {
+                    offset: decl.specifiers.end.saturating_sub(1),
+                    ..site
+                },
             )
         })
     }
@@ -295,25 +386,38 @@ impl Resolver<'_> {
     fn first_returned(&self, function: &Decl, bindings: &Bindings) -> Type {
         let passage = function.source.passage(function.extent);
         let tokens = passage.tokens(&function.source);
-        let Some(keyword) = tokens.range_of(function.body).find(|&index| tokens.is(index, "return")) else {
+        let Some(keyword) = tokens
+            .range_of(function.body)
+            .find(|&index| tokens.is(index, "return"))
+        else {
             return Type::default();
         };
         self.type_of(
             &expression::parse(tokens, keyword + 1..tokens.len()),
             tokens,
-            Site { offset: tokens.at(keyword).start, ..function.site(bindings) },
+            Site {
+                offset: tokens.at(keyword).start,
+                ..function.site(bindings)
+            },
         )
     }
 
-    fn declared_or_deduced(&self, written: &TypeSyntax, value: impl FnOnce() -> Type, site: Site) -> Type {
+    fn declared_or_deduced(
+        &self,
+        written: &TypeSyntax,
+        value: impl FnOnce() -> Type,
+        site: Site,
+    ) -> Type {
         if !matches!(written.base, Base::Auto | Base::Unknown) {
             return self.resolve_type(written, site);
         }
         let value = value();
         match value.pointee() {
-            Some(pointee) if written.layers == [Layer::Pointer] => {
-                Type { is_const: pointee.is_const || written.is_const, ..pointee }.pointer()
+            Some(pointee) if written.layers == [Layer::Pointer] => Type {
+                is_const: pointee.is_const || written.is_const,
+                ..pointee
             }
+            .pointer(),
             _ => Type {
                 is_const: written.is_const || value.is_const && written.references > 0,
                 is_reference: written.references > 0,
@@ -327,7 +431,11 @@ impl Resolver<'_> {
         let passage = site.source.passage(call);
         let tokens = passage.tokens(site.source);
         let argument = |index: usize| {
-            Some(site.source.string(tokens.span(tokens.macro_arguments(1).get(index)?.clone())).into_owned())
+            Some(
+                site.source
+                    .string(tokens.span(tokens.macro_arguments(1).get(index)?.clone()))
+                    .into_owned(),
+            )
         };
         let template = self
             .navigator
@@ -341,22 +449,44 @@ impl Resolver<'_> {
             .map_or_else(Type::default, |text| self.type_of_text(&text, site))
     }
 
-    pub(super) fn type_of_local(&self, source: &Arc<Source>, local: &Local, bindings: &Bindings) -> Type {
+    pub(super) fn type_of_local(
+        &self,
+        source: &Arc<Source>,
+        local: &Local,
+        bindings: &Bindings,
+    ) -> Type {
         self.remembered(Key::new(source, local.at.start), bindings, || {
             // The place just before the name, where the local cannot hide what its own declaration names.
-            let site = Site { source, offset: local.at.start.saturating_sub(1), bindings };
+            let site = Site {
+                source,
+                offset: local.at.start.saturating_sub(1),
+                bindings,
+            };
             let value = || match local.origin {
                 Origin::Unknown => Type::default(),
                 Origin::Macro(call) => self.type_by_convention(call, site),
                 Origin::Value(value) => self.type_of_span(value, site),
                 Origin::Element(range) => self.element_of(&self.type_of_span(range, site)),
-                Origin::Binding { of, index, of_element } => {
+                Origin::Binding {
+                    of,
+                    index,
+                    of_element,
+                } => {
                     let whole = self.type_of_span(of, site);
-                    self.type_of_field(&if of_element { self.element_of(&whole) } else { whole }, index)
+                    self.type_of_field(
+                        &if of_element {
+                            self.element_of(&whole)
+                        } else {
+                            whole
+                        },
+                        index,
+                    )
                 }
             };
             let mut written = written_type(source, local.specifiers, local.declarator, local.at);
-            written.layers.pop_if(|layer| *layer == Layer::Function && local.kind == Kind::Local);
+            written
+                .layers
+                .pop_if(|layer| *layer == Layer::Function && local.kind == Kind::Local);
             self.declared_or_deduced(&written, value, site)
         })
     }
@@ -372,7 +502,11 @@ impl Resolver<'_> {
                 Type::from(Shape::Builtin(Builtin::Int)).doubted_if(true)
             }
             Entity::Made(made) if let Some((text, source, offset)) = &made.written_type => {
-                let site = Site { source, offset: *offset, bindings: &candidate.bindings };
+                let site = Site {
+                    source,
+                    offset: *offset,
+                    bindings: &candidate.bindings,
+                };
                 self.guarded(|| self.type_of_text(text, site))
             }
             Entity::Parameter(..) | Entity::Made(_) => Type::default(),
@@ -388,10 +522,15 @@ impl Resolver<'_> {
                 .class()
                 .filter(|class| crate::navigate::catalogue::is_library(&class.decl.source))
                 .cloned()?;
-            let held = class.first_argument().filter(|_| template_parameters(&class.decl).len() == 1)?;
+            let held = class
+                .first_argument()
+                .filter(|_| template_parameters(&class.decl).len() == 1)?;
             Some(held.doubted_if(holder.core().is_doubtful))
         };
-        std::iter::successors(Some(whole), held).take(8).last().unwrap_or_default()
+        std::iter::successors(Some(whole), held)
+            .take(8)
+            .last()
+            .unwrap_or_default()
     }
 
     pub fn type_of_entity(&self, entity: &Entity) -> Type {

@@ -26,7 +26,10 @@ pub enum Node {
 impl Default for Query {
     /// The query that lets everything through.
     fn default() -> Query {
-        Query { root: Node::All(Vec::new()), terms: Vec::new() }
+        Query {
+            root: Node::All(Vec::new()),
+            terms: Vec::new(),
+        }
     }
 }
 
@@ -84,11 +87,23 @@ impl Query {
 
     /// The log line, if the query asks what printed one.
     pub fn message(&self) -> Option<&str> {
-        self.terms.iter().find_map(|term| if let Term::Message(text) = term { Some(text.as_str()) } else { None })
+        self.terms.iter().find_map(|term| {
+            if let Term::Message(text) = term {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        })
     }
 
     /// The bare words, where they were read as fuzzy names.
     pub fn fuzzy_words(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| if let Term::Fuzzy(word) = term { Some(word.as_str()) } else { None })
+        self.terms.iter().filter_map(|term| {
+            if let Term::Fuzzy(word) = term {
+                Some(word.as_str())
+            } else {
+                None
+            }
+        })
     }
 }

@@ -32,13 +32,18 @@ pub struct NamePattern(pub String);
 impl NamePattern {
     /// The name, if it has no wildcards.
     pub fn exact(&self) -> Option<&str> {
-        let is_operator = self.0.strip_prefix("operator").is_some_and(|sign| matches!(sign, "*=" | "->*"));
+        let is_operator = self
+            .0
+            .strip_prefix("operator")
+            .is_some_and(|sign| matches!(sign, "*=" | "->*"));
         (is_operator || !self.0.contains(['*', '?'])).then_some(&self.0)
     }
 
     /// The longest run of it that has no wildcard.
     pub fn fixed_part(&self) -> &str {
-        self.exact().or_else(|| self.0.split(['*', '?']).max_by_key(|part| part.len())).unwrap_or_default()
+        self.exact()
+            .or_else(|| self.0.split(['*', '?']).max_by_key(|part| part.len()))
+            .unwrap_or_default()
     }
 
     pub fn matches(&self, name: &[u8]) -> bool {
@@ -48,16 +53,25 @@ impl NamePattern {
     /// Whether it matches a run of the parts of `a::b::c`.
     fn matches_within(&self, qualified: &str) -> bool {
         let seams = || qualified.match_indices("::").map(|(at, _)| at);
-        let ends_after = |start: usize| seams().chain([qualified.len()]).filter(move |&end| end > start);
+        let ends_after = |start: usize| {
+            seams()
+                .chain([qualified.len()])
+                .filter(move |&end| end > start)
+        };
         [0].into_iter()
             .chain(seams().map(|at| at + 2))
-            .any(|start| ends_after(start).any(|end| self.matches(&qualified.as_bytes()[start..end])))
+            .any(|start| {
+                ends_after(start).any(|end| self.matches(&qualified.as_bytes()[start..end]))
+            })
     }
 }
 
 impl Term {
     pub fn finds_lines(&self) -> bool {
-        matches!(self, Term::Refs(_) | Term::Defs(_) | Term::Text(_) | Term::Message(_))
+        matches!(
+            self,
+            Term::Refs(_) | Term::Defs(_) | Term::Text(_) | Term::Message(_)
+        )
     }
 
     pub fn filters_lines(&self) -> bool {
@@ -68,7 +82,9 @@ impl Term {
     pub fn of_file(&self, path: &[u8], language: &Language) -> Option<bool> {
         Some(match self {
             Term::PathPart(part) => contains_smart_case(path, part),
-            Term::PathGlob(glob) => glob.matched_path_or_any_parents(platform::path_of(path), false).is_ignore(),
+            Term::PathGlob(glob) => glob
+                .matched_path_or_any_parents(platform::path_of(path), false)
+                .is_ignore(),
             Term::Type(name) => language.names.contains(&name.as_str()),
             _ => return None,
         })
@@ -97,6 +113,7 @@ pub fn contains_smart_case(text: &[u8], part: &str) -> bool {
     if part.bytes().any(|byte| byte.is_ascii_uppercase()) {
         text.contains_str(part)
     } else {
-        text.windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+        text.windows(part.len().max(1))
+            .any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
     }
 }

@@ -33,17 +33,25 @@ impl TextPattern {
             .size_limit(LARGEST_REGEX)
             .dfa_size_limit(LARGEST_REGEX)
             .build(pattern);
-        let finder = finder.ok().filter(|finder| finder.line_terminator().is_some());
-        Ok(TextPattern { regex, finder: finder.map(Box::new) })
+        let finder = finder
+            .ok()
+            .filter(|finder| finder.line_terminator().is_some());
+        Ok(TextPattern {
+            regex,
+            finder: finder.map(Box::new),
+        })
     }
 
     /// An offset in the first line that may match. `text` starts with a line.
     pub fn next_candidate(&self, text: &[u8]) -> Option<usize> {
-        let Some(finder) = &self.finder else { return Some(0) };
+        let Some(finder) = &self.finder else {
+            return Some(0);
+        };
         let mut start = 0;
         while start < text.len() {
             let least = text.len().min(start + WINDOW);
-            let end = memchr::memchr(b'\n', &text[least..]).map_or(text.len(), |rest| least + rest + 1);
+            let end =
+                memchr::memchr(b'\n', &text[least..]).map_or(text.len(), |rest| least + rest + 1);
             if let Some(LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) =
                 finder.find_candidate_line(&text[start..end]).ok()?
             {

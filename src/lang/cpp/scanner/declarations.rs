@@ -50,12 +50,22 @@ enum Stop {
 }
 
 impl Scanner<'_> {
-    pub(super) fn declaration(&mut self, start: usize, first: usize, template: Span, scope: Scope) -> usize {
+    pub(super) fn declaration(
+        &mut self,
+        start: usize,
+        first: usize,
+        template: Span,
+        scope: Scope,
+    ) -> usize {
         let tokens = self.tokens;
         if start == first && self.is_lone_macro(start) {
             return start + 1;
         }
-        let mut head = Head { first, template, ..Head::at(start) };
+        let mut head = Head {
+            first,
+            template,
+            ..Head::at(start)
+        };
         let (base, mut at) = (self.items.len(), first);
         loop {
             let stop = self.read_items(at, base, &mut head, scope);
@@ -65,7 +75,9 @@ impl Scanner<'_> {
             };
             self.items.truncate(base);
             match next {
-                Stop::At(comma) if tokens.tag(comma) == b',' && head.specifiers.is_some() => at = comma + 1,
+                Stop::At(comma) if tokens.tag(comma) == b',' && head.specifiers.is_some() => {
+                    at = comma + 1
+                }
                 Stop::At(end) => return tokens.skip(end),
                 Stop::Done(next) => return next,
             }
@@ -106,37 +118,63 @@ impl Scanner<'_> {
     }
 
     /// Reads the item that starts with a word. Returns the index after it, or why the items end.
-    fn read_word(&mut self, at: usize, base: usize, head: &mut Head, scope: Scope) -> Result<usize, Stop> {
+    fn read_word(
+        &mut self,
+        at: usize,
+        base: usize,
+        head: &mut Head,
+        scope: Scope,
+    ) -> Result<usize, Stop> {
         let tokens = self.tokens;
         let (word, next) = (tokens.word(at), tokens.tag(at + 1));
-        let with_parentheses = if next == b'(' { tokens.skip(at + 1) } else { at + 1 };
+        let with_parentheses = if next == b'(' {
+            tokens.skip(at + 1)
+        } else {
+            at + 1
+        };
         let has_items = self.items.len() > base;
         // After macros with no semicolon, a word like this one starts the real declaration.
         let restarts = match word {
             b"template" => next == b'<',
             b"namespace" | b"using" => {
-                next == WORD && tokens.is_name(at + 1) && !is_shouted(tokens.word(at + 1)) || next == b'{'
+                next == WORD && tokens.is_name(at + 1) && !is_shouted(tokens.word(at + 1))
+                    || next == b'{'
             }
             b"public" | b"protected" | b"private" => {
-                scope.class.is_some() && self.access_label(at).is_some() && tokens.tag(at + 2) != b'0'
+                scope.class.is_some()
+                    && self.access_label(at).is_some()
+                    && tokens.tag(at + 2) != b'0'
             }
             _ => false,
         };
-        if restarts && at > head.first && !matches!(self.items[base..].last(), Some(Item::Type | Item::Pointer(_))) {
+        if restarts
+            && at > head.first
+            && !matches!(
+                self.items[base..].last(),
+                Some(Item::Type | Item::Pointer(_))
+            )
+        {
             self.note_rows(base);
             return Err(Stop::Done(at));
         }
         match tokens.keyword(at) {
             Some(Keyword::Builtin) => return Ok(self.push(Item::Type, at + 1)),
-            Some(Keyword::TypeOf) => return Ok(self.push(Item::Type, self.after_members(with_parentheses))),
+            Some(Keyword::TypeOf) => {
+                return Ok(self.push(Item::Type, self.after_members(with_parentheses)));
+            }
             Some(Keyword::Annotation) => return Ok(with_parentheses),
             Some(Keyword::Qualifier) => return Ok(at + 1),
             Some(Keyword::Tag) => return self.tagged(at, head, scope),
-            Some(Keyword::Statement | Keyword::Expression) => return Err(Stop::Done(at.max(head.first + 1))),
+            Some(Keyword::Statement | Keyword::Expression) => {
+                return Err(Stop::Done(at.max(head.first + 1)));
+            }
             Some(Keyword::Specifier) => {
                 head.is_typedef |= word == b"typedef";
                 head.is_extern |= word == b"extern" && next != STRING;
-                head.traits.set(Traits::STATIC, word == b"static" || head.traits.contains(Traits::STATIC));
+                head.traits.set(
+                    Traits::STATIC,
+                    word == b"static" || head.traits.contains(Traits::STATIC),
+                );
                 return Ok(at + 1);
             }
             None => {}
@@ -153,19 +191,37 @@ impl Scanner<'_> {
             b"virtual" | b"friend" | b"explicit" | b"mutable" | b"typename"
                 if precedes_name || word == b"explicit" && next == b'(' =>
             {
-                head.traits |= if word == b"virtual" { Traits::VIRTUAL } else { Traits::empty() };
-                head.traits |= if word == b"friend" { Traits::FRIEND } else { Traits::empty() };
+                head.traits |= if word == b"virtual" {
+                    Traits::VIRTUAL
+                } else {
+                    Traits::empty()
+                };
+                head.traits |= if word == b"friend" {
+                    Traits::FRIEND
+                } else {
+                    Traits::empty()
+                };
                 self.outline.has_cpp_syntax = true;
                 return Ok(with_parentheses);
             }
-            b"throw" if tokens.before(at) != b'*' && next == b'(' && has_items => return Ok(with_parentheses),
-            b"requires" if has_items && matches!(next, WORD | b'(') => return Ok(self.after_requires(at)),
-            _ if is_cpp_builtin(word) && !matches!(next, b';' | b',') => return Ok(self.push(Item::Type, at + 1)),
+            b"throw" if tokens.before(at) != b'*' && next == b'(' && has_items => {
+                return Ok(with_parentheses);
+            }
+            b"requires" if has_items && matches!(next, WORD | b'(') => {
+                return Ok(self.after_requires(at));
+            }
+            _ if is_cpp_builtin(word) && !matches!(next, b';' | b',') => {
+                return Ok(self.push(Item::Type, at + 1));
+            }
             _ if (word[0] == b'_' || word[0].is_ascii_uppercase() || next == WORD)
                 && self.conventions.is_attribute(word) =>
             {
                 let is_declarator = next == b'(' && self.nested_declarator(at + 1).is_some();
-                return Ok(if is_declarator { at + 1 } else { with_parentheses });
+                return Ok(if is_declarator {
+                    at + 1
+                } else {
+                    with_parentheses
+                });
             }
             _ => {}
         }
@@ -174,10 +230,20 @@ impl Scanner<'_> {
 
     /// Skips the `::a::b` after `decltype(x)`.
     fn after_members(&self, at: usize) -> usize {
-        if self.tokens.tag(at) == SCOPE && self.tokens.touches_next(at - 1) { self.name_at(at).end } else { at }
+        if self.tokens.tag(at) == SCOPE && self.tokens.touches_next(at - 1) {
+            self.name_at(at).end
+        } else {
+            at
+        }
     }
 
-    fn read_name(&mut self, at: usize, base: usize, head: &mut Head, scope: Scope) -> Result<usize, Stop> {
+    fn read_name(
+        &mut self,
+        at: usize,
+        base: usize,
+        head: &mut Head,
+        scope: Scope,
+    ) -> Result<usize, Stop> {
         let tokens = self.tokens;
         let name = self.name_at(at);
         self.outline.has_cpp_syntax |= name.end > at + 1;
@@ -190,13 +256,27 @@ impl Scanner<'_> {
             && self.items.len() > base
         {
             // `int f PARAMS((int a))`, from before prototypes could be relied on.
-            return Ok(self.push(Item::Nested { open: at, name, call: Some(open + 2) }, tokens.skip(open + 1)));
+            return Ok(self.push(
+                Item::Nested {
+                    open: at,
+                    name,
+                    call: Some(open + 2),
+                },
+                tokens.skip(open + 1),
+            ));
         }
         if self.is_wrapped_keyword(open + 1) {
             return self.tagged(open + 1, head, scope);
         }
         if scope.class.is_some() && self.items.len() > base && self.wraps_pointer(at) {
-            return Ok(self.push(Item::Nested { open, name: Name::word(open + 1), call: None }, tokens.skip(open)));
+            return Ok(self.push(
+                Item::Nested {
+                    open,
+                    name: Name::word(open + 1),
+                    call: None,
+                },
+                tokens.skip(open),
+            ));
         }
         if tokens.tag(open) != b'(' || !name.is_special && self.nested_declarator(open).is_some() {
             return Ok(self.push(Item::Name(name), open));
@@ -212,48 +292,80 @@ impl Scanner<'_> {
             (head.first, head.wrapper_end) = (open + 1, Some(after - 1));
             return Ok(open + 1);
         }
-        let may_be_macro =
-            name.end == at + 1 && (is_first || is_shouted(tokens.word(at))) && !self.names_constructor(name, scope);
-        let lacks_type = is_first || may_be_macro && scope.class.is_none() && self.follows_only_macros(at, base);
-        if let Some(next) = may_be_macro.then(|| self.macro_call(at, lacks_type, head, scope)).flatten() {
+        let may_be_macro = name.end == at + 1
+            && (is_first || is_shouted(tokens.word(at)))
+            && !self.names_constructor(name, scope);
+        let lacks_type =
+            is_first || may_be_macro && scope.class.is_none() && self.follows_only_macros(at, base);
+        if let Some(next) = may_be_macro
+            .then(|| self.macro_call(at, lacks_type, head, scope))
+            .flatten()
+        {
             return Err(Stop::Done(next));
         }
         Ok(self.push(Item::Call(name), after))
     }
 
     pub(super) fn names_constructor(&self, name: Name, scope: Scope) -> bool {
-        scope.class.is_some_and(|class| class.of(self.tokens.text) == self.tokens.word(name.last))
+        scope
+            .class
+            .is_some_and(|class| class.of(self.tokens.text) == self.tokens.word(name.last))
     }
 
     /// Adds the declarator whose items have been read, and reads on to the comma or the end.
-    fn declare(&mut self, range: std::ops::Range<usize>, base: usize, head: &mut Head, scope: Scope) -> Stop {
+    fn declare(
+        &mut self,
+        range: std::ops::Range<usize>,
+        base: usize,
+        head: &mut Head,
+        scope: Scope,
+    ) -> Stop {
         let (tokens, stop) = (self.tokens, range.end);
-        let Some(declarator) = self.choose(base..self.items.len(), head.specifiers.is_some()) else {
+        let Some(declarator) = self.choose(base..self.items.len(), head.specifiers.is_some())
+        else {
             return self.undeclared(range, base, head, scope);
         };
-        let specifiers = *head.specifiers.get_or_insert_with(|| tokens.span(head.first..declarator.start));
+        let specifiers = *head
+            .specifiers
+            .get_or_insert_with(|| tokens.span(head.first..declarator.start));
         let is_function = declarator.parameters.is_some_and(|open| {
             let has_body = matches!(tokens.tag(stop), b'{' | b':');
-            !head.is_typedef && (has_body || scope.class.is_some() || self.parentheses(open) != Parentheses::Values)
+            !head.is_typedef
+                && (has_body
+                    || scope.class.is_some()
+                    || self.parentheses(open) != Parentheses::Values)
         });
         let is_named_well = matches!(tokens.tag(declarator.name.last), WORD | b'~');
         let is_closed = is_function || tokens.tag(stop) != b'{' || tokens.partner(stop).is_some();
-        let ends_well = is_closed && matches!(tokens.tag(stop), b';' | b',' | b'=' | b'{' | b':' | ARROW | 0);
+        let ends_well = is_closed
+            && matches!(
+                tokens.tag(stop),
+                b';' | b',' | b'=' | b'{' | b':' | ARROW | 0
+            );
         if !is_named_well || !ends_well || !declarator.has_type && !is_function {
             self.note_rows(base);
-            return Stop::Done(if ends_well { self.initialiser_end(stop) } else { stop });
+            return Stop::Done(if ends_well {
+                self.initialiser_end(stop)
+            } else {
+                stop
+            });
         }
         let mut found = self.declared_name(declarator.name, scope);
         found.traits |= head.traits;
-        found
-            .traits
-            .set(Traits::FILE_LOCAL, scope.file_local || head.traits.contains(Traits::STATIC) && scope.class.is_none());
+        found.traits.set(
+            Traits::FILE_LOCAL,
+            scope.file_local || head.traits.contains(Traits::STATIC) && scope.class.is_none(),
+        );
         (found.template, found.specifiers) = (head.template, specifiers);
         found.declarator = tokens.span(declarator.start..stop);
         found.extent = tokens.span(head.start..stop + 1);
         if is_function {
             let end = self.function(found, &declarator, stop, scope);
-            return if tokens.tag(end) == b',' { Stop::At(end) } else { Stop::Done(end) };
+            return if tokens.tag(end) == b',' {
+                Stop::At(end)
+            } else {
+                Stop::Done(end)
+            };
         }
         Stop::At(self.variable(found, &declarator, stop, head, scope))
     }
@@ -279,7 +391,10 @@ impl Scanner<'_> {
             () => Kind::Variable,
         };
         let is_static_member = found.kind == Kind::Member && found.is(Traits::STATIC);
-        found.traits.set(Traits::DECLARATION, (head.is_extern || is_static_member) && found.value.is_empty());
+        found.traits.set(
+            Traits::DECLARATION,
+            (head.is_extern || is_static_member) && found.value.is_empty(),
+        );
         found.extent.end = tokens.at(end.min(tokens.len() - 1)).end;
         self.outline.push(found);
         end
@@ -297,16 +412,29 @@ impl Scanner<'_> {
                 return at - 1;
             }
             let opens_angles = tokens.tag(at) == b'<' && tokens.before(at) == WORD;
-            at = opens_angles.then(|| tokens.after_expression_angles(at)).flatten().unwrap_or_else(|| tokens.skip(at));
+            at = opens_angles
+                .then(|| tokens.after_expression_angles(at))
+                .flatten()
+                .unwrap_or_else(|| tokens.skip(at));
         }
         at
     }
 
     /// Items with no declarator: a class and nothing more, macros, or a row of an enum that another file opens.
-    fn undeclared(&mut self, range: std::ops::Range<usize>, base: usize, head: &Head, scope: Scope) -> Stop {
+    fn undeclared(
+        &mut self,
+        range: std::ops::Range<usize>,
+        base: usize,
+        head: &Head,
+        scope: Scope,
+    ) -> Stop {
         let (tokens, stop) = (self.tokens, range.end);
         self.note_rows(base);
-        let end = if matches!(tokens.tag(stop), b'=' | b':') { self.initialiser_end(stop) } else { stop };
+        let end = if matches!(tokens.tag(stop), b'=' | b':') {
+            self.initialiser_end(stop)
+        } else {
+            stop
+        };
         if let [Item::Name(name)] = self.items[base..]
             && name.end - name.start == stop - head.start
             && name.last == name.start
@@ -331,35 +459,62 @@ impl Scanner<'_> {
             let spelling = self.outline.spell(self.special_spelling(name).as_bytes());
             let end = tokens.at(name.end - 1).end.max(tokens.at(name.last).end);
             Self::placed(
-                Declaration::new(spelling, Kind::Function, Span { start: tokens.at(name.last).start, end }),
+                Declaration::new(
+                    spelling,
+                    Kind::Function,
+                    Span {
+                        start: tokens.at(name.last).start,
+                        end,
+                    },
+                ),
                 scope,
             )
         } else {
             self.named(name.last, Kind::Variable, scope)
         };
-        found.traits.set(Traits::SPECIALISATION, !name.is_special && name.end > name.last + 1);
+        found.traits.set(
+            Traits::SPECIALISATION,
+            !name.is_special && name.end > name.last + 1,
+        );
         if name.last > name.start {
             found.traits |= Traits::OUT_OF_LINE;
             let mut qualifier = Vec::new();
             let mut at = name.start + usize::from(tokens.tag(name.start) == SCOPE);
             while at < name.last {
-                qualifier.extend((tokens.tag(at) == WORD && !tokens.is(at, "template")).then(|| tokens.word(at)));
+                qualifier.extend(
+                    (tokens.tag(at) == WORD && !tokens.is(at, "template")).then(|| tokens.word(at)),
+                );
                 at = tokens.after_angles(at).unwrap_or(at + 1);
             }
-            found.container = self.qualified_container(&qualifier, tokens.tag(name.start) == SCOPE, scope);
+            found.container =
+                self.qualified_container(&qualifier, tokens.tag(name.start) == SCOPE, scope);
         }
         found
     }
 
     /// Inside `namespace a`, both `B::f` and `a::B::f` belong to `a::B`.
-    fn qualified_container(&mut self, qualifier: &[&[u8]], is_global: bool, scope: Scope) -> crate::lang::Spelling {
-        let around: Vec<&[u8]> =
-            self.outline.text(scope.container).split("::").map(str::as_bytes).filter(|part| !part.is_empty()).collect();
+    fn qualified_container(
+        &mut self,
+        qualifier: &[&[u8]],
+        is_global: bool,
+        scope: Scope,
+    ) -> crate::lang::Spelling {
+        let around: Vec<&[u8]> = self
+            .outline
+            .text(scope.container)
+            .split("::")
+            .map(str::as_bytes)
+            .filter(|part| !part.is_empty())
+            .collect();
         let repeated = qualifier
             .first()
             .filter(|_| qualifier.len() > 1)
             .and_then(|first| around.iter().rposition(|part| part == first));
-        let kept = if is_global { 0 } else { repeated.unwrap_or(around.len()) };
+        let kept = if is_global {
+            0
+        } else {
+            repeated.unwrap_or(around.len())
+        };
         let joined = bstr::join("::", around[..kept].iter().chain(qualifier));
         self.outline.spell(&joined)
     }
@@ -380,7 +535,11 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let Some(after) = self.record(keyword, head, scope) else {
             let start = self.after_annotations(
-                keyword + 1 + usize::from(tokens.is(keyword + 1, "class") && tokens.tag(keyword + 2) == WORD),
+                keyword
+                    + 1
+                    + usize::from(
+                        tokens.is(keyword + 1, "class") && tokens.tag(keyword + 2) == WORD,
+                    ),
             );
             if !matches!(tokens.tag(start), WORD | SCOPE) {
                 return Ok(start);
@@ -404,8 +563,10 @@ impl Scanner<'_> {
             return Ok(self.push(Item::Type, name.end));
         };
         let lacks_semicolon = tokens.lines_before(after) > 0
-            && (matches!(tokens.keyword(after), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag))
-                || tokens.is(after, "class"));
+            && (matches!(
+                tokens.keyword(after),
+                Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag)
+            ) || tokens.is(after, "class"));
         if lacks_semicolon || tokens.before(after) != b'}' {
             Err(Stop::Done(after))
         } else {

@@ -58,7 +58,12 @@ pub enum Parentheses {
 
 impl Name {
     pub fn word(index: usize) -> Name {
-        Name { start: index, last: index, end: index + 1, is_special: false }
+        Name {
+            start: index,
+            last: index,
+            end: index + 1,
+            is_special: false,
+        }
     }
 }
 
@@ -68,16 +73,37 @@ impl Scanner<'_> {
         let mut last = start + usize::from(tokens.tag(start) == SCOPE);
         loop {
             if tokens.tag(last) == b'~' {
-                return Name { start, last, end: last + 2, is_special: true };
+                return Name {
+                    start,
+                    last,
+                    end: last + 2,
+                    is_special: true,
+                };
             }
-            if let Some(end) = tokens.is(last, "operator").then(|| self.operator_end(last)).flatten() {
-                return Name { start, last, end, is_special: true };
+            if let Some(end) = tokens
+                .is(last, "operator")
+                .then(|| self.operator_end(last))
+                .flatten()
+            {
+                return Name {
+                    start,
+                    last,
+                    end,
+                    is_special: true,
+                };
             }
-            let angles = (tokens.tag(last + 1) == b'<').then(|| tokens.after_angles(last + 1)).flatten();
+            let angles = (tokens.tag(last + 1) == b'<')
+                .then(|| tokens.after_angles(last + 1))
+                .flatten();
             let end = angles.unwrap_or(last + 1);
             // `Type ::name` with a blank before the colons only is rare, and `Type (Class::*name)` ends here.
             if tokens.tag(end) != SCOPE || !matches!(tokens.tag(end + 1), WORD | b'~') {
-                return Name { start, last, end, is_special: false };
+                return Name {
+                    start,
+                    last,
+                    end,
+                    is_special: false,
+                };
             }
             last = end + 1 + usize::from(tokens.is(end + 1, "template"));
         }
@@ -87,11 +113,14 @@ impl Scanner<'_> {
     fn operator_end(&self, keyword: usize) -> Option<usize> {
         let tokens = self.tokens;
         if tokens.tag(keyword + 1) == b'(' {
-            return (tokens.tag(keyword + 2) == b')' && tokens.tag(keyword + 3) == b'(').then_some(keyword + 3);
+            return (tokens.tag(keyword + 2) == b')' && tokens.tag(keyword + 3) == b'(')
+                .then_some(keyword + 3);
         }
         let is_end = |&index: &usize| matches!(tokens.tag(index), b'(' | b';' | b'{' | b')');
         let end = (keyword + 1..tokens.len()).take(32).find(is_end)?;
-        (tokens.tag(end) == b'(' && (tokens.tag(keyword + 1) != b'=' || tokens.tag(end - 1) == b'=')).then_some(end)
+        (tokens.tag(end) == b'('
+            && (tokens.tag(keyword + 1) != b'=' || tokens.tag(end - 1) == b'='))
+            .then_some(end)
     }
 
     /// Reads `(*name)`, `(API *name)`, `(Class::*name)`, `(*name(int))` or `(name)`, where a declarator can go on
@@ -112,11 +141,15 @@ impl Scanner<'_> {
                 b'*' | b'&' | b'^' => (is_pointer, name, call) = (true, None, None),
                 WORD if tokens.is_name(at) && call.is_none() => {
                     let found = self.name_at(at);
-                    name = name.filter(|_| self.conventions.is_attribute(tokens.word(at))).or(Some(found));
+                    name = name
+                        .filter(|_| self.conventions.is_attribute(tokens.word(at)))
+                        .or(Some(found));
                     at = found.end;
                     continue;
                 }
-                WORD if matches!(tokens.keyword(at), Some(Keyword::Builtin | Keyword::Tag)) => return None,
+                WORD if matches!(tokens.keyword(at), Some(Keyword::Builtin | Keyword::Tag)) => {
+                    return None;
+                }
                 b'(' if name.is_some() => call = call.or(Some(at)),
                 b'(' if tokens.before(at) != WORD => {
                     close = tokens.skip(at) - 1;
@@ -129,21 +162,34 @@ impl Scanner<'_> {
             at = tokens.skip(at);
         }
         let call = call.or((!is_pointer && tokens.tag(after) == b'(').then_some(after));
-        Some(Item::Nested { open, name: name?, call })
+        Some(Item::Nested {
+            open,
+            name: name?,
+            call,
+        })
     }
 
     pub(super) fn parentheses(&self, open: usize) -> Parentheses {
         let tokens = self.tokens;
         let inside = tokens.inside(open);
-        let mut verdict = if inside.is_empty() { Parentheses::Parameters } else { Parentheses::Unclear };
+        let mut verdict = if inside.is_empty() {
+            Parentheses::Parameters
+        } else {
+            Parentheses::Unclear
+        };
         let mut at = inside.start;
         while at < inside.end {
             let (before, next) = (tokens.before(at), tokens.tag(at + 1));
             let is_first = at == inside.start || before == b',';
             match tokens.tag(at) {
-                WORD if tokens.keyword(at) == Some(Keyword::Expression) => return Parentheses::Values,
+                WORD if tokens.keyword(at) == Some(Keyword::Expression) => {
+                    return Parentheses::Values;
+                }
                 WORD if is_first
-                    && matches!(tokens.word(at), b"true" | b"false" | b"NULL" | b"new" | b"this")
+                    && matches!(
+                        tokens.word(at),
+                        b"true" | b"false" | b"NULL" | b"new" | b"this"
+                    )
                     && next != WORD =>
                 {
                     return Parentheses::Values;
@@ -173,8 +219,9 @@ impl Scanner<'_> {
     /// for the `b` of `int a, b`.
     pub(super) fn choose(&self, items: Range<usize>, typed: bool) -> Option<Declarator> {
         let items = &self.items[items];
-        let (position, name, parameters) =
-            self.choose_function(items, typed).or_else(|| self.choose_variable(items, typed))?;
+        let (position, name, parameters) = self
+            .choose_function(items, typed)
+            .or_else(|| self.choose_variable(items, typed))?;
         let pointers = items[..position].iter().find_map(|item| match item {
             Item::Pointer(at) => Some(*at),
             _ => None,
@@ -183,7 +230,12 @@ impl Scanner<'_> {
             Item::Nested { open, .. } => open,
             _ => name.start,
         };
-        Some(Declarator { name, start: pointers.unwrap_or(own), parameters, has_type: typed || position > 0 })
+        Some(Declarator {
+            name,
+            start: pointers.unwrap_or(own),
+            parameters,
+            has_type: typed || position > 0,
+        })
     }
 
     fn choose_function(&self, items: &[Item], typed: bool) -> Option<(usize, Name, Option<usize>)> {
@@ -196,7 +248,9 @@ impl Scanner<'_> {
                 Item::Call(name) => {
                     let score = self.likeness_to_function(name, &items[..position], typed);
                     // Of two that are alike, the first is the name, unless it starts the declaration.
-                    if best.is_none_or(|(best, at, _)| score > best || score == best && at == 0 && !typed) {
+                    if best.is_none_or(|(best, at, _)| {
+                        score > best || score == best && at == 0 && !typed
+                    }) {
                         best = Some((score, position, name));
                     }
                 }
@@ -205,16 +259,21 @@ impl Scanner<'_> {
         }
         let (score, position, name) = best?;
         // In `__aligned(8) int x` and `int x GUARDED_BY(lock)` the call is a macro, and a variable is declared.
-        let followed_by_more = matches!(items.get(position + 1), Some(Item::Type | Item::Pointer(_)))
-            || matches!(items[position + 1..], [Item::Name(next), ..] if !self.is_macro_name(next) && !self.is_trailing_word(next));
+        let followed_by_more = matches!(
+            items.get(position + 1),
+            Some(Item::Type | Item::Pointer(_))
+        ) || matches!(items[position + 1..], [Item::Name(next), ..] if !self.is_macro_name(next) && !self.is_trailing_word(next));
         let follows_variable = score < 3
             && self.is_macro_name(name)
-            && self.choose_variable(&items[..position], typed).is_some_and(|(_, name, _)| !self.is_macro_name(name));
+            && self
+                .choose_variable(&items[..position], typed)
+                .is_some_and(|(_, name, _)| !self.is_macro_name(name));
         // In `array_of(void *) items;` it is the type, however much it looks like a function.
         let is_type = name.end == name.start + 1
             && matches!(items, [_, Item::Name(next)] if self.tokens.lines_before(next.start) == 0 && self.tokens.tag(next.end) == b';');
-        let is_macro_before_type =
-            followed_by_more && (position == 0 && !typed && !name.is_special || score < 3) && (score < 7 || is_type);
+        let is_macro_before_type = followed_by_more
+            && (position == 0 && !typed && !name.is_special || score < 3)
+            && (score < 7 || is_type);
         (!follows_variable && !is_macro_before_type).then_some((position, name, Some(name.end)))
     }
 
@@ -242,33 +301,50 @@ impl Scanner<'_> {
     }
 
     fn is_trailing_word(&self, name: Name) -> bool {
-        matches!(self.tokens.word(name.last), b"override" | b"final" | b"try" | b"sealed")
+        matches!(
+            self.tokens.word(name.last),
+            b"override" | b"final" | b"try" | b"sealed"
+        )
     }
 
     fn choose_variable(&self, items: &[Item], typed: bool) -> Option<(usize, Name, Option<usize>)> {
         let names = |from: usize| {
-            items.iter().enumerate().skip(from).filter_map(|(position, item)| match *item {
-                Item::Name(name) => Some((position, name, None)),
-                _ => None,
-            })
+            items
+                .iter()
+                .enumerate()
+                .skip(from)
+                .filter_map(|(position, item)| match *item {
+                    Item::Name(name) => Some((position, name, None)),
+                    _ => None,
+                })
         };
-        let after_type = match items.iter().rposition(|item| matches!(item, Item::Type | Item::Pointer(_))) {
+        let after_type = match items
+            .iter()
+            .rposition(|item| matches!(item, Item::Type | Item::Pointer(_)))
+        {
             Some(position) => position + 1,
             None if typed => 0,
             // With no keyword to go by, the type is the first name that is not a macro: `API Type NAME`.
             None => {
                 let last = names(0).next_back()?.0;
-                let plain = names(0).find(|&(position, name, _)| position < last && !self.is_macro_name(name));
+                let plain = names(0)
+                    .find(|&(position, name, _)| position < last && !self.is_macro_name(name));
                 let is_name_itself = |position: usize| {
                     position > 0
-                        && names(position + 1).all(|(_, name, _)| self.tokens.word(name.last).starts_with(b"__"))
+                        && names(position + 1)
+                            .all(|(_, name, _)| self.tokens.word(name.last).starts_with(b"__"))
                 };
-                plain.filter(|&(position, ..)| !is_name_itself(position)).map_or(1, |(position, ..)| position + 1)
+                plain
+                    .filter(|&(position, ..)| !is_name_itself(position))
+                    .map_or(1, |(position, ..)| position + 1)
             }
         };
         names(after_type)
             .rfind(|&(_, name, _)| !self.is_macro_name(name))
-            .or_else(|| names(after_type).rfind(|&(_, name, _)| !self.tokens.word(name.last).starts_with(b"_")))
+            .or_else(|| {
+                names(after_type)
+                    .rfind(|&(_, name, _)| !self.tokens.word(name.last).starts_with(b"_"))
+            })
             .or_else(|| names(after_type).next())
     }
 }

@@ -36,7 +36,10 @@ impl Scanner<'_> {
                 matches!(tokens.tag(index), b'{' | b';' | b'=')
                     || matches!(tokens.word(index), b"requires" | b"override" | b"final")
             };
-            let end = tokens.outer(stop..tokens.len()).find(is_end).unwrap_or(tokens.len());
+            let end = tokens
+                .outer(stop..tokens.len())
+                .find(is_end)
+                .unwrap_or(tokens.len());
             found.value = tokens.span(stop + 1..end);
             stop = self.after_requires(end);
             while tokens.tag(stop) == WORD {
@@ -53,12 +56,17 @@ impl Scanner<'_> {
         if tokens.tag(stop) == b'{' {
             return self.function_body(found, stop, scope);
         }
-        let is_defaulted = tokens.tag(stop) == b'=' && matches!(tokens.word(stop + 1), b"default" | b"delete");
+        let is_defaulted =
+            tokens.tag(stop) == b'=' && matches!(tokens.word(stop + 1), b"default" | b"delete");
         if tokens.tag(stop) == b'=' {
             found.traits.set(Traits::PURE, !is_defaulted);
             stop = self.statement_end(stop) - 1;
         }
-        found.kind = if is_defaulted { Kind::Function } else { Kind::Prototype };
+        found.kind = if is_defaulted {
+            Kind::Function
+        } else {
+            Kind::Prototype
+        };
         found.traits.set(Traits::DECLARATION, !is_defaulted);
         found.extent.end = found.extent.end.max(tokens.at(stop).end);
         // With no type, only a constructor or an operator is a function. Anything else is a call.
@@ -69,19 +77,27 @@ impl Scanner<'_> {
     }
 
     fn is_constructor(&self, found: &Declaration) -> bool {
-        self.outline.text(found.container).rsplit("::").next() == Some(self.outline.text(found.name))
+        self.outline.text(found.container).rsplit("::").next()
+            == Some(self.outline.text(found.name))
     }
 
     /// A friend belongs to the namespace around its class.
     fn namespace_around(&self, scope: Scope) -> crate::lang::Spelling {
         let all = &self.outline.declarations;
         let classes = std::iter::successors(scope.parent, |&index| all[index as usize].parent);
-        let outermost = classes.take_while(|&index| all[index as usize].kind.is_class()).last();
+        let outermost = classes
+            .take_while(|&index| all[index as usize].kind.is_class())
+            .last();
         outermost.map_or(scope.container, |index| all[index as usize].container)
     }
 
     /// Adds a function with the body that opens at `open`, and returns the index after it.
-    pub(super) fn function_body(&mut self, mut found: Declaration, open: usize, scope: Scope) -> usize {
+    pub(super) fn function_body(
+        &mut self,
+        mut found: Declaration,
+        open: usize,
+        scope: Scope,
+    ) -> usize {
         let tokens = self.tokens;
         let mut end = self.body_end(open);
         while tokens.is(end, "catch") && tokens.tag(tokens.skip(end + 1)) == b'{' {
@@ -93,7 +109,16 @@ impl Scanner<'_> {
         let parent = Some(self.outline.push(found));
         if self.next_local_type(open + 1..end).is_some() {
             let container = self.outline.nest(outer, name);
-            self.local_types(open + 1..end, Scope { parent, container, class: None, file_local: true, ..scope });
+            self.local_types(
+                open + 1..end,
+                Scope {
+                    parent,
+                    container,
+                    class: None,
+                    file_local: true,
+                    ..scope
+                },
+            );
         }
         end
     }
@@ -108,19 +133,32 @@ impl Scanner<'_> {
             }
             tag => tag == b';',
         };
-        tokens.outer(colon..tokens.len()).find(is_end).unwrap_or(tokens.len())
+        tokens
+            .outer(colon..tokens.len())
+            .find(is_end)
+            .unwrap_or(tokens.len())
     }
 
     /// For `f(a, b) int a; char *b; {`, from the parenthesis, the brace of the body.
     pub(super) fn old_style_body(&self, open: usize) -> Option<usize> {
         let tokens = self.tokens;
         let (names, after) = (tokens.inside(open), tokens.skip(open));
-        let is_listed =
-            |index: usize| if (index - open) % 2 == 1 { tokens.is_name(index) } else { tokens.tag(index) == b',' };
+        let is_listed = |index: usize| {
+            if (index - open) % 2 == 1 {
+                tokens.is_name(index)
+            } else {
+                tokens.tag(index) == b','
+            }
+        };
         if tokens.tag(after) != WORD || names.is_empty() || !names.clone().all(is_listed) {
             return None;
         }
-        let is_parameter = |index: usize| names.clone().step_by(2).any(|name| tokens.word(name) == tokens.word(index));
+        let is_parameter = |index: usize| {
+            names
+                .clone()
+                .step_by(2)
+                .any(|name| tokens.word(name) == tokens.word(index))
+        };
         let mut statement = after;
         for index in tokens.outer(after..tokens.len()).take(LONGEST_OLD_STYLE) {
             match tokens.tag(index) {

@@ -15,7 +15,9 @@ use super::directives::{self, Fork};
 use super::keywords::{Keyword, is_shouted};
 use super::lexer::{Lexed, lex};
 use super::tokens::{SCOPE, STRING, Tokens, WORD};
-use crate::lang::{Conventions, Declaration, Kind, Limit, Outline, Region, Span, Spelling, Traits, Using};
+use crate::lang::{
+    Conventions, Declaration, Kind, Limit, Outline, Region, Span, Spelling, Traits, Using,
+};
 
 /// How deeply namespaces and classes may nest.
 pub const DEEPEST: u32 = 128;
@@ -27,10 +29,19 @@ pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outli
     let mut outline = Outline::default();
     let forks = directives::read(text, &lexed, conventions, &mut outline);
     read_arms(text, &lexed, &forks, 0, conventions, &mut outline);
-    let readings = forks.iter().map(|fork| fork.arms.len()).max().unwrap_or(1).min(MOST_READINGS);
+    let readings = forks
+        .iter()
+        .map(|fork| fork.arms.len())
+        .max()
+        .unwrap_or(1)
+        .min(MOST_READINGS);
     if readings > 1 && has_rival_outside_functions(&outline) {
         for reading in 1..readings {
-            let known = (outline.declarations.len(), outline.rows.len(), outline.usings.len());
+            let known = (
+                outline.declarations.len(),
+                outline.rows.len(),
+                outline.usings.len(),
+            );
             read_arms(text, &lexed, &forks, reading, conventions, &mut outline);
             keep_new(text, &mut outline, known);
         }
@@ -49,47 +60,88 @@ fn read_arms(
 ) {
     let mut left_out = vec![false; lexed.directives.len() + 1];
     for fork in forks {
-        let taken = if reading < fork.arms.len() { reading } else { 0 };
-        let others = fork.arms.iter().enumerate().filter(|&(index, _)| index != taken);
+        let taken = if reading < fork.arms.len() {
+            reading
+        } else {
+            0
+        };
+        let others = fork
+            .arms
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != taken);
         others.for_each(|(_, runs)| left_out[runs.clone()].fill(true));
     }
     let mut list = lexed.code(|run| !left_out[run]);
     brackets::pair(text, &mut list);
-    let mut scanner = Scanner { tokens: Tokens { text, list: &list }, conventions, outline, items: Vec::new() };
+    let mut scanner = Scanner {
+        tokens: Tokens { text, list: &list },
+        conventions,
+        outline,
+        items: Vec::new(),
+    };
     scanner.block(0..list.len(), Scope::default());
 }
 
 fn has_rival_outside_functions(outline: &Outline) -> bool {
-    let functions = outline.declarations.iter().filter(|found| found.kind == Kind::Function);
+    let functions = outline
+        .declarations
+        .iter()
+        .filter(|found| found.kind == Kind::Function);
     let bodies: Vec<Span> = functions.map(|function| function.body).collect();
     outline.rival_arms.iter().any(|rival| {
         let earlier = std::iter::successors(outline.arm_at(rival.start), |arm| {
-            arm.previous.map(|previous| &outline.arms[previous as usize])
+            arm.previous
+                .map(|previous| &outline.arms[previous as usize])
         });
-        let group_start = earlier.take(MOST_READINGS).last().map_or(rival.start, |first| first.directive.start);
-        let before = bodies.partition_point(|body| body.start <= group_start).checked_sub(1);
+        let group_start = earlier
+            .take(MOST_READINGS)
+            .last()
+            .map_or(rival.start, |first| first.directive.start);
+        let before = bodies
+            .partition_point(|body| body.start <= group_start)
+            .checked_sub(1);
         !before.is_some_and(|index| bodies[index].contains(rival.end))
     })
 }
 
 /// Of what a later reading added, keeps what is named inside a rival arm: the first reading has the rest.
-fn keep_new(text: &[u8], outline: &mut Outline, (declarations, rows, usings): (usize, usize, usize)) {
+fn keep_new(
+    text: &[u8],
+    outline: &mut Outline,
+    (declarations, rows, usings): (usize, usize, usize),
+) {
     let mut rivals = outline.rival_arms.clone();
     rivals.sort();
     let rival_at = |offset: u32| {
         let before = &rivals[..rivals.partition_point(|arm| arm.start <= offset)];
-        before.iter().rev().take(16).find(|arm| arm.contains(offset)).copied()
+        before
+            .iter()
+            .rev()
+            .take(16)
+            .find(|arm| arm.contains(offset))
+            .copied()
     };
     let added = outline.declarations.split_off(declarations);
-    let mut known: hashbrown::HashMap<u32, u32> =
-        outline.declarations.iter().zip(0..).map(|(found, index)| (found.at.start, index)).collect();
+    let mut known: hashbrown::HashMap<u32, u32> = outline
+        .declarations
+        .iter()
+        .zip(0..)
+        .map(|(found, index)| (found.at.start, index))
+        .collect();
     let mut moved: Vec<Option<u32>> = Vec::with_capacity(added.len());
     for mut found in added {
-        if let Some(arm) = rival_at(found.at.start).filter(|_| !known.contains_key(&found.at.start)) {
-            found.parent = found.parent.and_then(|parent| moved[parent as usize - declarations]);
+        if let Some(arm) = rival_at(found.at.start).filter(|_| !known.contains_key(&found.at.start))
+        {
+            found.parent = found
+                .parent
+                .and_then(|parent| moved[parent as usize - declarations]);
             // A body that opens in a rival arm and never closes is a draft, not the rest of the file.
-            if arm.contains(found.body.start) && text.get(found.body.end as usize - 1) != Some(&b'}') {
-                (found.body.end, found.extent.end) = (found.body.end.min(arm.end), found.extent.end.min(arm.end));
+            if arm.contains(found.body.start)
+                && text.get(found.body.end as usize - 1) != Some(&b'}')
+            {
+                (found.body.end, found.extent.end) =
+                    (found.body.end.min(arm.end), found.extent.end.min(arm.end));
             }
             known.insert(found.at.start, outline.push(found.clone()));
         }
@@ -97,9 +149,11 @@ fn keep_new(text: &[u8], outline: &mut Outline, (declarations, rows, usings): (u
     }
     let added = outline.rows.split_off(rows);
     let seen: hashbrown::HashSet<Span> = outline.rows.iter().map(|row| row.name).collect();
-    outline
-        .rows
-        .extend(added.into_iter().filter(|row| rival_at(row.name.start).is_some() && !seen.contains(&row.name)));
+    outline.rows.extend(
+        added
+            .into_iter()
+            .filter(|row| rival_at(row.name.start).is_some() && !seen.contains(&row.name)),
+    );
     outline.usings.truncate(usings);
 }
 
@@ -132,7 +186,15 @@ impl Scanner<'_> {
         self.tokens.list = &all[..range.end.min(all.len())];
         let mut at = range.start;
         while at < self.tokens.len() {
-            at = self.statement(at, Scope { depth: scope.depth + 1, ..scope }).max(at + 1);
+            at = self
+                .statement(
+                    at,
+                    Scope {
+                        depth: scope.depth + 1,
+                        ..scope
+                    },
+                )
+                .max(at + 1);
         }
         self.tokens.list = all;
     }
@@ -157,17 +219,27 @@ impl Scanner<'_> {
         let (at, template) = self.template_head(start);
         let is_word_next = tokens.tag(at + 1) == WORD;
         match tokens.word(at) {
-            b"namespace" if is_word_next || matches!(tokens.tag(at + 1), b'{' | b'[') => self.namespace(at, scope),
+            b"namespace" if is_word_next || matches!(tokens.tag(at + 1), b'{' | b'[') => {
+                self.namespace(at, scope)
+            }
             b"inline" if tokens.is(at + 1, "namespace") => self.namespace(at + 1, scope),
-            b"extern" if tokens.tag(at + 1) == STRING && tokens.tag(at + 2) == b'{' => self.open_block(at + 2, scope),
+            b"extern" if tokens.tag(at + 1) == STRING && tokens.tag(at + 2) == b'{' => {
+                self.open_block(at + 2, scope)
+            }
             b"export" if tokens.tag(at + 1) == b'{' => self.open_block(at + 1, scope),
             b"export" if is_word_next => at + 1,
             b"module" | b"import" if self.is_module_line(at) => self.statement_end(at),
-            b"using" if is_word_next || tokens.tag(at + 1) == SCOPE => self.using(start, at, template, scope),
+            b"using" if is_word_next || tokens.tag(at + 1) == SCOPE => {
+                self.using(start, at, template, scope)
+            }
             b"concept" if is_word_next && tokens.tag(at + 2) == b'=' => {
                 let end = self.statement_end(at);
                 let found = self.named(at + 1, Kind::Concept, scope);
-                self.outline.push(Declaration { extent: tokens.span(start..end), template, ..found });
+                self.outline.push(Declaration {
+                    extent: tokens.span(start..end),
+                    template,
+                    ..found
+                });
                 end
             }
             // An explicit instantiation declares nothing new.
@@ -181,7 +253,9 @@ impl Scanner<'_> {
     fn is_module_line(&self, at: usize) -> bool {
         let end = self.statement_end(at);
         end - at < 16
-            && (at + 1..end).all(|index| self.tokens.is_name(index) || b".:;<>\x03".contains(&self.tokens.tag(index)))
+            && (at + 1..end).all(|index| {
+                self.tokens.is_name(index) || b".:;<>\x03".contains(&self.tokens.tag(index))
+            })
     }
 
     /// Reads the inside of a brace as more of the same scope.
@@ -196,9 +270,12 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let is_access = matches!(tokens.word(at), b"public" | b"protected" | b"private");
         let colon = at + 1 + usize::from(is_access && tokens.tag(at + 1) == WORD);
-        let is_bit_field =
-            || tokens.tag(colon + 1) != WORD && tokens.tag(colon + 1) != b'~' || tokens.tag(colon + 2) == b';';
-        (tokens.tag(colon) == b':' && (is_access || tokens.is_name(at) && !is_bit_field())).then_some(colon + 1)
+        let is_bit_field = || {
+            tokens.tag(colon + 1) != WORD && tokens.tag(colon + 1) != b'~'
+                || tokens.tag(colon + 2) == b';'
+        };
+        (tokens.tag(colon) == b':' && (is_access || tokens.is_name(at) && !is_bit_field()))
+            .then_some(colon + 1)
     }
 
     /// Skips `template <…>` and its `requires` clause. Returns the index after them, and the parameters.
@@ -206,8 +283,15 @@ impl Scanner<'_> {
         let (tokens, mut parameters) = (self.tokens, Span::EMPTY);
         while tokens.tag(at + 1) == b'<' && tokens.is(at, "template") {
             let after = tokens.after_angles(at + 1).unwrap_or(at + 2);
-            let start = if parameters.is_empty() { tokens.at(at + 1).end } else { parameters.start };
-            parameters = Span { start, end: tokens.at(after - 1).start };
+            let start = if parameters.is_empty() {
+                tokens.at(at + 1).end
+            } else {
+                parameters.start
+            };
+            parameters = Span {
+                start,
+                end: tokens.at(after - 1).start,
+            };
             self.outline.has_cpp_syntax = true;
             at = self.after_requires(after);
         }
@@ -223,9 +307,11 @@ impl Scanner<'_> {
         loop {
             at += 1 + usize::from(tokens.tag(at + 1) == b'!');
             at = match tokens.tag(at) {
-                WORD if tokens.is(at, "requires") => {
-                    tokens.skip(if tokens.tag(at + 1) == b'(' { tokens.skip(at + 1) } else { at + 1 })
-                }
+                WORD if tokens.is(at, "requires") => tokens.skip(if tokens.tag(at + 1) == b'(' {
+                    tokens.skip(at + 1)
+                } else {
+                    at + 1
+                }),
                 WORD | SCOPE => self.name_at(at).end,
                 _ => tokens.skip(at),
             };
@@ -240,33 +326,48 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         self.outline.has_cpp_syntax = true;
         let is_end = |&index: &usize| matches!(tokens.tag(index), b'{' | b';' | b'=');
-        let Some(open) = tokens.outer(keyword..tokens.len()).take(64).find(is_end) else { return keyword + 1 };
+        let Some(open) = tokens.outer(keyword..tokens.len()).take(64).find(is_end) else {
+            return keyword + 1;
+        };
         if tokens.tag(open) != b'{' {
             let end = self.statement_end(open);
             if tokens.tag(open) == b'=' {
                 let alias = self.named(open - 1, Kind::Namespace, scope);
-                self.outline.push(Declaration { value: tokens.span(open + 1..end - 1), ..alias });
+                self.outline.push(Declaration {
+                    value: tokens.span(open + 1..end - 1),
+                    ..alias
+                });
             }
             return end;
         }
         let end = tokens.partner(open).map_or(tokens.len(), |close| close + 1);
-        let mut words =
-            tokens.outer(keyword + 1..open).filter(|&index| tokens.is_name(index) && tokens.tag(index + 1) != b'(');
+        let mut words = tokens
+            .outer(keyword + 1..open)
+            .filter(|&index| tokens.is_name(index) && tokens.tag(index + 1) != b'(');
         let first = words.next();
         scope.file_local |= first.is_none();
-        for name in first
-            .into_iter()
-            .chain(words.filter(|&index| tokens.before(index) != WORD || tokens.is(index - 1, "inline")))
-        {
+        for name in first.into_iter().chain(
+            words.filter(|&index| tokens.before(index) != WORD || tokens.is(index - 1, "inline")),
+        ) {
             let found = self.named(name, Kind::Namespace, scope);
             // What an inline namespace holds is known by the name of the namespace around it.
             if !tokens.is(name - 1, "inline") && !tokens.is(name.wrapping_sub(2), "inline") {
                 scope.container = self.outline.nest(scope.container, found.name);
             }
             let (extent, body) = (tokens.span(keyword..end), tokens.span(open..end));
-            scope.parent = Some(self.outline.push(Declaration { extent, body, ..found }));
+            scope.parent = Some(self.outline.push(Declaration {
+                extent,
+                body,
+                ..found
+            }));
         }
-        self.open_block(open, Scope { class: None, ..scope })
+        self.open_block(
+            open,
+            Scope {
+                class: None,
+                ..scope
+            },
+        )
     }
 
     fn using(&mut self, start: usize, keyword: usize, template: Span, scope: Scope) -> usize {
@@ -274,15 +375,28 @@ impl Scanner<'_> {
         let extent = tokens.span(start..end);
         self.outline.has_cpp_syntax = true;
         if tokens.is(keyword + 1, "namespace") || tokens.is(keyword + 1, "enum") {
-            self.outline.usings.push(Using { container: scope.container, target: tokens.span(keyword + 2..end - 1) });
-        } else if let Some(equals) =
-            tokens.outer(keyword..end).find(|&index| tokens.tag(index) == b'=' && !tokens.is(index - 1, "operator"))
+            self.outline.usings.push(Using {
+                container: scope.container,
+                target: tokens.span(keyword + 2..end - 1),
+            });
+        } else if let Some(equals) = tokens
+            .outer(keyword..end)
+            .find(|&index| tokens.tag(index) == b'=' && !tokens.is(index - 1, "operator"))
         {
             let alias = self.named(keyword + 1, Kind::Typedef, scope);
-            self.outline.push(Declaration { extent, template, specifiers: tokens.span(equals + 1..end - 1), ..alias });
+            self.outline.push(Declaration {
+                extent,
+                template,
+                specifiers: tokens.span(equals + 1..end - 1),
+                ..alias
+            });
         } else if end > keyword + 3 && tokens.tag(end - 2) == WORD {
             let import = self.named(end - 2, Kind::Import, scope);
-            self.outline.push(Declaration { extent, specifiers: tokens.span(keyword + 1..end - 1), ..import });
+            self.outline.push(Declaration {
+                extent,
+                specifiers: tokens.span(keyword + 1..end - 1),
+                ..import
+            });
         }
         end
     }
@@ -291,13 +405,19 @@ impl Scanner<'_> {
     fn stray_statement(&self, at: usize) -> usize {
         let tokens = self.tokens;
         let is_end = |&index: &usize| matches!(tokens.tag(index), b';' | b'{');
-        tokens.outer(at..tokens.len()).find(is_end).map_or(tokens.len(), |index| tokens.skip(index))
+        tokens
+            .outer(at..tokens.len())
+            .find(is_end)
+            .map_or(tokens.len(), |index| tokens.skip(index))
     }
 
     /// The index after the next semicolon.
     fn statement_end(&self, at: usize) -> usize {
         let tokens = self.tokens;
-        tokens.outer(at..tokens.len()).find(|&index| tokens.tag(index) == b';').map_or(tokens.len(), |index| index + 1)
+        tokens
+            .outer(at..tokens.len())
+            .find(|&index| tokens.tag(index) == b';')
+            .map_or(tokens.len(), |index| index + 1)
     }
 
     /// The index after the body that opens at `open`. One that is never closed ends before the next word at the margin.
@@ -309,7 +429,10 @@ impl Scanner<'_> {
         };
         match tokens.partner(open) {
             Some(close) => close + 1,
-            None => tokens.outer(open + 1..tokens.len()).find(at_margin).unwrap_or(tokens.len()),
+            None => tokens
+                .outer(open + 1..tokens.len())
+                .find(at_margin)
+                .unwrap_or(tokens.len()),
         }
     }
 
@@ -320,8 +443,17 @@ impl Scanner<'_> {
     }
 
     fn placed(found: Declaration, scope: Scope) -> Declaration {
-        let traits = if scope.file_local { Traits::FILE_LOCAL } else { Traits::empty() };
-        Declaration { container: scope.container, parent: scope.parent, traits, ..found }
+        let traits = if scope.file_local {
+            Traits::FILE_LOCAL
+        } else {
+            Traits::empty()
+        };
+        Declaration {
+            container: scope.container,
+            parent: scope.parent,
+            traits,
+            ..found
+        }
     }
 
     /// Whether a word stands for whole declarations, as `Q_OBJECT` and `BEGIN_NAMESPACE` do, and is not the type of
@@ -332,15 +464,21 @@ impl Scanner<'_> {
             return false;
         }
         let starts_anew = || {
-            matches!(tokens.keyword(at + 1), Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag))
-                || tokens.is(at + 1, "class")
+            matches!(
+                tokens.keyword(at + 1),
+                Some(Keyword::Builtin | Keyword::Specifier | Keyword::Tag)
+            ) || tokens.is(at + 1, "class")
                 || is_shouted(tokens.word(at + 1))
                     && tokens.tag(at + 2) == b'('
                     && tokens.tag(tokens.skip(at + 2)) == WORD
         };
         let ends_block = || {
-            let is_alone = |&next: &usize| is_shouted(tokens.word(next)) && tokens.lines_before(next) > 0;
-            matches!(tokens.tag(at + 1 + (at + 1..at + 9).take_while(is_alone).count()), b'}' | 0)
+            let is_alone =
+                |&next: &usize| is_shouted(tokens.word(next)) && tokens.lines_before(next) > 0;
+            matches!(
+                tokens.tag(at + 1 + (at + 1..at + 9).take_while(is_alone).count()),
+                b'}' | 0
+            )
         };
         let lines = tokens.lines_before(at + 1);
         lines > 1 && tokens.tag(at + 2) != b'(' || lines > 0 && (starts_anew() || ends_block())

@@ -44,7 +44,8 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         loop {
             let is_annotation = tokens.keyword(at) == Some(Keyword::Annotation)
-                || looks_like_macro(tokens.word(at)) && self.conventions.is_attribute(tokens.word(at));
+                || looks_like_macro(tokens.word(at))
+                    && self.conventions.is_attribute(tokens.word(at));
             at = match tokens.tag(at) {
                 b'[' if tokens.tag(at + 1) == b'[' => tokens.skip(at),
                 WORD if is_annotation && tokens.tag(at + 1) == b'(' => tokens.skip(at + 1),
@@ -61,14 +62,18 @@ impl Scanner<'_> {
         loop {
             at = self.after_annotations(at);
             match tokens.tag(at) {
-                WORD if name.is_some() && matches!(tokens.word(at), b"final" | b"sealed") => at += 1,
+                WORD if name.is_some() && matches!(tokens.word(at), b"final" | b"sealed") => {
+                    at += 1
+                }
                 WORD | SCOPE if tokens.keyword(at).is_none() => {
                     let next = self.name_at(at);
-                    let is_macro = |name: Name| name.end == name.start + 1 && looks_like_macro(tokens.word(name.last));
+                    let is_macro = |name: Name| {
+                        name.end == name.start + 1 && looks_like_macro(tokens.word(name.last))
+                    };
                     at = next.end;
                     if tokens.tag(at) == b'(' {
-                        let is_function =
-                            name.is_some() && (!is_macro(next) || self.parentheses(at) == Parentheses::Parameters);
+                        let is_function = name.is_some()
+                            && (!is_macro(next) || self.parentheses(at) == Parentheses::Parameters);
                         at = Some(tokens.skip(at)).filter(|_| !is_function)?;
                     } else if name.is_none_or(is_macro) || kind == Kind::Class && !is_macro(next) {
                         name = Some(next);
@@ -76,11 +81,24 @@ impl Scanner<'_> {
                         return None;
                     }
                 }
-                b'{' => return Some(RecordHead { name, bases: 0..0, open: at }),
+                b'{' => {
+                    return Some(RecordHead {
+                        name,
+                        bases: 0..0,
+                        open: at,
+                    });
+                }
                 b':' => {
                     let is_end = |&index: &usize| matches!(tokens.tag(index), b'{' | b';');
-                    let open = tokens.outer(at..tokens.len()).find(is_end).filter(|&open| tokens.tag(open) == b'{')?;
-                    return Some(RecordHead { name, bases: at + 1..open, open });
+                    let open = tokens
+                        .outer(at..tokens.len())
+                        .find(is_end)
+                        .filter(|&open| tokens.tag(open) == b'{')?;
+                    return Some(RecordHead {
+                        name,
+                        bases: at + 1..open,
+                        open,
+                    });
                 }
                 _ => return None,
             }
@@ -93,17 +111,25 @@ impl Scanner<'_> {
         let is_scoped = kind == Kind::Enum
             && matches!(tokens.word(keyword + 1), b"class" | b"struct")
             && tokens.tag(keyword + 2) != b'{';
-        let RecordHead { name, bases, open } =
-            self.record_head(keyword + 1 + usize::from(is_scoped || self.is_wrapped_keyword(keyword)), kind)?;
+        let RecordHead { name, bases, open } = self.record_head(
+            keyword + 1 + usize::from(is_scoped || self.is_wrapped_keyword(keyword)),
+            kind,
+        )?;
         let end = self.body_end(open);
         self.outline.has_cpp_syntax |= kind == Kind::Class || is_scoped || !bases.is_empty();
         let mut found = match name {
             Some(name) => self.declared_name(name, scope),
-            None => Self::placed(Declaration::new(Spelling::default(), kind, tokens.at(keyword)), scope),
+            None => Self::placed(
+                Declaration::new(Spelling::default(), kind, tokens.at(keyword)),
+                scope,
+            ),
         };
         let declarator = self.after_annotations(end);
         let is_anonymous = name.is_none() && tokens.tag(declarator) == b';';
-        found.traits.set(Traits::TRANSPARENT, is_anonymous || kind == Kind::Enum && !is_scoped);
+        found.traits.set(
+            Traits::TRANSPARENT,
+            is_anonymous || kind == Kind::Enum && !is_scoped,
+        );
         (found.kind, found.template, found.value) = (kind, head.template, tokens.span(bases));
         (found.extent, found.body) = (tokens.span(head.start..end), tokens.span(open..end));
         // The members of `typedef struct { … } a` are known as members of `a`.
@@ -115,8 +141,17 @@ impl Scanner<'_> {
             () => found.name,
         };
         let container = self.outline.nest(found.container, known_as);
-        let class = Some(if name.is_some() { found.at } else { Span::EMPTY });
-        let inner = Scope { parent: Some(self.outline.push(found)), container, class, ..scope };
+        let class = Some(if name.is_some() {
+            found.at
+        } else {
+            Span::EMPTY
+        });
+        let inner = Scope {
+            parent: Some(self.outline.push(found)),
+            container,
+            class,
+            ..scope
+        };
         let inside = open + 1..end - usize::from(tokens.partner(open).is_some());
         if kind == Kind::Enum {
             self.enumerators(inside, inner);
@@ -126,11 +161,20 @@ impl Scanner<'_> {
         Some(end)
     }
 
-    pub(super) fn forward_declaration(&mut self, keyword: usize, name: Name, head: &Head, scope: Scope) {
-        let Some(kind) = self.record_kind(keyword) else { return };
+    pub(super) fn forward_declaration(
+        &mut self,
+        keyword: usize,
+        name: Name,
+        head: &Head,
+        scope: Scope,
+    ) {
+        let Some(kind) = self.record_kind(keyword) else {
+            return;
+        };
         let mut found = self.declared_name(name, scope);
         found.traits |= Traits::DECLARATION;
-        (found.kind, found.template, found.extent) = (kind, head.template, self.tokens.span(head.start..name.end));
+        (found.kind, found.template, found.extent) =
+            (kind, head.template, self.tokens.span(head.start..name.end));
         self.outline.push(found);
     }
 
@@ -144,14 +188,18 @@ impl Scanner<'_> {
                 .take_while(|&&byte| byte != b'\n')
                 .count()
         };
-        for item in tokens.split(inside, crate::lang::cpp::tokens::Tokens::after_expression_angles) {
+        for item in tokens.split(
+            inside,
+            crate::lang::cpp::tokens::Tokens::after_expression_angles,
+        ) {
             let mut at = item.start;
             // Rows of an X-macro bring their own commas.
             while at < item.end && tokens.tag(at) == WORD {
                 if tokens.tag(at + 1) == b'(' {
-                    self.outline
-                        .rows
-                        .push(Row { name: tokens.at(at), arguments: tokens.span(at + 1..tokens.skip(at + 1)) });
+                    self.outline.rows.push(Row {
+                        name: tokens.at(at),
+                        arguments: tokens.span(at + 1..tokens.skip(at + 1)),
+                    });
                     at = tokens.skip(at + 1);
                 } else if at + 1 < item.end
                     && tokens.tag(at + 1) == WORD
@@ -163,7 +211,10 @@ impl Scanner<'_> {
                     at += 1;
                 } else {
                     let found = self.named(at, Kind::Enumerator, scope);
-                    self.outline.push(Declaration { extent: tokens.span(at..item.end), ..found });
+                    self.outline.push(Declaration {
+                        extent: tokens.span(at..item.end),
+                        ..found
+                    });
                     break;
                 }
             }
@@ -176,29 +227,51 @@ impl Scanner<'_> {
         let list = tokens.list.get(range.start..range.end.min(tokens.len()))?;
         let class_before = |open: usize| {
             let head = (open.saturating_sub(LONGEST_LOCAL_HEAD).max(range.start)..open).rev();
-            let head = head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'(' | b')' | b'='));
-            head.filter(|&index| self.record_kind(index).is_some()).last()
+            let head = head.take_while(|&index| {
+                !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'(' | b')' | b'=')
+            });
+            head.filter(|&index| self.record_kind(index).is_some())
+                .last()
         };
         let is_alias = |index: usize| {
             index < range.end
-                && (tokens.is(index, "typedef") || tokens.tag(index + 2) == b'=' && tokens.is(index, "using"))
+                && (tokens.is(index, "typedef")
+                    || tokens.tag(index + 2) == b'=' && tokens.is(index, "using"))
         };
-        let stops = list.iter().zip(range.start..).filter(|(token, _)| matches!(token.tag, b'{' | b';' | b'}'));
+        let stops = list
+            .iter()
+            .zip(range.start..)
+            .filter(|(token, _)| matches!(token.tag, b'{' | b';' | b'}'));
         let mut found = stops.filter_map(|(token, index)| {
-            let class = (token.tag == b'{' && matches!(tokens.before(index), WORD | b'>')).then(|| class_before(index));
-            class.flatten().or_else(|| is_alias(index + 1).then_some(index + 1))
+            let class = (token.tag == b'{' && matches!(tokens.before(index), WORD | b'>'))
+                .then(|| class_before(index));
+            class
+                .flatten()
+                .or_else(|| is_alias(index + 1).then_some(index + 1))
         });
-        if is_alias(range.start) { Some(range.start) } else { found.next() }
+        if is_alias(range.start) {
+            Some(range.start)
+        } else {
+            found.next()
+        }
     }
 
     pub(super) fn local_types(&mut self, mut range: Range<usize>, scope: Scope) {
-        let scope = Scope { depth: scope.depth + 1, ..scope };
-        while let Some(keyword) = self.next_local_type(range.clone()).filter(|_| scope.depth < super::DEEPEST) {
+        let scope = Scope {
+            depth: scope.depth + 1,
+            ..scope
+        };
+        while let Some(keyword) = self
+            .next_local_type(range.clone())
+            .filter(|_| scope.depth < super::DEEPEST)
+        {
             if self.record_kind(keyword).is_none() {
                 range.start = self.statement(keyword, scope).max(keyword + 1);
                 continue;
             }
-            range.start = self.record(keyword, &Head::at(keyword), scope).unwrap_or(keyword + 1);
+            range.start = self
+                .record(keyword, &Head::at(keyword), scope)
+                .unwrap_or(keyword + 1);
         }
     }
 }

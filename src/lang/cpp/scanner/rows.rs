@@ -15,7 +15,13 @@ const LONGEST_MADE_NAME: usize = 80;
 impl Scanner<'_> {
     /// Deals with `NAME(…)` if it is a whole declaration, and returns the index after it. `is_first` says that no type
     /// stands before it.
-    pub(super) fn macro_call(&mut self, name: usize, is_first: bool, head: &Head, scope: Scope) -> Option<usize> {
+    pub(super) fn macro_call(
+        &mut self,
+        name: usize,
+        is_first: bool,
+        head: &Head,
+        scope: Scope,
+    ) -> Option<usize> {
         let tokens = self.tokens;
         let after = tokens.skip(name + 1);
         if let Some(convention) = self.conventions.defining_macro(tokens.word(name))
@@ -27,7 +33,8 @@ impl Scanner<'_> {
         if !is_first || head.is_typedef {
             return None;
         }
-        let is_macro = is_shouted(tokens.word(name)) && self.parentheses(name + 1) != Parentheses::Parameters;
+        let is_macro =
+            is_shouted(tokens.word(name)) && self.parentheses(name + 1) != Parentheses::Parameters;
         let next = match tokens.tag(after) {
             b'{' if is_macro || tokens.tag(name + 2) == STRING => {
                 return Some(self.function_by_unknown_macro(name, head, scope));
@@ -35,11 +42,17 @@ impl Scanner<'_> {
             b'=' if tokens.tag(after + 1) == b'{' => self.statement_end(after),
             b';' | b',' | b'}' | NOTHING => after,
             b'{' | b':' | b'=' | b'*' | b'&' | b'(' | b'[' | ARROW | SCOPE => return None,
-            WORD if matches!(tokens.keyword(after), Some(Keyword::Annotation)) && tokens.lines_before(after) == 0 => {
+            WORD if matches!(tokens.keyword(after), Some(Keyword::Annotation))
+                && tokens.lines_before(after) == 0 =>
+            {
                 return None;
             }
             _ if tokens.lines_before(after) > 0 && (head.start == name || !is_macro) => after,
-            WORD if tokens.is(after, "namespace") || is_macro && self.are_calls_to_line_end(after) => after,
+            WORD if tokens.is(after, "namespace")
+                || is_macro && self.are_calls_to_line_end(after) =>
+            {
+                after
+            }
             _ => return None,
         };
         self.note_row(name);
@@ -51,8 +64,9 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let (inside, after) = (tokens.inside(name + 1), tokens.skip(name + 1));
         let is_head = || {
-            let Some(open) =
-                tokens.outer(inside.clone()).find(|&at| !matches!(tokens.tag(at), WORD | SCOPE | b'*' | b'&'))
+            let Some(open) = tokens
+                .outer(inside.clone())
+                .find(|&at| !matches!(tokens.tag(at), WORD | SCOPE | b'*' | b'&'))
             else {
                 return false;
             };
@@ -86,12 +100,16 @@ impl Scanner<'_> {
     /// Whether this is `EXPORT DEFINE_LOCK(name);`, which is a row and no prototype.
     pub(super) fn follows_only_macros(&self, name: usize, base: usize) -> bool {
         let tokens = self.tokens;
-        let is_macro = |item: &Item| matches!(item, Item::Name(name) if is_shouted(tokens.word(name.last)));
+        let is_macro =
+            |item: &Item| matches!(item, Item::Name(name) if is_shouted(tokens.word(name.last)));
         tokens.tag(tokens.skip(name + 1)) == b';'
             && self.items.len() > base
             && self.items[base..].iter().all(is_macro)
             && self.parentheses(name + 1) == Parentheses::Unclear
-            && tokens.word(name + 2).first().is_some_and(u8::is_ascii_lowercase)
+            && tokens
+                .word(name + 2)
+                .first()
+                .is_some_and(u8::is_ascii_lowercase)
             && !tokens.word(name + 2).ends_with(b"_t")
     }
 
@@ -112,7 +130,10 @@ impl Scanner<'_> {
 
     fn note_row(&mut self, name: usize) {
         let tokens = self.tokens;
-        self.outline.rows.push(Row { name: tokens.at(name), arguments: tokens.span(name + 1..tokens.skip(name + 1)) });
+        self.outline.rows.push(Row {
+            name: tokens.at(name),
+            arguments: tokens.span(name + 1..tokens.skip(name + 1)),
+        });
     }
 
     /// Notes the calls among items that declared nothing.
@@ -131,9 +152,16 @@ impl Scanner<'_> {
         let tokens = self.tokens;
         let open = tokens.skip(name + 1);
         let call = condensed(tokens.span(name..open).of(tokens.text));
-        let call = if call.len() > LONGEST_MADE_NAME { format!("{}(…)", condensed(tokens.word(name))) } else { call };
+        let call = if call.len() > LONGEST_MADE_NAME {
+            format!("{}(…)", condensed(tokens.word(name)))
+        } else {
+            call
+        };
         let spelling = self.outline.spell(call.as_bytes());
-        let mut found = Self::placed(Declaration::new(spelling, Kind::Function, tokens.at(name)), scope);
+        let mut found = Self::placed(
+            Declaration::new(spelling, Kind::Function, tokens.at(name)),
+            scope,
+        );
         found.traits |= Traits::BY_MACRO;
         found.extent = tokens.span(head.start..open);
         self.note_row(name);
@@ -153,24 +181,51 @@ impl Scanner<'_> {
             let range = arguments.get(index)?.clone();
             let is_title = tokens.tag(range.start) == STRING && convention.kind == Kind::Function;
             let is_word = range.len() == 1 || tokens.tag(range.start + 1) == b'[';
-            (is_title || is_word).then(|| condensed(tokens.word(range.start)).trim_matches('"').to_owned())
+            (is_title || is_word).then(|| {
+                condensed(tokens.word(range.start))
+                    .trim_matches('"')
+                    .to_owned()
+            })
         };
         let qualified = fill(&convention.name, argument)?;
-        let (qualifier, own) =
-            if convention.name.contains("::") { split_qualified(&qualified) } else { ("", &*qualified) };
-        let named_by =
-            last_argument(&convention.name).and_then(|index| arguments.get(index)).map_or(name, |range| range.start);
-        let (spelling, qualifier) = (self.outline.spell(own.as_bytes()), self.outline.spell(qualifier.as_bytes()));
-        let mut found = Self::placed(Declaration::new(spelling, convention.kind, tokens.at(named_by)), scope);
+        let (qualifier, own) = if convention.name.contains("::") {
+            split_qualified(&qualified)
+        } else {
+            ("", &*qualified)
+        };
+        let named_by = last_argument(&convention.name)
+            .and_then(|index| arguments.get(index))
+            .map_or(name, |range| range.start);
+        let (spelling, qualifier) = (
+            self.outline.spell(own.as_bytes()),
+            self.outline.spell(qualifier.as_bytes()),
+        );
+        let mut found = Self::placed(
+            Declaration::new(spelling, convention.kind, tokens.at(named_by)),
+            scope,
+        );
         found.container = self.outline.nest(scope.container, qualifier);
         found.traits |= Traits::BY_MACRO;
         found.traits.set(Traits::OUT_OF_LINE, !qualifier.is_empty());
-        found.traits.set(Traits::FILE_LOCAL, scope.file_local || head.traits.contains(Traits::STATIC));
-        found.traits.set(Traits::DECLARATION, convention.declaration || head.is_extern);
-        found.traits.set(Traits::PAIRED_PARAMETERS, convention.paired);
-        (found.extent, found.declarator) = (tokens.span(head.start..after), tokens.span(name..after));
+        found.traits.set(
+            Traits::FILE_LOCAL,
+            scope.file_local || head.traits.contains(Traits::STATIC),
+        );
+        found.traits.set(
+            Traits::DECLARATION,
+            convention.declaration || head.is_extern,
+        );
+        found
+            .traits
+            .set(Traits::PAIRED_PARAMETERS, convention.paired);
+        (found.extent, found.declarator) =
+            (tokens.span(head.start..after), tokens.span(name..after));
         if convention.kind == Kind::Function && tokens.tag(after) == b'{' {
-            found.parameters = if convention.paired { tokens.span(name + 1..after) } else { Span::EMPTY };
+            found.parameters = if convention.paired {
+                tokens.span(name + 1..after)
+            } else {
+                Span::EMPTY
+            };
             return Some(self.function_body(found, after, scope));
         }
         if convention.kind == Kind::Function {
@@ -179,7 +234,11 @@ impl Scanner<'_> {
         if convention.kind == Kind::Variable && scope.class.is_some() {
             found.kind = Kind::Member;
         }
-        let end = if tokens.tag(after) == b'=' { self.statement_end(after) } else { after };
+        let end = if tokens.tag(after) == b'=' {
+            self.statement_end(after)
+        } else {
+            after
+        };
         found.value = tokens.span(after + 1..end.saturating_sub(1));
         self.outline.push(found);
         Some(end)
