@@ -16,6 +16,6 @@ pub use cache::{Cache, folder_name};
 pub use encoding::{Entry, Link, entries_of};
 pub use live::{Freshness, Indexer, News, Warning};
 pub use provenance::Provenance;
-pub use snapshot::{File, FileId, Snapshot};
+pub use snapshot::{File, RowId, Snapshot};
 pub use terms::{Presence, Vocabulary};
 pub use update::{Progress, update};

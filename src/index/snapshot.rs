@@ -12,13 +12,13 @@ use crate::checkout::{Listed, Stamp, file_name};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
 
-/// Names a file within one snapshot.
+/// Names a file's row within one snapshot. An edit gives the file a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(u32);
+pub struct RowId(u32);
 
-impl FileId {
-    fn new(part: usize, row: usize) -> FileId {
-        FileId((part * MOST_FILES + row) as u32)
+impl RowId {
+    fn new(part: usize, row: usize) -> RowId {
+        RowId((part * MOST_FILES + row) as u32)
     }
 
     /// A place in a table that has one for each file. Not every place is used.
@@ -67,13 +67,13 @@ pub struct Snapshot {
 /// What the index holds of one file.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
-    pub id: FileId,
+    pub id: RowId,
     segment: &'a Segment,
     row: Row,
 }
 
 impl Snapshot {
-    pub fn file(&self, id: FileId) -> File<'_> {
+    pub fn file(&self, id: RowId) -> File<'_> {
         let segment = &*self.parts[id.part()].segment;
         File {
             id,
@@ -82,11 +82,11 @@ impl Snapshot {
         }
     }
 
-    pub fn file_ids(&self) -> impl Iterator<Item = FileId> {
+    pub fn file_ids(&self) -> impl Iterator<Item = RowId> {
         self.parts
             .iter()
             .enumerate()
-            .flat_map(|(index, part)| part.live_rows().map(move |row| FileId::new(index, row)))
+            .flat_map(|(index, part)| part.live_rows().map(move |row| RowId::new(index, row)))
     }
 
     /// Every file that was found, whether or not it could be read.
@@ -100,20 +100,20 @@ impl Snapshot {
     }
 
     /// The files that may have a term, in the order of their ids.
-    pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(FileId, Presence)> {
+    pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(RowId, Presence)> {
         let (hash, mut found) = (hash(vocabulary, term), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
             part.segment.postings(hash, |row, presence| {
                 found.extend(
                     part.is_live(row)
-                        .then_some((FileId::new(index, row), presence)),
+                        .then_some((RowId::new(index, row), presence)),
                 )
             });
         }
         found
     }
 
-    pub fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<FileId> {
+    pub fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<RowId> {
         self.postings(vocabulary, term)
             .into_iter()
             .map(|(file, _)| file)
@@ -121,7 +121,7 @@ impl Snapshot {
     }
 
     /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is. `None` means any file.
-    pub fn files_naming(&self, name: &[u8]) -> Option<Vec<FileId>> {
+    pub fn files_naming(&self, name: &[u8]) -> Option<Vec<RowId>> {
         let words = ascii_words(name)
             .filter(|word| !word[0].is_ascii_digit())
             .chain((!name.is_ascii()).then_some(NOT_ASCII));
@@ -140,14 +140,14 @@ impl Snapshot {
     }
 
     /// The files that may declare a name that starts as this one does. None for a name too short to tell by.
-    pub fn files_starting(&self, name: &[u8]) -> Vec<FileId> {
+    pub fn files_starting(&self, name: &[u8]) -> Vec<RowId> {
         start_of(name)
             .map(|start| self.files_with(Vocabulary::Start, &start))
             .unwrap_or_default()
     }
 
     /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.
-    pub fn files_quoting(&self, word: &[u8]) -> Option<Vec<FileId>> {
+    pub fn files_quoting(&self, word: &[u8]) -> Option<Vec<RowId>> {
         (word.len() >= SHORTEST_LITERAL && !word[0].is_ascii_digit())
             .then(|| self.files_with(Vocabulary::Literal, word))
     }
@@ -186,7 +186,7 @@ impl Snapshot {
         self.parts.iter().for_each(|part| part.segment.verify());
     }
 
-    pub(super) fn bury(&mut self, file: FileId) {
+    pub(super) fn bury(&mut self, file: RowId) {
         self.parts[file.part()].dead[file.row() / 8] |= 1 << (file.row() % 8);
     }
 }

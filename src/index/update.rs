@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::builder::Builder;
 use super::cache::{Cache, Writer};
 use super::segment::{Bytes, MOST_FILES, Section, Segment};
-use super::snapshot::{FileId, Part, Snapshot};
+use super::snapshot::{Part, RowId, Snapshot};
 use crate::checkout::{Checkout, Listed, Reach, file_name};
 use crate::lang::Language;
 use crate::platform;
@@ -36,7 +36,7 @@ pub struct Updated {
 
 struct Job {
     file: Listed,
-    replaces: Option<FileId>,
+    replaces: Option<RowId>,
 }
 
 impl Job {
@@ -82,7 +82,7 @@ pub fn update(
     run.index(jobs, report);
     // Merging reads the files again, which is quick, and keeps one way of making a segment.
     let stale = worth_merging(&run.snapshot);
-    let relisted = |id: FileId| Job {
+    let relisted = |id: RowId| Job {
         file: run.snapshot.file(id).listed(),
         replaces: Some(id),
     };
@@ -108,12 +108,12 @@ pub fn update(
 }
 
 /// The files to index and those that have gone. Damaged segments are dropped, so that their files count as new.
-fn compare(snapshot: &mut Snapshot, reach: &Reach, listed: Vec<Listed>) -> (Vec<Job>, Vec<FileId>) {
+fn compare(snapshot: &mut Snapshot, reach: &Reach, listed: Vec<Listed>) -> (Vec<Job>, Vec<RowId>) {
     snapshot.parts.retain(|part| {
         (0..part.segment.files()).for_each(|row| _ = part.segment.of_file(Section::Paths, row));
         !part.segment.is_damaged()
     });
-    let mut known: HashMap<&[u8], FileId> = HashMap::with_capacity(listed.len());
+    let mut known: HashMap<&[u8], RowId> = HashMap::with_capacity(listed.len());
     known.extend(
         snapshot
             .all_files()

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::includes::{Links, Sight};
 use super::{Decl, Memo, Navigator};
 use crate::checkout::file_name;
-use crate::index::{FileId, Vocabulary};
+use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::conditions;
 use crate::lang::{Kind, Role};
 use crate::source::Source;
@@ -19,9 +19,9 @@ const LIBRARY_PATH: &[u8] = b"/library.hpp";
 
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
-    pub(super) links: Memo<FileId, Arc<Links>>,
-    postings: Memo<(Vocabulary, Vec<u8>), Arc<[FileId]>>,
-    pub(super) sights: Memo<(FileId, Option<String>), Arc<Sight>>,
+    pub(super) links: Memo<RowId, Arc<Links>>,
+    postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
+    pub(super) sights: Memo<(RowId, Option<String>), Arc<Sight>>,
     kernel_config: OnceLock<HashMap<String, i64>>,
     library: OnceLock<Arc<Source>>,
 }
@@ -42,7 +42,7 @@ impl Default for Catalogue {
 
 /// A declaration as the index has it. Its file need not be read to know this much.
 pub struct Listing {
-    pub file: FileId,
+    pub file: RowId,
     pub container: Box<str>,
     pub kind: Kind,
     pub role: Role,
@@ -84,7 +84,7 @@ impl Navigator<'_> {
         Some(Decl { source, index })
     }
 
-    pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[FileId]> {
+    pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[RowId]> {
         self.catalogue
             .postings
             .get(&(vocabulary, term.to_vec()), || {
@@ -92,14 +92,14 @@ impl Navigator<'_> {
             })
     }
 
-    pub(super) fn file_at(&self, path: &[u8]) -> Option<FileId> {
+    pub(super) fn file_at(&self, path: &[u8]) -> Option<RowId> {
         self.files_with(Vocabulary::FileName, file_name(path))
             .iter()
             .copied()
             .find(|&file| self.path(file) == path)
     }
 
-    pub(super) fn path(&self, file: FileId) -> &[u8] {
+    pub(super) fn path(&self, file: RowId) -> &[u8] {
         self.corpus.snapshot.file(file).path()
     }
 

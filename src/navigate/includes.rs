@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::Navigator;
 use crate::checkout::{file_name, folder_of, is_within};
-use crate::index::{FileId, Link, Provenance, Vocabulary};
+use crate::index::{Link, Provenance, RowId, Vocabulary};
 use crate::search::ranking::{is_preferred, nearness};
 
 /// How surely a file sees another.
@@ -29,7 +29,7 @@ pub struct Links {
 
 struct Inclusion {
     /// The files that it may mean.
-    files: Vec<FileId>,
+    files: Vec<RowId>,
     /// The folder that holds them all. To a file outside it, they are equally near.
     folder: Vec<u8>,
     /// How surely it is read at all.
@@ -39,12 +39,12 @@ struct Inclusion {
 /// All that one file can see.
 #[derive(Default)]
 pub struct Sight {
-    files: HashMap<FileId, Reach>,
+    files: HashMap<RowId, Reach>,
     pub usings: Vec<(String, String)>,
 }
 
 impl Sight {
-    pub fn reach(&self, file: FileId) -> Reach {
+    pub fn reach(&self, file: RowId) -> Reach {
         self.files.get(&file).copied().unwrap_or(Reach::None)
     }
 }
@@ -82,7 +82,7 @@ impl Navigator<'_> {
         includer: &[u8],
         name: &[u8],
         angled: bool,
-    ) -> (Vec<FileId>, Reach) {
+    ) -> (Vec<RowId>, Reach) {
         let snapshot = &self.corpus.snapshot;
         let named = self.files_with(Vocabulary::FileName, file_name(name));
         let beside = joined(folder_of(includer), name).filter(|_| !angled);
@@ -95,7 +95,7 @@ impl Navigator<'_> {
         let conventions = &self.corpus.checkout.conventions;
         let holds_twins = |folder: &[u8]| conventions.holds_architectures(file_name(folder));
         let is_standard = angled && conventions.is_system_header(name);
-        let rank = |&id: &FileId| {
+        let rank = |&id: &RowId| {
             let file = snapshot.file(id);
             let root = file
                 .path()
@@ -164,7 +164,7 @@ impl Navigator<'_> {
         )
     }
 
-    fn links(&self, file: FileId) -> Arc<Links> {
+    fn links(&self, file: RowId) -> Arc<Links> {
         self.catalogue.links.get(&file, || {
             let (file, mut links) = (
                 self.corpus.snapshot.file(file),
@@ -213,8 +213,8 @@ impl Navigator<'_> {
     }
 
     /// Of files that an `#include` may equally mean, the one that is preferred or nearest to the asking file, if one is.
-    pub(super) fn likeliest(&self, files: &[FileId], asker: &[u8]) -> Option<FileId> {
-        let rank = |&file: &FileId| {
+    pub(super) fn likeliest(&self, files: &[RowId], asker: &[u8]) -> Option<RowId> {
+        let rank = |&file: &RowId| {
             (
                 is_preferred(self.path(file), self.prefer),
                 nearness(asker, self.path(file)) / 2,
@@ -225,7 +225,7 @@ impl Navigator<'_> {
         winners.next().copied().filter(|_| winners.next().is_none())
     }
 
-    pub(super) fn sight(&self, origin: FileId) -> Arc<Sight> {
+    pub(super) fn sight(&self, origin: RowId) -> Arc<Sight> {
         self.catalogue
             .sights
             .get(&(origin, self.prefer.map(str::to_owned)), || {
@@ -273,7 +273,7 @@ impl Navigator<'_> {
     }
 
     /// Whether one of a file's `#include` lines can only mean another file.
-    pub(super) fn names_alone(&self, includer: FileId, file: FileId) -> bool {
+    pub(super) fn names_alone(&self, includer: RowId, file: RowId) -> bool {
         self.links(includer)
             .includes
             .iter()
@@ -281,7 +281,7 @@ impl Navigator<'_> {
     }
 
     /// The files with an `#include` that may mean this one.
-    pub(super) fn includers(&self, file: FileId) -> Vec<FileId> {
+    pub(super) fn includers(&self, file: RowId) -> Vec<RowId> {
         let mut files = self
             .corpus
             .snapshot

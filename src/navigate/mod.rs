@@ -18,7 +18,7 @@ pub use entity::{Decl, Entity};
 pub use resolver::Resolver;
 pub use target::{Subject, Target, place_of_frame};
 
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::search::{Cancel, Corpus};
 use crate::source::{Source, lock};
 use entity::Key;
@@ -33,7 +33,7 @@ pub struct Navigator<'a> {
     prefer: Option<&'a str>,
     cancel: &'a Cancel,
     /// Each file as it was when this request first read it.
-    sources: Memo<FileId, Option<Arc<Source>>>,
+    sources: Memo<RowId, Option<Arc<Source>>>,
     definitions: Memo<Key, Arc<[Decl]>>,
     made: Memo<(Key, String), Vec<Entity>>,
     /// The members that each class takes from macros, and that each such macro declares.
@@ -60,7 +60,7 @@ impl<'a> Navigator<'a> {
         }
     }
 
-    fn source(&self, file: FileId) -> Option<Arc<Source>> {
+    fn source(&self, file: RowId) -> Option<Arc<Source>> {
         self.sources.get(&file, || {
             self.corpus.source(self.corpus.snapshot.file(file).path())
         })

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::query::{NamePattern, Query, Term, TextPattern};
 use super::ranking::{Order, sort_files};
 use super::{Cancel, Corpus, FileHits, Hit, parallel};
-use crate::index::{File, FileId, Presence, Progress, Vocabulary};
+use crate::index::{File, Presence, Progress, RowId, Vocabulary};
 use crate::lang::regions::code_spans;
 use crate::lang::words::{LineCounter, identifiers, is_whole_identifier};
 use crate::lang::{Span, split_qualified};
@@ -121,7 +121,7 @@ fn exact_name(term: &Term) -> Option<&str> {
 
 fn candidates<'a>(corpus: &'a Corpus, query: &Query) -> Vec<(File<'a>, Presence)> {
     let snapshot = &corpus.snapshot;
-    let possible: Vec<Option<Vec<FileId>>> = query
+    let possible: Vec<Option<Vec<RowId>>> = query
         .terms
         .iter()
         .map(|term| snapshot.files_naming(exact_name(term)?.as_bytes()))
@@ -130,7 +130,7 @@ fn candidates<'a>(corpus: &'a Corpus, query: &Query) -> Vec<(File<'a>, Presence)
         .root
         .holds(&mut |term| possible[term].as_ref().map(|_| false))
         == Some(false);
-    let mut ids: Vec<FileId> = if needs_a_name {
+    let mut ids: Vec<RowId> = if needs_a_name {
         possible.iter().flatten().flatten().copied().collect()
     } else {
         snapshot.file_ids().collect()
@@ -143,7 +143,7 @@ fn candidates<'a>(corpus: &'a Corpus, query: &Query) -> Vec<(File<'a>, Presence)
     let presences: Vec<_> = names
         .map(|name| snapshot.postings(Vocabulary::Code, name.as_bytes()))
         .collect();
-    let candidate = |id: FileId| {
+    let candidate = |id: RowId| {
         let file = snapshot.file(id);
         let mut judge = |term: usize| match &possible[term] {
             Some(files) => files.binary_search(&id).is_err().then_some(false),

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 
 use super::query::Query;
 use super::{Cancel, Corpus, FileHits, Hit, parallel};
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::lang::words::ascii_words;
 use crate::lang::{Region, Span};
 use crate::source::Source;
@@ -23,7 +23,7 @@ const LEAST_EXPLAINED: usize = 6;
 /// One hit to a group, best first. The query's other terms filter files.
 pub fn search(corpus: &Corpus, message: &str, query: &Query, cancel: &Cancel) -> Vec<FileHits> {
     let message = crate::lang::words::condensed(message.as_bytes());
-    let read = |(): &mut (), files: &[FileId]| {
+    let read = |(): &mut (), files: &[RowId]| {
         let sources = files
             .iter()
             .filter_map(|&file| corpus.glance(corpus.snapshot.file(file)));
@@ -59,11 +59,11 @@ pub fn search(corpus: &Corpus, message: &str, query: &Query, cancel: &Cancel) ->
 }
 
 /// The files whose literals share the most with the message, a rare word counting for more than a common one.
-fn candidates(corpus: &Corpus, message: &str, query: &Query) -> Vec<FileId> {
+fn candidates(corpus: &Corpus, message: &str, query: &Query) -> Vec<RowId> {
     let mut words: Vec<&[u8]> = ascii_words(message.as_bytes()).collect();
     words.sort_unstable();
     words.dedup();
-    let mut weights: HashMap<FileId, u32> = HashMap::new();
+    let mut weights: HashMap<RowId, u32> = HashMap::new();
     for files in words
         .into_iter()
         .filter_map(|word| corpus.snapshot.files_quoting(word))

@@ -1,6 +1,6 @@
 //! What earlier searches for symbols learnt about each file, so that each letter typed leaves fewer files to read.
 
-use crate::index::FileId;
+use crate::index::RowId;
 
 /// Holds for one snapshot.
 #[derive(Default)]
@@ -26,13 +26,13 @@ impl Narrowing {
         self.letters = letters.to_vec();
     }
 
-    pub fn may_match(&self, file: FileId) -> bool {
+    pub fn may_match(&self, file: RowId) -> bool {
         self.ruled_out_by
             .get(file.index())
             .is_none_or(|&count| count == 0)
     }
 
-    pub fn rule_out(&mut self, file: FileId, by_letters: u8) {
+    pub fn rule_out(&mut self, file: RowId, by_letters: u8) {
         if self.ruled_out_by.len() <= file.index() {
             self.ruled_out_by.resize(file.index() + 1, 0);
         }

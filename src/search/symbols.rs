@@ -11,7 +11,7 @@ use super::fuzzy::{Fuzzy, Scorer};
 use super::query::Query;
 use super::ranking::{Likeness, file_prior, popularity, symbol_prior};
 use super::{Cancel, Corpus, Narrowing, parallel};
-use crate::index::{Entry, File, FileId, Presence, Provenance, Vocabulary};
+use crate::index::{Entry, File, Presence, Provenance, RowId, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
 use crate::source::Source;
 
@@ -82,7 +82,7 @@ impl Symbol {
 #[derive(Clone)]
 struct Scored {
     score: i32,
-    file: FileId,
+    file: RowId,
     symbol: Symbol,
 }
 
@@ -104,7 +104,7 @@ struct Found {
     /// A namespace is opened, and a class announced, in hundreds of files. One of each is listed.
     repeated: HashMap<(String, String, Kind), Scored>,
     /// The files with no name that matches, and how many of the word's letters showed that.
-    ruled_out: Vec<(FileId, u8)>,
+    ruled_out: Vec<(RowId, u8)>,
 }
 
 impl Found {
@@ -148,7 +148,7 @@ pub fn find(
     narrowing.turn_to(Fuzzy::new(name).letters());
     let files = files_in_order(corpus, search, name, narrowing);
     let mut all = Found::default();
-    let scan = |matcher: &mut Matcher, files: &[FileId]| {
+    let scan = |matcher: &mut Matcher, files: &[RowId]| {
         let mut found = Found::default();
         for &file in files.iter().take_while(|_| !cancel.is_cancelled()) {
             matcher.scan(corpus.snapshot.file(file), room, &mut found);
@@ -190,7 +190,7 @@ fn files_in_order(
     search: &SymbolSearch,
     name: &str,
     narrowing: &Narrowing,
-) -> Vec<FileId> {
+) -> Vec<RowId> {
     let (snapshot, name) = (&corpus.snapshot, name.as_bytes());
     let declaring = snapshot.postings(Vocabulary::Code, name).into_iter();
     let declaring =
@@ -207,7 +207,7 @@ fn files_in_order(
                 .query
                 .allows(|term| term.of_file(file.path(), file.language()))
     };
-    let mut groups: [Vec<FileId>; 5] = Default::default();
+    let mut groups: [Vec<RowId>; 5] = Default::default();
     for id in snapshot.file_ids() {
         let (is_exact, is_alike) = (
             exact.next_if_eq(&id).is_some(),
@@ -441,7 +441,7 @@ pub fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec<String
             .fold(0u32, |set, letter| set | 1 << (letter % 32))
     };
     let wanted_letters = letters(name.as_bytes());
-    let scan = |(): &mut (), files: &[FileId]| {
+    let scan = |(): &mut (), files: &[RowId]| {
         let mut near = Vec::new();
         for &file in files {
             corpus.snapshot.file(file).each_entry(|entry| {

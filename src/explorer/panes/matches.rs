@@ -251,18 +251,16 @@ fn cells(
             }
             .pieces();
             (
-                vec![
-                    canvas.span(
-                        format!(
+                vec![canvas.span(
+                    format!(
                             " {line:>digits$} {}",
                             pieces
                                 .into_iter()
                                 .map(|piece| piece.text)
                                 .collect::<String>()
                         ),
-                        "quiet",
-                    ),
-                ],
+                    "quiet",
+                )],
                 Vec::new(),
             )
         }

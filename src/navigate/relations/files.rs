@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 
 use super::Groups;
 use crate::checkout::file_name;
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::lang::{Include, Span};
 use crate::navigate::Navigator;
 use crate::navigate::includes::is_included_by_habit;
@@ -28,7 +28,7 @@ fn include_hit(source: &Source, include: &Include) -> Hit {
 
 impl Navigator<'_> {
     /// The files that an `#include` can mean, the likeliest first.
-    fn meant_by(&self, source: &Source, include: &Include) -> Vec<FileId> {
+    fn meant_by(&self, source: &Source, include: &Include) -> Vec<RowId> {
         let (mut files, _) =
             self.included(&source.path, include.at.of(&source.text), include.angled);
         files.sort_by_cached_key(|&file| self.twin_rank(file, &source.path));
@@ -100,7 +100,7 @@ impl Navigator<'_> {
         };
         let mut includers = self.includers(file);
         includers.sort_by_cached_key(|&includer| self.twin_rank(includer, &header.path));
-        let work = |(): &mut (), some: &[FileId]| {
+        let work = |(): &mut (), some: &[RowId]| {
             let mut groups = Groups::default();
             for source in some
                 .iter()
@@ -151,7 +151,7 @@ impl Navigator<'_> {
             .map(|extension| [stem, b".", extension.as_bytes()].concat())
             .collect();
         let own = self.file_at(&source.path);
-        let is_linked = |other: FileId| {
+        let is_linked = |other: RowId| {
             own.is_some_and(|own| {
                 if is_header {
                     self.includers(own).contains(&other)

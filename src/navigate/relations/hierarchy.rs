@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Groups;
-use crate::index::{FileId, Vocabulary};
+use crate::index::{RowId, Vocabulary};
 use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span, Traits};
 use crate::navigate::catalogue::is_library;
@@ -15,7 +15,7 @@ use crate::source::Source;
 impl Navigator<'_> {
     /// The classes that name one of `bases` as a base, and the typedefs that name one, each with whether surely.
     fn heirs(&self, bases: &[(Decl, bool)], all: &[(Decl, bool)]) -> Vec<(Decl, bool)> {
-        let mut files: Vec<FileId> = bases
+        let mut files: Vec<RowId> = bases
             .iter()
             .flat_map(|(base, _)| {
                 self.corpus
@@ -66,7 +66,7 @@ impl Navigator<'_> {
                 .filter_map(|index| heir(Decl::new(&source, index)))
                 .collect::<Vec<_>>()
         };
-        let work = |(): &mut (), some: &[FileId]| {
+        let work = |(): &mut (), some: &[RowId]| {
             some.iter()
                 .filter_map(|&file| self.source_for_one_look(file, files.len()))
                 .flat_map(in_file)

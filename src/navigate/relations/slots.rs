@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Groups;
 use super::uses::Reference;
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span};
@@ -102,8 +102,8 @@ impl Navigator<'_> {
                 .filter_map(|at| filling(&resolver, &source, at))
                 .collect::<Vec<_>>()
         };
-        let is_code = |&&file: &&FileId| self.corpus.snapshot.file(file).language().is_c_family();
-        let work = |(): &mut (), some: &[FileId]| {
+        let is_code = |&&file: &&RowId| self.corpus.snapshot.file(file).language().is_c_family();
+        let work = |(): &mut (), some: &[RowId]| {
             some.iter()
                 .filter(is_code)
                 .filter_map(|&file| self.source_for_one_look(file, files.len()))

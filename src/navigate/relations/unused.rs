@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::{Groups, Take};
 use crate::checkout::is_within;
-use crate::index::{FileId, Progress};
+use crate::index::{Progress, RowId};
 use crate::lang::cpp::conditions;
 use crate::lang::{Kind, Role, Traits};
 use crate::navigate::{Decl, Entity, Navigator, Resolver};
@@ -85,9 +85,9 @@ impl Navigator<'_> {
             .snapshot
             .files()
             .filter(|file| is_within(file.path(), within) && !file.language().is_plain());
-        let mut files: Vec<FileId> = files.map(|file| file.id).collect();
+        let mut files: Vec<RowId> = files.map(|file| file.id).collect();
         files.sort_by_key(|&file| self.path(file));
-        let work = |(): &mut (), files: &[FileId]| {
+        let work = |(): &mut (), files: &[RowId]| {
             let mut groups = Groups::default();
             for source in files.iter().filter_map(|&file| self.source(file)) {
                 let decls = source

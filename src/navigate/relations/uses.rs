@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::definitions::is_same_symbol;
 use super::{Groups, Take};
-use crate::index::{File, FileId, Presence, Progress};
+use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Kind, Role, Span, Traits};
 use crate::navigate::includes::is_included_by_habit;
 use crate::navigate::resolver::{Answer, EMPLACERS, Resolution};
@@ -143,7 +143,7 @@ impl Navigator<'_> {
     }
 
     /// The files that may refer to what is sought, its own first.
-    pub(super) fn files_to_read(&self, sought: &Sought) -> Vec<FileId> {
+    pub(super) fn files_to_read(&self, sought: &Sought) -> Vec<RowId> {
         let (snapshot, Some(first)) = (&self.corpus.snapshot, sought.symbols.first()) else {
             return Vec::new();
         };
@@ -158,7 +158,7 @@ impl Navigator<'_> {
                         .file_at(&symbol.source().path)
                         .is_none_or(|file| self.includers(file).is_empty())
         };
-        let homes: Vec<FileId> = sought
+        let homes: Vec<RowId> = sought
             .symbols
             .iter()
             .filter_map(|symbol| self.file_at(&symbol.source().path))
@@ -342,13 +342,13 @@ impl Navigator<'_> {
                 total: files.len(),
             },
         );
-        let read = |&file: &FileId| {
+        let read = |&file: &RowId| {
             let source = self.source_for_one_look(file, files.len())?;
             let resolver = Resolver::new(self, &source);
             let references = self.references_in(&resolver, &source, &sought);
             (!references.is_empty()).then(|| digest(&resolver, &source, references))
         };
-        let work = |(): &mut (), files: &[FileId]| files.iter().filter_map(read).collect();
+        let work = |(): &mut (), files: &[RowId]| files.iter().filter_map(read).collect();
         parallel::in_order(
             &files,
             self.cancel,
@@ -367,7 +367,7 @@ impl Navigator<'_> {
     }
 
     /// A file that is one of many to be read, and that no other is likely to need, is not kept.
-    pub(super) fn source_for_one_look(&self, file: FileId, of: usize) -> Option<Arc<Source>> {
+    pub(super) fn source_for_one_look(&self, file: RowId, of: usize) -> Option<Arc<Source>> {
         let indexed = self.corpus.snapshot.file(file);
         if of < 32 || indexed.language().name() == "header" {
             self.source(file)

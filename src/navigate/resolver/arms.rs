@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::Resolver;
 use super::macros::defined_before;
 use crate::checkout::file_name;
-use crate::index::{FileId, Vocabulary};
+use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::conditions;
 use crate::lang::{Arm, Include, Kind, Span};
 use crate::navigate::Decl;
@@ -31,7 +31,7 @@ impl Resolver<'_> {
     }
 
     /// The index judges the `#if` around an `#include` by the includer alone. This asks again, with the macros in sight.
-    pub(super) fn is_switched_in(&self, file: FileId) -> bool {
+    pub(super) fn is_switched_in(&self, file: RowId) -> bool {
         if let Err(mut known) = self
             .switched_in
             .borrow_mut()

@@ -33,7 +33,7 @@ pub use types::Shape;
 use super::entity::Key;
 use super::includes::{Reach, Sight, is_fragment};
 use super::{Decl, Entity, Navigator};
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::source::Source;
 use types::{Bindings, Type};
 
@@ -45,7 +45,7 @@ const FUEL: u32 = 20_000;
 pub struct Resolver<'a> {
     navigator: &'a Navigator<'a>,
     origin: Arc<Source>,
-    origin_id: Option<FileId>,
+    origin_id: Option<RowId>,
     /// The `#include` that a fragment is read through.
     host: OnceCell<Option<(Arc<Source>, u32)>>,
     sight: OnceCell<Arc<Sight>>,
@@ -56,7 +56,7 @@ pub struct Resolver<'a> {
     bases: RefCell<HashMap<Key, Rc<[Type]>>>,
     types: RefCell<HashMap<Key, Type>>,
     macros: RefCell<HashMap<String, Vec<Candidate>>>,
-    switched_in: RefCell<HashMap<FileId, arms::Switch>>,
+    switched_in: RefCell<HashMap<RowId, arms::Switch>>,
 }
 
 /// A place where a name is written.
@@ -178,7 +178,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn reach(&self, file: FileId) -> Reach {
+    fn reach(&self, file: RowId) -> Reach {
         match self.sight().reach(file) {
             _ if Some(file) == self.origin_id => Reach::Sure,
             Reach::Possible if self.is_switched_in(file) => Reach::Sure,
@@ -194,14 +194,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Less work than [`Self::reach`], where any will do.
-    fn may_reach(&self, file: FileId) -> bool {
+    fn may_reach(&self, file: RowId) -> bool {
         Some(file) == self.origin_id || self.sight().reach(file) > Reach::None
     }
 }
 
 impl Navigator<'_> {
     /// The places where a file is included, from the `most` files nearest to it.
-    fn inclusions(&self, file: FileId, most: usize) -> Vec<(Arc<Source>, u32)> {
+    fn inclusions(&self, file: RowId, most: usize) -> Vec<(Arc<Source>, u32)> {
         let mut includers = self.includers(file);
         includers.sort_by_key(|&includer| {
             (

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::overloads::difference;
 use super::{Candidate, Resolver};
-use crate::index::FileId;
+use crate::index::RowId;
 use crate::lang::{Kind, Role, Traits};
 use crate::navigate::catalogue::{Listing, is_library};
 use crate::navigate::includes::Reach;
@@ -43,7 +43,7 @@ fn can_be_container(full: &str, written: &str) -> bool {
 
 impl Navigator<'_> {
     /// Orders files that define the same thing: the preferred one, the project's own, and the nearest come first.
-    pub(in crate::navigate) fn twin_rank(&self, file: FileId, asker: &[u8]) -> (bool, i32, &[u8]) {
+    pub(in crate::navigate) fn twin_rank(&self, file: RowId, asker: &[u8]) -> (bool, i32, &[u8]) {
         let file = self.corpus.snapshot.file(file);
         (
             !is_preferred(file.path(), self.prefer),
@@ -145,8 +145,8 @@ impl Navigator<'_> {
         found
     }
 
-    fn are_linked(&self, file: FileId, home: Option<FileId>) -> bool {
-        let sees = |from: FileId, to: FileId| self.sight(from).reach(to) > Reach::None;
+    fn are_linked(&self, file: RowId, home: Option<RowId>) -> bool {
+        let sees = |from: RowId, to: RowId| self.sight(from).reach(to) > Reach::None;
         home.is_some_and(|home| {
             file == home
                 || sees(file, home)
@@ -156,7 +156,7 @@ impl Navigator<'_> {
     }
 
     /// `Unix/Path.inc` defines what `Path.h` declares, and only `Path.cpp` includes both.
-    fn is_fragment_seeing(&self, file: FileId, header: FileId) -> bool {
+    fn is_fragment_seeing(&self, file: RowId, header: RowId) -> bool {
         self.path(file).ends_with(b".inc")
             && self
                 .includers(file)
