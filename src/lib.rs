@@ -8,6 +8,7 @@ mod cli;
 mod display;
 mod engine;
 mod explorer;
+mod files;
 mod index;
 mod lang;
 mod navigate;

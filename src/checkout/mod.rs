@@ -1,4 +1,4 @@
-//! The disk: where a checkout starts, which files it has, what they hold, and when they change.
+//! The disk: where a checkout starts, which files it has, and when they change.
 //!
 //! Nothing here knows of the index, and nothing here writes into a checkout.
 
@@ -15,7 +15,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
 
-pub use read::{Skip, Stamp};
+pub use read::{Skip, Stamp, read_text};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
 pub use walk::{Listed, Reach};

@@ -8,7 +8,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Checkout;
 use crate::platform;
 
 pub const LARGEST_FILE: u64 = 256 << 20;
@@ -103,19 +102,6 @@ impl Stamp {
 
     pub fn matches(self, other: Stamp) -> bool {
         self == other && self != Stamp::UNSETTLED
-    }
-}
-
-impl Checkout {
-    /// `size` is the file's size when last seen.
-    pub fn read(&self, path: &[u8], size: u64) -> Result<Vec<u8>, Skip> {
-        read_text(&self.absolute(path), size)
-    }
-
-    /// The file's stamp and size now.
-    pub fn stamp(&self, path: &[u8]) -> Result<(Stamp, u64), Skip> {
-        let metadata = self.absolute(path).symlink_metadata()?;
-        Skip::of(&metadata).map_or(Ok((Stamp::of(&metadata), metadata.len())), Err)
     }
 }
 

@@ -135,12 +135,7 @@ impl Engine {
                     visit(Symbol::new(file, entry), entry.is_file_local);
                 }
             };
-            if self
-                .corpus
-                .checkout
-                .stamp(file.path())
-                .is_ok_and(|(stamp, _)| stamp.matches(file.stamp()))
-            {
+            if self.corpus.is_as_indexed(file) {
                 file.each_entry(visit);
             } else if let Some(source) = self.corpus.glance(file) {
                 entries_of(&source.text, source.outline(), &mut visit);

@@ -8,6 +8,7 @@ use bstr::BString;
 
 use super::Engine;
 use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
+use crate::files::FileId;
 use crate::index::{Cache, Progress, Snapshot, update};
 use crate::search::FileHits;
 use crate::source::Sources;
@@ -98,7 +99,8 @@ impl Workspace {
 
     /// The hits, with the meanings that they lack.
     pub fn explained(&self, mut file: FileHits) -> FileHits {
-        if let Ok(source) = Sources::default().get(&self.checkout, &file.path) {
+        if let Ok(source) = Sources::default().get(&self.checkout, FileId::in_checkout(&file.path))
+        {
             file.hits.iter_mut().for_each(|hit| hit.explain(&source));
         }
         file

@@ -7,6 +7,7 @@ use super::terms::{
     HASH_BITS, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of,
 };
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
+use crate::files;
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
 use crate::lang::{Declaration, Depth, Kind, Language, Outline, Reading, Span, Traits};
@@ -50,7 +51,7 @@ impl Builder {
     pub fn add(&mut self, checkout: &Checkout, file: &Listed) {
         let text = file
             .skip
-            .map_or_else(|| checkout.read(&file.path, file.size), Err);
+            .map_or_else(|| files::text_at(checkout, &file.path, file.size), Err);
         let mut trouble = text.as_ref().err().map(|&skip| Trouble::Skipped(skip));
         let text = text.unwrap_or_default();
         let language = Language::of(file_name(&file.path), &text);

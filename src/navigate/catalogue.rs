@@ -13,10 +13,6 @@ use crate::lang::cpp::conditions;
 use crate::lang::{Kind, Role};
 use crate::source::Source;
 
-const LIBRARY: &str = include_str!("../../assets/library.h");
-/// The path of the built-in sketch of the standard library. No file can have it.
-const LIBRARY_PATH: &[u8] = b"/library.hpp";
-
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
     pub(super) links: Memo<RowId, Arc<Links>>,
@@ -51,7 +47,7 @@ pub struct Listing {
 }
 
 pub fn is_library(source: &Source) -> bool {
-    source.path == LIBRARY_PATH
+    source.file.root() == crate::files::Root::BuiltIn
 }
 
 impl Navigator<'_> {
@@ -104,21 +100,20 @@ impl Navigator<'_> {
     }
 
     pub(super) fn library(&self) -> &Arc<Source> {
-        let conventions = || self.corpus.checkout.conventions.clone();
         self.catalogue.library.get_or_init(|| {
-            Arc::new(Source::new(
-                LIBRARY_PATH,
-                LIBRARY.into(),
-                crate::checkout::Stamp::UNSETTLED,
-                conventions(),
-            ))
+            let version = crate::files::Version::unknown(0);
+            Arc::new(
+                Source::load(&self.corpus.checkout, crate::files::library(), version)
+                    .expect("it is built in"),
+            )
         })
     }
 
     /// The options that are on in a kernel's `.config`.
     pub(super) fn kernel_config(&self) -> &HashMap<String, i64> {
         self.catalogue.kernel_config.get_or_init(|| {
-            let text = self.corpus.checkout.read(b".config", 0).unwrap_or_default();
+            let text =
+                crate::files::text_at(&self.corpus.checkout, b".config", 0).unwrap_or_default();
             let options = text
                 .lines()
                 .filter(|line| line.starts_with(b"CONFIG_"))

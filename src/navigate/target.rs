@@ -56,7 +56,10 @@ impl Navigator<'_> {
     pub fn read(&self, path: &[u8]) -> Result<Arc<Source>> {
         self.corpus
             .sources
-            .get(&self.corpus.checkout, path)
+            .get(
+                &self.corpus.checkout,
+                crate::files::FileId::in_checkout(path),
+            )
             .map_err(|skip| match skip {
                 crate::checkout::Skip::Vanished => anyhow!("there is no file {}", path.as_bstr()),
                 skip => anyhow!("cannot read {}: {}", path.as_bstr(), skip.reason()),
@@ -178,12 +181,7 @@ impl Navigator<'_> {
         let conventions = self.corpus.checkout.conventions.clone();
         Resolver::new(
             self,
-            &Arc::new(Source::new(
-                b"/.c",
-                Vec::new(),
-                crate::checkout::Stamp::UNSETTLED,
-                conventions,
-            )),
+            &Arc::new(Source::in_memory(b"/.c", Vec::new(), conventions)),
         )
     }
 

@@ -19,7 +19,8 @@ pub use hit::{FileHits, Hit, Lead, Place};
 pub use narrowing::Narrowing;
 pub use parallel::Cancel;
 
-use crate::checkout::{Checkout, Stamp};
+use crate::checkout::Checkout;
+use crate::files::{FileId, Version};
 use crate::index::{File, Snapshot};
 use crate::source::{Source, Sources};
 
@@ -33,11 +34,24 @@ pub struct Corpus {
 impl Corpus {
     /// A file as it is now, kept for the next time.
     pub fn source(&self, path: &[u8]) -> Option<Arc<Source>> {
-        self.sources.get(&self.checkout, path).ok()
+        self.sources
+            .get(&self.checkout, FileId::in_checkout(path))
+            .ok()
+    }
+
+    /// Whether a file is still the version that the index has.
+    pub fn is_as_indexed(&self, file: File) -> bool {
+        let version = crate::files::version(&self.checkout, FileId::in_checkout(file.path()));
+        version.is_ok_and(|version| version.stamp.matches(file.stamp()))
     }
 
     /// A file as it is now, for one look: a search of thousands would push out those worth keeping.
     pub fn glance(&self, file: File) -> Option<Source> {
-        Source::load(&self.checkout, file.path(), Stamp::UNSETTLED, file.size()).ok()
+        Source::load(
+            &self.checkout,
+            FileId::in_checkout(file.path()),
+            Version::unknown(file.size()),
+        )
+        .ok()
     }
 }

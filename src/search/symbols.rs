@@ -262,13 +262,7 @@ fn finish(corpus: &Corpus, found: &Found, limit: usize, is_complete: bool) -> Sy
 
 /// A file that has changed since it was indexed is read, so that no old line number is shown.
 fn as_it_is_now(corpus: &Corpus, Scored { file, symbol, .. }: &Scored) -> Option<Symbol> {
-    if corpus
-        .checkout
-        .stamp(&symbol.path)
-        .ok()?
-        .0
-        .matches(corpus.snapshot.file(*file).stamp())
-    {
+    if corpus.is_as_indexed(corpus.snapshot.file(*file)) {
         return Some(symbol.clone());
     }
     let source = corpus.source(&symbol.path)?;

@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bstr::{BString, ByteSlice};
 use hashbrown::HashMap;
 
 use super::Source;
 use crate::checkout::{Checkout, Skip};
+use crate::files::{self, FileId};
 
 /// The bytes of text in each of the two generations. What is worked out from a text takes a few times as much again.
 const GENERATION: usize = 12 << 20;
+/// What even an empty file counts as.
+const OVERHEAD: usize = 1024;
 
 /// Locks a mutex whose value stays sound even if a thread panicked with it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -21,41 +23,51 @@ pub struct Sources(Mutex<Generations>);
 
 #[derive(Default)]
 struct Generations {
-    young: HashMap<BString, Arc<Source>>,
-    old: HashMap<BString, Arc<Source>>,
+    young: HashMap<FileId, Arc<Source>>,
+    old: HashMap<FileId, Arc<Source>>,
     young_bytes: usize,
 }
 
 impl Sources {
     /// The file as it is now.
-    pub fn get(&self, checkout: &Checkout, path: &[u8]) -> Result<Arc<Source>, Skip> {
-        let (stamp, size) = checkout.stamp(path)?;
-        let known = {
-            let cache = lock(&self.0);
-            cache
-                .young
-                .get(path.as_bstr())
-                .or_else(|| cache.old.get(path.as_bstr()))
-                .cloned()
+    pub fn get(&self, checkout: &Checkout, file: FileId) -> Result<Arc<Source>, Skip> {
+        let version = files::version(checkout, file)?;
+        let is_current = |known: &Arc<Source>| {
+            known.stamp.matches(version.stamp)
+                && Arc::ptr_eq(&known.conventions, &checkout.conventions)
         };
-        let source = match known.filter(|known| {
-            known.stamp.matches(stamp) && Arc::ptr_eq(&known.conventions, &checkout.conventions)
-        }) {
+
+        let known = lock(&self.0).find(file);
+        let source = match known.filter(is_current) {
             Some(known) => known,
-            None => Arc::new(Source::load(checkout, path, stamp, size)?),
+            None => Arc::new(Source::load(checkout, file, version)?),
         };
-        let mut cache = lock(&self.0);
-        if cache
-            .young
-            .get(path.as_bstr())
-            .is_none_or(|young| !Arc::ptr_eq(young, &source))
-        {
-            if cache.young_bytes > GENERATION {
-                (cache.old, cache.young_bytes) = (std::mem::take(&mut cache.young), 0);
-            }
-            cache.young_bytes += source.text.len() + 1024;
-            cache.young.insert(path.into(), source.clone());
-        }
+
+        lock(&self.0).keep(&source);
         Ok(source)
+    }
+}
+
+impl Generations {
+    fn find(&self, file: FileId) -> Option<Arc<Source>> {
+        self.young
+            .get(&file)
+            .or_else(|| self.old.get(&file))
+            .cloned()
+    }
+
+    /// Puts a source among the young. When they are too many, they become the old, and the old go.
+    fn keep(&mut self, source: &Arc<Source>) {
+        let known = self.young.get(&source.file);
+        if known.is_some_and(|young| Arc::ptr_eq(young, source)) {
+            return;
+        }
+
+        if self.young_bytes > GENERATION {
+            self.old = std::mem::take(&mut self.young);
+            self.young_bytes = 0;
+        }
+        self.young_bytes += source.text.len() + OVERHEAD;
+        self.young.insert(source.file, source.clone());
     }
 }

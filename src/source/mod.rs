@@ -17,6 +17,7 @@ pub use meaning::Meaning;
 pub use passage::Passage;
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
+use crate::files::{self, FileId, Root, Version};
 use crate::lang::words::{identifier_at, line_around};
 use crate::lang::{
     Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions,
@@ -25,6 +26,7 @@ use crate::lang::{
 const LONG_LINE: usize = 1024;
 
 pub struct Source {
+    pub file: FileId,
     pub path: BString,
     pub text: Vec<u8>,
     pub language: &'static Language,
@@ -40,16 +42,33 @@ pub struct Source {
 }
 
 impl Source {
-    /// `stamp` must have been taken before this call, or be [`Stamp::UNSETTLED`].
-    pub fn load(checkout: &Checkout, path: &[u8], stamp: Stamp, size: u64) -> Result<Source, Skip> {
-        let text = checkout.read(path, size)?;
-        Ok(Source::new(path, text, stamp, checkout.conventions.clone()))
+    /// Reads a file. `version` must have been taken before this call, or be unknown.
+    pub fn load(checkout: &Checkout, file: FileId, version: Version) -> Result<Source, Skip> {
+        let text = files::text(checkout, file, version.size)?;
+        Ok(Source::new(
+            file,
+            text,
+            version.stamp,
+            checkout.conventions.clone(),
+        ))
     }
 
-    pub fn new(path: &[u8], text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
+    /// A text that no file holds. `name` gives it its language.
+    pub fn in_memory(name: &[u8], text: Vec<u8>, conventions: Arc<Conventions>) -> Source {
+        Source::new(
+            FileId::new(Root::Memory, name),
+            text,
+            Stamp::UNSETTLED,
+            conventions,
+        )
+    }
+
+    fn new(file: FileId, text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
+        let path = file.path();
         let language = Language::of(file_name(path), &text);
         let (regions, reading, line_starts, structure, long_line, passages) = Default::default();
         Source {
+            file,
             path: path.into(),
             text,
             language,

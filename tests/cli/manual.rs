@@ -140,9 +140,9 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 12] = [
+    const ORDER: [&str; 13] = [
         "cli", "explorer", "display", "user", "engine", "navigate", "search", "index", "source",
-        "checkout", "lang", "platform",
+        "files", "checkout", "lang", "platform",
     ];
     let rank = |module: &str| {
         ORDER

@@ -1,0 +1,74 @@
+//! The one door to text. What stands above sees a [`FileId`] and bytes, and cannot tell where the
+//! bytes came from.
+//!
+//! Nothing here reads a text for its meaning, or knows of the index.
+
+mod id;
+
+pub use id::{FileId, Root};
+
+use crate::checkout::{Checkout, Skip, Stamp, read_text};
+
+/// The files that are compiled into the program, by name.
+const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, include_str!("../../assets/library.h"))];
+
+/// The sketch of the C++ standard library.
+const LIBRARY: &str = "library.hpp";
+
+/// One version of a file.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub stamp: Stamp,
+    /// In bytes, as stored. It only says how much room a read will need.
+    pub size: u64,
+}
+
+impl Version {
+    /// The version of a text that is read for one look, and never compared with another.
+    pub fn unknown(size: u64) -> Version {
+        Version {
+            stamp: Stamp::UNSETTLED,
+            size,
+        }
+    }
+}
+
+/// The built-in sketch of the C++ standard library.
+pub fn library() -> FileId {
+    FileId::new(Root::BuiltIn, LIBRARY.as_bytes())
+}
+
+/// The version that a file has now.
+pub fn version(checkout: &Checkout, file: FileId) -> Result<Version, Skip> {
+    if file.root() != Root::Checkout {
+        return Ok(Version::unknown(0));
+    }
+
+    let metadata = checkout.absolute(file.path()).symlink_metadata()?;
+    if let Some(skip) = Skip::of(&metadata) {
+        return Err(skip);
+    }
+
+    Ok(Version {
+        stamp: Stamp::of(&metadata),
+        size: metadata.len(),
+    })
+}
+
+/// A file's text as it is now. `size` is its size when last seen.
+pub fn text(checkout: &Checkout, file: FileId, size: u64) -> Result<Vec<u8>, Skip> {
+    match file.root() {
+        Root::Checkout => text_at(checkout, file.path(), size),
+        Root::BuiltIn => {
+            let built_in = BUILT_IN.iter().find(|(name, _)| file.path() == name);
+            let (_, text) = built_in.ok_or(Skip::Vanished)?;
+            Ok(text.as_bytes().to_vec())
+        }
+        Root::Memory => Err(Skip::Vanished),
+    }
+}
+
+/// As [`text`], for the indexer, which reads every file once and needs no identity for any.
+pub fn text_at(checkout: &Checkout, path: &[u8], size: u64) -> Result<Vec<u8>, Skip> {
+    read_text(&checkout.absolute(path), size)
+}
