@@ -6,6 +6,7 @@ pub mod conditions;
 mod directives;
 pub mod expand;
 pub mod expression;
+pub mod forks;
 pub mod keywords;
 mod lexer;
 pub mod literals;

@@ -11,7 +11,8 @@ mod rows;
 use std::ops::Range;
 
 use super::brackets;
-use super::directives::{self, Fork};
+use super::directives;
+use super::forks::{self, Fork};
 use super::keywords::{Keyword, is_shouted};
 use super::lexer::{Lexed, lex};
 use super::tokens::{SCOPE, STRING, Tokens, WORD};
@@ -27,7 +28,8 @@ const MOST_READINGS: usize = 8;
 pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outline {
     let lexed = lex(text, regions, Span::new(0, text.len()));
     let mut outline = Outline::default();
-    let forks = directives::read(text, &lexed, conventions, &mut outline);
+    directives::read(text, &lexed, conventions, &mut outline);
+    let forks = forks::find(text, &lexed, &mut outline);
     read_arms(text, &lexed, &forks, 0, conventions, &mut outline);
     let readings = forks
         .iter()
