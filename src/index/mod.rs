@@ -6,6 +6,7 @@ mod builder;
 mod cache;
 mod encoding;
 mod live;
+mod postings;
 mod provenance;
 mod segment;
 mod snapshot;

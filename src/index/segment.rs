@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use memmap2::Mmap;
 
 use super::Provenance;
-use super::encoding::Decoder;
-use super::terms::{HASH_BITS, Presence};
+use super::postings::Bucket;
+use super::terms::Presence;
 use crate::checkout::{Skip, Stamp};
 use crate::lang::Limit;
 
@@ -249,32 +249,17 @@ impl Segment {
 
     /// Calls `visit` with each file that has the term, in order.
     pub fn postings(&self, hash: u32, mut visit: impl FnMut(usize, Presence)) {
-        let buckets = (self.sections[Section::Buckets as usize].len() / 4)
-            .saturating_sub(1)
-            .max(1);
-        let shift = HASH_BITS.saturating_sub(buckets.ilog2());
-        let bucket = (hash >> shift) as usize;
-        let bounds = self.part(Section::Buckets, 4 * bucket..4 * bucket + 8);
-        let mut decoder = Decoder(self.part(
-            Section::Postings,
-            number(bounds, 0) as usize..number(bounds, 1) as usize,
-        ));
-        let mut current = hash >> shift << shift;
-        while let Some(distance) = decoder.number() {
-            current = current.saturating_add(distance);
-            if current > hash {
-                return;
+        // The table has a start for each bucket, and one more for the end of the last.
+        let starts = self.sections[Section::Buckets as usize].len() / 4;
+        let bucket = Bucket::of(hash, starts.saturating_sub(1));
+        let bounds = self.part(Section::Buckets, 4 * bucket.index..4 * (bucket.index + 2));
+        let range = number(bounds, 0) as usize..number(bounds, 1) as usize;
+
+        let bytes = self.part(Section::Postings, range);
+        bucket.each_file(bytes, hash, |file, presence| {
+            if file < self.files() {
+                visit(file, presence);
             }
-            let mut file = 0;
-            while let Some(posting) = decoder.number() {
-                file += (posting >> 3) as usize;
-                if current == hash && file < self.files() {
-                    visit(file, Presence::ALL[(posting >> 1 & 3) as usize]);
-                }
-                if posting & 1 == 0 {
-                    break;
-                }
-            }
-        }
+        });
     }
 }

@@ -205,7 +205,7 @@ impl Run<'_> {
                 let (batches, next) = (&batches, &next);
                 scope.spawn(move || {
                     platform::lower_thread_priority();
-                    let mut builder = Builder::new();
+                    let mut builder = Builder::default();
                     while let Some(&batch) = batches.get(next.fetch_add(1, Relaxed)) {
                         batch
                             .iter()
