@@ -18,7 +18,7 @@ use crate::checkout::Checkout;
 use crate::platform;
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
 /// Holds the checkout's path, so that the cache of one that is gone can be removed.
