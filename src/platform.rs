@@ -3,10 +3,12 @@
 use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
+use std::num::NonZeroUsize;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bstr::{BStr, ByteSlice};
@@ -15,6 +17,9 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 
 /// Linux watches one folder at a time. Elsewhere one watch covers the tree.
 pub const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
+
+/// The most threads that can be asked for, so that a slip cannot exhaust the system's.
+const MOST_THREADS: usize = 256;
 
 pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
@@ -68,6 +73,18 @@ pub fn open_private(path: &Path) -> io::Result<File> {
         .truncate(false)
         .mode(0o600)
         .open(path)
+}
+
+/// How many threads share a search or the indexing: `XRTUI_THREADS`, or else one for each core.
+pub fn thread_count() -> usize {
+    static COUNT: LazyLock<usize> = LazyLock::new(|| {
+        let setting = std::env::var("XRTUI_THREADS").unwrap_or_default();
+        match setting.parse::<NonZeroUsize>() {
+            Ok(asked) => asked.get().min(MOST_THREADS),
+            Err(_) => std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    });
+    *COUNT
 }
 
 /// Lets the threads that answer the user go first.

@@ -192,7 +192,7 @@ impl Run<'_> {
         // What people look for first is read first.
         jobs.sort_unstable_by(|a, b| a.file.path.cmp(&b.file.path));
         jobs.sort_by_cached_key(|job| !Language::of(file_name(&job.file.path), b"").is_c_family());
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = platform::thread_count();
         let (batches, next, checkout) =
             (batches(&jobs, threads), AtomicUsize::new(0), self.checkout);
         let mut progress = Progress {

@@ -1,11 +1,22 @@
-//! Spreads work over the cores and hands back its results in order, so that rows never jump.
+//! Spreads work over the cores and hands back its results in order, so that rows never jump. It
+//! knows nothing of what the work is.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use crate::platform;
+
 /// Deep enough for the resolver's bounded recursion, in a debug build too.
 pub const STACK: usize = 64 << 20;
+
+/// Runs start with one item, and grow by one after so many of each length.
+const RUNS_OF_EACH_LENGTH: usize = 4;
+const LONGEST_RUN: usize = 128;
+/// So few runs are done sooner than threads are started.
+const MOST_RUNS_ALONE: usize = 3;
+/// How many results each thread may have ready before it waits for them to be taken.
+const RESULTS_AHEAD: usize = 4;
 
 /// Tells a running request that nobody wants its answer any more.
 #[derive(Clone, Default)]
@@ -21,8 +32,8 @@ impl Cancel {
     }
 }
 
-/// Runs `work` on runs of `items`, and gives each result to `take`, on this thread, with the count of items done.
-/// The first runs are short, so that the first results come at once. Each thread has a `state` of its own.
+/// Runs `work` on runs of `items`, and gives each result to `take`, on this thread, with the count
+/// of items done. Each thread has a `state` of its own.
 pub fn in_order<T: Sync, S, R: Send>(
     items: &[T],
     cancel: &Cancel,
@@ -30,49 +41,87 @@ pub fn in_order<T: Sync, S, R: Send>(
     work: impl Fn(&mut S, &[T]) -> R + Sync,
     mut take: impl FnMut(R, usize),
 ) {
-    let (mut runs, mut rest) = (Vec::new(), items);
-    while let Some(run) = rest
-        .split_off(..rest.len().min(1 + runs.len() / 4).min(128))
-        .filter(|run| !run.is_empty())
-    {
-        runs.push(run);
-    }
-    // This thread works only if no other does. Busy with a large file, it would hold back results that are ready.
-    let threads = if runs.len() <= 3 {
-        0
-    } else {
-        std::thread::available_parallelism().map_or(1, usize::from)
+    let queue = Queue::new(items, cancel);
+    let work_on_next = |state: &mut S| {
+        let index = queue.claim()?;
+        Some((index, work(state, queue.runs[index])))
     };
-    let (next, mut done) = (AtomicUsize::new(0), 0);
-    let claim = || {
-        Some(next.fetch_add(1, Relaxed))
-            .filter(|&index| index < runs.len() && !cancel.is_cancelled())
-    };
-    let (sender, results) = crossbeam_channel::bounded(4 * threads);
+    let threads = queue.threads_worth_starting();
+
     std::thread::scope(|scope| {
+        let (sender, results) = crossbeam_channel::bounded(RESULTS_AHEAD * threads);
         for sender in std::iter::repeat_n(sender, threads) {
-            let (runs, claim, state, work) = (&runs, &claim, &state, &work);
-            let _ = std::thread::Builder::new()
-                .stack_size(STACK)
-                .spawn_scoped(scope, move || {
-                    let mut state = state();
-                    while claim().is_some_and(|index| {
-                        sender.send((index, work(&mut state, runs[index]))).is_ok()
-                    }) {}
-                });
+            let state = &state;
+            let worker = move || {
+                let mut state = state();
+                while let Some(result) = work_on_next(&mut state) {
+                    if sender.send(result).is_err() {
+                        return;
+                    }
+                }
+            };
+            // If the system refuses a thread, the others or this one do its share.
+            let builder = std::thread::Builder::new().stack_size(STACK);
+            let _ = builder.spawn_scoped(scope, worker);
         }
-        let (results, mut state, mut waiting, mut due) = (results, state(), BTreeMap::new(), 0);
-        while due < runs.len() && !cancel.is_cancelled() {
-            let own = || claim().map(|index| (index, work(&mut state, runs[index])));
-            let Some((index, result)) = results.recv().ok().or_else(own) else {
+
+        let mut state = state();
+        let mut early = BTreeMap::new();
+        let mut due = 0;
+        let mut items_done = 0;
+        while due < queue.runs.len() && !cancel.is_cancelled() {
+            // This thread works only if no other does. Busy with a large file, it would hold back
+            // results that are ready.
+            let next = results.recv().ok().or_else(|| work_on_next(&mut state));
+            let Some((index, result)) = next else {
                 break;
             };
-            waiting.insert(index, result);
-            while let Some(result) = waiting.remove(&due) {
-                done += runs[due].len();
+
+            early.insert(index, result);
+            while let Some(result) = early.remove(&due) {
+                items_done += queue.runs[due].len();
                 due += 1;
-                take(result, done);
+                take(result, items_done);
             }
         }
     });
+}
+
+/// The runs of items, for any thread to claim in turn.
+struct Queue<'a, T> {
+    runs: Vec<&'a [T]>,
+    next: AtomicUsize,
+    cancel: &'a Cancel,
+}
+
+impl<'a, T> Queue<'a, T> {
+    /// The first runs are short, so that the first results come at once.
+    fn new(items: &'a [T], cancel: &'a Cancel) -> Queue<'a, T> {
+        let mut runs = Vec::new();
+        let mut rest = items;
+        while !rest.is_empty() {
+            let length = (1 + runs.len() / RUNS_OF_EACH_LENGTH).min(LONGEST_RUN);
+            let (run, after) = rest.split_at(length.min(rest.len()));
+            runs.push(run);
+            rest = after;
+        }
+        Queue {
+            runs,
+            next: AtomicUsize::new(0),
+            cancel,
+        }
+    }
+
+    fn threads_worth_starting(&self) -> usize {
+        if self.runs.len() <= MOST_RUNS_ALONE {
+            return 0;
+        }
+        platform::thread_count().min(self.runs.len())
+    }
+
+    /// The index of a run that no thread has taken, while the work is still wanted.
+    fn claim(&self) -> Option<usize> {
+        let index = self.next.fetch_add(1, Relaxed);
+        (index < self.runs.len() && !self.cancel.is_cancelled()).then_some(index)
+    }
 }
