@@ -1,6 +1,6 @@
 //! The other languages: definitions, scopes, and references without comments and strings.
 
-use crate::marked::{assert_definitions, outline, references};
+use crate::marked::{outline, references};
 
 #[test]
 fn llvm_ir_and_mir() {
@@ -137,24 +137,4 @@ fn any_other_text_is_plain_words() {
         references("notes.md", "// kettle\n“kettle”\nkettles\n", "kettle"),
         "1 - -, 2 - -"
     );
-}
-
-#[test]
-fn names_resolve_by_scope() {
-    assert_definitions(&[
-        (
-            "a.py",
-            "def ‹f›f(‹x›x):\n    return «x»x\nclass A:\n    def ‹m›m(self): pass\n    def n(self): self.«m»m()\nclass B:\n    def m(self): «f»f(1)\n",
-        ),
-        ("b.rs", "fn g(n: u8) { let ‹n›n = n + 1; «h»h(«n»n); }\n"),
-        (
-            "d.py",
-            "‹g›G = 1\ndef k(z):\n    global G\n    «g»G = [«c»z for ‹c›z in ()]\n    return lambda ‹l›G: dict(«»z=«l»G)\n",
-        ),
-        (
-            "e.js",
-            "const nn = 1;\nfunction a({‹nn›nn}) { return «nn»nn; }\n",
-        ),
-        ("c.rs", "pub fn ‹h›h(n: u8) {}\n"),
-    ]);
 }

@@ -1,21 +1,43 @@
 //! The links that the text does not spell.
 
-use crate::marked::{assert_definitions, fields};
+use crate::marked::{checkout, fields, unindent};
 use crate::project::Project;
 
 fn drivers() -> Project {
-    Project::new(&[
+    checkout(&[
         (
             "ops.h",
-            "struct ops { int id; int (*read)(int); };\nstruct other { int (*read)(int); };\n",
+            "
+            struct ops { int id; int (*read)(int); };
+            struct other { int (*read)(int); };
+            ",
         ),
         (
             "disk.c",
-            "#include \"ops.h\"\nstatic int disk_read(int n) { return n; }\nstatic int tape_read(int n) { return n; }\nstatic int net_read(int n) { return n; }\nstruct ops disk = { .read = disk_read };\nstruct ops tape = { 1, tape_read };\nvoid init(struct ops *o, struct other *x) {\n  o->read = &net_read;\n  x->read = tape_read;\n}\n",
+            r#"
+            #include "ops.h"
+            static int disk_read(int n) { return n; }
+            static int tape_read(int n) { return n; }
+            static int net_read(int n) { return n; }
+            struct ops disk = { .read = disk_read };
+            struct ops tape = { 1, tape_read };
+            void init(struct ops *o, struct other *x) {
+              o->read = &net_read;
+              x->read = tape_read;
+            }
+            "#,
         ),
         (
             "core.c",
-            "#include \"ops.h\"\nint dispatch(struct ops *o) {\n  return o->read(1);\n}\nint entry(struct ops *o) {\n  return dispatch(o);\n}\n",
+            r#"
+            #include "ops.h"
+            int dispatch(struct ops *o) {
+              return o->read(1);
+            }
+            int entry(struct ops *o) {
+              return dispatch(o);
+            }
+            "#,
         ),
     ])
 }
@@ -61,27 +83,18 @@ fn reach_marks_indirect_hops_and_says_when_there_is_no_chain() {
     assert!(String::from_utf8_lossy(&none.stderr).contains("found no chain"));
 }
 
-const FLAGS: &str = "#define TESTER(n) static inline int Is##n(int f) { return f; }\n#define FLAG(n) TESTER(n) static inline void Set##n(void) {}\nFLAG(‹d›Dirty) FLAG(‹l›Locked)\n";
-
-#[test]
-fn pasted_names_lead_to_their_piece_and_back() {
-    let user = "#include \"flags.h\"\nint f(void) { «?l»SetLocked(); return «?d»IsDirty(1); }\n";
-    assert_definitions(&[("flags.h", FLAGS), ("a.c", user)]);
-    let project = Project::new(&[
-        ("flags.h", &FLAGS.replace("‹d›", "").replace("‹l›", "")),
-        (
-            "a.c",
-            "#include \"flags.h\"\nint f(void) { return IsDirty(1); }\n",
-        ),
-    ]);
-    assert_eq!(project.places(&["uses", "flags.h:3:6"]), ["a.c:2"]);
-}
-
 #[test]
 fn expand_goes_a_level_at_a_time() {
-    let project = Project::new(&[(
+    let project = checkout(&[(
         "a.c",
-        "#define N 7\n#define JOIN(a, b) a##b\n#define CAT(a, b) JOIN(a, b)\n#define LOG(f, ...) log(#f, ##__VA_ARGS__)\nint CAT(v, N);\nLOG(hi);\n",
+        "
+        #define N 7
+        #define JOIN(a, b) a##b
+        #define CAT(a, b) JOIN(a, b)
+        #define LOG(f, ...) log(#f, ##__VA_ARGS__)
+        int CAT(v, N);
+        LOG(hi);
+        ",
     )]);
     assert_eq!(
         project.output(&["expand", "a.c:5:5", "--levels", "1"]),
@@ -90,7 +103,13 @@ fn expand_goes_a_level_at_a_time() {
     assert_eq!(project.output(&["expand", "a.c:5:5"]), "v7\n");
     project.write(
         "b.c",
-        "#define G(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)\nG(1)\nG(1, 2)\n",
+        unindent(
+            "
+            #define G(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)
+            G(1)
+            G(1, 2)
+            ",
+        ),
     );
     assert_eq!(
         [
@@ -103,35 +122,25 @@ fn expand_goes_a_level_at_a_time() {
 }
 
 #[test]
-fn generated_names() {
-    assert_definitions(&[
-        (
-            "Toy/Toy.td",
-            "def ‹i›int_copy;\ndef ‹e›err_bad;\nmulticlass Two { def rr; def NAME#32ri; def V#NAME; }\ndefm ‹add›ADD : Two;\n",
-        ),
-        ("Kconfig", "config ‹k›FAST\n\tbool\n"),
-        ("Makefile", "obj-$(«?k»CONFIG_FAST) += a.o\n"),
-        (
-            "events.h",
-            "TRACE_EVENT(‹t›switched, TP_PROTO(int a));\nDEFINE_EVENT(family, ‹w›woke, TP_PROTO(int a));\n",
-        ),
-        (
-            "a.cpp",
-            "#ifdef «?k»CONFIG_FAST\nint f() { «?t»trace_switched(1); «?w»trace_woke(1); return Intrinsic::«?i»copy + diag::«?e»err_bad + Toy::«?add»ADD32ri + Toy::«?add»VADD; }\n#endif\nvoid copy() {}\n",
-        ),
-    ]);
-}
-
-#[test]
 fn a_record_leads_to_its_uses_and_an_opcode_to_both_halves() {
-    let project = Project::new(&[
+    let project = checkout(&[
         (
             "a.td",
-            "def int_copy;\nmulticlass Two {\n  def rr;\n}\ndefm ADD : Two;\n",
+            "
+            def int_copy;
+            multiclass Two {
+              def rr;
+            }
+            defm ADD : Two;
+            ",
         ),
         (
             "a.cpp",
-            "int a = Intrinsic::copy;\nint b = Toy::ADDrr;\nint copy;\n",
+            "
+            int a = Intrinsic::copy;
+            int b = Toy::ADDrr;
+            int copy;
+            ",
         ),
     ]);
     assert_eq!(project.places(&["uses", "int_copy"]), ["a.cpp:1"]);
@@ -141,8 +150,16 @@ fn a_record_leads_to_its_uses_and_an_opcode_to_both_halves() {
 
 #[test]
 fn a_checkout_adds_conventions_of_its_own() {
-    let settings = "[macros]\nHANDLER = { kind = \"function\", name = \"on_$1\" }\n\n[[generated]]\nname = \"HAVE_*\"\nrecord = \"*\"\nlanguage = \"cmake\"\n";
-    let project = Project::new(&[
+    let settings = r#"
+        [macros]
+        HANDLER = { kind = "function", name = "on_$1" }
+
+        [[generated]]
+        name = "HAVE_*"
+        record = "*"
+        language = "cmake"
+    "#;
+    let project = checkout(&[
         (".xrtui.toml", settings),
         ("a.c", "HANDLER(click) { return HAVE_ZIP; }\n"),
         ("CMakeLists.txt", "option(ZIP \"\")\n"),
@@ -153,13 +170,25 @@ fn a_checkout_adds_conventions_of_its_own() {
 
 #[test]
 fn the_asking_files_architecture_comes_first_even_if_no_arm_of_it_is_on() {
-    let project = Project::new(&[
+    let project = checkout(&[
         ("arch/a/include/asm/page.h", "#define PAGE 1\n"),
         (
             "arch/b/include/asm/page.h",
-            "#if defined(SMALL)\n#define PAGE 2\n#elif defined(BIG)\n#define PAGE 3\n#endif\n",
+            "
+            #if defined(SMALL)
+            #define PAGE 2
+            #elif defined(BIG)
+            #define PAGE 3
+            #endif
+            ",
         ),
-        ("arch/b/mm.c", "#include <asm/page.h>\nint n = PAGE;\n"),
+        (
+            "arch/b/mm.c",
+            "
+            #include <asm/page.h>
+            int n = PAGE;
+            ",
+        ),
     ]);
     assert_eq!(
         project.places(&["def", "arch/b/mm.c:2:9"]),
@@ -173,15 +202,25 @@ fn the_asking_files_architecture_comes_first_even_if_no_arm_of_it_is_on() {
 
 #[test]
 fn twins_rank_by_nearness_preference_and_configuration() {
-    let user = "#include <asm/page.h>\nint n = PAGE;\n";
-    let project = Project::new(&[
+    let user = "
+        #include <asm/page.h>
+        int n = PAGE;
+    ";
+    let project = checkout(&[
         ("arch/a/include/asm/page.h", "#define PAGE 1\n"),
         ("arch/b/include/asm/page.h", "#define PAGE 2\n"),
         ("arch/b/mm.c", user),
         ("mm/core.c", user),
         (
             "k.c",
-            "#ifdef CONFIG_BIG\n#define K 1\n#else\n#define K 2\n#endif\nint k = K;\n",
+            "
+            #ifdef CONFIG_BIG
+            #define K 1
+            #else
+            #define K 2
+            #endif
+            int k = K;
+            ",
         ),
     ]);
     assert_eq!(
@@ -202,10 +241,16 @@ fn twins_rank_by_nearness_preference_and_configuration() {
 
 #[test]
 fn a_log_line_leads_to_its_literal() {
-    let project = Project::new(&[
+    let project = checkout(&[
         (
             "a.c",
-            "void f(void) {\n  log(\"disk %s: \"\n      \"lost %\" PRIu64 \" of %-4d blocks\\n\");\n  log(\"disk %s is fine\");\n}\n",
+            r#"
+            void f(void) {
+              log("disk %s: "
+                  "lost %" PRIu64 " of %-4d blocks\n");
+              log("disk %s is fine");
+            }
+            "#,
         ),
         (
             "b.td",

@@ -5,7 +5,6 @@ pub mod project;
 
 mod c_family;
 mod commands;
-mod definitions;
 mod files;
 mod languages;
 mod links;

@@ -1,18 +1,34 @@
 //! From a symbol to all that is linked with it.
 
-use crate::marked::fields;
+use crate::marked::{checkout, fields};
 use crate::project::Project;
 
 #[test]
 fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name() {
-    let project = Project::new(&[
+    let project = checkout(&[
         (
             "a.h",
-            "#define FIELDS \\\n  int owner; \\\n  MORE\n#define MORE \\\n  int flags; union { int inner; } u;\n#define LAST\ntypedef struct timer {\n  FIELDS\n  LAST\n} timer_t;\nstruct job { int owner; };\n",
+            r"
+            #define FIELDS \
+              int owner; \
+              MORE
+            #define MORE \
+              int flags; union { int inner; } u;
+            #define LAST
+            typedef struct timer {
+              FIELDS
+              LAST
+            } timer_t;
+            struct job { int owner; };
+            ",
         ),
         (
             "a.c",
-            "#include \"a.h\"\nint f(timer_t *t) { return t->owner + t->flags; }\nint g(struct job *j) { return j->owner; }\n",
+            r#"
+            #include "a.h"
+            int f(timer_t *t) { return t->owner + t->flags; }
+            int g(struct job *j) { return j->owner; }
+            "#,
         ),
     ]);
     for target in [
@@ -33,16 +49,36 @@ fn a_member_from_a_macro_is_one_symbol_from_its_definition_its_uses_and_its_name
 
 #[test]
 fn a_macro_can_hide_the_star_of_a_function_pointer_and_a_bare_call_is_not_of_one() {
-    let text = "#define HOOK(name) (*name)\nstruct ops { int HOOK(read)(int); };\nint disk(int n) { return n; }\nvoid set(struct ops *o) { o->read = disk; }\nint get(struct ops *o) { return o->read(1); }\nint raw(void) { return read(0); }\n";
-    let project = Project::new(&[("a.c", text)]);
+    let text = "
+        #define HOOK(name) (*name)
+        struct ops { int HOOK(read)(int); };
+        int disk(int n) { return n; }
+        void set(struct ops *o) { o->read = disk; }
+        int get(struct ops *o) { return o->read(1); }
+        int raw(void) { return read(0); }
+    ";
+    let project = checkout(&[("a.c", text)]);
     assert_eq!(project.places(&["overrides", "ops.read"]), ["a.c:4"]);
     assert_eq!(project.places(&["callers", "disk"]), ["a.c:5"]);
 }
 
 #[test]
 fn members_from_macros_make_positions_unknown_and_are_namesakes_too() {
-    let text = "#define BASE int (*open)(void);\nstruct ops {\nBASE\nint (*close)(void);\n};\nint up(void) {}\nint down(void) {}\nstruct ops o = { up, down };\nstruct ops p = { .close = down };\nstruct job { int open; };\n#define CALL(f) p.f\nint f(void) { return CALL(close)(); }\n";
-    let project = Project::new(&[("a.h", text)]);
+    let text = "
+        #define BASE int (*open)(void);
+        struct ops {
+        BASE
+        int (*close)(void);
+        };
+        int up(void) {}
+        int down(void) {}
+        struct ops o = { up, down };
+        struct ops p = { .close = down };
+        struct job { int open; };
+        #define CALL(f) p.f
+        int f(void) { return CALL(close)(); }
+    ";
+    let project = checkout(&[("a.h", text)]);
     assert_eq!(project.places(&["overrides", "ops.close"]), ["a.h:9"]);
     assert_eq!(project.places(&["def", "open"]), ["a.h:10", "a.h:1"]);
     assert_eq!(project.places(&["uses", "ops.close"]), ["a.h:9", "a.h:12"]);
@@ -50,8 +86,12 @@ fn members_from_macros_make_positions_unknown_and_are_namesakes_too() {
 
 #[test]
 fn the_head_of_a_function_that_a_macro_opens_is_a_use_of_the_macro() {
-    let text = "#define HANDLER(name) void on_##name(void)\nvoid work(void) {}\nHANDLER(open) { work(); }\n";
-    let project = Project::new(&[("a.c", text)]);
+    let text = "
+        #define HANDLER(name) void on_##name(void)
+        void work(void) {}
+        HANDLER(open) { work(); }
+    ";
+    let project = checkout(&[("a.c", text)]);
     assert_eq!(project.places(&["def", "a.c:3:1"]), ["a.c:1"]);
     assert_eq!(project.places(&["uses", "HANDLER"]), ["a.c:3"]);
     assert_eq!(fields(&project, &["callees", "a.c:3"], &["name"]), "work");
@@ -59,13 +99,22 @@ fn the_head_of_a_function_that_a_macro_opens_is_a_use_of_the_macro() {
 
 #[test]
 fn a_prototype_leads_to_the_macro_that_makes_its_body() {
-    let project = Project::new(&[
+    let project = checkout(&[
         ("a.h", "void run_idle(void);\n"),
         (
             "a.c",
-            "#define RUNNER(name) void run_##name(void) {}\nRUNNER(idle)\n",
+            "
+            #define RUNNER(name) void run_##name(void) {}
+            RUNNER(idle)
+            ",
         ),
-        ("b.c", "#include \"a.h\"\nvoid f(void) { run_idle(); }\n"),
+        (
+            "b.c",
+            r#"
+            #include "a.h"
+            void f(void) { run_idle(); }
+            "#,
+        ),
     ]);
     for target in ["b.c:2:16", "run_idle"] {
         assert_eq!(project.places(&["def", target]), ["a.c:2", "a.h:1"]);
@@ -75,8 +124,15 @@ fn a_prototype_leads_to_the_macro_that_makes_its_body() {
 
 #[test]
 fn types_are_seen_through_standard_wrappers_and_repeated_aliases() {
-    let text = "#include <memory>\nstruct Base { int n; };\nusing Alias = Base;\nusing Alias = Base;\nstruct Heir : Alias {};\nstd::unique_ptr<Base> held;\n";
-    let project = Project::new(&[("a.cpp", text)]);
+    let text = "
+        #include <memory>
+        struct Base { int n; };
+        using Alias = Base;
+        using Alias = Base;
+        struct Heir : Alias {};
+        std::unique_ptr<Base> held;
+    ";
+    let project = checkout(&[("a.cpp", text)]);
     assert_eq!(project.places(&["type", "held"]), ["a.cpp:2"]);
     assert_eq!(fields(&project, &["members", "held"], &["name"]), "n");
     assert_eq!(
@@ -87,19 +143,52 @@ fn types_are_seen_through_standard_wrappers_and_repeated_aliases() {
 
 #[test]
 fn a_namespace_that_a_macro_names_is_a_use_of_it() {
-    let project = Project::new(&[("a.cpp", "#define LIB lib\nnamespace LIB { int n; }\n")]);
+    let project = checkout(&[(
+        "a.cpp",
+        "
+        #define LIB lib
+        namespace LIB { int n; }
+        ",
+    )]);
     assert_eq!(project.places(&["uses", "a.cpp:1:9"]), ["a.cpp:2"]);
 }
 
 fn zoo() -> Project {
-    Project::new(&[
+    checkout(&[
         (
             "zoo.h",
-            "struct Animal {\n  virtual int legs() const = 0;\n  int age;\n};\nstruct Dog : Animal {\n  Dog(int age);\n  int legs() const override;\n  int legs(int lost);\n};\ntypedef Dog Hound;\nstruct Pup : Hound {\n  int legs() const { return 4; }\n};\nstruct Table { int legs(); int age; };\n",
+            "
+            struct Animal {
+              virtual int legs() const = 0;
+              int age;
+            };
+            struct Dog : Animal {
+              Dog(int age);
+              int legs() const override;
+              int legs(int lost);
+            };
+            typedef Dog Hound;
+            struct Pup : Hound {
+              int legs() const { return 4; }
+            };
+            struct Table { int legs(); int age; };
+            ",
         ),
         (
             "zoo.cpp",
-            "#include \"zoo.h\"\nDog::Dog(int years) { age = years; }\nint Dog::legs() const { return 4; }\nint count(Animal &a, Dog &d, Table &t) {\n  t.age++;\n  t.legs();\n  a.legs();\n  return d.legs() + d.age;\n}\ntemplate <class T> int any(T t) { return t.age; }\nstatic int idle;\n",
+            r#"
+            #include "zoo.h"
+            Dog::Dog(int years) { age = years; }
+            int Dog::legs() const { return 4; }
+            int count(Animal &a, Dog &d, Table &t) {
+              t.age++;
+              t.legs();
+              a.legs();
+              return d.legs() + d.age;
+            }
+            template <class T> int any(T t) { return t.age; }
+            static int idle;
+            "#,
         ),
         ("notes.txt", "legs and age\n"),
     ])
@@ -171,8 +260,22 @@ fn unused_definitions() {
 
 #[test]
 fn every_way_to_call_a_constructor() {
-    let text = "struct P {\n  P() {}\n  P(int n) {}\n};\nstruct H { P p; H() : p(1) {} };\nvoid f(std::vector<P> v) {\n  P a(1);\n  new P(2);\n  std::make_unique<P>(3);\n  v.emplace_back(4);\n  P b;\n  P *none;\n}\n";
-    let project = Project::new(&[("a.cpp", text)]);
+    let text = "
+        struct P {
+          P() {}
+          P(int n) {}
+        };
+        struct H { P p; H() : p(1) {} };
+        void f(std::vector<P> v) {
+          P a(1);
+          new P(2);
+          std::make_unique<P>(3);
+          v.emplace_back(4);
+          P b;
+          P *none;
+        }
+    ";
+    let project = checkout(&[("a.cpp", text)]);
     assert_eq!(
         fields(&project, &["callers", "a.cpp:3:3"], &["line", "role"]),
         "5 call, 7 call, 8 call, 9 call, 10 call"
@@ -182,11 +285,23 @@ fn every_way_to_call_a_constructor() {
 
 #[test]
 fn includers_mean_this_very_file() {
-    let project = Project::new(&[
+    let project = checkout(&[
         ("a/acl.h", ""),
-        ("a/x.c", "#include \"acl.h\"\n#include <stdio.h>\n"),
+        (
+            "a/x.c",
+            r#"
+            #include "acl.h"
+            #include <stdio.h>
+            "#,
+        ),
         ("b/acl.h", ""),
-        ("b/y.c", "#include \"acl.h\"\n#include \"../a/acl.h\"\n"),
+        (
+            "b/y.c",
+            r#"
+            #include "acl.h"
+            #include "../a/acl.h"
+            "#,
+        ),
     ]);
     assert_eq!(
         project.places(&["includers", "a/acl.h"]),

@@ -1,0 +1,4 @@
+#include "limit.h"
+
+int n = LIMIT;
+//      ^ def posix~

@@ -1,0 +1,4 @@
+#include "win32/limit.h"
+
+int n = LIMIT;
+//      ^ def windows!

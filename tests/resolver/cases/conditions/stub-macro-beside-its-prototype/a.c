@@ -1,0 +1,6 @@
+#include "a.h"
+
+void f(void) {
+    trace(1);
+//  ^ def stub~
+}

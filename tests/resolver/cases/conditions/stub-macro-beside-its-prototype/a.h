@@ -1,0 +1,5 @@
+#ifdef TRACING
+void trace(int);
+#else
+#define trace(x) // @stub
+#endif

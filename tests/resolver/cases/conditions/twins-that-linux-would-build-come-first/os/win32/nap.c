@@ -1,0 +1,5 @@
+#include "../../a.h"
+
+int nap(void) {
+    return 1;
+}

@@ -1,0 +1,1 @@
+static int table[2]; // @table

@@ -1,0 +1,2 @@
+obj-$(CONFIG_FAST) += a.o
+#     ^ def fast~

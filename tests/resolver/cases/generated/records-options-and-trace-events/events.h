@@ -1,0 +1,4 @@
+TRACE_EVENT(switched, TP_PROTO(int a));
+//          ^ @switched
+DEFINE_EVENT(family, woke, TP_PROTO(int a));
+//                   ^ @woke

@@ -1,0 +1,3 @@
+struct tm {
+    int tm_year;
+};

@@ -1,0 +1,3 @@
+struct pool {
+    int size; // @size
+};

@@ -1,0 +1,3 @@
+struct zip {
+    int level;
+};

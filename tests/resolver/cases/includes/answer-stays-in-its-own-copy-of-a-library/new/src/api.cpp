@@ -1,0 +1,5 @@
+#include "lib/api.h"
+
+int version() { // @new
+    return 2;
+}

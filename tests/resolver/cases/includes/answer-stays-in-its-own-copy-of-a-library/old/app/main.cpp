@@ -1,0 +1,6 @@
+#include "lib/api.h"
+
+int f() {
+    return version();
+    //     ^ def old!
+}

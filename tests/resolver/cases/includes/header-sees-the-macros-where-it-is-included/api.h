@@ -1,0 +1,3 @@
+#ifdef WANT
+#include "bits.h"
+#endif

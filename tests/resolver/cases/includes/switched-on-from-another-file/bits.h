@@ -1,0 +1,3 @@
+static int flush(void) { // @flush
+    return 0;
+}

@@ -1,0 +1,3 @@
+static int spare(void) { // @spare
+    return 0;
+}

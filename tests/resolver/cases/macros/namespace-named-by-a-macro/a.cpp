@@ -1,0 +1,9 @@
+#include "name.h"
+
+namespace LIB {
+//        ^ def macro!
+int f() {
+    return count;
+    //     ^ def count!
+}
+}

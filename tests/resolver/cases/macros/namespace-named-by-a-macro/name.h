@@ -1,0 +1,5 @@
+#define LIB lib // @macro
+
+namespace LIB {
+int count; // @count
+}

@@ -1,0 +1,7 @@
+#include "b.h"
+
+struct A : B {
+    int own; // @own
+};
+
+typedef U T;

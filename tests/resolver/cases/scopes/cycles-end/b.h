@@ -1,0 +1,5 @@
+#include "a.h"
+
+struct B : A {};
+
+typedef T U;

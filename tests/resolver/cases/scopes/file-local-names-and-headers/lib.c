@@ -1,0 +1,3 @@
+#include "lib.h"
+
+void open_it(void) {} // @open

@@ -1,0 +1,4 @@
+void open_it(void);
+//   ^ def open!
+
+#define LIMIT 1 // @limit

@@ -1,0 +1,3 @@
+static void step(void) {}
+
+#define LIMIT 2

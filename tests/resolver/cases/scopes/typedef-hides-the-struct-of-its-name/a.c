@@ -1,0 +1,6 @@
+#include "a.h"
+
+int f(struct client *c) {
+    return c->pending.count;
+    //                ^ def count!
+}
