@@ -125,7 +125,7 @@ fn may_declare(tokens: Tokens, index: usize) -> bool {
     let (previous, next) = (index.wrapping_sub(1), tokens.tag(index + 1));
     if !matches!(
         next,
-        b'=' | b';' | b',' | b')' | b'[' | b']' | b'(' | b'{' | b':' | WORD
+        b'=' | b';' | b',' | b')' | b'[' | b']' | b'(' | b'{' | b':' | b'>' | WORD
     ) {
         return false;
     }
@@ -136,7 +136,7 @@ fn may_declare(tokens: Tokens, index: usize) -> bool {
         ),
         b'*' | b'&' => {
             !matches!(tokens.before(previous), b'=' | b';' | b'{')
-                && (tokens.before(previous) != b'(' || next == b')')
+                && (tokens.before(previous) != b'(' || matches!(next, b')' | b'['))
         }
         b',' => tokens.enclosing(index).is_none_or(|open| {
             tokens.tag(open) != b'('
@@ -154,7 +154,10 @@ fn may_declare(tokens: Tokens, index: usize) -> bool {
 /// `LIST_HEAD(name);` and `SYSCALL_DEFINE1(close, int, fd)` declare their arguments.
 fn is_in_macro_statement(tokens: Tokens, open: usize) -> bool {
     crate::lang::cpp::keywords::is_shouted(tokens.word(open.wrapping_sub(1)))
-        && matches!(tokens.before(open - 1), 0 | b';' | b'{' | WORD)
+        && matches!(
+            tokens.before(open - 1),
+            0 | b';' | b'{' | b'}' | b'*' | b'&' | WORD
+        )
 }
 
 fn role(tokens: Tokens, index: usize) -> Role {

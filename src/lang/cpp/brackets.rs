@@ -23,7 +23,7 @@ fn join(tokens: &mut [Token], open: usize, close: usize) {
 }
 
 /// Returns whether every bracket found its partner.
-fn pair_by_count(tokens: &mut [Token]) -> bool {
+pub fn pair_by_count(tokens: &mut [Token]) -> bool {
     let mut stack: Vec<usize> = Vec::new();
     for index in 0..tokens.len() {
         match tokens[index].tag {

@@ -26,7 +26,7 @@ pub fn keyword(word: &[u8]) -> Option<Keyword> {
     Some(match word {
         b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed"
         | b"unsigned" | b"auto" | b"_Bool" | b"_Complex" | b"__int128" | b"__signed__"
-        | b"__int64" => Keyword::Builtin,
+        | b"__int64" | b"__auto_type" => Keyword::Builtin,
         b"const" | b"volatile" | b"restrict" | b"__restrict" | b"__restrict__" | b"__const"
         | b"__volatile__" => Keyword::Qualifier,
         b"static" | b"extern" | b"inline" | b"typedef" | b"register" | b"constexpr"
@@ -35,7 +35,8 @@ pub fn keyword(word: &[u8]) -> Option<Keyword> {
             Keyword::Specifier
         }
         b"struct" | b"union" | b"enum" => Keyword::Tag,
-        b"decltype" | b"typeof" | b"__typeof__" | b"__typeof" | b"_Atomic" => Keyword::TypeOf,
+        b"decltype" | b"typeof" | b"__typeof__" | b"__typeof" | b"typeof_unqual"
+        | b"__typeof_unqual__" | b"_Atomic" => Keyword::TypeOf,
         b"__attribute__" | b"__attribute" | b"__declspec" | b"alignas" | b"_Alignas"
         | b"noexcept" | b"asm" | b"__asm__" | b"__asm" | b"_Pragma" | b"__pragma" => {
             Keyword::Annotation
@@ -105,6 +106,11 @@ pub fn is_shouted(word: &[u8]) -> bool {
     word.len() > 1
         && !word.iter().any(u8::is_ascii_lowercase)
         && word.iter().any(u8::is_ascii_uppercase)
+}
+
+/// `CamelCase`, as classes are by habit.
+pub fn is_capitalised(word: &[u8]) -> bool {
+    word.first().is_some_and(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase)
 }
 
 /// Spelled as macros usually are: `LLVM_READONLY`, `__init`, `_In_`.

@@ -11,7 +11,6 @@ pub mod keywords;
 mod lexer;
 pub mod literals;
 pub mod locals;
-mod repair;
 pub mod scanner;
 pub mod tokens;
 pub mod type_syntax;

@@ -17,6 +17,8 @@ pub const NUMBER: u8 = b'0';
 
 /// The most tokens that one list of template arguments may hold.
 const LONGEST_ANGLES: usize = 400;
+/// Columns past this one count as the same.
+const WIDEST_INDENT: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
@@ -155,6 +157,75 @@ impl<'a> Tokens<'a> {
             .take_while(move |&index| index < end)
     }
 
+    /// The first token of a range, outside brackets, that has one of the tags.
+    #[inline]
+    pub fn find(self, range: Range<usize>, tags: &[u8]) -> Option<usize> {
+        self.outer(range)
+            .find(|&index| tags.contains(&self.tag(index)))
+    }
+
+    /// The index after a word, and after its parentheses if it has any.
+    #[inline]
+    pub fn after_call(self, word: usize) -> usize {
+        if self.tag(word + 1) == b'(' {
+            self.skip(word + 1)
+        } else {
+            word + 1
+        }
+    }
+
+    /// Whether the token before is this word.
+    #[inline]
+    pub fn follows(self, index: usize, word: &str) -> bool {
+        self.is(index.wrapping_sub(1), word)
+    }
+
+    /// `[[`.
+    #[inline]
+    pub fn opens_attribute(self, index: usize) -> bool {
+        self.tag(index) == b'[' && self.tag(index + 1) == b'['
+    }
+
+    /// The `[` of `auto [a, b]` or `auto &[a, b]`.
+    pub fn opens_binding(self, index: usize) -> bool {
+        self.tag(index) == b'['
+            && !self.opens_attribute(index)
+            && (self.before(index) == b'&'
+                || self.follows(index, "auto")
+                || self.follows(index, "const"))
+    }
+
+    /// The names of the structured binding that opens at `open`.
+    pub fn bound_names(self, open: usize) -> impl Iterator<Item = usize> + 'a {
+        self.outer(self.inside(open))
+            .filter(move |&index| self.is_name(index) && self.before(index) != WORD)
+    }
+
+    /// The `::*` of `int Class::*member`.
+    #[inline]
+    pub fn is_member_pointer_sign(self, index: usize) -> bool {
+        self.tag(index) == SCOPE && self.tag(index + 1) == b'*'
+    }
+
+    /// A `=` that is no part of `==`, `!=`, `<=` or `>=`.
+    pub fn is_lone_equals(self, index: usize) -> bool {
+        let previous = index.wrapping_sub(1);
+        let ends_comparison = b"=!<>".contains(&self.tag(previous)) && self.touches_next(previous);
+        self.tag(index) == b'=' && !self.is_pair(index, b"==") && !ends_comparison
+    }
+
+    /// Whether the word `operator` is in a range, outside brackets.
+    pub fn names_operator(self, range: Range<usize>) -> bool {
+        self.outer(range).any(|index| self.is(index, "operator"))
+    }
+
+    /// How many bytes stand before a token on its line, up to a limit that no indent reaches.
+    pub fn column(self, index: usize) -> usize {
+        let before = self.text.get(..self.at(index).start as usize);
+        let backwards = before.unwrap_or_default().iter().rev().take(WIDEST_INDENT);
+        backwards.take_while(|&&byte| byte != b'\n').count()
+    }
+
     /// The opening bracket that a token lies directly inside.
     pub fn enclosing(self, mut index: usize) -> Option<usize> {
         loop {
@@ -205,22 +276,63 @@ impl<'a> Tokens<'a> {
 
     /// If the `<` at `open` can start template arguments, the index after their `>`.
     pub fn after_angles(self, open: usize) -> Option<usize> {
+        if self.tag(open) != b'<' {
+            return None;
+        }
+
         let mut depth = 0;
+        // Where they end if each `<` with blanks around it compares, as in `<bool = N < 3>`.
+        let mut comparisons = 0;
+        let mut end_with_comparisons = None;
         for index in self.outer(open..self.len()).take(LONGEST_ANGLES) {
             match self.tag(index) {
-                b'<' if index == open
-                    || self.before(index) == WORD && !self.is_pair(index, b"<<") =>
-                {
-                    depth += 1
+                b'<' if index == open => depth += 1,
+                b'<' if self.may_open_angles(index) => {
+                    depth += 1;
+                    comparisons += usize::from(self.is_spaced(index));
                 }
+                b'>' if self.is_pair(index, b">=") && self.is_spaced_comparison(index) => {}
                 b'>' if depth == 1 => return Some(index + 1),
-                b'>' => depth -= 1,
-                b';' | b'{' | b'}' | b')' | b']' => return None,
-                _ if index == open => return None,
+                b'>' => {
+                    depth -= 1;
+                    if depth == comparisons {
+                        end_with_comparisons.get_or_insert(index + 1);
+                    }
+                }
+                b'{' if self.is_value_in_angles(index) => {}
+                b';' | b'{' | b'}' | b')' | b']' => break,
                 _ => {}
             }
         }
-        None
+        end_with_comparisons.filter(|_| !self.is_spaced(open) || self.follows(open, "template"))
+    }
+
+    /// A `<` after a word, which is no part of `<<` or `<=`.
+    fn may_open_angles(self, index: usize) -> bool {
+        self.before(index) == WORD && !self.is_pair(index, b"<<") && !self.is_pair(index, b"<=")
+    }
+
+    /// Whether a token touches neither of its neighbours.
+    fn is_spaced(self, index: usize) -> bool {
+        !self.touches_next(index.wrapping_sub(1)) && !self.touches_next(index)
+    }
+
+    /// The `>=` of `<N >= 2>`, and not that of `<Flag<T>=0>`.
+    fn is_spaced_comparison(self, index: usize) -> bool {
+        !self.touches_next(index.wrapping_sub(1))
+    }
+
+    /// The braces of `enable_if_t<is_small<T>{}, int>`.
+    fn is_value_in_angles(self, open: usize) -> bool {
+        self.touches_next(open.wrapping_sub(1))
+            && self.partner(open).is_some()
+            && b">,&|(.".contains(&self.tag(self.skip(open)))
+    }
+
+    /// As [`Self::outer`] from `start` on, but it also leaves out template arguments.
+    pub fn outer_of_type(self, start: usize) -> impl Iterator<Item = usize> + 'a {
+        let next = move |&index: &usize| self.after_angles(index).or(Some(self.skip(index)));
+        std::iter::successors(Some(start), next).take_while(move |&index| index < self.len())
     }
 
     /// As [`Self::after_angles`], in an expression, where `a < b || c > (d)` must stay a comparison.

@@ -66,6 +66,10 @@ impl Scanner<'_> {
             template,
             ..Head::at(start)
         };
+        // `template <>`
+        if first > start && tokens.tag(start + 2) == b'>' {
+            head.traits |= Traits::SPECIALISATION;
+        }
         let (base, mut at) = (self.items.len(), first);
         loop {
             let stop = self.read_items(at, base, &mut head, scope);
@@ -103,6 +107,9 @@ impl Scanner<'_> {
                     Some(item) => self.push(item, tokens.skip(at)),
                     None => tokens.skip(at),
                 },
+                b'[' if self.is_binding(at) => {
+                    return Stop::Done(self.structured_binding(at, head, scope));
+                }
                 b'[' => tokens.skip(at),
                 b')' if head.wrapper_end == Some(at) => at + 1,
                 STRING if tokens.is(at.wrapping_sub(1), "extern") => at + 1,
@@ -110,6 +117,32 @@ impl Scanner<'_> {
                 _ => return Stop::At(at),
             };
         }
+    }
+
+    fn is_binding(&self, open: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.opens_binding(open) && matches!(tokens.tag(tokens.skip(open)), b'=' | b'{' | b'(')
+    }
+
+    /// Adds the variables of `auto [low, high] = range();`, and returns the index of its end.
+    fn structured_binding(&mut self, open: usize, head: &Head, scope: Scope) -> usize {
+        let tokens = self.tokens;
+        let after = tokens.skip(open);
+        let end = self.initialiser_end(after);
+        let value_start = after + usize::from(tokens.tag(after) == b'=');
+        self.outline.has_cpp_syntax = true;
+
+        for name in tokens.bound_names(open) {
+            let mut found = self.named(name, Kind::Variable, scope);
+            if head.traits.contains(Traits::STATIC) {
+                found.traits |= Traits::STATIC | Traits::FILE_LOCAL;
+            }
+            found.extent = tokens.span(head.start..end + 1);
+            found.declarator = tokens.span(open..after);
+            found.value = tokens.span(value_start..end);
+            self.outline.push(found);
+        }
+        end
     }
 
     fn push(&mut self, item: Item, next: usize) -> usize {
@@ -248,6 +281,10 @@ impl Scanner<'_> {
         let name = self.name_at(at);
         self.outline.has_cpp_syntax |= name.end > at + 1;
         let open = name.end;
+        if tokens.is_member_pointer_sign(open) {
+            self.outline.has_cpp_syntax = true;
+            return Ok(self.push(Item::Pointer(at), open + 2));
+        }
         if tokens.tag(open) == WORD
             && tokens.is_pair(open + 1, b"((")
             && tokens.is_name(open)
@@ -349,6 +386,13 @@ impl Scanner<'_> {
             } else {
                 stop
             });
+        }
+        if scope.class.is_none() && !head.is_typedef {
+            if self.is_initialised_call(&declarator, stop) {
+                self.note_rows(base);
+                return Stop::Done(self.initialiser_end(stop));
+            }
+            self.note_possible_row(base, &declarator, stop);
         }
         let mut found = self.declared_name(declarator.name, scope);
         found.traits |= head.traits;
@@ -544,14 +588,9 @@ impl Scanner<'_> {
             if !matches!(tokens.tag(start), WORD | SCOPE) {
                 return Ok(start);
             }
-            let mut name = self.name_at(start);
-            if tokens.is(keyword, "class")
-                && is_shouted(tokens.word(start))
-                && tokens.is_name(name.end)
-                && tokens.tag(name.end + 1) == b';'
-            {
-                name = Name::word(name.end);
-            }
+            let name = self
+                .name_after_attributes(keyword, start, head, scope)
+                .unwrap_or_else(|| self.name_at(start));
             let is_opaque_enum = tokens.tag(name.end) == b':' && tokens.is(keyword, "enum");
             if (tokens.tag(name.end) == b';' || is_opaque_enum)
                 && !head.is_typedef

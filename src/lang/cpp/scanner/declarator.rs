@@ -296,7 +296,7 @@ impl Scanner<'_> {
         spelling + contents + i32::from((typed || !before.is_empty()) && !follows_call)
     }
 
-    fn is_macro_name(&self, name: Name) -> bool {
+    pub(super) fn is_macro_name(&self, name: Name) -> bool {
         name.end == name.start + 1 && looks_like_macro(self.tokens.word(name.last))
     }
 

@@ -1,5 +1,7 @@
 //! Reads what follows a function's parameters: qualifiers, an initialiser list, the body.
 
+use bstr::ByteSlice;
+
 use super::declarator::Declarator;
 use super::{Scanner, Scope};
 use crate::lang::cpp::tokens::{ARROW, WORD};
@@ -37,7 +39,7 @@ impl Scanner<'_> {
                     || matches!(tokens.word(index), b"requires" | b"override" | b"final")
             };
             let end = tokens
-                .outer(stop..tokens.len())
+                .outer_of_type(stop)
                 .find(is_end)
                 .unwrap_or(tokens.len());
             found.value = tokens.span(stop + 1..end);
@@ -100,8 +102,8 @@ impl Scanner<'_> {
     ) -> usize {
         let tokens = self.tokens;
         let mut end = self.body_end(open);
-        while tokens.is(end, "catch") && tokens.tag(tokens.skip(end + 1)) == b'{' {
-            end = self.body_end(tokens.skip(end + 1));
+        while let Some(handler) = self.handler_body(end, open) {
+            end = self.body_end(handler);
         }
         (found.kind, found.body) = (Kind::Function, tokens.span(open..end));
         found.extent.end = found.body.end;
@@ -121,6 +123,21 @@ impl Scanner<'_> {
             );
         }
         end
+    }
+
+    /// The brace of a `catch (…) {` at `at`, which belongs to the function whose body opens at
+    /// `body`. Macros may spell it: `void f() LIB_TRY { … } LIB_CATCH(...) { … }`.
+    fn handler_body(&self, at: usize, body: usize) -> Option<usize> {
+        let tokens = self.tokens;
+        let is_spelled_by_macros = || {
+            tokens.before(body) == WORD
+                && tokens.word(body - 1).contains_str("TRY")
+                && tokens.word(at).contains_str("CATCH")
+        };
+        if !tokens.is(at, "catch") && !is_spelled_by_macros() {
+            return None;
+        }
+        Some(tokens.after_call(at)).filter(|&open| tokens.tag(open) == b'{')
     }
 
     /// From the colon of `A() : b(1), c{2} {`, the brace of the body.

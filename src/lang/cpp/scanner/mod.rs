@@ -12,10 +12,10 @@ use std::ops::Range;
 
 use super::brackets;
 use super::directives;
-use super::forks::{self, Fork};
+use super::forks::{self, Choice};
 use super::keywords::{Keyword, is_shouted};
-use super::lexer::{Lexed, lex};
-use super::tokens::{SCOPE, STRING, Tokens, WORD};
+use super::lexer::lex;
+use super::tokens::{SCOPE, STRING, Token, Tokens, WORD};
 use crate::lang::{
     Conventions, Declaration, Kind, Limit, Outline, Region, Span, Spelling, Traits, Using,
 };
@@ -29,8 +29,14 @@ pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outli
     let lexed = lex(text, regions, Span::new(0, text.len()));
     let mut outline = Outline::default();
     directives::read(text, &lexed, conventions, &mut outline);
-    let forks = forks::find(text, &lexed, &mut outline);
-    read_arms(text, &lexed, &forks, 0, conventions, &mut outline);
+    let mut forks = forks::find(text, &lexed, Choice::FirstArm, &mut outline);
+    let mut list = forks::reading(&lexed, &forks, 0);
+    if !brackets::pair_by_count(&mut list) {
+        forks = forks::find(text, &lexed, Choice::Consistent, &mut outline);
+        list = forks::reading(&lexed, &forks, 0);
+        brackets::pair(text, &mut list);
+    }
+    read_tokens(text, &list, conventions, &mut outline);
     let readings = forks
         .iter()
         .map(|fork| fork.arms.len())
@@ -44,40 +50,18 @@ pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outli
                 outline.rows.len(),
                 outline.usings.len(),
             );
-            read_arms(text, &lexed, &forks, reading, conventions, &mut outline);
+            let mut list = forks::reading(&lexed, &forks, reading);
+            brackets::pair(text, &mut list);
+            read_tokens(text, &list, conventions, &mut outline);
             keep_new(text, &mut outline, known);
         }
     }
     outline
 }
 
-/// Reads the file once, taking arm number `reading` of each fork.
-fn read_arms(
-    text: &[u8],
-    lexed: &Lexed,
-    forks: &[Fork],
-    reading: usize,
-    conventions: &Conventions,
-    outline: &mut Outline,
-) {
-    let mut left_out = vec![false; lexed.directives.len() + 1];
-    for fork in forks {
-        let taken = if reading < fork.arms.len() {
-            reading
-        } else {
-            0
-        };
-        let others = fork
-            .arms
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| index != taken);
-        others.for_each(|(_, runs)| left_out[runs.clone()].fill(true));
-    }
-    let mut list = lexed.code(|run| !left_out[run]);
-    brackets::pair(text, &mut list);
+fn read_tokens(text: &[u8], list: &[Token], conventions: &Conventions, outline: &mut Outline) {
     let mut scanner = Scanner {
-        tokens: Tokens { text, list: &list },
+        tokens: Tokens { text, list },
         conventions,
         outline,
         items: Vec::new(),
@@ -156,6 +140,7 @@ fn keep_new(
             .into_iter()
             .filter(|row| rival_at(row.name.start).is_some() && !seen.contains(&row.name)),
     );
+    outline.rows.sort_by_key(|row| row.name.start);
     outline.usings.truncate(usings);
 }
 
@@ -351,9 +336,17 @@ impl Scanner<'_> {
         for name in first.into_iter().chain(
             words.filter(|&index| tokens.before(index) != WORD || tokens.is(index - 1, "inline")),
         ) {
-            let found = self.named(name, Kind::Namespace, scope);
+            let mut found = self.named(name, Kind::Namespace, scope);
             // What an inline namespace holds is known by the name of the namespace around it.
-            if !tokens.is(name - 1, "inline") && !tokens.is(name.wrapping_sub(2), "inline") {
+            let is_inline = tokens.follows(name, "inline")
+                || Some(name) == first && tokens.follows(keyword, "inline");
+            if is_inline {
+                found.traits |= Traits::TRANSPARENT;
+                self.outline.usings.push(Using {
+                    container: scope.container,
+                    target: found.at,
+                });
+            } else {
                 scope.container = self.outline.nest(scope.container, found.name);
             }
             let (extent, body) = (tokens.span(keyword..end), tokens.span(open..end));
@@ -383,7 +376,8 @@ impl Scanner<'_> {
             });
         } else if let Some(equals) = tokens
             .outer(keyword..end)
-            .find(|&index| tokens.tag(index) == b'=' && !tokens.is(index - 1, "operator"))
+            .take_while(|&index| !tokens.is(index, "operator"))
+            .find(|&index| tokens.tag(index) == b'=')
         {
             let alias = self.named(keyword + 1, Kind::Typedef, scope);
             self.outline.push(Declaration {
@@ -392,15 +386,49 @@ impl Scanner<'_> {
                 specifiers: tokens.span(equals + 1..end - 1),
                 ..alias
             });
-        } else if end > keyword + 3 && tokens.tag(end - 2) == WORD {
-            let import = self.named(end - 2, Kind::Import, scope);
-            self.outline.push(Declaration {
-                extent,
-                specifiers: tokens.span(keyword + 1..end - 1),
-                ..import
-            });
+        } else {
+            for path in tokens.split(keyword + 1..end - 1, Tokens::after_angles) {
+                self.import(path, extent, scope);
+            }
         }
         end
+    }
+
+    /// Adds one path of `using a::b, Base::operator=;`.
+    fn import(&mut self, path: Range<usize>, extent: Span, scope: Scope) {
+        let tokens = self.tokens;
+        let start = path.start + usize::from(tokens.is(path.start, "typename"));
+        let operator = path.clone().find(|&index| tokens.is(index, "operator"));
+        let name = match operator {
+            Some(last) => declarator::Name {
+                start: last,
+                last,
+                end: path.end,
+                is_special: true,
+            },
+            None => {
+                // The last part of `decltype(a)::b` follows no name.
+                let last_scope = tokens
+                    .outer(start..path.end)
+                    .filter(|&index| tokens.tag(index) == SCOPE)
+                    .last();
+                let Some(last) = last_scope
+                    .map(|scope| scope + 1)
+                    .filter(|&last| tokens.tag(last) == WORD)
+                else {
+                    return;
+                };
+                declarator::Name::word(last)
+            }
+        };
+
+        let found = self.declared_name(name, scope);
+        self.outline.push(Declaration {
+            kind: Kind::Import,
+            extent,
+            specifiers: tokens.span(path.start..name.end),
+            ..found
+        });
     }
 
     /// A statement outside any function, as in a generated fragment of one.

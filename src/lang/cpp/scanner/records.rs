@@ -5,12 +5,15 @@ use std::ops::Range;
 use super::declarations::Head;
 use super::declarator::{Name, Parentheses};
 use super::{Scanner, Scope};
-use crate::lang::cpp::keywords::{Keyword, is_shouted, looks_like_macro};
+use crate::lang::cpp::keywords::{Keyword, is_capitalised, is_shouted, looks_like_macro};
 use crate::lang::cpp::tokens::{SCOPE, WORD};
 use crate::lang::{Declaration, Kind, Row, Span, Spelling, Traits};
 
 /// How far before its brace a local class's keyword is looked for.
 const LONGEST_LOCAL_HEAD: usize = 32;
+
+/// The most macros between `class` and the name in a forward declaration.
+const MOST_ATTRIBUTES: usize = 8;
 
 struct RecordHead {
     name: Option<Name>,
@@ -91,7 +94,7 @@ impl Scanner<'_> {
                 b':' => {
                     let is_end = |&index: &usize| matches!(tokens.tag(index), b'{' | b';');
                     let open = tokens
-                        .outer(at..tokens.len())
+                        .outer_of_type(at)
                         .find(is_end)
                         .filter(|&open| tokens.tag(open) == b'{')?;
                     return Some(RecordHead {
@@ -124,6 +127,7 @@ impl Scanner<'_> {
                 scope,
             ),
         };
+        found.traits |= head.traits & Traits::SPECIALISATION;
         let declarator = self.after_annotations(end);
         let is_anonymous = name.is_none() && tokens.tag(declarator) == b';';
         found.traits.set(
@@ -161,6 +165,44 @@ impl Scanner<'_> {
         Some(end)
     }
 
+    /// The name that `class API DEPRECATED("why") Name;` declares. `first` is the first word after
+    /// the keyword that is not known to be an attribute.
+    pub(super) fn name_after_attributes(
+        &self,
+        keyword: usize,
+        first: usize,
+        head: &Head,
+        scope: Scope,
+    ) -> Option<Name> {
+        let tokens = self.tokens;
+        let mut name = first;
+        let mut macros = 0;
+        while tokens.tag(name + 1) != b';' && looks_like_macro(tokens.word(name)) {
+            name = self.after_annotations(tokens.after_call(name));
+            macros += 1;
+            if macros > MOST_ATTRIBUTES {
+                return None;
+            }
+        }
+        if macros == 0 || !tokens.is_name(name) || tokens.tag(name + 1) != b';' {
+            return None;
+        }
+        if tokens.is(keyword, "class") {
+            return Some(Name::word(name));
+        }
+
+        // The shape is also that of a C variable: `static struct STAT buffer;`.
+        if keyword != head.first || tokens.is(keyword, "enum") {
+            return None;
+        }
+        let is_template = head.first > head.start;
+        let is_capitalised = is_capitalised(tokens.word(name));
+        let is_in_cpp_namespace = self.outline.has_cpp_syntax && scope.class.is_none();
+        let signs = [macros > 1, is_capitalised, is_in_cpp_namespace];
+        let is_likelier = signs.into_iter().filter(|&sign| sign).count() >= 2;
+        (is_template || is_likelier).then(|| Name::word(name))
+    }
+
     pub(super) fn forward_declaration(
         &mut self,
         keyword: usize,
@@ -172,7 +214,7 @@ impl Scanner<'_> {
             return;
         };
         let mut found = self.declared_name(name, scope);
-        found.traits |= Traits::DECLARATION;
+        found.traits |= Traits::DECLARATION | head.traits & Traits::SPECIALISATION;
         (found.kind, found.template, found.extent) =
             (kind, head.template, self.tokens.span(head.start..name.end));
         self.outline.push(found);

@@ -1,10 +1,12 @@
 //! Reads macro calls that stand where a declaration would.
 
+use std::ops::Range;
+
 use super::declarations::Head;
-use super::declarator::{Item, Parentheses};
+use super::declarator::{Declarator, Item, Parentheses};
 use super::{Scanner, Scope};
 use crate::lang::conventions::{DefiningMacro, fill, last_argument};
-use crate::lang::cpp::keywords::{Keyword, is_shouted};
+use crate::lang::cpp::keywords::{Keyword, is_cpp_builtin, is_shouted};
 use crate::lang::cpp::tokens::{ARROW, NOTHING, SCOPE, STRING, WORD};
 use crate::lang::words::condensed;
 use crate::lang::{Declaration, Kind, Row, Span, Traits, split_qualified};
@@ -97,20 +99,60 @@ impl Scanner<'_> {
             && is_shouted(tokens.word(name))
     }
 
-    /// Whether this is `EXPORT DEFINE_LOCK(name);`, which is a row and no prototype.
+    /// Whether this is `EXPORT DEFINE_SLOT(struct pool, spare);`, which is a row and no prototype.
     pub(super) fn follows_only_macros(&self, name: usize, base: usize) -> bool {
         let tokens = self.tokens;
-        let is_macro =
-            |item: &Item| matches!(item, Item::Name(name) if is_shouted(tokens.word(name.last)));
-        tokens.tag(tokens.skip(name + 1)) == b';'
-            && self.items.len() > base
-            && self.items[base..].iter().all(is_macro)
-            && self.parentheses(name + 1) == Parentheses::Unclear
-            && tokens
-                .word(name + 2)
-                .first()
-                .is_some_and(u8::is_ascii_lowercase)
-            && !tokens.word(name + 2).ends_with(b"_t")
+        let is_macro = |item: &Item| matches!(item, Item::Name(name) if self.is_macro_name(*name));
+        let before = &self.items[base..];
+        if tokens.tag(tokens.after_call(name)) != b';' || before.is_empty() {
+            return false;
+        }
+
+        // The parameters of `BOOL IS_OPEN(HANDLE, size_t);` are types, and name no variable.
+        let names_variable = |argument: &Range<usize>| {
+            let word = tokens.word(argument.start);
+            argument.len() == 1
+                && tokens.is_name(argument.start)
+                && word.first().is_some_and(u8::is_ascii_lowercase)
+                && !word.ends_with(b"_t")
+                && !is_cpp_builtin(word)
+        };
+        before.iter().all(is_macro) && tokens.macro_arguments(name + 1).iter().any(names_variable)
+    }
+
+    /// `const struct ops OPS_OF(disk) = { … }`. No function outside a class is given a value.
+    pub(super) fn is_initialised_call(&self, declarator: &Declarator, stop: usize) -> bool {
+        let tokens = self.tokens;
+        tokens.tag(stop) == b'='
+            && declarator.parameters == Some(declarator.name.end)
+            && !matches!(tokens.word(stop + 1), b"default" | b"delete")
+    }
+
+    /// Notes a call as a row too, where the declaration that was read may be a macro's work: as in
+    /// `static DEFINE_SLOT(int, spare) ALIGNED;` and `STATIC define_lock(big);`.
+    pub(super) fn note_possible_row(&mut self, base: usize, declarator: &Declarator, stop: usize) {
+        if self.tokens.tag(stop) == b'{' {
+            return;
+        }
+        for position in base..self.items.len() {
+            match self.items[position] {
+                Item::Name(name) if self.is_macro_name(name) => {}
+                Item::Call(name) if name.end == name.start + 1 => {
+                    let may_be_macro = position == base
+                        || self.is_macro_name(name)
+                        || self.parentheses(name.end) != Parentheses::Parameters;
+                    // In `PRINTS(1, 2) int log(…);` it is an attribute.
+                    let precedes_function = declarator.name.start > name.start
+                        && !self.is_macro_name(declarator.name)
+                        && declarator.parameters.is_some();
+                    if may_be_macro && !precedes_function {
+                        self.note_row(name.start);
+                    }
+                    return;
+                }
+                _ => return,
+            }
+        }
     }
 
     /// `FLAG(a) TEST_FLAG(a)`: more rows share the line, and no body follows them.
