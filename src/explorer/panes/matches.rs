@@ -6,19 +6,22 @@ use super::{Canvas, Spans, spans_width};
 use crate::display::{self, Excerpt, counted, cut_end, cut_middle, grouped, visible, width};
 use crate::engine::{FileHits, Hit, Progress, Question, Relation};
 use crate::explorer::keymap::{Command, Context};
-use crate::explorer::state::{Focus, Matches, Row, State};
+use crate::explorer::state::{Focus, Matches, Row, Stage, State};
 
 /// How many columns of a line's indentation are kept, at the most.
 const DEEPEST_INDENT: usize = 8;
 
 fn heading(state: &State, matches: &Matches, room: usize) -> (String, String) {
     let (files, lines, hidden) = matches.totals;
-    let progress = match matches.progress {
-        _ if matches.was_stopped => Some("stopped · partial".to_owned()),
-        Some(Progress { done, total }) if !matches.is_whole() && total > 0 => {
+    let progress = match matches.stage() {
+        Stage::Stopped => Some("stopped · partial".to_owned()),
+        Stage::Replacing(_, Progress { done, total })
+        | Stage::Streaming(_, Progress { done, total })
+            if *total > 0 =>
+        {
             Some(format!("partial {}%", (100 * done / total).min(99)))
         }
-        _ => (!matches.is_whole() || state.is_partial()).then(|| "partial".to_owned()),
+        stage => (stage.is_unfinished() || state.is_partial()).then(|| "partial".to_owned()),
     };
     let hidden = (hidden > 0).then(|| format!("{} hidden", grouped(hidden)));
     let marked = (!matches.marked.is_empty()).then(|| format!("{} marked", matches.marked.len()));
@@ -101,7 +104,7 @@ pub fn draw(canvas: &mut Canvas, matches: &Matches) {
         usize::from(pane.outer.width).saturating_sub(4),
     );
     canvas.frame(pane, state.view.active() == Focus::Results, &title, &note);
-    if matches.rows.is_empty() && matches.progress.is_none() {
+    if matches.rows.is_empty() && matches.stage().is_at_rest() {
         return canvas.explain(pane.inner, &advice(state, matches));
     }
     let shown = || {

@@ -252,7 +252,8 @@ impl<'a> Painter<'a> {
             .map(moved(shown.start))
             .collect();
         if let Some(matches) = view.matches().filter(|matches| {
-            !matches.is_outdated && !matches!(matches.question, crate::engine::Question::Outline(_))
+            !matches.stage().is_outdated()
+                && !matches!(matches.question, crate::engine::Question::Outline(_))
         }) {
             let near = matches
                 .selected_row()

@@ -7,6 +7,7 @@ use bstr::BString;
 
 use super::cursor::Cursor;
 use super::rows::Row;
+use super::stage::{Asking, Stage};
 use crate::engine::{
     Batch, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary, Ticket,
 };
@@ -57,15 +58,8 @@ pub struct Matches {
     pub only_role: Option<Role>,
     pub order: Order,
     pub groups: Vec<Group>,
-    /// An answer that replaces `groups` once it is whole, so that a change of the index moves nothing on the way.
-    incoming: Option<Vec<Group>>,
-    /// `groups` answer an earlier question, and stay only until this one gives something.
-    pub is_outdated: bool,
-    pub ticket: Option<Ticket>,
-    /// How far the search has come. `None` when it is over.
-    pub progress: Option<Progress>,
-    pub was_stopped: bool,
-    pub generation: u64,
+    /// What `groups` are, and what is still to come.
+    stage: Stage,
     pub summary: Summary,
     pub nearest: Vec<String>,
     /// The last request for meanings: which hits of which groups, with how much context.
@@ -123,12 +117,7 @@ impl Matches {
             only_role: None,
             order,
             groups,
-            incoming: None,
-            is_outdated: false,
-            ticket: None,
-            progress: Some(Progress::default()),
-            was_stopped: false,
-            generation: 0,
+            stage: Stage::Unasked,
             summary,
             nearest,
             explaining: None,
@@ -149,86 +138,122 @@ impl Matches {
         }
     }
 
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
     /// Shows another list's rows until this one has its own.
     pub fn replacing(mut self, old: Matches) -> Matches {
-        (self.groups, self.is_outdated) = (old.groups, true);
+        self.groups = old.groups;
+        self.supersede();
         self
     }
 
+    /// Has the question asked afresh. The rows stay until it gives something.
+    pub fn supersede(&mut self) {
+        self.stage = Stage::Superseded;
+    }
+
+    /// Notes that the question has been sent.
     pub fn begin(&mut self, ticket: Ticket, generation: u64) {
-        self.incoming = (!self.groups.is_empty() && !self.is_outdated).then(Vec::new);
-        (
-            self.ticket,
-            self.generation,
-            self.progress,
-            self.was_stopped,
-        ) = (Some(ticket), generation, Some(Progress::default()), false);
-    }
-
-    /// Whether the rows are a whole answer, though a newer one may be on its way.
-    pub fn is_whole(&self) -> bool {
-        self.progress.is_none() || self.incoming.is_some()
-    }
-
-    pub fn receive(
-        &mut self,
-        Batch {
-            section,
-            files,
-            progress,
-        }: Batch,
-    ) {
-        self.progress = Some(progress);
-        if !files.is_empty() {
-            self.drop_outdated();
-        }
-        let passes = |hit: &Hit| {
-            self.only_role.is_none_or(|role| {
-                hit.meaning
-                    .as_ref()
-                    .is_some_and(|meaning| meaning.role == role)
-            })
+        let asking = Asking { ticket, generation };
+        self.stage = if self.stage.is_outdated() {
+            Stage::Replacing(asking, Progress::default())
+        } else if self.groups.is_empty() {
+            Stage::Streaming(asking, Progress::default())
+        } else {
+            Stage::Refreshing(asking, Vec::new())
         };
-        let files = files.into_iter().map(|mut file| {
-            file.hits.retain(passes);
-            file
-        });
-        let groups: Vec<Group> = files
+    }
+
+    /// Takes in a part of the answer.
+    pub fn receive(&mut self, batch: Batch) {
+        if let Stage::Replacing(asking, progress) = self.stage
+            && !batch.files.is_empty()
+        {
+            self.drop_outdated();
+            self.stage = Stage::Streaming(asking, progress);
+        }
+
+        let groups = self.groups_of(batch.section, batch.files);
+        match &mut self.stage {
+            Stage::Replacing(_, progress) => *progress = batch.progress,
+            Stage::Streaming(_, progress) => {
+                *progress = batch.progress;
+                if !groups.is_empty() {
+                    self.groups.extend(groups);
+                    self.sifted = None;
+                }
+            }
+            Stage::Refreshing(_, incoming) => incoming.extend(groups),
+            _ => {}
+        }
+    }
+
+    /// A group for each file that has hits in the role that is wanted.
+    fn groups_of(&self, section: Section, mut files: Vec<FileHits>) -> Vec<Group> {
+        if let Some(wanted) = self.only_role {
+            let role_of = |hit: &Hit| hit.meaning.as_ref().map(|meaning| meaning.role);
+            for file in &mut files {
+                file.hits.retain(|hit| role_of(hit) == Some(wanted));
+            }
+        }
+
+        files
+            .into_iter()
             .filter(|file| !file.hits.is_empty())
             .map(|file| Group {
                 section,
                 file: file.into(),
                 context: BTreeMap::new(),
             })
-            .collect();
-        if self.incoming.is_none() && !groups.is_empty() {
-            self.sifted = None;
-        }
-        self.incoming
-            .as_mut()
-            .unwrap_or(&mut self.groups)
-            .extend(groups);
+            .collect()
     }
 
+    /// Takes in the end of the answer.
     pub fn finish(&mut self, summary: Summary) {
-        self.drop_outdated();
-        if let Some(groups) = self.incoming.take() {
-            self.replace_groups(groups);
-        }
-        (self.summary, self.progress, self.sifted) = (summary, None, None);
+        let asking = match self.stage {
+            Stage::Streaming(asking, _) => asking,
+            Stage::Replacing(asking, _) => {
+                self.drop_outdated();
+                asking
+            }
+            Stage::Refreshing(asking, ref mut incoming) => {
+                let groups = std::mem::take(incoming);
+                self.replace_groups(groups);
+                asking
+            }
+            _ => return,
+        };
+
+        self.stage = Stage::Whole(asking);
+        self.summary = summary;
+        self.sifted = None;
     }
 
+    /// Ends an unfinished answer where it is.
     pub fn stop(&mut self) {
-        self.was_stopped = self.incoming.take().is_none();
-        self.drop_outdated();
-        self.progress = None;
+        if self.stage.is_outdated() {
+            self.drop_outdated();
+        }
+        self.stage = Stage::Stopped;
     }
 
-    fn drop_outdated(&mut self) {
-        if std::mem::take(&mut self.is_outdated) {
-            self.replace_groups(Vec::new());
-            (self.anchor, self.cursor) = (None, Cursor::default());
+    /// Gives up waiting for what was cancelled when the list was left.
+    pub fn resume(&mut self) {
+        self.explaining = None;
+        if self.stage.is_unfinished() {
+            self.forget_hits();
+        } else if let Stage::Refreshing(..) = self.stage {
+            self.stage = Stage::Lapsed;
         }
+    }
+
+    /// Drops an earlier question's hits, and the selection among them.
+    fn drop_outdated(&mut self) {
+        self.replace_groups(Vec::new());
+        self.anchor = None;
+        self.cursor = Cursor::default();
     }
 
     /// Rows point into the groups, so they go with them.
@@ -308,9 +333,13 @@ impl Matches {
     }
 
     pub fn held_hits(&self) -> usize {
+        let incoming = match &self.stage {
+            Stage::Refreshing(_, incoming) => incoming.as_slice(),
+            _ => &[],
+        };
         self.groups
             .iter()
-            .chain(self.incoming.iter().flatten())
+            .chain(incoming)
             .map(|group| group.file.hits.len())
             .sum()
     }
@@ -318,7 +347,7 @@ impl Matches {
     /// Lets go of the hits. They are searched for again when the list is next shown.
     pub fn forget_hits(&mut self) {
         self.replace_groups(Vec::new());
-        (self.ticket, self.incoming, self.progress) = (None, None, Some(Progress::default()));
+        self.stage = Stage::Unasked;
     }
 
     /// Folds or unfolds the selected file, or unfolds the selected section.

@@ -8,6 +8,7 @@ mod overlay;
 mod pages;
 mod preview;
 mod rows;
+mod stage;
 mod tree;
 
 use std::collections::VecDeque;
@@ -23,6 +24,7 @@ pub use overlay::{Overlay, Purpose};
 pub use pages::page;
 pub use preview::{Preview, Spot};
 pub use rows::Row;
+pub use stage::Stage;
 pub use tree::{Branch, Tree};
 
 use super::keymap::{Context, Key, Keymap};

@@ -149,7 +149,7 @@ impl Matches {
                 self.step(0);
                 // An anchor that is not there yet may still come.
                 self.anchor = anchor
-                    .filter(|_| self.progress.is_some())
+                    .filter(|_| !self.stage().is_at_rest())
                     .or(self.anchor.take());
             }
         }

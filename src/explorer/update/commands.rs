@@ -198,8 +198,9 @@ impl State {
         };
         (matches.sifted, matches.anchor, matches.cursor) = (None, None, Default::default());
         if let Question::Search { order, .. } = &mut matches.question {
-            (*order, matches.ticket, matches.is_outdated) = (matches.order, None, true);
-            self.order = *order;
+            *order = matches.order;
+            self.order = matches.order;
+            matches.supersede();
         }
     }
 
@@ -210,7 +211,9 @@ impl State {
             return true;
         }
         let was_running = match &mut self.view.results {
-            Results::Matches(matches) if !matches.is_whole() && self.view.choices.is_none() => {
+            Results::Matches(matches)
+                if matches.stage().is_unfinished() && self.view.choices.is_none() =>
+            {
                 matches.stop();
                 true
             }

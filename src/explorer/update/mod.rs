@@ -124,7 +124,8 @@ impl State {
             Focus::Preview => view.preview.is_loading(),
             _ if let Results::Tree(tree) = &view.results => tree.is_reloading(),
             _ => view.matches().is_some_and(|matches| {
-                matches.is_outdated || matches.groups.is_empty() && matches.progress.is_some()
+                matches.stage().is_outdated()
+                    || matches.groups.is_empty() && !matches.stage().is_at_rest()
             }),
         };
         is_waiting

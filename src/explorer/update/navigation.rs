@@ -27,11 +27,7 @@ impl View {
             .key
             .take_if(|()| self.preview.blame.answer.is_none());
         match &mut self.results {
-            Results::Matches(matches) if !matches.is_whole() => matches.forget_hits(),
-            Results::Matches(matches) => {
-                (matches.ticket, matches.explaining) =
-                    (matches.ticket.filter(|_| matches.progress.is_none()), None)
-            }
+            Results::Matches(matches) => matches.resume(),
             Results::Tree(tree) => tree.loading = None,
             Results::None => {}
         }

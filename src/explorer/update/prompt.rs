@@ -309,9 +309,9 @@ impl State {
         if let Some(matches) = self
             .view
             .matches_mut()
-            .filter(|matches| matches.progress.is_some())
+            .filter(|matches| !matches.stage().is_at_rest())
         {
-            (matches.ticket, matches.is_outdated) = (None, true);
+            matches.supersede();
             self.cancel();
         }
     }

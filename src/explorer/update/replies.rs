@@ -122,7 +122,7 @@ impl State {
 
     fn receive_results(&mut self, ticket: Ticket, reply: Reply) {
         match &mut self.view.results {
-            Results::Matches(matches) if matches.ticket == Some(ticket) && !matches.was_stopped => {
+            Results::Matches(matches) if matches.stage().ticket() == Some(ticket) => {
                 match reply {
                     Reply::Hits(batch) => matches.receive(batch),
                     // To a class, its derived classes are what overrides are to a method.

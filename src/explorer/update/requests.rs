@@ -87,12 +87,7 @@ impl State {
             return;
         };
         matches.arrange(sifting);
-        if !is_choosing
-            && (matches.ticket.is_none()
-                || matches.generation < generation
-                    && matches.progress.is_none()
-                    && !matches.was_stopped)
-        {
+        if !is_choosing && matches.stage().needs_asking(generation) {
             let request = Request::Hits(matches.question.clone());
             let ticket = self.ask(request);
             self.view
@@ -132,12 +127,14 @@ impl State {
             .map(|choices| choices.is_complete && choices.total == 0);
         let has_no_hits = view
             .matches()
-            .is_some_and(|matches| matches.progress.is_none() && matches.groups.is_empty());
+            .is_some_and(|matches| matches.stage().is_at_rest() && matches.groups.is_empty());
         if view.focus == Focus::Prompt && has_no_choices.unwrap_or(has_no_hits) {
             (view.preview, view.followed) = Default::default();
         }
         let is_outdated = view.active() == Focus::Results
-            && view.matches().is_some_and(|matches| matches.is_outdated);
+            && view
+                .matches()
+                .is_some_and(|matches| matches.stage().is_outdated());
         let Some(selection) = view
             .selection()
             .filter(|_| view.focus != Focus::Preview && !is_outdated)
@@ -238,7 +235,11 @@ impl State {
 
     /// Asks for the meanings and the context that the rows on show, and those just beyond, still lack.
     fn explain_rows(&mut self, height: usize) {
-        let Some(matches) = self.view.matches().filter(|matches| !matches.is_outdated) else {
+        let Some(matches) = self
+            .view
+            .matches()
+            .filter(|matches| !matches.stage().is_outdated())
+        else {
             return;
         };
         let window = matches.cursor.top.saturating_sub(height)
