@@ -1,14 +1,45 @@
-//! Makes any bytes safe to show, and measures and cuts them in columns.
+//! Makes any bytes safe to show, and measures and cuts them in columns. It knows no styles.
 
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use unicode_width::UnicodeWidthStr;
 
-/// What shows in place of a character that a terminal would act on, or that would reorder or hide text.
-fn mark(letter: char) -> Option<String> {
+/// Where Unicode's pictures of the control characters start, with `␀`.
+const CONTROL_PICTURES: u32 = 0x2400;
+
+/// Each thing that takes up columns: its offset in the text, what to show, and how wide that is. A
+/// tab becomes blanks up to the next multiple of `tab_width`.
+pub fn glyphs(text: &[u8], tab_width: usize) -> impl Iterator<Item = (usize, Cow<'_, str>, usize)> {
+    let tab_width = tab_width.max(1);
+    let mut column = 0;
+
+    text.grapheme_indices().map(move |(start, _, glyph)| {
+        let shown = if glyph == "\t" {
+            " ".repeat(tab_width - column % tab_width).into()
+        } else {
+            harmless(glyph)
+        };
+
+        let width = shown.width();
+        column += width;
+        (start, shown, width)
+    })
+}
+
+fn harmless(glyph: &str) -> Cow<'_, str> {
+    if glyph.chars().all(|letter| stand_in(letter).is_none()) {
+        return Cow::Borrowed(glyph);
+    }
+    let shown = |letter: char| stand_in(letter).unwrap_or_else(|| letter.into());
+    Cow::Owned(glyph.chars().map(shown).collect())
+}
+
+/// What shows in place of a character that a terminal would act on, or that would reorder or hide
+/// text.
+fn stand_in(letter: char) -> Option<String> {
     match letter {
-        '\0'..='\x1f' => char::from_u32(0x2400 + letter as u32).map(String::from),
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + letter as u32).map(String::from),
         '\x7f' => Some("␡".to_owned()),
         '\u{80}'..='\u{9f}'
         | '\u{61c}'
@@ -22,125 +53,118 @@ fn mark(letter: char) -> Option<String> {
     }
 }
 
-/// Each thing that takes up columns: its offset in the text, what to show, and how wide that is. A tab becomes blanks up
-/// to the next multiple of `tab_width`.
-pub fn glyphs(text: &[u8], tab_width: usize) -> impl Iterator<Item = (usize, Cow<'_, str>, usize)> {
-    let mut column = 0;
-    text.grapheme_indices().map(move |(start, _, glyph)| {
-        let shown: Cow<str> = match glyph {
-            "\t" => " "
-                .repeat(tab_width.max(1) - column % tab_width.max(1))
-                .into(),
-            _ if glyph.chars().any(|letter| mark(letter).is_some()) => glyph
-                .chars()
-                .map(|letter| mark(letter).unwrap_or_else(|| letter.into()))
-                .collect::<String>()
-                .into(),
-            _ => glyph.into(),
-        };
-        let width = shown.width();
-        column += width;
-        (start, shown, width)
-    })
-}
-
+/// Any bytes as one line of text that is safe to show. A tab is one blank.
 pub fn visible(text: &[u8]) -> String {
     glyphs(text, 1).map(|(_, shown, _)| shown).collect()
 }
 
+/// How many columns visible text takes.
 pub fn width(text: &str) -> usize {
     text.width()
-}
-
-fn fitting<'a>(glyphs: impl Iterator<Item = &'a str>, room: usize) -> usize {
-    let mut used = 0;
-    glyphs
-        .take_while(|glyph| {
-            used += glyph.width();
-            used <= room
-        })
-        .map(str::len)
-        .sum()
 }
 
 /// The start of some visible text, with `…` if the rest does not fit.
 pub fn cut_end(text: &str, room: usize) -> String {
     if text.width() <= room {
-        text.to_owned()
-    } else {
-        [
-            &text[..fitting(text.as_bytes().graphemes(), room.saturating_sub(1))],
-            if room > 0 { "…" } else { "" },
-        ]
-        .concat()
+        return text.to_owned();
     }
+    if room == 0 {
+        return String::new();
+    }
+
+    let kept = bytes_that_fit(text.as_bytes().graphemes(), room - 1);
+    format!("{}…", &text[..kept])
 }
 
+/// The end of some visible text, with `…` if the rest does not fit.
 pub fn cut_start(text: &str, room: usize) -> String {
     if text.width() <= room {
-        text.to_owned()
-    } else {
-        [
-            if room > 0 { "…" } else { "" },
-            &text
-                [text.len() - fitting(text.as_bytes().graphemes().rev(), room.saturating_sub(1))..],
-        ]
-        .concat()
+        return text.to_owned();
     }
+    if room == 0 {
+        return String::new();
+    }
+
+    let kept = bytes_that_fit(text.as_bytes().graphemes().rev(), room - 1);
+    format!("…{}", &text[text.len() - kept..])
 }
 
-/// Cuts whole folders out of the middle of a path. The file's name stays whole for as long as it can.
+fn bytes_that_fit<'a>(glyphs: impl Iterator<Item = &'a str>, room: usize) -> usize {
+    let mut columns = 0;
+    let mut bytes = 0;
+    for glyph in glyphs {
+        columns += glyph.width();
+        if columns > room {
+            break;
+        }
+        bytes += glyph.len();
+    }
+    bytes
+}
+
+/// Cuts whole folders out of the middle of a path. The file's name stays whole for as long as it
+/// can.
+///
+/// With less and less room, `drivers/net/phy/marvell/core.c` becomes `drivers/…/marvell/core.c`,
+/// `…/marvell/core.c`, `…/core.c`, `core.c` and `…re.c`.
 pub fn cut_middle(path: &str, room: usize) -> String {
-    let Some((first, _)) = path.split_once('/').filter(|_| path.width() > room) else {
+    if path.width() <= room {
+        return path.to_owned();
+    }
+    let Some((first, _)) = path.split_once('/') else {
         return cut_start(path, room);
     };
-    let tails = || {
-        path.match_indices('/')
-            .map(|(slash, _)| &path[slash..])
-            .filter(|tail| tail.len() > 1)
+
+    // Each starts with a slash, and the longest comes first.
+    let tails = path
+        .match_indices('/')
+        .map(|(slash, _)| &path[slash..])
+        .filter(|tail| tail.len() > 1);
+    let keeping = |head: &str, tail: &str| {
+        let cut = format!("{head}…{tail}");
+        (cut.width() <= room).then_some(cut)
     };
-    let with_first = tails()
-        .skip(1)
-        .map(|tail| format!("{first}/…{tail}"))
-        .find(|cut| cut.width() <= room);
-    let without = || {
-        tails()
-            .map(|tail| format!("…{tail}"))
-            .find(|cut| cut.width() <= room)
-    };
-    // The folder that holds the file says more than the first one does.
-    let shortened = with_first
-        .clone()
-        .filter(|cut| cut.matches('/').count() > 2)
-        .or_else(|| without().filter(|cut| cut.matches('/').count() > 1));
-    shortened
-        .or(with_first)
-        .or_else(without)
-        .unwrap_or_else(
-            || match path.rsplit('/').next().filter(|name| name.width() <= room) {
-                Some(name) => name.to_owned(),
-                None => cut_start(path, room),
-            },
-        )
+
+    // The folder that holds the file says more than the first one does, so it is the last to go.
+    let head = format!("{first}/");
+    for least_slashes in [2, 1] {
+        let is_long_enough = |tail: &&str| tail.matches('/').count() >= least_slashes;
+        let mut after_first = tails.clone().skip(1).filter(is_long_enough);
+        let mut any = tails.clone().filter(is_long_enough);
+
+        let cut = after_first
+            .find_map(|tail| keeping(&head, tail))
+            .or_else(|| any.find_map(|tail| keeping("", tail)));
+        if let Some(cut) = cut {
+            return cut;
+        }
+    }
+
+    match path.rsplit('/').next() {
+        Some(name) if name.width() <= room => name.to_owned(),
+        _ => cut_start(path, room),
+    }
 }
 
 /// Pads or cuts text to a width.
 pub fn fit(text: &str, room: usize) -> String {
     let text = cut_end(text, room);
-    format!("{text}{}", " ".repeat(room.saturating_sub(width(&text))))
+    let padding = " ".repeat(room.saturating_sub(width(&text)));
+    text + &padding
 }
 
-/// Breaks visible text between words.
+/// Breaks visible text between words. A word that is too long has a line to itself.
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
+    let mut lines = Vec::new();
+    let mut line = String::new();
     for word in text.split_inclusive(' ') {
-        match lines
-            .last_mut()
-            .filter(|line| line.is_empty() || width(line) + width(word.trim_end()) <= room)
-        {
-            Some(line) => *line += word,
-            None => lines.push(word.to_owned()),
+        let fits = width(&line) + width(word.trim_end()) <= room;
+        if !fits && !line.is_empty() {
+            lines.push(std::mem::take(&mut line));
         }
+        line += word;
     }
+
+    lines.push(line);
     lines
 }

@@ -1,31 +1,37 @@
-//! What is remembered of one checkout: queries, places, bookmarks and the last view.
+//! What is remembered of one checkout: queries, places, bookmarks and the last view. It is never
+//! kept in the checkout, or in the cache.
 //!
-//! It is one JSON file with a format version. Each change is made to the file as it is at that moment, under a lock,
-//! and lands by atomic rename. So explorers that run together lose nothing of each other's.
+//! It is one JSON file with a format version. Each change is made to the file as it is at that
+//! moment, under a lock, and lands by atomic rename. So explorers that run together lose nothing of
+//! each other's.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bstr::BString;
 use serde::{Deserialize, Serialize};
 
 use crate::platform;
 
+/// The format of the file.
 const VERSION: u32 = 1;
+
 const MOST_QUERIES: usize = 500;
 const MOST_PLACES: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredPlace {
     #[serde(with = "text_or_bytes")]
-    pub path: bstr::BString,
+    pub path: BString,
     pub line: u32,
     pub column: u32,
     /// The line as it was, by which it is recognised and found again after it moves.
     pub text: String,
 }
 
+/// Where the user left off.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
@@ -55,22 +61,33 @@ pub enum Change {
     Leave(View),
 }
 
+/// The file that holds one checkout's memory.
+pub struct Store {
+    file: PathBuf,
+}
+
+impl StoredPlace {
+    fn is_on_line_of(&self, other: &StoredPlace) -> bool {
+        self.path == other.path && self.line == other.line
+    }
+}
+
 impl Memory {
     pub fn apply(&mut self, change: Change) {
-        fn promote<T>(list: &mut Vec<T>, item: T, is_same: impl Fn(&T, &T) -> bool, room: usize) {
-            list.retain(|other| !is_same(other, &item));
-            list.insert(0, item);
-            list.truncate(room);
-        }
-        let is_same_line = |a: &StoredPlace, b: &StoredPlace| a.path == b.path && a.line == b.line;
         match change {
-            Change::Query(query) => promote(&mut self.queries, query, String::eq, MOST_QUERIES),
-            Change::Visit(place) => promote(&mut self.places, place, is_same_line, MOST_PLACES),
+            Change::Query(query) => {
+                put_first(&mut self.queries, query, String::eq);
+                self.queries.truncate(MOST_QUERIES);
+            }
+            Change::Visit(place) => {
+                put_first(&mut self.places, place, StoredPlace::is_on_line_of);
+                self.places.truncate(MOST_PLACES);
+            }
             Change::Bookmark(place) => {
-                promote(&mut self.bookmarks, place, is_same_line, usize::MAX)
+                put_first(&mut self.bookmarks, place, StoredPlace::is_on_line_of);
             }
             Change::Unbookmark(place) => {
-                self.bookmarks.retain(|other| !is_same_line(other, &place))
+                self.bookmarks.retain(|other| !other.is_on_line_of(&place));
             }
             Change::Prefer(folder) => self.prefer = folder,
             Change::Leave(view) => self.last_view = Some(view),
@@ -78,8 +95,10 @@ impl Memory {
     }
 }
 
-pub struct Store {
-    file: PathBuf,
+/// Puts an item at the start of a list, in place of any that is the same.
+fn put_first<T>(list: &mut Vec<T>, item: T, is_same: fn(&T, &T) -> bool) {
+    list.retain(|other| !is_same(other, &item));
+    list.insert(0, item);
 }
 
 impl Store {
@@ -91,40 +110,54 @@ impl Store {
 
     /// A file that cannot be read is an error, and is never written over.
     pub fn load(&self) -> Result<Memory> {
-        let read = || -> Result<Memory> {
-            let memory: Memory = match fs::read(&self.file) {
-                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Memory::default(),
-                bytes => serde_json::from_slice(&bytes?)?,
-            };
-            ensure!(memory.version <= VERSION, "a newer xrtui wrote it");
-            Ok(memory)
-        };
-        read().with_context(|| format!("history is off: cannot use {}", self.file.display()))
+        self.read()
+            .with_context(|| format!("history is off: cannot use {}", self.file.display()))
     }
 
     pub fn save(&self, change: Change) -> Result<()> {
-        let folder = self.file.parent().unwrap_or(Path::new("."));
-        let lock = platform::create_private_folder(folder)
-            .and_then(|()| platform::open_private(&folder.join("lock")))
-            .context("cannot save history")?;
+        let lock = self.open_lock().context("cannot save history")?;
         lock.lock()?;
-        let mut memory = Memory {
-            version: VERSION,
-            ..self.load()?
-        };
+
+        let mut memory = self.load()?;
+        memory.version = VERSION;
         memory.apply(change);
-        let write = || -> Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(&serde_json::to_vec_pretty(&memory)?)?;
-            file.as_file().sync_data()?;
-            Ok(file.persist(&self.file).map(drop)?)
+        self.write(&memory).context("cannot save history")
+    }
+
+    fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(Path::new("."))
+    }
+
+    /// The file itself cannot be the lock, since each change replaces it.
+    fn open_lock(&self) -> io::Result<File> {
+        platform::create_private_folder(self.folder())?;
+        platform::open_private(&self.folder().join("lock"))
+    }
+
+    fn read(&self) -> Result<Memory> {
+        let bytes = match fs::read(&self.file) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Memory::default()),
+            Err(error) => return Err(error.into()),
         };
-        write().context("cannot save history")
+
+        let memory: Memory = serde_json::from_slice(&bytes)?;
+        ensure!(memory.version <= VERSION, "a newer xrtui wrote it");
+        Ok(memory)
+    }
+
+    fn write(&self, memory: &Memory) -> Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(self.folder())?;
+        file.write_all(&serde_json::to_vec_pretty(memory)?)?;
+        file.as_file().sync_data()?;
+        file.persist(&self.file)?;
+        Ok(())
     }
 }
 
 /// A path is a string where it is UTF-8, and a list of bytes where it is not.
 mod text_or_bytes {
+    use bstr::BString;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     #[derive(Serialize, Deserialize)]
@@ -134,18 +167,15 @@ mod text_or_bytes {
         Bytes(Vec<u8>),
     }
 
-    pub fn serialize<S: Serializer>(
-        path: &bstr::BString,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        String::from_utf8(path.to_vec())
-            .map_or_else(|error| Stored::Bytes(error.into_bytes()), Stored::Text)
-            .serialize(serializer)
+    pub fn serialize<S: Serializer>(path: &BString, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = match String::from_utf8(path.to_vec()) {
+            Ok(text) => Stored::Text(text),
+            Err(error) => Stored::Bytes(error.into_bytes()),
+        };
+        stored.serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<bstr::BString, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BString, D::Error> {
         Ok(match Stored::deserialize(deserializer)? {
             Stored::Text(text) => text.into(),
             Stored::Bytes(bytes) => bytes.into(),

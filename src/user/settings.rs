@@ -1,10 +1,14 @@
-//! The user's `config.toml`.
+//! The user's `config.toml`. It is only ever read. The names of keys, commands and styles in it are
+//! checked by those who use them.
 
 use std::collections::BTreeMap;
-use std::io::Read;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+
+const DEFAULT_TAB_WIDTH: u8 = 8;
 
 /// A value with its place in the file, so that whoever finds it wrong can say where it is.
 pub type Located<T> = toml::Spanned<T>;
@@ -33,6 +37,8 @@ pub struct Settings {
     pub prefer: Option<String>,
     /// For a command's name, the keys that replace its usual ones.
     pub keys: BTreeMap<Located<String>, Located<Keys>>,
+
+    // The file that they came from, to say where a mistake is.
     #[serde(skip)]
     path: PathBuf,
     #[serde(skip)]
@@ -57,18 +63,17 @@ impl Keys {
 
 impl Default for Settings {
     fn default() -> Settings {
-        let (editor, theme, styles, layout, mouse, prefer, keys, path, text) = Default::default();
         Settings {
-            editor,
-            theme,
-            styles,
-            layout,
-            mouse,
-            tab_width: 8,
-            prefer,
-            keys,
-            path,
-            text,
+            editor: None,
+            theme: None,
+            styles: BTreeMap::new(),
+            layout: Layout::default(),
+            mouse: false,
+            tab_width: DEFAULT_TAB_WIDTH,
+            prefer: None,
+            keys: BTreeMap::new(),
+            path: PathBuf::new(),
+            text: String::new(),
         }
     }
 }
@@ -76,56 +81,56 @@ impl Default for Settings {
 impl Settings {
     /// The settings, or the defaults and what is wrong with the file.
     pub fn load() -> (Settings, Option<String>) {
-        let mut defaults = Settings {
-            path: super::settings_file(),
-            ..Settings::default()
+        match Settings::read(super::settings_file()) {
+            Ok(settings) => (settings, None),
+            Err(mistake) => (Settings::default(), Some(mistake)),
+        }
+    }
+
+    fn read(path: PathBuf) -> Result<Settings, String> {
+        let text = match read_text(&path) {
+            Ok(text) => text,
+            Err(error) if is_absent(&error) => return Ok(Settings::default()),
+            Err(error) => return Err(format!("cannot read {}: {error}", path.display())),
         };
-        let read = |file: std::fs::File| {
-            encoding_rs_io::DecodeReaderBytesBuilder::new()
-                .strip_bom(true)
-                .build(file)
-                .read_to_string(&mut defaults.text)
-        };
-        let mistake = match std::fs::File::open(&defaults.path).and_then(read) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
-                ) =>
-            {
-                None
+
+        match toml::from_str::<Settings>(&text) {
+            Ok(settings) => Ok(Settings {
+                path,
+                text,
+                ..settings
+            }),
+            Err(error) => {
+                let offset = error.span().map_or(0, |span| span.start);
+                Err(mistake_in(&path, &text, offset, error.message()))
             }
-            Err(error) => Some(format!("cannot read {}: {error}", defaults.path.display())),
-            Ok(_) => match toml::from_str::<Settings>(&defaults.text) {
-                Ok(settings) => {
-                    return (
-                        Settings {
-                            path: defaults.path,
-                            text: defaults.text,
-                            ..settings
-                        },
-                        None,
-                    );
-                }
-                Err(error) => Some(
-                    defaults.mistake(error.span().map_or(0, |span| span.start), error.message()),
-                ),
-            },
-        };
-        (defaults, mistake)
+        }
     }
 
     /// Says what is wrong at an offset in the file.
     pub fn mistake(&self, offset: usize, message: &str) -> String {
-        let line = 1 + self
-            .text
-            .bytes()
-            .take(offset)
-            .filter(|&byte| byte == b'\n')
-            .count();
-        format!(
-            "{}:{line}: {message}",
-            self.path.file_name().unwrap_or_default().display()
-        )
+        mistake_in(&self.path, &self.text, offset, message)
     }
+}
+
+/// Some editors start a file with a byte order mark, or save it as UTF-16.
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut text = String::new();
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .strip_bom(true)
+        .build(File::open(path)?)
+        .read_to_string(&mut text)?;
+    Ok(text)
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+/// `config.toml:3: …`.
+fn mistake_in(path: &Path, text: &str, offset: usize, message: &str) -> String {
+    let before = text.bytes().take(offset);
+    let line = 1 + before.filter(|&byte| byte == b'\n').count();
+    let name = path.file_name().unwrap_or_default().display();
+    format!("{name}:{line}: {message}")
 }
