@@ -13,7 +13,7 @@ use bstr::BString;
 
 pub use document::{Decoration, Document, Emphasis, Hover};
 pub use question::{Batch, Question, Section, Summary};
-pub use service::{Reply, Request, Service, Slot, Ticket};
+pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::Workspace;
 
 pub use crate::checkout::git::Blame;

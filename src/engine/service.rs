@@ -1,9 +1,12 @@
-//! The engine behind an explorer. Each kind of request has a thread and one slot, and the newest cancels the one before.
+//! The engine behind an explorer. Each kind of request has a thread and one slot, and the newest
+//! cancels the one before. It knows nothing of what is on the screen.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, anyhow, bail};
 use bstr::BString;
 use crossbeam_channel::Sender;
 
@@ -23,7 +26,7 @@ const LISTED: usize = 500;
 /// How often a long answer that finds nothing says how far it has come.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Tells the replies to one request from those to another.
+/// Tells the replies to one request from those to another. The default is no request's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ticket(pub u64);
 
@@ -32,6 +35,7 @@ pub enum Request {
         query: Query,
         hidden: Provenance,
     },
+    /// The files whose paths fit a fuzzy pattern.
     Files(String),
     /// The lines of the list, or of a branch of a tree.
     Hits(Question),
@@ -42,17 +46,27 @@ pub enum Request {
         files: Vec<FileHits>,
         context: u32,
     },
+    /// The file at a path.
     Document(BString),
-    Decorate(Document, Range<u32>),
+    Decorate {
+        document: Document,
+        lines: Range<u32>,
+    },
     Hover(Place),
     Blame(Document),
-    Expand(Place, usize),
+    /// What the macro call at a place becomes after so many levels.
+    Expand {
+        place: Place,
+        levels: usize,
+    },
+    /// A header's source file, or the reverse.
     Companion(BString),
     /// The file that a pasted path means.
     Locate(Place),
 }
 
 pub enum Reply {
+    /// News from the indexer, which answers no request.
     Index {
         has_changed: bool,
         files: usize,
@@ -60,23 +74,37 @@ pub enum Reply {
         warning: Option<Warning>,
     },
     Symbols(Symbols),
-    Files(Vec<BString>, usize),
+    /// The best paths, and how many fit in all.
+    Files {
+        paths: Vec<BString>,
+        total: usize,
+    },
     Hits(Batch),
+    /// There are no more hits.
     Done(Summary),
     /// Names near one that gave nothing.
     Nearest(Vec<String>),
-    /// Each file's hits, and its lines around them by number.
-    Explained(Vec<(FileHits, Vec<(u32, BString)>)>),
+    Explained(Vec<Explained>),
     Document(Document),
     Decoration(Decoration),
     Hover(Hover),
     Blame(Blame),
-    /// The text, and whether there are more levels.
-    Expansion(String, bool),
+    Expansion {
+        text: String,
+        /// Another level would change it.
+        has_more: bool,
+    },
     Place(Place),
     Failed(String),
     /// The index was damaged and has been repaired. Whatever is unanswered must be asked again.
     Repaired,
+}
+
+/// A file's hits with their meanings.
+pub struct Explained {
+    pub file: FileHits,
+    /// The lines around them, by number.
+    pub context: BTreeMap<u32, BString>,
 }
 
 /// A thread, and the request that it is running.
@@ -99,14 +127,26 @@ impl Request {
         match self {
             Request::Symbols { .. } | Request::Files(_) | Request::Locate(_) => Slot::Choices,
             Request::Hits(_) => Slot::Hits,
-            Request::Lookup(_) | Request::Expand(..) | Request::Companion(_) => Slot::Lookup,
+            Request::Lookup(_) | Request::Expand { .. } | Request::Companion(_) => Slot::Lookup,
             Request::Explain { .. } => Slot::Explain,
             Request::Document(_) => Slot::Document,
-            Request::Decorate(..) => Slot::Decorate,
+            Request::Decorate { .. } => Slot::Decorate,
             Request::Hover(_) => Slot::Hover,
             Request::Blame(_) => Slot::Blame,
         }
     }
+}
+
+pub struct Service {
+    /// One for each slot.
+    workers: Vec<Worker>,
+    indexer: Indexer,
+}
+
+struct Worker {
+    jobs: Sender<Job>,
+    /// It cancels the last job that was sent.
+    latest: Cancel,
 }
 
 struct Job {
@@ -116,16 +156,22 @@ struct Job {
     cancel: Cancel,
 }
 
+/// What the indexer's thread and the workers have in common.
 struct Shared {
     /// `None` until the cache has been opened, which takes a moment.
     engine: Mutex<Option<Arc<Engine>>>,
-    opened: Condvar,
+    /// Signalled whenever there is a new engine.
+    renewed: Condvar,
     reply: Box<dyn Fn(Ticket, Reply) + Send + Sync>,
 }
 
-pub struct Service {
-    slots: Vec<(Sender<Job>, Cancel)>,
-    indexer: Indexer,
+/// One request while it is answered.
+struct Answering<'a> {
+    engine: &'a Engine,
+    prefer: Option<&'a str>,
+    cancel: &'a Cancel,
+    ticket: Ticket,
+    shared: &'a Shared,
 }
 
 impl Service {
@@ -137,234 +183,274 @@ impl Service {
     ) -> std::io::Result<Service> {
         let shared = Arc::new(Shared {
             engine: Mutex::default(),
-            opened: Condvar::new(),
+            renewed: Condvar::new(),
             reply: Box::new(reply),
         });
-        let (listener, sources) = (shared.clone(), Arc::<Sources>::default());
+
+        // The files that have been read outlast each change of the index.
+        let sources = Arc::<Sources>::default();
+        let listener = shared.clone();
         let indexer = Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| {
             listener.hear(news, &sources)
         });
-        let start_worker = |_| {
-            let (sender, jobs) = crossbeam_channel::unbounded::<Job>();
-            let (shared, indexer) = (shared.clone(), indexer.clone());
-            let work = move || {
-                let jobs = std::iter::from_fn(|| platform::rest(&jobs).ok());
-                jobs.filter(|job| !job.cancel.is_cancelled())
-                    .for_each(|job| shared.run(job, &indexer))
-            };
-            std::thread::Builder::new()
-                .stack_size(parallel::STACK)
-                .spawn(work)
-                .map(|_| (sender, Cancel::default()))
-        };
-        Ok(Service {
-            slots: (0..SLOTS).map(start_worker).collect::<Result<_, _>>()?,
-            indexer,
-        })
+
+        let mut workers = Vec::new();
+        for _ in 0..SLOTS {
+            workers.push(Worker::start(shared.clone(), indexer.clone())?);
+        }
+        Ok(Service { workers, indexer })
     }
 
+    /// Starts a request, and cancels the one that had its slot.
     pub fn submit(&mut self, ticket: Ticket, request: Request, prefer: Option<String>) {
         self.indexer.note_use();
-        let (jobs, running) = &mut self.slots[request.slot() as usize];
-        std::mem::take(running).cancel();
-        let _ = jobs.send(Job {
+
+        let worker = &mut self.workers[request.slot() as usize];
+        worker.latest.cancel();
+        worker.latest = Cancel::default();
+
+        let _ = worker.jobs.send(Job {
             ticket,
             request,
             prefer,
-            cancel: running.clone(),
+            cancel: worker.latest.clone(),
         });
     }
 
     pub fn cancel(&self, slot: Slot) {
-        self.slots[slot as usize].1.cancel();
+        self.workers[slot as usize].latest.cancel();
+    }
+}
+
+impl Worker {
+    fn start(shared: Arc<Shared>, indexer: Indexer) -> std::io::Result<Worker> {
+        let (jobs, inbox) = crossbeam_channel::unbounded::<Job>();
+        let work = move || {
+            while let Ok(job) = platform::rest(&inbox) {
+                if !job.cancel.is_cancelled() {
+                    shared.run(job, &indexer);
+                }
+            }
+        };
+
+        let builder = std::thread::Builder::new().stack_size(parallel::STACK);
+        builder.spawn(work)?;
+        Ok(Worker {
+            jobs,
+            latest: Cancel::default(),
+        })
     }
 }
 
 impl Shared {
-    fn hear(
-        &self,
-        News {
-            index,
-            freshness,
-            warning,
-        }: News,
-        sources: &Arc<Sources>,
-    ) {
-        let (has_changed, mut engine) = (index.is_some(), lock(&self.engine));
-        if let Some((checkout, snapshot)) = index {
-            *engine = Some(Arc::new(Engine::new(checkout, snapshot, sources.clone())));
-            self.opened.notify_all();
+    /// Takes in a new index, if there is one, and passes the news on.
+    fn hear(&self, news: News, sources: &Arc<Sources>) {
+        let has_changed = news.index.is_some();
+        if let Some((checkout, snapshot)) = news.index {
+            let engine = Engine::new(checkout, snapshot, sources.clone());
+            *lock(&self.engine) = Some(Arc::new(engine));
+            self.renewed.notify_all();
         }
-        let current = engine.clone();
-        drop(engine);
-        let files = current.map_or(0, |engine| engine.corpus.snapshot.files().count());
-        (self.reply)(
-            Ticket::default(),
-            Reply::Index {
-                has_changed,
-                files,
-                freshness,
-                warning,
-            },
-        );
+
+        let engine = lock(&self.engine).clone();
+        let reply = Reply::Index {
+            has_changed,
+            files: engine.map_or(0, |engine| engine.corpus.snapshot.files().count()),
+            freshness: news.freshness,
+            warning: news.warning,
+        };
+        (self.reply)(Ticket::default(), reply);
     }
 
     fn run(&self, job: Job, indexer: &Indexer) {
-        let Some(engine) = self
-            .opened
-            .wait_while(lock(&self.engine), |engine| engine.is_none())
-            .ok()
-            .and_then(|engine| engine.clone())
-        else {
+        let Some(engine) = self.wait_for_engine(|_| true) else {
             return;
         };
-        let mut reply = |reply: Reply| {
-            if !job.cancel.is_cancelled() {
-                (self.reply)(job.ticket, reply);
-            }
+        let answering = Answering {
+            engine: &engine,
+            prefer: job.prefer.as_deref(),
+            cancel: &job.cancel,
+            ticket: job.ticket,
+            shared: self,
         };
-        let result = engine.serve(job.request, job.prefer.as_deref(), &job.cancel, &mut reply);
-        match engine.checked(result) {
-            Err(error) | Ok(Err(error)) if error.is::<Damaged>() => {
+
+        let outcome = answering.serve(job.request);
+        match engine.checked(outcome).flatten() {
+            Ok(()) => {}
+            Err(error) if error.is::<Damaged>() => {
                 indexer.repair();
-                let is_damaged = |engine: &mut Option<Arc<Engine>>| {
-                    engine
-                        .as_ref()
-                        .is_none_or(|engine| engine.corpus.snapshot.is_damaged())
-                };
-                drop(self.opened.wait_while(lock(&self.engine), is_damaged));
-                reply(Reply::Repaired);
+                self.wait_for_engine(|engine| !engine.corpus.snapshot.is_damaged());
+                answering.reply(Reply::Repaired);
             }
-            Err(error) | Ok(Err(error)) => reply(Reply::Failed(format!("{error:#}"))),
-            Ok(Ok(())) => {}
+            Err(error) => answering.reply(Reply::Failed(format!("{error:#}"))),
         }
+    }
+
+    /// Sleeps until there is an engine that will do.
+    fn wait_for_engine(&self, will_do: fn(&Engine) -> bool) -> Option<Arc<Engine>> {
+        let is_lacking = |engine: &mut Option<Arc<Engine>>| !engine.as_deref().is_some_and(will_do);
+        let engine = self.renewed.wait_while(lock(&self.engine), is_lacking);
+        engine.ok()?.clone()
     }
 }
 
-impl Engine {
-    fn serve(
-        &self,
-        request: Request,
-        prefer: Option<&str>,
-        cancel: &Cancel,
-        reply: &mut dyn FnMut(Reply),
-    ) -> anyhow::Result<()> {
+impl Answering<'_> {
+    /// Nobody waits for the replies to a request that has been cancelled.
+    fn reply(&self, reply: Reply) {
+        if !self.cancel.is_cancelled() {
+            (self.shared.reply)(self.ticket, reply);
+        }
+    }
+
+    fn serve(&self, request: Request) -> Result<()> {
         match request {
-            Request::Symbols { query, hidden } => {
-                let mut is_empty = true;
-                self.symbols(
-                    &SymbolSearch {
-                        query: &query,
-                        limit: LISTED,
-                        prefer,
-                        hidden,
-                    },
-                    cancel,
-                    &mut |symbols| {
-                        is_empty = symbols.best.is_empty();
-                        reply(Reply::Symbols(symbols));
-                    },
-                )?;
-                if is_empty {
-                    reply(Reply::Nearest(self.nearest_names(&query, cancel)));
+            Request::Symbols { query, hidden } => self.symbols(&query, hidden)?,
+            Request::Files(pattern) => self.files(&pattern),
+            Request::Hits(question) | Request::Lookup(question) => self.hits(&question)?,
+            Request::Explain { files, context } => self.explain(files, context),
+            Request::Document(path) => self.reply(Reply::Document(self.engine.document(&path)?)),
+            Request::Decorate { document, lines } => self.decorate(&document, lines),
+            Request::Hover(place) => self.hover(&place),
+            Request::Blame(document) => self.blame(&document)?,
+            Request::Expand { place, levels } => self.expand(place, levels)?,
+            Request::Companion(path) => self.companion(&path)?,
+            Request::Locate(place) => self.locate(place)?,
+        }
+        Ok(())
+    }
+
+    fn symbols(&self, query: &Query, hidden: Provenance) -> Result<()> {
+        let search = SymbolSearch {
+            query,
+            limit: LISTED,
+            prefer: self.prefer,
+            hidden,
+        };
+
+        let mut is_empty = true;
+        self.engine.symbols(&search, self.cancel, &mut |symbols| {
+            is_empty = symbols.best.is_empty();
+            self.reply(Reply::Symbols(symbols));
+        })?;
+
+        if is_empty {
+            self.nearest_names(query);
+        }
+        Ok(())
+    }
+
+    fn files(&self, pattern: &str) {
+        let (paths, total) = files::find(&self.engine.corpus, pattern, LISTED, self.cancel);
+        self.reply(Reply::Files { paths, total });
+    }
+
+    fn hits(&self, question: &Question) -> Result<()> {
+        let mut is_empty = true;
+        let mut last_reply = Instant::now();
+        let mut take = |batch: Batch| {
+            // A batch with no hits is only progress, and not worth a frame each time.
+            let has_hits = !batch.files.is_empty();
+            if has_hits || last_reply.elapsed() > PROGRESS_INTERVAL {
+                is_empty &= !has_hits;
+                last_reply = Instant::now();
+                self.reply(Reply::Hits(batch));
+            }
+        };
+
+        let engine = self.engine;
+        let unfiltered = Query::default();
+        let summary = engine.ask(question, &unfiltered, self.prefer, self.cancel, &mut take)?;
+        self.reply(Reply::Done(summary));
+
+        if is_empty && let Question::Search { query, .. } = question {
+            self.nearest_names(query);
+        }
+        Ok(())
+    }
+
+    fn nearest_names(&self, query: &Query) {
+        let names = self.engine.nearest_names(query, self.cancel);
+        self.reply(Reply::Nearest(names));
+    }
+
+    fn explain(&self, files: Vec<FileHits>, context: u32) {
+        let explained = files
+            .into_iter()
+            .take_while(|_| !self.cancel.is_cancelled())
+            .map(|file| self.explain_file(file, context))
+            .collect();
+        self.reply(Reply::Explained(explained));
+    }
+
+    fn explain_file(&self, mut file: FileHits, lines_around: u32) -> Explained {
+        let mut context = BTreeMap::new();
+        let Some(source) = self.engine.corpus.source(&file.path) else {
+            return Explained { file, context };
+        };
+
+        for hit in &mut file.hits {
+            hit.explain(&source);
+            if lines_around == 0 {
+                continue;
+            }
+            for number in hit.line.saturating_sub(lines_around)..=hit.line + lines_around {
+                if let Some(line) = source.line(number) {
+                    context.insert(number, line.of(&source.text).into());
                 }
             }
-            Request::Files(pattern) => {
-                let (paths, total) = files::find(&self.corpus, &pattern, LISTED, cancel);
-                reply(Reply::Files(paths, total));
-            }
-            Request::Hits(question) | Request::Lookup(question) => {
-                self.serve_hits(&question, prefer, cancel, reply)?
-            }
-            Request::Explain { files, context } => reply(Reply::Explained(
-                files
-                    .into_iter()
-                    .take_while(|_| !cancel.is_cancelled())
-                    .map(|file| self.explained(file, context))
-                    .collect(),
-            )),
-            Request::Document(path) => reply(Reply::Document(self.document(&path)?)),
-            Request::Decorate(document, lines) => {
-                self.decorate(&document, lines, cancel, &mut |decoration| {
-                    reply(Reply::Decoration(decoration))
-                })
-            }
-            Request::Hover(place) => self
-                .hover(&place, prefer, cancel)
-                .into_iter()
-                .for_each(|hover| reply(Reply::Hover(hover))),
-            Request::Blame(document) => reply(Reply::Blame(
-                self.corpus
-                    .checkout
-                    .blame(document.path(), document.text())
-                    .map_err(|why| anyhow::anyhow!("blame is off: {why}"))?,
-            )),
-            Request::Expand(place, levels) => {
-                let (text, has_more) = self
-                    .expand(&Target::Place(place), Some(levels))?
-                    .ok_or_else(|| anyhow::anyhow!("no macro of this name is in force here"))?;
-                reply(Reply::Expansion(text, has_more));
-            }
-            Request::Companion(path) => {
-                let navigator = self.navigator(prefer, cancel);
-                let path = navigator
-                    .companion(&*navigator.read(&path)?)
-                    .ok_or_else(|| {
-                        anyhow::anyhow!("found no header or source file that goes with this one")
-                    })?;
-                reply(Reply::Place(Place {
-                    path,
-                    line: 1,
-                    column: 1,
-                }));
-            }
-            Request::Locate(place) => {
-                let path = self
-                    .file_meant(&place.path)
-                    .ok_or_else(|| anyhow::anyhow!("no file here is called {}", place.path))?;
-                reply(Reply::Place(Place { path, ..place }));
-            }
         }
+        Explained { file, context }
+    }
+
+    fn decorate(&self, document: &Document, lines: Range<u32>) {
+        let report = &mut |decoration| self.reply(Reply::Decoration(decoration));
+        self.engine.decorate(document, lines, self.cancel, report);
+    }
+
+    fn hover(&self, place: &Place) {
+        if let Some(hover) = self.engine.hover(place, self.prefer, self.cancel) {
+            self.reply(Reply::Hover(hover));
+        }
+    }
+
+    fn blame(&self, document: &Document) -> Result<()> {
+        let checkout = &self.engine.corpus.checkout;
+        let blame = checkout
+            .blame(document.path(), document.text())
+            .map_err(|why| anyhow!("blame is off: {why}"))?;
+        self.reply(Reply::Blame(blame));
         Ok(())
     }
 
-    fn serve_hits(
-        &self,
-        question: &Question,
-        prefer: Option<&str>,
-        cancel: &Cancel,
-        reply: &mut dyn FnMut(Reply),
-    ) -> anyhow::Result<()> {
-        let (mut due, mut is_empty) = (Instant::now() + PROGRESS_INTERVAL, true);
-        let summary = self.ask(question, &Query::default(), prefer, cancel, &mut |batch| {
-            if !batch.files.is_empty() || Instant::now() > due {
-                (due, is_empty) = (
-                    Instant::now() + PROGRESS_INTERVAL,
-                    is_empty && batch.files.is_empty(),
-                );
-                reply(Reply::Hits(batch));
-            }
-        })?;
-        reply(Reply::Done(summary));
-        if let (Question::Search { query, .. }, true) = (question, is_empty) {
-            reply(Reply::Nearest(self.nearest_names(query, cancel)));
-        }
-        Ok(())
-    }
-
-    fn explained(&self, mut file: FileHits, context: u32) -> (FileHits, Vec<(u32, BString)>) {
-        let Some(source) = self.corpus.source(&file.path) else {
-            return (file, Vec::new());
+    fn expand(&self, place: Place, levels: usize) -> Result<()> {
+        let call = Target::Place(place);
+        let Some((text, has_more)) = self.engine.expand(&call, Some(levels))? else {
+            bail!("no macro of this name is in force here");
         };
-        file.hits.iter_mut().for_each(|hit| hit.explain(&source));
-        let numbers = file
-            .hits
-            .iter()
-            .filter(|_| context > 0)
-            .flat_map(|hit| hit.line.saturating_sub(context)..=hit.line + context);
-        let lines = numbers
-            .filter_map(|number| Some((number, source.line(number)?.of(&source.text).into())))
-            .collect();
-        (file, lines)
+        self.reply(Reply::Expansion { text, has_more });
+        Ok(())
+    }
+
+    fn companion(&self, path: &[u8]) -> Result<()> {
+        let navigator = self.engine.navigator(self.prefer, self.cancel);
+        let source = navigator.read(path)?;
+        let Some(path) = navigator.companion(&source) else {
+            bail!("found no header or source file that goes with this one");
+        };
+
+        self.reply(Reply::Place(Place {
+            path,
+            line: 1,
+            column: 1,
+        }));
+        Ok(())
+    }
+
+    fn locate(&self, place: Place) -> Result<()> {
+        let Some(path) = self.engine.file_meant(&place.path) else {
+            bail!("no file here is called {}", place.path);
+        };
+        self.reply(Reply::Place(Place { path, ..place }));
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
-//! The one table of commands. Dispatch, hints, help, the palette and the settings all read it.
+//! The one table of commands. Dispatch, hints, help, the palette and the settings all read it. It
+//! does not know what a command does.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
+use super::key::Key;
 use crate::user::Settings;
 
 /// Where a command applies. In the prompt, a key that prints is always text.
@@ -15,22 +15,31 @@ pub enum Context {
     Preview,
 }
 
+/// A row of the table.
 pub struct Entry {
     pub command: Command,
     /// What the settings and the palette call it.
     pub name: &'static str,
     pub context: Context,
+    /// Its usual keys, with blanks between them.
     keys: &'static str,
     pub help: &'static str,
 }
 
+/// Makes both `Command` and `COMMANDS` from the table, so that no command can lack a row.
 macro_rules! commands {
     ($($context:ident { $($command:ident $name:literal $keys:literal $help:literal,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Command { $($($command,)*)* }
 
         pub const COMMANDS: &[Entry] = &[
-            $($(Entry { command: Command::$command, name: $name, context: Context::$context, keys: $keys, help: $help },)*)*
+            $($(Entry {
+                command: Command::$command,
+                name: $name,
+                context: Context::$context,
+                keys: $keys,
+                help: $help,
+            },)*)*
         ];
     };
 }
@@ -117,223 +126,70 @@ commands! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key {
-    code: KeyCode,
-    modifiers: KeyModifiers,
+struct Binding {
+    key: Key,
+    entry: &'static Entry,
 }
 
-const NAMED_KEYS: [(&str, KeyCode); 15] = [
-    ("up", KeyCode::Up),
-    ("down", KeyCode::Down),
-    ("left", KeyCode::Left),
-    ("right", KeyCode::Right),
-    ("home", KeyCode::Home),
-    ("end", KeyCode::End),
-    ("pgup", KeyCode::PageUp),
-    ("pgdn", KeyCode::PageDown),
-    ("enter", KeyCode::Enter),
-    ("tab", KeyCode::Tab),
-    ("shift-tab", KeyCode::BackTab),
-    ("esc", KeyCode::Esc),
-    ("backspace", KeyCode::Backspace),
-    ("delete", KeyCode::Delete),
-    ("space", KeyCode::Char(' ')),
-];
-
-impl From<KeyEvent> for Key {
-    fn from(event: KeyEvent) -> Key {
-        let modifiers = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
-        match (event.code, modifiers) {
-            // Terminals send one byte for each of these pairs.
-            (KeyCode::Char('5'), KeyModifiers::CONTROL) => Key {
-                code: KeyCode::Char(']'),
-                modifiers,
-            },
-            (KeyCode::Char('h'), KeyModifiers::CONTROL) => Key {
-                code: KeyCode::Backspace,
-                modifiers: KeyModifiers::NONE,
-            },
-            (KeyCode::Char('j'), KeyModifiers::CONTROL) => Key {
-                code: KeyCode::Enter,
-                modifiers: KeyModifiers::NONE,
-            },
-            (code, _) => Key { code, modifiers },
-        }
-    }
+/// The table's keys, as the settings change them.
+pub struct Keymap {
+    /// The user's own come first.
+    bindings: Vec<Binding>,
 }
-
-impl Key {
-    fn parse(text: &str) -> Option<Key> {
-        let held = [
-            ("ctrl-", KeyModifiers::CONTROL),
-            ("alt-", KeyModifiers::ALT),
-        ]
-        .into_iter()
-        .find(|(prefix, _)| text.to_lowercase().starts_with(prefix));
-        let (name, modifiers) = held.map_or((text, KeyModifiers::NONE), |(prefix, modifiers)| {
-            (text.get(prefix.len()..).unwrap_or_default(), modifiers)
-        });
-        let named = NAMED_KEYS
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|&(_, code)| code);
-        let letter = name.parse::<char>().ok().map(|letter| {
-            KeyCode::Char(if modifiers == KeyModifiers::CONTROL {
-                letter.to_ascii_lowercase()
-            } else {
-                letter
-            })
-        });
-        let function = || Some(KeyCode::F(name.strip_prefix(['f', 'F'])?.parse().ok()?));
-        Some(Key {
-            code: named.or(letter).or_else(function)?,
-            modifiers,
-        })
-    }
-
-    /// Whether a line of input takes it as text or as an edit.
-    fn is_for_typing(self) -> bool {
-        self.modifiers.is_empty()
-            && matches!(
-                self.code,
-                KeyCode::Char(_)
-                    | KeyCode::Backspace
-                    | KeyCode::Left
-                    | KeyCode::Right
-                    | KeyCode::Home
-                    | KeyCode::End
-                    | KeyCode::Delete
-            )
-    }
-
-    /// As a line of input sees it.
-    pub fn edit(self) -> Option<tui_input::InputRequest> {
-        use tui_input::InputRequest as Edit;
-        let (control, alt) = (
-            self.modifiers.contains(KeyModifiers::CONTROL),
-            self.modifiers.contains(KeyModifiers::ALT),
-        );
-        Some(match (self.code, control, alt) {
-            (KeyCode::Char(letter), false, false) if !letter.is_control() => {
-                Edit::InsertChar(letter)
-            }
-            (KeyCode::Backspace, false, true) | (KeyCode::Char('w'), true, _) => {
-                Edit::DeletePrevWord
-            }
-            (KeyCode::Backspace, ..) => Edit::DeletePrevChar,
-            (KeyCode::Delete, ..) | (KeyCode::Char('d'), true, _) => Edit::DeleteNextChar,
-            (KeyCode::Left, false, false) => Edit::GoToPrevChar,
-            (KeyCode::Right, false, false) | (KeyCode::Char('f'), true, _) => Edit::GoToNextChar,
-            (KeyCode::Left, ..) | (KeyCode::Char('b'), false, true) => Edit::GoToPrevWord,
-            (KeyCode::Right, ..) | (KeyCode::Char('f'), false, true) => Edit::GoToNextWord,
-            (KeyCode::Home, ..) | (KeyCode::Char('a'), true, _) => Edit::GoToStart,
-            (KeyCode::End, ..) | (KeyCode::Char('e'), true, _) => Edit::GoToEnd,
-            (KeyCode::Char('d'), false, true) => Edit::DeleteNextWord,
-            (KeyCode::Char('u'), true, _) => Edit::DeleteFromStart,
-            (KeyCode::Char('k'), true, _) => Edit::DeleteTillEnd,
-            (KeyCode::Char('y'), true, _) => Edit::Yank,
-            _ => return None,
-        })
-    }
-
-    pub fn is_question_mark(self) -> bool {
-        self.code == KeyCode::Char('?') && self.modifiers.is_empty()
-    }
-}
-
-impl std::fmt::Display for Key {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(if self.modifiers.contains(KeyModifiers::ALT) {
-            "alt-"
-        } else {
-            ""
-        })?;
-        formatter.write_str(if self.modifiers.contains(KeyModifiers::CONTROL) {
-            "^"
-        } else {
-            ""
-        })?;
-        match NAMED_KEYS.iter().find(|(_, code)| *code == self.code) {
-            Some((name, _)) => formatter.write_str(name),
-            None => write!(formatter, "{}", self.code),
-        }
-    }
-}
-
-/// The user's own bindings come first.
-pub struct Keymap(Vec<(Key, &'static Entry)>);
 
 impl Keymap {
     /// What is wrong in the settings is added to `mistakes`, and left out.
     pub fn new(settings: &Settings, mistakes: &mut Vec<String>) -> Keymap {
-        let (mut bindings, mut replaced) = (Vec::new(), Vec::new());
+        let mut bindings = Vec::new();
+        let mut rebound = Vec::new();
         for (name, keys) in &settings.keys {
-            let entry = COMMANDS
-                .iter()
-                .find(|entry| entry.name == name.get_ref())
-                .ok_or_else(|| format!("there is no command `{}`", name.get_ref()));
-            let keys: Result<Vec<Key>, String> = keys
-                .get_ref()
-                .all()
-                .iter()
-                .map(|key| {
-                    Key::parse(key).ok_or_else(|| {
-                        format!("`{key}` is no key; write it as x, ctrl-x, alt-x, f2 or enter")
-                    })
-                })
-                .collect();
-            match entry.and_then(|entry| Ok((entry, keys?))) {
+            match read_setting(name.get_ref(), keys.get_ref().all()) {
                 Ok((entry, keys)) => {
-                    replaced.push(entry.command);
-                    bindings.extend(keys.into_iter().map(|key| (key, entry)));
+                    rebound.push(entry.command);
+                    bindings.extend(keys.into_iter().map(|key| Binding { key, entry }));
                 }
                 Err(why) => mistakes.push(settings.mistake(name.span().start, &why)),
             }
         }
-        let usual = COMMANDS
-            .iter()
-            .filter(|entry| !replaced.contains(&entry.command));
-        let usual = usual.flat_map(|entry| {
-            entry
-                .keys
-                .split_whitespace()
-                .filter_map(Key::parse)
-                .map(move |key| (key, entry))
-        });
-        let usual: Vec<_> = usual
-            .filter(|(key, _)| bindings.iter().all(|(own, _)| own != key))
-            .collect();
-        Keymap([bindings, usual].concat())
+
+        // A command that the user has rebound loses its usual keys, and a key its usual command.
+        let taken: Vec<Key> = bindings.iter().map(|binding| binding.key).collect();
+        for entry in COMMANDS {
+            if rebound.contains(&entry.command) {
+                continue;
+            }
+            for key in entry.keys.split_whitespace().filter_map(Key::parse) {
+                if !taken.contains(&key) {
+                    bindings.push(Binding { key, entry });
+                }
+            }
+        }
+        Keymap { bindings }
     }
 
     /// The command of a key in the prompt, in a list or in the preview.
     pub fn command(&self, key: Key, here: Context) -> Option<Command> {
+        let is_in_prompt = here == Context::Prompt;
+        if is_in_prompt && key.is_for_typing() {
+            return None;
+        }
+
         let applies = |entry: &Entry| match entry.context {
-            _ if here == Context::Prompt && key.is_for_typing() => false,
             Context::Everywhere => true,
-            Context::Browsing => here != Context::Prompt || key.edit().is_none(),
+            // `ctrl-]` works from the prompt too, since the prompt has no use for it.
+            Context::Browsing => !is_in_prompt || key.edit().is_none(),
             own => own == here,
         };
-        self.0
+        self.bindings
             .iter()
-            .find(|(bound, entry)| *bound == key && applies(entry))
-            .map(|(_, entry)| entry.command)
+            .find(|binding| binding.key == key && applies(binding.entry))
+            .map(|binding| binding.entry.command)
     }
 
     /// All of a command's keys, as they are shown.
     pub fn spelled(&self, command: Command) -> String {
-        self.keys(command)
-            .map(|key| key.to_string())
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-
-    fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
-        self.0
-            .iter()
-            .filter(move |(_, entry)| entry.command == command)
-            .map(|&(key, _)| key)
+        let keys: Vec<String> = self.keys(command).map(|key| key.to_string()).collect();
+        keys.join(" ")
     }
 
     /// The key to show in a hint: the shortest that works here.
@@ -343,4 +199,29 @@ impl Keymap {
             .map(|key| key.to_string())
             .min_by_key(String::len)
     }
+
+    fn keys(&self, command: Command) -> impl Iterator<Item = Key> {
+        self.bindings
+            .iter()
+            .filter(move |binding| binding.entry.command == command)
+            .map(|binding| binding.key)
+    }
+}
+
+/// The command and the keys that a line of the settings names. The error is for the user.
+fn read_setting(name: &str, spelled: &[String]) -> Result<(&'static Entry, Vec<Key>), String> {
+    let Some(entry) = COMMANDS.iter().find(|entry| entry.name == name) else {
+        return Err(format!("there is no command `{name}`"));
+    };
+
+    let mut keys = Vec::new();
+    for text in spelled {
+        let Some(key) = Key::parse(text) else {
+            return Err(format!(
+                "`{text}` is no key; write it as x, ctrl-x, alt-x, f2 or enter"
+            ));
+        };
+        keys.push(key);
+    }
+    Ok((entry, keys))
 }

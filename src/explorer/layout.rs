@@ -1,13 +1,35 @@
-//! Where each pane goes. Both the update and the drawing ask here, so they agree.
+//! Where each pane goes. Both the update and the drawing ask here, so they agree. Nothing here
+//! draws, or changes the state.
 
 use ratatui::layout::{Position, Rect};
 
-use super::state::{Focus, Results, State, page};
+use super::state::{Focus, Page, State, page};
 use crate::engine::Document;
 use crate::user;
 
 /// From this width on, the lists stand beside the preview.
 const WIDE: u16 = 120;
+/// Below this height, the list that is out of focus shows only its title.
+const ROOM_FOR_TWO_LISTS: u16 = 9;
+/// A title and one row.
+const SMALLEST_PANE: u16 = 2;
+/// More rows than any screen has. A count of rows is cut to it before it becomes a height.
+pub const TALLEST: usize = 1000;
+
+/// The preview's footer never leaves fewer lines of code than this.
+const LEAST_CODE: u16 = 3;
+/// Above this height, the preview's footer has a row more.
+const TALL_PREVIEW: u16 = 24;
+
+/// The width of a commit's id, author and date in the gutter.
+const BLAME: usize = 29;
+/// The width of its id alone.
+pub const NARROW_BLAME: usize = 8;
+/// From this width of the screen on, the gutter has room for all three.
+const ROOM_FOR_BLAME: u16 = 70;
+
+/// What an overlay's box takes of its width, and of its height.
+pub const BORDERS: u16 = 2;
 
 /// A pane's place. Its first row is its title.
 #[derive(Clone, Copy, Default)]
@@ -16,31 +38,20 @@ pub struct Pane {
     pub inner: Rect,
 }
 
-#[derive(Default)]
 pub struct Layout {
     pub prompt: Rect,
+    /// All that lies between the prompt and the hints.
     pub body: Rect,
     pub hints: Rect,
     pub choices: Pane,
     pub results: Pane,
     pub preview: Pane,
+    /// The rows of the preview that show code.
+    pub code: Rect,
+    /// The rest of them, which tell of the name under the cursor.
+    pub footer: Rect,
     /// Panes have boxes around them, and not just a rule above.
     pub is_wide: bool,
-}
-
-fn split(area: Rect, top: u16) -> (Rect, Rect) {
-    let top = top.min(area.height);
-    (
-        Rect {
-            height: top,
-            ..area
-        },
-        Rect {
-            y: area.y + top,
-            height: area.height - top,
-            ..area
-        },
-    )
 }
 
 impl Pane {
@@ -57,136 +68,175 @@ impl Pane {
 
 impl Layout {
     pub fn of(state: &State) -> Layout {
-        let (view, area) = (&state.view, state.area);
-        let (prompt, rest) = split(area, 1);
-        let (body, hints) = split(rest, rest.height.saturating_sub(1));
-        let is_wide = match state.settings.layout {
-            user::Layout::Auto => area.width >= WIDE,
-            chosen => chosen == user::Layout::Wide,
-        };
-        let (has_choices, has_results) = (
-            view.choices.is_some(),
-            !matches!(view.results, Results::None),
-        );
-        let is_on_choices =
-            has_choices && (matches!(view.focus, Focus::Prompt | Focus::Choices) || !has_results);
-        let (lists, preview) = match () {
-            () if view.focus == Focus::Preview
-                && (state.is_zoomed || !has_choices && !has_results) =>
-            {
-                (Rect::default(), body)
-            }
-            () if state.is_zoomed || view.preview.wanted.is_none() && !is_wide => {
-                (body, Rect::default())
-            }
-            () if is_wide => {
-                let left = if view.focus == Focus::Preview {
-                    body.width / 5 * 2
-                } else {
-                    body.width / 2
-                };
-                (
-                    Rect {
-                        width: left,
-                        ..body
-                    },
-                    Rect {
-                        x: body.x + left,
-                        width: body.width - left,
-                        ..body
-                    },
-                )
-            }
-            () if view.focus == Focus::Preview => split(body, (body.height / 4).max(2)),
-            () => split(body, body.height - body.height * 2 / 5),
-        };
-        // The list in focus gets the room, but no more than it can fill.
-        let wanted = view
-            .choices
-            .as_ref()
-            .map_or(0, |choices| choices.items.len().clamp(2, 1000) as u16 + 1);
-        let other = if lists.height < 9 || state.is_zoomed {
-            1
-        } else {
-            lists.height / 3
-        };
-        let (choices, results) = match () {
-            () if !has_results => (lists, Rect::default()),
-            () if !has_choices => (Rect::default(), lists),
-            () if is_on_choices => split(
-                lists,
-                wanted.min(lists.height.saturating_sub(other + u16::from(is_wide))),
-            ),
-            () => split(
-                lists,
-                wanted.min(if is_wide { other } else { other.min(2) }),
-            ),
-        };
-        let pane = |outer: Rect| {
-            let (side, has_bottom) = (
-                u16::from(is_wide),
-                is_wide && outer.bottom() == body.bottom(),
-            );
-            let inner = Rect {
-                x: outer.x + side,
-                y: outer.y + 1,
-                width: outer.width.saturating_sub(2 * side),
-                height: outer.height.saturating_sub(1 + u16::from(has_bottom)),
-            };
-            Pane { outer, inner }
-        };
+        let (prompt, rest) = split_rows(state.area, 1);
+        let (body, hints) = split_rows(rest, rest.height.saturating_sub(1));
+
+        let (lists, preview) = divide_body(state, body);
+        let (choices, results) = divide_lists(state, lists);
+        let preview = pane(state, preview, body);
+
+        let code_height = preview.inner.height - footer_height(state, preview);
+        let (code, footer) = split_rows(preview.inner, code_height);
+
         Layout {
             prompt,
             body,
             hints,
-            choices: pane(choices),
-            results: pane(results),
-            preview: pane(preview),
-            is_wide,
+            choices: pane(state, choices, body),
+            results: pane(state, results, body),
+            preview,
+            code,
+            footer,
+            is_wide: is_wide(state),
         }
     }
 
-    /// The rows of the preview that show code. With the cursor in it, its last rows tell of the name under the cursor.
-    pub fn code(&self, state: &State) -> Rect {
-        let footer = if state.view.focus != Focus::Preview {
-            0
-        } else {
-            self.preview
-                .inner
-                .height
-                .saturating_sub(3)
-                .min(if self.preview.inner.height > 24 { 3 } else { 2 })
-        };
-        split(self.preview.inner, self.preview.inner.height - footer).0
+    /// The overlay's page, set to the width that it has.
+    pub fn page(&self, state: &State) -> Option<Page> {
+        page(state, self.body.width.saturating_sub(BORDERS).into())
+    }
+
+    /// How many of a page's rows there is no room for.
+    pub fn overflow(&self, page: &Page) -> usize {
+        let room = self.body.height.saturating_sub(BORDERS);
+        page.height().saturating_sub(room.into())
+    }
+
+    /// The last rows of the body, or all of it if it has too few.
+    pub fn bottom_rows(&self, rows: u16) -> Rect {
+        let (_, bottom) = split_rows(self.body, self.body.height.saturating_sub(rows));
+        bottom
     }
 }
 
-/// The width of a commit's id, author and date in the gutter.
-const BLAME: usize = 29;
-pub const NARROW_BLAME: usize = 8;
+fn is_wide(state: &State) -> bool {
+    match state.settings.layout {
+        user::Layout::Auto => state.area.width >= WIDE,
+        user::Layout::Wide => true,
+        user::Layout::Stacked => false,
+    }
+}
+
+/// The areas of the lists and of the preview. The one with the focus gets the larger share.
+fn divide_body(state: &State, body: Rect) -> (Rect, Rect) {
+    let view = &state.view;
+    let is_in_preview = view.focus == Focus::Preview;
+    let has_lists = view.choices.is_some() || view.has_results();
+
+    if is_in_preview && (state.is_zoomed || !has_lists) {
+        return (Rect::default(), body);
+    }
+    // Side by side, an empty preview keeps its place, so that the lists do not change width.
+    let needs_no_preview = view.preview.wanted.is_none() && !is_wide(state);
+    if state.is_zoomed || needs_no_preview {
+        return (body, Rect::default());
+    }
+
+    match (is_wide(state), is_in_preview) {
+        (true, true) => split_columns(body, body.width / 5 * 2),
+        (true, false) => split_columns(body, body.width / 2),
+        (false, true) => split_rows(body, (body.height / 4).max(SMALLEST_PANE)),
+        (false, false) => split_rows(body, body.height - body.height * 2 / 5),
+    }
+}
+
+/// The areas of the upper list and of the lower. The one in focus gets the room, but the upper no
+/// more than it can fill.
+fn divide_lists(state: &State, lists: Rect) -> (Rect, Rect) {
+    let view = &state.view;
+    if !view.has_results() {
+        return (lists, Rect::default());
+    }
+    let Some(choices) = &view.choices else {
+        return (Rect::default(), lists);
+    };
+
+    // An empty list has two rows of advice.
+    let filled = 1 + choices.items.len().clamp(2, TALLEST) as u16;
+    let out_of_focus = if lists.height < ROOM_FOR_TWO_LISTS || state.is_zoomed {
+        1
+    } else {
+        lists.height / 3
+    };
+
+    let offered = if matches!(view.focus, Focus::Prompt | Focus::Choices) {
+        let bottom_border = u16::from(is_wide(state));
+        lists.height.saturating_sub(out_of_focus + bottom_border)
+    } else if is_wide(state) {
+        out_of_focus
+    } else {
+        out_of_focus.min(SMALLEST_PANE)
+    };
+    split_rows(lists, filled.min(offered))
+}
+
+/// A pane in an area of the body. Only the lowest box has a bottom, for the others have the title
+/// of the next.
+fn pane(state: &State, outer: Rect, body: Rect) -> Pane {
+    let side = u16::from(is_wide(state));
+    let bottom = u16::from(is_wide(state) && outer.bottom() == body.bottom());
+    let inner = Rect {
+        x: outer.x + side,
+        y: outer.y + 1,
+        width: outer.width.saturating_sub(2 * side),
+        height: outer.height.saturating_sub(1 + bottom),
+    };
+    Pane { outer, inner }
+}
+
+fn footer_height(state: &State, preview: Pane) -> u16 {
+    if state.view.focus != Focus::Preview {
+        return 0;
+    }
+    let height = preview.inner.height;
+    let wanted = if height > TALL_PREVIEW { 3 } else { 2 };
+    height.saturating_sub(LEAST_CODE).min(wanted)
+}
+
+/// An area's first rows, and the rest.
+fn split_rows(area: Rect, rows: u16) -> (Rect, Rect) {
+    let height = rows.min(area.height);
+    let rest = Rect {
+        y: area.y + height,
+        height: area.height - height,
+        ..area
+    };
+    (Rect { height, ..area }, rest)
+}
+
+/// An area's first columns, and the rest.
+fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
+    let width = columns.min(area.width);
+    let rest = Rect {
+        x: area.x + width,
+        width: area.width - width,
+        ..area
+    };
+    (Rect { width, ..area }, rest)
+}
 
 pub fn blame_width(state: &State) -> usize {
-    match state.shows_blame {
-        true if state.area.width >= 70 => BLAME,
-        true => NARROW_BLAME,
-        false => 0,
+    if !state.shows_blame {
+        0
+    } else if state.area.width >= ROOM_FOR_BLAME {
+        BLAME
+    } else {
+        NARROW_BLAME
     }
 }
 
-/// The columns before the code.
-pub fn gutter_width(state: &State, document: &Document) -> usize {
-    1 + blame_width(state) + document.line_count().to_string().len() + 1
+/// The width of the last line's number.
+pub fn number_width(document: &Document) -> usize {
+    document.line_count().to_string().len()
 }
 
-/// How many rows of text an overlay has no room for.
-pub fn overflow(rows: usize, body: Rect) -> usize {
-    rows.saturating_sub(usize::from(body.height).saturating_sub(2))
+/// The columns before the code: the cursor's marker, blame, the line's number and a blank.
+pub fn gutter_width(state: &State, document: &Document) -> usize {
+    1 + blame_width(state) + number_width(document) + 1
 }
 
 /// How far the overlay's text can scroll.
 pub fn overlay_overflow(state: &State) -> usize {
-    let body = Layout::of(state).body;
-    page(state, usize::from(body.width).saturating_sub(2)).map_or(0, |(_, rows, columns, _)| {
-        overflow(rows.len().div_ceil(columns), body)
-    })
+    let layout = Layout::of(state);
+    layout.page(state).map_or(0, |page| layout.overflow(&page))
 }

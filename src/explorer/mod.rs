@@ -1,7 +1,9 @@
-//! The explorer: a state, a pure update from events to effects, and panes that only draw. This file is the loop that
-//! joins them, and the one place where effects happen. It holds no logic about code.
+//! The explorer: a state, a pure update from events to effects, and panes that only draw. This file
+//! is the loop that joins them, and the one place where effects happen. It holds no logic about
+//! code.
 
 mod editor;
+mod key;
 mod keymap;
 mod layout;
 mod panes;
@@ -10,12 +12,15 @@ mod terminal;
 mod theme;
 mod update;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::PathBuf;
+use std::process::Command;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
+use tempfile::NamedTempFile;
 
 pub use state::{Launch, Start};
 
@@ -40,192 +45,211 @@ struct Explorer {
     state: State,
     terminal: Terminal,
     service: Service,
+    saver: Saver,
     root: PathBuf,
-
-    changes: Sender<Change>,
-    /// Lists that were handed to an editor, which may still be reading them after its command has returned.
-    lists: Vec<tempfile::NamedTempFile>,
+    /// Lists that were handed to an editor, which may still be reading them after its command has
+    /// returned.
+    lists: Vec<NamedTempFile>,
 }
 
+/// Writes what is remembered on a thread of its own, so that no key waits for the disk.
+struct Saver {
+    changes: Sender<Change>,
+    thread: JoinHandle<()>,
+}
+
+/// Runs the explorer until the user leaves it, and gives the terminal back.
 pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     let (events, inbox) = crossbeam_channel::unbounded();
-    let (root, store) = (
-        workspace.root().to_owned(),
-        Store::new(&folder_name(workspace.root())),
-    );
-    let ((settings, mistake), memory) = (Settings::load(), store.load());
-    let mut state = State::new(&root, settings, mistake, memory, &launch);
-    // Before any key can be read: the first view would replace what had been typed.
-    let _ = events.send(Event::Start(launch.start));
-    let mut terminal = Terminal::take(&events)?;
-    terminal.set_mouse(state.has_mouse)?;
-    state.area = terminal.screen.size()?.into();
-    terminal.screen.draw(|frame| panes::draw(frame, &state))?;
-    let (replies, failures) = (events.clone(), events.clone());
-    let service = Service::start(workspace, launch.refresh, move |ticket, reply| {
-        drop(replies.send(Event::Reply(ticket, reply)))
-    })?;
-    let (changes, unsaved) = crossbeam_channel::unbounded();
-    let saver = std::thread::spawn(move || {
-        unsaved
-            .iter()
-            .filter_map(|change| store.save(change).err())
-            .for_each(|error| drop(failures.send(Event::Trouble(format!("{error:#}")))))
-    });
-    let mut explorer = Explorer {
-        state,
-        terminal,
-        service,
-        root,
-        changes,
-        lists: Vec::new(),
-    };
+    let mut explorer = Explorer::start(workspace, launch, &events)?;
+
     // The tests of the terminal's restoration need a panic.
     if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
         std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
     }
     let ending = explorer.run(&inbox);
-    explorer
-        .changes
-        .send(Change::Leave(explorer.state.last_view()))
-        .ok();
-    let Explorer {
-        state,
-        terminal,
-        changes,
-        ..
-    } = explorer;
-    drop(changes);
+
+    let last_view = explorer.state.last_view();
+    explorer.saver.save(Change::Leave(last_view));
     // Freeing a million hits one by one would only delay the shell's prompt.
-    std::mem::forget(state);
-    let _ = saver.join();
-    drop(terminal);
+    std::mem::forget(explorer.state);
+    explorer.saver.finish();
+    drop(explorer.terminal);
     ending
 }
 
 impl Explorer {
-    /// Sleeps until something happens, so an idle explorer never wakes.
+    fn start(workspace: Workspace, launch: Launch, events: &Sender<Event>) -> Result<Explorer> {
+        let root = workspace.root().to_owned();
+        let store = Store::new(&folder_name(&root));
+        let (settings, mistake) = Settings::load();
+        let mut state = State::new(&root, settings, mistake, store.load(), &launch);
+
+        // Before any key can be read: the first view would replace what had been typed.
+        let _ = events.send(Event::Start(launch.start));
+
+        // The first frame does not wait for the index to be opened.
+        let mut terminal = Terminal::take(events)?;
+        terminal.set_mouse(state.has_mouse)?;
+        state.area = terminal.area()?;
+        terminal.screen.draw(|frame| panes::draw(frame, &state))?;
+
+        let replies = events.clone();
+        let service = Service::start(workspace, launch.refresh, move |ticket, reply| {
+            let _ = replies.send(Event::Reply(ticket, reply));
+        })?;
+
+        Ok(Explorer {
+            state,
+            terminal,
+            service,
+            saver: Saver::start(store, events.clone()),
+            root,
+            lists: Vec::new(),
+        })
+    }
+
     fn run(&mut self, inbox: &Receiver<Event>) -> Result<Ending> {
         loop {
-            let (first, deadline) = (inbox.recv()?, Instant::now() + FRAME);
-            for event in std::iter::once(first).chain(std::iter::from_fn(|| {
-                (Instant::now() < deadline)
-                    .then(|| inbox.try_recv().ok())
-                    .flatten()
-            })) {
-                if let Some(ending) = self.handle(event)? {
-                    return Ok(ending);
-                }
-            }
-            if let Some(ending) = self.handle(Event::Frame(self.terminal.screen.size()?.into()))? {
+            if let Break(ending) = self.handle_burst(inbox)? {
                 return Ok(ending);
             }
-            self.terminal
-                .screen
-                .draw(|frame| panes::draw(frame, &self.state))?;
+
+            let area = self.terminal.area()?;
+            if let Break(ending) = self.handle(Event::Frame(area))? {
+                return Ok(ending);
+            }
+
+            let screen = &mut self.terminal.screen;
+            screen.draw(|frame| panes::draw(frame, &self.state))?;
         }
     }
 
-    fn handle(&mut self, event: Event) -> Result<Option<Ending>> {
-        match event {
-            Event::Signal(Signal::Interrupt(_)) if self.terminal.has_just_returned() => {}
-            Event::Signal(Signal::End(number) | Signal::Interrupt(number)) => {
-                return Ok(Some(Ending::Signalled(number)));
+    /// Sleeps until something happens, so an idle explorer never wakes. Then it handles events
+    /// until there are no more, or a frame is due.
+    fn handle_burst(&mut self, inbox: &Receiver<Event>) -> Result<ControlFlow<Ending>> {
+        let mut event = inbox.recv()?;
+        let deadline = Instant::now() + FRAME;
+        loop {
+            let flow = self.handle(event)?;
+            if flow.is_break() || Instant::now() >= deadline {
+                return Ok(flow);
             }
-            Event::Signal(Signal::Suspend) => self.terminal.lend(|| platform::suspend(false))?,
-            Event::Signal(Signal::Resumed) => self.terminal.lend(|| ())?,
-            event => {
-                for effect in self.state.update(event) {
-                    if let Some(ending) = self.perform(effect)? {
-                        return Ok(Some(ending));
-                    }
-                }
+
+            match inbox.try_recv() {
+                Ok(next) => event = next,
+                Err(_) => return Ok(Continue(())),
             }
         }
-        Ok(None)
     }
 
-    fn perform(&mut self, effect: Effect) -> Result<Option<Ending>> {
+    fn handle(&mut self, event: Event) -> Result<ControlFlow<Ending>> {
+        if let Event::Signal(signal) = event {
+            return self.handle_signal(signal);
+        }
+
+        for effect in self.state.update(event) {
+            if let Break(ending) = self.perform(effect)? {
+                return Ok(Break(ending));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn handle_signal(&mut self, signal: Signal) -> Result<ControlFlow<Ending>> {
+        match signal {
+            Signal::Interrupt(_) if self.terminal.has_just_returned() => {}
+            Signal::End(number) | Signal::Interrupt(number) => {
+                return Ok(Break(Ending::Signalled(number)));
+            }
+            Signal::Suspend => self.terminal.lend(|| platform::suspend(false))?,
+            // The shell may have changed the terminal's modes while the process was stopped.
+            Signal::Resumed => self.terminal.lend(|| ())?,
+        }
+        Ok(Continue(()))
+    }
+
+    fn perform(&mut self, effect: Effect) -> Result<ControlFlow<Ending>> {
+        let prints = self.state.prints;
         match effect {
-            Effect::Quit => return Ok(Some(Ending::Quit)),
-            Effect::Edit(file) if self.state.prints => return Ok(Some(Ending::Chose(vec![file]))),
-            Effect::EditAll(files) if self.state.prints => return Ok(Some(Ending::Chose(files))),
-            Effect::Edit(file) => self.edit(|editor, root, _| {
-                let hit = file.hits.first().ok_or("nothing is selected")?;
-                Ok(editor.open(
-                    &root.join(platform::path_of(&file.path)),
-                    hit.line,
-                    hit.column(),
-                    &hit.text,
-                ))
-            })?,
-            Effect::EditAll(files) => self.edit(|editor, root, lists| {
-                let list = write_list(editor, root, &files)
-                    .map_err(|error| format!("cannot write the list of hits: {error}"))?;
-                let command = editor.open_list(list.path());
-                lists.push(list);
-                Ok(command)
-            })?,
+            Effect::Quit => return Ok(Break(Ending::Quit)),
+            Effect::Edit(file) if prints => return Ok(Break(Ending::Chose(vec![file]))),
+            Effect::EditAll(files) if prints => return Ok(Break(Ending::Chose(files))),
+            Effect::Edit(file) => self.edit(|explorer, editor| explorer.open_hit(editor, &file))?,
+            Effect::EditAll(files) => {
+                self.edit(|explorer, editor| explorer.open_list(editor, &files))?
+            }
             Effect::Ask(ticket, request) => {
-                self.service
-                    .submit(ticket, request, self.state.prefer.clone())
+                let prefer = self.state.prefer.clone();
+                self.service.submit(ticket, request, prefer);
             }
             Effect::Cancel(slot) => self.service.cancel(slot),
-            Effect::Remember(change) => drop(self.changes.send(change)),
+            Effect::Remember(change) => self.saver.save(change),
             Effect::Copy(text) => self.terminal.copy(&text)?,
-            Effect::Mouse(is_on) => self.terminal.set_mouse(is_on)?,
+            Effect::SwitchMouse => self.terminal.set_mouse(self.state.has_mouse)?,
             Effect::Redraw => self.terminal.redraw()?,
             Effect::Suspend => platform::suspend(true),
         }
-        Ok(None)
+        Ok(Continue(()))
     }
 
+    /// Lends the terminal to the user's editor, for the command that `prepare` makes. Only trouble
+    /// with the terminal is an error. Trouble with the editor is a warning on the screen.
     fn edit(
         &mut self,
-        command: impl FnOnce(
-            &Editor,
-            &Path,
-            &mut Vec<tempfile::NamedTempFile>,
-        ) -> Result<std::process::Command, String>,
+        prepare: impl FnOnce(&mut Explorer, &Editor) -> Result<Command, String>,
     ) -> Result<()> {
-        let prepared = Editor::choose(self.state.settings.editor.as_deref())
-            .and_then(|editor| Ok((command(&editor, &self.root, &mut self.lists)?, editor)));
-        let outcome = match prepared {
-            Ok((command, editor)) => self.terminal.lend(|| editor.run(command))?,
+        let outcome = match Editor::choose(self.state.settings.editor.as_deref()) {
+            Ok(editor) => match prepare(self, &editor) {
+                Ok(command) => self.terminal.lend(|| editor.run(command))?,
+                Err(why) => Err(why),
+            },
             Err(why) => Err(why),
         };
-        outcome.unwrap_or_else(|why| self.state.warn(why));
+
+        if let Err(why) = outcome {
+            self.state.warn(why);
+        }
         Ok(())
+    }
+
+    fn open_hit(&self, editor: &Editor, file: &FileHits) -> Result<Command, String> {
+        let hit = file.hits.first().ok_or("nothing is selected")?;
+        let path = self.root.join(platform::path_of(&file.path));
+        Ok(editor.open(&path, hit.line, hit.column(), &hit.text))
+    }
+
+    fn open_list(&mut self, editor: &Editor, files: &[FileHits]) -> Result<Command, String> {
+        let list = editor
+            .write_list(&self.root, files)
+            .map_err(|error| format!("cannot write the list of hits: {error}"))?;
+        let command = editor.open_list(list.path());
+        self.lists.push(list);
+        Ok(command)
     }
 }
 
-fn write_list(
-    editor: &Editor,
-    root: &Path,
-    files: &[FileHits],
-) -> std::io::Result<tempfile::NamedTempFile> {
-    let mut list = tempfile::Builder::new()
-        .prefix("xrtui-hits-")
-        .suffix(".txt")
-        .tempfile()?;
-    let mut out = std::io::BufWriter::new(list.as_file_mut());
-    out.write_all(editor.list_heading().as_bytes())?;
-    // A line of the list cannot hold a name with a line end in it.
-    for file in files.iter().filter(|file| !file.path.contains(&b'\n')) {
-        let path = root.join(platform::path_of(&file.path));
-        for hit in &file.hits {
-            out.write_all(platform::bytes_of(&path))?;
-            out.write_all(
-                &[
-                    format!(":{}:{}:", hit.line, hit.column()).as_bytes(),
-                    &hit.text,
-                    b"\n",
-                ]
-                .concat(),
-            )?;
-        }
+impl Saver {
+    /// What cannot be saved is reported to `events`.
+    fn start(store: Store, events: Sender<Event>) -> Saver {
+        let (changes, unsaved) = crossbeam_channel::unbounded();
+        let thread = std::thread::spawn(move || {
+            for change in unsaved {
+                if let Err(error) = store.save(change) {
+                    let _ = events.send(Event::Trouble(format!("{error:#}")));
+                }
+            }
+        });
+        Saver { changes, thread }
     }
-    out.flush()?;
-    drop(out);
-    Ok(list)
+
+    fn save(&self, change: Change) {
+        let _ = self.changes.send(change);
+    }
+
+    /// Waits until all is written.
+    fn finish(self) {
+        drop(self.changes);
+        let _ = self.thread.join();
+    }
 }

@@ -1,4 +1,5 @@
-//! Styles by name, from `assets/themes/` and the user's settings.
+//! Styles by name, from `assets/themes/` and the user's settings. It does not know what has which
+//! style.
 
 use std::collections::BTreeMap;
 
@@ -6,21 +7,101 @@ use ratatui::style::{Color, Modifier, Style};
 
 use crate::user::Settings;
 
+/// It has every style, and lies under whichever theme is chosen.
+const TERMINAL: &str = include_str!("../../assets/themes/terminal.toml");
+/// It has no colours.
+const PLAIN: &str = include_str!("../../assets/themes/plain.toml");
+
 const THEMES: [(&str, &str); 4] = [
-    (
-        "terminal",
-        include_str!("../../assets/themes/terminal.toml"),
-    ),
+    ("terminal", TERMINAL),
     ("dark", include_str!("../../assets/themes/dark.toml")),
     ("light", include_str!("../../assets/themes/light.toml")),
-    ("plain", include_str!("../../assets/themes/plain.toml")),
+    ("plain", PLAIN),
 ];
 
-pub struct Theme(BTreeMap<String, Style>);
+pub struct Theme {
+    styles: BTreeMap<String, Style>,
+}
 
-/// Reads `bold red on #202020`.
-fn style(text: &str) -> Result<Style, String> {
-    let (mut style, mut is_background) = (Style::new(), false);
+impl Theme {
+    /// The theme that the settings choose. What is wrong in them is added to `mistakes`, and left
+    /// out.
+    pub fn new(settings: &Settings, mistakes: &mut Vec<String>) -> Theme {
+        let mut theme = Theme {
+            styles: BTreeMap::new(),
+        };
+        theme.add_file(TERMINAL);
+
+        let chosen = chosen_file(settings, mistakes);
+        if is_colour_unwanted() {
+            theme.add_file(PLAIN);
+        } else if let Some(file) = chosen {
+            theme.add_file(file);
+        }
+
+        theme.add_own_styles(settings, mistakes);
+        theme
+    }
+
+    /// An unknown name, such as the empty one, is the plain style.
+    pub fn get(&self, name: &str) -> Style {
+        self.styles.get(name).copied().unwrap_or_default()
+    }
+
+    fn add_file(&mut self, file: &str) {
+        let written: BTreeMap<String, String> = toml::from_str(file).unwrap_or_default();
+        for (name, text) in written {
+            let style = parse_style(&text).unwrap_or_default();
+            self.styles.insert(name, style);
+        }
+    }
+
+    fn add_own_styles(&mut self, settings: &Settings, mistakes: &mut Vec<String>) {
+        for (name, text) in &settings.styles {
+            let Some(style) = self.styles.get_mut(name.get_ref()) else {
+                let why = format!("there is no style `{}`", name.get_ref());
+                mistakes.push(settings.mistake(name.span().start, &why));
+                continue;
+            };
+
+            match parse_style(text.get_ref()) {
+                Ok(own) if is_colour_unwanted() => *style = without_colour(own),
+                Ok(own) => *style = own,
+                Err(why) => mistakes.push(settings.mistake(text.span().start, &why)),
+            }
+        }
+    }
+}
+
+/// The text of the theme that the settings name.
+fn chosen_file(settings: &Settings, mistakes: &mut Vec<String>) -> Option<&'static str> {
+    let name = settings.theme.as_ref()?;
+    if let Some((_, file)) = THEMES.iter().find(|(known, _)| known == name.get_ref()) {
+        return Some(file);
+    }
+
+    let known = THEMES.map(|(name, _)| name).join(", ");
+    let why = format!("there is no theme `{}`; use {known}", name.get_ref());
+    mistakes.push(settings.mistake(name.span().start, &why));
+    None
+}
+
+fn is_colour_unwanted() -> bool {
+    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+}
+
+fn without_colour(style: Style) -> Style {
+    Style {
+        fg: None,
+        bg: None,
+        ..style
+    }
+}
+
+/// Reads `bold red on #202020`. The error is for the user.
+fn parse_style(text: &str) -> Result<Style, String> {
+    let mut style = Style::new();
+    let mut previous = "";
     for word in text.split_whitespace() {
         style = match (word, word.parse::<Color>()) {
             ("on", _) => style,
@@ -29,83 +110,15 @@ fn style(text: &str) -> Result<Style, String> {
             ("italic", _) => style.add_modifier(Modifier::ITALIC),
             ("underline", _) => style.add_modifier(Modifier::UNDERLINED),
             ("reverse", _) => style.add_modifier(Modifier::REVERSED),
-            (_, Ok(colour)) if is_background => style.bg(colour),
+            (_, Ok(colour)) if previous == "on" => style.bg(colour),
             (_, Ok(colour)) => style.fg(colour),
-            _ => {
+            (_, Err(_)) => {
                 return Err(format!(
                     "`{word}` is no colour, nor bold, dim, italic, underline or reverse"
                 ));
             }
         };
-        is_background = word == "on";
+        previous = word;
     }
     Ok(style)
-}
-
-impl Theme {
-    /// The theme that the settings choose. What is wrong in them is added to `mistakes`, and left out.
-    pub fn new(settings: &Settings, mistakes: &mut Vec<String>) -> Theme {
-        let has_no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        let named = |name: &str| {
-            THEMES
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|&(_, text)| text)
-        };
-        let chosen = settings.theme.as_ref().and_then(|name| {
-            let mistake = || {
-                settings.mistake(
-                    name.span().start,
-                    &format!(
-                        "there is no theme `{}`; use {}",
-                        name.get_ref(),
-                        THEMES.map(|(name, _)| name).join(", ")
-                    ),
-                )
-            };
-            named(name.get_ref())
-                .ok_or_else(|| mistakes.push(mistake()))
-                .ok()
-        });
-        let layers = [
-            named("terminal"),
-            if has_no_colour {
-                named("plain")
-            } else {
-                chosen
-            },
-        ];
-        let entries = layers
-            .into_iter()
-            .flatten()
-            .flat_map(|text| toml::from_str::<BTreeMap<String, String>>(text).unwrap_or_default());
-        let mut styles: BTreeMap<String, Style> = entries
-            .map(|(name, text)| (name, style(&text).unwrap_or_default()))
-            .collect();
-        for (name, text) in &settings.styles {
-            match (styles.get_mut(name.get_ref()), style(text.get_ref())) {
-                (Some(known), Ok(own)) => {
-                    *known = if has_no_colour {
-                        Style {
-                            fg: None,
-                            bg: None,
-                            ..own
-                        }
-                    } else {
-                        own
-                    }
-                }
-                (None, _) => mistakes.push(settings.mistake(
-                    name.span().start,
-                    &format!("there is no style `{}`", name.get_ref()),
-                )),
-                (_, Err(why)) => mistakes.push(settings.mistake(text.span().start, &why)),
-            }
-        }
-        Theme(styles)
-    }
-
-    pub fn get(&self, name: &str) -> Style {
-        self.0.get(name).copied().unwrap_or_default()
-    }
 }

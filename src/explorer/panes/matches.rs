@@ -1,337 +1,257 @@
-//! The list of hits.
+//! Draws the list of hits. The state has made its rows, and `heading` words its title.
 
 use ratatui::text::Span;
 
-use super::{Canvas, Spans, spans_width};
+use super::canvas::{Canvas, Cells, Spans, list_room, on_show, spans_width, title_room};
+use super::heading::{Heading, why_empty};
 use crate::display::{self, Excerpt, counted, cut_end, cut_middle, grouped, visible, width};
-use crate::engine::{FileHits, Hit, Progress, Question, Relation};
-use crate::explorer::keymap::{Command, Context};
-use crate::explorer::state::{Focus, Matches, Row, Stage, State};
+use crate::engine::{FileHits, Hit, Question, Relation};
+use crate::explorer::state::{Focus, MOST_CONTEXT, Matches, Row};
 
-/// How many columns of a line's indentation are kept, at the most.
-const DEEPEST_INDENT: usize = 8;
+/// How much of a line's indentation is kept, at the most.
+const DEEPEST_IN_BLANKS: usize = 8;
+const DEEPEST_IN_TABS: usize = 2;
+/// How many of a file's hits are looked at for the indentation that they share.
+const INDENT_SAMPLE: usize = 200;
+/// The least width of a line's number, so that the code of most files lines up.
+const LEAST_DIGITS: usize = 3;
 
-fn heading(state: &State, matches: &Matches, room: usize) -> (String, String) {
-    let (files, lines, hidden) = matches.totals;
-    let progress = match matches.stage() {
-        Stage::Stopped => Some("stopped · partial".to_owned()),
-        Stage::Replacing(_, Progress { done, total })
-        | Stage::Streaming(_, Progress { done, total })
-            if *total > 0 =>
-        {
-            Some(format!("partial {}%", (100 * done / total).min(99)))
-        }
-        stage => (stage.is_unfinished() || state.is_partial()).then(|| "partial".to_owned()),
-    };
-    let hidden = (hidden > 0).then(|| format!("{} hidden", grouped(hidden)));
-    let marked = (!matches.marked.is_empty()).then(|| format!("{} marked", matches.marked.len()));
-    let mut notes: Vec<String> = [progress, hidden, marked].into_iter().flatten().collect();
-    let subject = matches
-        .summary
-        .subject
-        .as_ref()
-        .filter(|_| matches!(matches.question, Question::Page(_)));
-    let narrowing = [&*matches.folder.to_string(), &matches.narrowing]
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .map(|part| format!(" /{part}"))
-        .collect::<String>();
-    let (count, order) = (
-        display::results(files),
-        format!(" sorted by {}", matches.order.name()),
-    );
-    // What was asked gives way to the count, and the order and the count of lines give way to both.
-    let mut room = room.saturating_sub(
-        width(&count) + 1 + notes.iter().map(|note| width(note) + 3).sum::<usize>(),
-    );
-    let name = subject
-        .filter(|subject| width(subject) + order.len() <= room)
-        .unwrap_or(&matches.title);
-    let title = cut_end(
-        &visible(format!("{name}{narrowing}").as_bytes()),
-        room.max(12),
-    );
-    room = room.saturating_sub(width(&title));
-    let is_sorted = matches!(
-        matches.question,
-        Question::Search { .. } | Question::Page(_)
-    ) && order.len() <= room;
-    if room >= order.len() + 16 {
-        notes.push(counted(lines, "line"));
-    }
-    (
-        format!("{title} {count}{}", if is_sorted { &order } else { "" }),
-        notes.join(" · "),
-    )
-}
-
-fn advice(state: &State, matches: &Matches) -> Vec<String> {
-    let key = |command: Command| {
-        state
-            .keymap
-            .hint(command, Context::Lists)
-            .unwrap_or_default()
-    };
-    let advice = match &matches.question {
-        _ if matches.totals.2 > 0 => {
-            format!("{} hidden: {} shows them.", counted(matches.totals.2, "line"), key(Command::ShowHidden))
-        }
-        _ if state.is_partial() => "The index is still being built.".to_owned(),
-        _ if !matches.nearest.is_empty() => format!("The nearest names are {}.", matches.nearest.join(", ")),
-        Question::Search { query, .. } if query.message().is_some() => {
-            "Try a longer part of the line, or a few of its words in quotes.".to_owned()
-        }
-        Question::Search { .. } => {
-            "refs: and defs: take whole names, in their case. Try a * in the name, or \"text\" in quotes.".to_owned()
-        }
-        Question::Reach { .. } => matches.summary.note.clone().unwrap_or_default(),
-        _ if matches.summary.is_unknown => matches.summary.note.clone().unwrap_or_default(),
-        _ => format!("{} goes back.", key(Command::Back)),
-    };
-    let verdict = if matches.totals.2 > 0 {
-        "Nothing is left of"
-    } else {
-        "Nothing found for"
-    };
-    vec![format!("{verdict} {}.", matches.title), advice]
-}
+/// A label is left out where it would have fewer columns than this.
+const LEAST_LABEL: usize = 8;
+/// What stands before each label.
+const LABEL_GAP: &str = "  ";
+/// The columns that labels leave around a match.
+const AROUND_MATCH: usize = 4;
 
 pub fn draw(canvas: &mut Canvas, matches: &Matches) {
-    let (state, pane) = (canvas.state, canvas.layout.results);
-    let (title, note) = heading(
-        state,
-        matches,
-        usize::from(pane.outer.width).saturating_sub(4),
-    );
-    canvas.frame(pane, state.view.active() == Focus::Results, &title, &note);
+    let state = canvas.state;
+    let pane = canvas.layout.results;
+    let heading = Heading::of(state, matches, title_room(pane));
+    canvas.frame(Focus::Results, &heading.title, &heading.note);
+
     if matches.rows.is_empty() && matches.stage().is_at_rest() {
-        return canvas.explain(pane.inner, &advice(state, matches));
+        canvas.explain(pane.inner, &why_empty(state, matches));
+        return;
     }
-    let shown = || {
-        matches
-            .rows
-            .iter()
-            .enumerate()
-            .skip(matches.cursor.top)
-            .take(pane.rows())
-    };
-    let last_line = shown()
-        .filter_map(|(_, row)| Some(matches.groups[row.group()?].file.hits[row.hit()].line))
-        .max()
-        .unwrap_or(0);
-    let (room, digits) = (
-        usize::from(pane.inner.width).saturating_sub(2),
-        (last_line + 3).to_string().len().max(3),
-    );
-    for (position, (index, row)) in shown().enumerate() {
-        // A file's heading stays in view for as long as its lines do.
-        let is_heading = |row: &Row| matches!(row, Row::File { .. });
-        let is_covered = position == 0
-            && index != matches.cursor.row
-            && row.group().is_some()
-            && !is_heading(row);
-        let heading = is_covered
-            .then(|| matches.rows[..index].iter().rfind(|row| is_heading(row)))
-            .flatten();
-        let (left, right) = cells(canvas, matches, heading.unwrap_or(row), room, digits);
-        canvas.list_row(
-            Focus::Results,
-            pane.inner,
-            position,
-            index == matches.cursor.row,
-            left,
-            right,
-        );
+
+    let shown = || on_show(&matches.rows, matches.cursor, pane);
+    let digits = number_width(matches, shown().map(|(_, row)| row));
+    for (index, row) in shown() {
+        let painter = Painter {
+            canvas,
+            matches,
+            room: list_room(pane),
+            digits,
+        };
+        let cells = painter.cells(pinned_heading(matches, index).unwrap_or(row));
+        canvas.list_row(Focus::Results, matches.cursor, index, cells);
     }
 }
 
-fn cells(
-    canvas: &Canvas,
-    matches: &Matches,
-    row: &Row,
+/// The width of the largest line number among some rows, or in their context.
+fn number_width<'a>(matches: &Matches, rows: impl Iterator<Item = &'a Row>) -> usize {
+    let hits = rows.filter_map(|row| matches.hit_of(row));
+    let last = hits.map(|(_, hit)| hit.line).max().unwrap_or(0) + MOST_CONTEXT;
+    last.to_string().len().max(LEAST_DIGITS)
+}
+
+/// A file's heading stays in view for as long as its lines do, over the first row on show.
+fn pinned_heading(matches: &Matches, index: usize) -> Option<&Row> {
+    let row = &matches.rows[index];
+    let is_under_heading = row.index().is_some() && !row.is_file();
+    let can_be_covered = index == matches.cursor.top && index != matches.cursor.row;
+    if !is_under_heading || !can_be_covered {
+        return None;
+    }
+    matches.rows[..index].iter().rfind(|row| row.is_file())
+}
+
+/// Turns the rows of a list into styled text.
+struct Painter<'a> {
+    canvas: &'a Canvas<'a>,
+    matches: &'a Matches,
     room: usize,
+    /// The width of a line's number.
     digits: usize,
-) -> (Spans, Spans) {
-    let count = |text: String| vec![canvas.span(format!(" {text}"), "quiet")];
-    let keeps_indent = matches!(
-        matches.question,
-        Question::Page(_)
-            | Question::Outline(_)
-            | Question::Follow {
-                relation: Relation::Uses,
+}
+
+impl Painter<'_> {
+    fn cells(&self, row: &Row) -> Cells {
+        let groups = &self.matches.groups;
+        let ellipsis = |is_folded: bool| if is_folded { " …" } else { "" };
+
+        match *row {
+            Row::Section {
+                section,
+                lines,
+                is_folded,
+            } => {
+                let title = format!("{}{}", section.title(), ellipsis(is_folded));
+                Cells {
+                    left: vec![self.canvas.span(title, "current")],
+                    right: self.count(&grouped(lines)),
+                }
+            }
+            Row::File {
+                group,
+                lines,
+                is_folded,
                 ..
+            } => self.path(
+                &groups[group].file.path,
+                ellipsis(is_folded),
+                &grouped(lines),
+            ),
+            Row::Folder {
+                ref path,
+                files,
+                lines,
+            } => {
+                let counts = format!("{} in {}", counted(lines, "line"), counted(files, "file"));
+                self.path(if path.is_empty() { b"./" } else { path }, "", &counts)
             }
-    ) || canvas.state.sifting.context > 0;
-    let unindent = |file: &FileHits, text: &[u8]| {
-        let indent = |text: &[u8]| {
-            text.iter()
-                .take_while(|byte| byte.is_ascii_whitespace())
-                .count()
+            Row::More { lines, .. } => {
+                let text = format!("{}  [all {lines} …]", " ".repeat(self.digits));
+                vec![self.canvas.span(text, "label")].into()
+            }
+            Row::Context { group, line, .. } => match groups[group].context.get(&line) {
+                Some(text) => self.context(&groups[group].file, line, text),
+                None => Cells::default(),
+            },
+            Row::Hit { group, hit } => {
+                let file = &groups[group].file;
+                self.hit(file, &file.hits[hit])
+            }
+        }
+    }
+
+    fn count(&self, text: &str) -> Spans {
+        vec![self.canvas.span(format!(" {text}"), "quiet")]
+    }
+
+    /// A file's or a folder's row.
+    fn path(&self, path: &[u8], suffix: &'static str, count: &str) -> Cells {
+        let right = self.count(count);
+        let taken = width(suffix) + spans_width(&right);
+        let path = cut_middle(&visible(path), self.room.saturating_sub(taken));
+
+        let left = vec![self.canvas.span(path, "path"), Span::raw(suffix)];
+        Cells { left, right }
+    }
+
+    /// The columns after a line's sign, its number and a blank.
+    fn code_room(&self) -> usize {
+        self.room.saturating_sub(self.digits + 2)
+    }
+
+    fn context(&self, file: &FileHits, line: u32, text: &[u8]) -> Cells {
+        let excerpt = Excerpt {
+            text,
+            marks: &[],
+            room: self.code_room(),
+            unindent: self.unindent(file, text),
         };
-        let least = file
-            .hits
-            .iter()
-            .take(200)
-            .map(|hit| indent(&hit.text))
-            .min()
-            .unwrap_or(0);
+
+        let mut row = format!(" {line:>digits$} ", digits = self.digits);
+        row.extend(excerpt.pieces().into_iter().map(|piece| piece.text));
+        vec![self.canvas.span(row, "quiet")].into()
+    }
+
+    fn hit(&self, file: &FileHits, hit: &Hit) -> Cells {
+        let sign = if self.matches.is_marked(file, hit) {
+            "*"
+        } else if hit.certain == Some(false) {
+            "?"
+        } else {
+            " "
+        };
+        let number = format!("{:>digits$} ", hit.line, digits = self.digits);
+        let mut left = vec![
+            self.canvas.span(sign, "warning"),
+            self.canvas.span(number, "quiet"),
+        ];
+
+        let right = self.labels(hit);
+        left.extend(self.canvas.excerpt(&Excerpt {
+            text: &hit.text,
+            marks: &hit.marks,
+            room: self.code_room().saturating_sub(spans_width(&right)),
+            unindent: self.unindent(file, &hit.text),
+        }));
+        Cells { left, right }
+    }
+
+    /// A hit's kind, function and reason. They take their room in that order, from the right.
+    fn labels(&self, hit: &Hit) -> Spans {
+        let labels = [
+            (display::kind_label(hit).map(str::to_owned), "label"),
+            (display::scope_label(hit), "quiet"),
+            (self.reason(hit), "quiet"),
+        ];
+
+        let mut room = self.code_room().saturating_sub(self.kept_for_code(hit));
+        let mut spans = Vec::new();
+        for (label, style) in labels {
+            if let Some(label) = label
+                && room >= LEAST_LABEL
+            {
+                let label = format!("{LABEL_GAP}{}", cut_end(&label, room - LABEL_GAP.len()));
+                room = room.saturating_sub(width(&label));
+                spans.insert(0, self.canvas.span(label, style));
+            }
+        }
+        spans
+    }
+
+    /// A symbol's page gives no reason but the `#if` that sets a line apart from its twins.
+    fn reason(&self, hit: &Hit) -> Option<String> {
+        let reason = hit.reason.as_ref()?;
+        let is_condition = reason.starts_with('#');
+        (is_condition || !self.matches.is_page()).then(|| visible(reason.as_bytes()))
+    }
+
+    /// The columns that labels leave to the code: room for the match, and two fifths of the row if
+    /// the line can fill them.
+    fn kept_for_code(&self, hit: &Hit) -> usize {
+        let room = self.code_room();
+        let for_match = hit
+            .marks
+            .first()
+            .map_or(0, |mark| mark.len() + AROUND_MATCH);
+
+        // A column takes four bytes at most, and a line can be very long.
+        let code = hit.text.trim_ascii();
+        let code_width = width(&visible(&code[..code.len().min(4 * room)]));
+        for_match.max(room * 2 / 5).min(code_width)
+    }
+
+    /// How much of a line's indentation to leave out.
+    fn unindent(&self, file: &FileHits, text: &[u8]) -> usize {
+        if !self.shows_nesting() {
+            return usize::MAX;
+        }
+
+        let sample = file.hits.iter().take(INDENT_SAMPLE);
+        let shared = sample.map(|hit| indent_of(&hit.text)).min().unwrap_or(0);
         let deepest = if text.starts_with(b"\t") {
-            DEEPEST_INDENT / 4
+            DEEPEST_IN_TABS
         } else {
-            DEEPEST_INDENT
+            DEEPEST_IN_BLANKS
         };
-        if keeps_indent {
-            least.max(indent(text).saturating_sub(deepest))
-        } else {
-            usize::MAX
-        }
-    };
-    match *row {
-        Row::Section {
-            section,
-            lines,
-            is_folded,
-        } => (
-            vec![canvas.span(
-                format!("{}{}", section.title(), if is_folded { " …" } else { "" }),
-                "current",
-            )],
-            count(grouped(lines)),
-        ),
-        Row::File {
-            group,
-            lines,
-            is_folded,
-            ..
-        } => {
-            let path = cut_middle(
-                &visible(&matches.groups[group].file.path),
-                room.saturating_sub(grouped(lines).len() + 1 + 2 * usize::from(is_folded)),
-            );
-            (
-                vec![
-                    canvas.span(path, "path"),
-                    Span::raw(if is_folded { " …" } else { "" }),
-                ],
-                count(grouped(lines)),
-            )
-        }
-        Row::Folder {
-            ref path,
-            files,
-            lines,
-        } => {
-            let counts = count(format!(
-                "{} in {}",
-                counted(lines, "line"),
-                counted(files, "file")
-            ));
-            (
-                vec![canvas.span(
-                    cut_middle(
-                        &visible(if path.is_empty() { b"./" } else { path }),
-                        room.saturating_sub(spans_width(&counts)),
-                    ),
-                    "path",
-                )],
-                counts,
-            )
-        }
-        Row::More { lines, .. } => (
-            vec![canvas.span(format!("{:digits$}  [all {lines} …]", ""), "label")],
-            Vec::new(),
-        ),
-        Row::Context { group, line, .. } => {
-            let group = &matches.groups[group];
-            let Some(text) = group.context.get(&line) else {
-                return Default::default();
-            };
-            let pieces = Excerpt {
-                text,
-                marks: &[],
-                room: room.saturating_sub(digits + 2),
-                unindent: unindent(&group.file, text),
-            }
-            .pieces();
-            (
-                vec![canvas.span(
-                    format!(
-                            " {line:>digits$} {}",
-                            pieces
-                                .into_iter()
-                                .map(|piece| piece.text)
-                                .collect::<String>()
-                        ),
-                    "quiet",
-                )],
-                Vec::new(),
-            )
-        }
-        Row::Hit { group, hit } => {
-            let (file, hit) = (
-                &matches.groups[group].file,
-                &matches.groups[group].file.hits[hit],
-            );
-            let sign = if matches.marked.contains(&(file.path.clone(), hit.line)) {
-                "*"
-            } else if hit.certain == Some(false) {
-                "?"
-            } else {
-                " "
-            };
-            let mut left = vec![
-                canvas.span(sign, "warning"),
-                canvas.span(format!("{:>digits$} ", hit.line), "quiet"),
-            ];
-            let room = room.saturating_sub(digits + 2);
-            let right = labels(
-                canvas,
-                hit,
-                room,
-                !matches!(matches.question, Question::Page(_)),
-            );
-            left.extend(canvas.excerpt(&Excerpt {
-                text: &hit.text,
-                marks: &hit.marks,
-                room: room.saturating_sub(spans_width(&right)),
-                unindent: unindent(file, &hit.text),
-            }));
-            (left, right)
-        }
+        shared.max(indent_of(text).saturating_sub(deepest))
+    }
+
+    /// Whether the lines of a file are read together, so that their indentation says something.
+    fn shows_nesting(&self) -> bool {
+        let lists_structure = match &self.matches.question {
+            Question::Page(_) | Question::Outline(_) => true,
+            Question::Follow { relation, .. } => *relation == Relation::Uses,
+            _ => false,
+        };
+        lists_structure || self.canvas.state.sifting.context > 0
     }
 }
 
-/// A hit's function, kind and reason. They leave the match its room, and half of the row to the code.
-fn labels(canvas: &Canvas, hit: &Hit, room: usize, gives_reasons: bool) -> Spans {
-    let code = width(&visible(
-        &hit.text.trim_ascii()[..hit.text.trim_ascii().len().min(4 * room)],
-    ));
-    let needed = hit
-        .marks
-        .first()
-        .map_or(0, |mark| mark.len() + 4)
-        .max(room * 2 / 5)
-        .min(code);
-    let mut left = room.saturating_sub(needed);
-    let reason = hit
-        .reason
-        .as_ref()
-        .filter(|reason| gives_reasons || reason.starts_with('#'))
-        .map(|reason| visible(reason.as_bytes()));
-    let mut fitted = |label: Option<String>| {
-        let label = label
-            .map(|label| format!("  {}", cut_end(&label, left.saturating_sub(2))))
-            .filter(|_| left >= 8)?;
-        left -= width(&label);
-        Some(label)
-    };
-    let (kind, scope, reason) = (
-        fitted(display::kind_label(hit).map(str::to_owned)),
-        fitted(display::scope_label(hit)),
-        fitted(reason),
-    );
-    [(reason, "quiet"), (scope, "quiet"), (kind, "label")]
-        .into_iter()
-        .filter_map(|(label, style)| Some(canvas.span(label?, style)))
-        .collect()
+fn indent_of(text: &[u8]) -> usize {
+    text.len() - text.trim_ascii_start().len()
 }

@@ -1,135 +1,132 @@
-//! A tree of callers, callees, classes or includers.
+//! Draws a tree of callers, callees, classes or includers.
 
 use ratatui::text::Span;
 
-use super::{Canvas, spans_width};
+use super::canvas::{Canvas, Cells, Spans, list_room, on_show};
 use crate::display::{Excerpt, counted, cut_end, cut_middle, visible};
-use crate::engine::Relation;
-use crate::explorer::state::{Branch, Focus, Tree};
+use crate::engine::{Hit, Relation};
+use crate::explorer::state::{Branch, Focus, Node, Tree};
+
+/// How far each level is indented.
+const INDENT: usize = 2;
+/// A row shows its line of code only if it has this many columns for it.
+const LEAST_CODE: usize = 13;
 
 pub fn draw(canvas: &mut Canvas, tree: &Tree) {
-    let (state, pane) = (canvas.state, canvas.layout.results);
-    let (nodes, cursor) = tree.shown();
-    let note = if tree.loading.is_some() || state.is_partial() {
+    let pane = canvas.layout.results;
+    let (nodes, &cursor) = tree.shown();
+
+    let note = if tree.loading.is_some() || canvas.state.is_partial() {
         "partial".to_owned()
     } else {
-        counted(nodes.iter().filter(|node| node.depth > 0).count(), "row")
+        counted(nodes.iter().filter(|node| !node.is_root()).count(), "row")
     };
-    canvas.frame(
-        pane,
-        state.view.active() == Focus::Results,
-        &tree.title,
-        &note,
-    );
-    let room = usize::from(pane.inner.width).saturating_sub(2);
-    for (row, (index, node)) in nodes
-        .iter()
-        .enumerate()
-        .skip(cursor.top)
-        .take(pane.rows())
-        .enumerate()
-    {
-        let (sign, remark) = match node.branch {
-            Branch::Closed => ("+", ""),
-            Branch::Loading => ("-", " looking…"),
-            Branch::Open => ("-", ""),
-            Branch::Leaf => ("·", if node.depth == 0 { " none" } else { "" }),
-            Branch::Cycle => ("↺", " cycle"),
-        };
-        let is_doubtful = node
-            .hit
-            .as_ref()
-            .is_some_and(|hit| hit.certain == Some(false));
-        let mut left = vec![
-            canvas.span(
-                format!("{}{sign} ", " ".repeat((2 * node.depth).min(room / 3))),
-                "quiet",
-            ),
-            canvas.span(if is_doubtful { "? " } else { "" }, "warning"),
-        ];
-        let is_file = node
-            .spot
-            .as_ref()
-            .is_some_and(|spot| spot.place.path == node.label);
-        // A class's line only repeats its name, so its path has that room.
-        let is_class = matches!(
-            node.relation,
-            Relation::DirectBases | Relation::DirectDerived
-        );
-        let place = node.spot.as_ref().filter(|_| node.depth > 0).map(|spot| {
-            format!(
-                "{}:{}",
-                if is_file {
-                    String::new()
-                } else if is_class {
-                    visible(&spot.place.path)
-                } else {
-                    visible(
-                        spot.place
-                            .path
-                            .rsplit(|&byte| byte == b'/')
-                            .next()
-                            .unwrap_or_default(),
-                    )
-                },
-                spot.place.line
-            )
-        });
-        let right = vec![canvas.span(
-            format!(" {}", cut_middle(&place.unwrap_or_default(), room / 2)),
-            "quiet",
-        )];
-        let free = room.saturating_sub(spans_width(&left) + spans_width(&right) + remark.len());
-        let label = visible(node.label.as_bytes());
-        left.extend([
-            canvas.span(
-                if is_file {
-                    cut_middle(&label, free)
-                } else {
-                    cut_end(&label, free)
-                },
-                "current",
-            ),
-            canvas.span(remark, "label"),
-            Span::raw("  "),
-        ]);
-        let free = room.saturating_sub(spans_width(&left) + spans_width(&right));
-        match node
-            .hit
-            .as_ref()
-            .filter(|_| free > 12 && !is_file && !is_class)
-        {
-            // A reason is given once for a run of rows that share it.
-            Some(hit)
-                if let Some(reason) = hit.reason.as_ref().filter(|_| {
-                    nodes[index - 1]
-                        .hit
-                        .as_ref()
-                        .is_none_or(|above| above.reason != hit.reason)
-                }) =>
-            {
-                left.push(canvas.span(cut_end(&visible(reason.as_bytes()), free), "quiet"))
-            }
-            Some(hit) => left.extend(
-                Excerpt {
-                    text: &hit.text,
-                    marks: &hit.marks,
-                    room: free,
-                    unindent: usize::MAX,
-                }
-                .pieces()
-                .into_iter()
-                .map(|piece| canvas.span(piece.text, "quiet")),
-            ),
-            None => {}
-        }
-        canvas.list_row(
-            Focus::Results,
-            pane.inner,
-            row,
-            index == cursor.row,
-            left,
-            right,
-        );
+    canvas.frame(Focus::Results, &tree.title, &note);
+
+    for (index, node) in on_show(nodes, cursor, pane) {
+        let above = nodes[..index].last();
+        let cells = cells(canvas, node, above, list_room(pane));
+        canvas.list_row(Focus::Results, cursor, index, cells);
     }
+}
+
+/// The sign and the place come first. The label, and then the line of code, get what is left.
+fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cells {
+    let (sign, remark) = match node.branch {
+        Branch::Closed => ("+", ""),
+        Branch::Loading => ("-", " looking…"),
+        Branch::Open => ("-", ""),
+        Branch::Leaf if node.is_root() => ("·", " none"),
+        Branch::Leaf => ("·", ""),
+        Branch::Cycle => ("↺", " cycle"),
+    };
+    let indent = " ".repeat((INDENT * node.depth).min(room / 3));
+    let is_doubtful = node.hit.as_ref().and_then(|hit| hit.certain) == Some(false);
+    let place = cut_middle(&place_of(node), room / 2);
+    let mut cells = Cells {
+        left: vec![
+            canvas.span(format!("{indent}{sign} "), "quiet"),
+            canvas.span(if is_doubtful { "? " } else { "" }, "warning"),
+        ],
+        right: vec![canvas.span(format!(" {place}"), "quiet")],
+    };
+
+    let label = label_of(node, room.saturating_sub(cells.width() + remark.len()));
+    cells.left.push(canvas.span(label, "current"));
+    cells.left.push(canvas.span(remark, "label"));
+    cells.left.push(Span::raw("  "));
+
+    // The line of a class or of an `#include` only repeats a name.
+    let free = room.saturating_sub(cells.width());
+    let is_line_telling = !is_file(node) && !is_class(node);
+    if let Some(hit) = &node.hit
+        && is_line_telling
+        && free >= LEAST_CODE
+    {
+        cells.left.extend(detail(canvas, hit, above, free));
+    }
+    cells
+}
+
+fn is_file(node: &Node) -> bool {
+    node.spot.place.path == node.label
+}
+
+fn is_class(node: &Node) -> bool {
+    matches!(
+        node.relation,
+        Relation::DirectBases | Relation::DirectDerived
+    )
+}
+
+fn label_of(node: &Node, room: usize) -> String {
+    let label = visible(node.label.as_bytes());
+    if is_file(node) {
+        cut_middle(&label, room)
+    } else {
+        cut_end(&label, room)
+    }
+}
+
+fn place_of(node: &Node) -> String {
+    if node.is_root() {
+        return String::new();
+    }
+
+    let place = &node.spot.place;
+    let path: &[u8] = if is_file(node) {
+        b""
+    } else if is_class(node) {
+        // It shows no code, so its folders have that room.
+        &place.path
+    } else {
+        let mut names = place.path.rsplit(|&byte| byte == b'/');
+        names.next().unwrap_or_default()
+    };
+    format!("{}:{}", visible(path), place.line)
+}
+
+/// A hit's reason, or else its line.
+fn detail(canvas: &Canvas, hit: &Hit, above: Option<&Node>, room: usize) -> Spans {
+    if let Some(reason) = new_reason(hit, above) {
+        return vec![canvas.span(cut_end(&reason, room), "quiet")];
+    }
+
+    let excerpt = Excerpt {
+        text: &hit.text,
+        marks: &hit.marks,
+        room,
+        unindent: usize::MAX,
+    };
+    let pieces = excerpt.pieces().into_iter();
+    pieces
+        .map(|piece| canvas.span(piece.text, "quiet"))
+        .collect()
+}
+
+/// A reason is given once for a run of rows that share it.
+fn new_reason(hit: &Hit, above: Option<&Node>) -> Option<String> {
+    let reason = hit.reason.as_ref()?;
+    let reason_above = above.and_then(|node| node.hit.as_ref()?.reason.as_ref());
+    (reason_above != Some(reason)).then(|| visible(reason.as_bytes()))
 }

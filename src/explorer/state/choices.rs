@@ -1,4 +1,4 @@
-//! The upper list: what the prompt's text can stand for.
+//! The upper list: what the prompt's text can stand for. It does not read the prompt.
 
 use bstr::BString;
 
@@ -8,21 +8,18 @@ use crate::engine::{Place, Query, Symbol, Ticket};
 use crate::user::Memory;
 
 /// Queries that an empty prompt suggests, with what each shows.
+#[rustfmt::skip]
 const EXAMPLES: [(&str, &str); 7] = [
     ("main", "a symbol, by a few letters or as A::b"),
-    (
-        "init path:src kind:function",
-        "filter symbols by path, kind or type",
-    ),
+    ("init path:src kind:function", "filter symbols by path, kind or type"),
     ("src/main", "a file; add :12 for a line"),
     ("refs:main", "every line with a name in code"),
     ("defs:main", "the lines that define it"),
     ("\"out of memory\"", "any text; or /a regular expression/"),
-    (
-        "message:\"cannot open x: error 2\"",
-        "what printed a log line; or paste it",
-    ),
+    ("message:\"cannot open x: error 2\"", "what printed a log line; or paste it"),
 ];
+
+/// How many recent places an empty prompt offers.
 const MOST_RECENT: usize = 8;
 
 #[derive(Clone)]
@@ -47,10 +44,18 @@ pub enum Offer {
     Located(Place),
 }
 
+/// Whether an answer is the last to its request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Completeness {
+    BestSoFar,
+    Complete,
+}
+
 #[derive(Clone)]
 pub struct Choices {
     pub offer: Offer,
     pub items: Vec<Choice>,
+    /// How many there are, of which `items` are the best.
     pub total: usize,
     pub cursor: Cursor,
     /// The request that is being answered, or that was.
@@ -62,20 +67,14 @@ pub struct Choices {
     pub is_held: bool,
     /// It was last asked of an index that covered the checkout.
     pub was_whole: bool,
+    /// The index's generation when it was last asked.
     pub generation: u64,
 }
 
 impl Choice {
     pub fn spot(&self) -> Option<Spot> {
         match self {
-            Choice::Symbol(symbol) => Some(Spot {
-                name: Some(symbol.name.clone()),
-                ..Spot::at(Place {
-                    path: symbol.path.clone(),
-                    line: symbol.line,
-                    column: 0,
-                })
-            }),
+            Choice::Symbol(symbol) => Some(Spot::of_symbol(symbol)),
             Choice::File(path) => Some(Spot::at(Place {
                 path: path.clone(),
                 line: 1,
@@ -86,7 +85,14 @@ impl Choice {
         }
     }
 
-    /// How far it is from being the same as another: 0 if it is, a count of lines if it has moved.
+    pub fn symbol(&self) -> Option<&Symbol> {
+        match self {
+            Choice::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    /// How many lines it has moved, if it is the same thing as another.
     fn distance(&self, other: &Choice) -> Option<u32> {
         match (self, other) {
             (Choice::Symbol(a), Choice::Symbol(b)) => a.is_like(b).then(|| a.line.abs_diff(b.line)),
@@ -115,31 +121,32 @@ impl Choices {
 
     /// Bookmarks, recent places, and examples.
     pub fn at_start(memory: &Memory) -> Choices {
-        let place = |label: &'static str| {
-            move |stored| Choice::Place {
-                spot: Spot::of_stored(stored),
-                label,
-            }
+        let place = |stored, label| Choice::Place {
+            spot: Spot::of_stored(stored),
+            label,
         };
-        let recent = memory
-            .places
-            .iter()
-            .filter(|place| !memory.bookmarks.contains(place))
-            .take(MOST_RECENT);
-        let last = memory
-            .last_view
-            .iter()
-            .filter(|view| !view.prompt.is_empty())
-            .map(|view| Choice::Query(view.prompt.clone(), "where you left off"));
-        let places = memory
-            .bookmarks
-            .iter()
-            .map(place("bookmark"))
-            .chain(recent.map(place("recent")));
-        let items = places
-            .chain(last)
-            .chain(EXAMPLES.map(|(query, meaning)| Choice::Query(query.to_owned(), meaning)))
-            .collect();
+        let mut items = Vec::new();
+
+        for bookmark in &memory.bookmarks {
+            items.push(place(bookmark, "bookmark"));
+        }
+
+        let visited = memory.places.iter();
+        let unmarked = visited.filter(|place| !memory.bookmarks.contains(place));
+        for recent in unmarked.take(MOST_RECENT) {
+            items.push(place(recent, "recent"));
+        }
+
+        if let Some(view) = &memory.last_view
+            && !view.prompt.is_empty()
+        {
+            items.push(Choice::Query(view.prompt.clone(), "where you left off"));
+        }
+
+        for (query, meaning) in EXAMPLES {
+            items.push(Choice::Query(query.to_owned(), meaning));
+        }
+
         Choices {
             is_complete: true,
             is_current: true,
@@ -151,22 +158,44 @@ impl Choices {
         self.items.get(self.cursor.row)
     }
 
-    pub fn fill(&mut self, items: Vec<Choice>, total: usize, is_complete: bool) {
+    /// Whether its request has to be sent, now that the index is at this generation.
+    pub fn needs_asking(&self, generation: u64) -> bool {
+        let is_stale = self.is_complete && self.generation < generation;
+        self.ticket.is_none() || is_stale
+    }
+
+    /// Whether another item may yet take the place of the selected one.
+    pub fn is_selection_unsettled(&self) -> bool {
+        let may_be_outranked = !self.is_complete && !self.is_held;
+        !self.is_current || may_be_outranked
+    }
+
+    /// Takes in an answer.
+    pub fn fill(&mut self, items: Vec<Choice>, total: usize, completeness: Completeness) {
+        let is_complete = completeness == Completeness::Complete;
         // When the index has changed, the old list is better than a part of the new one.
         if self.is_complete && !is_complete {
             return;
         }
-        let held = self.selected().filter(|_| self.is_held);
-        let same = items
-            .iter()
-            .enumerate()
-            .filter_map(|(row, item)| Some((held?.distance(item)?, row)))
-            .min();
-        self.cursor.follow(same.map_or(
-            if self.is_held { self.cursor.row } else { 0 },
-            |(_, row)| row,
-        ));
-        (self.items, self.total, self.is_complete, self.is_current) =
-            (items, total, is_complete, true);
+
+        let row = if self.is_held {
+            self.selected_among(&items).unwrap_or(self.cursor.row)
+        } else {
+            0
+        };
+        self.cursor.follow(row);
+
+        self.items = items;
+        self.total = total;
+        self.is_complete = is_complete;
+        self.is_current = true;
+    }
+
+    /// The row that the selected item has in another list.
+    fn selected_among(&self, items: &[Choice]) -> Option<usize> {
+        let selected = self.selected()?;
+        let rows = items.iter().enumerate();
+        let alike = rows.filter_map(|(row, item)| Some((selected.distance(item)?, row)));
+        alike.min().map(|(_, row)| row)
     }
 }

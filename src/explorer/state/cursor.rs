@@ -1,37 +1,64 @@
-//! A selected row, and the window of rows around it.
+//! A selected row, and the window of rows around it. It knows nothing of what the rows hold.
 
 /// How many rows stay in view beyond the selected one.
 const MARGIN: usize = 2;
 
+/// Down, right, next or later; or the reverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
     pub row: usize,
+    /// The first row on show.
     pub top: usize,
 }
 
+impl Direction {
+    /// The step of one row.
+    pub fn step(self) -> isize {
+        match self {
+            Direction::Forward => 1,
+            Direction::Backward => -1,
+        }
+    }
+
+    /// The row that is `distance` away among `count` rows, going round the ends.
+    pub fn round(self, from: usize, distance: usize, count: usize) -> usize {
+        let count = count.max(1);
+        match self {
+            Direction::Forward => (from + distance) % count,
+            Direction::Backward => (from + count - distance % count) % count,
+        }
+    }
+}
+
 impl Cursor {
+    /// Moves by so many rows, and stops at the ends.
     pub fn step(&mut self, by: isize, rows: usize) {
-        self.row = self
-            .row
-            .saturating_add_signed(by)
-            .min(rows.saturating_sub(1));
+        let last = rows.saturating_sub(1);
+        self.row = self.row.saturating_add_signed(by).min(last);
     }
 
     /// Selects another row, and keeps it at the same height on the screen.
     pub fn follow(&mut self, row: usize) {
-        *self = Cursor {
-            row,
-            top: row.saturating_sub(self.row.saturating_sub(self.top)),
-        };
+        let rows_above = self.row.saturating_sub(self.top);
+        self.row = row;
+        self.top = row.saturating_sub(rows_above);
     }
 
+    /// Scrolls as little as shows the selected row and its margins.
     pub fn keep_in_view(&mut self, rows: usize, height: usize) {
-        let margin = MARGIN.min(height.saturating_sub(1) / 3);
+        let height = height.max(1);
+        let margin = MARGIN.min((height - 1) / 3);
         self.row = self.row.min(rows.saturating_sub(1));
-        self.top = self
-            .top
-            .min(self.row.saturating_sub(margin))
-            .max((self.row + margin + 1).saturating_sub(height.max(1)))
-            .min(rows.saturating_sub(height.max(1)));
+
+        let shows_above = self.row.saturating_sub(margin);
+        let shows_below = (self.row + margin + 1).saturating_sub(height);
+        let fills_window = rows.saturating_sub(height);
+        self.top = self.top.min(shows_above).max(shows_below).min(fills_window);
     }
 }

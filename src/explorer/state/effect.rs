@@ -1,4 +1,4 @@
-//! What the state asks the world to do.
+//! What the state asks the world to do. Only the explorer's loop does it.
 
 use bstr::BString;
 
@@ -8,11 +8,14 @@ use crate::user::Change;
 pub enum Effect {
     Ask(Ticket, Request),
     Cancel(Slot),
+    /// Open the editor at a file's first hit.
     Edit(FileHits),
+    /// Hand a list of hits to the editor.
     EditAll(Vec<FileHits>),
     Copy(BString),
     Remember(Change),
-    Mouse(bool),
+    /// Make the terminal report the mouse or not, as the state now says.
+    SwitchMouse,
     Redraw,
     Suspend,
     Quit,

@@ -1,4 +1,5 @@
-//! The list of hits, grouped by file.
+//! The list of hits, grouped by file, and how an answer gets into it. `rows` makes its rows, and
+//! `selection` moves among them. Nothing here asks the engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -7,10 +8,17 @@ use bstr::BString;
 
 use super::cursor::Cursor;
 use super::rows::Row;
+use super::selection::Anchor;
 use super::stage::{Asking, Stage};
 use crate::engine::{
-    Batch, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary, Ticket,
+    Batch, Explained, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary,
+    Ticket,
 };
+
+/// The most lines that are shown on each side of a hit.
+pub const MOST_CONTEXT: u32 = 3;
+/// Freeing more groups than this takes longer than a frame.
+const MOST_FREED_IN_PLACE: usize = 1000;
 
 /// What is left out of every list, and what is added to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,8 +28,7 @@ pub struct Sifting {
     pub context: u32,
 }
 
-pub type Explaining = (Vec<(usize, usize)>, u32);
-
+/// One file's hits in one section.
 #[derive(Clone)]
 pub struct Group {
     pub section: Section,
@@ -30,40 +37,48 @@ pub struct Group {
     pub context: BTreeMap<u32, BString>,
 }
 
-/// The selection, in terms that outlast a change of rows.
-#[derive(Clone)]
-pub struct Anchor {
-    pub section: Section,
-    pub path: BString,
-    pub line: u32,
-    pub text: Arc<[u8]>,
+/// Which hit of which group.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct HitIndex {
+    pub group: usize,
+    pub hit: usize,
 }
 
-impl Anchor {
-    /// Selects the hit nearest to a line, whatever its text.
-    pub fn near(path: BString, line: u32) -> Anchor {
-        Anchor {
-            section: Section::Whole,
-            path,
-            line,
-            text: b"\n"[..].into(),
-        }
-    }
+/// A request for the meanings of some hits, and for so many lines around each.
+#[derive(Clone)]
+pub struct Explaining {
+    pub ticket: Ticket,
+    pub hits: Vec<HitIndex>,
+    pub context: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub files: usize,
+    pub lines: usize,
+    pub hidden_lines: usize,
 }
 
 #[derive(Clone)]
 pub struct Matches {
+    // The question.
     pub title: String,
     pub question: Question,
     pub only_role: Option<Role>,
-    pub order: Order,
+
+    // The answer.
     pub groups: Vec<Group>,
     /// What `groups` are, and what is still to come.
     stage: Stage,
     pub summary: Summary,
+    /// Names near one that gave nothing.
     pub nearest: Vec<String>,
-    /// The last request for meanings: which hits of which groups, with how much context.
-    pub explaining: Option<(Ticket, Explaining)>,
+    /// The last request for meanings.
+    pub explaining: Option<Explaining>,
+
+    // What the user has done to the list.
+    pub order: Order,
+    /// Words that a line or its path must have, or after `!`, must not.
     pub narrowing: String,
     pub dropped: BTreeSet<BString>,
     /// Files that are folded, or with `folds_all`, those that are not.
@@ -76,66 +91,60 @@ pub struct Matches {
     /// Only files in this folder are listed.
     pub folder: BString,
     pub counts_folders: bool,
+    /// By path and line.
     pub marked: BTreeSet<(BString, u32)>,
+
+    // What is shown.
     pub rows: Vec<Row>,
-    /// How many files and lines are listed, and how many lines are hidden.
-    pub totals: (usize, usize, usize),
+    pub totals: Totals,
     pub cursor: Cursor,
     pub anchor: Option<Anchor>,
     /// The sifting that `rows` were made with. `None` if they must be made again.
-    pub sifted: Option<Sifting>,
-}
-
-fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
-    _ = set.remove(&item) || set.insert(item);
+    pub(super) sifted: Option<Sifting>,
 }
 
 impl Matches {
     pub fn new(title: String, question: Question) -> Matches {
-        let order = if let Question::Search { order, .. } = &question {
-            *order
-        } else {
-            Order::Relevance
+        let order = match question {
+            Question::Search { order, .. } => order,
+            _ => Order::Relevance,
         };
-        let (
-            groups,
-            summary,
-            nearest,
-            narrowing,
-            dropped,
-            folded,
-            toggled_sections,
-            expanded,
-            folder,
-            marked,
-            rows,
-            cursor,
-        ) = Default::default();
+
         Matches {
             title,
             question,
             only_role: None,
-            order,
-            groups,
+            groups: Vec::new(),
             stage: Stage::Unasked,
-            summary,
-            nearest,
+            summary: Summary::default(),
+            nearest: Vec::new(),
             explaining: None,
-            narrowing,
-            dropped,
-            folded,
+            order,
+            narrowing: String::new(),
+            dropped: BTreeSet::new(),
+            folded: BTreeSet::new(),
             folds_all: false,
-            toggled_sections,
-            expanded,
-            folder,
+            toggled_sections: BTreeSet::new(),
+            expanded: BTreeSet::new(),
+            folder: BString::default(),
             counts_folders: false,
-            marked,
-            rows,
-            totals: (0, 0, 0),
-            cursor,
+            marked: BTreeSet::new(),
+            rows: Vec::new(),
+            totals: Totals::default(),
+            cursor: Cursor::default(),
             anchor: None,
             sifted: None,
         }
+    }
+
+    /// Whether it lists the lines that match a query, and not those of one symbol or file.
+    pub fn is_search(&self) -> bool {
+        matches!(self.question, Question::Search { .. })
+    }
+
+    /// Whether it lists a symbol's definition and all that leads to it.
+    pub fn is_page(&self) -> bool {
+        matches!(self.question, Question::Page(_))
     }
 
     pub fn stage(&self) -> &Stage {
@@ -182,7 +191,7 @@ impl Matches {
                 *progress = batch.progress;
                 if !groups.is_empty() {
                     self.groups.extend(groups);
-                    self.sifted = None;
+                    self.invalidate_rows();
                 }
             }
             Stage::Refreshing(_, incoming) => incoming.extend(groups),
@@ -228,7 +237,7 @@ impl Matches {
 
         self.stage = Stage::Whole(asking);
         self.summary = summary;
-        self.sifted = None;
+        self.invalidate_rows();
     }
 
     /// Ends an unfinished answer where it is.
@@ -249,99 +258,13 @@ impl Matches {
         }
     }
 
-    /// Drops an earlier question's hits, and the selection among them.
-    fn drop_outdated(&mut self) {
-        self.replace_groups(Vec::new());
-        self.anchor = None;
-        self.cursor = Cursor::default();
-    }
-
-    /// Rows point into the groups, so they go with them.
-    fn replace_groups(&mut self, groups: Vec<Group>) {
-        let old = std::mem::replace(&mut self.groups, groups);
-        (self.rows, self.sifted, self.explaining) = (Vec::new(), None, None);
-        // Freeing a very long list takes longer than a frame.
-        if old.len() > 1000 {
-            let _ = std::thread::Builder::new().spawn(move || drop(old));
-        }
-    }
-
-    pub fn selected_row(&self) -> Option<&Row> {
-        self.rows.get(self.cursor.row)
-    }
-
-    pub fn selected_group(&self) -> Option<&Group> {
-        self.groups.get(self.selected_row()?.group()?)
-    }
-
-    /// The selected hit. A file's heading stands for its first.
-    pub fn selected_hit(&self) -> Option<(&FileHits, &Hit)> {
-        let file = &*self.selected_group()?.file;
-        Some((file, file.hits.get(self.selected_row()?.hit())?))
-    }
-
-    pub fn select(&mut self, row: usize) {
-        self.cursor.row = row;
-        let section = self.selected_group().map(|group| group.section);
-        self.anchor = self
-            .selected_hit()
-            .zip(section)
-            .map(|((file, hit), section)| Anchor {
-                section,
-                path: file.path.clone(),
-                line: hit.line,
-                text: hit.text.clone(),
-            });
-    }
-
-    /// Moves by so many rows, and on to one that can be selected.
-    pub fn step(&mut self, by: isize) {
-        let mut cursor = self.cursor;
-        cursor.step(by, self.rows.len());
-        let (after, before) = (
-            cursor.row..self.rows.len(),
-            (0..self.rows.len().min(cursor.row + 1)).rev(),
-        );
-        let is_stop = |row: &usize| self.rows[*row].is_stop();
-        let (after, before) = (
-            after.into_iter().find(is_stop),
-            before.into_iter().find(is_stop),
-        );
-        if let Some(row) = if by < 0 {
-            before.or(after)
-        } else {
-            after.or(before)
-        } {
-            self.select(row);
-        }
-    }
-
-    /// Moves to the start of the next or the previous run of rows that begins as `starts` says.
-    pub fn leap(&mut self, is_forward: bool, starts: fn(&Row) -> bool) {
-        let is_start = |row: &usize| starts(&self.rows[*row]);
-        let mut earlier = (0..self.rows.len().min(self.cursor.row + 1))
-            .rev()
-            .filter(is_start);
-        if let Some(row) = if is_forward {
-            (self.cursor.row + 1..self.rows.len()).find(is_start)
-        } else {
-            earlier.nth(1)
-        } {
-            self.cursor.row = row;
-            self.step(0);
-        }
-    }
-
+    /// How many hits it keeps in memory.
     pub fn held_hits(&self) -> usize {
         let incoming = match &self.stage {
             Stage::Refreshing(_, incoming) => incoming.as_slice(),
             _ => &[],
         };
-        self.groups
-            .iter()
-            .chain(incoming)
-            .map(|group| group.file.hits.len())
-            .sum()
+        count_hits(&self.groups) + count_hits(incoming)
     }
 
     /// Lets go of the hits. They are searched for again when the list is next shown.
@@ -350,83 +273,58 @@ impl Matches {
         self.stage = Stage::Unasked;
     }
 
-    /// Folds or unfolds the selected file, or unfolds the selected section.
-    pub fn toggle_fold(&mut self) {
-        self.select(self.cursor.row);
-        match (
-            self.selected_row().cloned(),
-            self.selected_group().map(|group| group.file.path.clone()),
-        ) {
-            (Some(Row::Section { section, .. }), _) => toggle(&mut self.toggled_sections, section),
-            (_, Some(path)) => toggle(&mut self.folded, path),
-            _ => {}
-        }
-        self.sifted = None;
+    /// Drops an earlier question's hits, and the selection among them.
+    fn drop_outdated(&mut self) {
+        self.replace_groups(Vec::new());
+        self.select_start();
     }
 
-    pub fn toggle_mark(&mut self) {
-        if let Some(line) = self
-            .selected_hit()
-            .map(|(file, hit)| (file.path.clone(), hit.line))
-        {
-            toggle(&mut self.marked, line);
-            self.step(1);
+    fn replace_groups(&mut self, groups: Vec<Group>) {
+        let old = std::mem::replace(&mut self.groups, groups);
+
+        // These point into the groups, so they go with them.
+        self.rows = Vec::new();
+        self.explaining = None;
+        self.invalidate_rows();
+
+        if old.len() > MOST_FREED_IN_PLACE {
+            let _ = std::thread::Builder::new().spawn(move || drop(old));
         }
     }
 
-    /// Hides the selected file. The selection goes to the one that takes its place.
-    pub fn drop_file(&mut self) {
-        self.dropped
-            .extend(self.selected_group().map(|group| group.file.path.clone()));
-        self.cursor.row = self
-            .rows
-            .iter()
-            .take(self.cursor.row + 1)
-            .rposition(|row| matches!(row, Row::File { .. }))
-            .unwrap_or(0);
-        self.anchor = None;
-    }
+    /// Takes in the meanings and the context, if they are those that were last asked for.
+    pub fn absorb(&mut self, ticket: Ticket, files: Vec<Explained>) {
+        if self.explaining.as_ref().map(|asked| asked.ticket) != Some(ticket) {
+            return;
+        }
 
-    /// The marked hits, or with none marked, all that are not hidden.
-    pub fn chosen(&self, sifting: Sifting) -> Vec<FileHits> {
-        let kept = |group: &Group| {
-            let shown = self
-                .shown_hits(group, sifting)
-                .into_iter()
-                .map(|index| &group.file.hits[index]);
-            let hits: Vec<Hit> = shown
-                .filter(|hit| {
-                    self.marked.is_empty()
-                        || self.marked.contains(&(group.file.path.clone(), hit.line))
-                })
-                .cloned()
-                .collect();
-            (!hits.is_empty()).then(|| group.file.with(hits))
-        };
-        self.groups.iter().filter_map(kept).collect()
-    }
-
-    /// Takes in the meanings and the context that were asked for.
-    pub fn absorb(&mut self, explained: Vec<(FileHits, Vec<(u32, BString)>)>) {
-        for (file, lines) in explained {
-            for group in self
-                .groups
-                .iter_mut()
-                .filter(|group| group.file.path == file.path)
-            {
-                for hit in Arc::make_mut(&mut group.file)
-                    .hits
-                    .iter_mut()
-                    .filter(|hit| hit.meaning.is_none())
-                {
-                    hit.meaning = file
-                        .hits
-                        .iter()
-                        .find(|other| other.line == hit.line)
-                        .and_then(|other| other.meaning.clone());
+        for explained in files {
+            // On a symbol's page, one file can have a group in each section.
+            for group in &mut self.groups {
+                if group.file.path == explained.file.path {
+                    group.absorb(&explained);
                 }
-                group.context.extend(lines.iter().cloned());
             }
         }
     }
+}
+
+impl Group {
+    fn absorb(&mut self, explained: &Explained) {
+        for hit in &mut Arc::make_mut(&mut self.file).hits {
+            if hit.meaning.is_some() {
+                continue;
+            }
+            let mut others = explained.file.hits.iter();
+            if let Some(same) = others.find(|other| other.line == hit.line) {
+                hit.meaning.clone_from(&same.meaning);
+            }
+        }
+
+        self.context.extend(explained.context.clone());
+    }
+}
+
+pub(super) fn count_hits(groups: &[Group]) -> usize {
+    groups.iter().map(|group| group.file.hits.len()).sum()
 }

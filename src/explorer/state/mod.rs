@@ -8,30 +8,38 @@ mod overlay;
 mod pages;
 mod preview;
 mod rows;
+mod selection;
+mod spot;
 mod stage;
 mod tree;
+mod view;
 
 use std::collections::VecDeque;
 use std::path::Path;
 
 use ratatui::layout::Rect;
-use tui_input::Input;
 
-pub use choices::{Choice, Choices, Offer};
+pub use choices::{Choice, Choices, Completeness, Offer};
+pub use cursor::{Cursor, Direction};
 pub use effect::Effect;
-pub use matches::{Anchor, Matches, Sifting};
-pub use overlay::{Overlay, Purpose};
-pub use pages::page;
-pub use preview::{Preview, Spot};
+pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting};
+pub use overlay::{Overlay, Pick, Purpose};
+pub use pages::{Page, page};
+pub use preview::Preview;
 pub use rows::Row;
+pub use selection::Anchor;
+pub use spot::Spot;
 pub use stage::Stage;
-pub use tree::{Branch, Tree};
+pub use tree::{Branch, Node, Root, Tree};
+pub use view::{Finds, Focus, Listed, Results, View};
 
-use super::keymap::{Context, Key, Keymap};
+use super::key::Key;
+use super::keymap::Keymap;
 use super::theme::Theme;
-use crate::engine::{Freshness, Order, Place, Provenance, Symbol, Ticket, Warning};
+use crate::engine::{Freshness, Order, Place, Provenance, Ticket, Warning};
 use crate::user::{self, Memory, Settings};
 
+/// What the command line asks of the explorer.
 pub struct Launch {
     pub start: Start,
     pub refresh: bool,
@@ -49,47 +57,13 @@ pub enum Start {
     Resume,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Focus {
-    #[default]
-    Prompt,
-    Choices,
-    Results,
-    Preview,
-}
-
-#[derive(Clone, Default)]
-pub enum Results {
-    #[default]
-    None,
-    Matches(Box<Matches>),
-    Tree(Box<Tree>),
-}
-
-/// One screen's worth of state. Back and forward restore it whole.
-#[derive(Clone, Default)]
-pub struct View {
-    pub prompt: Input,
-    /// The prompt finds files, and not symbols or lines.
-    pub finds_files: bool,
-    /// What is wrong with the half-typed query.
-    pub problem: Option<String>,
-    pub focus: Focus,
-    /// The upper list: symbols, files, or places.
-    pub choices: Option<Choices>,
-    pub results: Results,
-    /// The symbol that the results are about, and the row of the upper list that it was on.
-    pub listed: Option<(Symbol, usize)>,
-    pub preview: Preview,
-    /// The selection that the preview last went to.
-    pub followed: Option<Spot>,
-}
-
+/// A message that stays until the next key.
 pub struct Notice {
     pub text: String,
     pub is_warning: bool,
 }
 
+/// What the indexer last said.
 #[derive(Clone)]
 pub struct IndexState {
     pub files: usize,
@@ -99,14 +73,32 @@ pub struct IndexState {
     pub generation: u64,
 }
 
-/// A question whose answer decides where to go next.
+/// A question whose answer decides where to go next. Keys wait for it.
 pub struct Jump {
     pub ticket: Ticket,
-    pub matches: Option<Matches>,
-    /// If the name is a definition itself, go to its page.
-    pub follows: bool,
-    /// The macro call that is being expanded, and by how many levels.
-    pub expansion: Option<(Spot, usize)>,
+    pub awaits: Awaited,
+}
+
+/// What a jump waits for.
+pub enum Awaited {
+    /// The lines that define a name or its type, which gather in `matches`.
+    Definitions {
+        matches: Box<Matches>,
+        if_there: AtDefinition,
+    },
+    /// A place to show.
+    Place,
+    /// What the macro call at a spot becomes after so many levels.
+    Expansion { spot: Spot, levels: usize },
+}
+
+/// What a jump does when the name that it starts from is a definition itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AtDefinition {
+    /// It goes to the definition, as from any other place.
+    Jump,
+    /// It opens the symbol's page, so that one key leads from a use to a definition and back.
+    OpenPage,
 }
 
 pub struct State {
@@ -118,9 +110,12 @@ pub struct State {
     pub jump: Option<Jump>,
     /// Keys that were pressed before the answer that they act on had come.
     pub early_keys: VecDeque<Key>,
+
     pub index: IndexState,
     pub checkout_name: String,
     pub area: Rect,
+
+    // What the user has chosen for all views.
     pub is_zoomed: bool,
     pub has_mouse: bool,
     pub shows_blame: bool,
@@ -132,11 +127,14 @@ pub struct State {
     pub settings: Settings,
     pub keymap: Keymap,
     pub theme: Theme,
+
+    /// What the update under way has called for so far.
     pub effects: Vec<Effect>,
     pub last_ticket: Ticket,
 }
 
 impl State {
+    /// `mistake` is what was wrong with the file of settings.
     pub fn new(
         root: &Path,
         settings: Settings,
@@ -145,24 +143,22 @@ impl State {
         launch: &Launch,
     ) -> State {
         let mut mistakes = Vec::from_iter(mistake);
-        let (keymap, theme) = (
-            Keymap::new(&settings, &mut mistakes),
-            Theme::new(&settings, &mut mistakes),
-        );
-        let warning = mistakes
-            .first()
-            .map(|mistake| format!("{mistake}; using the default"))
-            .or_else(|| memory.as_ref().err().map(|error| format!("{error:#}")));
+        let keymap = Keymap::new(&settings, &mut mistakes);
+        let theme = Theme::new(&settings, &mut mistakes);
+        let notice = opening_warning(&mistakes, memory.as_ref().err());
+
         let memory = memory.unwrap_or_default();
+        let prefer = [&launch.prefer, &memory.prefer, &settings.prefer]
+            .into_iter()
+            .find_map(Option::clone);
+        let folder = root.file_name().unwrap_or(root.as_os_str());
+
         State {
             view: View::default(),
             back: Vec::new(),
             forward: Vec::new(),
             overlay: None,
-            notice: warning.map(|text| Notice {
-                text,
-                is_warning: true,
-            }),
+            notice,
             jump: None,
             early_keys: VecDeque::new(),
             index: IndexState {
@@ -171,11 +167,7 @@ impl State {
                 warning: None,
                 generation: 0,
             },
-            checkout_name: root
-                .file_name()
-                .unwrap_or(root.as_os_str())
-                .to_string_lossy()
-                .into_owned(),
+            checkout_name: folder.to_string_lossy().into_owned(),
             area: Rect::default(),
             is_zoomed: false,
             has_mouse: launch.mouse || settings.mouse,
@@ -186,11 +178,7 @@ impl State {
                 context: 0,
             },
             order: Order::default(),
-            prefer: launch
-                .prefer
-                .clone()
-                .or_else(|| memory.prefer.clone())
-                .or_else(|| settings.prefer.clone()),
+            prefer,
             memory,
             settings,
             keymap,
@@ -214,72 +202,48 @@ impl State {
         });
     }
 
+    /// Whether the index does not cover the checkout yet.
     pub fn is_partial(&self) -> bool {
-        matches!(self.index.freshness, Freshness::Indexing(_))
-            || self.index.freshness == Freshness::Checking && self.index.files == 0
+        match self.index.freshness {
+            Freshness::Indexing(_) => true,
+            Freshness::Checking => self.index.files == 0,
+            Freshness::Fresh => false,
+        }
     }
 
+    /// What the next run can resume.
     pub fn last_view(&self) -> user::View {
-        let place = self
-            .view
-            .preview
-            .spot()
-            .filter(|_| self.view.focus != Focus::Prompt)
-            .map(|spot| spot.stored());
-        match (self.view.prompt.value(), place, &self.memory.last_view) {
-            ("", None, Some(earlier)) => earlier.clone(),
-            (prompt, place, _) => user::View {
-                prompt: if self.view.finds_files { "" } else { prompt }.to_owned(),
-                place,
-            },
+        let typed = self.view.prompt.value();
+        let place = match self.view.focus {
+            Focus::Prompt => None,
+            _ => self.view.preview.spot().map(|spot| spot.stored()),
+        };
+
+        // Quitting from an empty prompt must not wipe out where the user left off before.
+        if typed.is_empty()
+            && place.is_none()
+            && let Some(earlier) = &self.memory.last_view
+        {
+            return earlier.clone();
         }
+
+        let prompt = match self.view.finds {
+            Finds::Anything => typed.to_owned(),
+            Finds::Files => String::new(),
+        };
+        user::View { prompt, place }
     }
 }
 
-impl View {
-    pub fn context(&self) -> Context {
-        match self.focus {
-            Focus::Prompt => Context::Prompt,
-            Focus::Choices | Focus::Results => Context::Lists,
-            Focus::Preview => Context::Preview,
-        }
-    }
-
-    /// The pane that moving acts on. From the prompt, that is the list below it.
-    pub fn active(&self) -> Focus {
-        match self.focus {
-            Focus::Prompt if self.choices.is_some() => Focus::Choices,
-            Focus::Prompt => Focus::Results,
-            other => other,
-        }
-    }
-
-    pub fn matches(&self) -> Option<&Matches> {
-        if let Results::Matches(matches) = &self.results {
-            Some(matches)
-        } else {
-            None
-        }
-    }
-
-    pub fn matches_mut(&mut self) -> Option<&mut Matches> {
-        if let Results::Matches(matches) = &mut self.results {
-            Some(matches)
-        } else {
-            None
-        }
-    }
-
-    /// The place that is selected in the active pane.
-    pub fn selection(&self) -> Option<Spot> {
-        match (self.active(), &self.results) {
-            (Focus::Preview, _) => self.preview.spot(),
-            (Focus::Choices, _) => self.choices.as_ref()?.selected()?.spot(),
-            (_, Results::Matches(matches)) => matches
-                .selected_hit()
-                .map(|(file, hit)| Spot::of_hit(&file.path, hit)),
-            (_, Results::Tree(tree)) => tree.selected()?.spot.clone(),
-            (_, Results::None) => None,
-        }
-    }
+/// There is room for one warning: the first mistake in the settings, or else why there is no
+/// history.
+fn opening_warning(mistakes: &[String], history: Option<&anyhow::Error>) -> Option<Notice> {
+    let text = match mistakes.first() {
+        Some(mistake) => format!("{mistake}; using the default"),
+        None => format!("{:#}", history?),
+    };
+    Some(Notice {
+        text,
+        is_warning: true,
+    })
 }

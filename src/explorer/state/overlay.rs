@@ -1,4 +1,4 @@
-//! What can stand in front of the panes.
+//! What can stand in front of the panes. It takes no keys itself.
 
 use tui_input::Input;
 
@@ -7,10 +7,15 @@ use super::{Spot, State};
 use crate::engine::{Target, contains_smart_case};
 use crate::explorer::keymap::{COMMANDS, Command};
 
+/// The width of a command's name in the palette.
+const NAME_WIDTH: usize = 17;
+
+/// `top` is the first row of text on show.
 pub enum Overlay {
     Help {
         top: usize,
     },
+    /// What the macro call at a spot becomes after so many levels.
     Expansion {
         spot: Spot,
         levels: usize,
@@ -26,16 +31,17 @@ pub enum Overlay {
     },
 }
 
+/// What a line of input is for.
 #[derive(Clone)]
 pub enum Purpose {
     Palette,
     History,
     Narrow,
-    /// With the cursor as it was, for when the search is given up.
+    /// Text in the preview. It has the cursor as it was, for when the search is given up.
     Find(Cursor),
     /// A row of a tree, from this one on.
     Seek(usize),
-    /// From this function, which has this name.
+    /// The function to reach from this one, which has this name.
     Reach(Target, String),
     Prefer,
 }
@@ -43,18 +49,9 @@ pub enum Purpose {
 /// One row of a list to pick from.
 pub struct Pick {
     pub text: String,
+    /// What stands at the right edge.
     pub detail: String,
     pub command: Option<Command>,
-}
-
-impl Overlay {
-    pub fn input(purpose: Purpose, text: &str) -> Overlay {
-        Overlay::Input {
-            purpose,
-            input: text.into(),
-            cursor: Cursor::default(),
-        }
-    }
 }
 
 impl Purpose {
@@ -71,43 +68,63 @@ impl Purpose {
 }
 
 impl State {
+    /// Opens a line of input that starts out with some text.
+    pub fn open_input(&mut self, purpose: Purpose, text: &str) {
+        self.overlay = Some(Overlay::Input {
+            purpose,
+            input: text.into(),
+            cursor: Cursor::default(),
+        });
+    }
+
+    pub fn has_input_open(&self) -> bool {
+        matches!(self.overlay, Some(Overlay::Input { .. }))
+    }
+
     /// What the text can pick, for a purpose that has a list.
     pub fn picks(&self, purpose: &Purpose, typed: &str) -> Vec<Pick> {
-        let command = |entry: &crate::explorer::keymap::Entry| Pick {
-            text: format!("{:<17}{}", entry.name, entry.help),
-            detail: self.keymap.spelled(entry.command),
-            command: Some(entry.command),
+        let is_line_number = typed.trim().parse::<u32>().is_ok();
+        let mut picks = match purpose {
+            Purpose::Palette if !is_line_number => self.command_picks(),
+            Purpose::History => self.query_picks(),
+            _ => return Vec::new(),
         };
-        let mut picks: Vec<Pick> = match purpose {
-            Purpose::Palette if typed.trim().parse::<u32>().is_ok() => Vec::new(),
-            Purpose::Palette => COMMANDS
-                .iter()
-                .skip_while(|entry| entry.command != Command::Edit)
-                .map(command)
-                .collect(),
-            Purpose::History => self
-                .memory
-                .queries
-                .iter()
-                .map(|query| Pick {
-                    text: query.clone(),
-                    detail: String::new(),
-                    command: None,
-                })
-                .collect(),
-            _ => Vec::new(),
-        };
+
         picks.retain(|pick| {
-            typed
-                .split_whitespace()
-                .all(|word| contains_smart_case(pick.text.as_bytes(), word))
+            let mut words = typed.split_whitespace();
+            words.all(|word| contains_smart_case(pick.text.as_bytes(), word))
         });
+
+        // `fold` puts the command of that name before `fold-all`, and that before any that only
+        // has the word in its help.
+        let whole_word = format!("{typed} ");
         picks.sort_by_key(|pick| {
-            (
-                !pick.text.starts_with(&format!("{typed} ")),
-                !pick.text.starts_with(typed),
-            )
+            let is_named = pick.text.starts_with(&whole_word);
+            let is_begun = pick.text.starts_with(typed);
+            (!is_named, !is_begun)
         });
         picks
+    }
+
+    fn command_picks(&self) -> Vec<Pick> {
+        COMMANDS
+            .iter()
+            // The table starts with the commands that only move, which nobody would pick by name.
+            .skip_while(|entry| entry.command != Command::Edit)
+            .map(|entry| Pick {
+                text: format!("{:<NAME_WIDTH$}{}", entry.name, entry.help),
+                detail: self.keymap.spelled(entry.command),
+                command: Some(entry.command),
+            })
+            .collect()
+    }
+
+    fn query_picks(&self) -> Vec<Pick> {
+        let pick = |query: &String| Pick {
+            text: query.clone(),
+            detail: String::new(),
+            command: None,
+        };
+        self.memory.queries.iter().map(pick).collect()
     }
 }

@@ -1,134 +1,89 @@
-//! The overlays that are pages of text: help, and a macro's expansion.
+//! The text of the overlays that are read and not typed in: help, and a macro's expansion. Both
+//! scrolling and drawing need it, and it does neither.
 
 use super::{Overlay, State};
 use crate::display::{fit, visible, width, wrap};
 use crate::engine::FIELDS;
 use crate::explorer::keymap::{COMMANDS, Context};
 
-/// The width of a column of help, and of the keys in it.
-const COLUMN: usize = 76;
-const KEYS: usize = 15;
+/// The width of a column of help.
+const COLUMN_WIDTH: usize = 76;
+/// The width of the keys in it.
+const KEYS_WIDTH: usize = 15;
+/// How far each brace indents an expansion.
+const INDENT: usize = 2;
 
-/// A row of text: its first cell with that cell's style, and the rest.
-pub type Row = (String, &'static str, String);
-
+#[rustfmt::skip]
 const CONTEXTS: [(Context, &str); 5] = [
-    (
-        Context::Everywhere,
-        "Everywhere (in the prompt, letters are text)",
-    ),
+    (Context::Everywhere, "Everywhere (in the prompt, letters are text)"),
     (Context::Browsing, "In the lists and the preview"),
     (Context::Lists, "In the lists"),
     (Context::Preview, "In the preview"),
-    (
-        Context::Prompt,
-        "In the prompt, with readline's editing keys",
-    ),
+    (Context::Prompt, "In the prompt, with readline's editing keys"),
 ];
 
-fn help(state: &State) -> Vec<Row> {
-    let heading = |title: &str| {
-        [
-            (String::new(), "", String::new()),
-            (title.to_owned(), "focus", String::new()),
-        ]
-    };
-    let row = |first: &str, style: &'static str, rest: &str| {
-        (
-            fit(&format!(" {first}"), KEYS.max(width(first) + 2)),
+/// What a query can be, besides a symbol and the fields.
+#[rustfmt::skip]
+const QUERY_FORMS: [(&str, &str); 3] = [
+    ("OR - ( ) * ?", "either, not, grouping, and wildcards in names"),
+    ("lib/a.c", "a file, by fuzzy path"),
+    ("a.c:12:3", "a place; a pasted stack frame or log line works too"),
+];
+
+/// A sample, its style, and what that style means.
+#[rustfmt::skip]
+const LEGEND: [(&str, &str, &str); 6] = [
+    ("definition", "definition", "a name where it is defined"),
+    ("reference", "", "a name where it is used"),
+    ("unreferenced", "unreferenced", "a definition that nothing refers to"),
+    ("match", "match", "a hit of the list"),
+    ("off", "off", "an #if arm that is off"),
+    ("?", "warning", "a candidate: scopes and types do not prove it"),
+];
+
+pub struct Page {
+    pub title: String,
+    pub lines: Vec<Line>,
+    /// How many columns the lines are set in.
+    pub columns: usize,
+    /// The first row on show.
+    pub top: usize,
+}
+
+/// A line of a page: a lead in some style, and then plain text.
+#[derive(Default)]
+pub struct Line {
+    pub lead: String,
+    pub style: &'static str,
+    pub text: String,
+}
+
+impl Page {
+    /// How many rows its longest column has.
+    pub fn height(&self) -> usize {
+        self.lines.len().div_ceil(self.columns)
+    }
+}
+
+impl Line {
+    fn explaining(lead: &str, style: &'static str, text: &str) -> Line {
+        Line {
+            lead: fit(&format!(" {lead}"), KEYS_WIDTH.max(width(lead) + 2)),
             style,
-            rest.to_owned(),
-        )
-    };
-    let mut rows: Vec<Row> = Vec::new();
-    for (context, title) in CONTEXTS {
-        rows.extend(heading(title));
-        for entry in COMMANDS.iter().filter(|entry| entry.context == context) {
-            let keys = state.keymap.spelled(entry.command);
-            rows.push(row(
-                &if keys.is_empty() {
-                    format!(":{}", entry.name)
-                } else {
-                    keys
-                },
-                "key",
-                entry.help,
-            ));
+            text: text.to_owned(),
         }
     }
-    rows.extend(heading("Queries"));
-    rows.push(row(
-        "A::b",
-        "key",
-        "a symbol by fuzzy name, and by its class",
-    ));
-    rows.extend(
-        FIELDS
-            .iter()
-            .map(|(name, meaning)| row(&format!("{name}:"), "key", meaning)),
-    );
-    rows.extend([
-        row(
-            "OR - ( ) * ?",
-            "key",
-            "either, not, grouping, and wildcards in names",
-        ),
-        row("lib/a.c", "key", "a file, by fuzzy path"),
-        row(
-            "a.c:12:3",
-            "key",
-            "a place; a pasted stack frame or log line works too",
-        ),
-    ]);
-    rows.extend(heading("Legend"));
-    rows.extend([
-        row("definition", "definition", "a name where it is defined"),
-        row("reference", "", "a name where it is used"),
-        row(
-            "unreferenced",
-            "unreferenced",
-            "a definition that nothing refers to",
-        ),
-        row("match", "match", "a hit of the list"),
-        row("off", "off", "an #if arm that is off"),
-        row(
-            "?",
-            "warning",
-            "a candidate: scopes and types do not prove it",
-        ),
-    ]);
-    rows.split_off(1)
 }
 
-/// One statement a line, indented by its braces.
-fn expansion(text: &str, room: usize) -> Vec<Row> {
-    let (mut rows, mut depth, mut parentheses) = (Vec::new(), 0usize, 0i32);
-    let ends_statement = |letter: char| {
-        parentheses += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == '{' || letter == '}' && parentheses <= 0 || letter == ';' && parentheses <= 1
-    };
-    for statement in visible(text.as_bytes())
-        .split_inclusive(ends_statement)
-        .map(str::trim)
-    {
-        depth = depth.saturating_sub(usize::from(statement.starts_with('}')));
-        let indent = " ".repeat((2 * depth).min(room / 2));
-        rows.extend(
-            wrap(statement, room - indent.len())
-                .into_iter()
-                .map(|line| (String::new(), "", format!("{indent}{line}"))),
-        );
-        depth += usize::from(statement.ends_with('{'));
-    }
-    rows
-}
-
-/// The title and rows of an overlay that is text, how many columns they are set in, and the first row on show.
-pub fn page(state: &State, room: usize) -> Option<(String, Vec<Row>, usize, usize)> {
+/// The overlay's page for a width, if the overlay is one.
+pub fn page(state: &State, room: usize) -> Option<Page> {
     match state.overlay.as_ref()? {
-        Overlay::Help { top } => {
-            Some(("Keys".to_owned(), help(state), (room / COLUMN).max(1), *top))
-        }
+        Overlay::Help { top } => Some(Page {
+            title: "Keys".to_owned(),
+            lines: help(state),
+            columns: (room / COLUMN_WIDTH).max(1),
+            top: *top,
+        }),
         Overlay::Expansion {
             spot,
             levels,
@@ -136,13 +91,103 @@ pub fn page(state: &State, room: usize) -> Option<(String, Vec<Row>, usize, usiz
             has_more,
             top,
         } => {
-            let title = format!(
-                "{} at level {levels}{}",
-                spot.name.as_deref().unwrap_or("The macro"),
-                if *has_more { "" } else { ", fully expanded" }
-            );
-            Some((title, expansion(text, room), 1, *top))
+            let name = spot.name.as_deref().unwrap_or("The macro");
+            let remark = if *has_more { "" } else { ", fully expanded" };
+            Some(Page {
+                title: format!("{name} at level {levels}{remark}"),
+                lines: expansion(text, room),
+                columns: 1,
+                top: *top,
+            })
         }
         Overlay::Input { .. } => None,
     }
+}
+
+fn help(state: &State) -> Vec<Line> {
+    let mut lines = Vec::new();
+
+    for (context, title) in CONTEXTS {
+        add_heading(&mut lines, title);
+        for entry in COMMANDS.iter().filter(|entry| entry.context == context) {
+            let mut keys = state.keymap.spelled(entry.command);
+            // A command with no key can still be run from the palette.
+            if keys.is_empty() {
+                keys = format!(":{}", entry.name);
+            }
+            lines.push(Line::explaining(&keys, "key", entry.help));
+        }
+    }
+
+    add_heading(&mut lines, "Queries");
+    let by_name = "a symbol by fuzzy name, and by its class";
+    lines.push(Line::explaining("A::b", "key", by_name));
+    for (name, meaning) in FIELDS.iter() {
+        lines.push(Line::explaining(&format!("{name}:"), "key", meaning));
+    }
+    for (form, meaning) in QUERY_FORMS {
+        lines.push(Line::explaining(form, "key", meaning));
+    }
+
+    add_heading(&mut lines, "Legend");
+    for (sample, style, meaning) in LEGEND {
+        lines.push(Line::explaining(sample, style, meaning));
+    }
+    lines
+}
+
+fn add_heading(lines: &mut Vec<Line>, title: &str) {
+    if !lines.is_empty() {
+        lines.push(Line::default());
+    }
+    lines.push(Line {
+        lead: title.to_owned(),
+        style: "focus",
+        text: String::new(),
+    });
+}
+
+/// One statement a line, indented by its braces.
+fn expansion(text: &str, room: usize) -> Vec<Line> {
+    let text = visible(text.as_bytes());
+    let mut lines = Vec::new();
+    let mut depth: usize = 0;
+
+    for statement in statements(&text) {
+        if statement.starts_with('}') {
+            depth = depth.saturating_sub(1);
+        }
+
+        let indent = " ".repeat((INDENT * depth).min(room / 2));
+        for part in wrap(statement, room - indent.len()) {
+            lines.push(Line {
+                text: format!("{indent}{part}"),
+                ..Line::default()
+            });
+        }
+
+        if statement.ends_with('{') {
+            depth += 1;
+        }
+    }
+    lines
+}
+
+fn statements(text: &str) -> impl Iterator<Item = &str> {
+    let mut parentheses: i32 = 0;
+    let ends_statement = move |letter: char| {
+        match letter {
+            '(' => parentheses += 1,
+            ')' => parentheses -= 1,
+            _ => {}
+        }
+        match letter {
+            '{' => true,
+            '}' => parentheses <= 0,
+            // A statement expression, `({ a; b; })`, has its statements inside one pair.
+            ';' => parentheses <= 1,
+            _ => false,
+        }
+    };
+    text.split_inclusive(ends_statement).map(str::trim)
 }

@@ -1,116 +1,34 @@
-//! The file on show, and the cursor in it.
+//! The file on show, and the cursor in it. It reads only the document that the engine handed over.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
 
-use super::cursor::Cursor;
-use crate::engine::{
-    Blame, Decoration, Document, FileHits, Hit, Hover, Place, Provenance, Span, Target, Ticket,
-};
-use crate::user::StoredPlace;
+use super::Spot;
+use super::cursor::{Cursor, Direction};
+use crate::engine::{Blame, Decoration, Document, Hover, Place, Span, Ticket, contains_smart_case};
 
-/// A place, with what helps to find it again.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Spot {
-    /// A column of 0 means where `name` stands.
-    pub place: Place,
-    /// The line as it was.
-    pub text: Option<BString>,
-    pub name: Option<String>,
-    /// A place that is better to show.
-    pub leads_to: Option<Place>,
-}
-
-impl Spot {
-    pub fn at(place: Place) -> Spot {
-        Spot {
-            place,
-            ..Spot::default()
-        }
-    }
-
-    pub fn of_hit(path: &BString, hit: &Hit) -> Spot {
-        let place = Place {
-            path: path.clone(),
-            line: hit.line,
-            column: hit.column(),
-        };
-        Spot {
-            place,
-            text: Some(hit.text[..].into()),
-            name: hit.name.as_deref().map(str::to_owned),
-            leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
-        }
-    }
-
-    pub fn of_stored(stored: &StoredPlace) -> Spot {
-        Spot {
-            text: Some(stored.text.as_str().into()),
-            ..Spot::at(Place {
-                path: stored.path.clone(),
-                line: stored.line,
-                column: stored.column,
-            })
-        }
-    }
-
-    pub fn stored(&self) -> StoredPlace {
-        let text = self
-            .text
-            .as_ref()
-            .map(|text| text.chars().take(300).collect())
-            .unwrap_or_default();
-        StoredPlace {
-            path: self.place.path.clone(),
-            line: self.place.line,
-            column: self.place.column,
-            text,
-        }
-    }
-
-    pub fn target(&self) -> Target {
-        self.text.clone().map_or_else(
-            || Target::Place(self.place.clone()),
-            |text| Target::Remembered(self.place.clone(), text),
-        )
-    }
-
-    /// A hit that knows no more than the spot does.
-    pub fn file_hits(&self) -> FileHits {
-        let start = self.place.column.saturating_sub(1);
-        let (text, name, marks) = (
-            self.text
-                .as_ref()
-                .map(|text| text[..].into())
-                .unwrap_or_default(),
-            self.name.as_deref().map(Into::into),
-            vec![Span { start, end: start }],
-        );
-        let hit = Hit {
-            line: self.place.line,
-            text,
-            marks,
-            name,
-            meaning: None,
-            certain: None,
-            reason: None,
-            leads_to: None,
-        };
-        FileHits {
-            path: self.place.path.clone(),
-            provenance: Provenance::empty(),
-            hits: vec![hit],
-        }
-    }
-}
+/// How many lines are looked through for the next name.
+const FARTHEST_NAME: u32 = 200;
+/// How many times the sought text is marked on one line.
+const MOST_FOUND_ON_LINE: usize = 256;
 
 /// Something that is asked for once, and then waited for.
 #[derive(Clone)]
 pub struct Asked<K, T> {
+    /// What was asked for. It is asked for again when another is wanted.
     pub key: Option<K>,
     pub ticket: Ticket,
     pub answer: Option<T>,
+}
+
+impl<K, T> Asked<K, T> {
+    /// Notes a request. An earlier answer stays until this one comes.
+    pub fn begin(&mut self, key: K, ticket: Ticket) {
+        self.key = Some(key);
+        self.ticket = ticket;
+    }
 }
 
 impl<K, T> Default for Asked<K, T> {
@@ -139,7 +57,8 @@ pub struct Preview {
     pub cursor: Cursor,
     /// The cursor's offset in its line.
     pub column: u32,
-    pub decoration: Asked<std::ops::Range<u32>, Decoration>,
+    /// Asked for by a range of lines.
+    pub decoration: Asked<Range<u32>, Decoration>,
     pub hover: Asked<Place, Hover>,
     pub blame: Asked<(), Arc<Blame>>,
     /// The text that `/` looks for.
@@ -147,10 +66,14 @@ pub struct Preview {
 }
 
 impl Preview {
+    /// Heads for a place. The cursor gets there when its file does.
     pub fn show(&mut self, spot: Spot) {
-        (self.wanted, self.has_arrived, self.arrival) = (Some(spot), false, None);
+        self.wanted = Some(spot);
+        self.has_arrived = false;
+        self.arrival = None;
     }
 
+    /// The file on show. Until the cursor has arrived, it can be the one before.
     pub fn shown(&self) -> Option<&Document> {
         self.document.answer.as_ref()
     }
@@ -159,42 +82,54 @@ impl Preview {
         self.wanted.is_some() && !self.has_arrived && self.problem.is_none()
     }
 
+    /// The number of the cursor's line.
     pub fn line(&self) -> u32 {
         self.cursor.row as u32 + 1
     }
 
-    fn line_text(&self) -> &[u8] {
-        self.shown().map_or(&[], |document| {
-            document.line(self.line()).of(document.text())
-        })
+    /// The number of the first line on show.
+    pub fn top_line(&self) -> u32 {
+        self.cursor.top as u32 + 1
     }
 
-    /// The name under the cursor, as a span of the file.
+    pub fn line_count(&self) -> usize {
+        self.shown().map_or(0, Document::line_count) as usize
+    }
+
+    pub fn text_of(&self, line: u32) -> &[u8] {
+        match self.shown() {
+            Some(document) => document.line(line).of(document.text()),
+            None => &[],
+        }
+    }
+
+    /// The name under the cursor, as a span of the file. Between names it is the next one, and
+    /// after the line's last it is that one.
     pub fn name(&self) -> Option<Span> {
         let document = self.shown()?;
         let offset = document.line(self.line()).start + self.column;
         let names = document.names_on(self.line());
-        names
-            .iter()
-            .find(|name| offset < name.end)
-            .or(names.last())
-            .copied()
+
+        let reached = names.iter().find(|name| offset < name.end);
+        reached.or(names.last()).copied()
     }
 
+    /// Where the cursor is, or is heading.
     pub fn spot(&self) -> Option<Spot> {
         let Some(document) = self.shown().filter(|_| self.has_arrived) else {
             return self.wanted.clone();
         };
+
+        let line = self.line();
         let name = self.name();
-        let column = name.map_or(0, |name| name.start - document.line(self.line()).start) + 1;
-        let place = Place {
-            path: document.path().to_owned(),
-            line: self.line(),
-            column,
-        };
+        let offset = name.map_or(0, |name| name.start - document.line(line).start);
         Some(Spot {
-            place,
-            text: Some(self.line_text().into()),
+            place: Place {
+                path: document.path().to_owned(),
+                line,
+                column: offset + 1,
+            },
+            text: Some(self.text_of(line).into()),
             name: name.map(|name| name.of(document.text()).to_str_lossy().into_owned()),
             leads_to: None,
         })
@@ -202,7 +137,7 @@ impl Preview {
 
     /// The wanted place, at the line and column where the file has it.
     pub fn wanted_as_found(&self) -> Option<Spot> {
-        self.arrival.clone().or_else(|| self.wanted.clone())
+        self.arrival.as_ref().or(self.wanted.as_ref()).cloned()
     }
 
     /// Lets go of the file and keeps the place. It is read again when it is next shown.
@@ -214,73 +149,76 @@ impl Preview {
         };
     }
 
+    /// Has all asked for again that may have been cancelled, or have changed, since it was left.
+    pub fn resume(&mut self) {
+        self.document.key = None;
+        self.decoration.key = None;
+        self.hover.key = None;
+        // Blame is slow, and holds for as long as the text does.
+        if self.blame.answer.is_none() {
+            self.blame.key = None;
+        }
+    }
+
+    /// Takes in a file, or a newer version of the one on show.
     pub fn receive(&mut self, document: Document) {
-        let (line, text) = (self.line(), BString::from(self.line_text()));
         self.problem = None;
+        // What a name means can change with other files.
         self.hover.key = None;
         if self.shown().is_some_and(|old| old.is_same_text(&document)) {
             return;
         }
+
+        // The cursor stays with its line through an edit.
         if self.has_arrived {
-            self.cursor
-                .follow(document.line_like(line, &text) as usize - 1);
+            let moved = document.line_like(self.line(), self.text_of(self.line()));
+            self.cursor.follow(moved as usize - 1);
         }
-        (
-            self.document.answer,
-            self.decoration,
-            self.hover,
-            self.blame,
-        ) = (
-            Some(document),
-            Asked::default(),
-            Asked::default(),
-            Asked::default(),
-        );
+
+        self.document.answer = Some(document);
+        self.decoration = Asked::default();
+        self.hover = Asked::default();
+        self.blame = Asked::default();
+    }
+
+    /// Takes in why the file cannot be shown.
+    pub fn fail(&mut self, why: String) {
+        self.problem = Some(why);
+        self.document.answer = None;
+        self.has_arrived = false;
     }
 
     /// Puts the cursor on the wanted place, once its file is there.
     pub fn arrive(&mut self, height: usize) {
-        let Some((spot, document)) = self
-            .wanted
-            .as_ref()
-            .zip(self.shown())
-            .filter(|(spot, document)| !self.has_arrived && document.path() == spot.place.path)
-        else {
+        let (Some(spot), Some(document)) = (&self.wanted, self.shown()) else {
             return;
         };
-        let line = spot
-            .text
-            .as_ref()
-            .map_or(spot.place.line.clamp(1, document.line_count()), |text| {
-                document.line_like(spot.place.line, text)
-            });
-        let (start, names) = (document.line(line).start, document.names_on(line));
-        let is_named = |name: &&Span| {
-            spot.name
-                .as_ref()
-                .is_some_and(|wanted| name.of(document.text()) == wanted.as_bytes())
+        if self.has_arrived || document.path() != spot.place.path {
+            return;
+        }
+
+        let line = match &spot.text {
+            Some(text) => document.line_like(spot.place.line, text),
+            None => spot.place.line.clamp(1, document.line_count()),
         };
-        // In `A::A(`, the second is the one that is defined.
-        let named = names
-            .iter()
-            .filter(is_named)
-            .min_by_key(|name| document.text()[name.end as usize..].starts_with(b"::"))
-            .map(|name| name.start - start);
-        self.column = spot.place.column.checked_sub(1).or(named).unwrap_or(0);
+        self.column = match (spot.place.column, &spot.name) {
+            (0, Some(name)) => offset_of_name(document, line, name).unwrap_or(0),
+            (column, _) => column.saturating_sub(1),
+        };
         self.go_to(line, height);
         self.has_arrived = true;
-        self.arrival = self.spot().map(|spot| Spot {
-            place: Place {
-                column: self.column + 1,
-                ..spot.place
-            },
-            ..spot
-        });
+
+        // `spot` moves on to a name, and a pasted column must reach the editor as it was.
+        self.arrival = self.spot();
+        if let Some(arrival) = &mut self.arrival {
+            arrival.place.column = self.column + 1;
+        }
     }
 
     /// Moves the cursor, and shows more of what follows it than of what precedes it.
     pub fn go_to(&mut self, line: u32, height: usize) {
-        let row = line.clamp(1, self.shown().map_or(1, Document::line_count)) as usize - 1;
+        let last = self.shown().map_or(1, Document::line_count);
+        let row = line.clamp(1, last) as usize - 1;
         self.cursor = Cursor {
             row,
             top: row.saturating_sub(height / 3),
@@ -288,73 +226,84 @@ impl Preview {
     }
 
     /// Moves to the next or the previous name, on another line if need be.
-    pub fn step_name(&mut self, is_forward: bool) {
-        let Some(document) = self.shown() else { return };
-        let here = self
-            .name()
-            .map_or(document.line(self.line()).start, |name| name.start);
-        let lines = (0..200).filter_map(|distance| {
-            if is_forward {
-                Some(self.line() + distance)
-            } else {
-                self.line().checked_sub(distance)
+    pub fn step_name(&mut self, direction: Direction) {
+        let Some(document) = self.shown() else {
+            return;
+        };
+        let here = self.name().unwrap_or(document.line(self.line())).start;
+
+        for distance in 0..FARTHEST_NAME {
+            let line = match direction {
+                Direction::Forward => self.line() + distance,
+                Direction::Backward => self.line().saturating_sub(distance),
+            };
+            if !(1..=document.line_count()).contains(&line) {
+                continue;
             }
-        });
-        let mut lines = lines.filter(|line| (1..=document.line_count()).contains(line));
-        let next = lines.find_map(|line| {
+
             let mut names = document.names_on(line).into_iter();
-            Some((
-                line,
-                if is_forward {
-                    names.find(|name| name.start > here)
-                } else {
-                    names.rfind(|name| name.start < here)
-                }?,
-            ))
-        });
-        if let Some((line, name)) = next {
-            (self.column, self.cursor.row) =
-                (name.start - document.line(line).start, line as usize - 1);
+            let next = match direction {
+                Direction::Forward => names.find(|name| name.start > here),
+                Direction::Backward => names.rfind(|name| name.start < here),
+            };
+            if let Some(name) = next {
+                self.column = name.start - document.line(line).start;
+                self.cursor.row = line as usize - 1;
+                return;
+            }
         }
     }
 
-    /// Where the sought text stands on a line.
+    /// Where the sought text stands on a line. Case matters only if it has a capital.
     pub fn found_on(&self, line: &[u8]) -> Vec<Span> {
-        let folded = if self.sought.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            line.to_vec()
-        } else {
-            line.to_ascii_lowercase()
-        };
-        folded
-            .find_iter(&self.sought)
-            .take_while(|_| !self.sought.is_empty())
-            .take(256)
+        if self.sought.is_empty() {
+            return Vec::new();
+        }
+
+        let mut line = line.to_vec();
+        if !self.sought.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            line.make_ascii_lowercase();
+        }
+        line.find_iter(&self.sought)
+            .take(MOST_FOUND_ON_LINE)
             .map(|start| Span::new(start, start + self.sought.len()))
             .collect()
     }
 
-    /// Goes to the next line with the sought text, round the end of the file. Says whether there is one.
-    pub fn find(&mut self, is_forward: bool, may_stay: bool, height: usize) -> bool {
-        let Some(document) = self.shown() else {
-            return false;
-        };
-        let (count, row) = (document.line_count(), self.line() - 1);
-        let mut lines = (u32::from(!may_stay)..=count).map(
-            |distance| if is_forward { (row + distance) % count } else { (row + count - distance % count) % count } + 1,
-        );
-        let Some(line) = lines.find(|&line| {
-            crate::engine::contains_smart_case(
-                document.line(line).of(document.text()),
-                &self.sought,
-            )
-        }) else {
-            return false;
-        };
-        self.column = self
-            .found_on(document.line(line).of(document.text()))
-            .first()
-            .map_or(0, |found| found.start);
-        self.go_to(line, height);
-        true
+    /// The first line with the sought text from the cursor's own on, round the end of the file.
+    pub fn sought_from_here(&self) -> Option<u32> {
+        self.sought_line(Direction::Forward, 0)
     }
+
+    /// The next or the previous line with the sought text, round the ends of the file.
+    pub fn next_sought(&self, direction: Direction) -> Option<u32> {
+        self.sought_line(direction, 1)
+    }
+
+    fn sought_line(&self, direction: Direction, least_distance: usize) -> Option<u32> {
+        let count = self.shown()?.line_count() as usize;
+        (least_distance..=count)
+            .map(|distance| direction.round(self.cursor.row, distance, count) as u32 + 1)
+            .find(|&line| contains_smart_case(self.text_of(line), &self.sought))
+    }
+
+    /// Moves the cursor to where a line has the sought text.
+    pub fn go_to_sought(&mut self, line: u32, height: usize) {
+        let found = self.found_on(self.text_of(line));
+        self.column = found.first().map_or(0, |found| found.start);
+        self.go_to(line, height);
+    }
+}
+
+/// Where a line defines a name.
+fn offset_of_name(document: &Document, line: u32, wanted: &str) -> Option<u32> {
+    let text = document.text();
+    // In `A::A(`, the second is the one that is defined.
+    let is_qualifier = |name: &Span| text[name.end as usize..].starts_with(b"::");
+
+    let names = document.names_on(line).into_iter();
+    let name = names
+        .filter(|name| name.of(text) == wanted.as_bytes())
+        .min_by_key(is_qualifier)?;
+    Some(name.start - document.line(line).start)
 }

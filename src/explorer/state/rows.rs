@@ -1,16 +1,19 @@
-//! Turns a list's groups into the rows that are shown: hidden, narrowed, folded and sorted.
+//! Turns a list's groups into the rows that are shown: hidden, narrowed, folded and sorted. It
+//! never changes the groups.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use bstr::{BString, ByteSlice};
 
-use super::matches::{Group, Matches, Sifting};
+use super::matches::{Group, HitIndex, Matches, Sifting, Totals, count_hits};
 use crate::display::LINES_PER_FILE;
-use crate::engine::{Hit, Order, Question, Section, contains_smart_case};
+use crate::engine::{FileHits, Hit, Order, Question, Relation, Section, contains_smart_case};
 
 /// A section of declarations in more files than this starts out folded.
 const MOST_DECLARING_FILES: usize = 4;
 
+/// `group` is an index into the list's groups, and `hit` and `first` into that group's hits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Row {
     Section {
@@ -41,31 +44,40 @@ pub enum Row {
         lines: usize,
     },
     Folder {
+        /// Boxed, because a list can have a million rows and all are the size of the largest.
         path: Box<BString>,
         files: usize,
         lines: usize,
     },
 }
 
+/// A group that is listed, and which of its hits are. There is at least one.
+struct Shown<'a> {
+    index: usize,
+    group: &'a Group,
+    hits: Vec<usize>,
+}
+
 impl Row {
-    pub fn group(&self) -> Option<usize> {
+    /// The hit that it shows or belongs to.
+    pub fn index(&self) -> Option<HitIndex> {
         match *self {
-            Row::File { group, .. }
-            | Row::Hit { group, .. }
-            | Row::Context { group, .. }
-            | Row::More { group, .. } => Some(group),
+            Row::File {
+                group, first: hit, ..
+            }
+            | Row::Hit { group, hit }
+            | Row::Context { group, hit, .. }
+            | Row::More { group, hit, .. } => Some(HitIndex { group, hit }),
             Row::Section { .. } | Row::Folder { .. } => None,
         }
     }
 
-    pub fn hit(&self) -> usize {
-        match *self {
-            Row::File { first: hit, .. }
-            | Row::Hit { hit, .. }
-            | Row::Context { hit, .. }
-            | Row::More { hit, .. } => hit,
-            Row::Section { .. } | Row::Folder { .. } => 0,
-        }
+    pub fn is_file(&self) -> bool {
+        matches!(self, Row::File { .. })
+    }
+
+    pub fn is_section(&self) -> bool {
+        matches!(self, Row::Section { .. })
     }
 
     /// Whether the selection can rest on it. A heading can be selected only while it is folded.
@@ -73,211 +85,223 @@ impl Row {
         match *self {
             Row::Section { is_folded, .. } | Row::File { is_folded, .. } => is_folded,
             Row::Context { .. } => false,
-            _ => true,
+            Row::Hit { .. } | Row::More { .. } | Row::Folder { .. } => true,
         }
     }
 }
 
 impl Matches {
+    /// Has the rows made again before the next frame.
+    pub fn invalidate_rows(&mut self) {
+        self.sifted = None;
+    }
+
+    /// Makes the rows again if anything that they depend on has changed, and finds the selection
+    /// among them.
+    pub fn arrange(&mut self, sifting: Sifting) {
+        if self.sifted == Some(sifting) {
+            return;
+        }
+
+        let shown = self.shown_groups(sifting);
+        let totals = self.totals_of(&shown);
+        let rows = if self.counts_folders {
+            folder_rows(&shown)
+        } else {
+            self.hit_rows(&shown, sifting.context)
+        };
+
+        self.rows = rows;
+        self.totals = totals;
+        self.sifted = Some(sifting);
+        self.restore_selection();
+    }
+
+    /// The groups that are listed, in the order in which they are.
+    fn shown_groups(&self, sifting: Sifting) -> Vec<Shown<'_>> {
+        let mut shown = Vec::new();
+        for (index, group) in self.groups.iter().enumerate() {
+            let hits = self.shown_hits(group, sifting);
+            if !hits.is_empty() {
+                shown.push(Shown { index, group, hits });
+            }
+        }
+
+        // The engine sorts a search itself.
+        if self.order == Order::Path && !self.is_search() {
+            shown.sort_by_key(|shown| (shown.group.section, &shown.group.file.path));
+        }
+        shown
+    }
+
     /// Which of a group's hits are listed.
-    pub fn shown_hits(&self, group: &Group, sifting: Sifting) -> Vec<usize> {
+    pub(super) fn shown_hits(&self, group: &Group, sifting: Sifting) -> Vec<usize> {
         let file = &group.file;
-        if file.provenance.intersects(sifting.hidden)
+        let is_hidden = file.provenance.intersects(sifting.hidden)
             || self.dropped.contains(&file.path)
-            || !file.path.starts_with(&self.folder)
-        {
+            || !file.path.starts_with(&self.folder);
+        if is_hidden {
             return Vec::new();
         }
-        let passes = |hit: &Hit| {
-            let has = |word: &str| {
-                contains_smart_case(&hit.text, word) || contains_smart_case(&file.path, word)
-            };
-            self.narrowing.split_whitespace().all(|word| {
-                word.strip_prefix('!')
-                    .map_or_else(|| has(word), |word| word.is_empty() || !has(word))
-            })
-        };
-        (0..file.hits.len())
-            .filter(|&index| self.narrowing.is_empty() || passes(&file.hits[index]))
+
+        let all = 0..file.hits.len();
+        if self.narrowing.is_empty() {
+            return all.collect();
+        }
+        all.filter(|&index| self.passes_narrowing(file, &file.hits[index]))
             .collect()
     }
 
-    /// Makes the rows again if anything that they depend on has changed, and finds the selection among them.
-    pub fn arrange(&mut self, sifting: Sifting) {
-        if self.sifted.replace(sifting) == Some(sifting) {
-            return;
-        }
-        let mut shown: Vec<(usize, Vec<usize>)> = self
-            .groups
-            .iter()
-            .map(|group| self.shown_hits(group, sifting))
-            .enumerate()
-            .filter(|(_, hits)| !hits.is_empty())
-            .collect();
-        if self.order == Order::Path && !matches!(self.question, Question::Search { .. }) {
-            shown.sort_by_key(|&(group, _)| {
-                (self.groups[group].section, &self.groups[group].file.path)
-            });
-        }
-        let lines: usize = shown.iter().map(|(_, hits)| hits.len()).sum();
-        let files = match self.question {
-            Question::Search { .. } => shown.len(),
-            _ => shown
-                .iter()
-                .map(|&(group, _)| &self.groups[group].file.path)
-                .collect::<hashbrown::HashSet<_>>()
-                .len(),
+    /// `lock !test` keeps the lines that have `lock` and lack `test`, in their text or their path.
+    fn passes_narrowing(&self, file: &FileHits, hit: &Hit) -> bool {
+        let has = |word: &str| {
+            contains_smart_case(&hit.text, word) || contains_smart_case(&file.path, word)
         };
-        self.totals = (
+        let mut words = self.narrowing.split_whitespace();
+        words.all(|word| match word.strip_prefix('!') {
+            Some("") => true,
+            Some(unwanted) => !has(unwanted),
+            None => has(word),
+        })
+    }
+
+    fn totals_of(&self, shown: &[Shown]) -> Totals {
+        // Only in a search does each file have one group, which saves hashing a long list's paths.
+        let files = if self.is_search() {
+            shown.len()
+        } else {
+            let paths = shown.iter().map(|shown| &shown.group.file.path);
+            paths.collect::<hashbrown::HashSet<_>>().len()
+        };
+
+        let lines = count_lines(shown);
+        Totals {
             files,
             lines,
-            self.groups
-                .iter()
-                .map(|group| group.file.hits.len())
-                .sum::<usize>()
-                - lines,
-        );
-        self.rows = if self.counts_folders {
-            self.folder_rows(&shown)
-        } else {
-            self.hit_rows(&shown, sifting)
-        };
-        match self.anchored_row() {
-            Some(row) => self.cursor.follow(row),
-            None => {
-                let anchor = self.anchor.take();
-                self.step(0);
-                // An anchor that is not there yet may still come.
-                self.anchor = anchor
-                    .filter(|_| !self.stage().is_at_rest())
-                    .or(self.anchor.take());
-            }
+            hidden_lines: count_hits(&self.groups) - lines,
         }
     }
 
-    fn anchored_row(&self) -> Option<usize> {
-        let anchor = self.anchor.as_ref()?;
-        let distance = |(index, row): (usize, &Row)| {
-            let group = self
-                .groups
-                .get(row.group()?)
-                .filter(|group| row.is_stop() && group.file.path == anchor.path)?;
-            let hit = &group.file.hits[row.hit()];
-            Some((
-                group.section != anchor.section,
-                hit.text != anchor.text,
-                hit.line.abs_diff(anchor.line),
-                index,
-            ))
-        };
-        self.rows
-            .iter()
-            .enumerate()
-            .filter_map(distance)
-            .min()
-            .map(|(.., row)| row)
-    }
-
-    fn hit_rows(&self, shown: &[(usize, Vec<usize>)], sifting: Sifting) -> Vec<Row> {
+    fn hit_rows(&self, shown: &[Shown], context: u32) -> Vec<Row> {
         let mut rows = Vec::new();
-        for part in shown.chunk_by(|a, b| self.groups[a.0].section == self.groups[b.0].section) {
-            let section = self.groups[part[0].0].section;
-            let is_folded = self.toggled_sections.contains(&section)
-                != (section == Section::Declarations && part.len() > MOST_DECLARING_FILES);
+        for files in shown.chunk_by(|a, b| a.group.section == b.group.section) {
+            let section = files[0].group.section;
+            let starts_folded =
+                section == Section::Declarations && files.len() > MOST_DECLARING_FILES;
+            let is_folded = starts_folded != self.toggled_sections.contains(&section);
+
             if section != Section::Whole {
                 rows.push(Row::Section {
                     section,
-                    lines: part.iter().map(|(_, hits)| hits.len()).sum(),
+                    lines: count_lines(files),
                     is_folded,
                 });
             }
-            for (group, hits) in part.iter().filter(|_| !is_folded) {
-                self.add_file(&mut rows, *group, hits, sifting.context);
+            if !is_folded {
+                for file in files {
+                    self.add_file(&mut rows, file, context);
+                }
             }
         }
         rows
     }
 
-    fn add_file(&self, rows: &mut Vec<Row>, group: usize, hits: &[usize], context: u32) {
-        let file = &self.groups[group].file;
-        let is_folded = self.folded.contains(&file.path) != self.folds_all;
+    fn add_file(&self, rows: &mut Vec<Row>, shown: &Shown, context: u32) {
+        let path = &shown.group.file.path;
+        let lines = shown.hits.len();
+        let is_folded = self.folded.contains(path) != self.folds_all;
         rows.push(Row::File {
-            group,
-            first: hits[0],
-            lines: hits.len(),
+            group: shown.index,
+            first: shown.hits[0],
+            lines,
             is_folded,
         });
-        let count = match () {
-            () if is_folded => return,
-            () if self.expanded.contains(&file.path) || self.lists_everything() => hits.len(),
-            () => hits.len().min(LINES_PER_FILE),
+        if is_folded {
+            return;
+        }
+
+        let count = if self.expanded.contains(path) || self.lists_everything() {
+            lines
+        } else {
+            lines.min(LINES_PER_FILE)
         };
-        let mut next_line = 1;
-        for (position, &hit) in hits[..count].iter().enumerate() {
-            let line = file.hits[hit].line;
-            let following = hits
-                .get(position + 1)
-                .map(|&next| file.hits[next].line)
-                .filter(|&next| next >= line)
-                .unwrap_or(u32::MAX);
-            rows.extend(
-                (line.saturating_sub(context).max(next_line)..line).map(|line| Row::Context {
-                    group,
-                    hit,
-                    line,
-                }),
-            );
-            rows.push(Row::Hit { group, hit });
-            next_line = (line + context + 1).min(following);
-            rows.extend((line + 1..next_line).map(|line| Row::Context { group, hit, line }));
+        add_hits(rows, shown, count, context);
+
+        if let Some(&hit) = shown.hits.get(count) {
+            let group = shown.index;
+            rows.push(Row::More { group, hit, lines });
         }
-        rows.extend(hits.get(count).map(|&hit| Row::More {
-            group,
-            hit,
-            lines: hits.len(),
-        }));
     }
 
+    /// Whether the first few lines of a file would be no use without the rest.
     fn lists_everything(&self) -> bool {
-        use crate::engine::Relation::{Includes, Members};
-        matches!(
-            self.question,
-            Question::Outline(_)
-                | Question::Unused(_)
-                | Question::Reach { .. }
-                | Question::Follow {
-                    relation: Members | Includes,
-                    ..
-                }
-        )
+        match &self.question {
+            Question::Outline(_) | Question::Unused(_) | Question::Reach { .. } => true,
+            Question::Follow { relation, .. } => {
+                matches!(relation, Relation::Members | Relation::Includes)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn count_lines(shown: &[Shown]) -> usize {
+    shown.iter().map(|shown| shown.hits.len()).sum()
+}
+
+/// Adds a file's first `count` hits, and the lines around them. No line is added twice.
+fn add_hits(rows: &mut Vec<Row>, shown: &Shown, count: usize, context: u32) {
+    let group = shown.index;
+    let line_of = |hit: usize| shown.group.file.hits[hit].line;
+
+    let mut first_unshown = 1;
+    for (position, &hit) in shown.hits[..count].iter().enumerate() {
+        let line = line_of(hit);
+        let context_row = |line| Row::Context { group, hit, line };
+
+        let start = line.saturating_sub(context).max(first_unshown);
+        rows.extend((start..line).map(context_row));
+        rows.push(Row::Hit { group, hit });
+
+        // The lines after it stop at the next hit, if that is further down the file.
+        first_unshown = line + context + 1;
+        if let Some(&next) = shown.hits.get(position + 1)
+            && line_of(next) >= line
+        {
+            first_unshown = first_unshown.min(line_of(next));
+        }
+        rows.extend((line + 1..first_unshown).map(context_row));
+    }
+}
+
+/// The folders just below the deepest one that holds every file, the fullest first.
+fn folder_rows(shown: &[Shown]) -> Vec<Row> {
+    let paths = shown.iter().map(|shown| shown.group.file.path.as_slice());
+    let shared = paths.reduce(shared_start).unwrap_or_default();
+    let depth = shared.rfind_byte(b'/').map_or(0, |slash| slash + 1);
+
+    let mut folders: BTreeMap<&[u8], Totals> = BTreeMap::new();
+    for file in shown {
+        let path = &file.group.file.path;
+        let below = path[depth..].find_byte(b'/').map_or(0, |slash| slash + 1);
+        let totals = folders.entry(&path[..depth + below]).or_default();
+        totals.files += 1;
+        totals.lines += file.hits.len();
     }
 
-    /// The folders just below the deepest one that holds every file, the fullest first.
-    fn folder_rows(&self, shown: &[(usize, Vec<usize>)]) -> Vec<Row> {
-        let path = |&(group, _): &(usize, Vec<usize>)| &self.groups[group].file.path[..];
-        let shared = shown
-            .iter()
-            .map(path)
-            .reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()])
-            .unwrap_or_default();
-        let depth = shared.rfind_byte(b'/').map_or(0, |slash| slash + 1);
-        let mut counts: BTreeMap<&[u8], (usize, usize)> = BTreeMap::new();
-        for file in shown {
-            let end = path(file)[depth..]
-                .find_byte(b'/')
-                .map_or(depth, |slash| depth + slash + 1);
-            let (files, lines) = counts.entry(&path(file)[..end]).or_default();
-            (*files, *lines) = (*files + 1, *lines + file.1.len());
-        }
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|&(_, (_, lines))| std::cmp::Reverse(lines));
-        counts
-            .into_iter()
-            .map(|(path, (files, lines))| Row::Folder {
-                path: Box::new(path.into()),
-                files,
-                lines,
-            })
-            .collect()
-    }
+    let mut folders = Vec::from_iter(folders);
+    folders.sort_by_key(|(_, totals)| Reverse(totals.lines));
+    folders
+        .into_iter()
+        .map(|(path, totals)| Row::Folder {
+            path: Box::new(path.into()),
+            files: totals.files,
+            lines: totals.lines,
+        })
+        .collect()
+}
+
+fn shared_start<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
+    let length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    &one[..length]
 }

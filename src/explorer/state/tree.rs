@@ -1,4 +1,5 @@
-//! Callers, callees, classes and includers as a tree that opens on demand.
+//! Callers, callees, classes and includers as a tree that opens on demand. It says which question
+//! it needs answered next, and asks none.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
@@ -6,7 +7,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::Spot;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Direction};
 use crate::engine::{
     FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket, contains_smart_case,
 };
@@ -22,13 +23,21 @@ pub enum Branch {
     Cycle,
 }
 
+/// A row at the top of a tree, and the relation that its branch follows.
+pub struct Root {
+    pub label: String,
+    pub relation: Relation,
+}
+
 #[derive(Clone)]
 pub struct Node {
     pub depth: usize,
     pub label: String,
+    /// The line that links it with its parent. A root has none.
     pub hit: Option<Hit>,
-    pub spot: Option<Spot>,
+    pub spot: Spot,
     pub branch: Branch,
+    /// Its children are what this relation gives for `target`.
     pub relation: Relation,
     pub target: Target,
     /// What it stands for. Two nodes with one identity are one function, class or file.
@@ -37,51 +46,49 @@ pub struct Node {
     trail: u64,
 }
 
+/// The request for a node's children, and what has come of them so far.
+#[derive(Clone)]
+pub struct Loading {
+    pub ticket: Ticket,
+    row: usize,
+    pub files: Vec<FileHits>,
+}
+
+/// The rows and the cursor as they were before a reload.
+#[derive(Clone)]
+struct Held {
+    nodes: Vec<Node>,
+    cursor: Cursor,
+}
+
 #[derive(Clone)]
 pub struct Tree {
     pub title: String,
     /// In the order in which they are shown.
     pub nodes: Vec<Node>,
     pub cursor: Cursor,
-    /// The request for a node's children, and what has come of them so far.
-    pub loading: Option<(Ticket, usize, Vec<FileHits>)>,
+    pub loading: Option<Loading>,
+    /// The index's generation when it was last loaded.
     pub generation: u64,
     /// The trails of the nodes that are open, so that they open again when the tree is reloaded.
     opened: BTreeSet<u64>,
-    /// While it is reloaded, the rows and the cursor as they were. They stay on show.
-    held: Option<(Vec<Node>, Cursor)>,
+    /// What stays on show while it is reloaded.
+    held: Option<Held>,
 }
 
 impl Tree {
-    /// Each root is a label, and the relation that its branch follows.
+    /// All roots stand for one target, which is at `spot`.
     pub fn new(
         title: String,
-        roots: &[(String, Relation)],
+        roots: Vec<Root>,
         target: &Target,
         spot: &Spot,
         generation: u64,
     ) -> Tree {
-        let root = |(label, relation): &(String, Relation)| {
-            let identity = if *relation == Relation::Includers {
-                spot.place.path.to_string()
-            } else {
-                String::new()
-            };
-            Node {
-                depth: 0,
-                label: label.clone(),
-                hit: None,
-                spot: Some(spot.clone()),
-                branch: Branch::Loading,
-                relation: *relation,
-                target: target.clone(),
-                identity,
-                trail: *relation as u64,
-            }
-        };
+        let node = |root| Node::root(root, target, spot);
         Tree {
             title,
-            nodes: roots.iter().map(root).collect(),
+            nodes: roots.into_iter().map(node).collect(),
             cursor: Cursor::default(),
             loading: None,
             generation,
@@ -90,12 +97,12 @@ impl Tree {
         }
     }
 
+    /// The rows and the cursor that the user sees.
     pub fn shown(&self) -> (&[Node], &Cursor) {
-        self.held
-            .as_ref()
-            .map_or((&self.nodes, &self.cursor), |(nodes, cursor)| {
-                (nodes, cursor)
-            })
+        match &self.held {
+            Some(held) => (&held.nodes, &held.cursor),
+            None => (&self.nodes, &self.cursor),
+        }
     }
 
     pub fn selected(&self) -> Option<&Node> {
@@ -107,32 +114,112 @@ impl Tree {
         self.held.is_some()
     }
 
-    /// The first node that waits for its children, and the question that gives them.
-    pub fn next_question(&self) -> Option<(usize, Question)> {
-        let (index, node) = self
-            .nodes
-            .iter()
-            .enumerate()
-            .find(|(_, node)| node.branch == Branch::Loading)
-            .filter(|_| self.loading.is_none())?;
-        Some((
-            index,
-            Question::Follow {
-                relation: node.relation,
-                target: node.target.clone(),
-            },
-        ))
+    /// Whether every open branch has its children.
+    pub fn is_at_rest(&self) -> bool {
+        self.loading.is_none() && self.next_to_load().is_none()
     }
 
-    pub fn reload(&mut self) {
-        self.held
-            .get_or_insert_with(|| (self.nodes.clone(), self.cursor));
+    /// The row of the first node that waits for its children, unless some are on their way.
+    pub fn next_to_load(&self) -> Option<usize> {
+        if self.loading.is_some() {
+            return None;
+        }
+        let mut nodes = self.nodes.iter();
+        nodes.position(|node| node.branch == Branch::Loading)
+    }
+
+    /// Notes that a row's question has been sent.
+    pub fn begin(&mut self, ticket: Ticket, row: usize) {
+        self.loading = Some(Loading {
+            ticket,
+            row,
+            files: Vec::new(),
+        });
+    }
+
+    /// Gives the node that was loading its children.
+    pub fn finish(&mut self, summary: &Summary) {
+        let Some(Loading { row, files, .. }) = self.loading.take() else {
+            return;
+        };
+
+        // Only the answer can say which symbol a root stands for.
+        if self.nodes[row].is_root()
+            && let Some(subject) = &summary.subject
+        {
+            self.nodes[row].identity.clone_from(subject);
+        }
+
+        let children = self.children_of(row, &files);
+        self.nodes[row].branch = if children.is_empty() {
+            Branch::Leaf
+        } else {
+            Branch::Open
+        };
+        if self.cursor.row > row {
+            self.cursor.row += children.len();
+        }
+        self.nodes.splice(row + 1..row + 1, children);
+
+        self.end_reload();
+    }
+
+    fn children_of(&self, row: usize, files: &[FileHits]) -> Vec<Node> {
+        let parent = &self.nodes[row];
+        let ancestors: Vec<&str> = std::iter::successors(Some(row), |&row| self.parent(row))
+            .map(|row| self.nodes[row].identity.as_str())
+            .collect();
+
+        let mut children = Vec::new();
+        // A function that calls another twice has two rows, and each needs a trail of its own.
+        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        for file in files {
+            for hit in &file.hits {
+                let mut child = parent.child(file, hit);
+
+                let earlier = namesakes.entry(child.identity.clone()).or_default();
+                let way = (parent.trail, &child.identity, *earlier);
+                child.trail = FixedState::default().hash_one(way);
+                *earlier += 1;
+
+                if ancestors.contains(&child.identity.as_str()) {
+                    child.branch = Branch::Cycle;
+                } else if self.is_reloading() && self.opened.contains(&child.trail) {
+                    child.branch = Branch::Loading;
+                }
+                children.push(child);
+            }
+        }
+        children
+    }
+
+    /// Closes the branches that are waiting for their children.
+    pub fn stop(&mut self) {
         self.loading = None;
-        self.nodes.retain(|node| node.depth == 0);
-        self.nodes
-            .iter_mut()
-            .filter(|node| node.branch != Branch::Closed)
-            .for_each(|node| node.branch = Branch::Loading);
+        for node in &mut self.nodes {
+            if node.branch == Branch::Loading {
+                node.branch = Branch::Closed;
+            }
+        }
+        self.end_reload();
+    }
+
+    /// Starts again from the roots, behind the rows as they are.
+    pub fn reload(&mut self) {
+        if self.held.is_none() {
+            self.held = Some(Held {
+                nodes: self.nodes.clone(),
+                cursor: self.cursor,
+            });
+        }
+
+        self.loading = None;
+        self.nodes.retain(Node::is_root);
+        for root in &mut self.nodes {
+            if root.branch != Branch::Closed {
+                root.branch = Branch::Loading;
+            }
+        }
         self.end_reload();
     }
 
@@ -140,215 +227,252 @@ impl Tree {
     pub fn forget_branches(&mut self) {
         self.reload();
         self.nodes.shrink_to_fit();
-        self.held
-            .iter_mut()
-            .for_each(|(nodes, _)| *nodes = Vec::new());
+        if let Some(held) = &mut self.held {
+            held.nodes = Vec::new();
+        }
     }
 
     /// Once no branch is waiting, selects the node that was selected, or else its row.
     fn end_reload(&mut self) {
-        let is_done = self.next_question().is_none();
-        if let Some((old, cursor)) = self.held.take_if(|_| is_done) {
-            let same = old
-                .get(cursor.row)
-                .and_then(|old| self.nodes.iter().position(|node| node.trail == old.trail));
-            self.cursor = cursor;
-            self.cursor.row = same
-                .unwrap_or(cursor.row)
-                .min(self.nodes.len().saturating_sub(1));
+        if self.next_to_load().is_some() {
+            return;
         }
-    }
-
-    pub fn stop(&mut self) {
-        self.loading = None;
-        self.nodes
-            .iter_mut()
-            .filter(|node| node.branch == Branch::Loading)
-            .for_each(|node| node.branch = Branch::Closed);
-        self.end_reload();
-    }
-
-    pub fn parent(&self, index: usize) -> Option<usize> {
-        self.nodes[..index]
-            .iter()
-            .rposition(|node| node.depth < self.nodes[index].depth)
-    }
-
-    pub fn finish(&mut self, summary: &Summary) {
-        let Some((_, index, files)) = self.loading.take() else {
+        let Some(held) = self.held.take() else {
             return;
         };
-        if let Some(subject) = summary
-            .subject
-            .as_ref()
-            .filter(|_| self.nodes[index].depth == 0)
-        {
-            self.nodes[index].identity.clone_from(subject);
-        }
-        let ancestors: Vec<&str> = std::iter::successors(Some(index), |&index| self.parent(index))
-            .map(|index| &*self.nodes[index].identity)
-            .collect();
-        let mut children: Vec<Node> = files
-            .iter()
-            .flat_map(|file| {
-                file.hits
-                    .iter()
-                    .map(|hit| child(&self.nodes[index], file, hit))
-            })
-            .collect();
-        let mut namesakes: HashMap<String, usize> = HashMap::new();
-        for child in &mut children {
-            let count = namesakes
-                .entry(child.identity.clone())
-                .and_modify(|count| *count += 1)
-                .or_default();
-            child.trail = FixedState::default().hash_one((child.trail, &child.identity, count));
-            child.branch = match () {
-                () if ancestors.contains(&&*child.identity) => Branch::Cycle,
-                () if self.held.is_some() && self.opened.contains(&child.trail) => Branch::Loading,
-                () => Branch::Closed,
-            };
-        }
-        self.nodes[index].branch = if children.is_empty() {
-            Branch::Leaf
-        } else {
-            Branch::Open
+
+        let selected = held.nodes.get(held.cursor.row);
+        let row_of = |old: &Node| self.nodes.iter().position(|node| node.trail == old.trail);
+        let row = selected.and_then(row_of).unwrap_or(held.cursor.row);
+        self.cursor = Cursor {
+            row: row.min(self.nodes.len().saturating_sub(1)),
+            top: held.cursor.top,
         };
-        self.cursor.row += if self.cursor.row > index {
-            children.len()
-        } else {
-            0
-        };
-        self.nodes.splice(index + 1..index + 1, children);
-        self.end_reload();
     }
 
-    /// Selects the nearest row with the text in its label or its path, and says whether there is one. It looks at
-    /// `from` first, and goes round the ends.
-    pub fn seek(&mut self, text: &str, from: usize, is_forward: bool) -> bool {
+    fn parent(&self, row: usize) -> Option<usize> {
+        let depth = self.nodes.get(row)?.depth;
+        self.nodes[..row]
+            .iter()
+            .rposition(|node| node.depth < depth)
+    }
+
+    /// The nearest row with the text in its label or its path. It looks at `from` first, and goes
+    /// round the ends.
+    pub fn row_with(&self, text: &str, from: usize, direction: Direction) -> Option<usize> {
         let count = self.nodes.len();
-        let has_text = |&row: &usize| {
-            let node = &self.nodes[row];
-            contains_smart_case(node.label.as_bytes(), text)
-                || node.spot.as_ref().is_some_and(|spot| {
-                    node.depth > 0 && contains_smart_case(&spot.place.path, text)
-                })
-        };
-        let mut rows =
-            (0..count).map(|step| (from + if is_forward { step } else { count - step }) % count);
-        rows.find(has_text)
-            .inspect(|&row| self.cursor.row = row)
-            .is_some()
+        (0..count)
+            .map(|distance| direction.round(from, distance, count))
+            .find(|&row| self.nodes[row].shows(text))
     }
 
     /// Opens every branch that is closed.
     pub fn open_level(&mut self) {
-        for node in self
-            .nodes
-            .iter_mut()
-            .filter(|node| node.branch == Branch::Closed)
-        {
-            node.branch = Branch::Loading;
-            self.opened.insert(node.trail);
+        for node in &mut self.nodes {
+            if node.branch == Branch::Closed {
+                node.branch = Branch::Loading;
+                self.opened.insert(node.trail);
+            }
         }
     }
 
-    /// Opens or closes the selected node, and says whether that changed anything.
-    pub fn set_open(&mut self, is_open: bool) -> bool {
-        let index = self.cursor.row;
-        let Some(node) = self.nodes.get_mut(index).filter(|_| self.held.is_none()) else {
-            return false;
-        };
-        node.branch = match (node.branch, is_open) {
-            (Branch::Closed, true) => Branch::Loading,
-            (Branch::Open | Branch::Loading, false) => Branch::Closed,
-            _ => return false,
-        };
-        let (depth, trail) = (node.depth, node.trail);
-        _ = if is_open {
-            self.opened.insert(trail)
-        } else {
-            self.opened.remove(&trail)
-        };
-        let below = self.nodes[index + 1..]
-            .iter()
-            .take_while(|node| node.depth > depth)
-            .count();
-        self.nodes
-            .drain(index + 1..index + 1 + below)
-            .for_each(|node| _ = self.opened.remove(&node.trail));
+    /// Opens the selected node, or else moves down.
+    pub fn step_in(&mut self) {
+        match self.changeable_branch() {
+            Some(Branch::Closed) => self.open(),
+            _ => self.cursor.step(1, self.nodes.len()),
+        }
+    }
+
+    /// Closes the selected node, or else moves to its parent.
+    pub fn step_out(&mut self) {
+        if let Some(Branch::Open | Branch::Loading) = self.changeable_branch() {
+            self.close();
+        } else if let Some(parent) = self.parent(self.cursor.row) {
+            self.cursor.row = parent;
+        }
+    }
+
+    /// Opens or closes the selected node.
+    pub fn toggle(&mut self) {
+        match self.changeable_branch() {
+            Some(Branch::Closed) => self.open(),
+            Some(Branch::Open | Branch::Loading) => self.close(),
+            Some(Branch::Leaf | Branch::Cycle) | None => {}
+        }
+    }
+
+    /// The selected node's branch, unless a reload hides the nodes that would change.
+    fn changeable_branch(&self) -> Option<Branch> {
+        if self.is_reloading() {
+            return None;
+        }
+        Some(self.nodes.get(self.cursor.row)?.branch)
+    }
+
+    fn open(&mut self) {
+        let node = &mut self.nodes[self.cursor.row];
+        node.branch = Branch::Loading;
+        self.opened.insert(node.trail);
         self.loading = None;
-        true
     }
-}
 
-/// A method's name with its class's. Namespaces, which by habit are not in mixed case, are left out.
-fn with_class(function: &str, qualified: Option<&str>) -> String {
-    let owner = qualified.and_then(|qualified| {
-        qualified
-            .strip_suffix(function)?
-            .strip_suffix("::")?
-            .rsplit("::")
-            .next()
-    });
-    match owner
-        .filter(|owner| owner.contains(char::is_uppercase) && owner.contains(char::is_lowercase))
-    {
-        Some(class) => format!("{class}::{function}"),
-        None => function.to_owned(),
-    }
-}
+    fn close(&mut self) {
+        let node = &mut self.nodes[self.cursor.row];
+        node.branch = Branch::Closed;
+        self.opened.remove(&node.trail);
 
-fn child(parent: &Node, file: &FileHits, hit: &Hit) -> Node {
-    let (place, meaning) = (file.place(hit), hit.meaning.as_deref());
-    let (name, container) = (
-        hit.name.as_deref().unwrap_or_default(),
-        meaning.and_then(|meaning| meaning.container.as_deref()),
-    );
-    let qualified = container.map_or_else(
-        || name.to_owned(),
-        |container| format!("{container}::{name}"),
-    );
-    let (label, identity, target) = match parent.relation {
-        Relation::Callers => (
-            meaning
-                .and_then(|meaning| meaning.scope.as_deref())
-                .map_or_else(
-                    || "(outside functions)".to_owned(),
-                    |function| with_class(function, container),
-                ),
-            container.map_or_else(|| format!("{}:{}", file.path, hit.line), str::to_owned),
-            Target::Around(place),
-        ),
-        Relation::Callees => {
-            let callee = hit
-                .leads_to
-                .as_ref()
-                .map_or(place, |lead| lead.place.clone());
-            (
-                name.to_owned(),
-                hit.leads_to
-                    .as_ref()
-                    .map_or(qualified, |lead| lead.name.clone()),
-                Target::Place(callee),
-            )
+        let depth = node.depth;
+        let first = self.cursor.row + 1;
+        let below = self.nodes[first..].iter();
+        let descendants = below.take_while(|node| node.depth > depth).count();
+        for node in self.nodes.drain(first..first + descendants) {
+            self.opened.remove(&node.trail);
         }
-        Relation::Includers => (
-            file.path.to_string(),
-            file.path.to_string(),
-            Target::Place(Place { line: 1, ..place }),
-        ),
-        _ => (name.to_owned(), qualified, Target::Place(place)),
-    };
-    Node {
-        depth: parent.depth + 1,
-        label,
-        hit: Some(hit.clone()),
-        spot: Some(Spot::of_hit(&file.path, hit)),
-        branch: Branch::Closed,
-        relation: parent.relation,
-        target,
-        identity,
-        trail: parent.trail,
+
+        // The row that was loading may have moved or gone. If it still waits, it is asked again.
+        self.loading = None;
+    }
+}
+
+impl Node {
+    fn root(root: Root, target: &Target, spot: &Spot) -> Node {
+        let identity = match root.relation {
+            Relation::Includers => spot.place.path.to_string(),
+            _ => String::new(),
+        };
+        Node {
+            depth: 0,
+            label: root.label,
+            hit: None,
+            spot: spot.clone(),
+            branch: Branch::Loading,
+            relation: root.relation,
+            target: target.clone(),
+            identity,
+            trail: root.relation as u64,
+        }
+    }
+
+    /// A closed child, which has yet to get its own trail.
+    fn child(&self, file: &FileHits, hit: &Hit) -> Node {
+        let link = match self.relation {
+            Relation::Callers => Link::to_caller(file, hit),
+            Relation::Callees => Link::to_callee(file, hit),
+            Relation::Includers => Link::to_includer(file, hit),
+            _ => Link::to_name(file, hit),
+        };
+        Node {
+            depth: self.depth + 1,
+            label: link.label,
+            hit: Some(hit.clone()),
+            spot: Spot::of_hit(&file.path, hit),
+            branch: Branch::Closed,
+            relation: self.relation,
+            target: link.target,
+            identity: link.identity,
+            trail: self.trail,
+        }
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.depth == 0
+    }
+
+    /// The question that gives its children.
+    pub fn question(&self) -> Question {
+        Question::Follow {
+            relation: self.relation,
+            target: self.target.clone(),
+        }
+    }
+
+    /// Whether its label or its path has the text. A root's row shows no path.
+    fn shows(&self, text: &str) -> bool {
+        let is_in_label = contains_smart_case(self.label.as_bytes(), text);
+        let is_in_path = !self.is_root() && contains_smart_case(&self.spot.place.path, text);
+        is_in_label || is_in_path
+    }
+}
+
+/// What a hit leads on to, which depends on the tree's relation.
+struct Link {
+    label: String,
+    identity: String,
+    target: Target,
+}
+
+impl Link {
+    /// The function around a call.
+    fn to_caller(file: &FileHits, hit: &Hit) -> Link {
+        let meaning = hit.meaning.as_deref();
+        let function = meaning.and_then(|meaning| meaning.scope.as_deref());
+        let qualified = container_of(hit);
+
+        Link {
+            label: match function {
+                Some(function) => with_class(function, qualified),
+                None => "(outside functions)".to_owned(),
+            },
+            identity: match qualified {
+                Some(qualified) => qualified.to_owned(),
+                None => format!("{}:{}", file.path, hit.line),
+            },
+            target: Target::Around(file.place(hit)),
+        }
+    }
+
+    /// The function that a call leads to, where that is known.
+    fn to_callee(file: &FileHits, hit: &Hit) -> Link {
+        let mut link = Link::to_name(file, hit);
+        if let Some(callee) = &hit.leads_to {
+            link.identity.clone_from(&callee.name);
+            link.target = Target::Place(callee.place.clone());
+        }
+        link
+    }
+
+    /// The file with an `#include`.
+    fn to_includer(file: &FileHits, hit: &Hit) -> Link {
+        Link {
+            label: file.path.to_string(),
+            identity: file.path.to_string(),
+            target: Target::Place(Place {
+                line: 1,
+                ..file.place(hit)
+            }),
+        }
+    }
+
+    /// The name that the hit is on.
+    fn to_name(file: &FileHits, hit: &Hit) -> Link {
+        let name = hit.name.as_deref().unwrap_or_default();
+        Link {
+            label: name.to_owned(),
+            identity: match container_of(hit) {
+                Some(container) => format!("{container}::{name}"),
+                None => name.to_owned(),
+            },
+            target: Target::Place(file.place(hit)),
+        }
+    }
+}
+
+/// The qualified name of what a hit stands in.
+fn container_of(hit: &Hit) -> Option<&str> {
+    hit.meaning.as_deref()?.container.as_deref()
+}
+
+/// A method's name with its class's. Namespaces, which by habit are not in mixed case, are left
+/// out: `geo::Circle::area` gives `Circle::area`, and `geo::area` gives `area`.
+fn with_class(function: &str, qualified: Option<&str>) -> String {
+    let scopes = qualified.and_then(|name| name.strip_suffix(function)?.strip_suffix("::"));
+    let owner = scopes.and_then(|scopes| scopes.rsplit("::").next());
+    let is_mixed_case =
+        |name: &str| name.contains(char::is_uppercase) && name.contains(char::is_lowercase);
+
+    match owner {
+        Some(class) if is_mixed_case(class) => format!("{class}::{function}"),
+        _ => function.to_owned(),
     }
 }

@@ -1,18 +1,27 @@
 //! From an event to a new state and the effects that it calls for. Nothing here does I/O.
+//!
+//! This file takes the events in, and holds keys back until what they act on has come.
 
 mod commands;
+mod jumps;
+mod lists;
+mod mouse;
 mod moving;
 mod navigation;
 mod overlays;
 mod prompt;
+mod reading;
 mod replies;
 mod requests;
+mod selection;
+mod views;
 
 use crossterm::event::{self as input, KeyEventKind};
 use ratatui::layout::Rect;
 
-use super::keymap::{Command, Key};
-use super::state::{Effect, Focus, Results, Start, State};
+use super::key::Key;
+use super::keymap::Command;
+use super::state::{Choices, Effect, Focus, Results, Start, State};
 use crate::engine::{Reply, Request, Slot, Ticket};
 use crate::platform::Signal;
 use crate::user::Change;
@@ -26,6 +35,7 @@ pub enum Event {
     Resized,
     Reply(Ticket, Reply),
     Signal(Signal),
+    /// Something went wrong on another thread, and the user should know.
     Trouble(String),
     /// A frame of this size is about to be drawn.
     Frame(Rect),
@@ -44,11 +54,93 @@ impl State {
             Event::Trouble(trouble) => self.warn(trouble),
             Event::Frame(area) => {
                 self.area = area;
-                self.catch_up();
+                self.take_keys();
+                self.settle();
             }
             Event::Input(_) | Event::Resized | Event::Signal(_) => {}
         }
         std::mem::take(&mut self.effects)
+    }
+
+    fn press(&mut self, key: Key) {
+        if self.goes_ahead(key) {
+            self.early_keys.clear();
+            self.handle(key);
+        } else if self.early_keys.len() < MOST_EARLY_KEYS {
+            self.early_keys.push_back(key);
+            self.take_keys();
+        }
+    }
+
+    /// Whether a key is one that gets the user out of waiting, and so must not wait itself.
+    fn goes_ahead(&self, key: Key) -> bool {
+        match self.command_of(key) {
+            Some(Command::Interrupt | Command::Escape) => true,
+            // After other keys, or in an overlay, `q` may turn out to be text.
+            Some(Command::Quit) => self.early_keys.is_empty() && self.overlay.is_none(),
+            _ => false,
+        }
+    }
+
+    /// Handles the keys whose turn has come.
+    fn take_keys(&mut self) {
+        while let Some(&key) = self.early_keys.front() {
+            let command = match self.overlay {
+                Some(_) => None,
+                None => self.command_of(key),
+            };
+
+            // A key sees the state as a frame would have left it. Typing needs none of that, and
+            // a burst of letters then costs one search.
+            let is_typing = command.is_none() && self.view.focus == Focus::Prompt;
+            if !is_typing {
+                self.settle();
+            }
+
+            let is_too_early = command.is_some_and(acts_on_pane) && self.is_pane_waiting();
+            if is_too_early || self.jump.is_some() {
+                return;
+            }
+
+            self.early_keys.pop_front();
+            self.handle(key);
+        }
+    }
+
+    /// Whether the active pane shows a list or a file that is about to be replaced. Keys wait for
+    /// that, so quick typists get what they would have got by waiting.
+    fn is_pane_waiting(&self) -> bool {
+        let view = &self.view;
+        match (view.active(), &view.results) {
+            (Focus::Choices, _) => {
+                let choices = view.choices.as_ref();
+                choices.is_some_and(Choices::is_selection_unsettled) || view.preview.is_loading()
+            }
+            (Focus::Preview, _) => view.preview.is_loading(),
+            (_, Results::Tree(tree)) => tree.is_reloading(),
+            (_, Results::Matches(matches)) => {
+                let stage = matches.stage();
+                let lacks_first_hit = matches.groups.is_empty() && !stage.is_at_rest();
+                stage.is_outdated() || lacks_first_hit
+            }
+            (_, Results::None) => false,
+        }
+    }
+
+    fn handle(&mut self, key: Key) {
+        self.notice = None;
+
+        if self.overlay.is_some() {
+            self.press_in_overlay(key);
+        } else if let Some(command) = self.command_of(key) {
+            self.run(command);
+        } else if self.view.focus == Focus::Prompt {
+            self.type_in_prompt(key);
+        }
+    }
+
+    fn command_of(&self, key: Key) -> Option<Command> {
+        self.keymap.command(key, self.view.context())
     }
 
     fn ask(&mut self, request: Request) -> Ticket {
@@ -60,99 +152,31 @@ impl State {
     /// Gives up the search for the list's lines, and any jump.
     fn cancel(&mut self) {
         self.jump = None;
-        self.effects
-            .extend([Effect::Cancel(Slot::Hits), Effect::Cancel(Slot::Lookup)]);
+        self.effects.push(Effect::Cancel(Slot::Hits));
+        self.effects.push(Effect::Cancel(Slot::Lookup));
     }
 
+    /// Changes what is remembered, here and on the disk.
     fn remember(&mut self, change: Change) {
         self.memory.apply(change.clone());
         self.effects.push(Effect::Remember(change));
     }
+}
 
-    fn press(&mut self, key: Key) {
-        let command = self.keymap.command(key, self.view.context());
-        if matches!(command, Some(Command::Interrupt | Command::Escape))
-            || command == Some(Command::Quit)
-                && self.early_keys.is_empty()
-                && self.overlay.is_none()
-        {
-            self.early_keys.clear();
-            self.handle(key);
-        } else if self.early_keys.len() < MOST_EARLY_KEYS {
-            self.early_keys.push_back(key);
-            self.take_keys();
-        }
-    }
-
-    /// Brings the requests in line with the state, and handles the keys whose turn has come.
-    fn catch_up(&mut self) {
-        self.take_keys();
-        self.settle();
-    }
-
-    fn take_keys(&mut self) {
-        while let Some(&key) = self.early_keys.front() {
-            let command = self
-                .keymap
-                .command(key, self.view.context())
-                .filter(|_| self.overlay.is_none());
-            if command.is_some() || self.view.focus != Focus::Prompt {
-                self.settle();
-            }
-            if self.jump.is_some() || command.is_some_and(|command| self.is_too_early_for(command))
-            {
-                return;
-            }
-            self.early_keys.pop_front();
-            self.handle(key);
-        }
-    }
-
-    /// Whether a command would act on a list or a file that is about to be replaced. Quick typists get what they would
-    /// have got by waiting.
-    fn is_too_early_for(&self, command: Command) -> bool {
-        use Command::{
-            Back, Files, Help, History, Message, Palette, Quit, Redraw, Suspend, Symbols, Text,
-        };
-        let view = &self.view;
-        let is_waiting = match view.active() {
-            Focus::Choices => {
-                view.choices.as_ref().is_some_and(|choices| {
-                    !choices.is_current || !choices.is_complete && !choices.is_held
-                }) || view.preview.is_loading()
-            }
-            Focus::Preview => view.preview.is_loading(),
-            _ if let Results::Tree(tree) = &view.results => tree.is_reloading(),
-            _ => view.matches().is_some_and(|matches| {
-                matches.stage().is_outdated()
-                    || matches.groups.is_empty() && !matches.stage().is_at_rest()
-            }),
-        };
-        is_waiting
-            && !matches!(
-                command,
-                Back | Files
-                    | Help
-                    | History
-                    | Message
-                    | Palette
-                    | Quit
-                    | Redraw
-                    | Suspend
-                    | Symbols
-                    | Text
-            )
-    }
-
-    fn handle(&mut self, key: Key) {
-        self.notice = None;
-        if self.overlay.is_some() {
-            return self.press_in_overlay(key);
-        }
-        match self.keymap.command(key, self.view.context()) {
-            Some(command) => self.run(command),
-            None if self.view.focus == Focus::Prompt => self.type_in_prompt(key),
-            None => {}
-        }
-    }
+/// Whether what a command does depends on what the active pane shows.
+fn acts_on_pane(command: Command) -> bool {
+    !matches!(
+        command,
+        Command::Back
+            | Command::Files
+            | Command::Help
+            | Command::History
+            | Command::Message
+            | Command::Palette
+            | Command::Quit
+            | Command::Redraw
+            | Command::Suspend
+            | Command::Symbols
+            | Command::Text
+    )
 }

@@ -1,292 +1,213 @@
-//! Moving within panes and between them, by key and by mouse.
+//! Moving within panes and between them. It does not know whether a key or the mouse asked.
 
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
-
-use crate::display::glyphs;
 use crate::engine::Relation;
-use crate::explorer::layout::{Layout, gutter_width};
-use crate::explorer::state::{Choice, Focus, Results, Row, State};
+use crate::explorer::layout::Layout;
+use crate::explorer::state::{AtDefinition, Choice, Direction, Finds, Focus, Results, Row, State};
 use crate::user::Change;
 
-const WHEEL_ROWS: isize = 3;
-
 impl State {
+    /// Moves a pane's selection by so many rows.
     pub(super) fn step(&mut self, pane: Focus, by: isize) {
         let view = &mut self.view;
         match (pane, &mut view.choices, &mut view.results) {
             (Focus::Choices, Some(choices), _) => {
                 choices.cursor.step(by, choices.items.len());
-                (choices.is_held, view.listed) = (
-                    true,
-                    view.listed.take().map(|(symbol, _)| (symbol, usize::MAX)),
-                );
+                choices.is_held = true;
+                if let Some(listed) = &mut view.listed {
+                    listed.row = None;
+                }
             }
             (Focus::Results, _, Results::Matches(matches)) => matches.step(by),
             (Focus::Results, _, Results::Tree(tree)) => tree.cursor.step(by, tree.nodes.len()),
-            (Focus::Preview, ..) => view.preview.cursor.step(
-                by,
-                view.preview
-                    .shown()
-                    .map_or(0, |document| document.line_count() as usize),
-            ),
+            (Focus::Preview, ..) => {
+                let lines = view.preview.line_count();
+                view.preview.cursor.step(by, lines);
+            }
             _ => {}
         }
     }
 
-    pub(super) fn page(&self) -> isize {
+    /// How far a page is in the active pane. One row stays in view from page to page.
+    pub(super) fn page_rows(&self) -> isize {
         let layout = Layout::of(self);
         let rows = match self.view.active() {
             Focus::Choices => layout.choices.rows(),
             Focus::Preview => self.code_height(),
-            _ => layout.results.rows(),
+            Focus::Prompt | Focus::Results => layout.results.rows(),
         };
         rows.saturating_sub(1).max(1) as isize
     }
 
+    /// How many lines of code the preview shows.
     pub(super) fn code_height(&self) -> usize {
-        Layout::of(self).code(self).height.into()
+        Layout::of(self).code.height.into()
     }
 
+    pub(super) fn step_sideways(&mut self, direction: Direction) {
+        match (self.view.active(), &mut self.view.results) {
+            (Focus::Preview, _) => self.view.preview.step_name(direction),
+            (Focus::Results, Results::Tree(tree)) => match direction {
+                Direction::Forward => tree.step_in(),
+                Direction::Backward => tree.step_out(),
+            },
+            _ => {}
+        }
+    }
+
+    /// Moves to the next or the previous file or section of the list.
+    pub(super) fn leap(&mut self, direction: Direction, is_heading: fn(&Row) -> bool) {
+        if let Some(matches) = self.view.matches_mut() {
+            matches.leap(direction, is_heading);
+            self.view.focus = Focus::Results;
+        }
+    }
+
+    /// In the preview: the next line with the sought text, or else the list's next hit.
+    pub(super) fn next_hit(&mut self, direction: Direction) {
+        if !self.view.preview.sought.is_empty() {
+            self.next_sought(direction);
+            return;
+        }
+
+        // The preview follows the selection only while the focus is in the list.
+        self.view.focus = Focus::Results;
+        self.step(Focus::Results, direction.step());
+        if let Some(matches) = self.view.matches_mut()
+            && let Some(Row::More { .. }) = matches.selected_row()
+        {
+            matches.expand_file();
+        }
+        self.preview_selection();
+        self.view.focus = Focus::Preview;
+    }
+
+    fn next_sought(&mut self, direction: Direction) {
+        let height = self.code_height();
+        match self.view.preview.next_sought(direction) {
+            Some(line) => self.view.preview.go_to_sought(line, height),
+            None => self.say(format!("{} is not in this file", self.view.preview.sought)),
+        }
+    }
+
+    /// Sends the preview to the selection, even if it has been there and the user has moved on.
+    fn preview_selection(&mut self) {
+        self.view.followed = None;
+        self.settle();
+    }
+
+    pub(super) fn change_pane(&mut self, direction: Direction) {
+        let panes = self.panes();
+        let present = panes.iter().position(|&pane| pane == self.view.focus);
+        let next = direction.round(present.unwrap_or(0), 1, panes.len());
+        self.focus(panes[next]);
+    }
+
+    /// The panes that can have the focus, in order.
     fn panes(&self) -> Vec<Focus> {
         let view = &self.view;
-        let present = [
-            (Focus::Prompt, true),
-            (Focus::Choices, view.choices.is_some()),
-            (Focus::Results, !matches!(view.results, Results::None)),
-            (Focus::Preview, view.preview.wanted.is_some()),
+        let is_there = |pane: Focus| match pane {
+            Focus::Prompt => true,
+            Focus::Choices => view.choices.is_some(),
+            Focus::Results => view.has_results(),
+            Focus::Preview => view.preview.wanted.is_some(),
+        };
+
+        let mut panes = vec![
+            Focus::Prompt,
+            Focus::Choices,
+            Focus::Results,
+            Focus::Preview,
         ];
-        present
-            .into_iter()
-            .filter(|&(pane, is_there)| is_there || pane == view.focus)
-            .map(|(pane, _)| pane)
-            .collect()
+        panes.retain(|&pane| is_there(pane) || pane == view.focus);
+        panes
     }
 
-    pub(super) fn change_pane(&mut self, is_forward: bool) {
-        let panes = self.panes();
-        let position = panes
-            .iter()
-            .position(|&pane| pane == self.view.focus)
-            .unwrap_or(0);
-        self.focus(panes[(position + if is_forward { 1 } else { panes.len() - 1 }) % panes.len()]);
-    }
-
-    fn focus(&mut self, pane: Focus) {
+    pub(super) fn focus(&mut self, pane: Focus) {
         if self.view.focus == Focus::Prompt {
             self.remember_query();
         }
-        self.view
-            .choices
-            .iter_mut()
-            .for_each(|choices| choices.is_held |= pane != Focus::Prompt);
+        // To leave the prompt is to settle on the selected choice.
+        if pane != Focus::Prompt
+            && let Some(choices) = &mut self.view.choices
+        {
+            choices.is_held = true;
+        }
         self.view.focus = pane;
     }
 
     /// One step towards the prompt.
     pub(super) fn step_out(&mut self) {
-        let has_results = !matches!(self.view.results, Results::None);
-        self.view.focus = if self.view.focus == Focus::Preview && has_results {
-            Focus::Results
-        } else {
-            Focus::Prompt
-        };
-        if self.view.focus == Focus::Prompt && !has_results && self.view.choices.is_none() {
-            self.new_prompt("", 0, false);
+        let has_results = self.view.has_results();
+        if self.view.focus == Focus::Preview && has_results {
+            self.view.focus = Focus::Results;
+            return;
+        }
+
+        self.view.focus = Focus::Prompt;
+        // A file that was opened by itself has no list to return to.
+        if !has_results && self.view.choices.is_none() {
+            self.new_prompt(Finds::Anything, "");
         }
     }
 
+    /// Enter: one step away from the prompt.
     pub(super) fn accept(&mut self) {
+        let is_in_prompt = self.view.focus == Focus::Prompt;
         match self.view.active() {
-            Focus::Choices => match self
-                .view
-                .choices
-                .as_ref()
-                .and_then(|choices| choices.selected())
-            {
-                Some(Choice::Query(query, _)) => {
-                    self.view.focus = Focus::Prompt;
-                    self.set_prompt(&query.clone());
-                }
-                Some(Choice::Symbol(_)) => self.focus(Focus::Results),
-                Some(other) => other
-                    .spot()
-                    .into_iter()
-                    .for_each(|spot| self.visit(spot, Results::None)),
-                None => {}
-            },
-            Focus::Preview => self.jump_to(Relation::Definitions, true),
-            _ if self.view.focus == Focus::Prompt
-                && !matches!(self.view.results, Results::None) =>
-            {
-                self.focus(Focus::Results)
-            }
+            Focus::Choices => self.accept_choice(),
+            Focus::Preview => self.jump_to(Relation::Definitions, AtDefinition::OpenPage),
+            _ if is_in_prompt && self.view.has_results() => self.focus(Focus::Results),
             _ => self.accept_row(),
         }
     }
 
-    fn accept_row(&mut self) {
-        if let Some(matches) = self.view.matches_mut() {
-            match matches.selected_row().cloned() {
-                Some(Row::More { group, .. }) => {
-                    matches.select(matches.cursor.row);
-                    matches
-                        .expanded
-                        .insert(matches.groups[group].file.path.clone());
-                    return matches.sifted = None;
+    fn accept_choice(&mut self) {
+        let Some(choice) = self.view.selected_choice().cloned() else {
+            return;
+        };
+        match choice {
+            Choice::Query(query, _) => {
+                self.view.focus = Focus::Prompt;
+                self.set_prompt(&query);
+            }
+            Choice::Symbol(_) => self.focus(Focus::Results),
+            Choice::File(_) | Choice::Place { .. } => {
+                if let Some(spot) = choice.spot() {
+                    self.visit(spot, Results::None);
                 }
-                Some(Row::Folder { path, .. }) => {
-                    (matches.folder, matches.counts_folders, matches.sifted) = (*path, false, None);
-                    return matches.cursor = Default::default();
-                }
-                Some(Row::File { .. } | Row::Section { .. }) => return self.fold(),
-                None => {
-                    return matches
-                        .nearest
-                        .first()
-                        .cloned()
-                        .into_iter()
-                        .for_each(|name| self.new_prompt(&format!("refs:{name}"), 0, false));
-                }
-                Some(_) => matches.select(matches.cursor.row),
             }
         }
+    }
+
+    fn accept_row(&mut self) {
+        let Some(matches) = self.view.matches_mut() else {
+            self.enter_preview();
+            return;
+        };
+
+        match matches.selected_row().cloned() {
+            Some(Row::Hit { .. } | Row::Context { .. }) => {
+                matches.hold_selection();
+                self.enter_preview();
+            }
+            Some(Row::File { .. } | Row::Section { .. }) => matches.toggle_fold(),
+            Some(Row::More { .. }) => matches.expand_file(),
+            Some(Row::Folder { path, .. }) => matches.enter_folder(*path),
+            // An empty list offers the nearest name.
+            None => {
+                if let Some(name) = matches.nearest.first() {
+                    let query = format!("refs:{name}");
+                    self.new_prompt(Finds::Anything, &query);
+                }
+            }
+        }
+    }
+
+    fn enter_preview(&mut self) {
         if let Some(spot) = self.view.selection() {
             self.remember(Change::Visit(spot.stored()));
-            self.view.followed = None;
-            self.settle();
+            self.preview_selection();
             self.focus(Focus::Preview);
-        }
-    }
-
-    pub(super) fn fold(&mut self) {
-        match &mut self.view.results {
-            Results::Tree(tree) => _ = tree.set_open(true) || tree.set_open(false),
-            Results::Matches(matches) => matches.toggle_fold(),
-            Results::None => {}
-        }
-    }
-
-    pub(super) fn sideways(&mut self, is_right: bool) {
-        match (self.view.active(), &mut self.view.results) {
-            (Focus::Preview, _) => self.view.preview.step_name(is_right),
-            (Focus::Results, Results::Tree(tree)) if !tree.nodes.is_empty() => {
-                let row = tree.cursor.row;
-                if !tree.set_open(is_right) {
-                    tree.cursor.row = if is_right {
-                        (row + 1).min(tree.nodes.len() - 1)
-                    } else {
-                        tree.parent(row).unwrap_or(row)
-                    };
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// In the preview: the next line with the sought text, or else the list's next hit.
-    pub(super) fn next_hit(&mut self, is_forward: bool) {
-        let height = self.code_height();
-        if !self.view.preview.sought.is_empty() {
-            if !self.view.preview.find(is_forward, false, height) {
-                self.say(format!("{} is not in this file", self.view.preview.sought));
-            }
-            return;
-        }
-        self.view.focus = Focus::Results;
-        self.step(Focus::Results, if is_forward { 1 } else { -1 });
-        if self
-            .view
-            .matches()
-            .is_some_and(|matches| matches!(matches.selected_row(), Some(Row::More { .. })))
-        {
-            self.accept_row();
-        }
-        self.view.followed = None;
-        self.settle();
-        self.view.focus = Focus::Preview;
-    }
-
-    pub(super) fn point(&mut self, mouse: MouseEvent) {
-        let (layout, position) = (Layout::of(self), Position::new(mouse.column, mouse.row));
-        let panes = [
-            (Focus::Choices, layout.choices),
-            (Focus::Results, layout.results),
-            (Focus::Preview, layout.preview),
-        ];
-        let under = panes
-            .into_iter()
-            .find(|(_, pane)| pane.outer.contains(position));
-        match (mouse.kind, under) {
-            _ if !self.has_mouse => {}
-            (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, _)
-                if self.overlay.is_some() =>
-            {
-                self.scroll_overlay(if mouse.kind == MouseEventKind::ScrollUp {
-                    -WHEEL_ROWS
-                } else {
-                    WHEEL_ROWS
-                })
-            }
-            (MouseEventKind::Down(_), _) if self.overlay.is_some() => self.overlay = None,
-            (_, Some((Focus::Results, _))) if matches!(&self.view.results, Results::Tree(tree) if tree.is_reloading()) =>
-                {}
-            (MouseEventKind::ScrollDown | MouseEventKind::ScrollUp, Some((pane, _))) => {
-                let by = if mouse.kind == MouseEventKind::ScrollUp {
-                    -WHEEL_ROWS
-                } else {
-                    WHEEL_ROWS
-                };
-                self.view.preview.cursor.top = self
-                    .view
-                    .preview
-                    .cursor
-                    .top
-                    .saturating_add_signed(if pane == Focus::Preview { by } else { 0 });
-                self.step(pane, by);
-            }
-            (MouseEventKind::Down(MouseButton::Left), Some((focus, pane))) => {
-                let was_selected = self.view.focus == focus && self.view.selection().is_some();
-                let before = self.view.selection();
-                self.focus(focus);
-                if let Some(row) = pane.row_at(position) {
-                    self.click(focus, row, position.x - pane.inner.x);
-                    // A second click on the same thing is Enter.
-                    if was_selected && self.view.selection() == before {
-                        self.accept();
-                    }
-                }
-            }
-            (MouseEventKind::Down(MouseButton::Left), None) if layout.prompt.contains(position) => {
-                self.focus(Focus::Prompt)
-            }
-            _ => {}
-        }
-    }
-
-    fn click(&mut self, pane: Focus, row: usize, column: u16) {
-        let cursor = match (pane, &self.view.choices, &self.view.results) {
-            (Focus::Choices, Some(choices), _) => choices.cursor,
-            (Focus::Results, _, Results::Matches(matches)) => matches.cursor,
-            (Focus::Results, _, Results::Tree(tree)) => tree.cursor,
-            _ => self.view.preview.cursor,
-        };
-        self.step(pane, (cursor.top + row) as isize - cursor.row as isize);
-        if let Some(document) = &self
-            .view
-            .preview
-            .shown()
-            .filter(|_| pane == Focus::Preview)
-            .cloned()
-        {
-            let (mut left, line) = (
-                usize::from(column).saturating_sub(gutter_width(self, document)),
-                document.line(self.view.preview.line()),
-            );
-            let mut glyphs = glyphs(line.of(document.text()), self.settings.tab_width.into());
-            let clicked = glyphs
-                .find(|&(.., width)| left.checked_sub(width).map(|rest| left = rest).is_none());
-            self.view.preview.column = clicked.map_or(line.len(), |(offset, ..)| offset) as u32;
         }
     }
 }

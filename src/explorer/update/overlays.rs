@@ -1,121 +1,194 @@
-//! Keys while something stands in front of the panes.
+//! Keys while something stands in front of the panes, and the commands that open a line of input.
+//! No key gets past an overlay to the pane behind it.
 
+use tui_input::InputRequest;
+
+use super::selection::Subject;
 use crate::engine::{Question, Target};
-use crate::explorer::keymap::{Command, Context, Key};
+use crate::explorer::key::Key;
+use crate::explorer::keymap::{Command, Context};
 use crate::explorer::layout::overlay_overflow;
-use crate::explorer::state::{Focus, Overlay, Purpose, Results, State};
+use crate::explorer::state::{
+    Cursor, Direction, Finds, Focus, Matches, Overlay, Pick, Purpose, Results, State,
+};
 use crate::user::Change;
 
+/// The rows of the screen that an overlay's text cannot have: the two bars, and its own border.
+const ROWS_AROUND: u16 = 4;
+
 impl State {
+    pub(super) fn start_finding(&mut self) {
+        match (self.view.focus, &self.view.results) {
+            (Focus::Preview, _) => self.open_input(Purpose::Find(self.view.preview.cursor), ""),
+            (Focus::Results, Results::Matches(matches)) => {
+                let narrowing = matches.narrowing.clone();
+                self.open_input(Purpose::Narrow, &narrowing);
+            }
+            (Focus::Results, Results::Tree(tree)) => {
+                self.open_input(Purpose::Seek(tree.cursor.row), "")
+            }
+            // The prompt is what narrows the upper list.
+            _ => self.view.focus = Focus::Prompt,
+        }
+    }
+
+    pub(super) fn start_reaching(&mut self) {
+        if let Some(Subject { target, name, .. }) = self.subject() {
+            self.open_input(Purpose::Reach(target, name), "");
+        }
+    }
+
+    /// Offers the folder in force, or else the selected file's.
+    pub(super) fn start_preferring(&mut self) {
+        let offered = match (&self.prefer, self.view.selection()) {
+            (Some(folder), _) => folder.clone(),
+            (None, Some(spot)) => telling_folder(&spot.place.path.to_string()),
+            (None, None) => String::new(),
+        };
+        self.open_input(Purpose::Prefer, &offered);
+    }
+
     pub(super) fn press_in_overlay(&mut self, key: Key) {
-        let is_input = matches!(self.overlay, Some(Overlay::Input { .. }));
-        let command = self.keymap.command(
-            key,
-            if is_input {
-                Context::Prompt
-            } else {
-                Context::Lists
-            },
-        );
-        let page = self.area.height.saturating_sub(4).max(1) as isize;
-        match (command, &mut self.overlay) {
-            (Some(Command::Down | Command::History), _) => self.scroll_overlay(1),
-            (Some(Command::Up), _) => self.scroll_overlay(-1),
-            (Some(Command::PageDown | Command::Fold), _) => self.scroll_overlay(page),
-            (Some(Command::PageUp), _) => self.scroll_overlay(-page),
-            (Some(Command::First), _) => self.scroll_overlay(isize::MIN),
-            (Some(Command::Last), _) => self.scroll_overlay(isize::MAX),
-            (Some(command @ (Command::Redraw | Command::Suspend)), _) => self.run(command),
-            (
-                Some(Command::Expand | Command::Accept),
-                Some(Overlay::Expansion {
-                    spot,
-                    levels,
-                    has_more: true,
-                    ..
-                }),
-            ) => {
-                let (spot, levels) = (spot.clone(), *levels + 1);
-                self.expand(spot, levels);
+        let is_input = self.has_input_open();
+        let context = if is_input {
+            Context::Prompt
+        } else {
+            Context::Lists
+        };
+        let page = self.area.height.saturating_sub(ROWS_AROUND).max(1) as isize;
+
+        match self.keymap.command(key, context) {
+            // As in a shell, the key that opens the history also goes further back in it.
+            Some(Command::Down | Command::History) => self.scroll_overlay(1),
+            Some(Command::Up) => self.scroll_overlay(-1),
+            Some(Command::PageDown | Command::Fold) => self.scroll_overlay(page),
+            Some(Command::PageUp) => self.scroll_overlay(-page),
+            Some(Command::First) => self.scroll_overlay(isize::MIN),
+            Some(Command::Last) => self.scroll_overlay(isize::MAX),
+            Some(command @ (Command::Redraw | Command::Suspend)) => self.run(command),
+            Some(Command::Accept) if is_input => self.accept_input(),
+            Some(Command::Escape | Command::Interrupt | Command::Back) if is_input => {
+                self.give_up_input()
             }
-            (Some(Command::Expand), Some(Overlay::Expansion { .. })) => {}
-            (Some(Command::Accept), Some(Overlay::Input { .. })) => self.accept_input(),
-            (
-                Some(Command::Escape | Command::Interrupt | Command::Back),
-                Some(Overlay::Input { input, .. }),
-            ) => {
-                input.reset();
-                self.overlay_changed();
-                self.overlay = None;
+            _ if is_input => self.type_in_input(key),
+            command => self.press_in_page(command),
+        }
+    }
+
+    /// Any key that has no use in a page closes it.
+    fn press_in_page(&mut self, command: Option<Command>) {
+        let Some(Overlay::Expansion {
+            spot,
+            levels,
+            has_more,
+            ..
+        }) = &self.overlay
+        else {
+            self.overlay = None;
+            return;
+        };
+
+        match command {
+            Some(Command::Expand | Command::Accept) if *has_more => {
+                self.expand(spot.clone(), levels + 1)
             }
-            (_, Some(Overlay::Input { input, cursor, .. })) => match key.edit() {
-                Some(tui_input::InputRequest::DeletePrevChar) if input.value().is_empty() => {
-                    self.overlay = None
-                }
-                Some(edit) => {
-                    *cursor = Default::default();
-                    input.handle(edit);
-                    self.overlay_changed();
-                }
-                None => {}
-            },
+            // One press too many must not close the last level.
+            Some(Command::Expand) => {}
             _ => self.overlay = None,
         }
     }
 
     pub(super) fn scroll_overlay(&mut self, by: isize) {
-        let (overflow, picks) = match &self.overlay {
-            Some(Overlay::Input { purpose, input, .. }) => {
-                (0, self.picks(purpose, input.value()).len())
-            }
-            _ => (overlay_overflow(self), 0),
+        let overflow = overlay_overflow(self);
+        let picks = match &self.overlay {
+            Some(Overlay::Input { purpose, input, .. }) => self.picks(purpose, input.value()).len(),
+            _ => 0,
         };
+
         match &mut self.overlay {
             Some(Overlay::Help { top } | Overlay::Expansion { top, .. }) => {
-                *top = top.saturating_add_signed(by).min(overflow)
+                *top = top.saturating_add_signed(by).min(overflow);
             }
             Some(Overlay::Input {
-                purpose: Purpose::Narrow,
-                ..
-            }) => self.step(Focus::Results, by),
-            Some(Overlay::Input {
-                purpose: Purpose::Seek(from),
-                input,
-                ..
-            }) => {
-                if let Results::Tree(tree) = &mut self.view.results {
-                    tree.seek(
-                        input.value(),
-                        if by < 0 {
-                            tree.cursor.row + tree.nodes.len() - 1
-                        } else {
-                            tree.cursor.row + 1
-                        },
-                        by > 0,
-                    );
-                    *from = tree.cursor.row;
-                }
-            }
-            Some(Overlay::Input { cursor, .. }) => cursor.step(by, picks),
+                purpose, cursor, ..
+            }) => match purpose {
+                Purpose::Narrow => self.step(Focus::Results, by),
+                Purpose::Seek(_) if by < 0 => self.seek_next(Direction::Backward),
+                Purpose::Seek(_) => self.seek_next(Direction::Forward),
+                _ => cursor.step(by, picks),
+            },
             None => {}
         }
     }
 
+    /// Selects the tree's next row with the typed text. Further typing goes on from there.
+    fn seek_next(&mut self, direction: Direction) {
+        let Some(Overlay::Input { purpose, input, .. }) = &mut self.overlay else {
+            return;
+        };
+        let Some(tree) = self.view.tree_mut() else {
+            return;
+        };
+
+        let next = direction.round(tree.cursor.row, 1, tree.nodes.len());
+        if let Some(row) = tree.row_with(input.value(), next, direction) {
+            tree.cursor.row = row;
+        }
+        *purpose = Purpose::Seek(tree.cursor.row);
+    }
+
+    fn type_in_input(&mut self, key: Key) {
+        let Some(Overlay::Input { input, cursor, .. }) = &mut self.overlay else {
+            return;
+        };
+
+        match key.edit() {
+            Some(InputRequest::DeletePrevChar) if input.value().is_empty() => self.overlay = None,
+            Some(edit) => {
+                *cursor = Cursor::default();
+                input.handle(edit);
+                self.input_changed();
+            }
+            None => {}
+        }
+    }
+
+    /// Closes the line of input, and undoes what its text had done.
+    fn give_up_input(&mut self) {
+        if let Some(Overlay::Input { input, .. }) = &mut self.overlay {
+            input.reset();
+        }
+        self.input_changed();
+        self.overlay = None;
+    }
+
     /// Narrowing and finding act as one types.
-    pub(super) fn overlay_changed(&mut self) {
+    pub(super) fn input_changed(&mut self) {
         let height = self.code_height();
         let Some(Overlay::Input { purpose, input, .. }) = &self.overlay else {
             return;
         };
+        let typed = input.value();
+
         match (purpose, &mut self.view.results) {
-            (Purpose::Seek(from), Results::Tree(tree)) => _ = tree.seek(input.value(), *from, true),
+            (Purpose::Seek(from), Results::Tree(tree)) => {
+                if let Some(row) = tree.row_with(typed, *from, Direction::Forward) {
+                    tree.cursor.row = row;
+                }
+            }
             (Purpose::Narrow, Results::Matches(matches)) => {
-                (matches.narrowing, matches.sifted) = (input.value().to_owned(), None)
+                matches.narrowing = typed.to_owned();
+                matches.invalidate_rows();
             }
             (Purpose::Find(start), _) => {
                 let preview = &mut self.view.preview;
-                (preview.cursor, preview.sought) = (*start, input.value().to_owned());
-                _ = !preview.sought.is_empty() && preview.find(true, true, height);
+                preview.cursor = *start;
+                preview.sought = typed.to_owned();
+                if !typed.is_empty()
+                    && let Some(line) = preview.sought_from_here()
+                {
+                    preview.go_to_sought(line, height);
+                }
             }
             _ => {}
         }
@@ -130,49 +203,78 @@ impl State {
         else {
             return;
         };
-        let (typed, height) = (input.value().trim(), self.code_height());
-        let picked = self
-            .picks(&purpose, input.value())
-            .into_iter()
-            .nth(cursor.row);
-        match (purpose, typed.parse::<u32>()) {
-            (Purpose::Palette, Ok(line)) if self.view.preview.shown().is_some() => {
-                self.view.preview.go_to(line, height);
-                (self.view.preview.column, self.view.focus) = (0, Focus::Preview);
-            }
-            (Purpose::Palette, _) => match picked.and_then(|pick| pick.command) {
-                Some(command) => self.run(command),
-                None => self.say(format!("there is no command `{typed}`")),
-            },
-            (Purpose::History, _) => picked.into_iter().for_each(|pick| {
-                self.view.finds_files = false;
-                self.set_prompt(&pick.text);
-            }),
-            (Purpose::Reach(from, name), _) if !typed.is_empty() => self.open_matches(
-                format!("From {name} to {typed}"),
-                Question::Reach {
-                    from,
-                    to: Target::Name(typed.to_owned()),
-                },
-            ),
-            (Purpose::Prefer, _) => {
-                self.prefer = Some(typed.to_owned()).filter(|folder| !folder.is_empty());
-                self.remember(Change::Prefer(self.prefer.clone()));
-                self.index.generation += 1;
-            }
-            (Purpose::Find(_), _)
-                if !typed.is_empty() && !self.view.preview.find(true, true, height) =>
-            {
-                self.say(format!("{typed} is not in this file"))
-            }
-            (Purpose::Seek(_), _) => {
-                if let Results::Tree(tree) = &mut self.view.results
-                    && !tree.seek(typed, tree.cursor.row, true)
-                {
-                    self.say(format!("{typed} is not in the open branches"));
+        let typed = input.value().trim();
+        let picks = self.picks(&purpose, input.value());
+        let picked = picks.get(cursor.row);
+
+        match purpose {
+            Purpose::Palette => self.accept_command(typed, picked),
+            Purpose::History => {
+                if let Some(query) = picked {
+                    self.view.finds = Finds::Anything;
+                    self.set_prompt(&query.text);
                 }
             }
-            _ => {}
+            Purpose::Reach(from, name) if !typed.is_empty() => {
+                let title = format!("From {name} to {typed}");
+                let to = Target::Name(typed.to_owned());
+                self.open(Matches::new(title, Question::Reach { from, to }));
+            }
+            Purpose::Prefer => self.accept_folder(typed),
+            Purpose::Find(_) if !typed.is_empty() => self.accept_sought(typed),
+            Purpose::Seek(_) => self.accept_sought_row(typed),
+            Purpose::Reach(..) | Purpose::Find(_) | Purpose::Narrow => {}
         }
     }
+
+    fn accept_command(&mut self, typed: &str, picked: Option<&Pick>) {
+        if let Ok(line) = typed.parse()
+            && self.view.preview.shown().is_some()
+        {
+            let height = self.code_height();
+            self.view.preview.go_to(line, height);
+            self.view.preview.column = 0;
+            self.view.focus = Focus::Preview;
+            return;
+        }
+
+        match picked.and_then(|pick| pick.command) {
+            Some(command) => self.run(command),
+            None => self.say(format!("there is no command `{typed}`")),
+        }
+    }
+
+    fn accept_folder(&mut self, typed: &str) {
+        self.prefer = (!typed.is_empty()).then(|| typed.to_owned());
+        self.remember(Change::Prefer(self.prefer.clone()));
+        // Any answer may now rank differently, so all are asked for again.
+        self.index.generation += 1;
+    }
+
+    fn accept_sought(&mut self, typed: &str) {
+        let height = self.code_height();
+        match self.view.preview.sought_from_here() {
+            Some(line) => self.view.preview.go_to_sought(line, height),
+            None => self.say(format!("{typed} is not in this file")),
+        }
+    }
+
+    fn accept_sought_row(&mut self, typed: &str) {
+        let Some(tree) = self.view.tree_mut() else {
+            return;
+        };
+        match tree.row_with(typed, tree.cursor.row, Direction::Forward) {
+            Some(row) => tree.cursor.row = row,
+            None => self.say(format!("{typed} is not in the open branches")),
+        }
+    }
+}
+
+/// The folder that sets a file apart from its twins: `arch/x86` for `arch/x86/include/asm/io.h`.
+fn telling_folder(path: &str) -> String {
+    let Some((folder, _)) = path.rsplit_once('/') else {
+        return String::new();
+    };
+    let names = folder.split('/').take_while(|&name| name != "include");
+    names.collect::<Vec<_>>().join("/")
 }

@@ -1,148 +1,51 @@
-//! What the prompt's text means, and what typing it does.
+//! What typing and pasting in the prompt do to the view. What the text means is left to `reading`.
 
-use tui_input::InputRequest;
+use std::mem::discriminant;
 
-use crate::engine::{
-    Bare, FIELDS, Place, Query, Question, has_search_term, is_source_name, place_of_frame,
-};
-use crate::explorer::keymap::{Command, Key};
+use bstr::BString;
+use tui_input::{Input, InputRequest};
+
+use super::reading::{self, Reading};
+use crate::engine::{Query, Question};
+use crate::explorer::key::Key;
+use crate::explorer::keymap::Command;
 use crate::explorer::state::{
-    Choices, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
+    Choices, Finds, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
 };
 use crate::user::Change;
 
-/// How many files, and hits in each, come with their meanings. The rest get theirs when they are scrolled to.
-const EXPLAINED_AT_ONCE: (usize, usize) = (24, 10);
+/// How many files come with their hits' meanings. The rest get theirs when they are scrolled to.
+const FILES_EXPLAINED_AT_ONCE: usize = 24;
+/// How many hits in each of them do.
+const HITS_EXPLAINED_AT_ONCE: usize = 10;
 /// A paste is cut here, which is just past the longest query.
 const LONGEST_PASTE: usize = 5000;
 
-enum Reading {
-    Offer(Offer),
-    Search(String, Query),
-    Wrong(String),
-}
-
-fn has_field(text: &str) -> bool {
-    let is_field = |word: &str| {
-        word.trim_start_matches(['(', '-'])
-            .split_once(':')
-            .is_some_and(|(name, value)| {
-                !value.is_empty() && FIELDS.iter().any(|&(field, _)| field == name)
-            })
-    };
-    text.split_whitespace().any(is_field)
-}
-
-/// Whether it reads as a line of a log, and not as a query.
-fn is_sentence(text: &str, words: usize) -> bool {
-    text.split_whitespace().count() >= words
-        && !has_field(text)
-        && !text.starts_with(['"', '/', '('])
-        && !text.contains(" OR ")
-        && !text.ends_with(':')
-}
-
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
-
-fn as_message(text: &str) -> String {
-    format!("message:{}", quoted(text))
-}
-
-fn pasted_place(text: &str) -> Option<Place> {
-    let place = |word: &str| {
-        Place::parse(word.trim_matches(['(', ')', ',', '"', '\'']).as_bytes()).filter(|place| {
-            place.path.iter().any(|byte| b"./".contains(byte))
-                && place.path.last().is_some_and(u8::is_ascii_alphabetic)
-        })
-    };
-    Some(text)
-        .filter(|text| {
-            !(has_field(text)
-                || text.starts_with('"')
-                || text.starts_with('/') && text.ends_with('/'))
-        })?
-        .split_whitespace()
-        .find_map(place)
-}
-
-/// `fs/ext4/acl`, or `acl.h`.
-fn is_path(text: &str) -> bool {
-    !text.contains([' ', ':', '"', '(', '*'])
-        && !text.starts_with(['/', '-'])
-        && !text.contains("operator/")
-        && (text.contains('/') || text.contains('.') && is_source_name(text))
-}
-
-/// `./a.c`, `/src/a.c`, or a diff's `b/a.c`: a whole path, with a start that the checkout's paths lack.
-fn pasted_file(text: &str) -> Option<Place> {
-    let has_lead = ["/", "./", "../", "a/", "b/"]
-        .iter()
-        .any(|lead| text.starts_with(lead));
-    let is_file = text
-        .rsplit('/')
-        .next()
-        .is_some_and(|name| name.contains('.') && is_source_name(name));
-    (has_lead && is_file && !text.contains([' ', ':', '"'])).then(|| Place {
-        path: text.into(),
-        line: 1,
-        column: 0,
-    })
-}
-
-fn search(text: String) -> Reading {
-    Query::parse(&text, Bare::Text).map_or_else(
-        |error| Reading::Wrong(error.0),
-        |query| Reading::Search(text, query),
-    )
-}
-
-fn symbols(text: &str) -> Reading {
-    Query::parse(text, Bare::Symbol).map_or_else(
-        |error| Reading::Wrong(error.0),
-        |query| Reading::Offer(Offer::Symbols(query)),
-    )
-}
-
-fn read(text: &str) -> Reading {
-    match (
-        pasted_place(text).or_else(|| pasted_file(text)),
-        place_of_frame(text).filter(|_| !has_field(text)),
-    ) {
-        _ if text.is_empty() => Reading::Offer(Offer::Start),
-        (Some(place), _) => Reading::Offer(Offer::Located(place)),
-        (_, Some(function)) => symbols(function),
-        _ if is_path(text) => Reading::Offer(Offer::Files(text.to_owned())),
-        _ if is_sentence(text, 4) => search(as_message(text)),
-        _ if has_search_term(text) => search(text.to_owned()),
-        _ => symbols(text),
-    }
-}
-
 impl State {
     pub(super) fn start(&mut self, start: Start) {
-        let (prompt, spot) = match start {
-            Start::Query(query) => (query, None),
-            Start::Place(place) => (String::new(), Some(Spot::at(place))),
-            Start::Resume => self
-                .memory
-                .last_view
-                .as_ref()
-                .map(|view| {
-                    (
-                        view.prompt.clone(),
-                        view.place.as_ref().map(Spot::of_stored),
-                    )
-                })
-                .unwrap_or_default(),
-        };
-        self.set_prompt(&prompt);
-        if let Some(spot) = spot {
-            self.view.choices.take_if(|_| prompt.is_empty());
-            self.view.preview.show(spot);
-            self.view.focus = Focus::Preview;
+        match start {
+            Start::Query(query) => self.set_prompt(&query),
+            Start::Place(place) => {
+                self.set_prompt("");
+                self.start_at(Spot::at(place));
+            }
+            Start::Resume => {
+                let last = self.memory.last_view.clone().unwrap_or_default();
+                self.set_prompt(&last.prompt);
+                if let Some(place) = &last.place {
+                    self.start_at(Spot::of_stored(place));
+                }
+            }
         }
+    }
+
+    fn start_at(&mut self, spot: Spot) {
+        // With nothing asked, the file has the whole screen.
+        if self.view.prompt.value().is_empty() {
+            self.view.choices = None;
+        }
+        self.view.preview.show(spot);
+        self.view.focus = Focus::Preview;
     }
 
     pub(super) fn set_prompt(&mut self, text: &str) {
@@ -150,27 +53,33 @@ impl State {
         self.read_prompt();
     }
 
-    /// Leaves this view for a new one with the prompt in focus. The cursor goes `from_end` characters before the end.
-    pub(super) fn new_prompt(&mut self, text: &str, from_end: usize, finds_files: bool) {
-        let view = View {
-            finds_files,
+    /// Leaves this view for a new one with the prompt in focus.
+    pub(super) fn new_prompt(&mut self, finds: Finds, text: &str) {
+        self.go(View {
+            finds,
             preview: self.view.preview.clone(),
             ..View::default()
-        };
-        self.go(view);
+        });
         self.set_prompt(text);
+        // The user has typed nothing yet that could be wrong.
         self.view.problem = None;
-        (0..from_end).for_each(|_| _ = self.view.prompt.handle(InputRequest::GoToPrevChar));
+    }
+
+    /// A new prompt with a field, if any, and the cursor in a pair of quotes after it.
+    pub(super) fn new_prompt_in_quotes(&mut self, field: &str) {
+        self.new_prompt(Finds::Anything, &format!("{field}\"\""));
+        self.view.prompt.handle(InputRequest::GoToPrevChar);
     }
 
     pub(super) fn type_in_prompt(&mut self, key: Key) {
         if key.is_question_mark() && self.view.prompt.value().is_empty() {
-            return self.run(Command::Help);
+            self.run(Command::Help);
+            return;
         }
-        if key
-            .edit()
-            .and_then(|edit| self.view.prompt.handle(edit))
-            .is_some_and(|change| change.value)
+
+        if let Some(edit) = key.edit()
+            && let Some(changed) = self.view.prompt.handle(edit)
+            && changed.value
         {
             self.read_prompt();
         }
@@ -178,98 +87,66 @@ impl State {
 
     /// A paste is text wherever the focus is, and never commands.
     pub(super) fn paste(&mut self, pasted: &str) {
-        let text: String = pasted
-            .trim()
-            .chars()
-            .take(LONGEST_PASTE)
-            .map(|letter| if letter.is_control() { ' ' } else { letter })
-            .collect();
-        let insert = |input: &mut tui_input::Input, text: &str| {
-            let (before, after): (String, String) = (
-                input.value().chars().take(input.cursor()).collect(),
-                input.value().chars().skip(input.cursor()).collect(),
-            );
-            *input = tui_input::Input::new([&*before, text, &after].concat())
-                .with_cursor(input.cursor() + text.chars().count());
-        };
+        let text = as_one_line(pasted);
         if let Some(Overlay::Input { input, .. }) = &mut self.overlay {
             insert(input, &text);
-            return self.overlay_changed();
+            self.input_changed();
+            return;
         }
+
         self.overlay = None;
         if self.view.focus != Focus::Prompt {
-            self.new_prompt("", 0, false);
+            self.new_prompt(Finds::Anything, "");
         }
-        let is_in_quotes = self
-            .view
-            .prompt
-            .value()
-            .chars()
-            .take(self.view.prompt.cursor())
-            .filter(|&letter| letter == '"')
-            .count()
-            % 2
-            == 1;
-        let is_log_line = self.view.prompt.value().is_empty()
-            && !self.view.finds_files
-            && is_sentence(&text, 3)
-            && pasted_place(&text).is_none()
-            && place_of_frame(&text).is_none();
-        let text = match quoted(&text) {
-            quoted if is_in_quotes => quoted[1..quoted.len() - 1].to_owned(),
-            _ if is_log_line => as_message(&text),
-            _ => text,
-        };
-        insert(&mut self.view.prompt, &text);
+
+        let prompt = &mut self.view.prompt;
+        let is_whole_query = prompt.value().is_empty() && self.view.finds == Finds::Anything;
+        if is_in_quotes(prompt) {
+            insert(prompt, &reading::escaped(&text));
+        } else if is_whole_query && reading::is_only_message(&text) {
+            insert(prompt, &reading::message_query(&text));
+        } else {
+            insert(prompt, &text);
+        }
         self.read_prompt();
     }
 
-    fn read_prompt(&mut self) {
-        let text = self.view.prompt.value().trim();
-        let reading = if self.view.finds_files {
-            Reading::Offer(Offer::Files(text.to_owned()))
-        } else {
-            read(text)
-        };
-        self.apply(reading);
+    fn typed(&self) -> &str {
+        self.view.prompt.value().trim()
     }
 
-    /// A pasted place whose file is not here may still be a message that the checkout printed.
-    pub(super) fn try_as_message(&mut self) -> bool {
-        let text = self.view.prompt.value().trim().to_owned();
-        is_sentence(&text, 3)
-            .then(|| self.apply(search(as_message(&text))))
-            .is_some()
+    fn read_prompt(&mut self) {
+        self.apply(match self.view.finds {
+            Finds::Anything => Reading::of(self.typed()),
+            Finds::Files => Reading::as_file(self.typed()),
+        });
+    }
+
+    pub(super) fn may_be_message(&self) -> bool {
+        reading::may_be_message(self.typed())
+    }
+
+    pub(super) fn try_as_message(&mut self) {
+        self.apply(Reading::as_message(self.typed()));
     }
 
     /// What looks like a path and fits no file may be a symbol, such as a Make target.
     pub(super) fn try_as_symbol(&mut self) {
-        self.apply(symbols(self.view.prompt.value().trim()));
+        self.apply(Reading::as_symbol(self.typed()));
     }
 
     fn apply(&mut self, reading: Reading) {
         self.view.problem = None;
         match reading {
+            // The lists stay, since most queries are wrong while they are half typed.
             Reading::Wrong(problem) => self.view.problem = Some(problem),
             Reading::Offer(Offer::Start) => {
-                (self.view.choices, self.view.results) =
-                    (Some(Choices::at_start(&self.memory)), Results::None);
-                (self.view.preview, self.view.followed) = Default::default();
+                self.view.choices = Some(Choices::at_start(&self.memory));
+                self.view.results = Results::None;
+                self.view.clear_preview();
                 self.cancel();
             }
-            Reading::Offer(offer) => {
-                let shown = self.view.choices.take().filter(|old| {
-                    std::mem::discriminant(&old.offer) == std::mem::discriminant(&offer)
-                });
-                if shown.is_none() {
-                    self.view.results = Results::None;
-                }
-                self.view.choices = Some(Choices::new(
-                    offer,
-                    shown.map(|old| old.items).unwrap_or_default(),
-                ));
-                self.interrupt_results();
-            }
+            Reading::Offer(offer) => self.offer(offer),
             Reading::Search(text, query) => {
                 let matches = self.search(text, query);
                 self.view.choices = None;
@@ -278,52 +155,80 @@ impl State {
         }
     }
 
-    pub(super) fn search(&self, text: String, query: Query) -> Matches {
-        let near = self
-            .back
-            .last()
-            .and_then(|view| view.preview.shown())
-            .map(|document| document.path().to_owned())
-            .unwrap_or_default();
-        Matches::new(
-            text,
-            Question::Search {
-                query,
-                order: self.order,
-                near,
-                explained: EXPLAINED_AT_ONCE,
-            },
-        )
-    }
+    /// Starts a new upper list. If the old one was of the same sort, both lists stay on show until
+    /// the answer comes.
+    fn offer(&mut self, offer: Offer) {
+        let shown = match self.view.choices.take() {
+            Some(old) if discriminant(&old.offer) == discriminant(&offer) => old.items,
+            _ => {
+                self.view.results = Results::None;
+                Vec::new()
+            }
+        };
+        self.view.choices = Some(Choices::new(offer, shown));
 
-    pub(super) fn replace_matches(&mut self, matches: Matches) {
-        self.view.results =
-            Results::Matches(Box::new(match std::mem::take(&mut self.view.results) {
-                Results::Matches(old) => matches.replacing(*old),
-                _ => matches,
-            }));
-    }
-
-    /// Frees the cores for the symbols. The search starts again if it is still wanted.
-    fn interrupt_results(&mut self) {
-        if let Some(matches) = self
-            .view
-            .matches_mut()
-            .filter(|matches| !matches.stage().is_at_rest())
+        // This frees the cores for the symbols. The search starts again if it is still wanted.
+        if let Some(matches) = self.view.matches_mut()
+            && !matches.stage().is_at_rest()
         {
             matches.supersede();
             self.cancel();
         }
     }
 
+    /// A list of the lines that match a query.
+    pub(super) fn search(&self, text: String, query: Query) -> Matches {
+        let question = Question::Search {
+            query,
+            order: self.order,
+            near: self.file_left().unwrap_or_default(),
+            explained: (FILES_EXPLAINED_AT_ONCE, HITS_EXPLAINED_AT_ONCE),
+        };
+        Matches::new(text, question)
+    }
+
+    /// The file that the user was looking at in the view before.
+    fn file_left(&self) -> Option<BString> {
+        Some(self.back.last()?.preview.shown()?.path().to_owned())
+    }
+
+    /// Puts a list in the lower one's place, without leaving the view.
+    pub(super) fn replace_matches(&mut self, matches: Matches) {
+        self.view.results = match std::mem::take(&mut self.view.results) {
+            Results::Matches(old) => matches.replacing(*old).into(),
+            _ => matches.into(),
+        };
+    }
+
     pub(super) fn remember_query(&mut self) {
-        let query = self.view.prompt.value().trim();
-        if !query.is_empty()
-            && self.view.problem.is_none()
-            && !self.view.finds_files
-            && self.memory.queries.first().is_none_or(|last| last != query)
-        {
+        let query = self.typed();
+        let is_query = !query.is_empty() && self.view.finds == Finds::Anything;
+        let is_new = self.memory.queries.first().is_none_or(|last| last != query);
+
+        if is_query && is_new && self.view.problem.is_none() {
             self.remember(Change::Query(query.to_owned()));
         }
     }
+}
+
+fn as_one_line(pasted: &str) -> String {
+    let letters = pasted.trim().chars().take(LONGEST_PASTE);
+    letters
+        .map(|letter| if letter.is_control() { ' ' } else { letter })
+        .collect()
+}
+
+fn is_in_quotes(input: &Input) -> bool {
+    let before = input.value().chars().take(input.cursor());
+    before.filter(|&letter| letter == '"').count() % 2 == 1
+}
+
+/// Inserts text at the cursor all at once, since each edit of an `Input` copies the whole of it.
+fn insert(input: &mut Input, text: &str) {
+    let mut value: String = input.value().chars().take(input.cursor()).collect();
+    value.push_str(text);
+    value.extend(input.value().chars().skip(input.cursor()));
+
+    let cursor = input.cursor() + text.chars().count();
+    *input = Input::new(value).with_cursor(cursor);
 }

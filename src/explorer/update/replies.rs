@@ -1,11 +1,24 @@
-//! Takes in the engine's replies. One whose ticket nobody holds any more is dropped.
+//! Takes in the engine's replies, and asks for nothing. One whose ticket nobody holds any more is
+//! dropped.
 
+use super::navigation::related;
 use crate::engine::{Question, Relation, Reply, Summary, Ticket, Warning};
-use crate::explorer::state::{Choice, Matches, Offer, Overlay, Results, Spot, State};
+use crate::explorer::state::{Choice, Completeness, Finds, Matches, Offer, Spot, State};
+
+/// The part of the state that a reply is for.
+enum Holder {
+    Jump,
+    Choices,
+    Matches,
+    Tree,
+    Document,
+    Decoration,
+    Hover,
+    Blame,
+}
 
 impl State {
     pub(super) fn receive(&mut self, ticket: Ticket, reply: Reply) {
-        let view = &self.view;
         match reply {
             Reply::Index {
                 has_changed,
@@ -14,182 +27,185 @@ impl State {
                 warning,
             } => {
                 self.index.generation += u64::from(has_changed);
-                (self.index.files, self.index.freshness) = (files, freshness);
-                if warning != self.index.warning {
-                    let said = |warning: &Warning| format!("{}; {}", warning.cause, warning.state);
-                    let old = self.index.warning.as_ref().map(said);
-                    self.notice
-                        .take_if(|notice| Some(&notice.text) == old.as_ref());
-                    warning.iter().for_each(|new| self.warn(said(new)));
-                }
-                self.index.warning = warning;
+                self.index.files = files;
+                self.index.freshness = freshness;
+                self.set_index_warning(warning);
             }
             Reply::Repaired => {
                 self.cancel();
-                self.view = std::mem::take(&mut self.view).resumed();
+                self.view.resume();
                 self.say("the index was damaged, and has been repaired");
             }
-            _ if self.jump.as_ref().is_some_and(|jump| jump.ticket == ticket) => {
-                self.receive_jump(reply)
-            }
-            _ if view
-                .choices
-                .as_ref()
-                .is_some_and(|choices| choices.ticket == Some(ticket)) =>
-            {
-                self.receive_choices(reply)
-            }
-            Reply::Explained(explained) => {
-                if let Some(matches) = self.view.matches_mut()
-                    && matches
-                        .explaining
-                        .as_ref()
-                        .is_some_and(|(own, _)| *own == ticket)
-                {
-                    matches.absorb(explained);
+            Reply::Explained(files) => {
+                if let Some(matches) = self.view.matches_mut() {
+                    matches.absorb(ticket, files);
                 }
             }
-            Reply::Document(document) if view.preview.document.ticket == ticket => {
-                self.view.preview.receive(document)
-            }
-            Reply::Decoration(decoration) if view.preview.decoration.ticket == ticket => {
-                self.view.preview.decoration.answer = Some(decoration)
-            }
-            Reply::Hover(hover) if view.preview.hover.ticket == ticket => {
-                self.view.preview.hover.answer = Some(hover)
-            }
-            Reply::Blame(blame) if view.preview.blame.ticket == ticket => {
-                self.view.preview.blame.answer = Some(blame.into())
-            }
-            Reply::Failed(why) if view.preview.document.ticket == ticket => {
-                (
-                    self.view.preview.problem,
-                    self.view.preview.document.answer,
-                    self.view.preview.has_arrived,
-                ) = (Some(why), None, false)
-            }
-            Reply::Failed(why) if view.preview.blame.ticket == ticket => {
-                (self.shows_blame, self.view.preview.blame.key) = (false, None);
-                self.warn(why);
-            }
-            reply => self.receive_results(ticket, reply),
+            reply => match self.holder_of(ticket) {
+                Some(Holder::Jump) => self.receive_jump(reply),
+                Some(Holder::Choices) => self.receive_choices(reply),
+                Some(Holder::Matches) => self.receive_matches(reply),
+                Some(Holder::Tree) => self.receive_branch(reply),
+                Some(part) => self.receive_preview(part, reply),
+                None => {}
+            },
         }
+    }
+
+    fn holder_of(&self, ticket: Ticket) -> Option<Holder> {
+        let view = &self.view;
+        let jump = self.jump.as_ref().map(|jump| jump.ticket);
+        let choices = view.choices.as_ref().and_then(|choices| choices.ticket);
+        let matches = view.matches().and_then(|matches| matches.stage().ticket());
+        let loading = view.tree().and_then(|tree| tree.loading.as_ref());
+
+        let held = [
+            (Holder::Jump, jump),
+            (Holder::Choices, choices),
+            (Holder::Matches, matches),
+            (Holder::Tree, loading.map(|loading| loading.ticket)),
+            (Holder::Document, Some(view.preview.document.ticket)),
+            (Holder::Decoration, Some(view.preview.decoration.ticket)),
+            (Holder::Hover, Some(view.preview.hover.ticket)),
+            (Holder::Blame, Some(view.preview.blame.ticket)),
+        ];
+        let (holder, _) = held.into_iter().find(|(_, own)| *own == Some(ticket))?;
+        Some(holder)
+    }
+
+    /// A warning is said once when it comes, and taken back if it is still on show when it goes.
+    fn set_index_warning(&mut self, warning: Option<Warning>) {
+        if warning == self.index.warning {
+            return;
+        }
+        let said = |warning: &Warning| format!("{}; {}", warning.cause, warning.state);
+
+        if let Some(old) = &self.index.warning {
+            self.notice.take_if(|notice| notice.text == said(old));
+        }
+        if let Some(new) = &warning {
+            self.warn(said(new));
+        }
+        self.index.warning = warning;
     }
 
     fn receive_choices(&mut self, reply: Reply) {
-        let is_guessed = !self.view.finds_files && !self.is_partial();
-        let Some(choices) = &mut self.view.choices else {
-            return;
-        };
+        // Only the look of the text said that it was a path, and the whole index has no such file.
+        let may_be_symbol = self.view.finds == Finds::Anything && !self.is_partial();
+
         match reply {
-            Reply::Files(_, 0) if is_guessed => self.try_as_symbol(),
-            Reply::Symbols(symbols) => choices.fill(
-                symbols.best.into_iter().map(Choice::Symbol).collect(),
-                symbols.total,
-                symbols.is_complete,
-            ),
-            Reply::Files(paths, total) => {
-                choices.fill(paths.into_iter().map(Choice::File).collect(), total, true)
+            Reply::Files { total: 0, .. } if may_be_symbol => self.try_as_symbol(),
+            Reply::Files { paths, total } => {
+                let items = paths.into_iter().map(Choice::File).collect();
+                self.fill_choices(items, total, Completeness::Complete);
             }
-            Reply::Nearest(names) => choices.fill(
-                names
-                    .into_iter()
-                    .map(|name| Choice::Query(name, "the nearest name"))
-                    .collect(),
-                0,
-                true,
-            ),
-            Reply::Place(place) => choices.fill(
-                vec![Choice::Place {
-                    spot: Spot::at(place),
-                    label: "",
-                }],
-                1,
-                true,
-            ),
-            Reply::Failed(why) => {
-                choices.fill(Vec::new(), 0, true);
-                if !matches!(choices.offer, Offer::Located(_))
-                    || self.is_partial()
-                    || !self.try_as_message()
-                {
-                    self.view.problem = Some(why);
-                }
+            Reply::Symbols(symbols) => {
+                let completeness = if symbols.is_complete {
+                    Completeness::Complete
+                } else {
+                    Completeness::BestSoFar
+                };
+                let items = symbols.best.into_iter().map(Choice::Symbol).collect();
+                self.fill_choices(items, symbols.total, completeness);
             }
+            Reply::Nearest(names) => {
+                let suggestion = |name| Choice::Query(name, "the nearest name");
+                let items = names.into_iter().map(suggestion).collect();
+                self.fill_choices(items, 0, Completeness::Complete);
+            }
+            Reply::Place(place) => {
+                let spot = Spot::at(place);
+                let items = vec![Choice::Place { spot, label: "" }];
+                self.fill_choices(items, 1, Completeness::Complete);
+            }
+            Reply::Failed(why) => self.fail_choices(why),
             _ => {}
         }
     }
 
-    fn receive_results(&mut self, ticket: Ticket, reply: Reply) {
-        match &mut self.view.results {
-            Results::Matches(matches) if matches.stage().ticket() == Some(ticket) => {
-                match reply {
-                    Reply::Hits(batch) => matches.receive(batch),
-                    // To a class, its derived classes are what overrides are to a method.
-                    Reply::Done(Summary {
-                        class: Some(name), ..
-                    }) if let Question::Follow {
-                        relation: Relation::Overrides,
-                        target,
-                    } = &matches.question =>
-                    {
-                        let question = Question::Follow {
-                            relation: Relation::Derived,
-                            target: target.clone(),
-                        };
-                        **matches =
-                            Matches::new(format!("{} {name}", Relation::Derived.title()), question);
-                    }
-                    Reply::Done(summary) => matches.finish(summary),
-                    Reply::Nearest(names) => matches.nearest = names,
-                    Reply::Failed(why) => matches.finish(Summary {
-                        note: Some(why),
-                        is_unknown: true,
-                        ..Default::default()
-                    }),
-                    _ => {}
-                }
-            }
-            Results::Tree(tree) => match (
-                tree.loading.as_mut().filter(|(own, ..)| *own == ticket),
-                reply,
-            ) {
-                (Some((.., files)), Reply::Hits(batch)) => files.extend(batch.files),
-                (Some(_), Reply::Done(summary)) => tree.finish(&summary),
-                (Some(_), Reply::Failed(why)) => {
-                    tree.finish(&Default::default());
-                    self.warn(why);
-                }
-                _ => {}
-            },
-            _ => {}
+    fn fill_choices(&mut self, items: Vec<Choice>, total: usize, completeness: Completeness) {
+        if let Some(choices) = &mut self.view.choices {
+            choices.fill(items, total, completeness);
         }
     }
 
-    fn receive_jump(&mut self, reply: Reply) {
-        let Some(mut jump) = self.jump.take() else {
+    fn fail_choices(&mut self, why: String) {
+        self.fill_choices(Vec::new(), 0, Completeness::Complete);
+
+        // A pasted place whose file is not here may still be a message that the checkout printed.
+        let offer = self.view.choices.as_ref().map(|choices| &choices.offer);
+        let is_missing_place = matches!(offer, Some(Offer::Located(_))) && !self.is_partial();
+        if is_missing_place && self.may_be_message() {
+            self.try_as_message();
+        } else {
+            self.view.problem = Some(why);
+        }
+    }
+
+    fn receive_matches(&mut self, reply: Reply) {
+        let Some(matches) = self.view.matches_mut() else {
             return;
         };
-        match (reply, &mut jump.matches) {
-            (Reply::Hits(batch), Some(matches)) => {
-                matches.receive(batch);
-                self.jump = Some(jump);
-            }
-            (Reply::Done(summary), Some(_)) => self.land(jump, summary),
-            (Reply::Place(place), _) => self.visit(Spot::at(place), Results::None),
-            (Reply::Expansion(text, has_more), _) => {
-                if let Some((spot, levels)) = jump.expansion {
-                    self.overlay = Some(Overlay::Expansion {
-                        spot,
-                        levels,
-                        text,
-                        has_more,
-                        top: 0,
-                    });
-                }
-            }
-            (Reply::Failed(why), _) => self.warn(why),
-            _ => self.jump = Some(jump),
+
+        match reply {
+            Reply::Hits(batch) => matches.receive(batch),
+            Reply::Done(summary) => match derived_in_place_of(matches, &summary) {
+                Some(derived) => *matches = derived,
+                None => matches.finish(summary),
+            },
+            Reply::Nearest(names) => matches.nearest = names,
+            Reply::Failed(why) => matches.finish(Summary {
+                note: Some(why),
+                is_unknown: true,
+                ..Summary::default()
+            }),
+            _ => {}
         }
+    }
+
+    fn receive_branch(&mut self, reply: Reply) {
+        let Some(tree) = self.view.tree_mut() else {
+            return;
+        };
+
+        match (reply, &mut tree.loading) {
+            (Reply::Hits(batch), Some(loading)) => loading.files.extend(batch.files),
+            (Reply::Done(summary), _) => tree.finish(&summary),
+            (Reply::Failed(why), _) => {
+                tree.finish(&Summary::default());
+                self.warn(why);
+            }
+            _ => {}
+        }
+    }
+
+    fn receive_preview(&mut self, part: Holder, reply: Reply) {
+        let preview = &mut self.view.preview;
+        match (part, reply) {
+            (_, Reply::Document(document)) => preview.receive(document),
+            (_, Reply::Decoration(decoration)) => preview.decoration.answer = Some(decoration),
+            (_, Reply::Hover(hover)) => preview.hover.answer = Some(hover),
+            (_, Reply::Blame(blame)) => preview.blame.answer = Some(blame.into()),
+            (Holder::Document, Reply::Failed(why)) => preview.fail(why),
+            (Holder::Blame, Reply::Failed(why)) => {
+                preview.blame.key = None;
+                self.shows_blame = false;
+                self.warn(why);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// To a class, its derived classes are what overrides are to a method. Only the answer about its
+/// overrides tells that a name is a class.
+fn derived_in_place_of(matches: &Matches, summary: &Summary) -> Option<Matches> {
+    let class = summary.class.as_ref()?;
+    match &matches.question {
+        Question::Follow {
+            relation: Relation::Overrides,
+            target,
+        } => Some(related(Relation::Derived, target.clone(), class)),
+        _ => None,
     }
 }

@@ -1,13 +1,19 @@
-//! Works out from the state what still has to be asked for. No other place has to remember to ask.
+//! Works out from the state what still has to be asked for. No other place has to remember to ask,
+//! and nothing here knows which key led to the state.
 
-use crate::engine::{Question, Request, Target};
+use crate::engine::{Document, FileHits, Question, Request, Target, Ticket};
 use crate::explorer::layout::Layout;
-use crate::explorer::state::{Choice, Focus, Matches, Offer, Overlay, Results, Row, Spot, State};
+use crate::explorer::state::{
+    Choice, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
+};
 
 /// How many lines beyond those on show are coloured, so that scrolling finds them ready.
 const COLOURED_AHEAD: u32 = 120;
+/// How many screens of rows get their meanings, from the top of the one on show.
+const SCREENS_EXPLAINED: usize = 3;
 
 impl State {
+    /// Each step can change what the later ones need.
     pub(super) fn settle(&mut self) {
         self.settle_choices();
         self.list_selected_symbol();
@@ -19,272 +25,304 @@ impl State {
     }
 
     fn settle_choices(&mut self) {
-        let (generation, hidden) = (self.index.generation, self.sifting.hidden);
-        let Some(choices) = self.view.choices.as_ref().filter(|choices| {
-            choices.ticket.is_none() || choices.generation < generation && choices.is_complete
-        }) else {
+        let generation = self.index.generation;
+        let Some(choices) = &self.view.choices else {
             return;
         };
+        if !choices.needs_asking(generation) {
+            return;
+        }
+
         let request = match &choices.offer {
             Offer::Start => return,
             Offer::Symbols(query) => Request::Symbols {
                 query: query.clone(),
-                hidden,
+                hidden: self.sifting.hidden,
             },
             Offer::Files(pattern) => Request::Files(pattern.clone()),
             Offer::Located(place) => Request::Locate(place.clone()),
         };
-        let (ticket, is_settled) = (self.ask(request), !self.is_partial());
+        let ticket = self.ask(request);
+
+        let is_whole = !self.is_partial();
         if let Some(choices) = &mut self.view.choices {
             // Once the whole index has answered, a change to a file must not move the selection.
             choices.is_held |= choices.is_current && choices.was_whole;
-            (choices.ticket, choices.generation, choices.was_whole) =
-                (Some(ticket), generation, is_settled);
+            choices.ticket = Some(ticket);
+            choices.generation = generation;
+            choices.was_whole = is_whole;
         }
     }
 
     /// The lower list follows the symbol that is selected in the upper one.
     fn list_selected_symbol(&mut self) {
-        let Some(choices) = self
-            .view
-            .choices
-            .as_ref()
-            .filter(|choices| choices.is_complete && choices.is_current)
-        else {
+        let Some(choices) = &self.view.choices else {
             return;
         };
-        let Some(Choice::Symbol(symbol)) = choices.selected() else {
-            return self.view.results = Results::None;
+        if !choices.is_complete || !choices.is_current {
+            return;
+        }
+        let Some(symbol) = choices.selected().and_then(Choice::symbol).cloned() else {
+            self.view.results = Results::None;
+            return;
         };
-        let is_same = self.view.listed.as_ref().is_some_and(|(old, row)| {
-            old.is_like(symbol) && (old.line == symbol.line || *row == choices.cursor.row)
+
+        // Overloads are alike. One on another line is the same only if the user has not moved, for
+        // then an edit has.
+        let row = Some(choices.cursor.row);
+        let is_same = self.view.listed.as_ref().is_some_and(|old| {
+            let is_in_place = old.symbol.line == symbol.line || old.row == row;
+            is_in_place && old.symbol.is_like(&symbol)
         });
-        let (symbol, row) = (symbol.clone(), choices.cursor.row);
+
         let question = Question::Page(Target::Symbol(symbol.clone()));
         match self.view.matches_mut() {
-            Some(matches) if is_same => {
-                if matches!(matches.question, Question::Page(_)) {
-                    matches.question = question;
-                }
-            }
+            Some(matches) if is_same && matches.is_page() => matches.question = question,
+            // The user has switched to all lines with its name.
+            Some(_) if is_same => {}
             _ => self.replace_matches(Matches::new(symbol.name.clone(), question)),
         }
-        self.view.listed = Some((symbol, row));
+        self.view.listed = Some(Listed { symbol, row });
     }
 
     /// Whether the upper list is still being found. Other costly work leaves it the cores.
     fn is_choosing(&self) -> bool {
-        self.view
-            .choices
-            .as_ref()
-            .is_some_and(|choices| !choices.is_complete)
+        let choices = self.view.choices.as_ref();
+        choices.is_some_and(|choices| !choices.is_complete)
     }
 
     fn settle_matches(&mut self) {
-        let (generation, sifting) = (self.index.generation, self.sifting);
+        let generation = self.index.generation;
         let is_choosing = self.is_choosing();
         let Some(matches) = self.view.matches_mut() else {
             return;
         };
-        matches.arrange(sifting);
-        if !is_choosing && matches.stage().needs_asking(generation) {
-            let request = Request::Hits(matches.question.clone());
-            let ticket = self.ask(request);
-            self.view
-                .matches_mut()
-                .into_iter()
-                .for_each(|matches| matches.begin(ticket, generation));
+
+        matches.arrange(self.sifting);
+        if is_choosing || !matches.stage().needs_asking(generation) {
+            return;
+        }
+
+        let request = Request::Hits(matches.question.clone());
+        let ticket = self.ask(request);
+        if let Some(matches) = self.view.matches_mut() {
+            matches.begin(ticket, generation);
         }
     }
 
     fn settle_tree(&mut self) {
-        let Results::Tree(tree) = &mut self.view.results else {
+        // Keys wait for a reload, so they go first: files may never stop changing.
+        let is_user_busy = !self.early_keys.is_empty() || self.has_input_open();
+        let Some(tree) = self.view.tree_mut() else {
             return;
         };
-        // Keys wait for a reload, so they go first: files may never stop changing.
-        if tree.generation < self.index.generation
-            && tree.next_question().is_none()
-            && tree.loading.is_none()
-            && self.early_keys.is_empty()
-            && !matches!(self.overlay, Some(Overlay::Input { .. }))
-        {
+
+        let is_stale = tree.generation < self.index.generation;
+        if is_stale && tree.is_at_rest() && !is_user_busy {
             tree.generation = self.index.generation;
             tree.reload();
         }
-        if let Some((node, question)) = tree.next_question() {
-            let ticket = self.ask(Request::Hits(question));
-            if let Results::Tree(tree) = &mut self.view.results {
-                tree.loading = Some((ticket, node, Vec::new()));
-            }
+
+        let Some(row) = tree.next_to_load() else {
+            return;
+        };
+        let request = Request::Hits(tree.nodes[row].question());
+        let ticket = self.ask(request);
+        if let Some(tree) = self.view.tree_mut() {
+            tree.begin(ticket, row);
         }
     }
 
+    /// The preview shows what is selected in the lists.
     fn follow_selection(&mut self) {
-        let view = &mut self.view;
-        let has_no_choices = view
-            .choices
-            .as_ref()
-            .map(|choices| choices.is_complete && choices.total == 0);
-        let has_no_hits = view
-            .matches()
-            .is_some_and(|matches| matches.stage().is_at_rest() && matches.groups.is_empty());
-        if view.focus == Focus::Prompt && has_no_choices.unwrap_or(has_no_hits) {
-            (view.preview, view.followed) = Default::default();
+        if self.view.focus == Focus::Prompt && self.has_found_nothing() {
+            self.view.clear_preview();
         }
-        let is_outdated = view.active() == Focus::Results
-            && view
-                .matches()
-                .is_some_and(|matches| matches.stage().is_outdated());
-        let Some(selection) = view
-            .selection()
-            .filter(|_| view.focus != Focus::Preview && !is_outdated)
-        else {
+
+        let view = &mut self.view;
+        let stage = view.matches().map(Matches::stage);
+        let is_outdated =
+            view.active() == Focus::Results && stage.is_some_and(|stage| stage.is_outdated());
+        if view.focus == Focus::Preview || is_outdated {
+            return;
+        }
+        let Some(selection) = view.selection() else {
             return;
         };
-        if view.followed.as_ref() != Some(&selection) {
-            let is_tree = matches!(view.results, Results::Tree(_));
-            view.preview.show(
-                selection
-                    .leads_to
-                    .clone()
-                    .filter(|_| !is_tree)
-                    .map_or_else(|| selection.clone(), Spot::at),
-            );
-            view.followed = Some(selection);
+        if view.followed.as_ref() == Some(&selection) {
+            return;
         }
+
+        // A tree shows the call itself, since its branch opens on what the call leads to.
+        let spot = match &selection.leads_to {
+            Some(place) if view.tree().is_none() => Spot::at(place.clone()),
+            _ => selection.clone(),
+        };
+        view.preview.show(spot);
+        view.followed = Some(selection);
+    }
+
+    /// Whether the answer to the prompt is whole, and empty.
+    fn has_found_nothing(&self) -> bool {
+        if let Some(choices) = &self.view.choices {
+            return choices.is_complete && choices.total == 0;
+        }
+        let matches = self.view.matches();
+        matches.is_some_and(|matches| matches.stage().is_at_rest() && matches.groups.is_empty())
     }
 
     fn settle_preview(&mut self) {
-        let height = Layout::of(self).code(self).height;
-        let Some(key) = self
-            .view
-            .preview
-            .wanted
-            .as_ref()
-            .map(|spot| (spot.place.path.clone(), self.index.generation))
-        else {
-            return;
-        };
-        if self.view.preview.document.key.as_ref() != Some(&key) {
-            self.view.preview.document.ticket = self.ask(Request::Document(key.0.clone()));
-            (self.view.preview.document.key, self.view.preview.problem) = (Some(key), None);
-        }
-        let (is_choosing, preview) = (self.is_choosing(), &mut self.view.preview);
-        preview.arrive(height.into());
+        let height = self.code_height();
+        self.settle_document();
+
+        let preview = &mut self.view.preview;
+        preview.arrive(height);
         let Some(document) = preview.shown().filter(|_| preview.has_arrived).cloned() else {
             return;
         };
-        preview
-            .cursor
-            .keep_in_view(document.line_count() as usize, height.into());
-        let (first, last) = (
-            preview.cursor.top as u32 + 1,
-            preview.cursor.top as u32 + u32::from(height),
-        );
-        if !is_choosing
-            && preview
-                .decoration
-                .key
-                .as_ref()
-                .is_none_or(|lines| first < lines.start || last >= lines.end)
-        {
-            let lines = first.saturating_sub(COLOURED_AHEAD)..last + COLOURED_AHEAD;
-            self.view.preview.decoration.ticket =
-                self.ask(Request::Decorate(document.clone(), lines.clone()));
-            self.view.preview.decoration.key = Some(lines);
+        preview.cursor.keep_in_view(preview.line_count(), height);
+
+        self.settle_decoration(&document, height);
+        self.settle_blame(document);
+        self.settle_hover();
+    }
+
+    fn settle_document(&mut self) {
+        let Some(wanted) = &self.view.preview.wanted else {
+            return;
+        };
+        let path = wanted.place.path.clone();
+        let key = (path.clone(), self.index.generation);
+        if self.view.preview.document.key.as_ref() == Some(&key) {
+            return;
         }
+
+        let ticket = self.ask(Request::Document(path));
+        self.view.preview.document.begin(key, ticket);
+        self.view.preview.problem = None;
+    }
+
+    fn settle_decoration(&mut self, document: &Document, height: usize) {
+        let preview = &self.view.preview;
+        let first = preview.top_line();
+        let last = first + height as u32 - 1;
+
+        let asked = preview.decoration.key.as_ref();
+        let is_covered = asked.is_some_and(|lines| lines.start <= first && last < lines.end);
+        if is_covered || self.is_choosing() {
+            return;
+        }
+
+        let lines = first.saturating_sub(COLOURED_AHEAD)..last + COLOURED_AHEAD;
+        let ticket = self.ask(Request::Decorate {
+            document: document.clone(),
+            lines: lines.clone(),
+        });
+        self.view.preview.decoration.begin(lines, ticket);
+    }
+
+    fn settle_blame(&mut self, document: Document) {
         if self.shows_blame && self.view.preview.blame.key.is_none() {
-            self.view.preview.blame.ticket = self.ask(Request::Blame(document));
-            self.view.preview.blame.key = Some(());
+            let ticket = self.ask(Request::Blame(document));
+            self.view.preview.blame.begin((), ticket);
         }
-        let place = self
-            .view
-            .preview
-            .spot()
-            .filter(|spot| spot.name.is_some() && self.view.focus == Focus::Preview)
-            .map(|spot| spot.place);
-        if self.view.preview.hover.key != place {
-            self.view.preview.hover.ticket = place
-                .clone()
-                .map(|place| self.ask(Request::Hover(place)))
-                .unwrap_or_default();
-            (self.view.preview.hover.key, self.view.preview.hover.answer) = (place, None);
+    }
+
+    fn settle_hover(&mut self) {
+        let has_focus = self.view.focus == Focus::Preview;
+        let place = match self.view.preview.spot() {
+            Some(spot) if has_focus && spot.name.is_some() => Some(spot.place),
+            _ => None,
+        };
+        if self.view.preview.hover.key == place {
+            return;
         }
+
+        let ticket = match &place {
+            Some(place) => self.ask(Request::Hover(place.clone())),
+            None => Ticket::default(),
+        };
+        let hover = &mut self.view.preview.hover;
+        hover.key = place;
+        hover.ticket = ticket;
+        hover.answer = None;
     }
 
     fn scroll_lists(&mut self) {
         let layout = Layout::of(self);
         if let Some(choices) = &mut self.view.choices {
-            choices
-                .cursor
-                .keep_in_view(choices.items.len(), layout.choices.rows());
+            let height = layout.choices.rows();
+            choices.cursor.keep_in_view(choices.items.len(), height);
         }
+
+        let height = layout.results.rows();
         match &mut self.view.results {
-            Results::Tree(tree) => tree
-                .cursor
-                .keep_in_view(tree.nodes.len(), layout.results.rows()),
+            Results::Tree(tree) => tree.cursor.keep_in_view(tree.nodes.len(), height),
             Results::Matches(matches) => {
-                matches
-                    .cursor
-                    .keep_in_view(matches.rows.len(), layout.results.rows());
-                self.explain_rows(layout.results.rows());
+                matches.cursor.keep_in_view(matches.rows.len(), height);
+                self.explain_rows(height);
             }
             Results::None => {}
         }
     }
 
-    /// Asks for the meanings and the context that the rows on show, and those just beyond, still lack.
+    /// Asks for the meanings and the context that the rows on show, and those just beyond, lack.
     fn explain_rows(&mut self, height: usize) {
-        let Some(matches) = self
-            .view
-            .matches()
-            .filter(|matches| !matches.stage().is_outdated())
-        else {
+        let Some(matches) = self.view.matches() else {
             return;
         };
-        let window = matches.cursor.top.saturating_sub(height)
-            ..matches.rows.len().min(matches.cursor.top + 3 * height);
-        let lacking = |row: &Row| {
-            let index = row.group()?;
-            let group = &matches.groups[index];
-            let lacks = match row {
-                Row::Hit { hit, .. } => group.file.hits[*hit].meaning.is_none(),
-                Row::Context { line, .. } => !group.context.contains_key(line),
-                _ => false,
-            };
-            lacks.then(|| (index, row.hit()))
-        };
-        let mut wanted: Vec<(usize, usize)> = matches
-            .rows
-            .get(window)
-            .unwrap_or_default()
-            .iter()
-            .filter_map(lacking)
-            .collect();
-        wanted.dedup();
-        let context = self.sifting.context;
-        // What is still lacking after it was asked for, such as a line past a file's end, is not asked for again.
-        let is_asked = matches
-            .explaining
-            .as_ref()
-            .is_some_and(|(_, (asked, lines))| {
-                *lines == context && wanted.iter().all(|hit| asked.contains(hit))
-            });
-        if wanted.is_empty() || is_asked {
+        if matches.stage().is_outdated() {
             return;
         }
-        let of_file = |hits: &[(usize, usize)]| {
-            let file = &matches.groups[hits[0].0].file;
-            file.with(
-                hits.iter()
-                    .map(|&(_, hit)| file.hits[hit].clone())
-                    .collect(),
-            )
-        };
-        let files = wanted.chunk_by(|a, b| a.0 == b.0).map(of_file).collect();
+
+        let hits = unexplained(matches, height);
+        let context = self.sifting.context;
+        // What is still lacking after it was asked for, such as a line past a file's end, is not
+        // asked for again.
+        let is_asked = matches.explaining.as_ref().is_some_and(|asked| {
+            asked.context == context && hits.iter().all(|hit| asked.hits.contains(hit))
+        });
+        if hits.is_empty() || is_asked {
+            return;
+        }
+
+        let files = by_file(matches, &hits);
         let ticket = self.ask(Request::Explain { files, context });
         if let Some(matches) = self.view.matches_mut() {
-            matches.explaining = Some((ticket, (wanted, context)));
+            matches.explaining = Some(Explaining {
+                ticket,
+                hits,
+                context,
+            });
         }
     }
+}
+
+/// The hits in and around the window that lack their meaning or a line of their context.
+fn unexplained(matches: &Matches, height: usize) -> Vec<HitIndex> {
+    let top = matches.cursor.top;
+    let start = top.saturating_sub(height);
+    let end = matches.rows.len().min(top + SCREENS_EXPLAINED * height);
+    let rows = matches.rows.get(start..end).unwrap_or_default();
+
+    let is_lacking = |row: &&Row| match (row, matches.hit_of(row)) {
+        (Row::Hit { .. }, Some((_, hit))) => hit.meaning.is_none(),
+        (Row::Context { line, .. }, Some((group, _))) => !group.context.contains_key(line),
+        _ => false,
+    };
+    let lacking = rows.iter().filter(is_lacking);
+    let mut hits: Vec<HitIndex> = lacking.filter_map(Row::index).collect();
+    hits.dedup();
+    hits
+}
+
+/// Copies of some of a list's hits, as the engine takes them.
+fn by_file(matches: &Matches, indices: &[HitIndex]) -> Vec<FileHits> {
+    let mut files = Vec::new();
+    for run in indices.chunk_by(|a, b| a.group == b.group) {
+        let file = &matches.groups[run[0].group].file;
+        let hits = run.iter().map(|index| file.hits[index.hit].clone());
+        files.push(file.with(hits.collect()));
+    }
+    files
 }

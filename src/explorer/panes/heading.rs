@@ -1,0 +1,138 @@
+//! What a list of hits says of its answer as a whole: its title, the notes beside that, and the
+//! advice where it is empty. It makes the text, and draws nothing.
+
+use super::canvas::SEPARATOR;
+use crate::display::{self, counted, cut_end, grouped, visible, width};
+use crate::engine::Question;
+use crate::explorer::keymap::{Command, Context};
+use crate::explorer::state::{Matches, Stage, State};
+
+/// What was asked is never cut to fewer columns than this.
+const LEAST_TITLE: usize = 12;
+/// Enough for ` · 123,456 lines`.
+const LINE_COUNT_ROOM: usize = 16;
+
+const MESSAGE_ADVICE: &str = "Try a longer part of the line, or a few of its words in quotes.";
+const SEARCH_ADVICE: &str =
+    "refs: and defs: take whole names, in their case. Try a * in the name, or \"text\" in quotes.";
+
+pub struct Heading {
+    pub title: String,
+    pub note: String,
+}
+
+impl Heading {
+    /// What was asked gives way to the count of files and to the notes. The order and the count of
+    /// lines give way to all of those.
+    pub fn of(state: &State, matches: &Matches, room: usize) -> Heading {
+        let mut notes = notes(state, matches);
+        let count = format!(" {}", display::results(matches.totals.files));
+        let order = format!(" sorted by {}", matches.order.name());
+
+        let note_width = |note: &String| width(note) + width(SEPARATOR);
+        let notes_width: usize = notes.iter().map(note_width).sum();
+        let room = room.saturating_sub(width(&count) + notes_width);
+
+        let name = match qualified_name(matches) {
+            Some(qualified) if width(qualified) + order.len() <= room => qualified,
+            _ => &matches.title,
+        };
+        let asked = format!("{name}{}", narrowing(matches));
+        let asked = cut_end(&visible(asked.as_bytes()), room.max(LEAST_TITLE));
+        let spare = room.saturating_sub(width(&asked));
+
+        let mut title = asked + &count;
+        let is_ranked = matches.is_search() || matches.is_page();
+        if is_ranked && spare >= order.len() {
+            title += &order;
+        }
+        if spare >= order.len() + LINE_COUNT_ROOM {
+            notes.push(counted(matches.totals.lines, "line"));
+        }
+
+        let note = notes.join(SEPARATOR);
+        Heading { title, note }
+    }
+}
+
+/// How the rows fall short of the whole answer, and what the user has marked.
+fn notes(state: &State, matches: &Matches) -> Vec<String> {
+    let mut notes = Vec::from_iter(progress(state, matches));
+    if matches.totals.hidden_lines > 0 {
+        notes.push(format!("{} hidden", grouped(matches.totals.hidden_lines)));
+    }
+    if !matches.marked.is_empty() {
+        notes.push(format!("{} marked", matches.marked.len()));
+    }
+    notes
+}
+
+fn progress(state: &State, matches: &Matches) -> Option<String> {
+    match matches.stage() {
+        Stage::Stopped => Some("stopped · partial".to_owned()),
+        Stage::Replacing(_, progress) | Stage::Streaming(_, progress) if progress.total > 0 => {
+            // Until the answer ends, it is not all there.
+            let percent = (100 * progress.done / progress.total).min(99);
+            Some(format!("partial {percent}%"))
+        }
+        stage if stage.is_unfinished() || state.is_partial() => Some("partial".to_owned()),
+        _ => None,
+    }
+}
+
+/// The full name of the symbol whose page it is.
+fn qualified_name(matches: &Matches) -> Option<&str> {
+    let subject = matches.summary.subject.as_deref();
+    subject.filter(|_| matches.is_page())
+}
+
+/// ` /lib/ /lock`: the folder and the words that the list is narrowed to.
+fn narrowing(matches: &Matches) -> String {
+    let mut text = String::new();
+    if !matches.folder.is_empty() {
+        text += &format!(" /{}", matches.folder);
+    }
+    if !matches.narrowing.is_empty() {
+        text += &format!(" /{}", matches.narrowing);
+    }
+    text
+}
+
+/// What an empty list shows: that there is nothing, and then why, or what to try.
+pub fn why_empty(state: &State, matches: &Matches) -> [String; 2] {
+    let title = &matches.title;
+    let hidden = matches.totals.hidden_lines;
+    if hidden == 0 {
+        let verdict = format!("Nothing found for {title}.");
+        return [verdict, advice(state, matches)];
+    }
+
+    let key = key_of(state, Command::ShowHidden);
+    [
+        format!("Nothing is left of {title}."),
+        format!("{} hidden: {key} shows them.", counted(hidden, "line")),
+    ]
+}
+
+fn advice(state: &State, matches: &Matches) -> String {
+    if state.is_partial() {
+        return "The index is still being built.".to_owned();
+    }
+    if !matches.nearest.is_empty() {
+        return format!("The nearest names are {}.", matches.nearest.join(", "));
+    }
+
+    let summary = &matches.summary;
+    let is_explained = summary.is_unknown || matches!(matches.question, Question::Reach { .. });
+    match &matches.question {
+        Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
+        Question::Search { .. } => SEARCH_ADVICE.to_owned(),
+        _ if is_explained => summary.note.clone().unwrap_or_default(),
+        _ => format!("{} goes back.", key_of(state, Command::Back)),
+    }
+}
+
+fn key_of(state: &State, command: Command) -> String {
+    let key = state.keymap.hint(command, Context::Lists);
+    key.unwrap_or_default()
+}

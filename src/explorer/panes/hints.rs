@@ -1,0 +1,180 @@
+//! Draws the last row of the screen: the keys that matter most just now. It names commands, and
+//! leaves their keys to the keymap.
+
+use ratatui::text::Span;
+
+use super::canvas::{Canvas, Cells, Spans, spans_width};
+use crate::explorer::keymap::{Command, Context};
+use crate::explorer::state::{Choice, Focus, Matches, Overlay, Results, Row, State};
+
+/// A command, and what to call it here.
+type Hint = (Command, &'static str);
+
+/// These follow each pane's own, where there is room.
+const LAST_HINTS: [Hint; 4] = [
+    (Command::Symbols, "symbols"),
+    (Command::Files, "files"),
+    (Command::Palette, "commands"),
+    (Command::Quit, "quit"),
+];
+
+pub fn draw(canvas: &mut Canvas) {
+    let state = canvas.state;
+    let area = canvas.layout.hints;
+    let context = match state.overlay {
+        Some(_) => Context::Lists,
+        None => state.view.context(),
+    };
+
+    let mut cells = Cells::default();
+    if let Some(key) = help_key(state) {
+        cells.right = hint_spans(canvas, &key, "keys");
+    }
+
+    for (command, label) in hints(state) {
+        let Some(key) = state.keymap.hint(command, context) else {
+            continue;
+        };
+        let hint = hint_spans(canvas, &key, label);
+        if cells.width() + spans_width(&hint) > area.width.into() {
+            break;
+        }
+        cells.left.extend(hint);
+    }
+    canvas.row(area, 0, cells);
+}
+
+fn hint_spans(canvas: &Canvas, key: &str, label: &str) -> Spans {
+    vec![
+        Span::raw(" "),
+        canvas.span(key, "key"),
+        canvas.span(format!(" {label} "), "quiet"),
+    ]
+}
+
+fn help_key(state: &State) -> Option<String> {
+    if state.overlay.is_some() {
+        return None;
+    }
+    // An empty prompt takes `?` as a command, though the keymap has it down as text.
+    if state.view.prompt.value().is_empty() {
+        return Some("?".to_owned());
+    }
+    state.keymap.hint(Command::Help, state.view.context())
+}
+
+/// The most useful come first.
+fn hints(state: &State) -> Vec<Hint> {
+    if let Some(overlay) = &state.overlay {
+        return in_overlay(overlay);
+    }
+
+    let view = &state.view;
+    let mut hints = match (view.focus, &view.results) {
+        (Focus::Prompt, _) => in_prompt(state),
+        (Focus::Choices, _) => in_list(state, accepting_choice(state)),
+        (Focus::Results, Results::Tree(_)) => in_tree(state),
+        (Focus::Results, _) => in_list(state, accepting_row(state)),
+        (Focus::Preview, _) => in_preview(state),
+    };
+
+    let hidden_lines = view.matches().map(|matches| matches.totals.hidden_lines);
+    if hidden_lines.unwrap_or(0) > 0 || !state.sifting.hidden.is_empty() {
+        hints.insert(1, (Command::ShowHidden, "show hidden"));
+    }
+    hints.extend(LAST_HINTS);
+    hints
+}
+
+fn in_overlay(overlay: &Overlay) -> Vec<Hint> {
+    match overlay {
+        // The line of input is drawn in their place.
+        Overlay::Input { .. } => Vec::new(),
+        Overlay::Expansion { has_more: true, .. } => {
+            vec![(Command::Expand, "next level"), (Command::Quit, "close")]
+        }
+        Overlay::Expansion { .. } | Overlay::Help { .. } => vec![
+            (Command::Down, "down"),
+            (Command::Up, "up"),
+            (Command::Fold, "page"),
+            (Command::Quit, "close"),
+        ],
+    }
+}
+
+fn in_prompt(state: &State) -> Vec<Hint> {
+    let is_empty = state.view.prompt.value().is_empty();
+    vec![
+        (Command::Accept, accepting_choice(state)),
+        (Command::Edit, editing(state)),
+        (Command::NextPane, "pane"),
+        (Command::Back, "back"),
+        (Command::History, "history"),
+        (Command::Interrupt, if is_empty { "quit" } else { "clear" }),
+    ]
+}
+
+fn in_list(state: &State, accepting: &'static str) -> Vec<Hint> {
+    vec![
+        (Command::Accept, accepting),
+        (Command::Edit, editing(state)),
+        (Command::Definition, "def"),
+        (Command::References, "refs"),
+        (Command::Callers, "callers"),
+        (Command::Find, "narrow"),
+        (Command::Back, "back"),
+        (Command::SameName, "same name"),
+        (Command::NextFile, "next file"),
+        (Command::Fold, "fold"),
+    ]
+}
+
+fn in_tree(state: &State) -> Vec<Hint> {
+    vec![
+        (Command::Right, "open"),
+        (Command::Left, "close"),
+        (Command::Accept, "preview"),
+        (Command::Edit, editing(state)),
+        (Command::Back, "back"),
+        (Command::FoldAll, "next level"),
+        (Command::Find, "find"),
+        (Command::References, "refs"),
+        (Command::Definition, "definition"),
+    ]
+}
+
+fn in_preview(state: &State) -> Vec<Hint> {
+    vec![
+        (Command::Accept, "follow"),
+        (Command::Right, "next name"),
+        (Command::References, "refs"),
+        (Command::Edit, editing(state)),
+        (Command::Back, "back"),
+        (Command::Find, "find"),
+        (Command::Callers, "callers"),
+        (Command::Left, "previous name"),
+        (Command::NextHit, "next hit"),
+        (Command::Outline, "outline"),
+        (Command::Forward, "forward"),
+    ]
+}
+
+fn editing(state: &State) -> &'static str {
+    if state.prints { "print" } else { "edit" }
+}
+
+fn accepting_choice(state: &State) -> &'static str {
+    match state.view.selected_choice() {
+        Some(Choice::Query(..)) => "try it",
+        Some(Choice::File(_) | Choice::Place { .. }) => "open",
+        Some(Choice::Symbol(_)) | None => "matches",
+    }
+}
+
+fn accepting_row(state: &State) -> &'static str {
+    match state.view.matches().and_then(Matches::selected_row) {
+        Some(Row::More { .. } | Row::File { .. } | Row::Section { .. }) => "expand",
+        Some(Row::Folder { .. }) => "open",
+        Some(Row::Hit { .. } | Row::Context { .. }) | None => "preview",
+    }
+}

@@ -1,0 +1,111 @@
+//! A place that the user can select, whichever list or file it comes from. It reads no file.
+
+use bstr::{BString, ByteSlice};
+
+use crate::engine::{FileHits, Hit, Place, Provenance, Span, Symbol, Target};
+use crate::user::StoredPlace;
+
+/// How many characters of a line are remembered with its place.
+const LONGEST_STORED_LINE: usize = 300;
+
+/// A place, with what helps to find it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spot {
+    /// A column of 0 means where `name` stands.
+    pub place: Place,
+    /// The line as it was.
+    pub text: Option<BString>,
+    pub name: Option<String>,
+    /// A place that is better to show.
+    pub leads_to: Option<Place>,
+}
+
+impl Spot {
+    pub fn at(place: Place) -> Spot {
+        Spot {
+            place,
+            ..Spot::default()
+        }
+    }
+
+    pub fn of_hit(path: &BString, hit: &Hit) -> Spot {
+        Spot {
+            place: Place {
+                path: path.clone(),
+                line: hit.line,
+                column: hit.column(),
+            },
+            text: Some(hit.text[..].into()),
+            name: hit.name.as_deref().map(str::to_owned),
+            leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
+        }
+    }
+
+    pub fn of_symbol(symbol: &Symbol) -> Spot {
+        Spot {
+            place: Place {
+                path: symbol.path.clone(),
+                line: symbol.line,
+                column: 0,
+            },
+            name: Some(symbol.name.clone()),
+            ..Spot::default()
+        }
+    }
+
+    pub fn of_stored(stored: &StoredPlace) -> Spot {
+        Spot {
+            place: Place {
+                path: stored.path.clone(),
+                line: stored.line,
+                column: stored.column,
+            },
+            text: Some(stored.text.as_str().into()),
+            ..Spot::default()
+        }
+    }
+
+    /// The line as it was, or nothing.
+    pub fn line_text(&self) -> &[u8] {
+        self.text.as_ref().map_or(&[], |text| text.as_slice())
+    }
+
+    pub fn stored(&self) -> StoredPlace {
+        StoredPlace {
+            path: self.place.path.clone(),
+            line: self.place.line,
+            column: self.place.column,
+            text: self.line_text().chars().take(LONGEST_STORED_LINE).collect(),
+        }
+    }
+
+    /// The name here, as the engine is asked about it.
+    pub fn target(&self) -> Target {
+        let place = self.place.clone();
+        match &self.text {
+            Some(text) => Target::Remembered(place, text.clone()),
+            None => Target::Place(place),
+        }
+    }
+
+    /// A hit that knows no more than the spot does.
+    pub fn file_hits(&self) -> FileHits {
+        let start = self.place.column.saturating_sub(1);
+        let hit = Hit {
+            line: self.place.line,
+            text: self.line_text().into(),
+            marks: vec![Span { start, end: start }],
+            name: self.name.as_deref().map(Into::into),
+            meaning: None,
+            certain: None,
+            reason: None,
+            leads_to: None,
+        };
+
+        FileHits {
+            path: self.place.path.clone(),
+            provenance: Provenance::empty(),
+            hits: vec![hit],
+        }
+    }
+}

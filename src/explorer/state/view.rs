@@ -1,0 +1,160 @@
+//! One screen's worth of state: the prompt, the two lists and the preview. A view knows nothing of
+//! the views before and after it.
+
+use tui_input::Input;
+
+use super::{Choice, Choices, Matches, Preview, Spot, Tree};
+use crate::engine::Symbol;
+use crate::explorer::keymap::Context;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Focus {
+    #[default]
+    Prompt,
+    Choices,
+    Results,
+    Preview,
+}
+
+/// What the prompt looks for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Finds {
+    /// Symbols, lines, files or a place, by the look of the text.
+    #[default]
+    Anything,
+    Files,
+}
+
+/// The lower list.
+#[derive(Clone, Default)]
+pub enum Results {
+    #[default]
+    None,
+    Matches(Box<Matches>),
+    Tree(Box<Tree>),
+}
+
+/// The symbol of the upper list that the results are about.
+#[derive(Clone)]
+pub struct Listed {
+    pub symbol: Symbol,
+    /// The row that it was on, unless the user has moved since.
+    pub row: Option<usize>,
+}
+
+/// Back and forward restore it whole.
+#[derive(Clone, Default)]
+pub struct View {
+    pub prompt: Input,
+    pub finds: Finds,
+    /// What is wrong with the half-typed query.
+    pub problem: Option<String>,
+    pub focus: Focus,
+    /// The upper list: symbols, files, or places.
+    pub choices: Option<Choices>,
+    pub results: Results,
+    pub listed: Option<Listed>,
+    pub preview: Preview,
+    /// The selection that the preview last went to.
+    pub followed: Option<Spot>,
+}
+
+impl From<Matches> for Results {
+    fn from(matches: Matches) -> Results {
+        Results::Matches(Box::new(matches))
+    }
+}
+
+impl View {
+    /// Which keys apply.
+    pub fn context(&self) -> Context {
+        match self.focus {
+            Focus::Prompt => Context::Prompt,
+            Focus::Choices | Focus::Results => Context::Lists,
+            Focus::Preview => Context::Preview,
+        }
+    }
+
+    /// The pane that moving acts on. From the prompt, that is the list below it.
+    pub fn active(&self) -> Focus {
+        match self.focus {
+            Focus::Prompt if self.choices.is_some() => Focus::Choices,
+            Focus::Prompt => Focus::Results,
+            other => other,
+        }
+    }
+
+    pub fn has_results(&self) -> bool {
+        !matches!(self.results, Results::None)
+    }
+
+    pub fn matches(&self) -> Option<&Matches> {
+        match &self.results {
+            Results::Matches(matches) => Some(matches),
+            _ => None,
+        }
+    }
+
+    pub fn matches_mut(&mut self) -> Option<&mut Matches> {
+        match &mut self.results {
+            Results::Matches(matches) => Some(matches),
+            _ => None,
+        }
+    }
+
+    pub fn tree(&self) -> Option<&Tree> {
+        match &self.results {
+            Results::Tree(tree) => Some(tree),
+            _ => None,
+        }
+    }
+
+    pub fn tree_mut(&mut self) -> Option<&mut Tree> {
+        match &mut self.results {
+            Results::Tree(tree) => Some(tree),
+            _ => None,
+        }
+    }
+
+    pub fn selected_choice(&self) -> Option<&Choice> {
+        self.choices.as_ref()?.selected()
+    }
+
+    /// The place that is selected in the active pane.
+    pub fn selection(&self) -> Option<Spot> {
+        match (self.active(), &self.results) {
+            (Focus::Preview, _) => self.preview.spot(),
+            (Focus::Choices, _) => self.selected_choice()?.spot(),
+            (_, Results::Matches(matches)) => {
+                let (file, hit) = matches.selected_hit()?;
+                Some(Spot::of_hit(&file.path, hit))
+            }
+            (_, Results::Tree(tree)) => Some(tree.selected()?.spot.clone()),
+            (_, Results::None) => None,
+        }
+    }
+
+    pub fn clear_preview(&mut self) {
+        self.preview = Preview::default();
+        self.followed = None;
+    }
+
+    /// Has the upper list asked for again.
+    pub fn renew_choices(&mut self) {
+        if let Some(choices) = &mut self.choices {
+            choices.ticket = None;
+        }
+    }
+
+    /// Whatever was being asked when the view was left has been cancelled since, and must be asked
+    /// again.
+    pub fn resume(&mut self) {
+        self.renew_choices();
+        self.preview.resume();
+        match &mut self.results {
+            Results::Matches(matches) => matches.resume(),
+            Results::Tree(tree) => tree.loading = None,
+            Results::None => {}
+        }
+    }
+}

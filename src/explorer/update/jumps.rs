@@ -1,0 +1,113 @@
+//! Questions whose answer decides where to go. Nothing changes on the screen until it has come.
+
+use super::navigation::related;
+use super::selection::Subject;
+use crate::engine::{FileHits, Hit, Question, Relation, Reply, Request, Summary};
+use crate::explorer::keymap::{Command, Context};
+use crate::explorer::state::{AtDefinition, Awaited, Jump, Matches, Overlay, Results, Spot, State};
+
+impl State {
+    /// Asks where the selected name or its type is defined.
+    pub(super) fn jump_to(&mut self, relation: Relation, if_there: AtDefinition) {
+        let Some(Subject { target, name, .. }) = self.subject() else {
+            return;
+        };
+
+        let mut matches = Box::new(related(relation, target, &name));
+        let ticket = self.ask(Request::Lookup(matches.question.clone()));
+        matches.begin(ticket, self.index.generation);
+
+        let awaits = Awaited::Definitions { matches, if_there };
+        self.jump = Some(Jump { ticket, awaits });
+    }
+
+    /// Asks for a header's source file, or the reverse.
+    pub(super) fn jump_to_companion(&mut self, spot: Spot) {
+        let ticket = self.ask(Request::Companion(spot.place.path));
+        let awaits = Awaited::Place;
+        self.jump = Some(Jump { ticket, awaits });
+    }
+
+    /// Asks what a macro call becomes after so many levels.
+    pub(super) fn expand(&mut self, spot: Spot, levels: usize) {
+        let place = spot.place.clone();
+        let ticket = self.ask(Request::Expand { place, levels });
+        let awaits = Awaited::Expansion { spot, levels };
+        self.jump = Some(Jump { ticket, awaits });
+    }
+
+    pub(super) fn receive_jump(&mut self, reply: Reply) {
+        let Some(Jump { ticket, mut awaits }) = self.jump.take() else {
+            return;
+        };
+
+        // A part of the answer does not end the wait.
+        if let Reply::Hits(batch) = reply {
+            if let Awaited::Definitions { matches, .. } = &mut awaits {
+                matches.receive(batch);
+            }
+            self.jump = Some(Jump { ticket, awaits });
+            return;
+        }
+
+        match (reply, awaits) {
+            (Reply::Done(summary), Awaited::Definitions { matches, if_there }) => {
+                self.land(*matches, summary, if_there)
+            }
+            (Reply::Place(place), _) => self.visit(Spot::at(place), Results::None),
+            (Reply::Expansion { text, has_more }, Awaited::Expansion { spot, levels }) => {
+                self.overlay = Some(Overlay::Expansion {
+                    spot,
+                    levels,
+                    text,
+                    has_more,
+                    top: 0,
+                });
+            }
+            (Reply::Failed(why), _) => self.warn(why),
+            (_, awaits) => self.jump = Some(Jump { ticket, awaits }),
+        }
+    }
+
+    /// One definition is gone to, and several are offered.
+    fn land(&mut self, mut matches: Matches, summary: Summary, if_there: AtDefinition) {
+        let reason = summary.note.clone().unwrap_or_default();
+
+        let Some(first) = matches.groups.first() else {
+            if summary.is_unknown {
+                self.warn(format!("found no definition: {reason}"));
+            } else {
+                self.warn(format!("{}: none in this checkout", matches.title));
+            }
+            return;
+        };
+
+        if summary.is_at_definition && if_there == AtDefinition::OpenPage {
+            self.open_page();
+        } else if matches.held_hits() == 1 {
+            self.land_on(&first.file, &first.file.hits[0], &reason);
+        } else {
+            matches.finish(summary);
+            self.open(matches);
+            self.say(reason);
+        }
+    }
+
+    /// Shows the only definition beside its page, and says why it is the one.
+    fn land_on(&mut self, file: &FileHits, hit: &Hit, reason: &str) {
+        let spot = Spot::of_hit(&file.path, hit);
+        let page = match spot.name.clone() {
+            Some(name) => Matches::new(name, Question::Page(spot.target())).into(),
+            None => Results::None,
+        };
+        self.visit(spot, page);
+
+        self.notice = None;
+        if !reason.is_empty() {
+            let doubt = if hit.certain == Some(true) { "" } else { "? " };
+            let key = self.keymap.hint(Command::Candidates, Context::Preview);
+            let key = key.unwrap_or_default();
+            self.say(format!("{doubt}{reason} · {key} other candidates"));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What the prompt's text means: a symbol, a search, a file, a place or a line of a log. It looks
+//! only at the text, never at the state or the checkout.
+
+use crate::engine::{Bare, FIELDS, Place, Query, has_search_term, is_source_name, place_of_frame};
+use crate::explorer::state::Offer;
+
+/// How many words make typed text a line of a log. Fewer may be a query that is not finished.
+const WORDS_OF_TYPED_MESSAGE: usize = 4;
+/// How many words make pasted text one.
+const WORDS_OF_PASTED_MESSAGE: usize = 3;
+
+/// How a whole path can start where the checkout's own paths do not. `a/` and `b/` are a diff's.
+const PATH_LEADS: [&str; 5] = ["/", "./", "../", "a/", "b/"];
+
+pub enum Reading {
+    /// Something for the upper list.
+    Offer(Offer),
+    /// Lines for the lower list, with the text that asks for them.
+    Search(String, Query),
+    /// What is wrong with the text.
+    Wrong(String),
+}
+
+impl Reading {
+    pub fn of(text: &str) -> Reading {
+        if text.is_empty() {
+            return Reading::Offer(Offer::Start);
+        }
+        if let Some(place) = pasted_place(text).or_else(|| pasted_file(text)) {
+            return Reading::Offer(Offer::Located(place));
+        }
+        // A frame of a stack trace that names a function and no file.
+        if let Some(function) = place_of_frame(text)
+            && !has_field(text)
+        {
+            return Reading::as_symbol(function);
+        }
+
+        if is_path(text) {
+            Reading::as_file(text)
+        } else if is_sentence(text, WORDS_OF_TYPED_MESSAGE) {
+            Reading::as_message(text)
+        } else if has_search_term(text) {
+            Reading::as_search(text.to_owned())
+        } else {
+            Reading::as_symbol(text)
+        }
+    }
+
+    pub fn as_file(text: &str) -> Reading {
+        Reading::Offer(Offer::Files(text.to_owned()))
+    }
+
+    pub fn as_symbol(text: &str) -> Reading {
+        match Query::parse(text, Bare::Symbol) {
+            Ok(query) => Reading::Offer(Offer::Symbols(query)),
+            Err(error) => Reading::Wrong(error.0),
+        }
+    }
+
+    pub fn as_message(text: &str) -> Reading {
+        Reading::as_search(message_query(text))
+    }
+
+    fn as_search(text: String) -> Reading {
+        match Query::parse(&text, Bare::Text) {
+            Ok(query) => Reading::Search(text, query),
+            Err(error) => Reading::Wrong(error.0),
+        }
+    }
+}
+
+/// Text as it has to be written between a query's quotes.
+pub fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", escaped(text))
+}
+
+/// The query for what printed a line.
+pub fn message_query(line: &str) -> String {
+    format!("message:{}", quoted(line))
+}
+
+/// Whether pasted text could be a line of a log.
+pub fn may_be_message(text: &str) -> bool {
+    is_sentence(text, WORDS_OF_PASTED_MESSAGE)
+}
+
+/// Whether pasted text is a line of a log, with no place or function in it to go to first.
+pub fn is_only_message(text: &str) -> bool {
+    may_be_message(text) && pasted_place(text).is_none() && place_of_frame(text).is_none()
+}
+
+/// `disk is nearly full`, and not `read OR write path:fs`.
+fn is_sentence(text: &str, least_words: usize) -> bool {
+    let is_long = text.split_whitespace().count() >= least_words;
+    let starts_term = text.starts_with(['"', '/', '(']);
+    let awaits_value = text.ends_with(':');
+    let is_query = starts_term || awaits_value || has_field(text) || text.contains(" OR ");
+    is_long && !is_query
+}
+
+/// `path:src`, `-kind:macro` or `(refs:a`, anywhere in the text.
+fn has_field(text: &str) -> bool {
+    let is_field = |word: &str| {
+        let Some((name, value)) = word.trim_start_matches(['(', '-']).split_once(':') else {
+            return false;
+        };
+        !value.is_empty() && FIELDS.iter().any(|&(field, _)| field == name)
+    };
+    text.split_whitespace().any(is_field)
+}
+
+/// The first place in a diagnostic or a stack frame: `src/a.c:12:3: error: …`, `at f (a.js:7)`.
+fn pasted_place(text: &str) -> Option<Place> {
+    let is_phrase = text.starts_with('"');
+    let is_regex = text.starts_with('/') && text.ends_with('/');
+    if is_phrase || is_regex || has_field(text) {
+        return None;
+    }
+
+    text.split_whitespace().find_map(|word| {
+        let word = word.trim_matches(['(', ')', ',', '"', '\'']);
+        let place = Place::parse(word.as_bytes())?;
+
+        // Neither `error:2` nor `10.0.0.1:80` is a place.
+        let has_separator = place.path.contains(&b'.') || place.path.contains(&b'/');
+        let ends_in_letter = place.path.last().is_some_and(u8::is_ascii_alphabetic);
+        (has_separator && ends_in_letter).then_some(place)
+    })
+}
+
+/// `./a.c`, `/src/a.c`, or a diff's `b/a.c`.
+fn pasted_file(text: &str) -> Option<Place> {
+    let has_lead = PATH_LEADS.iter().any(|lead| text.starts_with(lead));
+    let is_one_word = !text.contains([' ', ':', '"']);
+    let name = text.rsplit('/').next().unwrap_or_default();
+
+    (has_lead && is_one_word && is_file_name(name)).then(|| Place {
+        path: text.into(),
+        line: 1,
+        column: 0,
+    })
+}
+
+/// `fs/ext4/acl`, or `acl.h`.
+fn is_path(text: &str) -> bool {
+    let is_query = text.contains([' ', ':', '"', '(', '*']) || text.starts_with(['/', '-']);
+    if is_query || text.contains("operator/") {
+        return false;
+    }
+    text.contains('/') || is_file_name(text)
+}
+
+/// `acl.h`, and neither `acl.size` nor `Makefile`, which could be symbols.
+fn is_file_name(name: &str) -> bool {
+    name.contains('.') && is_source_name(name)
+}

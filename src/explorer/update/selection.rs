@@ -1,0 +1,156 @@
+//! What is selected, and the commands that take it out of the explorer: to the editor, the
+//! clipboard or the bookmarks. None of them moves it.
+
+use crate::display::visible;
+use crate::engine::{FileHits, Target};
+use crate::explorer::state::{Choice, Effect, Focus, Results, Spot, State};
+use crate::user::{Change, StoredPlace};
+
+/// The selected name.
+pub(super) struct Subject {
+    /// What to ask about.
+    pub target: Target,
+    /// What to call it.
+    pub name: String,
+    pub spot: Spot,
+}
+
+impl Subject {
+    fn at(spot: Spot) -> Option<Subject> {
+        Some(Subject {
+            target: spot.target(),
+            name: spot.name.clone()?,
+            spot,
+        })
+    }
+}
+
+impl State {
+    /// The selected name. The user is told if there is none.
+    pub(super) fn subject(&mut self) -> Option<Subject> {
+        let subject = self.find_subject();
+        if subject.is_none() {
+            self.say("no name is selected");
+        }
+        subject
+    }
+
+    fn find_subject(&self) -> Option<Subject> {
+        let view = &self.view;
+        let spot = view.selection()?;
+
+        if view.active() == Focus::Choices
+            && let Some(Choice::Symbol(symbol)) = view.selected_choice()
+        {
+            return Some(Subject {
+                target: Target::Symbol(symbol.clone()),
+                name: symbol.name.clone(),
+                spot,
+            });
+        }
+
+        // A caller's row stands for the function that calls, and not for the name that it calls.
+        if view.focus == Focus::Results
+            && let Some(tree) = view.tree()
+        {
+            let node = tree.selected()?;
+            return Some(Subject {
+                target: node.target.clone(),
+                name: node.label.clone(),
+                spot,
+            });
+        }
+
+        // A match of text is on no name, so the one that the preview has found there stands in.
+        Subject::at(spot).or_else(|| Subject::at(view.preview.spot()?))
+    }
+
+    /// Acts on the selected place. The user is told if there is none.
+    pub(super) fn with_selection(&mut self, act: impl FnOnce(&mut State, Spot)) {
+        match self.exact_selection() {
+            Some(spot) => act(self, spot),
+            None => self.say("nothing is selected"),
+        }
+    }
+
+    /// The upper list knows only roughly where things are, and the preview has found them.
+    fn exact_selection(&self) -> Option<Spot> {
+        let view = &self.view;
+        let selection = view.selection()?;
+
+        let is_previewed = view.preview.has_arrived && view.followed.as_ref() == Some(&selection);
+        if view.active() == Focus::Choices && is_previewed {
+            return view.preview.wanted_as_found();
+        }
+        Some(selection)
+    }
+
+    pub(super) fn edit(&mut self, spot: Spot) {
+        let mut file = spot.file_hits();
+        // The list's own hit says more, which shows when the choice is printed.
+        if self.view.active() == Focus::Results
+            && let Some(matches) = self.view.matches()
+            && let Some((_, hit)) = matches.selected_hit()
+        {
+            file.hits = vec![hit.clone()];
+        }
+
+        self.remember_query();
+        self.remember(Change::Visit(spot.stored()));
+        self.effects.push(Effect::Edit(file));
+    }
+
+    pub(super) fn edit_all(&mut self) {
+        let files: Vec<FileHits> = match &self.view.results {
+            Results::Matches(matches) => matches.chosen(self.sifting),
+            Results::Tree(tree) => {
+                let found = tree.nodes.iter().filter(|node| !node.is_root());
+                found.map(|node| node.spot.file_hits()).collect()
+            }
+            Results::None => Vec::new(),
+        };
+
+        if files.is_empty() {
+            self.say("there are no hits");
+        } else {
+            self.effects.push(Effect::EditAll(files));
+        }
+    }
+
+    pub(super) fn copy(&mut self, spot: Spot) {
+        let text = format!("{}:{}", visible(&spot.place.path), spot.place.line);
+        self.say(format!("copied {text}"));
+        self.effects.push(Effect::Copy(text.into()));
+    }
+
+    pub(super) fn toggle_bookmark(&mut self, spot: Spot) {
+        let place = spot.stored();
+        let spelled = format!("{}:{}", place.path, place.line);
+
+        let mut bookmarks = self.memory.bookmarks.iter();
+        let existing = bookmarks.find(|bookmark| self.is_bookmark_at(bookmark, &place));
+        if let Some(bookmark) = existing.cloned() {
+            self.say(format!("removed the bookmark at {spelled}"));
+            self.remember(Change::Unbookmark(bookmark));
+        } else {
+            self.say(format!("bookmarked {spelled}"));
+            self.remember(Change::Bookmark(place));
+        }
+    }
+
+    /// Whether a bookmark is on a place's line, or was before an edit moved that line.
+    fn is_bookmark_at(&self, bookmark: &StoredPlace, place: &StoredPlace) -> bool {
+        if bookmark.path != place.path {
+            return false;
+        }
+        if bookmark.line == place.line {
+            return true;
+        }
+
+        let Some(document) = self.view.preview.shown() else {
+            return false;
+        };
+        bookmark.text == place.text
+            && document.line_like(bookmark.line, bookmark.text.as_bytes()) == place.line
+    }
+}
