@@ -148,7 +148,7 @@ impl Engine {
                 match query.message() {
                     Some(text) => give(
                         Section::Whole,
-                        message::search(&self.corpus, text, query, cancel),
+                        message::search(&self.corpus, text, query, cancel).files,
                         done,
                     ),
                     None => lines::search(
