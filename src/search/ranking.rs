@@ -1,12 +1,26 @@
-//! What comes first. Files are ranked before they are read, from what the index knows.
+//! What comes first. Files are ranked from what the index knows, so nothing here reads one.
 
 use std::cmp::Reverse;
 
-use bstr::ByteSlice;
+use bstr::{BStr, ByteSlice};
 
 use crate::checkout::{file_name, folder_of, is_within};
 use crate::index::{File, Presence};
 use crate::lang::{Kind, Role};
+
+// What brings one path near to another.
+const SHARED_FOLDER: i32 = 2;
+const SAME_STEM: i32 = 1;
+const SAME_FILE: i32 = 4;
+
+// What a symbol gains or loses, on the scale of `kind_prior`.
+const FORWARD_DECLARATION_COST: i32 = 250;
+const DECLARATION_COST: i32 = 115;
+const PREFERRED_FOLDER_GAIN: i32 = 150;
+/// For each step of its file's provenance's distance.
+const DISTANCE_COST: i32 = 55;
+/// Each time that the number of files with its name doubles.
+const POPULARITY_GAIN: i32 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Order {
@@ -28,74 +42,129 @@ impl Order {
     }
 }
 
-/// How many leading folders two paths share. The file itself counts as two more, and its header or source as one.
+/// How near two paths are, mostly by how many leading folders they share.
+///
+/// From `net/tcp/send.c` the nearest is itself, then `net/tcp/send.h`, `net/tcp/recv.c` and
+/// `net/udp/recv.c`.
 pub fn nearness(from: &[u8], to: &[u8]) -> i32 {
+    let folders = |path| folder_of(path).split_str("/");
     let stem = |path| file_name(path).split_str(".").next();
-    let shared = folder_of(from)
-        .split_str("/")
-        .zip(folder_of(to).split_str("/"))
-        .take_while(|(a, b)| a == b)
-        .count() as i32;
-    2 * shared + i32::from(!from.is_empty() && stem(from) == stem(to)) + 4 * i32::from(from == to)
+
+    let pairs = folders(from).zip(folders(to));
+    let shared = pairs.take_while(|(a, b)| a == b).count();
+
+    let mut nearness = SHARED_FOLDER * shared as i32;
+    if !from.is_empty() && stem(from) == stem(to) {
+        nearness += SAME_STEM;
+    }
+    if from == to {
+        nearness += SAME_FILE;
+    }
+    nearness
 }
 
-/// Whether a path lies in the folder that `--prefer` names, at the root or further down.
+/// Whether a path lies in the folder that `--prefer` names, at the root or further down: `mips`
+/// names `arch/mips` too.
 pub fn is_preferred(path: &[u8], prefer: Option<&str>) -> bool {
-    let Some(folder) = prefer
-        .map(|folder| folder.trim_start_matches("./").trim_matches('/'))
-        .filter(|folder| !folder.is_empty())
-    else {
+    let folder = prefer.unwrap_or_default();
+    let folder = folder.trim_start_matches("./").trim_matches('/').as_bytes();
+    if folder.is_empty() {
         return false;
-    };
-    is_within(path, folder.as_bytes())
-        || path
-            .find_iter("/")
-            .any(|slash| is_within(&path[slash + 1..], folder.as_bytes()))
+    }
+
+    let mut tails = path.find_iter("/").map(|slash| &path[slash + 1..]);
+    is_within(path, folder) || tails.any(|tail| is_within(tail, folder))
 }
 
-/// Sorts files for a search. By relevance, those with definitions come first, unless they are tests or the like.
+/// Sorts files for a search. `near` is the file whose neighbours rank higher, if it is not empty.
 pub fn sort_files(files: &mut [(File, Presence)], order: Order, near: &[u8]) {
     match order {
         Order::Path => files.sort_by_cached_key(|(file, _)| file.path()),
         Order::Modified => {
-            files.sort_by_cached_key(|(file, _)| (Reverse(file.modified()), file.path()))
+            files.sort_by_cached_key(|(file, _)| (Reverse(file.modified()), file.path()));
         }
-        Order::Relevance => files.sort_by_cached_key(|&(file, presence)| {
-            let (path, distance) = (
-                file.path(),
-                file.provenance().distance() + i32::from(file.language().is_plain()),
-            );
-            let nearness = if near.is_empty() {
-                0
-            } else {
-                nearness(near, path)
-            };
-            (
-                presence < Presence::Defines,
-                distance,
-                Reverse(presence),
-                Reverse(nearness),
-                path,
-            )
-        }),
+        Order::Relevance => {
+            files.sort_by_cached_key(|&(file, presence)| Relevance::of(file, presence, near));
+        }
     }
 }
 
-/// How a name answers a pattern, apart from its fuzzy score.
+/// A file's rank in a search. The least comes first, and each field settles ties in those above.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Relevance<'a> {
+    lacks_definition: bool,
+    /// How far it is from being the project's own code. Plain text is one step further.
+    distance: i32,
+    presence: Reverse<Presence>,
+    nearness: Reverse<i32>,
+    path: &'a BStr,
+}
+
+impl<'a> Relevance<'a> {
+    fn of(file: File<'a>, presence: Presence, near: &[u8]) -> Relevance<'a> {
+        let path = file.path();
+        let nearness = if near.is_empty() {
+            0
+        } else {
+            nearness(near, path)
+        };
+        Relevance {
+            lacks_definition: presence < Presence::Defines,
+            distance: file.provenance().distance() + i32::from(file.language().is_plain()),
+            presence: Reverse(presence),
+            nearness: Reverse(nearness),
+            path,
+        }
+    }
+}
+
+/// How a name answers a pattern, and what that adds to its fuzzy score. The last two outweigh all
+/// else. The examples are for the pattern `push`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
+    /// `put_hash`
     Loose = 0,
+    /// `push_front`
     Prefix = 60,
+    /// `Push`
     SameLetters = 8_000,
     Exact = 16_000,
+}
+
+impl Likeness {
+    #[inline]
+    pub fn of(name: &[u8], pattern: &[u8]) -> Likeness {
+        let start = name.get(..pattern.len());
+        if !start.is_some_and(|start| start.eq_ignore_ascii_case(pattern)) {
+            Likeness::Loose
+        } else if name == pattern {
+            Likeness::Exact
+        } else if name.len() == pattern.len() {
+            Likeness::SameLetters
+        } else {
+            Likeness::Prefix
+        }
+    }
 }
 
 /// What a symbol is worth before its name is looked at.
 #[inline]
 pub fn symbol_prior(kind: Kind, role: Role, is_constructor: bool) -> i32 {
-    let of_kind = match kind {
+    let of_kind = kind_prior(kind, is_constructor);
+    match role {
+        Role::Declaration if kind.is_type() => of_kind - FORWARD_DECLARATION_COST,
+        Role::Declaration => of_kind - DECLARATION_COST,
+        _ => of_kind,
+    }
+}
+
+/// The table of how likely each kind is to be what somebody looks for.
+#[inline]
+fn kind_prior(kind: Kind, is_constructor: bool) -> i32 {
+    match kind {
         Kind::Class | Kind::Struct | Kind::Interface | Kind::Trait => 90,
         Kind::Union | Kind::Enum | Kind::Concept => 80,
+        // It has the name of its class, which is more often what is wanted.
         Kind::Function | Kind::Prototype if is_constructor => 30,
         Kind::Function | Kind::Prototype | Kind::Typedef => 65,
         Kind::Namespace | Kind::Module | Kind::Config | Kind::Multiclass => 55,
@@ -103,21 +172,21 @@ pub fn symbol_prior(kind: Kind, role: Role, is_constructor: bool) -> i32 {
         Kind::Enumerator => 35,
         Kind::Macro => 20,
         _ => 10,
-    };
-    match role {
-        Role::Declaration if kind.is_type() => of_kind - 250,
-        Role::Declaration => of_kind - 115,
-        _ => of_kind,
     }
 }
 
 /// What a symbol's file adds to its worth.
 pub fn file_prior(file: File, prefer: Option<&str>) -> i32 {
-    let is_preferred = prefer.is_some() && is_preferred(file.path(), prefer);
-    150 * i32::from(is_preferred) - 55 * file.provenance().distance()
+    let mut prior = -DISTANCE_COST * file.provenance().distance();
+
+    // With no preference, the path need not be read from the index.
+    if prefer.is_some() && is_preferred(file.path(), prefer) {
+        prior += PREFERRED_FOLDER_GAIN;
+    }
+    prior
 }
 
 /// What a name gains from being used in many files.
 pub fn popularity(files: usize) -> i32 {
-    4 * files.max(1).ilog2() as i32
+    POPULARITY_GAIN * files.max(1).ilog2() as i32
 }

@@ -1,10 +1,12 @@
-//! The query language: its terms, and how they combine.
+//! The query language: its terms, and how they combine. Nothing here reads a file or the index.
 
+mod fields;
 mod parse;
 mod terms;
 mod text;
 
-pub use parse::{Bare, FIELDS, has_search_term};
+pub use fields::{FIELDS, has_search_term};
+pub use parse::Bare;
 pub use terms::{NamePattern, Term, contains_smart_case};
 pub use text::TextPattern;
 
@@ -23,6 +25,25 @@ pub enum Node {
     Any(Vec<Node>),
 }
 
+/// Says whether the term with an index holds. `None` is "not known yet".
+type Judge<'a> = dyn FnMut(usize) -> Option<bool> + 'a;
+
+/// What is wrong with the text of a query, and what would be right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct QueryError(pub String);
+
+impl std::fmt::Display for QueryError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for QueryError {}
+
+fn fail<T>(message: impl Into<String>) -> Result<T, QueryError> {
+    Err(QueryError(message.into()))
+}
+
 impl Default for Query {
     /// The query that lets everything through.
     fn default() -> Query {
@@ -34,17 +55,19 @@ impl Default for Query {
 }
 
 impl Node {
-    /// Whether the node holds, given whether each term does. `None` is "not known yet".
-    pub fn holds(&self, term: &mut dyn FnMut(usize) -> Option<bool>) -> Option<bool> {
-        let (nodes, decisive) = match self {
-            Node::Term(index) => return term(*index),
-            Node::Not(node) => return node.holds(term).map(|holds| !holds),
-            Node::All(nodes) => (nodes, false),
-            Node::Any(nodes) => (nodes, true),
+    /// Whether the node holds. `None` if that depends on a term that is not known yet.
+    pub fn holds(&self, judge: &mut Judge) -> Option<bool> {
+        // One part that fails settles `All`, and one that holds settles `Any`.
+        let (parts, decisive) = match self {
+            Node::Term(index) => return judge(*index),
+            Node::Not(node) => return node.holds(judge).map(|holds| !holds),
+            Node::All(parts) => (parts, false),
+            Node::Any(parts) => (parts, true),
         };
+
         let mut verdict = Some(!decisive);
-        for node in nodes {
-            match node.holds(term) {
+        for part in parts {
+            match part.holds(judge) {
                 Some(holds) if holds == decisive => return Some(decisive),
                 Some(_) => {}
                 None => verdict = None,
@@ -53,20 +76,27 @@ impl Node {
         verdict
     }
 
-    /// Whether a line that `wanted` matches is listed: the term must not be negated, nor in a branch that fails.
-    pub fn lists(&self, wanted: usize, term: &mut dyn FnMut(usize) -> Option<bool>) -> bool {
+    /// Whether a line that the `wanted` term matches is listed: the term must not be negated, nor
+    /// in a branch that fails.
+    ///
+    /// `(a b) OR c` does not list the lines with `a` in a file that has no `b`.
+    pub fn lists(&self, wanted: usize, judge: &mut Judge) -> bool {
         match self {
             Node::Term(index) => *index == wanted,
-            Node::Not(node) => matches!(&**node, Node::Not(twice) if twice.lists(wanted, term)),
-            Node::All(nodes) | Node::Any(nodes) => {
-                nodes.iter().any(|node| node.lists(wanted, term)) && self.holds(term) != Some(false)
+            Node::Not(negated) => match &**negated {
+                Node::Not(negated_twice) => negated_twice.lists(wanted, judge),
+                _ => false,
+            },
+            Node::All(parts) | Node::Any(parts) => {
+                let is_listed_by_part = parts.iter().any(|part| part.lists(wanted, judge));
+                is_listed_by_part && self.holds(judge) != Some(false)
             }
         }
     }
 }
 
 impl Query {
-    /// The terms whose matches can be listed.
+    /// The terms whose matches can be listed, with their indices.
     pub fn listing_terms(&self) -> impl Iterator<Item = (usize, &Term)> {
         self.terms
             .iter()
@@ -87,23 +117,17 @@ impl Query {
 
     /// The log line, if the query asks what printed one.
     pub fn message(&self) -> Option<&str> {
-        self.terms.iter().find_map(|term| {
-            if let Term::Message(text) = term {
-                Some(text.as_str())
-            } else {
-                None
-            }
+        self.terms.iter().find_map(|term| match term {
+            Term::Message(text) => Some(text.as_str()),
+            _ => None,
         })
     }
 
     /// The bare words, where they were read as fuzzy names.
     pub fn fuzzy_words(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| {
-            if let Term::Fuzzy(word) = term {
-                Some(word.as_str())
-            } else {
-                None
-            }
+        self.terms.iter().filter_map(|term| match term {
+            Term::Fuzzy(word) => Some(word.as_str()),
+            _ => None,
         })
     }
 }

@@ -1,11 +1,12 @@
-//! The terms of a query, and what each says of a file or a line.
+//! The terms of a query, and what each says of a file or a line. It is handed the facts, and looks
+//! none up.
 
 use bstr::ByteSlice;
 use ignore::gitignore::Gitignore;
 
 use super::TextPattern;
 use crate::lang::words::wildcard_match;
-use crate::lang::{Kind, Language, Role};
+use crate::lang::{Kind, Language, Role, qualify, split_qualified};
 use crate::platform;
 use crate::source::Meaning;
 
@@ -29,20 +30,20 @@ pub enum Term {
 #[derive(Clone, Debug)]
 pub struct NamePattern(pub String);
 
+const WILDCARDS: [char; 2] = ['*', '?'];
+
 impl NamePattern {
-    /// The name, if it has no wildcards.
+    /// The name, if it has no wildcards. The star of `operator*=` is none.
     pub fn exact(&self) -> Option<&str> {
-        let is_operator = self
-            .0
-            .strip_prefix("operator")
-            .is_some_and(|sign| matches!(sign, "*=" | "->*"));
-        (is_operator || !self.0.contains(['*', '?'])).then_some(&self.0)
+        let name = self.0.as_str();
+        let is_operator = matches!(name, "operator*=" | "operator->*");
+        (is_operator || !name.contains(WILDCARDS)).then_some(name)
     }
 
     /// The longest run of it that has no wildcard.
     pub fn fixed_part(&self) -> &str {
         self.exact()
-            .or_else(|| self.0.split(['*', '?']).max_by_key(|part| part.len()))
+            .or_else(|| self.0.split(WILDCARDS).max_by_key(|part| part.len()))
             .unwrap_or_default()
     }
 
@@ -50,19 +51,19 @@ impl NamePattern {
         wildcard_match(self.0.as_bytes(), name)
     }
 
-    /// Whether it matches a run of the parts of `a::b::c`.
+    /// Whether it matches a run of the parts of `a::b::c`, such as `b` or `a::b`.
     fn matches_within(&self, qualified: &str) -> bool {
         let seams = || qualified.match_indices("::").map(|(at, _)| at);
-        let ends_after = |start: usize| {
-            seams()
-                .chain([qualified.len()])
-                .filter(move |&end| end > start)
-        };
-        [0].into_iter()
-            .chain(seams().map(|at| at + 2))
-            .any(|start| {
-                ends_after(start).any(|end| self.matches(&qualified.as_bytes()[start..end]))
-            })
+        let starts = std::iter::once(0).chain(seams().map(|at| at + "::".len()));
+
+        for start in starts {
+            for end in seams().chain([qualified.len()]) {
+                if start < end && self.matches(&qualified.as_bytes()[start..end]) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 
@@ -78,42 +79,59 @@ impl Term {
         matches!(self, Term::Kind(_) | Term::Role(_) | Term::In(_))
     }
 
-    /// `None` for a term that is not about files.
+    /// The one name that the term can match, without its qualifiers: `get` for `defs:Map::get`.
+    pub fn exact_name(&self) -> Option<&str> {
+        let (Term::Refs(pattern) | Term::Defs(pattern)) = self else {
+            return None;
+        };
+        let (_, name) = split_qualified(pattern.exact()?);
+        Some(name)
+    }
+
+    /// Whether a file passes. `None` for a term that is not about files.
     pub fn of_file(&self, path: &[u8], language: &Language) -> Option<bool> {
-        Some(match self {
-            Term::PathPart(part) => contains_smart_case(path, part),
-            Term::PathGlob(glob) => glob
-                .matched_path_or_any_parents(platform::path_of(path), false)
-                .is_ignore(),
-            Term::Type(name) => language.names.contains(&name.as_str()),
-            _ => return None,
-        })
+        match self {
+            Term::PathPart(part) => Some(contains_smart_case(path, part)),
+            Term::PathGlob(glob) => {
+                let is_folder = false;
+                let found = glob.matched_path_or_any_parents(platform::path_of(path), is_folder);
+                Some(found.is_ignore())
+            }
+            Term::Type(name) => Some(language.names.contains(&name.as_str())),
+            _ => None,
+        }
     }
 
-    /// `None` for a term that is not about lines.
+    /// Whether a line passes. `None` for a term that is not about lines.
     pub fn of_line(&self, meaning: &Meaning) -> Option<bool> {
-        let (scope, container) = (meaning.scope.as_deref(), meaning.container.as_deref());
-        self.of_symbol(meaning.kind, meaning.role, container.unwrap_or_default()).map(|holds| {
-            holds || matches!(self, Term::In(name) if scope.is_some_and(|scope| name.matches_within(&crate::lang::qualify(container.unwrap_or_default(), scope))))
-        })
+        let container = meaning.container.as_deref().unwrap_or_default();
+        if self.of_symbol(meaning.kind, meaning.role, container)? {
+            return Some(true);
+        }
+
+        // A line is in its function too, which is no part of its container.
+        match (self, meaning.scope.as_deref()) {
+            (Term::In(name), Some(scope)) => Some(name.matches_within(&qualify(container, scope))),
+            _ => Some(false),
+        }
     }
 
+    /// Whether a symbol passes. `None` for a term that is not about lines.
     pub fn of_symbol(&self, kind: Option<Kind>, role: Role, container: &str) -> Option<bool> {
-        Some(match self {
-            Term::Kind(wanted) => kind == Some(*wanted),
-            Term::Role(wanted) => role == *wanted,
-            Term::In(name) => name.matches_within(container),
-            _ => return None,
-        })
+        match self {
+            Term::Kind(wanted) => Some(kind == Some(*wanted)),
+            Term::Role(wanted) => Some(role == *wanted),
+            Term::In(name) => Some(name.matches_within(container)),
+            _ => None,
+        }
     }
 }
 
 /// Case matters only if the part has a capital.
 pub fn contains_smart_case(text: &[u8], part: &str) -> bool {
     if part.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        text.contains_str(part)
-    } else {
-        text.windows(part.len().max(1))
-            .any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+        return text.contains_str(part);
     }
+    text.windows(part.len().max(1))
+        .any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
 }

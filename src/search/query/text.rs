@@ -1,30 +1,37 @@
-//! A phrase or a regular expression, and the lines that it matches.
+//! A phrase or a regular expression, and the lines that it may match. It knows no language, so a
+//! comment is text like any other.
 
 use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex::bytes::{Regex, RegexBuilder};
 
-/// The memory that one compiled regular expression may take, and as much again on each thread while it searches.
+/// The memory that one compiled regular expression may take, and as much again on each thread
+/// while it searches.
 const LARGEST_REGEX: usize = 8 << 20;
-/// How much is searched at a time. Where a shortcut fails, the engine goes the slow way to the end of what it was given.
+/// How much is searched at a time. Where a shortcut fails, the engine goes the slow way to the end
+/// of what it was given.
 const WINDOW: usize = 8 << 10;
 
 /// A match lies within one line.
 #[derive(Clone, Debug)]
 pub struct TextPattern {
     pub regex: Regex,
-    /// Skips to a line that may match, by the fixed text that the pattern holds. With `\n`, `\A` or `\z` there is none.
+    /// Skips to a line that may match, by the fixed text that the pattern holds. With `\n`, `\A` or
+    /// `\z` there is none.
     finder: Option<Box<RegexMatcher>>,
 }
 
 impl TextPattern {
-    pub fn new(pattern: &str, ignores_case: bool) -> Result<TextPattern, regex::Error> {
+    /// Case matters only if the pattern has a capital.
+    pub fn new(pattern: &str) -> Result<TextPattern, regex::Error> {
+        let ignores_case = !has_capital(pattern);
         let regex = RegexBuilder::new(pattern)
             .case_insensitive(ignores_case)
             .multi_line(true)
             .crlf(true)
             .size_limit(LARGEST_REGEX)
             .build()?;
+
         let finder = RegexMatcherBuilder::new()
             .case_insensitive(ignores_case)
             .multi_line(true)
@@ -32,14 +39,11 @@ impl TextPattern {
             .line_terminator(Some(b'\n'))
             .size_limit(LARGEST_REGEX)
             .dfa_size_limit(LARGEST_REGEX)
-            .build(pattern);
-        let finder = finder
+            .build(pattern)
             .ok()
-            .filter(|finder| finder.line_terminator().is_some());
-        Ok(TextPattern {
-            regex,
-            finder: finder.map(Box::new),
-        })
+            .filter(|finder| finder.line_terminator().is_some())
+            .map(Box::new);
+        Ok(TextPattern { regex, finder })
     }
 
     /// An offset in the first line that may match. `text` starts with a line.
@@ -47,18 +51,38 @@ impl TextPattern {
         let Some(finder) = &self.finder else {
             return Some(0);
         };
+
         let mut start = 0;
         while start < text.len() {
-            let least = text.len().min(start + WINDOW);
-            let end =
-                memchr::memchr(b'\n', &text[least..]).map_or(text.len(), |rest| least + rest + 1);
-            if let Some(LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) =
-                finder.find_candidate_line(&text[start..end]).ok()?
-            {
+            let end = window_end(text, start);
+            if let Some(line) = finder.find_candidate_line(&text[start..end]).ok()? {
+                let (LineMatchKind::Candidate(offset) | LineMatchKind::Confirmed(offset)) = line;
                 return Some(start + offset);
             }
             start = end;
         }
         None
     }
+}
+
+/// A window holds whole lines, so that no match is cut in two.
+fn window_end(text: &[u8], start: usize) -> usize {
+    let least = text.len().min(start + WINDOW);
+    match memchr::memchr(b'\n', &text[least..]) {
+        Some(line_feed) => least + line_feed + 1,
+        None => text.len(),
+    }
+}
+
+/// The `W` of `\W` is part of an escape, and does not count.
+fn has_capital(pattern: &str) -> bool {
+    let mut letters = pattern.chars();
+    while let Some(letter) = letters.next() {
+        if letter == '\\' {
+            letters.next();
+        } else if letter.is_uppercase() {
+            return true;
+        }
+    }
+    false
 }
