@@ -1,4 +1,4 @@
-//! All that depends on the operating system. It is written for Unix.
+//! All that depends on the operating system. It is written for Unix, and uses no other module.
 
 use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
@@ -18,6 +18,16 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 /// Linux watches one folder at a time. Elsewhere one watch covers the tree.
 pub const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
 
+pub const NANOSECONDS_IN_SECOND: i64 = 1_000_000_000;
+
+/// The modes of a folder and of a file that only their owner may use.
+const PRIVATE_FOLDER: u32 = 0o700;
+const PRIVATE_FILE: u32 = 0o600;
+
+/// The niceness of a thread that works in the background.
+const BACKGROUND: i32 = 10;
+/// How long a thread waits for a message before it counts as idle.
+const IDLE_AFTER: Duration = Duration::from_secs(1);
 /// The most threads that can be asked for, so that a slip cannot exhaust the system's.
 const MOST_THREADS: usize = 256;
 
@@ -29,31 +39,49 @@ pub fn bytes_of(path: &(impl AsRef<OsStr> + ?Sized)) -> &BStr {
     path.as_ref().as_bytes().as_bstr()
 }
 
-/// The values that change when a file does: size, inode, and the times of the last write and the last change of any
-/// kind, in nanoseconds.
-pub fn identity(metadata: &Metadata) -> [i64; 4] {
-    let nanoseconds =
-        |seconds: i64, rest: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(rest);
-    let (written, changed) = (
-        nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
-        nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
-    );
-    [
-        metadata.size() as i64,
-        metadata.ino() as i64,
-        written,
-        changed,
-    ]
+/// The values that change when a file does. Times are in nanoseconds since 1970.
+pub struct FileIdentity {
+    pub size: i64,
+    pub inode: i64,
+    pub written: i64,
+    /// The last change of any kind. Unlike `written`, no program can set it back.
+    pub changed: i64,
+}
+
+impl FileIdentity {
+    pub fn of(metadata: &Metadata) -> FileIdentity {
+        let nanoseconds = |seconds: i64, fraction: i64| {
+            let whole = seconds.wrapping_mul(NANOSECONDS_IN_SECOND);
+            whole.wrapping_add(fraction)
+        };
+        FileIdentity {
+            size: metadata.size() as i64,
+            inode: metadata.ino() as i64,
+            written: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+            changed: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
 }
 
 /// Tells a folder from another that later has its path.
-pub fn folder_identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata()
-        .ok()
-        .map(|metadata| (metadata.dev(), metadata.ino()))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FolderIdentity {
+    device: u64,
+    inode: u64,
 }
 
-/// Opens what was a regular file a moment ago. If it is now a link or a FIFO, this neither follows it nor waits.
+impl FolderIdentity {
+    pub fn of(path: &Path) -> Option<FolderIdentity> {
+        let metadata = path.metadata().ok()?;
+        Some(FolderIdentity {
+            device: metadata.dev(),
+            inode: metadata.ino(),
+        })
+    }
+}
+
+/// Opens what was a regular file a moment ago. If it is now a link or a FIFO, this neither follows
+/// it nor waits.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     OpenOptions::new()
         .read(true)
@@ -62,7 +90,10 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
+    DirBuilder::new()
+        .recursive(true)
+        .mode(PRIVATE_FOLDER)
+        .create(path)
 }
 
 /// Opens a file for writing, and makes it, for its owner alone, if it is not there.
@@ -71,7 +102,7 @@ pub fn open_private(path: &Path) -> io::Result<File> {
         .write(true)
         .create(true)
         .truncate(false)
-        .mode(0o600)
+        .mode(PRIVATE_FILE)
         .open(path)
 }
 
@@ -91,18 +122,20 @@ pub fn thread_count() -> usize {
 pub fn lower_thread_priority() {
     if cfg!(target_os = "linux") {
         // SAFETY: the call takes no pointers. On Linux, 0 names the calling thread alone.
-        unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+        unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, BACKGROUND) };
     }
 }
 
-/// Waits for a message. If none comes for a second, the memory that has been freed goes back to the system, which the
-/// allocator would otherwise see to only when it is next used.
+/// Waits for a message. If none comes for a while, the memory that has been freed goes back to the
+/// system, which the allocator would otherwise see to only when it is next used.
 pub fn rest<T>(inbox: &Receiver<T>) -> Result<T, RecvError> {
-    inbox.recv_timeout(Duration::from_secs(1)).or_else(|_| {
-        // SAFETY: the call takes no pointers, and any thread may make it at any time.
-        unsafe { libmimalloc_sys::mi_collect(true) };
-        inbox.recv()
-    })
+    if let Ok(message) = inbox.recv_timeout(IDLE_AFTER) {
+        return Ok(message);
+    }
+
+    // SAFETY: the call takes no pointers, and any thread may make it at any time.
+    unsafe { libmimalloc_sys::mi_collect(true) };
+    inbox.recv()
 }
 
 /// How long the calling thread has run.
@@ -127,16 +160,19 @@ pub struct TerminalModes(libc::termios);
 impl TerminalModes {
     pub fn of(terminal: &File) -> Option<TerminalModes> {
         let mut modes = std::mem::MaybeUninit::uninit();
-        // SAFETY: the descriptor is open, and `modes` is read only if the call says that it has filled it.
-        unsafe {
-            (libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) == 0)
-                .then(|| TerminalModes(modes.assume_init()))
+        // SAFETY: the descriptor is open, and the pointer is to room for what the call fills.
+        let status = unsafe { libc::tcgetattr(terminal.as_raw_fd(), modes.as_mut_ptr()) };
+        if status != 0 {
+            return None;
         }
+        // SAFETY: the call has said that it filled them.
+        Some(TerminalModes(unsafe { modes.assume_init() }))
     }
 
     /// The same, but a read that finds no input returns at once.
     pub fn without_waiting(mut self) -> TerminalModes {
-        (self.0.c_cc[libc::VMIN], self.0.c_cc[libc::VTIME]) = (0, 0);
+        self.0.c_cc[libc::VMIN] = 0;
+        self.0.c_cc[libc::VTIME] = 0;
         self
     }
 
@@ -172,8 +208,8 @@ pub fn forward_signals(handle: impl Fn(Signal) + Send + 'static) -> io::Result<(
     std::thread::Builder::new().spawn(forward).map(drop)
 }
 
-/// Stops as Ctrl-Z would, and returns when the shell resumes the job. `whole_job` takes along the other processes
-/// of a pipeline or a wrapper script.
+/// Stops as Ctrl-Z would, and returns when the shell resumes the job. `whole_job` takes along the
+/// other processes of a pipeline or a wrapper script.
 pub fn suspend(whole_job: bool) {
     // SAFETY: neither call takes a pointer.
     unsafe {
@@ -198,12 +234,24 @@ pub fn wait_for_input(terminal: &impl AsFd, waker: &impl AsFd) -> Readiness {
         events: libc::POLLIN,
         revents: 0,
     });
-    // SAFETY: the pointer and the length describe one live array, and both descriptors are borrowed for the call.
-    unsafe { libc::poll(watched.as_mut_ptr(), 2, -1) };
-    match watched.map(|fd| fd.revents) {
-        [terminal, _] if terminal & (libc::POLLHUP | libc::POLLERR) != 0 => Readiness::HungUp,
-        [_, 0] => Readiness::Input,
-        _ => Readiness::Woken,
+    let no_timeout = -1;
+    // SAFETY: the pointer and the length describe one live array, and both descriptors are borrowed
+    // for the call.
+    unsafe {
+        libc::poll(
+            watched.as_mut_ptr(),
+            watched.len() as libc::nfds_t,
+            no_timeout,
+        )
+    };
+
+    let [of_terminal, of_waker] = watched.map(|fd| fd.revents);
+    if of_terminal & (libc::POLLHUP | libc::POLLERR) != 0 {
+        Readiness::HungUp
+    } else if of_waker != 0 {
+        Readiness::Woken
+    } else {
+        Readiness::Input
     }
 }
 

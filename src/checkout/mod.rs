@@ -3,6 +3,7 @@
 //! Nothing here knows of the index, and nothing here writes into a checkout.
 
 pub mod git;
+mod reach;
 mod read;
 mod root;
 mod settings;
@@ -15,17 +16,19 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
 
+pub use reach::Reach;
 pub use read::{Skip, Stamp, read_text};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
-pub use walk::{Listed, Reach};
+pub use walk::{Listed, Listing};
 pub use watch::{Change, WatchError, Watcher};
 
 use crate::lang::Conventions;
 use crate::platform;
 
 pub struct Checkout {
-    /// Absolute, with no links in it. Every other path is relative to it, with `/` between its parts.
+    /// Absolute, with no links in it. Every other path is relative to it, with `/` between its
+    /// parts.
     pub root: PathBuf,
     pub conventions: Arc<Conventions>,
     /// The folder whose twins rank first.
@@ -46,11 +49,15 @@ impl Checkout {
             .canonicalize()
             .with_context(|| format!("cannot open {}", root.display()))?;
         anyhow::ensure!(root.is_dir(), "{} is not a folder", root.display());
+
+        // The globs of the command line add to those of the checkout's own settings.
         let own = settings::load(&root)?;
         let include_globs = [&own.include[..], &selection.include].concat();
+        let exclude_globs = [&own.exclude[..], &selection.exclude].concat();
+
         Ok(Checkout {
             include: globs(&include_globs)?,
-            exclude: globs(&[&own.exclude[..], &selection.exclude].concat())?,
+            exclude: globs(&exclude_globs)?,
             include_globs,
             has_own_defines: !own.conventions.defines.is_empty(),
             conventions: Arc::new(Conventions::with(own.conventions)),
@@ -63,10 +70,10 @@ impl Checkout {
 
     /// The same checkout with its settings as they are now, if they have changed.
     pub fn reopen(&self) -> Result<Option<Checkout>> {
-        let has_changed = settings::load(&self.root)?.text != self.settings_text;
-        has_changed
-            .then(|| Checkout::open(&self.root, &self.selection))
-            .transpose()
+        if settings::load(&self.root)?.text == self.settings_text {
+            return Ok(None);
+        }
+        Checkout::open(&self.root, &self.selection).map(Some)
     }
 
     pub fn absolute(&self, path: &[u8]) -> PathBuf {
@@ -76,7 +83,10 @@ impl Checkout {
 
 /// The last part of a path.
 pub fn file_name(path: &[u8]) -> &[u8] {
-    &path[memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)..]
+    match memchr::memrchr(b'/', path) {
+        Some(slash) => &path[slash + 1..],
+        None => path,
+    }
 }
 
 /// A path without its last part. The root is the empty path.
@@ -86,8 +96,8 @@ pub fn folder_of(path: &[u8]) -> &[u8] {
 
 /// Whether a path is the folder, or lies in it.
 pub fn is_within(path: &[u8], folder: &[u8]) -> bool {
-    folder.is_empty()
-        || path
-            .strip_prefix(folder)
-            .is_some_and(|rest| rest.first().is_none_or(|&next| next == b'/'))
+    let Some(rest) = path.strip_prefix(folder) else {
+        return false;
+    };
+    folder.is_empty() || rest.is_empty() || rest.starts_with(b"/")
 }

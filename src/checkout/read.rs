@@ -1,4 +1,4 @@
-//! Reads a file as text, and tells one version of a file from the next.
+//! Reads a file as text, and tells one version of a file from the next. It knows no language.
 
 use std::fs::Metadata;
 use std::hash::BuildHasher;
@@ -8,11 +8,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::platform;
+use crate::platform::{self, FileIdentity, NANOSECONDS_IN_SECOND};
 
-pub const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_FILE: u64 = 256 << 20;
 /// A file is binary if a NUL comes this early.
 const PROBE: usize = 64 << 10;
+
+/// File times move in ticks, in nanoseconds: a few milliseconds on most file systems, and up to two
+/// seconds on those that keep no fractions.
+const FINE_TICK: u64 = 20_000_000;
+const COARSE_TICK: u64 = 2_000_000_000;
 
 /// Why a file has no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,10 +59,14 @@ impl Skip {
 
     /// What a file's metadata alone rules out.
     pub fn of(metadata: &Metadata) -> Option<Skip> {
-        match () {
-            () if metadata.is_symlink() => Some(Skip::Link),
-            () if !metadata.is_file() => Some(Skip::Special),
-            () => (metadata.len() > LARGEST_FILE).then_some(Skip::TooLarge),
+        if metadata.is_symlink() {
+            Some(Skip::Link)
+        } else if !metadata.is_file() {
+            Some(Skip::Special)
+        } else if metadata.len() > LARGEST_FILE {
+            Some(Skip::TooLarge)
+        } else {
+            None
         }
     }
 }
@@ -81,23 +90,16 @@ impl Stamp {
     pub const UNSETTLED: Stamp = Stamp(0);
 
     pub fn of(metadata: &Metadata) -> Stamp {
-        let identity = platform::identity(metadata);
-        let changed = identity[3];
-        // File times move in ticks: a few milliseconds on most file systems, and up to two seconds on those that keep
-        // no fractions.
-        let tick = if changed % 1_000_000_000 == 0 {
-            2_000_000_000
-        } else {
-            20_000_000
-        };
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .map_or(0, |now| now.as_nanos() as i64);
-        if now.abs_diff(changed) <= tick {
-            Stamp::UNSETTLED
-        } else {
-            Stamp(foldhash::quality::FixedState::default().hash_one(identity) | 1)
+        let file = FileIdentity::of(metadata);
+        if is_in_this_tick(file.changed) {
+            return Stamp::UNSETTLED;
         }
+
+        let values = [file.size, file.inode, file.written, file.changed];
+        let hash = foldhash::quality::FixedState::default().hash_one(values);
+
+        // With a bit set, no hash can be taken for `UNSETTLED`.
+        Stamp(hash | 1)
     }
 
     pub fn matches(self, other: Stamp) -> bool {
@@ -105,40 +107,59 @@ impl Stamp {
     }
 }
 
-/// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are.
+/// Whether a write now could be given this very time, in nanoseconds since 1970.
+fn is_in_this_tick(time: i64) -> bool {
+    let has_fraction = time % NANOSECONDS_IN_SECOND != 0;
+    let tick = if has_fraction { FINE_TICK } else { COARSE_TICK };
+
+    let now = SystemTime::now().duration_since(UNIX_EPOCH);
+    let now = now.map_or(0, |now| now.as_nanos() as i64);
+    now.abs_diff(time) <= tick
+}
+
+/// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are. `size` is
+/// only a guess at how much there is.
 pub fn read_text(path: &Path, size: u64) -> Result<Vec<u8>, Skip> {
-    let mut reader = DecodeReaderBytesBuilder::new()
+    let reader = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(platform::open_regular(path)?);
+    let mut text = read_unless_binary(reader, size)?;
+
+    // A lone CR ends a line only in a file that has no LF.
+    if memchr::memchr(b'\n', &text).is_none() {
+        for byte in text.iter_mut().filter(|byte| **byte == b'\r') {
+            *byte = b'\n';
+        }
+    }
+    Ok(text)
+}
+
+fn read_unless_binary(mut reader: impl Read, size: u64) -> Result<Vec<u8>, Skip> {
+    // One byte more lets the read that finds the end do so without the buffer growing.
     let mut text = Vec::with_capacity(size.min(LARGEST_FILE) as usize + 1);
+
+    // The probe is read first, so that a large binary file costs no more than a small one.
+    text.resize(PROBE.min(text.capacity()), 0);
+
     let mut filled = 0;
     loop {
         if filled == text.len() {
-            let room = if filled == 0 {
-                PROBE.min(text.capacity())
-            } else {
-                (text.capacity() - filled).max(PROBE)
-            };
-            text.resize(filled + room, 0);
+            text.resize(text.capacity().max(filled + PROBE), 0);
         }
         let count = reader.read(&mut text[filled..])?;
-        if memchr::memchr(0, &text[filled.min(PROBE)..(filled + count).min(PROBE)]).is_some() {
+        if count == 0 {
+            text.truncate(filled);
+            return Ok(text);
+        }
+
+        let new_in_probe = &text[filled.min(PROBE)..(filled + count).min(PROBE)];
+        if memchr::memchr(0, new_in_probe).is_some() {
             return Err(Skip::Binary);
         }
         filled += count;
-        match () {
-            () if filled as u64 > LARGEST_FILE => return Err(Skip::TooLarge),
-            () if count == 0 => break,
-            () => {}
+        if filled as u64 > LARGEST_FILE {
+            return Err(Skip::TooLarge);
         }
     }
-    text.truncate(filled);
-    // A lone CR ends a line only in a file that has no LF.
-    if memchr::memchr(b'\n', &text).is_none() {
-        text.iter_mut()
-            .filter(|byte| **byte == b'\r')
-            .for_each(|byte| *byte = b'\n');
-    }
-    Ok(text)
 }

@@ -1,17 +1,20 @@
-//! Lists a checkout's files. One walk serves for all of them and for a few, so the two cannot disagree.
+//! Lists a checkout's files, and reads none but its ignore rules. One walk serves for all of them
+//! and for a few, so the two cannot disagree.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use bstr::{BStr, BString, ByteSlice};
-use hashbrown::HashSet;
+use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use super::root::VERSION_CONTROL;
-use super::{Checkout, Skip, Stamp, folder_of, is_within};
+use super::root::is_version_control;
+use super::{Checkout, Reach, Skip, Stamp, file_name, folder_of, is_within};
 use crate::platform;
 
+/// The files of ignore rules that any folder may have.
+pub(super) const IGNORE_FILES: [&str; 2] = [".ignore", ".gitignore"];
 /// Git's own list of files to ignore, which lies where no walk goes.
 pub(super) const GIT_EXCLUDES: &str = ".git/info/exclude";
 
@@ -31,54 +34,25 @@ pub struct Listing {
     pub folders: Vec<BString>,
 }
 
-/// The part of a checkout that a sweep looks at.
-#[derive(Clone, Default)]
-pub struct Reach {
-    /// Files and folders. The empty path is the whole checkout.
-    paths: HashSet<BString>,
-    /// The folders on the way to them.
-    above: HashSet<BString>,
-}
-
-fn with_folders(path: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::successors(Some(path), |path| {
-        (!path.is_empty()).then(|| folder_of(path))
-    })
-}
-
-impl Reach {
-    pub fn everything() -> Reach {
-        let mut reach = Reach::default();
-        reach.add(b"");
-        reach
-    }
-
-    pub fn add(&mut self, path: &[u8]) {
-        self.paths.insert(path.into());
-        self.above
-            .extend(with_folders(path).skip(1).map(BString::from));
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.paths.is_empty()
-    }
-
-    pub fn is_everything(&self) -> bool {
-        self.paths.contains(b"".as_bstr())
-    }
-
-    pub fn covers(&self, path: &[u8]) -> bool {
-        self.is_everything()
-            || self.paths.contains(path.as_bstr())
-            || with_folders(path).any(|path| self.paths.contains(path.as_bstr()))
-    }
+/// Which files a walk takes. Either way, it leaves out what the `exclude` globs name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Those that the ignore rules allow.
+    Unignored,
+    /// Those that the `include` globs name, whatever the ignore rules say.
+    Included,
+    All,
 }
 
 impl Checkout {
     pub fn list(&self, reach: &Reach) -> Listing {
-        let mut listing = self.walk(reach, false);
-        if !self.include_globs.is_empty() && !self.selection.no_ignore {
-            let included = self.walk(reach, true);
+        if self.selection.no_ignore {
+            return self.walk(reach, Pass::All);
+        }
+
+        let mut listing = self.walk(reach, Pass::Unignored);
+        if !self.include_globs.is_empty() {
+            let included = self.walk(reach, Pass::Included);
             listing.folders.extend(included.folders);
             listing.files.extend(included.files);
             listing.files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -87,177 +61,197 @@ impl Checkout {
         listing
     }
 
-    /// Whether ignore rules, and nothing else, leave the checkout with no file. `taken` are the files that it has.
+    /// Whether ignore rules, and nothing else, leave the checkout with no file. `taken` are the
+    /// files that it has.
     pub fn is_all_ignored<'p>(&self, mut taken: impl Iterator<Item = &'p BStr>) -> bool {
-        let is_rule = |path: &[u8]| path.ends_with(b".gitignore") || path.ends_with(b".ignore");
-        let is_other_file = |entry: DirEntry| {
-            entry.file_type().is_some_and(|kind| kind.is_file())
-                && !is_rule(platform::bytes_of(entry.path()))
-        };
-        taken.all(|path| is_rule(path)) && {
-            let (filter, skipped) = (self.filter(&Reach::everything(), false), self.root_length());
-            WalkBuilder::new(&self.root)
-                .standard_filters(false)
-                .filter_entry(move |entry| {
-                    filter(
-                        entry,
-                        platform::bytes_of(entry.path())
-                            .get(skipped..)
-                            .unwrap_or_default(),
-                    )
-                })
-                .build()
-                .flatten()
-                .any(is_other_file)
+        let holds_rules = |path: &[u8]| IGNORE_FILES.iter().any(|name| path.ends_with_str(name));
+        if !taken.all(|path| holds_rules(path)) {
+            return false;
         }
+
+        let walk = Walk::new(self, &Reach::everything(), Pass::All);
+        let mut entries = self.walker(&walk).build().flatten();
+        entries.any(|entry| {
+            let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
+            is_file && !holds_rules(platform::bytes_of(entry.path()))
+        })
     }
 
-    /// How many bytes of a walked path come before its path in the checkout.
-    fn root_length(&self) -> usize {
-        platform::bytes_of(&self.root)
-            .trim_end_with(|last| last == '/')
-            .len()
-            + 1
-    }
+    fn walk(&self, reach: &Reach, pass: Pass) -> Listing {
+        let walk = Walk::new(self, reach, pass);
+        let walker = self.walker(&walk);
 
-    /// Walks what the ignore files allow, or else, paying them no heed, what the `include` globs name.
-    fn walk(&self, reach: &Reach, included: bool) -> Listing {
-        let skipped = self.root_length();
-        let relative = move |path: &Path| -> BString {
-            platform::bytes_of(path)
-                .get(skipped..)
-                .unwrap_or_default()
-                .into()
-        };
-        let filter = self.filter(reach, included);
-        let mut builder = WalkBuilder::new(&self.root);
-        let heeds_rules = !included && !self.selection.no_ignore;
-        builder
-            .standard_filters(heeds_rules && self.root.ancestors().all(has_readable_rules))
-            .hidden(false)
-            .current_dir(&self.root);
-        let listing = Arc::new(Mutex::new(Listing::default()));
-        let (refused, reached) = (listing.clone(), reach.clone());
-        builder.filter_entry(move |entry| {
-            let path = platform::bytes_of(entry.path())
-                .get(skipped..)
-                .unwrap_or_default();
-            let is_taken = filter(entry, path);
-            let is_trap = is_taken
-                && heeds_rules
-                && entry.file_type().is_some_and(|kind| kind.is_dir())
-                && !has_readable_rules(entry.path());
-            if let Some(mut listing) = (is_trap && reached.covers(path))
-                .then(|| refused.lock().ok())
-                .flatten()
-            {
-                listing
-                    .files
-                    .push(Listed::skipped(path.into(), Skip::UnreadableFolder));
-                listing.folders.push(path.into());
-            }
-            is_taken && !is_trap
-        });
-
-        let visit = |found: Result<DirEntry, ignore::Error>| {
-            let (file, folder) = match found {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
-                    (None, Some(relative(entry.path())))
-                }
-                Ok(entry) => (listed(relative(entry.path()), &entry), None),
-                Err(error) => (
-                    unreadable_folder(&error)
-                        .map(|path| Listed::skipped(relative(path), Skip::UnreadableFolder)),
-                    None,
-                ),
-            };
-            let mut listing = listing
-                .lock()
-                .unwrap_or_else(std::sync::PoisonError::into_inner);
-            listing
-                .files
-                .extend(file.filter(|file| reach.covers(&file.path)));
-            listing.folders.extend(folder);
-            WalkState::Continue
-        };
+        // Threads take longer to start than a few paths take to visit.
         if reach.is_everything() {
-            builder.build_parallel().run(|| Box::new(visit));
+            walker.build_parallel().run(|| {
+                Box::new(|found| {
+                    walk.visit(found);
+                    WalkState::Continue
+                })
+            });
         } else {
-            builder.build().for_each(|found| _ = visit(found));
+            for found in walker.build() {
+                walk.visit(found);
+            }
         }
-        listing
-            .lock()
-            .map(|mut listing| std::mem::take(&mut *listing))
-            .unwrap_or_default()
+        std::mem::take(&mut *walk.listing())
     }
 
-    fn filter(
-        &self,
-        reach: &Reach,
-        included: bool,
-    ) -> impl Fn(&DirEntry, &[u8]) -> bool + Send + Sync + 'static {
-        let (reach, include, exclude) = (
-            Arc::new(reach.clone()),
-            self.include.clone(),
-            self.exclude.clone(),
-        );
-        let own_folders = self.selection.own_folders.clone();
-        let stems: Vec<BString> = self
-            .include_globs
+    fn walker(&self, walk: &Arc<Walk>) -> WalkBuilder {
+        // The rules of the folders above the root count too.
+        let heeds_rules =
+            walk.pass == Pass::Unignored && self.root.ancestors().all(has_readable_rules);
+
+        let walk = walk.clone();
+        let mut walker = WalkBuilder::new(&self.root);
+        walker
+            .standard_filters(heeds_rules)
+            .hidden(false)
+            .current_dir(&self.root)
+            .filter_entry(move |entry| walk.admits(entry));
+        walker
+    }
+}
+
+/// One walk: what it takes, and what it has found. It owns all this, as the walker's threads ask.
+struct Walk {
+    pass: Pass,
+    reach: Reach,
+    /// How many bytes of a walked path come before its path in the checkout.
+    root_length: usize,
+    include: Gitignore,
+    /// The [`fixed_folder`] of each `include` glob.
+    include_folders: Vec<BString>,
+    exclude: Gitignore,
+    /// Where this program keeps its own files.
+    own_folders: Vec<PathBuf>,
+    listing: Mutex<Listing>,
+}
+
+impl Walk {
+    fn new(checkout: &Checkout, reach: &Reach, pass: Pass) -> Arc<Walk> {
+        let root = platform::bytes_of(&checkout.root).trim_end_with(|last| last == '/');
+        let globs = checkout.include_globs.iter();
+        Arc::new(Walk {
+            pass,
+            reach: reach.clone(),
+            root_length: root.len() + "/".len(),
+            include: checkout.include.clone(),
+            include_folders: globs.map(|glob| fixed_folder(glob).into()).collect(),
+            exclude: checkout.exclude.clone(),
+            own_folders: checkout.selection.own_folders.clone(),
+            listing: Mutex::default(),
+        })
+    }
+
+    /// Whether the walker is to visit a file, or go into a folder.
+    fn admits(&self, entry: &DirEntry) -> bool {
+        let path = self.in_checkout(entry.path());
+        if !self.wants(entry, path) {
+            return false;
+        }
+
+        // The walker would read the folder's rules as it went in, and never return.
+        let is_trap =
+            self.pass == Pass::Unignored && is_folder(entry) && !has_readable_rules(entry.path());
+        if is_trap && self.reach.covers(path) {
+            self.add_file(Listed::skipped(path, Skip::UnreadableFolder));
+            self.listing().folders.push(path.into());
+        }
+        !is_trap
+    }
+
+    fn wants(&self, entry: &DirEntry, path: &[u8]) -> bool {
+        let is_in_reach = self.reach.covers(path) || self.reach.lies_under(path);
+        if !is_in_reach || is_version_control(file_name(path)) {
+            return false;
+        }
+
+        let is_folder = is_folder(entry);
+        let is_own = is_folder && self.own_folders.iter().any(|own| own == entry.path());
+        let exclusion = self.exclude.matched(platform::path_of(path), is_folder);
+        if is_own || exclusion.is_ignore() {
+            return false;
+        }
+
+        match self.pass {
+            Pass::Unignored | Pass::All => true,
+            Pass::Included if is_folder => self.may_hold_included(path),
+            Pass::Included => {
+                let path = platform::path_of(path);
+                let inclusion = self.include.matched_path_or_any_parents(path, is_folder);
+                inclusion.is_ignore()
+            }
+        }
+    }
+
+    /// For `build/gen/*.inc`, a walk goes into `build` and `build/gen`, but not `build/obj`.
+    fn may_hold_included(&self, folder: &[u8]) -> bool {
+        self.include_folders
             .iter()
-            .map(|glob| fixed_folder(glob).into())
-            .collect();
-        move |entry, path| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            let is_wanted = || match is_folder {
-                true => stems
-                    .iter()
-                    .any(|stem| is_within(stem, path) || is_within(path, stem)),
-                false => include
-                    .matched_path_or_any_parents(platform::path_of(path), false)
-                    .is_ignore(),
-            };
-            (reach.covers(path) || reach.above.contains(path.as_bstr()))
-                && !VERSION_CONTROL
-                    .iter()
-                    .any(|name| super::file_name(path) == name.as_bytes())
-                && !(is_folder && own_folders.iter().any(|folder| folder == entry.path()))
-                && !exclude
-                    .matched(platform::path_of(path), is_folder)
-                    .is_ignore()
-                && (!included || is_wanted())
+            .any(|fixed| is_within(fixed, folder) || is_within(folder, fixed))
+    }
+
+    fn visit(&self, found: Result<DirEntry, ignore::Error>) {
+        match found {
+            Ok(entry) if is_folder(&entry) => {
+                let path = self.in_checkout(entry.path()).into();
+                self.listing().folders.push(path);
+            }
+            Ok(entry) => {
+                if let Some(file) = Listed::of(self.in_checkout(entry.path()), entry.path()) {
+                    self.add_file(file);
+                }
+            }
+            Err(error) => {
+                if let Some(folder) = unreadable_folder(&error) {
+                    let path = self.in_checkout(folder);
+                    self.add_file(Listed::skipped(path, Skip::UnreadableFolder));
+                }
+            }
         }
     }
-}
 
-/// Reading an ignore file that is a FIFO or a device would never end.
-fn has_readable_rules(folder: &Path) -> bool {
-    [".ignore", ".gitignore", GIT_EXCLUDES]
-        .iter()
-        .filter_map(|name| folder.join(name).metadata().ok())
-        .all(|rules| rules.is_file() || rules.is_dir())
-}
+    fn add_file(&self, file: Listed) {
+        if self.reach.covers(&file.path) {
+            self.listing().files.push(file);
+        }
+    }
 
-/// The folder that holds all that a glob can match: `build/gen` for `build/gen/*.inc`, the root for `*.inc`.
-fn fixed_folder(glob: &str) -> &[u8] {
-    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
-    let is_anchored = glob.trim_end_matches('/').contains('/');
-    if is_anchored {
-        folder_of(
-            fixed
-                .trim_start_matches("./")
-                .trim_start_matches('/')
-                .as_bytes(),
-        )
-    } else {
-        b""
+    fn listing(&self) -> MutexGuard<'_, Listing> {
+        self.listing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn in_checkout<'p>(&self, walked: &'p Path) -> &'p [u8] {
+        let walked = platform::bytes_of(walked);
+        walked.get(self.root_length..).unwrap_or_default()
     }
 }
 
 impl Listed {
-    fn skipped(path: BString, skip: Skip) -> Listed {
+    /// `None` if the file has gone since its folder was read.
+    fn of(path: &[u8], absolute: &Path) -> Option<Listed> {
+        let metadata = match absolute.symlink_metadata().map_err(Skip::from) {
+            Ok(metadata) => metadata,
+            Err(Skip::Vanished) => return None,
+            Err(skip) => return Some(Listed::skipped(path, skip)),
+        };
+
+        let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
+        let since_1970 = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
+        Some(Listed {
+            path: path.into(),
+            stamp: Stamp::of(&metadata),
+            size: metadata.len(),
+            modified: since_1970.as_secs() as u32,
+            skip: Skip::of(&metadata),
+        })
+    }
+
+    /// A path with no metadata. Its stamp stays the same for as long as the reason does.
+    fn skipped(path: &[u8], skip: Skip) -> Listed {
         Listed {
-            path,
+            path: path.into(),
             stamp: Stamp(skip as u64 + 1),
             size: 0,
             modified: 0,
@@ -266,33 +260,40 @@ impl Listed {
     }
 }
 
-fn listed(path: BString, entry: &DirEntry) -> Option<Listed> {
-    let metadata = match entry.path().symlink_metadata().map_err(Skip::from) {
-        Ok(metadata) => metadata,
-        Err(Skip::Vanished) => return None,
-        Err(skip) => return Some(Listed::skipped(path, skip)),
-    };
-    let modified = metadata
-        .modified()
-        .ok()
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
-        .map_or(0, |age| age.as_secs() as u32);
-    Some(Listed {
-        path,
-        stamp: Stamp::of(&metadata),
-        size: metadata.len(),
-        modified,
-        skip: Skip::of(&metadata),
-    })
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
+/// Reading an ignore file that is a FIFO or a device would never end.
+fn has_readable_rules(folder: &Path) -> bool {
+    IGNORE_FILES
+        .into_iter()
+        .chain([GIT_EXCLUDES])
+        .filter_map(|name| folder.join(name).metadata().ok())
+        .all(|rules| rules.is_file() || rules.is_dir())
+}
+
+/// The folder that holds all that a glob can match: `build/gen` for `build/gen/*.inc`, and the root
+/// for `*.inc`.
+fn fixed_folder(glob: &str) -> &[u8] {
+    let is_anchored = glob.trim_end_matches('/').contains('/');
+    if !is_anchored {
+        return b"";
+    }
+
+    let first_wildcard = glob.find(['*', '?', '[', '{', '\\']);
+    let fixed = &glob[..first_wildcard.unwrap_or(glob.len())];
+    let from_root = fixed.trim_start_matches("./").trim_start_matches('/');
+    folder_of(from_root.as_bytes())
+}
+
+/// The folder that an error of the walker is about, if it is there and cannot be read.
 fn unreadable_folder(error: &ignore::Error) -> Option<&Path> {
     match error {
         ignore::Error::WithDepth { err, .. } => unreadable_folder(err),
-        ignore::Error::WithPath { path, err }
-            if err.io_error()?.kind() != std::io::ErrorKind::NotFound =>
-        {
-            Some(path.as_path()).filter(|path| path.is_dir())
+        ignore::Error::WithPath { path, err } => {
+            let has_vanished = err.io_error()?.kind() == std::io::ErrorKind::NotFound;
+            (!has_vanished && path.is_dir()).then_some(path)
         }
         _ => None,
     }

@@ -1,22 +1,25 @@
-//! Hears of changes. An event only says where to look: what is true there is for a sweep to find out.
+//! Hears of changes, and reads no file. An event only says where to look: what is true there is for
+//! a sweep to find out.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
+use notify::event::ModifyKind;
 use notify::{
     Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode,
     Watcher as _,
 };
 
-use super::root::VERSION_CONTROL;
-use super::walk::GIT_EXCLUDES;
-use super::{Reach, SETTINGS_FILE, file_name, folder_of};
-use crate::platform;
+use super::root::is_version_control;
+use super::walk::{GIT_EXCLUDES, IGNORE_FILES};
+use super::{Reach, SETTINGS_FILE, file_name, folder_of, is_within};
+use crate::platform::{self, FolderIdentity};
 
 pub enum Change {
     At(BString),
-    /// A folder or file came or went here, so a watch on that path no longer watches what is there now.
+    /// A folder or file came or went here, so a watch on that path no longer watches what is there
+    /// now.
     Replaced(BString),
     /// Events were lost, or the root itself was replaced.
     Overflow,
@@ -26,158 +29,193 @@ pub struct Watcher {
     root: PathBuf,
     watcher: RecommendedWatcher,
     watched: BTreeSet<BString>,
-    root_identity: Option<(u64, u64)>,
+    root_identity: Option<FolderIdentity>,
 }
 
 impl Watcher {
+    /// Watches the root. Where that does not cover the tree, [`Self::follow`] adds the rest.
     pub fn new(
         root: &Path,
         report: impl Fn(Change) + Send + 'static,
     ) -> Result<Watcher, WatchError> {
-        let base = root.to_owned();
+        let own_root = root.to_owned();
         let handle = move |event: notify::Result<Event>| match event {
-            Ok(event) if !event.need_rescan() => {
-                let paths = event
-                    .paths
-                    .iter()
-                    .filter_map(|path| path.strip_prefix(&base).ok());
-                paths
-                    .flat_map(|path| changes(platform::bytes_of(path), event.kind))
-                    .flatten()
-                    .for_each(&report);
-            }
+            Ok(event) if !event.need_rescan() => report_event(&own_root, &event, &report),
             _ => report(Change::Overflow),
         };
+
         // Without the mask, our own reads would raise events.
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE)
             .with_follow_symlinks(false);
         let mut watcher = RecommendedWatcher::new(handle, config).map_err(WatchError)?;
+
         let mode = if platform::WATCHES_EACH_FOLDER {
             RecursiveMode::NonRecursive
         } else {
             RecursiveMode::Recursive
         };
         watcher.watch(root, mode).map_err(WatchError)?;
-        let (watched, root_identity) = (
-            BTreeSet::from([BString::default()]),
-            platform::folder_identity(root),
-        );
+
         Ok(Watcher {
             root: root.to_owned(),
             watcher,
-            watched,
-            root_identity,
+            watched: BTreeSet::from([BString::default()]),
+            root_identity: FolderIdentity::of(root),
         })
     }
 
-    /// Whether the root's path now leads to another folder. No event tells of that if a folder above it was renamed.
+    /// Whether the root's path now leads to another folder. No event tells of that if a folder
+    /// above it was renamed.
     pub fn is_astray(&self) -> bool {
-        platform::folder_identity(&self.root) != self.root_identity
+        FolderIdentity::of(&self.root) != self.root_identity
     }
 
-    /// Watches the folders that are new. Files can appear in one before its watch does, so they are added to `again`.
+    /// Watches the folders that are new. Files can appear in one before its watch does, so they are
+    /// added to `again`.
     pub fn follow(&mut self, folders: Vec<BString>, again: &mut Reach) -> Result<(), WatchError> {
-        for folder in folders
-            .into_iter()
-            .filter(|_| platform::WATCHES_EACH_FOLDER)
-        {
-            for path in self
-                .way_to_excludes(&folder)
-                .into_iter()
-                .chain([folder.clone()])
-            {
-                if self.watched.contains(&path) {
-                    continue;
-                }
-                match self.watcher.watch(
-                    &self.root.join(platform::path_of(&path)),
-                    RecursiveMode::NonRecursive,
-                ) {
-                    Ok(()) => {
-                        again.add(&folder);
-                        self.watched.insert(path);
-                    }
-                    Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => {
-                        return Err(WatchError(error));
-                    }
-                    // It has gone or cannot be read, and its parent's watch will tell when that changes.
-                    Err(_) => {}
-                }
+        if !platform::WATCHES_EACH_FOLDER {
+            return Ok(());
+        }
+
+        for folder in folders {
+            let watches_before = self.watched.len();
+            if let Some(way) = self.way_to_excludes(&folder) {
+                self.add_watch(&way)?;
+            }
+            self.add_watch(&folder)?;
+
+            if self.watched.len() > watches_before {
+                again.add(&folder);
             }
         }
         Ok(())
     }
 
-    /// For a repository, the folder that holds its [`GIT_EXCLUDES`], or else the one in which that folder would appear.
-    fn way_to_excludes(&self, folder: &[u8]) -> Option<BString> {
-        let within = |rest: &[u8]| -> Option<BString> {
-            let path = if folder.is_empty() {
-                rest.into()
-            } else {
-                BString::from([folder, rest].join(&b'/'))
-            };
-            self.root
-                .join(platform::path_of(&path))
-                .is_dir()
-                .then_some(path)
-        };
-        let info = folder_of(GIT_EXCLUDES.as_bytes());
-        within(folder_of(info)).map(|git| within(info).unwrap_or(git))
-    }
-
-    /// Drops the watches on and below a path.
+    /// Drops the watches on and below a path. That on the root stays.
     pub fn forget(&mut self, path: &BString) {
-        let below = self
+        // `a-b` sorts between `a` and `a/b`, so the run that starts alike has others in it too.
+        let below: Vec<BString> = self
             .watched
             .range(path.clone()..)
-            .take_while(|folder| folder.starts_with(path));
-        for folder in below
-            .filter(|folder| super::is_within(folder, path) && !folder.is_empty())
+            .take_while(|folder| folder.starts_with(path))
+            .filter(|folder| is_within(folder, path) && !folder.is_empty())
             .cloned()
-            .collect::<Vec<_>>()
-        {
-            let _ = self
-                .watcher
-                .unwatch(&self.root.join(platform::path_of(&folder)));
+            .collect();
+
+        for folder in below {
+            let _ = self.watcher.unwatch(&self.absolute(&folder));
             self.watched.remove(&folder);
+        }
+    }
+
+    fn add_watch(&mut self, folder: &BString) -> Result<(), WatchError> {
+        if self.watched.contains(folder) {
+            return Ok(());
+        }
+
+        let absolute = self.absolute(folder);
+        match self.watcher.watch(&absolute, RecursiveMode::NonRecursive) {
+            Ok(()) => {
+                self.watched.insert(folder.clone());
+                Ok(())
+            }
+            Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => Err(WatchError(error)),
+            // It has gone or cannot be read, and its parent's watch will tell when that changes.
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// For a repository, the folder that holds its [`GIT_EXCLUDES`], or else the one in which that
+    /// folder would appear.
+    fn way_to_excludes(&self, folder: &[u8]) -> Option<BString> {
+        let info = folder_of(GIT_EXCLUDES.as_bytes());
+        let git = self.subfolder(folder, folder_of(info))?;
+        Some(self.subfolder(folder, info).unwrap_or(git))
+    }
+
+    /// The path of `folder/rest`, if that is a folder.
+    fn subfolder(&self, folder: &[u8], rest: &[u8]) -> Option<BString> {
+        let path = if folder.is_empty() {
+            rest.to_vec()
+        } else {
+            [folder, rest].join(&b'/')
+        };
+        self.absolute(&path).is_dir().then(|| path.into())
+    }
+
+    fn absolute(&self, path: &[u8]) -> PathBuf {
+        self.root.join(platform::path_of(path))
+    }
+}
+
+/// What happened at a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Happening {
+    CameOrWent,
+    Changed,
+}
+
+/// Reports what an event means for each of its paths, and for the files that are ruled from there.
+fn report_event(root: &Path, event: &Event, report: &impl Fn(Change)) {
+    let happening = match event.kind {
+        EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
+            Happening::CameOrWent
+        }
+        _ => Happening::Changed,
+    };
+
+    for path in &event.paths {
+        let Ok(path) = path.strip_prefix(root) else {
+            continue;
+        };
+        let path = platform::bytes_of(path);
+
+        // Git writes many files of its own, and only those with rules matter.
+        let ruled = folder_ruled_from(path, happening);
+        if ruled.is_none() && path.split_str("/").any(is_version_control) {
+            continue;
+        }
+
+        report(match happening {
+            Happening::CameOrWent if path.is_empty() => Change::Overflow,
+            Happening::CameOrWent => Change::Replaced(path.into()),
+            Happening::Changed => Change::At(path.into()),
+        });
+        if let Some(folder) = ruled {
+            report(Change::At(folder.into()));
         }
     }
 }
 
-/// What an event means for the path itself, and for the files whose ignore rules or settings lie at it.
-fn changes(path: &[u8], kind: EventKind) -> [Option<Change>; 2] {
-    let is_structural = matches!(
-        kind,
-        EventKind::Create(_)
-            | EventKind::Remove(_)
-            | EventKind::Modify(notify::event::ModifyKind::Name(_))
-    );
-    let is_version_control =
-        |name: &[u8]| VERSION_CONTROL.iter().any(|known| known.as_bytes() == name);
-    let repository_of = |rest: &[u8]| {
-        let before = path.strip_suffix(rest)?;
-        if before.is_empty() {
-            Some(before)
-        } else {
-            before.strip_suffix(b"/")
-        }
-    };
-    let ruled = match file_name(path) {
-        _ if path == SETTINGS_FILE.as_bytes() => Some(&b""[..]),
-        b".gitignore" | b".ignore" => Some(folder_of(path)),
-        name if is_version_control(name) => is_structural.then(|| folder_of(path)),
-        _ => repository_of(GIT_EXCLUDES.as_bytes()).or_else(|| {
-            repository_of(folder_of(GIT_EXCLUDES.as_bytes())).filter(|_| is_structural)
-        }),
-    };
-    let own = match () {
-        () if path.is_empty() && is_structural => Some(Change::Overflow),
-        () if ruled.is_none() && path.split_str("/").any(is_version_control) => None,
-        () if is_structural => Some(Change::Replaced(path.into())),
-        () => Some(Change::At(path.into())),
-    };
-    [own, ruled.map(|folder| Change::At(folder.into()))]
+/// The folder whose ignore rules or settings may now be others: `lib` for `lib/.gitignore`.
+fn folder_ruled_from(path: &[u8], happening: Happening) -> Option<&[u8]> {
+    let name = file_name(path);
+    let holds_rules = IGNORE_FILES.iter().any(|known| known.as_bytes() == name);
+    if holds_rules || path == SETTINGS_FILE.as_bytes() {
+        return Some(folder_of(path));
+    }
+    if let Some(repository) = folder_before(path, GIT_EXCLUDES.as_bytes()) {
+        return Some(repository);
+    }
+
+    // A `.gitignore` counts only in a repository, and the excludes come and go with their folder.
+    if happening != Happening::CameOrWent {
+        return None;
+    }
+    if is_version_control(name) {
+        return Some(folder_of(path));
+    }
+    folder_before(path, folder_of(GIT_EXCLUDES.as_bytes()))
+}
+
+/// The `folder` of `folder/rest`.
+fn folder_before<'p>(path: &'p [u8], rest: &[u8]) -> Option<&'p [u8]> {
+    let before = path.strip_suffix(rest)?;
+    if before.is_empty() {
+        return Some(before);
+    }
+    before.strip_suffix(b"/")
 }
 
 pub struct WatchError(notify::Error);

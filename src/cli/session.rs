@@ -1,7 +1,8 @@
-//! Opens the checkout for a command, and gives it an index that is fresh and sound.
+//! Opens the checkout for a command, and gives it an index that is fresh and sound. It prints
+//! no answers, and speaks only on standard error.
 
 use std::io::{self, BufRead, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -10,11 +11,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::arguments::{Format, Shared};
 use super::complain;
 use super::paths::Paths;
-use crate::engine::{Damaged, Engine, Progress, Selection, Workspace, find_root};
-use crate::user;
+use crate::display::visible;
+use crate::engine::{Check, Damaged, Engine, Progress, Selection, Workspace, find_root};
+use crate::{platform, user};
 
 /// An update that is quicker than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(200);
+const BAR_TEMPLATE: &str = "indexing {bar:30} {human_pos} of {human_len} files";
 
 pub struct Session {
     pub workspace: Workspace,
@@ -30,36 +33,21 @@ impl Session {
     /// `root` is a folder that was named as the thing to explore.
     pub fn open(shared: &Shared, root: Option<&Path>) -> Result<Session> {
         let here = Session::folder(shared)?;
-        let root = match (root, &shared.folder) {
-            (Some(root), _) => root.to_owned(),
-            (None, Some(_)) => here.clone(),
-            (None, None) => find_root(&here),
+        let root = match root {
+            Some(root) => root.to_owned(),
+            None if shared.folder.is_some() => here.clone(),
+            None => find_root(&here),
         };
-        let caches = user::cache_folder();
-        let own_folders = [&caches, &user::state_folder()]
-            .map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone()))
-            .to_vec();
-        let selection = Selection {
-            include: shared.include.clone(),
-            exclude: shared.exclude.clone(),
-            no_ignore: shared.no_ignore,
-            own_folders,
-        };
-        let workspace = Workspace::open(&root, &selection, &caches)?;
+
+        let workspace = Workspace::open(&root, &selection(shared), &user::cache_folder())?;
         let paths = Paths::new(workspace.root(), &here);
-        let format = shared.format.unwrap_or(if io::stdout().is_terminal() {
-            Format::Text
-        } else {
-            Format::Vimgrep
-        });
-        let prefer = shared
-            .prefer
-            .as_ref()
-            .map(|folder| paths.folder_in_checkout(folder));
+        let prefer = shared.prefer.as_deref();
+        let prefer = prefer.map(|folder| paths.folder_in_checkout(folder));
+
         Ok(Session {
             workspace,
             paths,
-            format,
+            format: shared.format.unwrap_or_else(default_format),
             prefer,
             refresh: !shared.no_refresh,
             has_consent: shared.yes,
@@ -68,7 +56,7 @@ impl Session {
     }
 
     /// The folder that the command works in.
-    pub fn folder(shared: &Shared) -> Result<std::path::PathBuf> {
+    pub fn folder(shared: &Shared) -> Result<PathBuf> {
         let folder = shared.folder.as_deref().unwrap_or(Path::new("."));
         folder
             .canonicalize()
@@ -80,49 +68,37 @@ impl Session {
         if self.has_consent || !self.workspace.needs_consent() {
             return Ok(());
         }
-        let root = crate::display::visible(crate::platform::bytes_of(self.workspace.root()));
-        let mut answer = String::new();
-        if io::stdin().is_terminal() && io::stderr().is_terminal() {
-            write!(
-                io::stderr(),
-                "{root} does not look like a checkout. Index all of it? [y/N] "
-            )?;
-            io::stdin().lock().read_line(&mut answer)?;
-        }
-        if !answer.trim_start().starts_with(['y', 'Y']) {
+
+        let root = visible(platform::bytes_of(self.workspace.root()));
+        if !user_agrees(&format!(
+            "{root} does not look like a checkout. Index all of it?"
+        ))? {
             bail!(
-                "not indexing {root}, which is a home folder or the root of the disk; name a checkout with -C, or pass --yes"
+                "not indexing {root}, which is a home folder or the root of the disk; \
+                 name a checkout with -C, or pass --yes"
             );
         }
         Ok(())
     }
 
-    /// `verify` checks every byte of the cache on the way.
-    pub fn update(&mut self, verify: bool) -> Result<&Engine> {
+    /// Brings the index up to date, and says what is wrong with it.
+    pub fn update(&mut self, check: Check) -> Result<()> {
         self.get_consent()?;
-        let (started, mut bar) = (Instant::now(), None);
-        let (engine, unsaved) =
-            self.workspace
-                .refreshed(verify, &mut |Progress { done, total }| {
-                    if started.elapsed() > PATIENCE {
-                        let style = || {
-                            ProgressStyle::with_template(
-                                "indexing {bar:30} {human_pos} of {human_len} files",
-                            )
-                            .unwrap_or_else(|_| ProgressStyle::default_bar())
-                        };
-                        bar.get_or_insert_with(|| {
-                            ProgressBar::new(total as u64).with_style(style())
-                        })
-                        .set_position(done as u64);
-                    }
-                });
-        bar.inspect(ProgressBar::finish_and_clear);
-        unsaved.inspect(|why| complain(why));
-        if self.workspace.is_all_ignored(&engine) {
+
+        let mut bar = LateBar::start();
+        let refreshed = self
+            .workspace
+            .refreshed(check, &mut |progress| bar.show(progress));
+        bar.clear();
+
+        if let Some(why) = &refreshed.unsaved {
+            complain(why);
+        }
+        if self.workspace.is_all_ignored(&refreshed.engine) {
             complain("the ignore rules leave no file to index; try --no-ignore");
         }
-        Ok(self.engine.insert(engine))
+        self.engine = Some(refreshed.engine);
+        Ok(())
     }
 
     /// Runs `work`, and if it meets damage in the index, repairs that and runs it again.
@@ -130,29 +106,99 @@ impl Session {
         &mut self,
         mut work: impl FnMut(&Session, &Engine) -> Result<T>,
     ) -> Result<T> {
+        if self.engine.is_none() && !self.refresh {
+            self.engine = self.workspace.cached();
+        }
         if self.engine.is_none() {
-            self.engine = if self.refresh {
-                None
-            } else {
-                self.workspace.cached()
-            };
+            self.update(Check::WhatItReads)?;
         }
-        let mut is_damaged = false;
-        loop {
-            if self.engine.is_none() || is_damaged {
-                self.update(is_damaged)?;
+
+        match work(self, self.engine()?) {
+            Err(error) if error.is::<Damaged>() => {
+                self.update(Check::EveryByte)?;
+                work(self, self.engine()?)
             }
-            match self.engine.as_ref().map(|engine| work(self, engine)) {
-                Some(Err(error)) if error.is::<Damaged>() && !is_damaged => is_damaged = true,
-                result => return result.context("there is no index")?,
-            }
+            result => result,
         }
+    }
+
+    fn engine(&self) -> Result<&Engine> {
+        self.engine.as_ref().context("there is no index")
     }
 }
 
 impl Drop for Session {
-    /// The process is about to end, which frees all that the engine has read sooner than dropping it would.
+    /// The process is about to end, which frees all that the engine has read sooner than dropping
+    /// it would.
     fn drop(&mut self) {
         std::mem::forget(self.engine.take());
+    }
+}
+
+/// Which files the flags ask for.
+fn selection(shared: &Shared) -> Selection {
+    // These can lie inside the checkout, and the index must not hold itself.
+    let own_folders = [user::cache_folder(), user::state_folder()];
+    let own_folders = own_folders.map(|folder| folder.canonicalize().unwrap_or(folder));
+
+    Selection {
+        include: shared.include.clone(),
+        exclude: shared.exclude.clone(),
+        no_ignore: shared.no_ignore,
+        own_folders: own_folders.to_vec(),
+    }
+}
+
+fn default_format() -> Format {
+    if io::stdout().is_terminal() {
+        Format::Text
+    } else {
+        Format::Vimgrep
+    }
+}
+
+/// Asks a question on the terminal. With nobody there to ask, the answer is no.
+fn user_agrees(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(false);
+    }
+
+    write!(io::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().lock().read_line(&mut answer)?;
+    Ok(answer.trim_start().starts_with(['y', 'Y']))
+}
+
+/// A progress bar that appears only once the work has outlasted our [`PATIENCE`].
+struct LateBar {
+    started: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl LateBar {
+    fn start() -> LateBar {
+        LateBar {
+            started: Instant::now(),
+            bar: None,
+        }
+    }
+
+    fn show(&mut self, progress: Progress) {
+        if self.started.elapsed() <= PATIENCE {
+            return;
+        }
+
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(BAR_TEMPLATE)
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::new(progress.total as u64).with_style(style)
+        });
+        bar.set_position(progress.done as u64);
+    }
+
+    fn clear(self) {
+        if let Some(bar) = self.bar {
+            bar.finish_and_clear();
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::arguments::Format;
 use super::output::write_json;
 use super::session::Session;
 use crate::display::{grouped, visible};
-use crate::engine::{Kind, Role};
+use crate::engine::{Check, Kind, Role};
 use crate::platform::bytes_of;
 
 const MOST_COMPLETIONS: usize = 200;
@@ -21,7 +21,7 @@ pub fn index(session: &mut Session, rebuild: bool, clear: bool) -> Result<Outcom
         session.workspace.clear()?;
     }
     if !clear {
-        session.update(true)?;
+        session.update(Check::EveryByte)?;
     }
     session.workspace.prune();
     Ok(Outcome::Found)

@@ -1,4 +1,5 @@
-//! A checkout with its cache: what a command updates once, and an explorer keeps up to date.
+//! A checkout with its cache: what a command updates once, and an explorer keeps up to date. It
+//! answers no questions itself, and hands out an [`Engine`] for that.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +18,20 @@ use crate::source::Sources;
 pub struct Workspace {
     pub(super) checkout: Arc<Checkout>,
     pub(super) cache: Cache,
+}
+
+/// How much of the cache an update checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Check {
+    WhatItReads,
+    EveryByte,
+}
+
+/// What an update gives.
+pub struct Refreshed {
+    pub engine: Engine,
+    /// Why the index could not be saved.
+    pub unsaved: Option<String>,
 }
 
 pub struct Status {
@@ -61,67 +76,77 @@ impl Workspace {
 
     /// The cache as it is, if it covers the checkout.
     pub fn cached(&self) -> Option<Engine> {
-        let (snapshot, is_whole) = self.cache.load(&self.checkout);
-        is_whole.then(|| Engine::new(self.checkout.clone(), snapshot, Arc::default()))
+        let stored = self.cache.load(&self.checkout);
+        stored.is_whole.then(|| self.engine_for(stored.snapshot))
     }
 
-    /// Brings the index up to date. `verify` checks every byte of it first. The message says why it could not be saved.
-    pub fn refreshed(
-        &self,
-        verify: bool,
-        progress: &mut dyn FnMut(Progress),
-    ) -> (Engine, Option<String>) {
-        let ((snapshot, is_whole), reach) = (self.cache.load(&self.checkout), Reach::everything());
-        let listed = std::thread::scope(|scope| {
-            if verify {
-                scope.spawn(|| snapshot.verify());
+    /// Brings the index up to date.
+    pub fn refreshed(&self, check: Check, progress: &mut dyn FnMut(Progress)) -> Refreshed {
+        let stored = self.cache.load(&self.checkout);
+        let reach = Reach::everything();
+
+        // The cache is checked while the checkout is walked.
+        let listing = std::thread::scope(|scope| {
+            if check == Check::EveryByte {
+                scope.spawn(|| stored.snapshot.verify());
             }
-            self.checkout.list(&reach).files
+            self.checkout.list(&reach)
         });
+
         let updated = update(
             &self.checkout,
             &self.cache,
-            (&snapshot, is_whole),
-            (&reach, listed),
-            &mut |_: &Snapshot, done| progress(done),
+            &stored,
+            &reach,
+            listing.files,
+            &mut |_, done| progress(done),
         );
         let unsaved = updated.unsaved.map(|error| {
-            format!(
-                "cannot write the cache in {} ({error}); working from memory",
-                self.cache.folder.display()
-            )
+            let folder = self.cache.folder.display();
+            format!("cannot write the cache in {folder} ({error}); working from memory")
         });
-        (
-            Engine::new(self.checkout.clone(), updated.snapshot, Arc::default()),
+        Refreshed {
+            engine: self.engine_for(updated.snapshot),
             unsaved,
-        )
+        }
+    }
+
+    fn engine_for(&self, snapshot: Snapshot) -> Engine {
+        Engine::new(self.checkout.clone(), snapshot, Arc::default())
     }
 
     /// The hits, with the meanings that they lack.
     pub fn explained(&self, mut file: FileHits) -> FileHits {
-        if let Ok(source) = Sources::default().get(&self.checkout, FileId::in_checkout(&file.path))
-        {
-            file.hits.iter_mut().for_each(|hit| hit.explain(&source));
+        let id = FileId::in_checkout(&file.path);
+        if let Ok(source) = Sources::default().get(&self.checkout, id) {
+            for hit in &mut file.hits {
+                hit.explain(&source);
+            }
         }
         file
     }
 
     /// Whether ignore rules, and nothing else, leave the checkout with no file.
     pub fn is_all_ignored(&self, engine: &Engine) -> bool {
-        self.checkout
-            .is_all_ignored(engine.corpus.snapshot.all_files().map(|file| file.path()))
+        let paths = engine.corpus.snapshot.all_files().map(|file| file.path());
+        self.checkout.is_all_ignored(paths)
     }
 
     pub fn status(&self, engine: &Engine) -> Result<Status> {
-        let (snapshot, mut symbols) = (&engine.corpus.snapshot, 0);
-        snapshot.files().for_each(|file| {
-            file.each_entry(|entry| symbols += usize::from(entry.kind.is_listed()))
-        });
-        let mut skipped: Vec<_> = snapshot
-            .all_files()
-            .filter_map(|file| Some((file.path().to_owned(), file.trouble()?)))
-            .collect();
+        let snapshot = &engine.corpus.snapshot;
+        let mut symbols = 0;
+        for file in snapshot.files() {
+            file.each_entry(|entry| symbols += usize::from(entry.kind.is_listed()));
+        }
+
+        let mut skipped = Vec::new();
+        for file in snapshot.all_files() {
+            if let Some(reason) = file.trouble() {
+                skipped.push((file.path().to_owned(), reason));
+            }
+        }
         skipped.sort();
+
         engine.checked(Status {
             root: self.root().to_owned(),
             cache: self.cache.folder.clone(),

@@ -3,7 +3,8 @@
 use super::Provenance;
 use super::encoding::{put_entries, put_links};
 use super::postings::Postings;
-use super::segment::{Row, Segment, Trouble};
+use super::row::{Row, Trouble};
+use super::segment::Segment;
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of};
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;

@@ -1,9 +1,15 @@
 //! The index on disk: a folder for each checkout, with its segments and a manifest that lists them.
+//! It never looks inside a segment.
 //!
-//! Files appear by atomic rename and never change. Every manifest is a whole snapshot, so it does not matter which of
-//! several processes wrote the last one: a sweep brings any of them up to date.
+//! Files appear by atomic rename and never change. Every manifest is a whole snapshot, so it does
+//! not matter which of several processes wrote the last one: a sweep brings any of them up to date.
+//! A manifest is:
+//!
+//! ```text
+//! the signature | the coverage | for each segment, its name and its dead files | a checksum
+//! ```
 
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,18 +18,23 @@ use std::sync::Arc;
 use foldhash::quality::FixedState;
 use memmap2::Mmap;
 
-use super::segment::{Bytes, MOST_FILES, Segment};
-use super::snapshot::{Part, Snapshot};
+use super::segment::{Bytes, Segment};
+use super::snapshot::{DeadFiles, Part, Snapshot};
 use crate::checkout::Checkout;
 use crate::platform;
 
 /// Raise this when the format changes, or what a reader finds in a file does.
 const VERSION: u32 = 6;
+
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
 /// Holds the checkout's path, so that the cache of one that is gone can be removed.
 const ROOT: &str = "xrtui-root";
-const PART: usize = 8 + MOST_FILES / 8;
+
+/// How many bytes the manifest has for each segment.
+const PART: usize = size_of::<u64>() + size_of::<DeadFiles>();
+/// How much of a checkout's name goes into that of its folder.
+const LONGEST_NAME: usize = 40;
 
 #[derive(Clone)]
 pub struct Cache {
@@ -31,41 +42,58 @@ pub struct Cache {
     root: PathBuf,
 }
 
-/// The right to write to a cache. One process has it at a time.
-pub struct Writer<'a> {
-    cache: &'a Cache,
-    _lock: File,
+/// A snapshot, as the cache has it.
+#[derive(Default)]
+pub struct Stored {
+    pub snapshot: Snapshot,
+    /// It covered the checkout when it was written, and all of it could be opened.
+    pub is_whole: bool,
+}
+
+/// How much of the checkout a snapshot has.
+#[derive(Clone, Copy)]
+pub enum Coverage {
+    Partial = 0,
+    Whole = 1,
 }
 
 /// A name for a checkout's own folder among those of others.
 pub fn folder_name(root: &Path) -> String {
+    let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || "-_".contains(*letter);
     let name = root.file_name().unwrap_or_default().to_string_lossy();
-    let name: String = name
-        .chars()
-        .filter(|letter| letter.is_ascii_alphanumeric() || "-_".contains(*letter))
-        .take(40)
-        .collect();
-    // FNV-1a, which no library's update can change: history and bookmarks are found by this name.
-    let hash = platform::bytes_of(root)
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
+    let name: String = name.chars().filter(is_plain).take(LONGEST_NAME).collect();
+
+    let hash = lasting_hash(platform::bytes_of(root));
     format!("{name}-{hash:016x}")
 }
 
+/// FNV-1a, which no library's update can change: history and bookmarks are found by it.
+fn lasting_hash(bytes: &[u8]) -> u64 {
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+
+    bytes.iter().fold(OFFSET_BASIS, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(PRIME)
+    })
+}
+
+/// Stands for all that the index depends on apart from the files. If it changes, none of it holds.
 pub(super) fn signature(checkout: &Checkout) -> [u8; 8] {
-    FixedState::default()
-        .hash_one((
-            VERSION,
-            env!("CARGO_PKG_VERSION"),
-            checkout.conventions.reading_inputs(),
-        ))
-        .to_le_bytes()
+    let inputs = (
+        VERSION,
+        env!("CARGO_PKG_VERSION"),
+        checkout.conventions.reading_inputs(),
+    );
+    FixedState::default().hash_one(inputs).to_le_bytes()
 }
 
 fn segment_name(name: u64) -> String {
     format!("{name:016x}.segment")
+}
+
+/// What a folder holds, as far as it can be read.
+fn entries_in(folder: &Path) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 impl Cache {
@@ -76,42 +104,46 @@ impl Cache {
         }
     }
 
-    /// The stored snapshot, and whether all of it could be opened. What could not is as if never indexed.
-    pub fn load(&self, checkout: &Checkout) -> (Snapshot, bool) {
-        let manifest = fs::read(self.folder.join(MANIFEST)).unwrap_or_default();
-        let sound = manifest
-            .split_last_chunk::<4>()
-            .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
-        let Some((&is_whole, listed)) =
-            sound.and_then(|(body, _)| body.strip_prefix(&signature(checkout))?.split_first())
-        else {
-            return (Snapshot::default(), false);
-        };
-        let open = |part: &[u8; PART]| {
-            let (name, dead) = part.split_first_chunk::<8>()?;
-            Some(Part {
-                segment: self.map(u64::from_le_bytes(*name))?,
-                dead: dead.try_into().ok()?,
-            })
-        };
+    /// The stored snapshot. What cannot be opened is as if never indexed.
+    pub fn load(&self, checkout: &Checkout) -> Stored {
+        self.read_manifest(checkout).unwrap_or_default()
+    }
+
+    fn read_manifest(&self, checkout: &Checkout) -> Option<Stored> {
+        let manifest = fs::read(self.folder.join(MANIFEST)).ok()?;
+        let (body, checksum) = manifest.split_last_chunk()?;
+        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+            return None;
+        }
+        let (&coverage, listed) = body.strip_prefix(&signature(checkout))?.split_first()?;
+
         let parts: Vec<Part> = listed
-            .as_chunks::<PART>()
-            .0
-            .iter()
-            .filter_map(open)
+            .chunks(PART)
+            .filter_map(|part| self.open_part(part))
             .collect();
-        let is_whole = is_whole == 1 && parts.len() * PART == listed.len();
-        (Snapshot { parts }, is_whole)
+        let has_every_part = parts.len() * PART == listed.len();
+        Some(Stored {
+            snapshot: Snapshot { parts },
+            is_whole: coverage == Coverage::Whole as u8 && has_every_part,
+        })
+    }
+
+    fn open_part(&self, listed: &[u8]) -> Option<Part> {
+        let (name, dead) = listed.split_first_chunk()?;
+        Some(Part {
+            dead: dead.try_into().ok()?,
+            segment: self.map(u64::from_le_bytes(*name))?,
+        })
     }
 
     fn map(&self, name: u64) -> Option<Arc<Segment>> {
         let file = File::open(self.folder.join(segment_name(name))).ok()?;
-        // SAFETY: segments are private to their owner and are never written again, only replaced by rename or removed,
-        // neither of which touches a mapping.
+        // SAFETY: segments are private to their owner and are never written again, only replaced by
+        // rename or removed, neither of which touches a mapping.
         let map = unsafe { Mmap::map(&file) }.ok()?;
-        Segment::open(Bytes::Mapped(map))
-            .filter(|segment| segment.name == name)
-            .map(Arc::new)
+
+        let segment = Segment::open(Bytes::Mapped(map))?;
+        (segment.name == name).then(|| Arc::new(segment))
     }
 
     /// `None` while another process is writing.
@@ -119,18 +151,20 @@ impl Cache {
         platform::create_private_folder(&self.folder)?;
         let lock = platform::open_private(&self.folder.join(LOCK))?;
         match lock.try_lock() {
+            Ok(()) => {}
             Err(fs::TryLockError::WouldBlock) => return Ok(None),
-            other => other?,
+            Err(fs::TryLockError::Error(error)) => return Err(error),
         }
         let writer = Writer {
             cache: self,
             _lock: lock,
         };
-        if fs::read(self.folder.join(ROOT))
-            .ok()
-            .is_none_or(|root| root != **platform::bytes_of(&self.root))
-        {
-            writer.write(ROOT, platform::bytes_of(&self.root))?;
+
+        // A new cache is rare, which makes it a cheap time to look for abandoned ones.
+        let root = platform::bytes_of(&self.root);
+        let is_labelled = fs::read(self.folder.join(ROOT)).is_ok_and(|label| label == **root);
+        if !is_labelled {
+            writer.write(ROOT, root)?;
             self.prune_others();
         }
         Ok(Some(writer))
@@ -138,19 +172,17 @@ impl Cache {
 
     /// Removes the caches of checkouts that no longer exist.
     pub fn prune_others(&self) {
-        for other in self
-            .folder
-            .parent()
-            .into_iter()
-            .flat_map(fs::read_dir)
-            .flatten()
-            .flatten()
-        {
+        let Some(all_caches) = self.folder.parent() else {
+            return;
+        };
+        for other in entries_in(all_caches) {
             let Ok(root) = fs::read(other.path().join(ROOT)) else {
                 continue;
             };
             let root = platform::path_of(&root);
-            if other.file_name() == *folder_name(root) && matches!(root.try_exists(), Ok(false)) {
+
+            let is_a_cache = other.file_name() == *folder_name(root);
+            if is_a_cache && matches!(root.try_exists(), Ok(false)) {
                 let _ = fs::remove_dir_all(other.path());
             }
         }
@@ -161,10 +193,7 @@ impl Cache {
     }
 
     pub fn bytes(&self) -> u64 {
-        fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
+        entries_in(&self.folder)
             .filter_map(|file| file.metadata().ok())
             .map(|file| file.len())
             .sum()
@@ -179,64 +208,68 @@ impl Cache {
     }
 }
 
+/// The right to write to a cache. One process has it at a time.
+pub struct Writer<'a> {
+    cache: &'a Cache,
+    _lock: File,
+}
+
 impl Writer<'_> {
-    /// There is no `fsync`: what a power cut tears, the checksums catch.
-    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(&self.cache.folder)?;
-        file.write_all(bytes)?;
-        file.persist(self.cache.folder.join(name))?;
-        Ok(())
-    }
-
-    /// Writes a segment, and returns it mapped, so that it no longer takes memory of our own.
-    pub fn store(&self, segment: &Segment) -> io::Result<Arc<Segment>> {
-        self.write(&segment_name(segment.name), &segment.bytes)?;
-        self.cache
-            .map(segment.name)
-            .ok_or_else(|| io::Error::other("a segment cannot be read back"))
-    }
-
-    /// Makes a snapshot the stored one. `is_whole` says that it covers the checkout.
+    /// Makes a snapshot the stored one. Its segments are then mapped, and take no memory of ours.
     pub fn commit(
         &self,
         checkout: &Checkout,
         snapshot: &mut Snapshot,
-        is_whole: bool,
+        coverage: Coverage,
     ) -> io::Result<()> {
-        let mut manifest = [&signature(checkout)[..], &[u8::from(is_whole)]].concat();
+        let mut manifest = signature(checkout).to_vec();
+        manifest.push(coverage as u8);
+
         for part in &mut snapshot.parts {
-            // Another process may have removed one that we still have mapped.
-            if matches!(part.segment.bytes, Bytes::Owned(_))
-                || !self
-                    .cache
-                    .folder
-                    .join(segment_name(part.segment.name))
-                    .exists()
-            {
+            if !self.has_stored(&part.segment) {
                 part.segment = self.store(&part.segment)?;
             }
-            manifest.extend(part.segment.name.to_le_bytes().iter().chain(&part.dead));
+            manifest.extend(part.segment.name.to_le_bytes());
+            manifest.extend(part.dead);
         }
+
         manifest.extend(crc32fast::hash(&manifest).to_le_bytes());
         self.write(MANIFEST, &manifest)
     }
 
     /// Removes old segments, and what a killed process left half written.
     pub fn tidy(&self, snapshot: &Snapshot) {
-        let kept: Vec<String> = snapshot
-            .parts
-            .iter()
-            .map(|part| segment_name(part.segment.name))
-            .chain([MANIFEST, LOCK, ROOT].map(String::from))
-            .collect();
-        for file in fs::read_dir(&self.cache.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
+        let mut kept = vec![MANIFEST.to_owned(), LOCK.to_owned(), ROOT.to_owned()];
+        for part in &snapshot.parts {
+            kept.push(segment_name(part.segment.name));
+        }
+
+        for file in entries_in(&self.cache.folder) {
             if !kept.iter().any(|name| file.file_name() == **name) {
                 let _ = fs::remove_file(file.path());
             }
         }
+    }
+
+    fn has_stored(&self, segment: &Segment) -> bool {
+        // Another process may have removed one that we still have mapped.
+        let path = self.cache.folder.join(segment_name(segment.name));
+        matches!(segment.bytes, Bytes::Mapped(_)) && path.exists()
+    }
+
+    /// Writes a segment, and returns it mapped.
+    fn store(&self, segment: &Segment) -> io::Result<Arc<Segment>> {
+        self.write(&segment_name(segment.name), &segment.bytes)?;
+        self.cache
+            .map(segment.name)
+            .ok_or_else(|| io::Error::other("a segment cannot be read back"))
+    }
+
+    /// There is no `fsync`: what a power cut tears, the checksums catch.
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(&self.cache.folder)?;
+        file.write_all(bytes)?;
+        file.persist(self.cache.folder.join(name))?;
+        Ok(())
     }
 }

@@ -1,25 +1,37 @@
-//! The thread that keeps the index current while the explorer is open.
+//! The thread that keeps the index current while the explorer is open. It answers no questions, and
+//! only tells of each new snapshot.
+//!
+//! A *sweep* lists a part of the checkout and updates the index from that. The watcher says which
+//! part. Without one, the whole is swept from time to time.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, Sender};
 
+use super::cache::{Stored, signature};
+use super::update::Updated;
 use super::{Cache, Progress, Snapshot, update};
-use crate::checkout::{Change, Checkout, Reach, Stamp, WatchError, Watcher};
+use crate::checkout::{Change, Checkout, Listing, Reach, Stamp, WatchError, Watcher};
 use crate::platform;
 
-/// How long the disk must be quiet before a change is read, so that one save is one update. It is longer than a tick
-/// of the file system's clock, so that what is then read has a settled stamp.
+/// How long the disk must be quiet before a change is read, so that one save is one update. It is
+/// longer than a tick of the file system's clock, so that what is then read has a settled stamp.
 const QUIET: Duration = Duration::from_millis(25);
 /// The longest that a stream of changes can put an update off.
 const PATIENCE: Duration = Duration::from_millis(300);
-/// The least time between sweeps when changes cannot be watched.
-const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
-/// A watcher hears nothing of writes from another machine, or of ignore rules outside the checkout. So an explorer in use
-/// sweeps this often all the same.
+/// When changes cannot be watched, the pause after a sweep is so many times as long as it took,
+/// within the two bounds below.
+const PAUSE_FACTOR: u32 = 10;
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+/// A watcher hears nothing of writes from another machine, or of ignore rules outside the checkout.
+/// So an explorer in use sweeps this often all the same.
 const DISTRUST: Duration = Duration::from_secs(60);
+/// How often the thread is told that the explorer is in use.
+const USE_INTERVAL: Duration = Duration::from_secs(15);
 
 /// Something that the user should know of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,28 +77,27 @@ impl Indexer {
         refresh: bool,
         tell: impl Fn(News) + Send + 'static,
     ) -> Indexer {
-        let (sender, inbox) = crossbeam_channel::unbounded();
-        let changes = sender.clone();
+        let (messages, inbox) = crossbeam_channel::unbounded();
+        let changes = messages.clone();
         std::thread::spawn(move || {
-            let (snapshot, is_whole) = cache.load(&checkout);
-            let warnings = Default::default();
             let mut live = Live {
+                index: cache.load(&checkout),
                 checkout,
                 cache,
-                snapshot,
-                is_whole,
+                refresh,
+                inbox,
                 changes,
                 watcher: None,
                 has_met_watch_limit: false,
                 last_full_sweep: Instant::now(),
-                refresh,
-                warnings,
+                warnings: Warnings::default(),
                 tell: Box::new(tell),
             };
-            live.run(&inbox);
+            live.run();
         });
+
         Indexer {
-            messages: sender,
+            messages,
             last_use: Instant::now(),
         }
     }
@@ -96,9 +107,9 @@ impl Indexer {
         let _ = self.messages.send(Message::Repair);
     }
 
-    /// Says that someone is asking questions, which is when a sweep that is overdue is worth making.
+    /// Says that someone is asking questions, which is when an overdue sweep is worth making.
     pub fn note_use(&mut self) {
-        if self.last_use.elapsed() > DISTRUST / 4 {
+        if self.last_use.elapsed() > USE_INTERVAL {
             self.last_use = Instant::now();
             let _ = self.messages.send(Message::Use);
         }
@@ -113,117 +124,155 @@ struct Warnings {
     ignoring: Option<Warning>,
 }
 
+impl Warnings {
+    /// There is room to show only one.
+    fn gravest(&self) -> Option<Warning> {
+        let in_order = [&self.settings, &self.watching, &self.saving, &self.ignoring];
+        in_order.into_iter().find_map(Clone::clone)
+    }
+}
+
+/// What the thread knows.
 struct Live {
     checkout: Arc<Checkout>,
     cache: Cache,
-    snapshot: Snapshot,
-    is_whole: bool,
+    index: Stored,
+    refresh: bool,
+    inbox: Receiver<Message>,
+    /// The other end of the inbox, for each new watcher.
     changes: Sender<Message>,
     watcher: Option<Watcher>,
     has_met_watch_limit: bool,
     last_full_sweep: Instant,
-    refresh: bool,
     warnings: Warnings,
     tell: Box<dyn Fn(News) + Send>,
 }
 
 impl Live {
-    fn run(&mut self, inbox: &Receiver<Message>) {
-        let is_due = self.refresh || !self.is_whole;
-        self.tell(
-            Some(&self.snapshot),
-            if is_due {
-                Freshness::Checking
-            } else {
-                Freshness::Fresh
-            },
-        );
+    fn run(&mut self) {
+        let mut due = Reach::default();
+        let mut freshness = Freshness::Fresh;
+        if self.refresh || !self.index.is_whole {
+            due.add_everything();
+            freshness = Freshness::Checking;
+        }
+        self.tell(Some(&self.index.snapshot), freshness);
         self.watch();
-        let mut reach = if is_due {
-            Reach::everything()
-        } else {
-            Reach::default()
-        };
+
         loop {
             let started = Instant::now();
-            if !reach.is_empty() {
-                reach = self.sweep(&reach);
+            if !due.is_empty() {
+                due = self.sweep(due);
             }
-            let wait = match self.watcher {
-                _ if !reach.is_empty() => Some(QUIET),
-                None if self.refresh => Some(
-                    SWEEP_INTERVAL
-                        .max(10 * started.elapsed())
-                        .min(10 * SWEEP_INTERVAL),
-                ),
-                _ => None,
-            };
-            match wait.map_or_else(
-                || platform::rest(inbox).map_err(RecvTimeoutError::from),
-                |wait| inbox.recv_timeout(wait),
-            ) {
-                Ok(message) => self.gather(message, inbox, &mut reach),
-                Err(_) if reach.is_empty() => {
-                    reach = Reach::everything();
+
+            match self.wait(&due, started.elapsed()) {
+                Some(message) => self.gather(message, &mut due),
+                // Nothing is watched, and the pause between sweeps is over.
+                None if due.is_empty() => {
+                    due.add_everything();
                     self.watch();
                 }
-                Err(_) => {}
+                None => {}
             }
         }
     }
 
-    fn watch(&mut self) {
-        let changes = self.changes.clone();
-        if self.refresh && !self.has_met_watch_limit {
-            match Watcher::new(&self.checkout.root, move |change| {
-                drop(changes.send(Message::Change(change)))
-            }) {
-                Ok(watcher) => (self.watcher, self.warnings.watching) = (Some(watcher), None),
-                Err(error) => self.stop_watching(&error),
-            }
+    /// The next message, or `None` if it is time to sweep before one comes.
+    fn wait(&self, due: &Reach, last_sweep: Duration) -> Option<Message> {
+        if !due.is_empty() {
+            return self.inbox.recv_timeout(QUIET).ok();
         }
+        if self.refresh && self.watcher.is_none() {
+            let pause = (PAUSE_FACTOR * last_sweep).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            return self.inbox.recv_timeout(pause).ok();
+        }
+        platform::rest(&self.inbox).ok()
     }
 
-    fn stop_watching(&mut self, error: &WatchError) {
-        (self.watcher, self.has_met_watch_limit) = (None, error.is_limit());
-        self.warnings.watching = Some(Warning {
-            cause: error.to_string(),
-            state: "checking for changes by sweeps",
-        });
-    }
-
-    fn gather(&mut self, first: Message, inbox: &Receiver<Message>, reach: &mut Reach) {
+    /// Takes in messages until they stop coming for a moment.
+    fn gather(&mut self, first: Message, due: &mut Reach) {
         let deadline = Instant::now() + PATIENCE;
-        let rest = std::iter::from_fn(|| inbox.recv_timeout(QUIET).ok());
-        for message in std::iter::once(first).chain(rest) {
-            match message {
-                Message::Change(Change::At(path)) => reach.add(&path),
-                Message::Change(Change::Replaced(path)) => {
-                    self.watcher
-                        .iter_mut()
-                        .for_each(|watcher| watcher.forget(&path));
-                    reach.add(&path);
+        self.take_in(first, due);
+        while Instant::now() <= deadline
+            && let Ok(message) = self.inbox.recv_timeout(QUIET)
+        {
+            self.take_in(message, due);
+        }
+    }
+
+    fn take_in(&mut self, message: Message, due: &mut Reach) {
+        match message {
+            Message::Change(Change::At(path)) => due.add(&path),
+            Message::Change(Change::Replaced(path)) => {
+                if let Some(watcher) = &mut self.watcher {
+                    watcher.forget(&path);
                 }
-                Message::Change(Change::Overflow) => {
-                    self.watch();
-                    self.warnings.watching.get_or_insert(Warning {
-                        cause: "the watcher lost track of changes".to_owned(),
-                        state: "swept it all",
-                    });
-                    reach.add(b"");
-                }
-                Message::Use if self.refresh && self.last_full_sweep.elapsed() > DISTRUST => {
-                    reach.add(b"")
-                }
-                Message::Use => {}
-                Message::Repair => {
-                    self.snapshot.verify();
-                    reach.add(b"");
+                due.add(&path);
+            }
+            Message::Change(Change::Overflow) => {
+                self.watch();
+                self.warnings.watching.get_or_insert(Warning {
+                    cause: "the watcher lost track of changes".to_owned(),
+                    state: "swept it all",
+                });
+                due.add_everything();
+            }
+            Message::Use => {
+                if self.refresh && self.last_full_sweep.elapsed() > DISTRUST {
+                    due.add_everything();
                 }
             }
-            if Instant::now() > deadline {
-                break;
+            Message::Repair => {
+                self.index.snapshot.verify();
+                due.add_everything();
             }
+        }
+    }
+
+    /// Updates what lies within `reach`, and returns what must be looked at again.
+    fn sweep(&mut self, mut reach: Reach) -> Reach {
+        // A damaged segment is dropped, and its files lie anywhere.
+        if self.index.snapshot.is_damaged() {
+            reach.add_everything();
+        }
+        if reach.is_everything() {
+            self.prepare_full_sweep();
+        }
+
+        let Listing { files, folders } = self.checkout.list(&reach);
+        let mut again = Reach::default();
+        for file in files.iter().filter(|file| file.stamp == Stamp::UNSETTLED) {
+            again.add(&file.path);
+        }
+
+        let updated = update(
+            &self.checkout,
+            &self.cache,
+            &self.index,
+            &reach,
+            files,
+            &mut |snapshot, progress| self.tell_progress(snapshot, progress),
+        );
+        self.follow(folders, &mut again);
+
+        // The update itself may have been the first to meet the damage.
+        if self.index.snapshot.is_damaged() && !reach.is_everything() {
+            again.add_everything();
+        }
+        self.adopt(updated, &reach);
+
+        // An overflow is told of until the next change.
+        if self.watcher.is_some() && again.is_empty() {
+            self.warnings.watching = None;
+        }
+        again
+    }
+
+    fn prepare_full_sweep(&mut self) {
+        self.last_full_sweep = Instant::now();
+        self.reload_settings();
+        if self.watcher.as_ref().is_some_and(Watcher::is_astray) {
+            self.watch();
         }
     }
 
@@ -233,116 +282,102 @@ impl Live {
             cause: format!("{error:#}"),
             state: "keeping the old settings",
         });
-        if let Ok(Some(checkout)) = reopened {
-            if super::cache::signature(&checkout) != super::cache::signature(&self.checkout) {
-                self.snapshot = Snapshot::default();
-            }
-            (self.checkout, self.is_whole) = (Arc::new(checkout), false);
+        let Ok(Some(checkout)) = reopened else {
+            return;
+        };
+
+        // Other conventions find other things in the same files.
+        if signature(&checkout) != signature(&self.checkout) {
+            self.index.snapshot = Snapshot::default();
         }
+        self.checkout = Arc::new(checkout);
+
+        // So the update counts as a change, and the new checkout is told of.
+        self.index.is_whole = false;
     }
 
-    /// Updates what lies within `reach`, and returns what must be looked at again.
-    fn sweep(&mut self, reach: &Reach) -> Reach {
-        // A damaged segment is dropped, and its files lie anywhere.
-        let everything = Reach::everything();
-        let reach = if self.snapshot.is_damaged() {
-            &everything
-        } else {
-            reach
+    /// Makes the result of a sweep the index, and tells of it.
+    fn adopt(&mut self, updated: Updated, reach: &Reach) {
+        self.index = Stored {
+            snapshot: updated.snapshot,
+            is_whole: true,
         };
-        if reach.is_everything() {
-            self.last_full_sweep = Instant::now();
-            self.reload_settings();
-            if self.watcher.as_ref().is_some_and(Watcher::is_astray) {
-                self.watch();
-            }
-        }
-        let listing = self.checkout.list(reach);
-        let mut again = Reach::default();
-        listing
-            .files
-            .iter()
-            .filter(|file| file.stamp == Stamp::UNSETTLED)
-            .for_each(|file| again.add(&file.path));
-        let report = &mut |snapshot: &Snapshot, progress: Progress| {
-            self.tell(
-                Some(snapshot),
-                if progress.done < progress.total {
-                    Freshness::Indexing(progress)
-                } else {
-                    Freshness::Fresh
-                },
-            );
-        };
-        let updated = update(
-            &self.checkout,
-            &self.cache,
-            (&self.snapshot, self.is_whole),
-            (reach, listing.files),
-            report,
-        );
-        if let Some(Err(error)) = self
-            .watcher
-            .as_mut()
-            .map(|watcher| watcher.follow(listing.folders, &mut again))
-        {
-            self.stop_watching(&error);
-        }
-        if !self.checkout.root.is_dir() {
-            (self.watcher, self.warnings.watching) = (
-                None,
-                Some(Warning {
-                    cause: format!("{} is gone", self.checkout.root.display()),
-                    state: "the checkout's folder is gone",
-                }),
-            );
-        }
+
         if updated.has_changed {
             self.warnings.saving = updated.unsaved.map(|error| Warning {
                 cause: format!("cannot write the cache ({error})"),
                 state: "working from memory",
             });
         }
-        if self.snapshot.is_damaged() && !reach.is_everything() {
-            again.add(b"");
-        }
-        (self.snapshot, self.is_whole) = (updated.snapshot, true);
         if updated.has_changed || reach.is_everything() {
-            let is_all_ignored = self
-                .checkout
-                .is_all_ignored(self.snapshot.all_files().map(|file| file.path()));
-            self.warnings.ignoring = is_all_ignored.then(|| Warning {
+            let paths = self.index.snapshot.all_files().map(|file| file.path());
+            self.warnings.ignoring = self.checkout.is_all_ignored(paths).then(|| Warning {
                 cause: "the ignore rules leave no file to index".to_owned(),
                 state: "try --no-ignore",
             });
         }
-        self.tell(
-            updated.has_changed.then_some(&self.snapshot),
-            Freshness::Fresh,
-        );
-        // An overflow is told of until the next change.
-        self.warnings
-            .watching
-            .take_if(|_| self.watcher.is_some() && again.is_empty());
-        again
+
+        let changed = updated.has_changed.then_some(&self.index.snapshot);
+        self.tell(changed, Freshness::Fresh);
     }
 
-    fn tell(&self, snapshot: Option<&Snapshot>, freshness: Freshness) {
-        let Warnings {
-            settings,
-            watching,
-            saving,
-            ignoring,
-        } = &self.warnings;
-        let warning = [settings, watching, saving, ignoring]
-            .into_iter()
-            .flatten()
-            .next()
-            .cloned();
+    /// Starts a new watcher, on the root alone. The next sweep adds the other folders.
+    fn watch(&mut self) {
+        if !self.refresh || self.has_met_watch_limit {
+            return;
+        }
+
+        let changes = self.changes.clone();
+        let forward = move |change| drop(changes.send(Message::Change(change)));
+        match Watcher::new(&self.checkout.root, forward) {
+            Ok(watcher) => {
+                self.watcher = Some(watcher);
+                self.warnings.watching = None;
+            }
+            Err(error) => self.stop_watching(&error),
+        }
+    }
+
+    /// Watches the folders that a sweep has met, and gives up on a checkout that is gone.
+    fn follow(&mut self, folders: Vec<bstr::BString>, again: &mut Reach) {
+        if let Some(watcher) = &mut self.watcher
+            && let Err(error) = watcher.follow(folders, again)
+        {
+            self.stop_watching(&error);
+        }
+
+        if !self.checkout.root.is_dir() {
+            self.watcher = None;
+            self.warnings.watching = Some(Warning {
+                cause: format!("{} is gone", self.checkout.root.display()),
+                state: "the checkout's folder is gone",
+            });
+        }
+    }
+
+    fn stop_watching(&mut self, error: &WatchError) {
+        self.watcher = None;
+        self.has_met_watch_limit = error.is_limit();
+        self.warnings.watching = Some(Warning {
+            cause: error.to_string(),
+            state: "checking for changes by sweeps",
+        });
+    }
+
+    fn tell_progress(&self, snapshot: &Snapshot, progress: Progress) {
+        let freshness = if progress.done < progress.total {
+            Freshness::Indexing(progress)
+        } else {
+            Freshness::Fresh
+        };
+        self.tell(Some(snapshot), freshness);
+    }
+
+    fn tell(&self, changed: Option<&Snapshot>, freshness: Freshness) {
         (self.tell)(News {
-            index: snapshot.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
+            index: changed.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
             freshness,
-            warning,
+            warning: self.warnings.gravest(),
         });
     }
 }

@@ -1,13 +1,17 @@
-//! Which files hold which words, and what each file declares. It holds no text and no positions of uses.
+//! Which files hold which words, and what each file declares. It holds no text and no positions of
+//! uses.
 //!
-//! What is stored for a file depends on its path, its bytes and the conventions, and never on another file.
+//! What is stored for a file depends on its path, its bytes and the conventions, and never on
+//! another file.
 
 mod builder;
 mod cache;
 mod encoding;
 mod live;
+mod plan;
 mod postings;
 mod provenance;
+mod row;
 mod segment;
 mod snapshot;
 mod terms;

@@ -1,7 +1,12 @@
-//! An immutable part of the index, covering a few thousand files, in memory or mapped from the cache.
+//! An immutable part of the index, covering a few thousand files, in memory or mapped from the
+//! cache. It knows nothing of other segments, or of which of its files are out of date.
 //!
-//! Its body is a table of contents and then the [`Section`]s. A checksum for each block of the body follows, and last
-//! the body's length. A block is checked when it is first read: one that fails reads as nothing, and marks the segment
+//! ```text
+//! the body:  the length of each section | the sections
+//! then:      a checksum for each block of the body | the body's length
+//! ```
+//!
+//! A block is checked when it is first read. One that fails reads as nothing, and marks the segment
 //! as damaged.
 
 use std::hash::BuildHasher;
@@ -10,11 +15,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
-use super::Provenance;
 use super::postings::Bucket;
+use super::row::{NUMBER, Row, number_at};
 use super::terms::Presence;
-use crate::checkout::{Skip, Stamp};
-use crate::lang::Limit;
 
 const BLOCK: usize = 4096;
 pub const MOST_FILES: usize = 4096;
@@ -26,100 +29,14 @@ pub enum Section {
     Paths,
     Entries,
     Links,
-    /// For each value of a hash's top bits, where its postings start.
+    /// Where the postings of each [`Bucket`] start, and last where they all end.
     Buckets,
-    /// For each hash: how far it is from the last, then its files. Each file is its distance from the last, its
-    /// [`Presence`], and a bit that says whether more follow.
     Postings,
 }
 
-pub const SECTIONS: usize = 6;
-
-/// What went wrong with a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
-    Skipped(Skip),
-    Limited(Limit),
-}
-
-const LIMITS: [Limit; 3] = [Limit::Size, Limit::Nesting, Limit::ParseTime];
-
-impl Trouble {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Trouble::Skipped(skip) => skip.reason(),
-            Trouble::Limited(Limit::Size) => "too large to parse: indexed as plain words",
-            Trouble::Limited(Limit::Nesting) => {
-                "nested too deeply: the innermost definitions are left out"
-            }
-            Trouble::Limited(Limit::ParseTime) => "too slow to parse: indexed as plain words",
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Row {
-    pub stamp: Stamp,
-    pub size: u32,
-    pub modified: u32,
-    /// Where the file's part of the paths, the entries and the links ends. The row before says where it starts.
-    pub ends: [u32; 3],
-    pub language: u8,
-    pub provenance: Provenance,
-    pub trouble: Option<Trouble>,
-}
-
-const ROW: usize = 31;
-
-impl Row {
-    pub fn put(&self, out: &mut Vec<u8>) {
-        out.extend(self.stamp.0.to_le_bytes());
-        out.extend(
-            [self.size, self.modified]
-                .iter()
-                .chain(&self.ends)
-                .flat_map(|number| number.to_le_bytes()),
-        );
-        let trouble = match self.trouble {
-            None => 0,
-            Some(Trouble::Skipped(skip)) => 1 + skip as u8,
-            Some(Trouble::Limited(limit)) => 64 + limit as u8,
-        };
-        out.extend([self.language, self.provenance.bits(), trouble]);
-    }
-
-    #[inline]
-    fn get(bytes: &[u8]) -> Row {
-        let bytes = bytes.first_chunk::<ROW>().unwrap_or(&[0; ROW]);
-        let code = usize::from(bytes[30]);
-        let limit = LIMITS
-            .get(code.wrapping_sub(64))
-            .copied()
-            .map(Trouble::Limited);
-        Row {
-            stamp: Stamp(u64::from(number(bytes, 0)) | u64::from(number(bytes, 1)) << 32),
-            size: number(bytes, 2),
-            modified: number(bytes, 3),
-            ends: [4, 5, 6].map(|index| number(bytes, index)),
-            language: bytes[28],
-            provenance: Provenance::from_bits_truncate(bytes[29]),
-            trouble: Skip::ALL
-                .get(code.wrapping_sub(1))
-                .copied()
-                .map(Trouble::Skipped)
-                .or(limit),
-        }
-    }
-}
-
-#[inline]
-fn number(bytes: &[u8], index: usize) -> u32 {
-    bytes
-        .as_chunks::<4>()
-        .0
-        .get(index)
-        .map_or(0, |&chunk| u32::from_le_bytes(chunk))
-}
+const SECTIONS: usize = Section::Postings as usize + 1;
+/// The size of the table of the sections' lengths.
+const CONTENTS: usize = NUMBER * SECTIONS;
 
 pub enum Bytes {
     Owned(Vec<u8>),
@@ -141,87 +58,123 @@ pub struct Segment {
     pub bytes: Bytes,
     /// A hash of its checksums, and so of its contents.
     pub name: u64,
-    body: usize,
+    body_length: usize,
     sections: [Range<usize>; SECTIONS],
+    /// For each block, whether it is known to be sound.
     is_checked: Vec<AtomicBool>,
     is_damaged: AtomicBool,
 }
 
+/// How many bytes follow a body of this length.
+fn trailer_length(body_length: usize) -> usize {
+    NUMBER * (body_length.div_ceil(BLOCK) + 1)
+}
+
 impl Segment {
+    /// The bytes of a segment with these sections, in the order of [`Section`].
     pub fn assemble(sections: [&[u8]; SECTIONS]) -> Vec<u8> {
-        let body = 4 * SECTIONS + sections.iter().map(|section| section.len()).sum::<usize>();
-        let mut bytes = Vec::with_capacity(body + body / 512 + 16);
-        bytes.extend(
-            sections
-                .iter()
-                .flat_map(|section| (section.len() as u32).to_le_bytes()),
-        );
-        sections
-            .iter()
-            .for_each(|section| bytes.extend_from_slice(section));
+        let body_length = CONTENTS + sections.iter().map(|section| section.len()).sum::<usize>();
+        let mut bytes = Vec::with_capacity(body_length + trailer_length(body_length));
+
+        for section in sections {
+            bytes.extend((section.len() as u32).to_le_bytes());
+        }
+        for section in sections {
+            bytes.extend_from_slice(section);
+        }
+
         let checksums: Vec<u32> = bytes.chunks(BLOCK).map(crc32fast::hash).collect();
-        bytes.extend(
-            checksums
-                .into_iter()
-                .chain([body as u32])
-                .flat_map(u32::to_le_bytes),
-        );
+        for checksum in checksums {
+            bytes.extend(checksum.to_le_bytes());
+        }
+        bytes.extend((body_length as u32).to_le_bytes());
         bytes
     }
 
+    /// `None` if the bytes do not have the shape of a segment. Only the first block is checked.
     pub fn open(bytes: Bytes) -> Option<Segment> {
-        let body = u32::from_le_bytes(*bytes.last_chunk::<4>()?) as usize;
-        let blocks = body.div_ceil(BLOCK);
-        let checksums = bytes
-            .get(body..)
-            .filter(|rest| rest.len() == 4 * blocks + 4)?;
-        let name = foldhash::quality::FixedState::default().hash_one(checksums);
-        let is_checked = (0..blocks).map(|_| AtomicBool::new(false)).collect();
+        let body_length = u32::from_le_bytes(*bytes.last_chunk()?) as usize;
+        let trailer = bytes.get(body_length..)?;
+        if trailer.len() != trailer_length(body_length) {
+            return None;
+        }
+
+        let blocks = body_length.div_ceil(BLOCK);
         let mut segment = Segment {
+            name: foldhash::quality::FixedState::default().hash_one(trailer),
             bytes,
-            name,
-            body,
+            body_length,
             sections: Default::default(),
-            is_checked,
+            is_checked: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             is_damaged: AtomicBool::new(false),
         };
-        let mut start = 4 * SECTIONS;
-        let contents = segment.checked(0..start).to_vec();
-        for (index, section) in segment.sections.iter_mut().enumerate() {
-            *section = start..start + number(&contents, index) as usize;
-            start = section.end;
-        }
-        (start == body && !segment.is_damaged() && segment.files() <= MOST_FILES).then_some(segment)
+        segment.sections = segment.find_sections()?;
+        (segment.files() <= MOST_FILES).then_some(segment)
     }
 
+    /// Where each section lies, if together they fill the body.
+    fn find_sections(&self) -> Option<[Range<usize>; SECTIONS]> {
+        let lengths = self.checked(0..CONTENTS);
+        let mut end = CONTENTS;
+        let sections = std::array::from_fn(|index| {
+            let start = end;
+            end += number_at(lengths, index) as usize;
+            start..end
+        });
+        (end == self.body_length && !self.is_damaged()).then_some(sections)
+    }
+
+    pub fn files(&self) -> usize {
+        self.sections[Section::Rows as usize].len() / Row::SIZE
+    }
+
+    #[inline]
+    pub fn row(&self, file: usize) -> Row {
+        Row::get(self.part(Section::Rows, file * Row::SIZE..(file + 1) * Row::SIZE))
+    }
+
+    /// A file's part of the paths, the entries or the links.
+    #[inline]
+    pub fn of_file(&self, section: Section, file: usize) -> &[u8] {
+        let which_end = section as usize - Section::Paths as usize;
+        let end_of = |file: usize| self.row(file).ends[which_end] as usize;
+        let start = file.checked_sub(1).map_or(0, end_of);
+        self.part(section, start..end_of(file))
+    }
+
+    /// Calls `visit` with each file that has the term, in order.
+    pub fn postings(&self, hash: u32, mut visit: impl FnMut(usize, Presence)) {
+        let starts = self.sections[Section::Buckets as usize].len() / NUMBER;
+        let bucket = Bucket::of(hash, starts.saturating_sub(1));
+
+        // A bucket ends where the next starts.
+        let at = NUMBER * bucket.index;
+        let bounds = self.part(Section::Buckets, at..at + 2 * NUMBER);
+        let range = number_at(bounds, 0) as usize..number_at(bounds, 1) as usize;
+
+        let bytes = self.part(Section::Postings, range);
+        bucket.each_file(bytes, hash, |file, presence| {
+            if file < self.files() {
+                visit(file, presence);
+            }
+        });
+    }
+
+    /// Whether a read has met a block that fails its checksum.
     pub fn is_damaged(&self) -> bool {
         self.is_damaged.load(Relaxed)
     }
 
     /// Checks every block.
     pub fn verify(&self) {
-        self.checked(0..self.body);
+        self.checked(0..self.body_length);
     }
 
-    #[inline]
-    fn checked(&self, range: Range<usize>) -> &[u8] {
-        let is_sound = range.start <= range.end
-            && range.end <= self.body
-            && (range.start / BLOCK..range.end.div_ceil(BLOCK))
-                .all(|block| self.is_checked[block].load(Relaxed) || self.check(block));
-        if !is_sound {
-            self.is_damaged.store(true, Relaxed);
-            return &[];
+    /// Checks the blocks that hold the rows and the paths.
+    pub fn verify_paths(&self) {
+        for file in 0..self.files() {
+            self.of_file(Section::Paths, file);
         }
-        &self.bytes[range]
-    }
-
-    #[cold]
-    fn check(&self, block: usize) -> bool {
-        let bytes = &self.bytes[block * BLOCK..self.body.min((block + 1) * BLOCK)];
-        let is_sound = crc32fast::hash(bytes) == number(&self.bytes[self.body..], block);
-        self.is_checked[block].store(is_sound, Relaxed);
-        is_sound
     }
 
     #[inline]
@@ -230,36 +183,27 @@ impl Segment {
         self.checked(start + range.start..start + range.end)
     }
 
-    pub fn files(&self) -> usize {
-        self.sections[Section::Rows as usize].len() / ROW
-    }
-
+    /// A range of the body, or nothing if that is not sound. Every read comes through here.
     #[inline]
-    pub fn row(&self, file: usize) -> Row {
-        Row::get(self.part(Section::Rows, file * ROW..(file + 1) * ROW))
+    fn checked(&self, range: Range<usize>) -> &[u8] {
+        let is_in_body = range.start <= range.end && range.end <= self.body_length;
+        let mut blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
+        let is_sound = |block: usize| self.is_checked[block].load(Relaxed) || self.check(block);
+
+        if is_in_body && blocks.all(is_sound) {
+            return &self.bytes[range];
+        }
+        self.is_damaged.store(true, Relaxed);
+        &[]
     }
 
-    /// A file's part of the paths, the entries or the links.
-    #[inline]
-    pub fn of_file(&self, section: Section, file: usize) -> &[u8] {
-        let end =
-            |file: usize| self.row(file).ends[section as usize - Section::Paths as usize] as usize;
-        self.part(section, file.checked_sub(1).map_or(0, end)..end(file))
-    }
+    #[cold]
+    fn check(&self, block: usize) -> bool {
+        let (body, checksums) = self.bytes.split_at(self.body_length);
+        let bytes = &body[block * BLOCK..body.len().min((block + 1) * BLOCK)];
 
-    /// Calls `visit` with each file that has the term, in order.
-    pub fn postings(&self, hash: u32, mut visit: impl FnMut(usize, Presence)) {
-        // The table has a start for each bucket, and one more for the end of the last.
-        let starts = self.sections[Section::Buckets as usize].len() / 4;
-        let bucket = Bucket::of(hash, starts.saturating_sub(1));
-        let bounds = self.part(Section::Buckets, 4 * bucket.index..4 * (bucket.index + 2));
-        let range = number(bounds, 0) as usize..number(bounds, 1) as usize;
-
-        let bytes = self.part(Section::Postings, range);
-        bucket.each_file(bytes, hash, |file, presence| {
-            if file < self.files() {
-                visit(file, presence);
-            }
-        });
+        let is_sound = crc32fast::hash(bytes) == number_at(checksums, block);
+        self.is_checked[block].store(is_sound, Relaxed);
+        is_sound
     }
 }

@@ -1,4 +1,5 @@
-//! The whole index at one moment: a list of segments, and which of their files are out of date. It never changes.
+//! The whole index at one moment: a list of segments, and which of their files are out of date.
+//! Once handed out it never changes, and it never reads a file of the checkout.
 
 use std::sync::Arc;
 
@@ -6,7 +7,8 @@ use bstr::{BStr, ByteSlice};
 
 use super::Provenance;
 use super::encoding::{Entry, Link, each_entry, each_link};
-use super::segment::{MOST_FILES, Row, Section, Segment, Trouble};
+use super::row::{Row, Trouble};
+use super::segment::{MOST_FILES, Section, Segment};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
 use crate::checkout::{Listed, Stamp, file_name};
 use crate::lang::Language;
@@ -35,23 +37,30 @@ impl RowId {
     }
 }
 
+/// A bit for each file of a segment that has changed or gone since.
+pub type DeadFiles = [u8; MOST_FILES / 8];
+
+/// A segment, as one snapshot has it.
 #[derive(Clone)]
 pub struct Part {
     pub segment: Arc<Segment>,
-    /// A bit for each file that has changed or gone since.
-    pub dead: [u8; MOST_FILES / 8],
+    pub dead: DeadFiles,
 }
 
 impl Part {
     pub fn new(segment: Arc<Segment>) -> Part {
         Part {
             segment,
-            dead: [0; MOST_FILES / 8],
+            dead: [0; _],
         }
     }
 
     pub fn is_live(&self, row: usize) -> bool {
-        self.dead[row / 8] >> (row % 8) & 1 == 0
+        self.dead[row / 8] & (1 << (row % 8)) == 0
+    }
+
+    fn bury(&mut self, row: usize) {
+        self.dead[row / 8] |= 1 << (row % 8);
     }
 
     pub fn live_rows(&self) -> impl Iterator<Item = usize> {
@@ -82,6 +91,7 @@ impl Snapshot {
         }
     }
 
+    /// The ids of all the files, in order.
     pub fn file_ids(&self) -> impl Iterator<Item = RowId> {
         self.parts
             .iter()
@@ -101,13 +111,13 @@ impl Snapshot {
 
     /// The files that may have a term, in the order of their ids.
     pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(RowId, Presence)> {
-        let (hash, mut found) = (hash(vocabulary, term), Vec::new());
+        let hash = hash(vocabulary, term);
+        let mut found = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
             part.segment.postings(hash, |row, presence| {
-                found.extend(
-                    part.is_live(row)
-                        .then_some((RowId::new(index, row), presence)),
-                )
+                if part.is_live(row) {
+                    found.push((RowId::new(index, row), presence));
+                }
             });
         }
         found
@@ -120,18 +130,23 @@ impl Snapshot {
             .collect()
     }
 
-    /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is. `None` means any file.
+    /// The files whose code may hold a name, which can be several words, as `llvm.memcpy` is.
+    /// `None` means any file.
     pub fn files_naming(&self, name: &[u8]) -> Option<Vec<RowId>> {
-        let words = ascii_words(name)
-            .filter(|word| !word[0].is_ascii_digit())
+        let mut words = ascii_words(name)
+            .filter(|word| !is_number(word))
             .chain((!name.is_ascii()).then_some(NOT_ASCII));
-        let mut files = words
-            .map(|word| self.files_with(Vocabulary::Code, word))
-            .reduce(|mut files, next| {
-                files.retain(|file| next.binary_search(file).is_ok());
-                files
-            })?;
-        if ascii_words(name).next() != Some(name) {
+
+        // A file that writes the name has each of its words.
+        let mut files = self.files_with(Vocabulary::Code, words.next()?);
+        for word in words {
+            let with_word = self.files_with(Vocabulary::Code, word);
+            files.retain(|file| with_word.binary_search(file).is_ok());
+        }
+
+        // A declared name is also posted whole, and its file need not spell it so.
+        let is_one_word = ascii_words(name).next() == Some(name);
+        if !is_one_word {
             files.extend(self.files_with(Vocabulary::Code, name));
             files.sort_unstable();
             files.dedup();
@@ -139,34 +154,36 @@ impl Snapshot {
         Some(files)
     }
 
-    /// The files that may declare a name that starts as this one does. None for a name too short to tell by.
+    /// The files that may declare a name that starts as this one does. There are none for a name
+    /// too short to tell by.
     pub fn files_starting(&self, name: &[u8]) -> Vec<RowId> {
-        start_of(name)
-            .map(|start| self.files_with(Vocabulary::Start, &start))
-            .unwrap_or_default()
+        match start_of(name) {
+            Some(start) => self.files_with(Vocabulary::Start, &start),
+            None => Vec::new(),
+        }
     }
 
     /// The files with a word in a string literal. `None` for a word of a sort that is not indexed.
     pub fn files_quoting(&self, word: &[u8]) -> Option<Vec<RowId>> {
-        (word.len() >= SHORTEST_LITERAL && !word[0].is_ascii_digit())
-            .then(|| self.files_with(Vocabulary::Literal, word))
+        let is_indexed = word.len() >= SHORTEST_LITERAL && !is_number(word);
+        is_indexed.then(|| self.files_with(Vocabulary::Literal, word))
     }
 
+    /// The files whose paths have this as their last part.
     pub fn files_named<'a>(&'a self, name: &'a [u8]) -> impl Iterator<Item = File<'a>> {
-        let files = self
-            .files_with(Vocabulary::FileName, name)
+        // Another name may have the same hash.
+        self.files_with(Vocabulary::FileName, name)
             .into_iter()
-            .map(|id| self.file(id));
-        files.filter(move |file| file_name(file.path()) == name)
+            .map(|id| self.file(id))
+            .filter(move |file| file_name(file.path()) == name)
     }
 
     /// Calls `visit` with each declaration of a name.
     pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
-        for (id, _) in self
-            .postings(Vocabulary::Code, name)
-            .into_iter()
-            .filter(|&(_, presence)| presence > Presence::Mentions)
-        {
+        for (id, presence) in self.postings(Vocabulary::Code, name) {
+            if presence == Presence::Mentions {
+                continue;
+            }
             let file = self.file(id);
             file.each_entry(|entry| {
                 if entry.name == name {
@@ -176,19 +193,41 @@ impl Snapshot {
         }
     }
 
-    /// Whether a read has met a block that fails its checksum, so that answers since may be incomplete.
+    /// Whether a read has met a block that fails its checksum, so that answers since may be
+    /// incomplete.
     pub fn is_damaged(&self) -> bool {
         self.parts.iter().any(|part| part.segment.is_damaged())
     }
 
     /// Reads the whole index, so that all of its damage is known.
     pub fn verify(&self) {
-        self.parts.iter().for_each(|part| part.segment.verify());
+        for part in &self.parts {
+            part.segment.verify();
+        }
     }
 
+    /// Marks a file as changed or gone.
     pub(super) fn bury(&mut self, file: RowId) {
-        self.parts[file.part()].dead[file.row() / 8] |= 1 << (file.row() % 8);
+        self.parts[file.part()].bury(file.row());
     }
+
+    /// Drops the segments with known damage, or with any in their lists of files. Ids change.
+    pub(super) fn drop_damaged_parts(&mut self) {
+        self.parts.retain(|part| {
+            part.segment.verify_paths();
+            !part.segment.is_damaged()
+        });
+    }
+
+    /// Drops the segments whose files are all dead. Ids change.
+    pub(super) fn drop_dead_parts(&mut self) {
+        self.parts.retain(|part| part.live_rows().next().is_some());
+    }
+}
+
+/// A word such as `0x1f`, which the index leaves out.
+fn is_number(word: &[u8]) -> bool {
+    word.first().is_some_and(u8::is_ascii_digit)
 }
 
 impl<'a> File<'a> {
@@ -220,10 +259,9 @@ impl<'a> File<'a> {
 
     /// The file as it was listed when it was indexed.
     pub(super) fn listed(&self) -> Listed {
-        let skip = if let Some(Trouble::Skipped(skip)) = self.row.trouble {
-            Some(skip)
-        } else {
-            None
+        let skip = match self.row.trouble {
+            Some(Trouble::Skipped(skip)) => Some(skip),
+            _ => None,
         };
         Listed {
             path: self.path().to_owned(),
