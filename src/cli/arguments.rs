@@ -1,4 +1,5 @@
-//! The commands and their flags. These names are a contract.
+//! The commands and their flags. These names are a contract. The doc comments here are the text of
+//! `--help`, and nothing here acts on a command.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -20,9 +21,11 @@ Examples:
 
 Exit status: 0 if something was found, 1 if nothing was, 2 on an error.";
 
-/// A code explorer for the terminal: symbols, references and definitions in any checkout, with no build
+/// A code explorer for the terminal: symbols, references and definitions in any checkout, with no
+/// build
 #[derive(Parser)]
-#[command(name = "xrtui", version, after_help = EXAMPLES, disable_help_subcommand = true, max_term_width = 100)]
+#[command(name = "xrtui", version, after_help = EXAMPLES)]
+#[command(disable_help_subcommand = true, max_term_width = 100)]
 pub struct Arguments {
     /// A folder to explore, a file[:line[:column]] to show, or a first query
     #[arg(value_hint = ValueHint::AnyPath)]

@@ -1,73 +1,52 @@
-//! Starts the explorer, and prints what `--print` chose.
+//! Starts the explorer, and prints what `--print` chose. It draws nothing itself.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use bstr::{BStr, ByteVec};
+use hashbrown::HashSet;
 
 use super::Outcome;
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Shared};
 use super::output::{Heading, Printer};
+use super::raw_lines::RawLines;
 use super::session::Session;
-use crate::display::visible;
-use crate::engine::{FileHits, Place};
+use crate::engine::{FileHits, Place, find_root};
 use crate::explorer::{self, Ending, Launch, Start};
 use crate::platform;
 
+/// A shell reports death by a signal as this plus the signal's number.
+const SIGNALLED: i32 = 128;
+
+/// What the one bare argument turns out to be.
+enum What {
+    Folder(PathBuf),
+    /// Its path is as it was typed.
+    File(Place),
+    /// It is empty if there is no argument.
+    Query(String),
+}
+
 pub fn explore(arguments: Arguments) -> Result<Outcome> {
-    let (shared, here) = (&arguments.shared, Session::folder(&arguments.shared)?);
-    let what = arguments.what.as_deref().map(platform::bytes_of);
-    let folder = what
-        .map(|what| here.join(platform::path_of(what)))
-        .filter(|path| path.is_dir());
-    let whole = what.map(|what| Place {
-        path: what.to_owned(),
-        line: 1,
-        column: 1,
-    });
-    let file = whole
-        .into_iter()
-        .chain(what.and_then(|what| Place::parse(what)))
-        .find(|place| here.join(platform::path_of(&place.path)).is_file());
-    if let Some(missing) =
-        what.filter(|what| folder.is_none() && file.is_none() && looks_like_path(what))
-    {
-        bail!("there is no file or folder {missing}; for a query, use -q");
-    }
-    // A file from elsewhere is shown in its own checkout.
-    let own_root = |place: &Place| {
-        here.join(platform::path_of(&place.path))
-            .canonicalize()
-            .ok()
-            .filter(|file| {
-                shared.folder.is_none() && !file.starts_with(crate::engine::find_root(&here))
-            })
+    let shared = &arguments.shared;
+    let here = Session::folder(shared)?;
+    let what = match &arguments.what {
+        Some(typed) => What::read(platform::bytes_of(typed), &here)?,
+        None => What::Query(String::new()),
     };
-    let root = folder.clone().or_else(|| {
-        Some(crate::engine::find_root(
-            own_root(file.as_ref()?)?.parent()?,
-        ))
-    });
-    let session = Session::open(shared, root.as_deref())?;
-    let start = match (file, arguments.query) {
-        (Some(place), _) => Start::Place(Place {
-            path: session.paths.in_checkout(&place.path)?,
-            ..place
-        }),
-        (None, Some(query)) => Start::Query(query),
-        (None, None) if arguments.resume => Start::Resume,
-        (None, None) => Start::Query(
-            what.filter(|_| folder.is_none())
-                .map(ToString::to_string)
-                .unwrap_or_default(),
-        ),
-    };
-    let has_terminal =
-        (arguments.print || io::stdout().is_terminal()) && platform::open_terminal().is_ok();
+    let session = Session::open(shared, what.root(&here, shared).as_deref())?;
+    let start = start(what, &arguments, &session)?;
+
+    // With `--print`, standard output is for the choice, and the explorer draws on the terminal.
+    let may_draw = arguments.print || io::stdout().is_terminal();
     ensure!(
-        has_terminal,
-        "the explorer needs a terminal; for output that a program can read, see `xrtui search` and `xrtui --help`"
+        may_draw && platform::open_terminal().is_ok(),
+        "the explorer needs a terminal; \
+         for output that a program can read, see `xrtui search` and `xrtui --help`"
     );
     session.get_consent()?;
+
     let launch = Launch {
         start,
         refresh: session.refresh,
@@ -76,67 +55,115 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
         prefer: session.prefer.clone(),
     };
     match explorer::run(session.workspace.clone(), launch)? {
-        Ending::Quit => Ok(if arguments.print {
-            Outcome::Nothing
-        } else {
-            Outcome::Found
-        }),
-        Ending::Signalled(number) => std::process::exit(128 + number),
-        Ending::Chose(files) => {
-            print(&session, files, shared.format.is_some()).map(|()| Outcome::Found)
+        Ending::Quit if arguments.print => Ok(Outcome::Nothing),
+        Ending::Quit => Ok(Outcome::Found),
+        Ending::Signalled(number) => std::process::exit(SIGNALLED + number),
+        Ending::Chose(files) if shared.format.is_some() => print_hits(&session, files),
+        Ending::Chose(files) => print_paths(&session, &files),
+    }
+}
+
+impl What {
+    fn read(typed: &BStr, here: &Path) -> Result<What> {
+        let on_disk = |path: &[u8]| here.join(platform::path_of(path));
+        if on_disk(typed).is_dir() {
+            return Ok(What::Folder(on_disk(typed)));
+        }
+
+        // A file may really be called `notes:12`, so the whole of it is tried first.
+        if on_disk(typed).is_file() {
+            return Ok(What::File(Place {
+                path: typed.to_owned(),
+                line: 1,
+                column: 1,
+            }));
+        }
+        if let Some(place) = Place::parse(typed)
+            && on_disk(&place.path).is_file()
+        {
+            return Ok(What::File(place));
+        }
+
+        if looks_like_path(typed) {
+            bail!("there is no file or folder {typed}; for a query, use -q");
+        }
+        Ok(What::Query(typed.to_string()))
+    }
+
+    /// The root that it asks for, in place of the usual one.
+    fn root(&self, here: &Path, shared: &Shared) -> Option<PathBuf> {
+        match self {
+            What::Folder(folder) => Some(folder.clone()),
+            // A file from elsewhere is shown in its own checkout, unless `-C` names one.
+            What::File(place) if shared.folder.is_none() => {
+                let file = here.join(platform::path_of(&place.path));
+                let file = file.canonicalize().ok()?;
+                if file.starts_with(find_root(here)) {
+                    return None;
+                }
+                Some(find_root(file.parent()?))
+            }
+            What::File(_) | What::Query(_) => None,
         }
     }
 }
 
-/// `/regex/` is a query, and so is `path:a/b`.
-fn looks_like_path(what: &[u8]) -> bool {
-    let is_regex = what.len() > 2
-        && what.starts_with(b"/")
-        && what.ends_with(b"/")
-        && !what[1..what.len() - 1].contains(&b'/');
-    what.contains(&b'/') && !is_regex && !what.iter().any(|byte| b" \":".contains(byte))
+/// `src/gone.c` does. `/regex/` is a query, and so is `path:a/b`.
+fn looks_like_path(typed: &[u8]) -> bool {
+    let is_regex = match typed {
+        [b'/', inside @ .., b'/'] => !inside.is_empty() && !inside.contains(&b'/'),
+        _ => false,
+    };
+    let has_query_syntax = typed.contains(&b' ') || typed.contains(&b':');
+    typed.contains(&b'/') && !is_regex && !has_query_syntax
 }
 
-fn print(session: &Session, mut files: Vec<FileHits>, has_format: bool) -> Result<()> {
-    if has_format {
-        let (mut printer, heading) = (
-            Printer::new(session.format, session.paths.clone()),
-            Heading {
-                title: "Chose",
-                order: None,
-                from: None,
-                shows_all: true,
-            },
-        );
-        printer.print(
-            files
-                .into_iter()
-                .map(|file| session.workspace.explained(file))
-                .collect(),
-            heading,
-        )?;
-        return Ok(printer.finish(heading)?);
-    }
-    let mut seen = hashbrown::HashSet::new();
-    files.retain(|file| seen.insert(file.path.clone()));
-    for path in files.iter().map(|file| session.paths.shown(&file.path)) {
+/// What the explorer shows first: a file, else `--query`, else `--resume`, else a bare query.
+fn start(what: What, arguments: &Arguments, session: &Session) -> Result<Start> {
+    let start = match (what, &arguments.query) {
+        (What::File(place), _) => Start::Place(Place {
+            path: session.paths.in_checkout(&place.path)?,
+            ..place
+        }),
+        (_, Some(query)) => Start::Query(query.clone()),
+        (_, None) if arguments.resume => Start::Resume,
+        (What::Query(query), None) => Start::Query(query),
+        (What::Folder(_), None) => Start::Query(String::new()),
+    };
+    Ok(start)
+}
+
+fn print_hits(session: &Session, files: Vec<FileHits>) -> Result<Outcome> {
+    let files = files
+        .into_iter()
+        .map(|file| session.workspace.explained(file))
+        .collect();
+    let heading = Heading {
+        title: "Chose",
+        order: None,
+        from: None,
+        shows_all: true,
+    };
+
+    let mut printer = Printer::new(session.format, session.paths.clone());
+    printer.print(files, heading)?;
+    printer.finish(heading)?;
+    Ok(Outcome::Found)
+}
+
+/// Prints each file's path once.
+fn print_paths(session: &Session, files: &[FileHits]) -> Result<Outcome> {
+    let mut out = RawLines::to_stdout();
+    let mut seen = HashSet::new();
+    for file in files.iter().filter(|file| seen.insert(&file.path)) {
+        let mut path = session.paths.shown(&file.path);
+
         // What takes the path as an argument must not see an option or a command in it.
-        let path = if path.starts_with(b"-") || path.starts_with(b"+") {
-            [b"./", &path[..]].concat()
-        } else {
-            path.into()
-        };
-        io::stdout().write_all(
-            &[
-                &if io::stdout().is_terminal() {
-                    visible(&path).into_bytes()
-                } else {
-                    path
-                }[..],
-                b"\n",
-            ]
-            .concat(),
-        )?;
+        if path.starts_with(b"-") || path.starts_with(b"+") {
+            path.insert_str(0, "./");
+        }
+        out.write(&path)?;
     }
-    Ok(())
+    out.finish()?;
+    Ok(Outcome::Found)
 }

@@ -1,27 +1,60 @@
-//! What the program says about itself: completions, the man page, and help on queries.
+//! What the program says about itself: completions, the man page, and help on queries. None of it
+//! needs a checkout.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 
 use super::Outcome;
 use super::arguments::{Arguments, Shell};
 use crate::engine::FIELDS;
 
+// What each shell needs, beyond what clap writes, to complete the names of symbols.
+const BASH_NAMES: &str = include_str!("../../assets/completions/names.bash");
+const FISH_NAMES: &str = include_str!("../../assets/completions/names.fish");
+const ZSH_NAMES: &str = include_str!("../../assets/completions/names.zsh");
+
 pub fn query_help() -> String {
-    let fields: String = FIELDS
-        .iter()
-        .map(|(name, meaning)| format!("  {:<10}{meaning}\n", format!("{name}:")))
-        .collect();
-    format!(
-        "Fields:\n{fields}\nA bare word is full:. Terms combine per file: side by side or AND, OR, -term or NOT, and parentheses.\nNames take the wildcards * and ?."
-    )
+    let mut help = "Fields:\n".to_owned();
+    for (name, meaning) in FIELDS {
+        let field = format!("{name}:");
+        help += &format!("  {field:<10}{meaning}\n");
+    }
+
+    help += "\nA bare word is full:. Terms combine per file: \
+             side by side or AND, OR, -term or NOT, and parentheses.\n\
+             Names take the wildcards * and ?.";
+    help
+}
+
+pub fn completions(shell: Shell) -> Result<Outcome> {
+    let script = match shell {
+        Shell::Bash => {
+            let names = BASH_NAMES.replace("COMMANDS", &commands_taking_names().join(" | "));
+            generated(clap_complete::Shell::Bash)? + &names
+        }
+        Shell::Fish => {
+            let names = FISH_NAMES.replace("COMMANDS", &commands_taking_names().join(" "));
+            generated(clap_complete::Shell::Fish)? + &names
+        }
+        Shell::Zsh => with_zsh_names(&generated(clap_complete::Shell::Zsh)?),
+    };
+
+    io::stdout().write_all(script.as_bytes())?;
+    Ok(Outcome::Found)
+}
+
+/// The script that completes commands and flags.
+fn generated(shell: clap_complete::Shell) -> Result<String> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "xrtui", &mut script);
+    Ok(String::from_utf8(script)?)
 }
 
 /// The commands whose arguments can be the names of symbols.
-fn taking_names() -> Vec<String> {
-    let takes_names = |command: &&clap::Command| {
+fn commands_taking_names() -> Vec<String> {
+    let takes_names = |command: &&Command| {
         command
             .get_positionals()
             .any(|argument| matches!(argument.get_id().as_str(), "targets" | "pattern" | "from"))
@@ -33,113 +66,81 @@ fn taking_names() -> Vec<String> {
         .collect()
 }
 
-pub fn completions(shell: Shell) -> Result<Outcome> {
-    let (mut script, commands) = (Vec::new(), taking_names());
-    let generator = match shell {
-        Shell::Bash => clap_complete::Shell::Bash,
-        Shell::Zsh => clap_complete::Shell::Zsh,
-        Shell::Fish => clap_complete::Shell::Fish,
-    };
-    clap_complete::generate(generator, &mut Arguments::command(), "xrtui", &mut script);
-    let script = String::from_utf8(script)?;
-    let script = match shell {
-        Shell::Bash => {
-            script
-                + &include_str!("../../assets/completions/names.bash")
-                    .replace("COMMANDS", &commands.join(" | "))
+/// Zsh's script names a completer for each argument, so ours goes in there.
+fn with_zsh_names(generated: &str) -> String {
+    const NAME_ARGUMENTS: [&str; 4] = ["'*::targets", "'*::pattern", "':from", "':to"];
+    const MAIN_FUNCTION: &str = "\n_xrtui() {";
+
+    let mut script = String::new();
+    for line in generated.lines() {
+        if NAME_ARGUMENTS.iter().any(|start| line.starts_with(start)) {
+            script += &line.replace(":_default", ":_xrtui_names");
+        } else {
+            script += line;
         }
-        Shell::Fish => {
-            script
-                + &include_str!("../../assets/completions/names.fish")
-                    .replace("COMMANDS", &commands.join(" "))
-        }
-        Shell::Zsh => {
-            let takes_name = |line: &str| {
-                ["'*::targets", "'*::pattern", "':from", "':to"]
-                    .iter()
-                    .any(|start| line.starts_with(start))
-            };
-            let lines: Vec<String> = script
-                .lines()
-                .map(|line| {
-                    if takes_name(line) {
-                        line.replace(":_default", ":_xrtui_names")
-                    } else {
-                        line.to_owned()
-                    }
-                })
-                .collect();
-            lines.join("\n").replacen(
-                "\n_xrtui() {",
-                &[
-                    "\n",
-                    include_str!("../../assets/completions/names.zsh"),
-                    "\n_xrtui() {",
-                ]
-                .concat(),
-                1,
-            ) + "\n"
-        }
-    };
-    io::stdout().write_all(script.as_bytes())?;
-    Ok(Outcome::Found)
+        script.push('\n');
+    }
+
+    // The script ends by running its main function, so ours cannot just come last.
+    script.replacen(MAIN_FUNCTION, &format!("\n{ZSH_NAMES}{MAIN_FUNCTION}"), 1)
 }
 
 /// One page, with each command's own usage and the query language in it.
 pub fn man_page() -> Result<Outcome> {
-    let mut command = Arguments::command();
-    command.build();
-    let page = clap_mangen::Man::new(command.clone());
+    let mut program = Arguments::command();
+    program.build();
+
     let mut out = Vec::new();
+    let page = clap_mangen::Man::new(program.clone());
     page.render_title(&mut out)?;
     page.render_name_section(&mut out)?;
     page.render_synopsis_section(&mut out)?;
     page.render_options_section(&mut out)?;
-    let escaped = |text: &str| {
-        text.replace('\\', "\\\\")
-            .replace('-', "\\-")
-            .replace('…', "...")
-    };
+
     writeln!(out, ".SH COMMANDS")?;
-    for command in command
-        .get_subcommands_mut()
-        .filter(|command| !command.is_hide_set())
-    {
-        let usage = command.render_usage().to_string();
-        writeln!(
-            out,
-            ".TP\n.B {}\n{}",
-            escaped(usage.trim_start_matches("Usage: ")),
-            escaped(
-                &command
-                    .get_about()
-                    .map(ToString::to_string)
-                    .unwrap_or_default()
-            )
-        )?;
-        for flag in command
-            .get_arguments()
-            .filter(|flag| !flag.is_global_set() && flag.get_id() != "help")
-        {
-            if let (Some(long), Some(help)) = (flag.get_long(), flag.get_help()) {
-                writeln!(
-                    out,
-                    ".br\n\\fB\\-\\-{long}\\fR: {}",
-                    escaped(&help.to_string())
-                )?;
-            }
+    for command in program.get_subcommands_mut() {
+        if !command.is_hide_set() {
+            write_command(&mut out, command)?;
         }
     }
-    let examples = command
-        .get_after_help()
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    writeln!(
-        out,
-        ".SH QUERIES\n.nf\n{}\n.fi\n.SH EXAMPLES\n.nf\n{}\n.fi",
-        escaped(&query_help()),
-        escaped(examples.trim_start_matches("Examples:\n"))
-    )?;
+
+    write_verbatim_section(&mut out, "QUERIES", &query_help())?;
+    let examples = program.get_after_help().unwrap_or_default().to_string();
+    let examples = examples.trim_start_matches("Examples:\n");
+    write_verbatim_section(&mut out, "EXAMPLES", examples)?;
+
     io::stdout().write_all(&out)?;
     Ok(Outcome::Found)
+}
+
+/// A command's usage, what it does, and the flags that are its own.
+fn write_command(out: &mut impl Write, command: &mut Command) -> io::Result<()> {
+    let usage = command.render_usage().to_string();
+    let usage = escaped(usage.trim_start_matches("Usage: "));
+    let about = escaped(&command.get_about().unwrap_or_default().to_string());
+    writeln!(out, ".TP\n.B {usage}\n{about}")?;
+
+    for flag in command.get_arguments() {
+        let is_own = !flag.is_global_set() && flag.get_id() != "help";
+        if is_own
+            && let Some(long) = flag.get_long()
+            && let Some(help) = flag.get_help()
+        {
+            let help = escaped(&help.to_string());
+            writeln!(out, ".br\n\\fB\\-\\-{long}\\fR: {help}")?;
+        }
+    }
+    Ok(())
+}
+
+/// A section whose lines are not filled or joined.
+fn write_verbatim_section(out: &mut impl Write, title: &str, text: &str) -> io::Result<()> {
+    writeln!(out, ".SH {title}\n.nf\n{}\n.fi", escaped(text))
+}
+
+/// Text as roff takes it.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\")
+        .replace('-', "\\-")
+        .replace('…', "...")
 }

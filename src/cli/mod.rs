@@ -6,7 +6,9 @@ mod launch;
 mod manual;
 mod output;
 mod paths;
+mod raw_lines;
 mod session;
+mod tags;
 mod upkeep;
 
 use std::io::{self, Write};
@@ -19,6 +21,7 @@ use crate::display::visible;
 use arguments::{Arguments, Command};
 use session::Session;
 
+/// How a command went. Of several, the greatest stands for all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     Nothing,
@@ -28,16 +31,22 @@ enum Outcome {
 }
 
 pub fn run() -> ExitCode {
-    match dispatch(Arguments::parse()) {
-        Ok(Outcome::Found) => ExitCode::SUCCESS,
-        Ok(Outcome::Nothing) => ExitCode::from(1),
-        Ok(Outcome::Failed) => ExitCode::from(2),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+    let outcome = match dispatch(Arguments::parse()) {
+        Ok(outcome) => outcome,
+        // The reader has all that it wants, as in `xrtui tags | head`.
+        Err(error) if is_closed_pipe(&error) => Outcome::Found,
         Err(error) => {
             complain(&format!("{error:#}"));
-            ExitCode::from(2)
+            Outcome::Failed
         }
-    }
+    };
+
+    // These are the statuses of `grep`.
+    ExitCode::from(match outcome {
+        Outcome::Found => 0,
+        Outcome::Nothing => 1,
+        Outcome::Failed => 2,
+    })
 }
 
 fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
@@ -48,13 +57,16 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
         arguments.what.is_none() && arguments.query.is_none(),
         "a command comes first, as in `xrtui search QUERY`"
     );
+
     let session = || Session::open(&arguments.shared, None);
     match &command {
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::man_page(),
-        Command::Index { rebuild, clear } => upkeep::index(&mut session()?, *rebuild, *clear),
+        Command::Index { clear: true, .. } => upkeep::clear(&session()?),
+        Command::Index { rebuild: true, .. } => upkeep::rebuild(&mut session()?),
+        Command::Index { .. } => upkeep::index(&mut session()?),
         Command::Status => upkeep::status(&mut session()?),
-        Command::Tags => upkeep::tags(&mut session()?),
+        Command::Tags => tags::print(&mut session()?),
         Command::Names { prefix } => upkeep::names(&session()?, prefix),
         _ => commands::answer(&mut session()?, &command),
     }

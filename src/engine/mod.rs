@@ -14,7 +14,7 @@ use bstr::BString;
 pub use document::{Decoration, Document, Emphasis, Hover};
 pub use question::{Batch, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
-pub use workspace::{Check, Workspace};
+pub use workspace::{Check, Status, Workspace};
 
 pub use crate::checkout::git::Blame;
 pub use crate::checkout::{Selection, find_root};
