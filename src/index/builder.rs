@@ -173,7 +173,7 @@ impl Builder {
         );
     }
 
-    /// Whether `é` or `—` is part of a word takes decoding, so only the ASCII around them is posted.
+    /// Whether `é` or `—` is part of a word takes decoding, so only the ASCII parts are posted.
     #[cold]
     fn add_ascii_parts(&mut self, word: &[u8], vocabulary: Vocabulary) {
         for part in ascii_words(word) {
@@ -210,7 +210,7 @@ impl Builder {
         }
     }
 
-    /// `class Oak : Tree` posts `Tree`. So does `typedef Tree Plant`, as classes may derive from it.
+    /// `class Oak : Tree` posts `Tree`. So does `typedef Tree Plant`, which can be a base too.
     fn add_bases(&mut self, text: &[u8], outline: &Outline) {
         for found in &outline.declarations {
             let is_alias = found.kind == Kind::Typedef

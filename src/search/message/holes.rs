@@ -1,5 +1,5 @@
-//! The holes of format strings, in the notations of `printf`, Python, `{}` formatters and compilers'
-//! diagnostics. It is never told which of them a literal uses.
+//! The holes of format strings, in the notations of `printf`, Python, `{}` formatters and
+//! compilers' diagnostics. It is never told which of them a literal uses.
 
 use bstr::ByteSlice;
 
