@@ -1,10 +1,18 @@
-//! Classifies 64 bytes at a time with vector instructions. Every hot loop over text starts here.
+//! Classifies 64 bytes at a time with vector instructions. Every hot loop over text starts here. It
+//! knows no language.
+//!
+//! A block gives a *mask*, with a bit for each of its bytes, the first byte's lowest.
 
 use wide::u8x16;
 
 pub const BLOCK: usize = 64;
 
-pub struct Block([u8x16; 4]);
+/// How many bytes one vector holds.
+const LANE: usize = 16;
+/// The bit that a small ASCII letter has, and its capital lacks.
+const LOWER_CASE: u8 = 0x20;
+
+pub struct Block([u8x16; BLOCK / LANE]);
 
 impl Block {
     /// The block at `start`. Past the end of the text it holds zeros, which count as blanks.
@@ -16,26 +24,29 @@ impl Block {
             padded[..rest.len()].copy_from_slice(rest);
             padded
         });
-        let (lanes, _) = bytes.as_chunks::<16>();
+
+        let (lanes, _) = bytes.as_chunks::<LANE>();
         let lane = |index: usize| u8x16::from_array(lanes[index]);
         Block([lane(0), lane(1), lane(2), lane(3)])
     }
 
+    /// The top bit of each byte that `test` gives.
     #[inline(always)]
     fn mask(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
-        let lane = |index: usize| u64::from(test(self.0[index]).to_bitmask()) << (16 * index);
+        let lane = |index: usize| u64::from(test(self.0[index]).to_bitmask()) << (LANE * index);
         lane(0) | lane(1) | lane(2) | lane(3)
     }
 
     /// A bit for each byte that [`is_word_byte`] accepts.
     #[inline(always)]
     pub fn words(&self) -> u64 {
-        // Only each byte's top bit reaches the mask, so or-ing in the bytes themselves adds all that is not ASCII.
         self.mask(|bytes| {
-            within(bytes | u8x16::splat(0x20), b'a', b'z')
-                | within(bytes, b'0', b'9')
-                | equal(bytes, b'_')
-                | bytes
+            let letters = within(bytes | u8x16::splat(LOWER_CASE), b'a', b'z');
+            let digits = within(bytes, b'0', b'9');
+
+            // Only the top bit reaches the mask, and that is set in all that is not ASCII.
+            let not_ascii = bytes;
+            letters | digits | equal(bytes, b'_') | not_ascii
         })
     }
 
@@ -45,6 +56,7 @@ impl Block {
         self.mask(|bytes| within(bytes, 0, b' ') | equal(bytes, b'\\'))
     }
 
+    /// A bit for each byte that is one of these.
     #[inline(always)]
     pub fn any_of<const N: usize>(&self, wanted: [u8; N]) -> u64 {
         self.mask(|bytes| {
@@ -62,6 +74,7 @@ fn equal(bytes: u8x16, byte: u8) -> u8x16 {
 
 #[inline(always)]
 fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    // A byte below `low` wraps round to a large one, so one comparison tests both ends.
     let shifted = bytes - u8x16::splat(low);
     shifted.min(u8x16::splat(high - low)).simd_eq(shifted)
 }
@@ -76,12 +89,13 @@ pub fn first(count: usize) -> u64 {
     }
 }
 
+/// Any byte outside ASCII counts, since to tell letters from the rest there takes decoding.
 #[inline(always)]
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
-/// Calls `visit` at each of the `wanted` bytes. It returns the offset at which the search goes on.
+/// Calls `visit` at each of the `wanted` bytes. That returns the offset to go on from.
 #[inline(always)]
 pub fn visit_any<const N: usize>(
     text: &[u8],
@@ -95,6 +109,8 @@ pub fn visit_any<const N: usize>(
         while found != 0 {
             let resume = visit(base + found.trailing_zeros() as usize);
             next = next.max(resume);
+
+            // Drop the byte that was visited, and all that the visit has passed.
             found &= (found - 1) & !first(resume - base);
         }
         base = next;

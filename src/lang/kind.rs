@@ -1,5 +1,7 @@
-//! What a name is, and what a line does with it. The spellings are part of the interface.
+//! What a name is, and what a line does with it. The spellings are part of the interface, and the
+//! order of the kinds is part of the cache's format.
 
+/// Defines an enum whose values each have a name that users see and type.
 macro_rules! spelled {
     ($(#[$doc:meta])* $type:ident { $($(#[$note:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
@@ -80,9 +82,15 @@ pub enum Colour {
 
 impl Colour {
     pub fn name(self) -> &'static str {
-        [
-            "comment", "string", "number", "keyword", "type", "function", "macro",
-        ][self as usize]
+        match self {
+            Colour::Comment => "comment",
+            Colour::String => "string",
+            Colour::Number => "number",
+            Colour::Keyword => "keyword",
+            Colour::Type => "type",
+            Colour::Function => "function",
+            Colour::Macro => "macro",
+        }
     }
 }
 

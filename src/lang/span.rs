@@ -1,4 +1,4 @@
-//! Byte ranges of a text.
+//! Byte ranges of a text. A span does not know which text it is of.
 
 use std::ops::Range;
 
@@ -12,6 +12,7 @@ pub struct Span {
 impl Span {
     pub const EMPTY: Span = Span { start: 0, end: 0 };
 
+    /// A span that would end before it starts is empty.
     pub fn new(start: usize, end: usize) -> Span {
         Span {
             start: start as u32,

@@ -1,11 +1,30 @@
-//! Words: runs of letters, digits and underscores.
+//! Words, identifiers and lines, whatever the language.
+//!
+//! A *word* is a run of letters, digits and underscores, and is found without decoding. An
+//! *identifier* is what a user sees as one name: it is decoded, and may hold a language's
+//! *joiners*, like the dot in IR's `llvm.memcpy`.
+
+use std::ops::RangeInclusive;
 
 use bstr::ByteSlice;
 
 use super::Span;
 use super::blocks::{BLOCK, Block, first, is_word_byte};
 
+/// Accents that are written as characters of their own, after their letters.
+const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
+const FORM_FEED: u8 = 0x0c;
+
 /// Calls `visit` with each word in a span. Any byte outside ASCII counts as a letter here.
+///
+/// Every word that is indexed passes through this loop, which takes a block at a time:
+///
+/// ```text
+/// text    ab cde f
+/// words   11011101
+/// starts  10010001   in a word, after a byte that is not
+/// ends    00100010   not in a word, after a byte that is
+/// ```
 #[inline(always)]
 pub fn each_word(text: &[u8], span: Span, mut visit: impl FnMut(Span)) {
     let end = text.len().min(span.end as usize);
@@ -14,21 +33,23 @@ pub fn each_word(text: &[u8], span: Span, mut visit: impl FnMut(Span)) {
         let words = Block::at(text, base).words() & first(end - base);
         let mut starts = words & !(words << 1);
         let mut ends = !words & (words << 1);
+
+        // The lowest bits of the two are the next word. `x & (x - 1)` drops the lowest bit.
         while ends != 0 {
-            let (start, end) = (
-                base as u32 + starts.trailing_zeros(),
-                base as u32 + ends.trailing_zeros(),
-            );
-            visit(Span { start, end });
+            visit(Span {
+                start: base as u32 + starts.trailing_zeros(),
+                end: base as u32 + ends.trailing_zeros(),
+            });
             starts &= starts - 1;
             ends &= ends - 1;
         }
-        // A word that runs past the block starts the next one, unless it fills this one.
-        if starts == 1 {
-            let length = text[base..end]
-                .iter()
-                .take_while(|&&byte| is_word_byte(byte))
-                .count();
+
+        // A start that is left over is that of a word which runs past the block. The next block
+        // starts with that word, unless it fills this one.
+        let fills_block = starts == 1;
+        if fills_block {
+            let rest = text[base..end].iter();
+            let length = rest.take_while(|&&byte| is_word_byte(byte)).count();
             visit(Span::new(base, base + length));
             base += length;
         } else {
@@ -43,79 +64,98 @@ pub fn ascii_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|word| !word.is_empty())
 }
 
-/// Bytes that are not UTF-8 count as letters, as most of Latin-1's are.
-fn is_letter(decoded: (Option<char>, usize)) -> bool {
-    match decoded {
-        (_, 0) => false,
-        (None, _) => true,
-        (Some(letter), _) => {
-            letter == '_' || letter.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&letter)
-        }
+/// The length of the letter that the text starts with, if it starts with one.
+#[inline]
+fn first_letter(text: &[u8]) -> Option<usize> {
+    let (decoded, length) = bstr::decode_utf8(text);
+    (length > 0 && is_letter(decoded)).then_some(length)
+}
+
+/// The length of the letter that the text ends with, if it ends with one.
+#[inline]
+fn last_letter(text: &[u8]) -> Option<usize> {
+    let (decoded, length) = bstr::decode_last_utf8(text);
+    (length > 0 && is_letter(decoded)).then_some(length)
+}
+
+/// Digits count. So do bytes that are not UTF-8, which decode to `None`, as most of Latin-1's are
+/// letters.
+#[inline]
+fn is_letter(decoded: Option<char>) -> bool {
+    decoded.is_none_or(|letter| {
+        letter == '_' || letter.is_alphanumeric() || COMBINING_ACCENTS.contains(&letter)
+    })
+}
+
+/// How many bytes at the start of the text go on with an identifier: a letter, and a joiner before
+/// it if there is one.
+#[inline]
+fn step_forward(text: &[u8], joiners: &[u8]) -> Option<usize> {
+    match text {
+        [joiner, rest @ ..] if joiners.contains(joiner) => Some(1 + first_letter(rest)?),
+        _ => first_letter(text),
     }
 }
 
-/// How many bytes after `offset` belong to the same identifier. A joiner, like the dot in IR's `llvm.memcpy`, is
-/// part of one only where more of it follows.
-pub fn identifier_after(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
-    let mut end = offset;
-    loop {
-        let joined =
-            usize::from(end > 0 && text.get(end).is_some_and(|byte| joiners.contains(byte)));
-        let next = bstr::decode_utf8(&text[end + joined..]);
-        if !is_letter(next) {
-            return end - offset;
-        }
-        end += joined + next.1;
+/// As [`step_forward`], from the end of the text.
+#[inline]
+fn step_back(text: &[u8], joiners: &[u8]) -> Option<usize> {
+    match text {
+        [rest @ .., joiner] if joiners.contains(joiner) => Some(1 + last_letter(rest)?),
+        _ => last_letter(text),
     }
+}
+
+/// How many bytes after `offset` belong to the same identifier. A joiner is part of one only where
+/// more of it follows.
+pub fn identifier_after(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
+    // At the start of the text there is nothing to join to.
+    if offset == 0 && first_letter(text).is_none() {
+        return 0;
+    }
+
+    let mut end = offset;
+    while let Some(length) = step_forward(&text[end..], joiners) {
+        end += length;
+    }
+    end - offset
 }
 
 fn identifier_before(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
     let mut start = offset;
-    loop {
-        let joined = usize::from(
-            text[..start]
-                .last()
-                .is_some_and(|byte| joiners.contains(byte)),
-        );
-        let previous = bstr::decode_last_utf8(&text[..start - joined]);
-        if !is_letter(previous) {
-            return offset - start;
-        }
-        start -= joined + previous.1;
+    while let Some(length) = step_back(&text[..start], joiners) {
+        start -= length;
     }
+    offset - start
 }
 
 /// Whether no identifier goes on past either end of the span.
 pub fn is_whole_identifier(text: &[u8], span: Span, joiners: &[u8]) -> bool {
-    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
-    let before = before
-        .split_last()
-        .filter(|(last, _)| joiners.contains(last))
-        .map_or(before, |(_, rest)| rest);
-    let after = after
-        .split_first()
-        .filter(|(first, _)| joiners.contains(first))
-        .map_or(after, |(_, rest)| rest);
-    !is_letter(bstr::decode_last_utf8(before)) && !is_letter(bstr::decode_utf8(after))
+    let before = &text[..span.start as usize];
+    let after = &text[span.end as usize..];
+    step_back(before, joiners).is_none() && step_forward(after, joiners).is_none()
 }
 
 /// The identifier that covers an offset.
 pub fn identifier_at(text: &[u8], offset: usize, joiners: &[u8]) -> Option<Span> {
-    let is_continuation = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
-    let offset = (offset.saturating_sub(3)..=offset)
-        .rev()
-        .find(|at| !is_continuation(at))
-        .unwrap_or(offset);
-    if !is_letter(bstr::decode_utf8(text.get(offset..)?)) {
-        return None;
-    }
-    Some(Span::new(
-        offset - identifier_before(text, offset, joiners),
-        offset + identifier_after(text, offset, joiners),
-    ))
+    let offset = start_of_character(text, offset);
+    first_letter(text.get(offset..)?)?;
+
+    let start = offset - identifier_before(text, offset, joiners);
+    let end = offset + identifier_after(text, offset, joiners);
+    Some(Span::new(start, end))
 }
 
-/// Each identifier in a span, in order.
+/// Goes back over UTF-8's continuation bytes, of which a character has at most three.
+fn start_of_character(text: &[u8], offset: usize) -> usize {
+    let is_continuation = |at: usize| matches!(text.get(at), Some(0x80..=0xbf));
+    (offset.saturating_sub(3)..=offset)
+        .rev()
+        .find(|&at| !is_continuation(at))
+        .unwrap_or(offset)
+}
+
+/// Each identifier in a span, in order. `0x1f` is none, and nor is its `x1f`.
 pub fn identifiers<'a>(
     text: &'a [u8],
     span: Span,
@@ -123,16 +163,19 @@ pub fn identifiers<'a>(
 ) -> impl Iterator<Item = Span> + 'a {
     let text = &text[..text.len().min(span.end as usize)];
     let mut at = span.start as usize;
+
     std::iter::from_fn(move || {
         while at < text.len() {
-            let letter = bstr::decode_utf8(&text[at..]);
             let start = at;
-            at += letter.1;
-            if is_letter(letter) {
-                at += identifier_after(text, at, joiners);
-                if !text[start].is_ascii_digit() {
-                    return Some(Span::new(start, at));
-                }
+            let (decoded, length) = bstr::decode_utf8(&text[at..]);
+            at += length;
+            if !is_letter(decoded) {
+                continue;
+            }
+
+            at += identifier_after(text, at, joiners);
+            if !text[start].is_ascii_digit() {
+                return Some(Span::new(start, at));
             }
         }
         None
@@ -155,7 +198,8 @@ pub fn line_end(text: &[u8], offset: usize) -> usize {
 pub fn continued_line_end(text: &[u8], mut offset: usize) -> usize {
     loop {
         let end = line_end(text, offset);
-        if end == text.len() || !text[offset..end].trim_ascii_end().ends_with(b"\\") {
+        let is_continued = text[offset..end].trim_ascii_end().ends_with(b"\\");
+        if end == text.len() || !is_continued {
             return end;
         }
         offset = end + 1;
@@ -167,11 +211,11 @@ pub fn starts_line(text: &[u8], offset: usize) -> bool {
     text[..offset]
         .iter()
         .rev()
-        .find(|byte| !matches!(byte, b' ' | b'\t' | 0x0c))
+        .find(|byte| !matches!(**byte, b' ' | b'\t' | FORM_FEED))
         .is_none_or(|&byte| byte == b'\n')
 }
 
-/// The text with each run of blanks made one space.
+/// The text with each run of blanks made one space. A backslash that stands alone is a blank.
 pub fn condensed(text: &[u8]) -> String {
     let words = text
         .split(|byte| byte.is_ascii_whitespace())
@@ -179,23 +223,39 @@ pub fn condensed(text: &[u8]) -> String {
     bstr::join(" ", words).to_str_lossy().into_owned()
 }
 
-/// Matches a name against a pattern in which `*` is any run of bytes and `?` is any one.
+/// Matches a name against a pattern in which `*` is any run of bytes and `?` is any one character.
 pub fn wildcard_match(pattern: &[u8], name: &[u8]) -> bool {
-    let (mut p, mut n, mut retry) = (0, 0, None);
-    while n < name.len() {
-        match pattern.get(p) {
-            Some(b'*') => (p, retry) = (p + 1, Some((p + 1, n))),
-            Some(b'?') => (p, n) = (p + 1, n + bstr::decode_utf8(&name[n..]).1),
-            Some(&byte) if byte == name[n] => (p, n) = (p + 1, n + 1),
-            _ => match retry {
-                Some((after_star, from)) => {
-                    (p, n, retry) = (after_star, from + 1, Some((after_star, from + 1)))
-                }
-                None => return false,
-            },
+    let mut in_pattern = 0;
+    let mut in_name = 0;
+    // Just after the last star, and where in the name the run that it stands for ends so far.
+    let mut after_star = None;
+    let mut run_end = 0;
+
+    while in_name < name.len() {
+        match pattern.get(in_pattern) {
+            Some(b'*') => {
+                after_star = Some(in_pattern + 1);
+                run_end = in_name;
+            }
+            Some(b'?') => {
+                let (_, length) = bstr::decode_utf8(&name[in_name..]);
+                in_name += length;
+            }
+            Some(&byte) if byte == name[in_name] => in_name += 1,
+            _ => {
+                // Let the last star take one more byte, and try what follows it again.
+                let Some(after_star) = after_star else {
+                    return false;
+                };
+                run_end += 1;
+                in_name = run_end;
+                in_pattern = after_star;
+                continue;
+            }
         }
+        in_pattern += 1;
     }
-    pattern[p..].iter().all(|&byte| byte == b'*')
+    pattern[in_pattern..].iter().all(|&byte| byte == b'*')
 }
 
 /// Gives line numbers for offsets that mostly come in order, without a table.
@@ -216,13 +276,13 @@ impl<'a> LineCounter<'a> {
 
     pub fn line_at(&mut self, offset: u32) -> u32 {
         let offset = self.text.len().min(offset as usize);
-        let between = &self.text[offset.min(self.offset)..offset.max(self.offset)];
-        let count = memchr::memchr_iter(b'\n', between).count() as u32;
-        self.line = if offset < self.offset {
-            self.line - count
+        let line_feeds = |between| memchr::memchr_iter(b'\n', between).count() as u32;
+        if offset < self.offset {
+            self.line -= line_feeds(&self.text[offset..self.offset]);
         } else {
-            self.line + count
-        };
+            self.line += line_feeds(&self.text[self.offset..offset]);
+        }
+
         self.offset = offset;
         self.line
     }

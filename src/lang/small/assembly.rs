@@ -1,116 +1,133 @@
-//! Assembly, for any processor, with or without the C preprocessor.
+//! Assembly, for any processor, with or without the C preprocessor. It knows no instructions.
 
 use super::{Builder, File, Line, Small};
 use crate::lang::words::starts_line;
-use crate::lang::{Depth, Include, Kind, Outline, Region, Span, regions};
+use crate::lang::{Include, Kind, Outline, Region, Span, regions};
 
 pub static ASSEMBLY: Small = Small {
     regions: |text| regions::find(text, *b"/\"#;@", |at| region(text, at)),
     outline,
-    keywords: "define include if ifdef ifndef else endif macro endm globl global section text data type size align set equ byte word long quad",
+    keywords: "define include if ifdef ifndef else endif macro endm globl global section text \
+        data type size align set equ byte word long quad",
 };
 
+/// How the preprocessor's directives start.
 const DIRECTIVES: &[&str] = &["define", "include", "if", "else", "elif", "endif", "undef"];
+const IN_NAMES: &[u8] = b".$";
+const IN_PATHS: &[u8] = b"./-+";
 
-/// Each assembler has its own comment sign, and uses the others' for operands: `#1`, `@plt`, `a; b`. So a sign starts a
-/// comment only at the start of a line or between blanks.
 fn region(text: &[u8], at: usize) -> Option<Region> {
-    let rest = &text[at + 1..];
-    let is_between_blanks = || {
-        rest.first().is_some_and(u8::is_ascii_whitespace)
-            && text[..at].last().is_some_and(u8::is_ascii_whitespace)
-    };
-    let is_directive = || {
-        let word = &rest[rest.iter().take_while(|byte| b" \t".contains(byte)).count()..];
-        DIRECTIVES
-            .iter()
-            .any(|directive| word.starts_with(directive.as_bytes()))
-    };
-    match (text[at], rest.first()) {
-        (b'"', _) => regions::quoted(text, at),
-        (b'/', Some(b'*')) => Some(regions::block_comment(text, at)),
-        (b'/', Some(b'/')) => Some(regions::line_comment(text, at)),
-        (b'/', _) => None,
-        (b'#', _) if starts_line(text, at) && is_directive() => None,
-        _ => {
-            (starts_line(text, at) || is_between_blanks()).then(|| regions::line_comment(text, at))
-        }
+    match &text[at..] {
+        [b'"', ..] => regions::quoted(text, at),
+        [b'/', b'*', ..] => Some(regions::block_comment(text, at)),
+        [b'/', b'/', ..] => Some(regions::line_comment(text, at)),
+        [b'/', ..] => None,
+        [b'#', rest @ ..] if starts_line(text, at) && is_directive(rest) => None,
+        _ => starts_comment(text, at).then(|| regions::line_comment(text, at)),
     }
+}
+
+/// Whether what follows a `#` is for the preprocessor.
+fn is_directive(rest: &[u8]) -> bool {
+    let blanks = rest.iter().take_while(|byte| b" \t".contains(byte)).count();
+    DIRECTIVES
+        .iter()
+        .any(|directive| rest[blanks..].starts_with(directive.as_bytes()))
+}
+
+/// Each assembler has its own comment sign, and uses the others' for operands: `#1`, `@plt`,
+/// `a; b`. So a sign starts a comment only at the start of a line or between blanks.
+fn starts_comment(text: &[u8], at: usize) -> bool {
+    let follows_blank = text[..at].last().is_some_and(u8::is_ascii_whitespace);
+    let precedes_blank = text.get(at + 1).is_some_and(u8::is_ascii_whitespace);
+    (follows_blank && precedes_blank) || starts_line(text, at)
 }
 
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
     for mut line in file.lines() {
         if line.eat("#") {
-            directive(&mut builder, line);
+            preprocessor_directive(&mut builder, line);
             continue;
         }
-        let (span, Some(first)) = (line.span(), line.name(b".$")) else {
+        let Some(first) = line.name(IN_NAMES) else {
             continue;
         };
-        let word = first.of(file.text);
-        let is_in_named_body = builder
-            .open
-            .is_some_and(|open| builder.outline.declarations[open as usize].kind != Kind::Label);
+
         if line.eat(":") {
-            let is_local = word[0] == b'.' || word[0].is_ascii_digit();
-            if !is_local && is_in_named_body {
-                builder
-                    .outline
-                    .declare(file.text, first, Kind::Label, builder.open);
-            } else if !is_local {
-                builder.open(first, Kind::Label, span);
-            } else if file.depth == Depth::Locals && word[0] == b'.' {
-                builder.add(
-                    Span {
-                        start: first.start + 1,
-                        ..first
-                    },
-                    Kind::Label,
-                    span,
-                );
-            }
+            label(&mut builder, file, first, line.span());
         } else if line.eat("(") {
-            match (file.conventions.defining_macro(word), line.name(b".$")) {
-                (Some(convention), Some(name)) if convention.name == "$1" => {
-                    builder.open(name, convention.kind, span)
-                }
-                _ if word.starts_with(b"END") || word.ends_with(b"_END") => builder.close(line.end),
-                _ => {}
-            }
+            macro_call(&mut builder, file, first.of(file.text), line);
         } else {
-            match (word, line.name(b".$")) {
-                (b".macro", Some(name)) => builder.open(name, Kind::Macro, span),
-                (b".endm" | b".endmacro" | b".size", _) => builder.close(line.end),
-                (b".equ" | b".set" | b".equiv", Some(name)) if line.eat(",") => {
-                    _ = builder.add(name, Kind::Constant, span)
-                }
-                _ => {}
-            }
+            assembler_directive(&mut builder, first.of(file.text), line);
         }
     }
-    builder.outline
+    builder.finish()
 }
 
-fn directive(builder: &mut Builder, mut line: Line) {
-    match line.word() {
-        b"define" => line
-            .name(b"")
-            .into_iter()
-            .for_each(|name| _ = builder.add(name, Kind::Macro, line.span())),
-        b"include" => {
-            let angled = line.eat("<");
-            if let Some(at) = (angled || line.eat("\""))
-                .then(|| line.name(b"./-+"))
-                .flatten()
-            {
-                builder.outline.includes.push(Include {
-                    at,
-                    angled,
-                    conditional: false,
-                });
+/// `copy:` starts a routine, unless it lies in one that a macro has named. `.Lnext:` is a local,
+/// and `1:` has no name worth keeping.
+fn label(builder: &mut Builder, file: &File, name: Span, line: Span) {
+    let is_in_named_body = builder
+        .kind_of_scope()
+        .is_some_and(|kind| kind != Kind::Label);
+    match name.of(file.text) {
+        [b'0'..=b'9', ..] => {}
+        [b'.', ..] => {
+            if file.wants_locals() {
+                let start = name.start + 1;
+                builder.add(Span { start, ..name }, Kind::Label, line);
             }
         }
+        _ if is_in_named_body => {
+            builder.add(name, Kind::Label, name);
+        }
+        _ => builder.open(name, Kind::Label, line),
+    }
+}
+
+/// `ENTRY(copy)` opens a body, if a convention says that it defines its argument. `ENDPROC(copy)`
+/// or `FUNC_END(copy)` closes it.
+fn macro_call(builder: &mut Builder, file: &File, called: &[u8], mut line: Line) {
+    if let Some(convention) = file.conventions.defining_macro(called)
+        && convention.name == "$1"
+        && let Some(name) = line.name(IN_NAMES)
+    {
+        builder.open(name, convention.kind, line.span());
+    } else if called.starts_with(b"END") || called.ends_with(b"_END") {
+        builder.close(line.end);
+    }
+}
+
+fn assembler_directive(builder: &mut Builder, directive: &[u8], mut line: Line) {
+    match (directive, line.name(IN_NAMES)) {
+        (b".macro", Some(name)) => builder.open(name, Kind::Macro, line.span()),
+        (b".endm" | b".endmacro" | b".size", _) => builder.close(line.end),
+        // With no comma, as in MIPS's `.set noreorder`, it sets an option of the assembler.
+        (b".equ" | b".set" | b".equiv", Some(name)) if line.eat(",") => {
+            builder.add(name, Kind::Constant, line.span());
+        }
         _ => {}
+    }
+}
+
+fn preprocessor_directive(builder: &mut Builder, mut line: Line) {
+    let directive = line.word();
+    if directive == b"define"
+        && let Some(name) = line.name(b"")
+    {
+        builder.add(name, Kind::Macro, line.span());
+    }
+
+    let angled = line.peek() == Some(b'<');
+    if directive == b"include"
+        && line.eat_any(&["<", "\""])
+        && let Some(at) = line.name(IN_PATHS)
+    {
+        builder.add_include(Include {
+            at,
+            angled,
+            conditional: false,
+        });
     }
 }

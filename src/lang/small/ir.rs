@@ -1,15 +1,17 @@
-//! LLVM's IR, and the machine IR that wraps it in YAML.
+//! LLVM's IR, and the machine IR that wraps it in YAML. It goes by how each line starts, and knows
+//! no instructions.
 
 use bstr::ByteSlice;
 
 use super::{Builder, File, Line, Small};
 use crate::lang::words::starts_line;
-use crate::lang::{Depth, Kind, Outline, Region, Span, Traits, regions};
+use crate::lang::{Kind, Outline, Region, Span, Traits, regions};
 
-const KEYWORDS: &str = "define declare type global constant alias attributes target ret br switch invoke unreachable \
-    call tail alloca load store getelementptr phi select icmp fcmp add sub mul and or xor shl lshr ashr udiv sdiv \
-    fadd fsub fmul fdiv bitcast zext sext trunc inttoptr ptrtoint to label align addrspace volatile private internal \
-    external inbounds nsw nuw undef null true false void name body";
+const KEYWORDS: &str = "define declare type global constant alias attributes target ret br \
+    switch invoke unreachable call tail alloca load store getelementptr phi select icmp fcmp add \
+    sub mul and or xor shl lshr ashr udiv sdiv fadd fsub fmul fdiv bitcast zext sext trunc \
+    inttoptr ptrtoint to label align addrspace volatile private internal external inbounds nsw \
+    nuw undef null true false void name body";
 const IN_NAMES: &[u8] = b".$-";
 
 pub static IR: Small = Small {
@@ -17,6 +19,7 @@ pub static IR: Small = Small {
     outline,
     keywords: KEYWORDS,
 };
+
 pub static MIR: Small = Small {
     regions: |text| regions::find(text, *b";\"#", |at| region(text, at)),
     outline,
@@ -35,74 +38,104 @@ fn region(text: &[u8], at: usize) -> Option<Region> {
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
     for mut line in file.lines() {
-        let (span, rest) = (line.span(), line.rest());
-        match rest[0] {
-            b'd' if line.eat("define ") => {
-                let Some(name) = function_name(&mut line) else {
-                    continue;
-                };
-                builder.open(name, Kind::Function, span);
-                while file.depth == Depth::Locals
-                    && let Some(percent) = line.rest().find_byte(b'%')
-                {
-                    line.at += percent + 1;
-                    if let Some(name) = line
-                        .name(IN_NAMES)
-                        .filter(|_| matches!(line.rest().first(), Some(b',' | b')')))
-                    {
-                        builder.add(name, Kind::Argument, span);
-                    }
-                }
-                if rest.trim_ascii_end().ends_with(b"}") {
-                    builder.close(line.end);
-                }
-            }
-            b'd' if line.eat("declare ") => {
-                if let Some(name) = function_name(&mut line) {
-                    builder.add(name, Kind::Prototype, span).traits = Traits::DECLARATION;
-                }
-            }
-            b'n' if line.indent() == 0 && line.eat("name:") => line
-                .name(IN_NAMES)
-                .into_iter()
-                .for_each(|name| builder.open(name, Kind::Function, span)),
+        let Some(first) = line.peek() else {
+            continue;
+        };
+
+        // Most lines are instructions, and their first byte alone shows that.
+        match first {
+            b'd' if line.eat("define ") => definition(&mut builder, file, line),
+            b'd' if line.eat("declare ") => declaration(&mut builder, line),
+            b'n' if line.indent() == 0 && line.eat("name:") => machine_function(&mut builder, line),
             b'}' => builder.close(line.end),
-            b'.' | b'-' if line.eat("...") || line.eat("---") => builder.close(line.start),
-            b'@' | b'%' if builder.open.is_none() || file.depth == Depth::Locals => {
-                assignment(&mut builder, line)
-            }
-            _ if file.depth == Depth::Locals
-                && builder.open.is_some()
-                && rest.iter().all(|byte| *byte != b'=') =>
-            {
-                if let Some(label) = line.name(IN_NAMES).filter(|_| {
-                    line.eat(":") && line.rest().first().is_none_or(|&byte| byte == b';')
-                }) {
-                    builder.add(label, Kind::Label, span);
-                }
-            }
+            // The end of a YAML document.
+            b'.' | b'-' if line.eat_any(&["...", "---"]) => builder.close(line.start),
+            b'@' | b'%' if !builder.is_in_scope() => global(&mut builder, line),
+            b'@' | b'%' if file.wants_locals() => local(&mut builder, line),
+            _ if file.wants_locals() && builder.is_in_scope() => label(&mut builder, line),
             _ => {}
         }
     }
-    builder.outline
+    builder.finish()
 }
 
-fn assignment(builder: &mut Builder, mut line: Line) {
-    let sigil = line.rest()[0];
-    let Some(name) = after_sigil(&mut line)
-        .filter(|name| line.eat("=") && !line.text[name.start as usize].is_ascii_digit())
-    else {
+/// `define i32 @sum(i32 %a, i32 %b) {`
+fn definition(builder: &mut Builder, file: &File, mut line: Line) {
+    let Some(name) = function_name(&mut line) else {
         return;
     };
-    match (sigil, builder.open) {
-        (b'@', None) => builder
-            .add(name, Kind::Variable, line.span())
-            .traits
-            .set(Traits::DECLARATION, line.eat("external")),
-        (_, None) if line.eat("type") => _ = builder.add(name, Kind::Struct, line.span()),
-        (_, Some(_)) => _ = builder.add(name, Kind::Local, line.span()),
-        _ => {}
+    let is_one_line = line.ends_with("}");
+    builder.open(name, Kind::Function, line.span());
+
+    while file.wants_locals()
+        && let Some(percent) = line.rest().find_byte(b'%')
+    {
+        // In `%struct.Pair* %p`, the name is the one that ends the parameter.
+        line.at += percent + 1;
+        if let Some(name) = line.name(IN_NAMES)
+            && matches!(line.peek(), Some(b',' | b')'))
+        {
+            builder.add(name, Kind::Argument, line.span());
+        }
     }
+
+    if is_one_line {
+        builder.close(line.end);
+    }
+}
+
+/// `declare void @abort()`
+fn declaration(builder: &mut Builder, mut line: Line) {
+    if let Some(name) = function_name(&mut line) {
+        builder.add(name, Kind::Prototype, line.span()).traits = Traits::DECLARATION;
+    }
+}
+
+/// `name: sum`
+fn machine_function(builder: &mut Builder, mut line: Line) {
+    if let Some(name) = line.name(IN_NAMES) {
+        builder.open(name, Kind::Function, line.span());
+    }
+}
+
+/// `@count = global i32 0` or `%Pair = type { i32, i32 }`
+fn global(builder: &mut Builder, mut line: Line) {
+    let is_variable = line.peek() == Some(b'@');
+    let Some(name) = assigned_name(&mut line) else {
+        return;
+    };
+
+    if is_variable {
+        let added = builder.add(name, Kind::Variable, line.span());
+        added.traits.set(Traits::DECLARATION, line.eat("external"));
+    } else if line.eat("type") {
+        builder.add(name, Kind::Struct, line.span());
+    }
+}
+
+/// `%total = add i32 %a, %b`
+fn local(builder: &mut Builder, mut line: Line) {
+    if let Some(name) = assigned_name(&mut line) {
+        builder.add(name, Kind::Local, line.span());
+    }
+}
+
+/// `loop:`, alone on its line but for a comment that has no `=`.
+fn label(builder: &mut Builder, mut line: Line) {
+    if !line.rest().contains(&b'=')
+        && let Some(name) = line.name(IN_NAMES)
+        && line.eat(":")
+        && matches!(line.peek(), None | Some(b';'))
+    {
+        builder.add(name, Kind::Label, line.span());
+    }
+}
+
+/// Moves past `%name =`. A value that has only a number, as `%3` does, is left out.
+fn assigned_name(line: &mut Line) -> Option<Span> {
+    let name = after_sigil(line)?;
+    let is_number = name.of(line.text).first().is_some_and(u8::is_ascii_digit);
+    (line.eat("=") && !is_number).then_some(name)
 }
 
 fn function_name(line: &mut Line) -> Option<Span> {
@@ -116,9 +149,10 @@ fn after_sigil(line: &mut Line) -> Option<Span> {
     let Some(quoted) = line.rest().strip_prefix(b"\"") else {
         return line.name(IN_NAMES);
     };
-    let name = Span::new(line.at + 1, line.at + 1 + quoted.find_byte(b'"')?);
-    line.at = name.end as usize;
-    line.eat("\"")
-        .then_some(name)
-        .filter(|name| !name.is_empty())
+
+    let start = line.at + 1;
+    let name = Span::new(start, start + quoted.find_byte(b'"')?);
+    line.at = name.end as usize + 1;
+    line.skip_blanks();
+    (!name.is_empty()).then_some(name)
 }

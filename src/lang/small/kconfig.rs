@@ -1,4 +1,4 @@
-//! Kconfig, the language of Linux's build options.
+//! Kconfig, the language of Linux's build options. It finds the options, and not their values.
 
 use bstr::ByteSlice;
 
@@ -9,58 +9,71 @@ use crate::lang::{Kind, Outline, Region, regions};
 pub static KCONFIG: Small = Small {
     regions: |text| regions::find(text, *b"#\"'h", |at| region(text, at)),
     outline,
-    keywords: "config menuconfig choice endchoice menu endmenu if endif source comment bool tristate string int hex default \
-        def_bool def_tristate depends on select imply range prompt help",
+    keywords: "config menuconfig choice endchoice menu endmenu if endif source comment bool \
+        tristate string int hex default def_bool def_tristate depends on select imply range \
+        prompt help",
 };
+
+const TAB_STOP: usize = 8;
 
 fn region(text: &[u8], at: usize) -> Option<Region> {
     match text[at] {
         b'#' => Some(regions::line_comment(text, at)),
-        b'h' => (text[at..].starts_with(b"help") && starts_line(text, at))
-            .then(|| help_text(text, at))
-            .flatten(),
+        b'h' if is_help_keyword(text, at) => help_text(text, line_end(text, at)),
+        b'h' => None,
         _ => regions::quoted(text, at),
     }
 }
 
+/// Whether `help` stands here, alone on its line.
+fn is_help_keyword(text: &[u8], at: usize) -> bool {
+    text[at..].starts_with(b"help")
+        && starts_line(text, at)
+        && text[at..line_end(text, at)].trim_ascii() == b"help"
+}
+
 /// Help is prose. It ends at the first line that is indented less than its own first line.
-fn help_text(text: &[u8], keyword: usize) -> Option<Region> {
-    let start = line_end(text, keyword);
-    let width = |line: &[u8]| {
-        line.iter()
-            .take_while(|byte| b" \t".contains(byte))
-            .fold(0, |width, &byte| {
-                if byte == b'\t' {
-                    width / 8 * 8 + 8
-                } else {
-                    width + 1
-                }
-            })
-    };
+fn help_text(text: &[u8], start: usize) -> Option<Region> {
     let is_blank = |line: &[u8]| line.trim_ascii().is_empty();
     let lines = text[start..].lines_with_terminator();
-    let margin = width(lines.clone().find(|line| !is_blank(line))?).max(1);
+
+    // A line with no indent is never help, even if it is the first.
+    let first = lines.clone().find(|line| !is_blank(line))?;
+    let margin = indent_width(first).max(1);
+
     let length: usize = lines
-        .take_while(|line| is_blank(line) || width(line) >= margin)
+        .take_while(|line| is_blank(line) || indent_width(line) >= margin)
         .map(<[u8]>::len)
         .sum();
-    (text[keyword..start].trim_ascii() == b"help").then(|| Region::comment(start, start + length))
+    Some(Region::comment(start, start + length))
+}
+
+fn indent_width(line: &[u8]) -> usize {
+    let mut width: usize = 0;
+    for byte in line {
+        match byte {
+            b' ' => width += 1,
+            b'\t' => width = (width + 1).next_multiple_of(TAB_STOP),
+            _ => break,
+        }
+    }
+    width
 }
 
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
     for mut line in file.lines() {
-        match (line.word(), line.name(b"")) {
-            (b"config" | b"menuconfig", Some(name)) => {
-                builder.open(name, Kind::Config, line.span())
+        match line.word() {
+            b"config" | b"menuconfig" => {
+                if let Some(name) = line.name(b"") {
+                    builder.open(name, Kind::Config, line.span());
+                }
             }
-            (
-                b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source"
-                | b"comment",
-                _,
-            ) => builder.close(line.start.saturating_sub(1)),
+            // An option has no end of its own, and lasts until the next statement.
+            b"choice" | b"endchoice" | b"menu" | b"endmenu" | b"if" | b"endif" | b"source"
+            | b"comment" => builder.close(line.end_of_previous()),
             _ => {}
         }
     }
-    builder.outline
+    builder.finish()
 }

@@ -1,7 +1,8 @@
-//! Makefiles.
+//! Makefiles: their variables, `define`s and targets. No variable is ever expanded.
 
-use super::{Builder, File, Small, hash_comment};
-use crate::lang::{Kind, Outline, regions};
+use super::quoting::hash_comment;
+use super::{Builder, File, Line, Small};
+use crate::lang::{Kind, Outline, Span, regions};
 
 pub static MAKE: Small = Small {
     regions: |text| regions::find(text, *b"#", |at| hash_comment(text, at)),
@@ -10,53 +11,68 @@ pub static MAKE: Small = Small {
 };
 
 const IN_NAMES: &[u8] = b"-./";
+/// `+=` is not among them, since it adds to a variable that is defined elsewhere.
+const ASSIGNMENTS: &[&str] = &["=", ":=", "::=", "?=", "!="];
 
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
     let mut is_in_define = false;
     for mut line in file.lines() {
-        let span = line.span();
-        let is_continued = file.text[..line.start].trim_ascii_end().ends_with(b"\\");
         if is_in_define && line.eat("endef") {
             builder.close(line.end);
             is_in_define = false;
         }
-        if is_in_define || is_continued || file.text[line.start] == b'\t' && builder.open.is_some()
-        {
+
+        let is_continued = file.text[..line.start].trim_ascii_end().ends_with(b"\\");
+        let is_recipe = file.text[line.start] == b'\t' && builder.is_in_scope();
+        if is_in_define || is_continued || is_recipe {
             continue;
         }
-        let _ = line.eat("export ") || line.eat("override ");
+
+        line.eat_any(&["export ", "override "]);
         if line.eat("define ") {
-            line.name(IN_NAMES)
-                .into_iter()
-                .for_each(|name| builder.open(name, Kind::Macro, span));
+            if let Some(name) = line.name(IN_NAMES) {
+                builder.open(name, Kind::Macro, line.span());
+            }
             is_in_define = true;
-            continue;
-        }
-        let names: Vec<_> = std::iter::from_fn(|| line.name(IN_NAMES)).collect();
-        if names.first().is_some_and(|name| {
-            matches!(
-                name.of(file.text),
-                b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif"
-            )
-        }) {
-            continue;
-        }
-        builder.close(line.start.saturating_sub(1));
-        if ["=", ":=", "::=", "?=", "!="]
-            .iter()
-            .any(|operator| line.eat(operator))
-        {
-            names
-                .last()
-                .into_iter()
-                .for_each(|&name| _ = builder.add(name, Kind::Variable, span));
-        } else if line.eat(":") {
-            names
-                .into_iter()
-                .filter(|name| file.text[name.start as usize] != b'.')
-                .for_each(|name| builder.open(name, Kind::Target, span));
+        } else {
+            statement(&mut builder, line);
         }
     }
-    builder.outline
+    builder.finish()
+}
+
+/// `FLAGS := -O2`, or a rule such as `all check: build`.
+fn statement(builder: &mut Builder, mut line: Line) {
+    let text = line.text;
+    let names: Vec<Span> = std::iter::from_fn(|| line.name(IN_NAMES)).collect();
+
+    // A recipe goes on across a conditional. Any other statement ends it.
+    if names
+        .first()
+        .is_some_and(|name| is_conditional(name.of(text)))
+    {
+        return;
+    }
+    builder.close(line.end_of_previous());
+
+    if line.eat_any(ASSIGNMENTS) {
+        if let Some(&name) = names.last() {
+            builder.add(name, Kind::Variable, line.span());
+        }
+    } else if line.eat(":") {
+        // `.PHONY` and its like are Make's own.
+        for name in names {
+            if !name.of(text).starts_with(b".") {
+                builder.open(name, Kind::Target, line.span());
+            }
+        }
+    }
+}
+
+fn is_conditional(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"ifeq" | b"ifneq" | b"ifdef" | b"ifndef" | b"else" | b"endif"
+    )
 }

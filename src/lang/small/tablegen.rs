@@ -1,4 +1,4 @@
-//! TableGen. Its tokens are C's.
+//! TableGen, whose tokens are C's. No `defm` is expanded, and no name is pasted together.
 
 use std::ops::Range;
 
@@ -6,12 +6,13 @@ use super::{File, Small};
 use crate::lang::cpp::literals;
 use crate::lang::cpp::scanner::DEEPEST;
 use crate::lang::cpp::tokens::{self, NUMBER, STRING, Tokens, WORD};
-use crate::lang::{Declaration, Depth, Include, Kind, Limit, Outline, Span, Traits};
+use crate::lang::{Depth, Include, Kind, Limit, Outline, Span, Traits};
 
 pub static TABLEGEN: Small = Small {
     regions: literals::regions,
     outline,
-    keywords: "class def defm defset defvar multiclass let in foreach if then else include field bit bits int string list dag code",
+    keywords: "class def defm defset defvar multiclass let in foreach if then else include field \
+        bit bits int string list dag code",
 };
 
 fn outline(file: &File) -> Outline {
@@ -28,6 +29,54 @@ fn outline(file: &File) -> Outline {
     reader.outline
 }
 
+/// Where the parts of `def NAME#rr<arguments> : Bases { … }` lie, by the indices of their tokens.
+struct Record {
+    keyword: usize,
+    /// Empty for a record with no name. One that is pasted together is kept as it is written.
+    name: Range<usize>,
+    /// The one before the bases.
+    colon: Option<usize>,
+    /// The `{`, or the `;` of a record with no body.
+    body: usize,
+    /// Just after the record.
+    end: usize,
+}
+
+impl Record {
+    /// `range` starts with the keyword.
+    fn read(tokens: Tokens, range: Range<usize>) -> Record {
+        let keyword = range.start;
+        let is_in_name =
+            |&index: &usize| matches!(tokens.tag(index), WORD | NUMBER | STRING | b'#' | b'.');
+        let name_start = keyword + 1;
+        let name_end = name_start + (name_start..range.end).take_while(is_in_name).count();
+
+        // Between angles, `{0, 1}` is a value and no body.
+        let mut at = name_end;
+        let mut angles = 0;
+        let mut colon = None;
+        while at < range.end {
+            match tokens.tag(at) {
+                b';' => break,
+                b'{' if angles <= 0 => break,
+                b'<' => angles += 1,
+                b'>' => angles -= 1,
+                b':' if angles == 0 && colon.is_none() => colon = Some(at),
+                _ => {}
+            }
+            at = tokens.skip(at);
+        }
+
+        Record {
+            keyword,
+            name: name_start..name_end,
+            colon,
+            body: at,
+            end: tokens.skip(at),
+        }
+    }
+}
+
 struct Reader<'a> {
     tokens: Tokens<'a>,
     depth: Depth,
@@ -36,46 +85,58 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn statements(&mut self, range: Range<usize>, parent: Option<u32>, nesting: u32) {
-        let (tokens, mut at) = (self.tokens, range.start);
         if nesting > DEEPEST {
             self.outline.limit = Some(Limit::Nesting);
             return;
         }
+
+        let mut at = range.start;
         while at < range.end {
-            at = match tokens.word(at) {
-                b"class" => self.record(at..range.end, Kind::Class, parent, nesting),
-                b"def" => self.record(at..range.end, Kind::Def, parent, nesting),
-                b"defm" => self.record(at..range.end, Kind::Defm, parent, nesting),
-                b"multiclass" => self.record(at..range.end, Kind::Multiclass, parent, nesting),
-                b"defvar" if tokens.tag(at + 1) == WORD => {
-                    self.outline
-                        .declare(tokens.text, tokens.at(at + 1), Kind::Variable, parent);
-                    at + 2
-                }
-                b"include" if tokens.tag(at + 1) == STRING => {
-                    let Span { start, end } = tokens.at(at + 1);
-                    self.outline.includes.push(Include {
-                        at: Span {
-                            start: start + 1,
-                            end: end - 1,
-                        },
-                        angled: false,
-                        conditional: false,
-                    });
-                    at + 2
-                }
-                // The body of a `let` or a `foreach`.
-                b"{" => {
-                    self.statements(tokens.inside(at), parent, nesting + 1);
-                    tokens.skip(at)
-                }
-                _ => tokens.skip(at),
-            };
+            at = self.statement(at..range.end, parent, nesting);
         }
     }
 
-    /// Reads `def NAME#rr<arguments> : Bases { … }`, and returns the index after it. A name that is pasted together
-    /// is kept as it is written.
+    /// Reads what the range starts with, and returns the index after that.
+    fn statement(&mut self, range: Range<usize>, parent: Option<u32>, nesting: u32) -> usize {
+        let tokens = self.tokens;
+        let at = range.start;
+        match tokens.word(at) {
+            b"class" => self.record(range, Kind::Class, parent, nesting),
+            b"def" => self.record(range, Kind::Def, parent, nesting),
+            b"defm" => self.record(range, Kind::Defm, parent, nesting),
+            b"multiclass" => self.record(range, Kind::Multiclass, parent, nesting),
+            b"defvar" if tokens.tag(at + 1) == WORD => {
+                let name = tokens.at(at + 1);
+                self.outline
+                    .declare(tokens.text, name, Kind::Variable, parent);
+                at + 2
+            }
+            b"include" if tokens.tag(at + 1) == STRING => {
+                self.include(tokens.at(at + 1));
+                at + 2
+            }
+            // The body of a `let` or a `foreach`.
+            b"{" => {
+                self.statements(tokens.inside(at), parent, nesting + 1);
+                tokens.skip(at)
+            }
+            _ => tokens.skip(at),
+        }
+    }
+
+    fn include(&mut self, with_quotes: Span) {
+        let at = Span {
+            start: with_quotes.start + 1,
+            end: with_quotes.end - 1,
+        };
+        self.outline.includes.push(Include {
+            at,
+            angled: false,
+            conditional: false,
+        });
+    }
+
+    /// Reads the record that the range starts with, and returns the index after it.
     fn record(
         &mut self,
         range: Range<usize>,
@@ -83,66 +144,57 @@ impl Reader<'_> {
         parent: Option<u32>,
         nesting: u32,
     ) -> usize {
-        let (tokens, keyword) = (self.tokens, range.start);
-        let is_name =
-            |&index: &usize| matches!(tokens.tag(index), WORD | NUMBER | STRING | b'#' | b'.');
-        let name = keyword + 1..keyword + 1 + (keyword + 1..range.end).take_while(is_name).count();
-        let (mut stop, mut colon, mut angles) = (name.end, None, 0);
-        while stop < range.end
-            && tokens.tag(stop) != b';'
-            && (tokens.tag(stop) != b'{' || angles > 0)
-        {
-            angles += i32::from(tokens.tag(stop) == b'<') - i32::from(tokens.tag(stop) == b'>');
-            colon = colon.or((tokens.tag(stop) == b':' && angles == 0).then_some(stop));
-            stop = tokens.skip(stop);
+        let tokens = self.tokens;
+        let record = Record::read(tokens, range);
+        let index = self.declare(&record, kind, parent);
+
+        if self.depth == Depth::Locals && tokens.tag(record.name.end) == b'<' {
+            let arguments = record.name.end + 1..record.colon.unwrap_or(record.body);
+            self.typed_names(arguments, Kind::Argument, index);
         }
-        let end = tokens.skip(stop);
-        let at = if name.is_empty() {
-            Span {
-                end: tokens.at(keyword).start,
-                ..tokens.at(keyword)
-            }
-        } else {
-            tokens.span(name.clone())
-        };
-        let index = self.outline.declare(tokens.text, at, kind, parent);
-        let found = &mut self.outline.declarations[index as usize];
-        let value = colon.map_or(Span::EMPTY, |colon| tokens.span(colon + 1..stop));
-        let traits = if name.is_empty() {
-            Traits::empty()
-        } else {
-            Traits::SCOPE
-        };
-        *found = Declaration {
-            extent: tokens.span(keyword..end),
-            body: tokens.span(stop..end),
-            value,
-            traits,
-            ..found.clone()
-        };
-        if self.depth == Depth::Locals && tokens.tag(name.end) == b'<' {
-            self.typed_names(name.end + 1..colon.unwrap_or(stop), Kind::Argument, index);
-        }
+
+        let body = tokens.inside(record.body);
         match kind {
-            Kind::Multiclass => self.statements(tokens.inside(stop), Some(index), nesting + 1),
-            Kind::Class => self.typed_names(tokens.inside(stop), Kind::Member, index),
+            Kind::Multiclass => self.statements(body, Some(index), nesting + 1),
+            Kind::Class => self.typed_names(body, Kind::Member, index),
             _ => {}
         }
-        end
+        record.end
     }
 
-    /// Adds each name that follows a type, as in `bits<4> Size = 0`.
+    fn declare(&mut self, record: &Record, kind: Kind, parent: Option<u32>) -> u32 {
+        let tokens = self.tokens;
+
+        // A record with no name, as in `def : Pat<…>`, is placed at its keyword.
+        let has_name = !record.name.is_empty();
+        let name = if has_name {
+            tokens.span(record.name.clone())
+        } else {
+            let start = tokens.at(record.keyword).start;
+            Span { start, end: start }
+        };
+
+        let index = self.outline.declare(tokens.text, name, kind, parent);
+        let added = &mut self.outline.declarations[index as usize];
+        added.traits.set(Traits::SCOPE, has_name);
+        added.extent = tokens.span(record.keyword..record.end);
+        added.body = tokens.span(record.body..record.end);
+        if let Some(colon) = record.colon {
+            added.value = tokens.span(colon + 1..record.body);
+        }
+        index
+    }
+
+    /// Adds each name that follows a type, as in `bits<4> Size = 0`. `let Size = 0` declares none.
     fn typed_names(&mut self, range: Range<usize>, kind: Kind, parent: u32) {
         let tokens = self.tokens;
         for index in tokens.outer(range) {
             let follows_type =
                 matches!(tokens.before(index), WORD | b'>') && !tokens.is(index - 1, "let");
-            if tokens.tag(index) == WORD
-                && follows_type
-                && matches!(tokens.tag(index + 1), b'=' | b';' | b',' | b'>')
-            {
-                self.outline
-                    .declare(tokens.text, tokens.at(index), kind, Some(parent));
+            let ends_declarator = matches!(tokens.tag(index + 1), b'=' | b';' | b',' | b'>');
+            if tokens.tag(index) == WORD && follows_type && ends_declarator {
+                let name = tokens.at(index);
+                self.outline.declare(tokens.text, name, kind, Some(parent));
             }
         }
     }
