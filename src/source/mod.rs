@@ -1,10 +1,13 @@
-//! A file as it is now: its text, and all that is worked out from it, each part when it is first needed.
+//! A file as it is now: its text, and all that is worked out from it, each part when it is first
+//! needed.
 //!
 //! Nothing here knows of the index.
 
 mod cache;
+mod lines;
 mod meaning;
 mod passage;
+mod roles;
 mod structure;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -18,12 +21,10 @@ pub use passage::Passage;
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::files::{self, FileId, Root, Version};
-use crate::lang::words::{identifier_at, line_around};
+use crate::lang::words::identifier_at;
 use crate::lang::{
     Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions,
 };
-
-const LONG_LINE: usize = 1024;
 
 pub struct Source {
     pub file: FileId,
@@ -32,12 +33,11 @@ pub struct Source {
     pub language: &'static Language,
     pub stamp: Stamp,
     conventions: Arc<Conventions>,
+    /// The comments and literals, in a language that can find them without a whole reading.
     regions: OnceLock<Option<Vec<Region>>>,
     reading: OnceLock<Reading>,
-    line_starts: OnceLock<Vec<u32>>,
+    lines: lines::Lines,
     structure: structure::Structure,
-    /// The last long line that was copied, and where it starts.
-    long_line: Mutex<Option<(u32, Arc<[u8]>)>>,
     passages: Mutex<HashMap<Span, Arc<Passage>>>,
 }
 
@@ -66,7 +66,6 @@ impl Source {
     fn new(file: FileId, text: Vec<u8>, stamp: Stamp, conventions: Arc<Conventions>) -> Source {
         let path = file.path();
         let language = Language::of(file_name(path), &text);
-        let (regions, reading, line_starts, structure, long_line, passages) = Default::default();
         Source {
             file,
             path: path.into(),
@@ -74,12 +73,11 @@ impl Source {
             language,
             stamp,
             conventions,
-            regions,
-            reading,
-            line_starts,
-            structure,
-            long_line,
-            passages,
+            regions: OnceLock::new(),
+            reading: OnceLock::new(),
+            lines: lines::Lines::default(),
+            structure: structure::Structure::default(),
+            passages: Mutex::default(),
         }
     }
 
@@ -94,17 +92,16 @@ impl Source {
         &self.reading().outline
     }
 
+    /// The comments and literals. Where it can be helped, they do not cost a reading.
     pub fn regions(&self) -> &[Region] {
-        let quick = || {
-            self.regions
-                .get_or_init(|| self.language.quick_regions(&self.text))
-                .as_deref()
-        };
-        self.reading
-            .get()
-            .map(|reading| &reading.regions[..])
-            .or_else(quick)
-            .unwrap_or_else(|| &self.reading().regions)
+        if let Some(reading) = self.reading.get() {
+            return &reading.regions;
+        }
+        let find_quickly = || self.language.quick_regions(&self.text);
+        match self.regions.get_or_init(find_quickly) {
+            Some(regions) => regions,
+            None => &self.reading().regions,
+        }
     }
 
     /// Whether an offset lies outside comments and strings.
@@ -114,19 +111,8 @@ impl Source {
 
     /// Whether a macro can define this name here without the name being written.
     pub fn may_be_made_by_macro(&self, name: &str) -> bool {
-        let has_affix = |template: &str| {
-            template.split_once('$').is_some_and(|(prefix, rest)| {
-                name.starts_with(prefix)
-                    && name.ends_with(rest.get(1..).unwrap_or("$"))
-                    && template.len() > 2
-            })
-        };
-        self.language.is_c_family()
-            && self
-                .conventions
-                .macros
-                .values()
-                .any(|convention| has_affix(&convention.name))
+        let mut macros = self.conventions.macros.values();
+        self.language.is_c_family() && macros.any(|made| has_affixes_of(name, &made.name))
     }
 
     pub fn is_cpp(&self) -> bool {
@@ -156,80 +142,18 @@ impl Source {
     pub fn identifier_at(&self, offset: u32) -> Option<Span> {
         identifier_at(&self.text, offset as usize, self.language.joiners)
     }
+}
 
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let after_line_feeds = memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1);
-            std::iter::once(0)
-                .chain(after_line_feeds.filter(|&start| (start as usize) < self.text.len()))
-                .collect()
-        })
-    }
+/// Whether a name starts and ends as a template such as `sys_$1` does. A bare `$1` adds nothing to
+/// what is written, and does not count.
+fn has_affixes_of(name: &str, template: &str) -> bool {
+    let Some((prefix, rest)) = template.split_once('$') else {
+        return false;
+    };
+    let Some(suffix) = rest.get(1..) else {
+        return false;
+    };
 
-    /// An empty file has one line.
-    pub fn line_count(&self) -> u32 {
-        self.line_starts().len() as u32
-    }
-
-    pub fn line_of(&self, offset: u32) -> u32 {
-        self.line_starts().partition_point(|&start| start <= offset) as u32
-    }
-
-    /// A line, counted from 1, without its line end.
-    pub fn line(&self, number: u32) -> Option<Span> {
-        Some(self.line_around(*self.line_starts().get(number.checked_sub(1)? as usize)?))
-    }
-
-    /// A copy of a line. The thousands of hits on one line of a minified file share theirs.
-    pub fn copy_of(&self, line: Span) -> Arc<[u8]> {
-        let copy = || Arc::from(line.of(&self.text));
-        if line.len() < LONG_LINE {
-            return copy();
-        }
-        let mut last = lock(&self.long_line);
-        last.take_if(|(start, _)| *start != line.start);
-        last.get_or_insert_with(|| (line.start, copy())).1.clone()
-    }
-
-    /// Where a line has moved to: the nearest that has this text, or else the same number.
-    pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
-        let nearby = (0..5000).flat_map(|distance| {
-            [
-                number.saturating_add(distance),
-                number.saturating_sub(distance),
-            ]
-        });
-        let mut same = nearby.filter(|&other| {
-            self.line(other)
-                .is_some_and(|line| line.of(&self.text).trim_ascii() == text.trim_ascii())
-        });
-        same.next().unwrap_or(number)
-    }
-
-    /// The line that holds an offset, without its line end.
-    pub fn line_around(&self, offset: u32) -> Span {
-        // In a very long line, the table is quicker than a search.
-        let near = (offset as usize)
-            .saturating_sub(LONG_LINE)
-            .min(self.text.len())
-            ..self.text.len().min(offset as usize + LONG_LINE);
-        let found = line_around(&self.text[near.clone()], offset as usize - near.start);
-        let line = if found.len() < LONG_LINE {
-            Span::new(
-                near.start + found.start as usize,
-                near.start + found.end as usize,
-            )
-        } else {
-            let (starts, next) = (self.line_starts(), self.line_of(offset) as usize);
-            let last_end = self.text.len() as u32 - u32::from(self.text.ends_with(b"\n"));
-            Span {
-                start: starts[next - 1],
-                end: starts.get(next).map_or(last_end, |start| start - 1),
-            }
-        };
-        Span {
-            end: line.end - u32::from(line.of(&self.text).ends_with(b"\r")),
-            ..line
-        }
-    }
+    let has_affix = !prefix.is_empty() || !suffix.is_empty();
+    has_affix && name.starts_with(prefix) && name.ends_with(suffix)
 }

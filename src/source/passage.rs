@@ -57,7 +57,7 @@ impl Source {
             Some((passage, index))
         };
 
-        // What is left is a directive, a rival arm or a stray statement, and there a line has to do.
+        // For a directive, a rival arm or a stray statement, a line has to do.
         self.declaration_or_row_at(offset)
             .and_then(with_index)
             .or_else(|| with_index(self.logical_line_at(offset)))
@@ -65,8 +65,8 @@ impl Source {
 
     /// The span of the innermost declaration, less the body if that holds more declarations.
     fn declaration_or_row_at(&self, offset: u32) -> Option<Span> {
-        let innermost = self.around(offset).next();
-        let Some((_, found)) = innermost.filter(|_| self.language.is_c_family()) else {
+        let innermost = self.innermost(offset);
+        let Some(found) = innermost.filter(|_| self.language.is_c_family()) else {
             return self.row_span_at(offset);
         };
 

@@ -1,5 +1,7 @@
-//! Finds a file's declarations by place and by name.
+//! Finds a file's declarations by place and by name. Each order of them is made when it is first
+//! needed.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::Source;
@@ -7,50 +9,65 @@ use crate::lang::{Declaration, Kind, Row};
 
 #[derive(Default)]
 pub struct Structure {
-    /// The declarations in the order of their extents, each with the position here of the one around it.
-    nesting: OnceLock<Vec<(u32, Option<u32>)>>,
+    /// The declarations in the order of their extents, the outer before the inner.
+    nesting: OnceLock<Vec<Nested>>,
     by_place: OnceLock<Vec<u32>>,
     by_name: OnceLock<Vec<u32>>,
 }
 
+#[derive(Clone, Copy)]
+struct Nested {
+    /// Its index in the outline.
+    index: u32,
+    /// The position in the nesting of the declaration whose extent it starts in.
+    outer: Option<u32>,
+}
+
 impl Source {
+    /// The indices of all declarations.
     fn sorted_by<K: Ord>(&self, key: impl Fn(u32) -> K) -> Vec<u32> {
         let mut order: Vec<u32> = (0..self.outline().declarations.len() as u32).collect();
         order.sort_by_key(|&index| key(index));
         order
     }
 
-    fn nesting(&self) -> &[(u32, Option<u32>)] {
-        self.structure.nesting.get_or_init(|| {
-            let extent = |index: u32| self.declaration(index).extent;
-            let order =
-                self.sorted_by(|index| (extent(index).start, std::cmp::Reverse(extent(index).end)));
-            let mut open: Vec<u32> = Vec::new();
-            let nest = |(&index, position): (&u32, u32)| {
-                while open
-                    .pop_if(|last| extent(order[*last as usize]).end <= extent(index).start)
-                    .is_some()
-                {}
-                let around = open.last().copied();
-                open.push(position);
-                (index, around)
-            };
-            order.iter().zip(0..).map(nest).collect()
-        })
+    fn nesting(&self) -> &[Nested] {
+        self.structure.nesting.get_or_init(|| self.nest_by_extent())
+    }
+
+    fn nest_by_extent(&self) -> Vec<Nested> {
+        let extent = |index: u32| self.declaration(index).extent;
+        let order = self.sorted_by(|index| (extent(index).start, Reverse(extent(index).end)));
+
+        let mut nesting: Vec<Nested> = Vec::with_capacity(order.len());
+        for index in order {
+            // It starts in the one before it, or in one of those around that.
+            let mut outer = (nesting.len() as u32).checked_sub(1);
+            while let Some(position) = outer {
+                let candidate = nesting[position as usize];
+                if extent(candidate.index).end > extent(index).start {
+                    break;
+                }
+                outer = candidate.outer;
+            }
+            nesting.push(Nested { index, outer });
+        }
+        nesting
     }
 
     /// The declarations whose extents hold an offset, innermost first.
     pub fn around(&self, offset: u32) -> impl Iterator<Item = (u32, &Declaration)> {
         let nesting = self.nesting();
-        let last = nesting
-            .partition_point(|&(index, _)| self.declaration(index).extent.start <= offset)
-            .checked_sub(1);
-        let outwards = std::iter::successors(last, |&position| {
-            nesting[position].1.map(|around| around as usize)
-        });
-        outwards
-            .map(|position| (nesting[position].0, self.declaration(nesting[position].0)))
+        let has_started = |nested: &Nested| self.declaration(nested.index).extent.start <= offset;
+        let last_started = nesting[..nesting.partition_point(has_started)].last();
+
+        std::iter::successors(last_started, |nested| nesting.get(nested.outer? as usize))
+            .map(|nested| (nested.index, self.declaration(nested.index)))
             .filter(move |(_, found)| found.extent.contains(offset))
+    }
+
+    pub(super) fn innermost(&self, offset: u32) -> Option<&Declaration> {
+        self.around(offset).next().map(|(_, found)| found)
     }
 
     /// The function, or its like, that an offset lies in.
@@ -58,30 +75,33 @@ impl Source {
         self.around(offset).find(|(_, found)| found.is_scope())
     }
 
+    /// Where a declaration's name starts.
+    fn place_of(&self, index: u32) -> u32 {
+        self.declaration(index).at.start
+    }
+
     /// The declarations in the order of their names' places.
     pub fn in_order(&self) -> &[u32] {
-        self.structure
-            .by_place
-            .get_or_init(|| self.sorted_by(|index| self.declaration(index).at.start))
+        let sort = || self.sorted_by(|index| self.place_of(index));
+        self.structure.by_place.get_or_init(sort)
     }
 
     /// The declaration whose name is written at an offset.
     pub fn declared_at(&self, offset: u32) -> Option<u32> {
         let order = self.in_order();
-        let last = order
-            .partition_point(|&index| self.declaration(index).at.start <= offset)
-            .checked_sub(1)?;
-        Some(order[last]).filter(|&index| {
-            self.declaration(index).at.contains(offset) && !self.declaration(index).name.is_empty()
-        })
+        let started = order.partition_point(|&index| self.place_of(index) <= offset);
+        let &index = order[..started].last()?;
+
+        let found = self.declaration(index);
+        (found.at.contains(offset) && !found.name.is_empty()).then_some(index)
     }
 
     /// The declarations of a name, in the order of the text.
     pub fn named(&self, name: &str) -> &[u32] {
         let name_of = |index: u32| self.name_of(self.declaration(index));
-        let order = self.structure.by_name.get_or_init(|| {
-            self.sorted_by(|index| (name_of(index), self.declaration(index).at.start))
-        });
+        let sort = || self.sorted_by(|index| (name_of(index), self.place_of(index)));
+        let order = self.structure.by_name.get_or_init(sort);
+
         let rest = &order[order.partition_point(|&index| name_of(index) < name)..];
         &rest[..rest.partition_point(|&index| name_of(index) == name)]
     }
@@ -95,59 +115,59 @@ impl Source {
         line: u32,
     ) -> Option<u32> {
         let is_alike = |&index: &u32| {
-            self.declaration(index).kind == kind
-                && self.outline().text(self.declaration(index).container) == container
+            let found = self.declaration(index);
+            found.kind == kind && self.outline().text(found.container) == container
         };
-        self.named(name)
-            .iter()
-            .copied()
-            .filter(is_alike)
-            .min_by_key(|&index| {
-                self.line_of(self.declaration(index).at.start)
-                    .abs_diff(line)
-            })
+        let distance = |&index: &u32| self.line_of(self.place_of(index)).abs_diff(line);
+
+        let namesakes = self.named(name).iter().copied();
+        namesakes.filter(is_alike).min_by_key(distance)
     }
 
     /// What is declared directly inside a declaration.
     pub fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
-        let (order, extent) = (self.in_order(), self.declaration(parent).extent);
-        let position =
-            |offset: u32| order.partition_point(|&index| self.declaration(index).at.start < offset);
+        let order = self.in_order();
+        let extent = self.declaration(parent).extent;
+        let position = |offset: u32| order.partition_point(|&index| self.place_of(index) < offset);
+
         let inside = &order[position(extent.start)..position(extent.end.max(extent.start))];
-        inside
-            .iter()
-            .copied()
-            .filter(move |&index| self.declaration(index).parent == Some(parent))
+        let is_child = move |&index: &u32| self.declaration(index).parent == Some(parent);
+        inside.iter().copied().filter(is_child)
     }
 
     /// The macro call outside functions that holds an offset.
     pub fn row_at(&self, offset: u32) -> Option<Row> {
         let rows = &self.outline().rows;
-        let holds = |row: &&Row| row.name.start <= offset && offset < row.arguments.end;
-        let nearest = rows
-            .partition_point(|row| row.name.start <= offset)
-            .checked_sub(1);
-        nearest.map(|index| &rows[index]).filter(holds).copied()
+        let started = rows.partition_point(|row| row.name.start <= offset);
+        let row = *rows[..started].last()?;
+        (row.name.start..row.arguments.end)
+            .contains(&offset)
+            .then_some(row)
     }
 
-    /// The qualified name of the function, class or namespace around an offset. What is declared there does not count,
-    /// unless it is a function.
+    /// The qualified name of the function, class or namespace around an offset. What is declared
+    /// there does not count, unless it is a function.
     pub fn container_at(&self, offset: u32) -> String {
         let outline = self.outline();
-        let Some((_, found)) = self
-            .around(offset)
-            .find(|(_, found)| found.kind != Kind::Macro && !found.is_local() || found.is_scope())
-        else {
+        let mut around = self.around(offset).map(|(_, found)| found);
+        let Some(found) = around.find(|found| has_container(found)) else {
             return String::new();
         };
-        let holds_names = found.kind.is_class()
-            || matches!(found.kind, Kind::Namespace | Kind::Module | Kind::Extension);
-        let is_inside = found.is_scope()
-            || holds_names && found.body.contains(offset) && offset >= found.at.end;
-        if is_inside {
+
+        let is_in_body = found.body.contains(offset) && offset >= found.at.end;
+        if found.is_scope() || holds_names(found.kind) && is_in_body {
             outline.qualified(found)
         } else {
             outline.text(found.container).to_owned()
         }
     }
+}
+
+/// A macro or a local does not say what it is written in.
+fn has_container(found: &Declaration) -> bool {
+    found.is_scope() || found.kind != Kind::Macro && !found.is_local()
+}
+
+fn holds_names(kind: Kind) -> bool {
+    kind.is_class() || matches!(kind, Kind::Namespace | Kind::Module | Kind::Extension)
 }

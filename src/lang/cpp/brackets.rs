@@ -4,32 +4,27 @@ use super::tokens::{Token, WORD};
 
 /// How far down the stack of open brackets a closer looks for its own.
 const REACH: usize = 64;
+/// How many tokens are searched for the next one at the margin.
+const LOOKAHEAD: usize = 4096;
 
 pub fn pair(text: &[u8], tokens: &mut [Token]) {
-    if !pair_by_count(tokens) {
-        tokens
-            .iter_mut()
-            .for_each(|token| token.partner = Token::UNPAIRED);
-        pair_by_layout(text, tokens);
+    if pair_by_count(tokens) {
+        return;
     }
+    for token in tokens.iter_mut() {
+        token.partner = Token::UNPAIRED;
+    }
+    pair_by_layout(text, tokens);
 }
 
-fn opener(closer: u8) -> u8 {
-    if closer == b')' { b'(' } else { closer - 2 }
-}
-
-fn join(tokens: &mut [Token], open: usize, close: usize) {
-    (tokens[open].partner, tokens[close].partner) = (close as u32, open as u32);
-}
-
-/// Returns whether every bracket found its partner.
+/// Pairs brackets as a compiler would, and returns whether each found its partner.
 pub fn pair_by_count(tokens: &mut [Token]) -> bool {
     let mut stack: Vec<usize> = Vec::new();
     for index in 0..tokens.len() {
         match tokens[index].tag {
             b'(' | b'[' | b'{' => stack.push(index),
             closer @ (b')' | b']' | b'}') => match stack.pop() {
-                Some(open) if tokens[open].tag == opener(closer) => join(tokens, open, index),
+                Some(open) if tokens[open].tag == opener_of(closer) => join(tokens, open, index),
                 _ => return false,
             },
             _ => {}
@@ -38,74 +33,121 @@ pub fn pair_by_count(tokens: &mut [Token]) -> bool {
     stack.is_empty()
 }
 
-/// For text whose brackets do not add up, as when a macro hides one or the file is half edited. Indentation decides:
-/// a brace at the margin closes the nearest that was opened on a line at the margin, and no other brace does.
-fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
-    struct Open {
-        index: usize,
-        at_margin: bool,
-        line: usize,
+fn opener_of(closer: u8) -> u8 {
+    match closer {
+        b')' => b'(',
+        b']' => b'[',
+        _ => b'{',
     }
+}
+
+fn join(tokens: &mut [Token], open: usize, close: usize) {
+    tokens[open].partner = close as u32;
+    tokens[close].partner = open as u32;
+}
+
+/// A bracket that waits for its partner.
+struct Open {
+    index: usize,
+    tag: u8,
+    line: Line,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    /// Counts only the lines that have tokens.
+    number: usize,
+    /// It starts at the margin, or goes on with a declaration that did.
+    is_outermost: bool,
+}
+
+/// For text whose brackets do not add up, as when a macro hides one or the file is half edited.
+/// Indentation decides: a brace at the margin closes the nearest that an outermost line opened.
+fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
     let mut stack: Vec<Open> = Vec::new();
-    let (mut line, mut head_at_margin, mut gap_start) = (0, true, 0);
+    let mut line = Line {
+        number: 0,
+        is_outermost: true,
+    };
+
     for index in 0..tokens.len() {
-        let Token {
-            start, end, tag, ..
-        } = tokens[index];
-        let starts_line = index == 0 || text[gap_start..start as usize].contains(&b'\n');
-        let at_margin = start == 0 || text[start as usize - 1] == b'\n';
-        gap_start = end as usize;
-        if starts_line {
-            line += 1;
-            let continues_head =
-                index > 0 && !matches!(tokens[index - 1].tag, b';' | b'{' | b'}' | b':');
-            head_at_margin = at_margin || head_at_margin && continues_head && tag != b'{';
+        if starts_line(text, tokens, index) {
+            line = next_line(line, text, tokens, index);
         }
-        let nearest = |wanted: &dyn Fn(&Open) -> bool| {
-            let floor = stack.len().saturating_sub(REACH);
-            stack[floor..]
-                .iter()
-                .rposition(wanted)
-                .map(|found| floor + found)
-        };
-        let is_brace = |open: &Open| tokens[open.index].tag == b'{';
-        let found = match tag {
+
+        let tag = tokens[index].tag;
+        let position = match tag {
             b'(' | b'[' | b'{' => {
-                stack.push(Open {
-                    index,
-                    at_margin: head_at_margin,
-                    line,
-                });
-                None
+                stack.push(Open { index, tag, line });
+                continue;
             }
-            b')' | b']' => nearest(&|open| is_brace(open) || tokens[open.index].tag == opener(tag))
-                .filter(|&found| !is_brace(&stack[found])),
-            b'}' if at_margin => {
-                nearest(&|open| is_brace(open) && open.at_margin).or_else(|| nearest(&is_brace))
-            }
-            b'}' => nearest(&is_brace).filter(|&found| {
-                let open = &stack[found];
-                !open.at_margin
-                    || open.line == line
-                    || !starts_line
-                    || !goes_on_indented(text, &tokens[index + 1..])
-            }),
-            _ => None,
+            b')' | b']' => opener_within_braces(&stack, opener_of(tag)),
+            b'}' => opening_brace(&stack, line, text, tokens, index),
+            _ => continue,
         };
-        if let Some(found) = found {
-            join(tokens, stack[found].index, index);
-            stack.truncate(found);
+        if let Some(position) = position {
+            join(tokens, stack[position].index, index);
+            stack.truncate(position);
         }
     }
 }
 
-/// Whether the next token at the margin is a closing brace, so that the block has not ended yet.
-fn goes_on_indented(text: &[u8], rest: &[Token]) -> bool {
-    let mut at_margin = rest
-        .iter()
-        .take(4096)
-        .filter(|token| text[token.start as usize - 1] == b'\n');
-    at_margin
-        .find(|token| token.tag != WORD || text.get(token.end as usize) != Some(&b':'))
-        .is_some_and(|token| token.tag == b'}')
+fn starts_line(text: &[u8], tokens: &[Token], index: usize) -> bool {
+    index == 0
+        || text[tokens[index - 1].end as usize..tokens[index].start as usize].contains(&b'\n')
+}
+
+/// The line that starts with the token at `index`.
+fn next_line(previous: Line, text: &[u8], tokens: &[Token], index: usize) -> Line {
+    let first = tokens[index];
+    let goes_on = index > 0
+        && !matches!(tokens[index - 1].tag, b';' | b'{' | b'}' | b':')
+        && first.tag != b'{';
+    Line {
+        number: previous.number + 1,
+        is_outermost: first.is_at_margin(text) || previous.is_outermost && goes_on,
+    }
+}
+
+/// The position of the innermost open bracket that is wanted.
+fn nearest(stack: &[Open], is_wanted: impl Fn(&Open) -> bool) -> Option<usize> {
+    let floor = stack.len().saturating_sub(REACH);
+    Some(floor + stack[floor..].iter().rposition(is_wanted)?)
+}
+
+/// A stray `)` must not close a parenthesis outside its block.
+fn opener_within_braces(stack: &[Open], opener: u8) -> Option<usize> {
+    let position = nearest(stack, |open| open.tag == opener || open.tag == b'{')?;
+    (stack[position].tag == opener).then_some(position)
+}
+
+/// The position of the brace that the one at `close` closes.
+fn opening_brace(
+    stack: &[Open],
+    line: Line,
+    text: &[u8],
+    tokens: &[Token],
+    close: usize,
+) -> Option<usize> {
+    let innermost = nearest(stack, |open| open.tag == b'{')?;
+    if tokens[close].is_at_margin(text) {
+        let outermost = nearest(stack, |open| open.tag == b'{' && open.line.is_outermost);
+        return outermost.or(Some(innermost));
+    }
+
+    // An indented brace does not end a function that has its own further down.
+    let opened_on = stack[innermost].line;
+    let is_stray = opened_on.is_outermost
+        && opened_on.number != line.number
+        && starts_line(text, tokens, close)
+        && is_next_at_margin_a_closer(text, &tokens[close + 1..]);
+    (!is_stray).then_some(innermost)
+}
+
+/// Whether the next token at the margin, labels aside, is a closing brace.
+fn is_next_at_margin_a_closer(text: &[u8], rest: &[Token]) -> bool {
+    let is_label = |token: &Token| token.tag == WORD && text.get(token.end as usize) == Some(&b':');
+    let mut ahead = rest.iter().take(LOOKAHEAD);
+    let next = ahead.find(|token| token.is_at_margin(text) && !is_label(token));
+    next.is_some_and(|token| token.tag == b'}')
 }

@@ -1,4 +1,5 @@
-//! The reserved words of C and C++, by the part that they play in a declaration.
+//! The reserved words of C and C++, by the part that they play in a declaration, and the
+//! habits of spelling that hint at what any other word is.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -20,8 +21,8 @@ pub enum Keyword {
     Expression,
 }
 
-/// Words that only C++ reserves and that C programs use as names (`class`, `new`) are not here, unless they matter to
-/// the shape of a declaration. See [`is_cpp_only`].
+/// Words that only C++ reserves and that C programs use as names (`class`, `new`) are not here,
+/// unless they matter to the shape of a declaration. See [`is_cpp_only`].
 pub fn keyword(word: &[u8]) -> Option<Keyword> {
     Some(match word {
         b"void" | b"char" | b"short" | b"int" | b"long" | b"float" | b"double" | b"signed"
@@ -54,39 +55,34 @@ pub fn keyword(word: &[u8]) -> Option<Keyword> {
 
 /// Words that C++ reserves and C leaves free.
 pub fn is_cpp_only(word: &[u8]) -> bool {
-    matches!(
+    let declares = matches!(
         word,
-        b"class"
-            | b"namespace"
-            | b"new"
-            | b"delete"
-            | b"this"
-            | b"template"
-            | b"typename"
-            | b"using"
-            | b"operator"
-            | b"private"
-            | b"public"
-            | b"protected"
-            | b"virtual"
-            | b"friend"
-            | b"explicit"
-            | b"mutable"
-            | b"try"
-            | b"catch"
-            | b"throw"
-            | b"concept"
-            | b"requires"
-            | b"export"
-            | b"typeid"
-            | b"and"
-            | b"or"
-            | b"not"
-            | b"xor"
-            | b"compl"
-            | b"true"
-            | b"false"
-    )
+        b"class" | b"namespace" | b"template" | b"concept" | b"using" | b"export"
+    );
+    let specifies = matches!(
+        word,
+        b"virtual" | b"friend" | b"explicit" | b"mutable" | b"typename"
+    );
+    let operates = matches!(
+        word,
+        b"new" | b"delete" | b"typeid" | b"operator" | b"requires"
+    );
+    let spells_operator = matches!(word, b"and" | b"or" | b"not" | b"xor" | b"compl");
+    let is_for_exceptions = matches!(word, b"try" | b"catch" | b"throw");
+    let is_value = matches!(word, b"this" | b"true" | b"false");
+
+    declares
+        || specifies
+        || operates
+        || spells_operator
+        || is_for_exceptions
+        || is_value
+        || is_access(word)
+}
+
+#[inline]
+pub fn is_access(word: &[u8]) -> bool {
+    matches!(word, b"public" | b"protected" | b"private")
 }
 
 /// Types that C++ builds in and C gets from a header.

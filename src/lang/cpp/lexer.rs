@@ -1,4 +1,5 @@
-//! Cuts C and C++ into tokens and directives.
+//! Cuts C and C++ into tokens and directives. Comments and literals have been found already, and
+//! no word has a meaning yet.
 
 use std::ops::Range;
 
@@ -15,13 +16,17 @@ pub struct Directive {
     pub tokens: Range<usize>,
 }
 
+/// The tokens of a text. Its directives part them into runs, which are numbered from 0.
 pub struct Lexed {
     /// Every token, those of directives too.
     pub tokens: Vec<Token>,
     pub directives: Vec<Directive>,
 }
 
-/// The tag of the token that starts with each byte.
+/// Room is made for a token in so many bytes, which few files exceed.
+const BYTES_PER_TOKEN: usize = 4;
+
+/// The tag of the token that starts with each byte. One that is not ASCII starts a word.
 static TAGS: [u8; 256] = {
     let mut tags = [WORD; 256];
     let mut byte = 0u8;
@@ -37,36 +42,28 @@ static TAGS: [u8; 256] = {
 };
 
 pub fn lex(text: &[u8], regions: &[Region], span: Span) -> Lexed {
-    let span = Span::new(
-        (span.start as usize).min(text.len()),
-        (span.end as usize).min(text.len()),
-    );
+    let start = (span.start as usize).min(text.len());
+    let span = Span::new(start, (span.end as usize).min(text.len()));
     let regions = within(regions, span);
     let mut lexer = Lexer {
         text,
-        tokens: Vec::with_capacity(span.len() / 4 + 8),
+        tokens: Vec::with_capacity(span.len() / BYTES_PER_TOKEN + 8),
         hashes: Vec::new(),
     };
-    let mut at = span.start as usize;
+
+    let mut at = start;
     for region in regions {
         lexer.code(at, region.span.start as usize);
-        at = region.span.end as usize;
         if !region.is_comment {
-            let tag = if text[at - 1] == b'\'' {
-                CHARACTER
-            } else {
-                STRING
-            };
-            lexer
-                .tokens
-                .push(Token::new(region.span.start, region.span.end, tag));
+            lexer.literal(region.span);
         }
+        at = region.span.end as usize;
     }
     lexer.code(at, span.end as usize);
-    let directives = lexer.directives(regions);
+
     Lexed {
+        directives: lexer.directives(regions),
         tokens: lexer.tokens,
-        directives,
     }
 }
 
@@ -78,39 +75,53 @@ struct Lexer<'a> {
 }
 
 impl Lexer<'_> {
-    /// Adds the tokens of text that holds no comment or literal.
+    fn literal(&mut self, span: Span) {
+        let is_character = self.text[span.end as usize - 1] == b'\'';
+        let tag = if is_character { CHARACTER } else { STRING };
+        self.tokens.push(Token::new(span.start, span.end, tag));
+    }
+
+    /// Adds the tokens of text that holds no comment or literal. It takes a block at a time, with a
+    /// bit for each of its bytes, and visits only the bytes where tokens start.
     fn code(&mut self, mut base: usize, end: usize) {
-        let mut in_word = 0;
+        // 1 if the block before ended inside a word.
+        let mut carry = 0;
         while base < end {
             let block = Block::at(self.text, base);
             let inside = first(end - base);
             let words = block.words() & inside;
-            if let (1, Some(last)) = (in_word, self.tokens.last_mut()) {
-                last.end += words.trailing_ones();
+            if carry == 1
+                && let Some(unfinished) = self.tokens.last_mut()
+            {
+                unfinished.end += words.trailing_ones();
             }
-            let mut starts =
-                (words & !(words << 1 | in_word)) | (inside & !words & !block.blanks());
+
+            let word_starts = words & !(words << 1 | carry);
+            let punctuation = inside & !words & !block.blanks();
             let special = block.any_of(*b":>#");
+            let mut starts = word_starts | punctuation;
             while starts != 0 {
                 let bit = starts.trailing_zeros();
                 starts &= starts - 1;
+
                 let start = base as u32 + bit;
                 let tag = TAGS[usize::from(self.text[start as usize])];
-                if special >> bit & 1 == 0 || !self.joins(start, tag) {
-                    self.tokens.push(Token::new(
-                        start,
-                        start + (words >> bit).trailing_ones().max(1),
-                        tag,
-                    ));
+                let is_special = special >> bit & 1 == 1;
+                if is_special && self.joins_last(start, tag) {
+                    continue;
                 }
+                let length = (words >> bit).trailing_ones().max(1);
+                self.tokens.push(Token::new(start, start + length, tag));
             }
-            in_word = words >> 63;
+
+            carry = words >> (BLOCK - 1);
             base += BLOCK;
         }
     }
 
-    /// Completes `::` and `->`, and notes each `#`. Other operators stay single characters.
-    fn joins(&mut self, start: u32, tag: u8) -> bool {
+    /// Completes `::` and `->`, and returns whether it did. Other operators stay single characters.
+    /// Each `#` is noted here too, so that the loop above has one test for all three.
+    fn joins_last(&mut self, start: u32, tag: u8) -> bool {
         if tag == b'#' {
             self.hashes.push(self.tokens.len());
             return false;
@@ -118,6 +129,7 @@ impl Lexer<'_> {
         let Some(last) = self.tokens.last_mut().filter(|last| last.end == start) else {
             return false;
         };
+
         last.tag = match (last.tag, tag) {
             (b':', b':') => SCOPE,
             (b'-', b'>') => ARROW,
@@ -130,26 +142,15 @@ impl Lexer<'_> {
     fn directives(&self, mut regions: &[Region]) -> Vec<Directive> {
         let mut directives: Vec<Directive> = Vec::with_capacity(self.hashes.len());
         for &hash in &self.hashes {
-            if directives.last().is_some_and(|last| hash < last.tokens.end)
-                || !self.is_first_on_line(hash)
-            {
+            let is_in_directive = directives.last().is_some_and(|last| hash < last.tokens.end);
+            if is_in_directive || !self.is_first_on_line(hash) {
                 continue;
             }
+
             let start = self.tokens[hash].start as usize;
-            let mut end = continued_line_end(self.text, start);
-            // A comment that spans lines takes the directive along.
-            while let [region, rest @ ..] = regions
-                && (region.span.start as usize) < end
-            {
-                if region.span.end as usize > end {
-                    end = continued_line_end(self.text, region.span.end as usize);
-                }
-                regions = rest;
-            }
-            let count = self.tokens[hash..]
-                .iter()
-                .take_while(|token| (token.start as usize) < end)
-                .count();
+            let end = self.directive_end(start, &mut regions);
+            let is_inside = |token: &&Token| (token.start as usize) < end;
+            let count = self.tokens[hash..].iter().take_while(is_inside).count();
             directives.push(Directive {
                 span: Span::new(start, end),
                 tokens: hash..hash + count,
@@ -158,38 +159,49 @@ impl Lexer<'_> {
         directives
     }
 
+    /// Where the directive at `start` ends. The regions up to there are taken off `regions`.
+    fn directive_end(&self, start: usize, regions: &mut &[Region]) -> usize {
+        let mut end = continued_line_end(self.text, start);
+        while let [region, rest @ ..] = *regions
+            && (region.span.start as usize) < end
+        {
+            // A comment that spans lines takes the directive along.
+            if region.span.end as usize > end {
+                end = continued_line_end(self.text, region.span.end as usize);
+            }
+            *regions = rest;
+        }
+        end
+    }
+
+    /// Comments do not count: `/* why */ #if` is a directive.
     fn is_first_on_line(&self, index: usize) -> bool {
         let start = self.tokens[index].start as usize;
-        let gap = index
-            .checked_sub(1)
-            .map(|previous| &self.text[self.tokens[previous].end as usize..start]);
-        starts_line(self.text, start) || gap.is_none_or(|gap| gap.contains(&b'\n'))
+        let Some(previous) = self.tokens[..index].last() else {
+            return true;
+        };
+        starts_line(self.text, start) || self.text[previous.end as usize..start].contains(&b'\n')
     }
 }
 
 impl Lexed {
     /// The tokens between directive `run - 1` and directive `run`.
     pub fn run(&self, run: usize) -> &[Token] {
-        let start = run
-            .checked_sub(1)
-            .map_or(0, |previous| self.directives[previous].tokens.end);
-        &self.tokens[start
-            ..self
-                .directives
-                .get(run)
-                .map_or(self.tokens.len(), |next| next.tokens.start)]
+        let previous = self.directives[..run].last();
+        let next = self.directives.get(run);
+        let start = previous.map_or(0, |directive| directive.tokens.end);
+        let end = next.map_or(self.tokens.len(), |directive| directive.tokens.start);
+        &self.tokens[start..end]
     }
 
     /// The tokens outside directives, from the runs that `keep` accepts.
     pub fn code(&self, keep: impl Fn(usize) -> bool) -> Vec<Token> {
-        let in_directives: usize = self
-            .directives
-            .iter()
-            .map(|directive| directive.tokens.len())
-            .sum();
-        let mut code = Vec::with_capacity(self.tokens.len() - in_directives);
-        for run in (0..=self.directives.len()).filter(|&run| keep(run)) {
-            code.extend_from_slice(self.run(run));
+        let lengths = self.directives.iter().map(|found| found.tokens.len());
+        let mut code = Vec::with_capacity(self.tokens.len() - lengths.sum::<usize>());
+        for run in 0..=self.directives.len() {
+            if keep(run) {
+                code.extend_from_slice(self.run(run));
+            }
         }
         code
     }

@@ -1,4 +1,5 @@
-//! Finds the comments and literals of C and C++.
+//! Finds the comments and literals of C and C++. It looks only around slashes, quotes and `#`, and
+//! makes no tokens.
 
 use crate::lang::Region;
 use crate::lang::blocks::is_word_byte;
@@ -7,12 +8,16 @@ use crate::lang::words::continued_line_end;
 
 /// Far longer than any real character literal, number or header name.
 const SHORT: usize = 256;
+/// The most characters that the language allows for the `x` of `R"x(…)x"`.
+const LONGEST_DELIMITER: usize = 16;
 
 pub fn regions(text: &[u8]) -> Vec<Region> {
     regions::find(text, *b"/\"'#", |at| match (text[at], text.get(at + 1)) {
         (b'/', Some(b'/')) => Some(Region::comment(at, continued_line_end(text, at))),
         (b'/', Some(b'*')) => Some(block_comment(text, at)),
-        (b'/', _) | (b'#', Some(b'd')) => None,
+        (b'/', _) => None,
+        // `#define` is by far the commonest directive, so it is ruled out first.
+        (b'#', Some(b'd')) => None,
         (b'#', _) => header_name(text, at),
         (b'"', _) => string(text, at),
         _ => character(text, at),
@@ -20,68 +25,66 @@ pub fn regions(text: &[u8]) -> Vec<Region> {
 }
 
 fn word_before(text: &[u8], at: usize) -> &[u8] {
-    &text[at
-        - text[..at]
-            .iter()
-            .rev()
-            .take(SHORT)
-            .take_while(|&&byte| is_word_byte(byte))
-            .count()..at]
+    let backwards = text[..at].iter().rev().take(SHORT);
+    let length = backwards.take_while(|&&byte| is_word_byte(byte)).count();
+    &text[at - length..at]
 }
 
-fn string(text: &[u8], at: usize) -> Option<Region> {
-    let prefix = word_before(text, at);
-    let end = match prefix {
-        b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => raw_string_end(text, at),
+/// A string, with its prefix if it has one.
+fn string(text: &[u8], quote: usize) -> Option<Region> {
+    let prefix = word_before(text, quote);
+    let raw_end = match prefix {
+        b"R" | b"LR" | b"uR" | b"UR" | b"u8R" => raw_string_end(text, quote),
         b"L" | b"u" | b"U" | b"u8" => None,
-        _ => return quoted(text, at),
+        _ => return quoted(text, quote),
     };
-    Some(Region::literal(
-        at - prefix.len(),
-        end.or_else(|| Some(quoted(text, at)?.span.end as usize))?,
-    ))
+
+    let end = match raw_end {
+        Some(end) => end,
+        None => quoted(text, quote)?.span.end as usize,
+    };
+    Some(Region::literal(quote - prefix.len(), end))
 }
 
-fn raw_string_end(text: &[u8], at: usize) -> Option<usize> {
-    let length = text[at + 1..]
-        .iter()
-        .take(17)
-        .position(|byte| b"( \"\n\\".contains(byte))?;
-    let open = at + 1 + length;
-    (text[open] == b'(').then(|| past(text, open, &[b")", &text[at + 1..open], b"\""].concat()))
+fn raw_string_end(text: &[u8], quote: usize) -> Option<usize> {
+    let start = quote + 1;
+    let mut bytes = text[start..].iter().take(LONGEST_DELIMITER + 1);
+    let open = start + bytes.position(|byte| b"( \"\n\\".contains(byte))?;
+    if text[open] != b'(' {
+        return None;
+    }
+
+    let closer = [b")", &text[start..open], b"\""].concat();
+    Some(past(text, open, &closer))
 }
 
 /// A quote after a word is a digit separator (`1'000`) or prose under `#if 0` (`don't`).
-fn character(text: &[u8], at: usize) -> Option<Region> {
-    let prefix = word_before(text, at);
+fn character(text: &[u8], quote: usize) -> Option<Region> {
+    let prefix = word_before(text, quote);
     let start = match prefix {
-        b"L" | b"u" | b"U" | b"u8" => at - prefix.len(),
-        b"" | b"case" | b"return" => at,
+        b"L" | b"u" | b"U" | b"u8" => quote - prefix.len(),
+        b"" | b"case" | b"return" => quote,
         _ => return None,
     };
-    Some(Region::literal(
-        start,
-        quoted(&text[..text.len().min(at + SHORT)], at)?.span.end as usize,
-    ))
+
+    let within_reach = &text[..text.len().min(quote + SHORT)];
+    let end = quoted(within_reach, quote)?.span.end as usize;
+    Some(Region::literal(start, end))
 }
 
 /// The `<a/b.h>` of an `#include`.
 fn header_name(text: &[u8], hash: usize) -> Option<Region> {
-    let blanks = |from: usize| {
-        from + text[from..]
-            .iter()
-            .take_while(|byte| b" \t".contains(byte))
-            .count()
-    };
-    let start = blanks(hash + 1);
-    let keyword = [&b"include_next"[..], b"include", b"import"]
-        .into_iter()
-        .find(|word| text[start..].starts_with(word))?;
-    let open = blanks(start + keyword.len());
-    let length = text[open..]
-        .strip_prefix(b"<")?
-        .iter()
-        .take(SHORT)
-        .position(|byte| b">\n".contains(byte))?;
-    (text[open + 1 + length] == b'>').then(|| Region::literal(open, open + length + 2))
+    let start = after_blanks(text, hash + 1);
+    let mut keywords = [&b"include_next"[..], b"include", b"import"].into_iter();
+    let keyword = keywords.find(|word| text[start..].starts_with(word))?;
+
+    let open = after_blanks(text, start + keyword.len());
+    let mut name = text[open..].strip_prefix(b"<")?.iter().take(SHORT);
+    let close = open + 1 + name.position(|byte| b">\n".contains(byte))?;
+    (text[close] == b'>').then(|| Region::literal(open, close + 1))
+}
+
+fn after_blanks(text: &[u8], at: usize) -> usize {
+    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
+    at + text[at..].iter().take_while(is_blank).count()
 }

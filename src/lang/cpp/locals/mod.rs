@@ -1,12 +1,13 @@
 //! Finds a function's arguments, locals and labels from the shape of its statements. It knows no
 //! types, and a statement that it cannot read costs that statement alone.
 //!
-//! `statements` walks blocks and keeps their scopes. `shape` tells a declaration from an
+//! `statements` walks blocks and keeps their scopes. `head` and `shape` tell a declaration from an
 //! expression, and `declarations` adds the names that one gives. `expressions` looks for the
 //! lambdas and blocks inside an expression. `macros` reads the macros that stand for statements.
 
 mod declarations;
 mod expressions;
+mod head;
 mod macros;
 mod shape;
 mod statements;

@@ -1,38 +1,42 @@
-//! Cuts the head of a declaration into items, and picks the one that is the declared name. The others are its type, or
-//! macros.
-
-use std::ops::Range;
+//! Picks the declared name among the items of a head. The others are its type, or macros.
 
 use super::Scanner;
-use crate::lang::cpp::keywords::{Keyword, is_cpp_builtin, is_shouted, looks_like_macro};
-use crate::lang::cpp::tokens::{ARROW, CHARACTER, NUMBER, SCOPE, STRING, WORD};
+use super::declarations::Head;
+use super::items::Item;
+use super::names::Name;
+use super::parentheses::Contents;
+use crate::lang::cpp::keywords::is_shouted;
 
-/// A name that may be qualified: `a::b<c>::d`, `~A`, `operator==`.
-#[derive(Clone, Copy, Debug)]
-pub struct Name {
-    pub start: usize,
-    /// Where its last part starts.
-    pub last: usize,
-    pub end: usize,
-    /// It is an operator or a destructor, which only a function can be.
-    pub is_special: bool,
-}
+/// How much a call looks like the function that is declared: the sum of a score for its spelling,
+/// one for what its parentheses hold, and one for its position.
+mod likeness {
+    /// `operator==`, `~Shape`
+    pub const SPECIAL_NAME: i32 = 8;
+    /// `Shape::area`
+    pub const QUALIFIED_NAME: i32 = 4;
+    /// `area`
+    pub const PLAIN_NAME: i32 = 3;
+    /// `__acquires`
+    pub const RESERVED_NAME: i32 = 1;
+    /// `GUARDED_BY`
+    pub const SHOUTED_NAME: i32 = 0;
 
-#[derive(Clone, Copy, Debug)]
-pub enum Item {
-    /// A type that is known to be one: `int`, `struct a`, `decltype(b)`.
-    Type,
-    /// `*`, `&` or `^`, at this token.
-    Pointer(usize),
-    Name(Name),
-    /// A name with parentheses after it.
-    Call(Name),
-    /// A declarator in parentheses, as in `(*name)(int)`. `call` says that the name is a function's all the same.
-    Nested {
-        open: usize,
-        name: Name,
-        call: Option<usize>,
-    },
+    /// `(int a)`
+    pub const PARAMETERS: i32 = 4;
+    /// `(a)`
+    pub const UNCLEAR_CONTENTS: i32 = 0;
+    /// `(1, 2)`
+    pub const VALUES: i32 = -1;
+
+    /// It follows what can be its type.
+    pub const AFTER_TYPE: i32 = 1;
+
+    /// Below this, a call beside a variable is a macro: `int x GUARDED_BY(lock)`.
+    pub const PLAUSIBLE: i32 = PLAIN_NAME;
+    /// From this on, a later `(*name)` does not take its place.
+    pub const LIKELY: i32 = PLAIN_NAME + AFTER_TYPE;
+    /// From this on, it is a function even with more words after it: `Shape(int a) attribute`.
+    pub const SURE: i32 = PLAIN_NAME + PARAMETERS;
 }
 
 /// The declared name.
@@ -46,260 +50,182 @@ pub struct Declarator {
     pub has_type: bool,
 }
 
-#[derive(PartialEq)]
-pub enum Parentheses {
-    /// `()`, `(void)`, `(T *a)`.
-    Parameters,
-    /// `(1, "a")`.
-    Values,
-    /// `(a, b)`.
-    Unclear,
+/// The items of one declarator.
+#[derive(Clone, Copy)]
+struct Items<'a> {
+    list: &'a [Item],
+    /// The type has been read already, as it has for the `b` of `int a, b`.
+    follow_type: bool,
 }
 
-impl Name {
-    pub fn word(index: usize) -> Name {
-        Name {
-            start: index,
-            last: index,
-            end: index + 1,
-            is_special: false,
+/// An item that may be the declared name.
+#[derive(Clone, Copy)]
+struct Candidate {
+    position: usize,
+    name: Name,
+    parameters: Option<usize>,
+}
+
+impl<'a> Items<'a> {
+    fn before(self, position: usize) -> Items<'a> {
+        Items {
+            list: &self.list[..position],
+            ..self
         }
+    }
+
+    /// Whether something that can be a type stands before a position.
+    fn has_type_before(self, position: usize) -> bool {
+        self.follow_type || position > 0
+    }
+
+    /// The names with no parentheses, from a position on.
+    fn names_from(self, first: usize) -> impl DoubleEndedIterator<Item = Candidate> + 'a {
+        let numbered = self.list.iter().enumerate().skip(first);
+        numbered.filter_map(|(position, item)| match *item {
+            Item::Name(name) => Some(Candidate {
+                position,
+                name,
+                parameters: None,
+            }),
+            _ => None,
+        })
     }
 }
 
 impl Scanner<'_> {
-    pub(super) fn name_at(&self, start: usize) -> Name {
-        let tokens = self.tokens;
-        let mut last = start + usize::from(tokens.tag(start) == SCOPE);
-        loop {
-            if tokens.tag(last) == b'~' {
-                return Name {
-                    start,
-                    last,
-                    end: last + 2,
-                    is_special: true,
-                };
-            }
-            if let Some(end) = tokens
-                .is(last, "operator")
-                .then(|| self.operator_end(last))
-                .flatten()
-            {
-                return Name {
-                    start,
-                    last,
-                    end,
-                    is_special: true,
-                };
-            }
-            let angles = (tokens.tag(last + 1) == b'<')
-                .then(|| tokens.after_angles(last + 1))
-                .flatten();
-            let end = angles.unwrap_or(last + 1);
-            // `Type ::name` with a blank before the colons only is rare, and `Type (Class::*name)` ends here.
-            if tokens.tag(end) != SCOPE || !matches!(tokens.tag(end + 1), WORD | b'~') {
-                return Name {
-                    start,
-                    last,
-                    end,
-                    is_special: false,
-                };
-            }
-            last = end + 1 + usize::from(tokens.is(end + 1, "template"));
-        }
-    }
-
-    /// The parenthesis that ends `operator==` or `operator const char *`. In C, `operator` is a name and has none.
-    fn operator_end(&self, keyword: usize) -> Option<usize> {
-        let tokens = self.tokens;
-        if tokens.tag(keyword + 1) == b'(' {
-            return (tokens.tag(keyword + 2) == b')' && tokens.tag(keyword + 3) == b'(')
-                .then_some(keyword + 3);
-        }
-        let is_end = |&index: &usize| matches!(tokens.tag(index), b'(' | b';' | b'{' | b')');
-        let end = (keyword + 1..tokens.len()).take(32).find(is_end)?;
-        (tokens.tag(end) == b'('
-            && (tokens.tag(keyword + 1) != b'=' || tokens.tag(end - 1) == b'='))
-            .then_some(end)
-    }
-
-    /// Reads `(*name)`, `(API *name)`, `(Class::*name)`, `(*name(int))` or `(name)`, where a declarator can go on
-    /// after it.
-    pub(super) fn nested_declarator(&self, open: usize) -> Option<Item> {
-        let tokens = self.tokens;
-        let after = tokens.skip(open);
-        let starts_with_pointer = matches!(tokens.tag(open + 1), b'*' | b'^');
-        let can_go_on = matches!(tokens.tag(after), b'(' | b'[')
-            || starts_with_pointer && matches!(tokens.tag(after), b';' | b'=' | b',');
-        if !can_go_on || tokens.tag(after) == b'[' && tokens.tag(after + 1) == b'[' {
-            return None;
-        }
-        let (mut at, mut close) = (open + 1, after - 1);
-        let (mut name, mut call, mut is_pointer) = (None, None, false);
-        while at < close {
-            match tokens.tag(at) {
-                b'*' | b'&' | b'^' => (is_pointer, name, call) = (true, None, None),
-                WORD if tokens.is_name(at) && call.is_none() => {
-                    let found = self.name_at(at);
-                    name = name
-                        .filter(|_| self.conventions.is_attribute(tokens.word(at)))
-                        .or(Some(found));
-                    at = found.end;
-                    continue;
-                }
-                WORD if matches!(tokens.keyword(at), Some(Keyword::Builtin | Keyword::Tag)) => {
-                    return None;
-                }
-                b'(' if name.is_some() => call = call.or(Some(at)),
-                b'(' if tokens.before(at) != WORD => {
-                    close = tokens.skip(at) - 1;
-                    at += 1;
-                    continue;
-                }
-                WORD | SCOPE | b'[' | b'(' => {}
-                _ => return None,
-            }
-            at = tokens.skip(at);
-        }
-        let call = call.or((!is_pointer && tokens.tag(after) == b'(').then_some(after));
-        Some(Item::Nested {
-            open,
-            name: name?,
-            call,
-        })
-    }
-
-    pub(super) fn parentheses(&self, open: usize) -> Parentheses {
-        let tokens = self.tokens;
-        let inside = tokens.inside(open);
-        let mut verdict = if inside.is_empty() {
-            Parentheses::Parameters
-        } else {
-            Parentheses::Unclear
+    pub(super) fn choose_declarator(&self, head: &Head) -> Option<Declarator> {
+        let items = Items {
+            list: self.items_of(head),
+            follow_type: head.specifiers.is_some(),
         };
-        let mut at = inside.start;
-        while at < inside.end {
-            let (before, next) = (tokens.before(at), tokens.tag(at + 1));
-            let is_first = at == inside.start || before == b',';
-            match tokens.tag(at) {
-                WORD if tokens.keyword(at) == Some(Keyword::Expression) => {
-                    return Parentheses::Values;
-                }
-                WORD if is_first
-                    && matches!(
-                        tokens.word(at),
-                        b"true" | b"false" | b"NULL" | b"new" | b"this"
-                    )
-                    && next != WORD =>
-                {
-                    return Parentheses::Values;
-                }
-                WORD if matches!(before, WORD | b'>') || tokens.keyword(at).is_some() => {
-                    return Parentheses::Parameters;
-                }
-                WORD if is_cpp_builtin(tokens.word(at)) => return Parentheses::Parameters,
-                b'*' | b'&' if is_first => return Parentheses::Values,
-                b'*' | b'&' => verdict = Parentheses::Parameters,
-                b'.' if next == b'.' => return Parentheses::Parameters,
-                b'=' => return verdict,
-                b'(' if is_first => return Parentheses::Values,
-                b'(' if matches!(next, STRING | NUMBER) => return Parentheses::Values,
-                STRING | NUMBER | CHARACTER | ARROW | b'.' | b'-' | b'+' | b'|' | b'!' | b'{' => {
-                    return Parentheses::Values;
-                }
-                b'<' => at = tokens.after_angles(at).map_or(at, |after| after - 1),
-                _ => {}
-            }
-            at = tokens.skip(at);
-        }
-        verdict
-    }
+        let chosen = self
+            .choose_function(items)
+            .or_else(|| self.choose_variable(items))?;
 
-    /// Picks the declared name among `self.items[items]`. `typed` says that the type has been read already, as it has
-    /// for the `b` of `int a, b`.
-    pub(super) fn choose(&self, items: Range<usize>, typed: bool) -> Option<Declarator> {
-        let items = &self.items[items];
-        let (position, name, parameters) = self
-            .choose_function(items, typed)
-            .or_else(|| self.choose_variable(items, typed))?;
-        let pointers = items[..position].iter().find_map(|item| match item {
+        let earlier = &items.list[..chosen.position];
+        let first_pointer = earlier.iter().find_map(|item| match item {
             Item::Pointer(at) => Some(*at),
             _ => None,
         });
-        let own = match items[position] {
+        let own_start = match items.list[chosen.position] {
             Item::Nested { open, .. } => open,
-            _ => name.start,
+            _ => chosen.name.start,
         };
         Some(Declarator {
-            name,
-            start: pointers.unwrap_or(own),
-            parameters,
-            has_type: typed || position > 0,
+            name: chosen.name,
+            start: first_pointer.unwrap_or(own_start),
+            parameters: chosen.parameters,
+            has_type: items.has_type_before(chosen.position),
         })
     }
 
-    fn choose_function(&self, items: &[Item], typed: bool) -> Option<(usize, Name, Option<usize>)> {
-        let mut best: Option<(i32, usize, Name)> = None;
-        for (position, item) in items.iter().enumerate() {
+    /// `static __printf(1, 2) int log(const char *format, ...) __acquires(lock)` has three calls,
+    /// and one function. A declarator in parentheses is chosen here too, whatever it declares.
+    fn choose_function(&self, items: Items) -> Option<Candidate> {
+        let mut best: Option<Candidate> = None;
+        let mut best_score = i32::MIN;
+
+        for (position, item) in items.list.iter().enumerate() {
             match *item {
-                Item::Nested { name, call, .. } if best.is_none_or(|(score, ..)| score < 4) => {
-                    return Some((position, name, call));
+                Item::Nested {
+                    name, parameters, ..
+                } if best_score < likeness::LIKELY => {
+                    return Some(Candidate {
+                        position,
+                        name,
+                        parameters,
+                    });
                 }
                 Item::Call(name) => {
-                    let score = self.likeness_to_function(name, &items[..position], typed);
-                    // Of two that are alike, the first is the name, unless it starts the declaration.
-                    if best.is_none_or(|(best, at, _)| {
-                        score > best || score == best && at == 0 && !typed
-                    }) {
-                        best = Some((score, position, name));
+                    // Of two that are alike the first wins, unless it has no type: then it is one.
+                    let score = self.likeness_to_function(name, items.before(position));
+                    let wins_tie = best.is_some_and(|best| !items.has_type_before(best.position));
+                    if score > best_score || score == best_score && wins_tie {
+                        best_score = score;
+                        best = Some(Candidate {
+                            position,
+                            name,
+                            parameters: Some(name.end),
+                        });
                     }
                 }
                 _ => {}
             }
         }
-        let (score, position, name) = best?;
-        // In `__aligned(8) int x` and `int x GUARDED_BY(lock)` the call is a macro, and a variable is declared.
-        let followed_by_more = matches!(
-            items.get(position + 1),
-            Some(Item::Type | Item::Pointer(_))
-        ) || matches!(items[position + 1..], [Item::Name(next), ..] if !self.is_macro_name(next) && !self.is_trailing_word(next));
-        let follows_variable = score < 3
-            && self.is_macro_name(name)
-            && self
-                .choose_variable(&items[..position], typed)
-                .is_some_and(|(_, name, _)| !self.is_macro_name(name));
-        // In `array_of(void *) items;` it is the type, however much it looks like a function.
-        let is_type = name.end == name.start + 1
-            && matches!(items, [_, Item::Name(next)] if self.tokens.lines_before(next.start) == 0 && self.tokens.tag(next.end) == b';');
-        let is_macro_before_type = followed_by_more
-            && (position == 0 && !typed && !name.is_special || score < 3)
-            && (score < 7 || is_type);
-        (!follows_variable && !is_macro_before_type).then_some((position, name, Some(name.end)))
+
+        best.filter(|&call| {
+            !self.is_macro_after_variable(call, best_score, items)
+                && !self.is_macro_before_variable(call, best_score, items)
+        })
     }
 
-    /// `static __printf(1, 2) int log(const char *format, ...) __acquires(lock)` has three calls, and one function.
-    fn likeness_to_function(&self, name: Name, before: &[Item], typed: bool) -> i32 {
+    fn likeness_to_function(&self, name: Name, before: Items) -> i32 {
         let word = self.tokens.word(name.last);
-        let spelling = match () {
-            () if name.is_special => 8,
-            () if name.last > name.start => 4,
-            () if is_shouted(word) => 0,
-            () if word.starts_with(b"__") => 1,
-            () => 3,
+        let spelling = if name.is_special {
+            likeness::SPECIAL_NAME
+        } else if name.is_qualified() {
+            likeness::QUALIFIED_NAME
+        } else if is_shouted(word) {
+            likeness::SHOUTED_NAME
+        } else if word.starts_with(b"__") {
+            likeness::RESERVED_NAME
+        } else {
+            likeness::PLAIN_NAME
         };
-        let contents = match self.parentheses(name.end) {
-            Parentheses::Parameters => 4,
-            Parentheses::Unclear => 0,
-            Parentheses::Values => -1,
+
+        let contents = match self.contents(name.end) {
+            Contents::Parameters => likeness::PARAMETERS,
+            Contents::Unclear => likeness::UNCLEAR_CONTENTS,
+            Contents::Values => likeness::VALUES,
         };
-        let follows_call = matches!(before.last(), Some(Item::Call(_)));
-        spelling + contents + i32::from((typed || !before.is_empty()) && !follows_call)
+
+        let position = match before.list.last() {
+            Some(Item::Call(_)) => 0,
+            None if !before.follow_type => 0,
+            _ => likeness::AFTER_TYPE,
+        };
+        spelling + contents + position
     }
 
-    pub(super) fn is_macro_name(&self, name: Name) -> bool {
-        name.end == name.start + 1 && looks_like_macro(self.tokens.word(name.last))
+    /// `int count GUARDED_BY(lock);`
+    fn is_macro_after_variable(&self, call: Candidate, score: i32, items: Items) -> bool {
+        if score >= likeness::PLAUSIBLE || !self.is_macro_name(call.name) {
+            return false;
+        }
+        let variable = self.choose_variable(items.before(call.position));
+        variable.is_some_and(|variable| !self.is_macro_name(variable.name))
     }
 
+    /// `__aligned(8) int count;` and `array_of(void *) items;`
+    fn is_macro_before_variable(&self, call: Candidate, score: i32, items: Items) -> bool {
+        let has_more_after = match items.list.get(call.position + 1) {
+            Some(&Item::Name(next)) => !self.is_macro_name(next) && !self.is_trailing_word(next),
+            next => next.is_some_and(Item::is_of_type),
+        };
+        if !has_more_after {
+            return false;
+        }
+
+        if score >= likeness::SURE && !self.is_whole_type(call, items) {
+            return false;
+        }
+        let may_be_type = !items.has_type_before(call.position) && !call.name.is_special;
+        may_be_type || score < likeness::PLAUSIBLE
+    }
+
+    /// In `array_of(void *) items;` the call is the type, however much it looks like a function.
+    fn is_whole_type(&self, call: Candidate, items: Items) -> bool {
+        let tokens = self.tokens;
+        let [_, Item::Name(variable)] = items.list else {
+            return false;
+        };
+        call.name.is_one_word()
+            && tokens.lines_before(variable.start) == 0
+            && tokens.tag(variable.end) == b';'
+    }
+
+    /// A word that may follow a function's parameters.
     fn is_trailing_word(&self, name: Name) -> bool {
         matches!(
             self.tokens.word(name.last),
@@ -307,44 +233,43 @@ impl Scanner<'_> {
         )
     }
 
-    fn choose_variable(&self, items: &[Item], typed: bool) -> Option<(usize, Name, Option<usize>)> {
-        let names = |from: usize| {
-            items
-                .iter()
-                .enumerate()
-                .skip(from)
-                .filter_map(|(position, item)| match *item {
-                    Item::Name(name) => Some((position, name, None)),
-                    _ => None,
-                })
+    /// Of the names after the type, prefers the last that is no macro's: `u32 ticks __hot_data`.
+    /// Then the last that is not reserved: `int LIMIT __unused`.
+    fn choose_variable(&self, items: Items) -> Option<Candidate> {
+        let first = self.position_after_type(items)?;
+        let names = || items.names_from(first);
+
+        let is_plain = |found: &Candidate| !self.is_macro_name(found.name);
+        let is_unreserved = |found: &Candidate| !self.starts_with(found.name, b"_");
+        names()
+            .rfind(is_plain)
+            .or_else(|| names().rfind(is_unreserved))
+            .or_else(|| names().next())
+    }
+
+    fn position_after_type(&self, items: Items) -> Option<usize> {
+        if let Some(position) = items.list.iter().rposition(Item::is_of_type) {
+            return Some(position + 1);
+        }
+        if items.follow_type {
+            return Some(0);
+        }
+
+        // With no keyword to go by, the type is the first name that is no macro's: `API Type NAME`.
+        let last = items.names_from(0).next_back()?.position;
+        let is_plain = |found: &Candidate| found.position < last && !self.is_macro_name(found.name);
+        let Some(plain) = items.names_from(0).find(is_plain) else {
+            return Some(1);
         };
-        let after_type = match items
-            .iter()
-            .rposition(|item| matches!(item, Item::Type | Item::Pointer(_)))
-        {
-            Some(position) => position + 1,
-            None if typed => 0,
-            // With no keyword to go by, the type is the first name that is not a macro: `API Type NAME`.
-            None => {
-                let last = names(0).next_back()?.0;
-                let plain = names(0)
-                    .find(|&(position, name, _)| position < last && !self.is_macro_name(name));
-                let is_name_itself = |position: usize| {
-                    position > 0
-                        && names(position + 1)
-                            .all(|(_, name, _)| self.tokens.word(name.last).starts_with(b"__"))
-                };
-                plain
-                    .filter(|&(position, ..)| !is_name_itself(position))
-                    .map_or(1, |(position, ..)| position + 1)
-            }
-        };
-        names(after_type)
-            .rfind(|&(_, name, _)| !self.is_macro_name(name))
-            .or_else(|| {
-                names(after_type)
-                    .rfind(|&(_, name, _)| !self.tokens.word(name.last).starts_with(b"_"))
-            })
-            .or_else(|| names(after_type).next())
+
+        // In `DWORD ticks __hot_data`, that is the declared name.
+        let mut later = items.names_from(plain.position + 1);
+        let is_declared =
+            plain.position > 0 && later.all(|next| self.starts_with(next.name, b"__"));
+        Some(if is_declared { 1 } else { plain.position + 1 })
+    }
+
+    fn starts_with(&self, name: Name, prefix: &[u8]) -> bool {
+        self.tokens.word(name.last).starts_with(prefix)
     }
 }

@@ -1,44 +1,56 @@
-//! Objective-C, as far as it takes to keep the C around it readable: classes are named, and methods are functions.
+//! Objective-C, as far as it takes to keep the C around it readable: classes are named, and methods
+//! are functions.
 
 use super::{Scanner, Scope};
 use crate::lang::cpp::tokens::WORD;
-use crate::lang::{Declaration, Kind, Traits};
+use crate::lang::{Kind, Traits};
+
+/// The most tokens between a method's name and its body.
+const LONGEST_SELECTOR: usize = 128;
 
 impl Scanner<'_> {
-    /// Reads what starts with `@`, `-` or `+`, and returns the index after it.
-    pub(super) fn objective_c(&mut self, start: usize, scope: Scope) -> usize {
-        let tokens = self.tokens;
-        if tokens.tag(start) != b'@' {
-            return self.method(start, scope);
+    /// Reads what starts with `@`, `-` or `+`.
+    pub(super) fn objective_c(&mut self, sign: usize, scope: Scope) -> usize {
+        if self.tokens.tag(sign) != b'@' {
+            return self.method(sign, scope);
         }
-        let kind = match tokens.word(start + 1) {
-            b"interface" | b"implementation" => Kind::Class,
-            b"protocol" => Kind::Interface,
+
+        let keyword = sign + 1;
+        match self.tokens.word(keyword) {
+            b"interface" | b"implementation" => self.interface(keyword, Kind::Class, scope),
+            b"protocol" => self.interface(keyword, Kind::Interface, scope),
             b"property" | b"class" | b"synthesize" | b"dynamic" | b"import" => {
-                return self.statement_end(start);
+                self.statement_end(sign)
             }
-            _ => return start + 2,
-        };
-        if !tokens.is_name(start + 2) {
-            return start + 2;
+            _ => keyword + 1,
         }
-        let mut found = self.named(start + 2, kind, scope);
-        let is_whole = !tokens.is(start + 1, "implementation")
-            && !matches!(tokens.tag(start + 3), b'(' | b';');
-        found.traits.set(Traits::DECLARATION, !is_whole);
+    }
+
+    /// Reads the line of `@interface Box : Base`, and the members in braces that may follow it.
+    fn interface(&mut self, keyword: usize, kind: Kind, scope: Scope) -> usize {
+        let tokens = self.tokens;
+        let name = keyword + 1;
+        if !tokens.is_name(name) {
+            return name;
+        }
+
+        // The definition is the `@interface` that is no category, as `Box (Drawing)` is.
+        let mut found = self.named(name, kind, scope);
+        if tokens.is(keyword, "implementation") || matches!(tokens.tag(name + 1), b'(' | b';') {
+            found.traits |= Traits::DECLARATION;
+        }
         let inner = Scope {
             container: found.name,
             class: Some(found.at),
             parent: Some(self.outline.push(found)),
             ..scope
         };
+
         let ends_head = |&index: &usize| {
             tokens.lines_before(index) > 0 || matches!(tokens.tag(index), b'{' | b'@')
         };
-        let end = tokens
-            .outer(start + 3..tokens.len())
-            .find(ends_head)
-            .unwrap_or(tokens.len());
+        let mut rest = tokens.outer(name + 1..tokens.len());
+        let end = rest.find(ends_head).unwrap_or(tokens.len());
         if tokens.tag(end) == b'{' {
             self.open_block(end, inner)
         } else {
@@ -47,31 +59,27 @@ impl Scanner<'_> {
     }
 
     /// `- (int)widthOf:(View *)view { … }` is the function `widthOf`.
-    fn method(&mut self, start: usize, scope: Scope) -> usize {
+    fn method(&mut self, sign: usize, scope: Scope) -> usize {
         let tokens = self.tokens;
-        let name = if tokens.tag(start + 1) == b'(' {
-            tokens.skip(start + 1)
-        } else {
-            start + 1
-        };
-        if tokens.tag(name) != WORD || start > 0 && tokens.lines_before(start) == 0 {
-            return start + 1;
+        let name = tokens.after_call(sign);
+        let starts_line = sign == 0 || tokens.lines_before(sign) > 0;
+        if tokens.tag(name) != WORD || !starts_line {
+            return sign + 1;
         }
+
         let is_end = |&index: &usize| matches!(tokens.tag(index), b'{' | b';');
-        let Some(end) = tokens.outer(name..tokens.len()).take(128).find(is_end) else {
+        let mut selector = tokens.outer(name..tokens.len()).take(LONGEST_SELECTOR);
+        let Some(end) = selector.find(is_end) else {
             return name;
         };
-        let found = Declaration {
-            extent: tokens.span(start..end + 1),
-            ..self.named(name, Kind::Prototype, scope)
-        };
+
+        let mut found = self.named(name, Kind::Prototype, scope);
+        found.extent = tokens.span(sign..end + 1);
         if tokens.tag(end) == b'{' {
             return self.function_body(found, end, scope);
         }
-        self.outline.push(Declaration {
-            traits: Traits::DECLARATION,
-            ..found
-        });
+        found.traits = Traits::DECLARATION;
+        self.outline.push(found);
         end
     }
 }
