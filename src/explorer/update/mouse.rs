@@ -24,6 +24,9 @@ impl State {
             return;
         }
 
+        // A reply since the last frame can have left a list without its rows.
+        self.settle();
+
         let position = Position::new(mouse.column, mouse.row);
         match mouse.kind {
             MouseEventKind::ScrollDown => self.turn_wheel(position, WHEEL_ROWS),
