@@ -116,7 +116,8 @@ fn a_panic_in_a_background_thread_restores_the_terminal() {
 fn a_hang_up_ends_the_explorer() {
     let project = shapes();
     assert_ne!(running(&project).hang_up().wait_for_exit(), 0);
-    // Here the shell leads the session and ignores the signal, so the explorer has only the dead line to go by.
+    // Here the shell leads the session and ignores the signal, so the explorer has only the dead
+    // line to go by.
     assert_ne!(
         Terminal::start(&shell(&project, "trap '' HUP; \"$0\"; exit $?"))
             .hang_up()

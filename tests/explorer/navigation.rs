@@ -191,7 +191,15 @@ fn the_class_tree_shows_both_directions() {
 
 #[test]
 fn a_reloaded_tree_opens_the_same_branches_and_no_others() {
-    let text = "void a(void) { b(); c(); d(); }\nvoid b(void) {\na(); c(); d(); }\nvoid c(void) {\na(); b(); d(); }\nvoid d(void) {\na(); b(); c(); }\n";
+    let text = "\
+void a(void) { b(); c(); d(); }
+void b(void) {
+a(); c(); d(); }
+void c(void) {
+a(); b(); d(); }
+void d(void) {
+a(); b(); c(); }
+";
     let project = Project::new(&[("a.c", text)]);
     let mut terminal = Terminal::explore(&project, &["a.c:1:6"]);
     terminal

@@ -10,8 +10,9 @@ use crate::terminal::*;
 const LETTERS: &str = "jkjkhldDrRwcC>otTmiIOAUMspSL/fgGaHVPB'ybz][}{ ZxvF=+nN?\"*(-日é";
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
-    ENTER, ENTER, ENTER, TAB, TAB, BACKSPACE, CTRL_N, CTRL_O, CTRL_R, CTRL_U, "\x1b[Z", "\x1b[A", "\x1b[B", "\x1b[C",
-    "\x1b[D", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F", "\x1b[3~", "\x1b[27u", "\x01", "\x17", "\x19", "\x1d",
+    ENTER, ENTER, ENTER, TAB, TAB, BACKSPACE, CTRL_N, CTRL_O, CTRL_R, CTRL_U,
+    "\x1b[Z", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~", "\x1b[6~", "\x1b[H", "\x1b[F",
+    "\x1b[3~", "\x1b[27u", "\x01", "\x17", "\x19", "\x1d",
 ];
 const PASTES: &[&str] = &[
     "refs:int",
