@@ -101,3 +101,15 @@ fn lambdas_wherever_an_expression_can_stand() {
     ";
     assert_declared("a.cpp", text, "v");
 }
+
+#[test]
+fn locals_whose_names_are_in_capitals() {
+    let text = "
+        void f() {
+          { Builder IT(block); } // local
+          for (Cursor IT(first); more(); step()) {} // local
+          for (Cursor at(first), IT(last); more(); step()) {} // local
+        }
+    ";
+    assert_declared("a.cpp", text, "IT");
+}

@@ -237,7 +237,10 @@ fn a_macro_that_may_define_a_variable_is_no_prototype() {
         static DEFINE_SLOT(int, count) = 3;
         __shown DEFINE_SLOT(struct pool, main_pool) = { 1 };
         const struct ops OPS_OF(disk) = { 0 };
-        int after;
+        LIB_BEGIN
+
+        MAKE_CONSTANT(Tag, Closed, {});
+        int after HIDDEN() = 0;
     ";
     assert_outline("a.c", text, &["variable after"]);
 }

@@ -165,7 +165,7 @@ impl Reader<'_> {
             return false;
         }
         let is_name_due = head.may_have_type() && self.declared_name(head).is_none();
-        let is_last = after < rest.end && matches!(tokens.tag(after), b';' | b',');
+        let is_last = tokens.tag(after) == b';' || tokens.tag(after) == b',' && after < rest.end;
         !(self.is_cpp && is_name_due && is_last)
     }
 

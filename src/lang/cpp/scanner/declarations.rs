@@ -87,6 +87,9 @@ impl Scanner<'_> {
     fn declare(&mut self, range: Range<usize>, head: &mut Head, scope: Scope) -> Stop {
         let tokens = self.tokens;
         let stop = range.end;
+        if tokens.tag(stop) == b'=' && !scope.is_class() {
+            self.drop_attribute_before_value(head);
+        }
         let Some(declarator) = self.choose_declarator(head) else {
             return self.undeclared(range, head, scope);
         };
@@ -121,6 +124,17 @@ impl Scanner<'_> {
             Stop::At(end)
         } else {
             Stop::Done(end)
+        }
+    }
+
+    /// In `int count HIDDEN() = 0;`, the value shows that the call is no function.
+    fn drop_attribute_before_value(&mut self, head: &Head) {
+        let [.., before, Item::Name(variable), Item::Call(call)] = *self.items_of(head) else {
+            return;
+        };
+        let has_type = !self.is_macro_item(&before);
+        if has_type && self.is_macro_name(call) && !self.is_macro_name(variable) {
+            self.items.pop();
         }
     }
 

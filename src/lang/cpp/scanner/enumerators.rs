@@ -48,8 +48,8 @@ impl Scanner<'_> {
             && !self.is_attribute_of_enumerator(next..rest.end)
     }
 
-    /// On the line after `NAME`, `DEPRECATED(…)` is an attribute if a value follows it, or if it is
-    /// indented and the last thing before the comma.
+    /// On the line after `NAME`, `DEPRECATED(…)` is an attribute if a value follows it, or if it
+    /// is indented and the last thing before the comma.
     fn is_attribute_of_enumerator(&self, rest: Range<usize>) -> bool {
         let tokens = self.tokens;
         let call = rest.start;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::items::Item;
 use super::{Scanner, Scope};
 use crate::lang::cpp::keywords::looks_like_macro;
 use crate::lang::cpp::tokens::{SCOPE, WORD};
@@ -107,6 +108,10 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn is_macro_name(&self, name: Name) -> bool {
         name.is_one_word() && looks_like_macro(self.tokens.word(name.last))
+    }
+
+    pub(super) fn is_macro_item(&self, item: &Item) -> bool {
+        matches!(item, Item::Name(name) if self.is_macro_name(*name))
     }
 
     pub(super) fn names_constructor(&self, name: Name, scope: Scope) -> bool {

@@ -116,14 +116,16 @@ impl Scanner<'_> {
     pub(super) fn follows_only_macros(&self, name: usize, head: &Head) -> bool {
         let tokens = self.tokens;
         let before = self.items_of(head);
-        let is_macro = |item: &Item| matches!(item, Item::Name(name) if self.is_macro_name(*name));
+        let is_macro = |item: &Item| self.is_macro_item(item);
         let ends_statement = tokens.tag(tokens.after_call(name)) == b';';
         if !ends_statement || before.is_empty() || !before.iter().all(is_macro) {
             return false;
         }
 
+        // A blank line never parts a type from its name, so `BEGIN_NAMESPACE` above one is none.
+        let follows_blank_line = tokens.lines_before(name) > 1;
         let mut arguments = tokens.macro_arguments(name + 1).into_iter();
-        arguments.any(|argument| self.is_name_of_variable(argument))
+        follows_blank_line || arguments.any(|argument| self.is_name_of_variable(argument))
     }
 
     /// The parameters of `BOOL IS_OPEN(HANDLE, size_t);` are types, and name no variable.
@@ -148,7 +150,7 @@ impl Scanner<'_> {
     /// `static DEFINE_SLOT(int, spare) ALIGNED;` and `STATIC define_lock(big);`.
     pub(super) fn note_possible_row(&mut self, declarator: &Declarator, head: &Head) {
         let items = self.items_of(head);
-        let is_macro = |item: &&Item| matches!(item, Item::Name(name) if self.is_macro_name(*name));
+        let is_macro = |item: &&Item| self.is_macro_item(item);
         let leading_macros = items.iter().take_while(is_macro).count();
         let Some(&Item::Call(call)) = items.get(leading_macros) else {
             return;
