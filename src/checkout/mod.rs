@@ -33,8 +33,6 @@ pub struct Checkout {
     pub conventions: Arc<Conventions>,
     /// The folder whose twins rank first.
     pub prefer: Option<String>,
-    /// Macro values that the checkout itself gives, as opposed to the built-in assumptions.
-    pub has_own_defines: bool,
     selection: Selection,
     settings_text: String,
     include: Gitignore,
@@ -59,7 +57,7 @@ impl Checkout {
             include: globs(&include_globs)?,
             exclude: globs(&exclude_globs)?,
             include_globs,
-            has_own_defines: !own.conventions.defines.is_empty(),
+
             conventions: Arc::new(Conventions::with(own.conventions)),
             prefer: own.prefer,
             settings_text: own.text,

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::read::{Skip, read_text};
 use crate::lang::Conventions;
 use crate::lang::conventions::{DefiningMacro, GeneratedName};
+use crate::lang::cpp::evaluate;
 use crate::lang::words::LineCounter;
 
 pub const SETTINGS_FILE: &str = ".xrtui.toml";
@@ -76,30 +77,26 @@ pub struct Settings {
 
 pub fn load(root: &Path) -> Result<Settings> {
     let path = root.join(SETTINGS_FILE);
-    let text = match path
-        .canonicalize()
-        .map_err(Skip::from)
-        .and_then(|target| read_text(&target, 0))
-    {
-        Ok(text) => text,
-        Err(Skip::Vanished) => Vec::new(),
-        Err(skip) => bail!("cannot read {}: {}", path.display(), skip.reason()),
-    };
-    let text = text.to_str_lossy();
+    let text = read(&path)?;
+
     let written: Written = toml::from_str(&text).map_err(|error| {
-        let line = LineCounter::new(text.as_bytes())
-            .line_at(error.span().map_or(0, |span| span.start as u32));
+        let offset = error.span().map_or(0, |span| span.start as u32);
+        let line = LineCounter::new(text.as_bytes()).line_at(offset);
         anyhow!("{}:{line}: {}", path.display(), error.message())
     })?;
+
     let mut conventions = Conventions::default();
-    (conventions.attributes, conventions.macros) = (written.attributes, written.macros);
-    (conventions.results, conventions.generated) = (written.results, written.generated);
-    (conventions.system_headers, conventions.other_systems) =
-        (written.system_headers, written.other_systems);
-    (conventions.architecture_folders, conventions.defines) =
-        (written.architecture_folders, written.defines.values());
+    conventions.attributes = written.attributes;
+    conventions.macros = written.macros;
+    conventions.results = written.results;
+    conventions.generated = written.generated;
+    conventions.system_headers = written.system_headers;
+    conventions.other_systems = written.other_systems;
+    conventions.architecture_folders = written.architecture_folders;
+    conventions.configured = written.defines.values();
+
     Ok(Settings {
-        text: text.into_owned(),
+        text,
         include: written.include,
         exclude: written.exclude,
         prefer: written.prefer,
@@ -107,21 +104,33 @@ pub fn load(root: &Path) -> Result<Settings> {
     })
 }
 
+/// The text of the settings, which is empty if there are none.
+fn read(path: &Path) -> Result<String> {
+    let target = path.canonicalize().map_err(Skip::from);
+    match target.and_then(|target| read_text(&target, 0)) {
+        Ok(text) => Ok(text.to_str_lossy().into_owned()),
+        Err(Skip::Vanished) => Ok(String::new()),
+        Err(skip) => bail!("cannot read {}: {}", path.display(), skip.reason()),
+    }
+}
+
 impl Defines {
-    fn values(self) -> BTreeMap<String, i64> {
-        let number =
-            |text: &str| crate::lang::cpp::conditions::number(text.as_bytes()).unwrap_or(1);
+    /// Each macro's value. `None` is for one that is set to `false`, and so undefined.
+    fn values(self) -> BTreeMap<String, Option<i64>> {
+        let number = |text: &str| Some(evaluate::number(text).unwrap_or(1));
+
         let listed = |define: String| match define.split_once('=') {
             Some((name, value)) => (name.to_owned(), number(value)),
-            None => (define, 1),
+            None => (define, Some(1)),
         };
         let valued = |(name, value): (String, Value)| match value {
-            Value::Number(value) => Some((name, value)),
-            Value::Switch(is_on) => is_on.then_some((name, 1)),
-            Value::Text(text) => Some((name, number(&text))),
+            Value::Number(value) => (name, Some(value)),
+            Value::Switch(is_on) => (name, is_on.then_some(1)),
+            Value::Text(text) => (name, number(&text)),
         };
+
         match self {
-            Defines::Table(table) => table.into_iter().filter_map(valued).collect(),
+            Defines::Table(table) => table.into_iter().map(valued).collect(),
             Defines::List(list) => list.into_iter().map(listed).collect(),
         }
     }

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 
 use super::Outcome;
 use super::arguments::{Arguments, Shared};
-use super::output::{Heading, Printer};
+use super::output::{Heading, Length, Printer};
 use super::raw_lines::RawLines;
 use super::session::Session;
 use crate::engine::{FileHits, Place, find_root};
@@ -138,12 +138,7 @@ fn print_hits(session: &Session, files: Vec<FileHits>) -> Result<Outcome> {
         .into_iter()
         .map(|file| session.workspace.explained(file))
         .collect();
-    let heading = Heading {
-        title: "Chose",
-        order: None,
-        from: None,
-        shows_all: true,
-    };
+    let heading = Heading::new("Chose", Length::Whole);
 
     let mut printer = Printer::new(session.format, session.paths.clone());
     printer.print(files, heading)?;

@@ -1,6 +1,7 @@
 //! The command line: arguments in, one of three formats out. It holds no logic about code.
 
 mod arguments;
+mod asker;
 mod commands;
 mod launch;
 mod manual;

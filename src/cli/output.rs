@@ -21,7 +21,25 @@ pub struct Heading<'a> {
     pub order: Option<&'a str>,
     /// For navigation, the target as it was given.
     pub from: Option<&'a str>,
-    pub shows_all: bool,
+    pub length: Length,
+}
+
+/// How many of a file's lines text shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    Capped,
+    Whole,
+}
+
+impl<'a> Heading<'a> {
+    pub fn new(title: &'a str, length: Length) -> Heading<'a> {
+        Heading {
+            title,
+            order: None,
+            from: None,
+            length,
+        }
+    }
 }
 
 pub struct Printer {
@@ -51,7 +69,7 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     certain: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
+    reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     leads_to: Option<String>,
 }
@@ -169,8 +187,8 @@ impl Printer {
                 kind: display::kind_label(hit),
                 role: meaning.map_or(Role::Use, |meaning| meaning.role).name(),
                 from,
-                certain: hit.certain,
-                reason: hit.reason.as_deref(),
+                certain: hit.is_certain(),
+                reason: hit.reason.as_deref().map(display::reason),
                 leads_to: hit.leads_to.as_ref().map(|lead| &lead.place).map(|place| {
                     format!(
                         "{}:{}:{}",
@@ -199,7 +217,7 @@ impl Printer {
             "\n{}",
             self.styled("4", &visible(&self.paths.shown(&file.path)))
         )?;
-        let shown = if heading.shows_all {
+        let shown = if heading.length == Length::Whole {
             file.hits.len()
         } else {
             file.hits.len().min(LINES_PER_FILE)
@@ -231,11 +249,11 @@ impl Printer {
                 }
             })
             .collect();
-        let doubt = (hit.certain == Some(false)).then(|| "?".to_owned());
+        let doubt = (hit.is_certain() == Some(false)).then(|| "?".to_owned());
         let reason = hit
             .reason
             .as_ref()
-            .map(|reason| format!("({})", visible(reason.as_bytes())));
+            .map(|reason| format!("({})", visible(display::reason(reason).as_bytes())));
         let labels = [
             display::scope_label(hit),
             display::kind_label(hit).map(str::to_owned),

@@ -1,9 +1,11 @@
 //! Text as people see it, the same on the command line and in the explorer. Nothing from a checkout reaches a terminal
 //! except through here.
 
+mod evidence;
 mod excerpt;
 mod visible;
 
+pub use evidence::{gap, note, reason};
 pub use excerpt::Excerpt;
 pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap};
 

@@ -1,7 +1,9 @@
 //! Requests, cancellation and streaming. The command line and the explorer get the same hits from the same calls here,
 //! and nothing here knows a terminal.
 
+mod answering;
 mod document;
+mod hover;
 mod question;
 mod service;
 mod workspace;
@@ -11,17 +13,19 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow};
 use bstr::BString;
 
-pub use document::{Decoration, Document, Emphasis, Hover};
-pub use question::{Batch, Question, Section, Summary};
+pub use document::{Decoration, Document, Emphasis};
+pub use hover::Hover;
+pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
 pub use crate::checkout::git::Blame;
 pub use crate::checkout::{Selection, find_root};
+pub use crate::evidence::{Doubt, Gap, Reason, Unnamed};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 pub use crate::lang::{Kind, Role, Span};
-pub use crate::navigate::relations::Relation;
-pub use crate::navigate::{Target, place_of_frame};
+pub use crate::relations::Relation;
+pub use crate::resolve::{Expansion, Target, place_of_frame};
 pub use crate::search::parallel::STACK;
 pub use crate::search::query::{Bare, FIELDS, Query, contains_smart_case, has_search_term};
 pub use crate::search::ranking::Order;
@@ -30,7 +34,7 @@ pub use crate::search::{Cancel, FileHits, Hit, Place};
 
 use crate::checkout::Checkout;
 use crate::index::{Entry, Snapshot, entries_of};
-use crate::navigate::{Catalogue, Navigator, Resolver};
+use crate::resolve::{Catalogue, Resolver};
 use crate::search::{Corpus, Narrowing, symbols};
 use crate::source::{Sources, lock};
 
@@ -71,8 +75,8 @@ impl Engine {
         }
     }
 
-    fn navigator<'a>(&'a self, prefer: Option<&'a str>, cancel: &'a Cancel) -> Navigator<'a> {
-        Navigator::new(&self.corpus, &self.catalogue, prefer, cancel)
+    fn resolver<'a>(&'a self, prefer: Option<&'a str>, cancel: &'a Cancel) -> Resolver<'a> {
+        Resolver::new(&self.corpus, &self.catalogue, prefer, cancel)
     }
 
     /// Passes on a result only if nothing that it was made from was damaged.
@@ -158,19 +162,22 @@ impl Engine {
         }
     }
 
-    /// What the macro call at a target becomes, and whether more levels would change it. `None` is all levels.
-    pub fn expand(&self, target: &Target, levels: Option<usize>) -> Result<Option<(String, bool)>> {
-        let cancel = Cancel::default();
-        let navigator = self.navigator(None, &cancel);
+    /// What the macro call at a target becomes after so many levels, or with `None` after all.
+    pub fn expand(&self, target: &Target, levels: Option<usize>) -> Result<Option<Expansion>> {
         let Target::Place(place) = target else {
             return Err(anyhow!(
                 "a macro call is named by its place, as path:line:column"
             ));
         };
-        let (source, at) = navigator.name_at(place)?;
-        self.checked(
-            Resolver::new(&navigator, &source).expansion_at(at.start, levels.unwrap_or(usize::MAX)),
-        )
+
+        let cancel = Cancel::default();
+        let resolver = self.resolver(None, &cancel);
+        let (source, at) = resolver.name_at(place)?;
+
+        let expansion = resolver
+            .semantics(&source)
+            .expansion(at, levels.unwrap_or(usize::MAX));
+        self.checked(expansion)
     }
 
     /// The file that a path from a log or a compiler means. It may be absolute, or relative to another folder.

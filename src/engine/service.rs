@@ -14,8 +14,9 @@ use super::{
     Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace,
 };
 use crate::index::{Freshness, Indexer, News, Provenance, Warning};
-use crate::navigate::Target;
 use crate::platform;
+use crate::relations::Relations;
+use crate::resolve::{Expansion, Target};
 use crate::search::query::Query;
 use crate::search::symbols::{SymbolSearch, Symbols};
 use crate::search::{Cancel, FileHits, Place, files, parallel};
@@ -424,17 +425,28 @@ impl Answering<'_> {
 
     fn expand(&self, place: Place, levels: usize) -> Result<()> {
         let call = Target::Place(place);
-        let Some((text, has_more)) = self.engine.expand(&call, Some(levels))? else {
+        let Some(Expansion {
+            mut text,
+            has_more,
+            is_cut,
+        }) = self.engine.expand(&call, Some(levels))?
+        else {
             bail!("no macro of this name is in force here");
         };
-        self.reply(Reply::Expansion { text, has_more });
+        if is_cut {
+            text.push_str(" …");
+        }
+        self.reply(Reply::Expansion {
+            text,
+            has_more: has_more && !is_cut,
+        });
         Ok(())
     }
 
     fn companion(&self, path: &[u8]) -> Result<()> {
-        let navigator = self.engine.navigator(self.prefer, self.cancel);
-        let source = navigator.read(path)?;
-        let Some(path) = navigator.companion(&source) else {
+        let resolver = self.engine.resolver(self.prefer, self.cancel);
+        let source = resolver.read(path)?;
+        let Some(path) = Relations::new(&resolver).companion(&source) else {
             bail!("found no header or source file that goes with this one");
         };
 

@@ -1,7 +1,8 @@
 //! Reads files and makes a segment of them. What it stores for a file never depends on another.
 
 use super::Provenance;
-use super::encoding::{put_entries, put_links};
+use super::encoding::put_entries;
+use super::links::put_links;
 use super::postings::Postings;
 use super::row::{Row, Trouble};
 use super::segment::Segment;
@@ -188,6 +189,14 @@ impl Builder {
         self.add_row_arguments(text, outline);
         self.add_bases(text, outline);
         self.add_enum_hosts(outline);
+        self.add_undefined(text, outline);
+    }
+
+    /// `#undef LIMIT` posts `LIMIT`.
+    fn add_undefined(&mut self, text: &[u8], outline: &Outline) {
+        for name in &outline.undefs {
+            self.post(hash(Vocabulary::Undefined, name.of(text)));
+        }
     }
 
     /// `#include <net/route.h>` posts `route.h`.

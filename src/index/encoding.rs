@@ -1,8 +1,8 @@
-//! How one file's declarations and links are written into a segment, and read back.
+//! How one file's declarations are written into a segment, and read back.
 //!
 //! Neighbouring names share long prefixes, so each is stored as what it keeps of the one before and what it adds.
 
-use crate::lang::words::{LineCounter, condensed};
+use crate::lang::words::LineCounter;
 use crate::lang::{Kind, Outline, Role, Traits};
 
 pub fn put_number(out: &mut Vec<u8>, mut number: u32) {
@@ -43,7 +43,7 @@ impl<'a> Decoder<'a> {
 
     /// Turns `text` into the next one, and returns how many bytes it kept.
     #[inline(always)]
-    fn next_text(&mut self, text: &mut Vec<u8>) -> Option<usize> {
+    pub fn next_text(&mut self, text: &mut Vec<u8>) -> Option<usize> {
         text.truncate(self.number()? as usize);
         let kept = text.len();
         let length = self.number()? as usize;
@@ -67,7 +67,7 @@ pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     out.extend_from_slice(bytes);
 }
 
-fn put_next_text(out: &mut Vec<u8>, previous: &[u8], text: &[u8]) {
+pub fn put_next_text(out: &mut Vec<u8>, previous: &[u8], text: &[u8]) {
     let whole = previous
         .as_chunks::<8>()
         .0
@@ -169,58 +169,4 @@ pub fn entries_of(text: &[u8], outline: &Outline, visit: impl FnMut(Entry)) {
     let mut bytes = Vec::new();
     put_entries(&mut bytes, text, outline);
     each_entry(&bytes, visit);
-}
-
-/// What a file does to the names that other files can see through it.
-pub enum Link<'a> {
-    Include {
-        name: &'a [u8],
-        angled: bool,
-        conditional: bool,
-    },
-    Using {
-        container: &'a [u8],
-        target: &'a [u8],
-    },
-}
-
-const USING: u8 = 4;
-
-pub fn put_links(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
-    let mut previous = &b""[..];
-    for include in &outline.includes {
-        out.push(u8::from(include.angled) | u8::from(include.conditional) << 1);
-        put_next_text(out, previous, include.at.of(text));
-        previous = include.at.of(text);
-    }
-    for using in &outline.usings {
-        out.push(USING);
-        put_bytes(out, outline.text(using.container).as_bytes());
-        put_bytes(
-            out,
-            condensed(using.target.of(text)).replace(' ', "").as_bytes(),
-        );
-    }
-}
-
-pub fn each_link(bytes: &[u8], mut visit: impl FnMut(Link)) {
-    let (mut decoder, mut name) = (Decoder(bytes), Vec::new());
-    let mut next = || {
-        match decoder.byte()? {
-            USING => visit(Link::Using {
-                container: decoder.bytes()?,
-                target: decoder.bytes()?,
-            }),
-            flags => {
-                decoder.next_text(&mut name)?;
-                visit(Link::Include {
-                    name: &name,
-                    angled: flags & 1 != 0,
-                    conditional: flags & 2 != 0,
-                });
-            }
-        }
-        Some(())
-    };
-    while next().is_some() {}
 }

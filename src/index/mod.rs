@@ -7,6 +7,7 @@
 mod builder;
 mod cache;
 mod encoding;
+mod links;
 mod live;
 mod plan;
 mod postings;
@@ -18,7 +19,8 @@ mod terms;
 mod update;
 
 pub use cache::{Cache, folder_name};
-pub use encoding::{Entry, Link, entries_of};
+pub use encoding::{Entry, entries_of};
+pub use links::{Link, links_of};
 pub use live::{Freshness, Indexer, News, Warning};
 pub use provenance::Provenance;
 pub use snapshot::{File, RowId, Snapshot};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use bstr::{BStr, ByteSlice};
 
 use super::Provenance;
-use super::encoding::{Entry, Link, each_entry, each_link};
+use super::encoding::{Entry, each_entry};
+use super::links::{Link, each_link};
 use super::row::{Row, Trouble};
 use super::segment::{MOST_FILES, Section, Segment};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
@@ -82,6 +83,11 @@ pub struct File<'a> {
 }
 
 impl Snapshot {
+    /// One more than the greatest [`RowId::index`].
+    pub fn row_limit(&self) -> usize {
+        self.parts.len() * MOST_FILES
+    }
+
     pub fn file(&self, id: RowId) -> File<'_> {
         let segment = &*self.parts[id.part()].segment;
         File {

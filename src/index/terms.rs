@@ -20,6 +20,8 @@ pub enum Vocabulary {
     Host,
     /// The [`start_of`] each name that it declares.
     Start,
+    /// The names after its `#undef`s.
+    Undefined,
 }
 
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to be found.

@@ -18,13 +18,65 @@ pub struct Conventions {
     pub system_headers: BTreeSet<String>,
     pub architecture_folders: BTreeSet<String>,
     pub other_systems: BTreeMap<String, BTreeSet<String>>,
+    /// The macros of the likeliest build. They only rank.
     pub defines: BTreeMap<String, i64>,
+    /// The macros that the checkout's own settings define, or with `None` say are undefined.
+    #[serde(skip)]
+    pub configured: BTreeMap<String, Option<i64>>,
+    pub architectures: BTreeMap<String, Architecture>,
+    pub includes: Includes,
+    pub options: Options,
+    pub entry_points: EntryPoints,
     pub macros: BTreeMap<String, DefiningMacro>,
     pub results: BTreeMap<String, String>,
     pub generated: Vec<GeneratedName>,
     /// The keys of `macros` that hold wildcards, longest first.
     #[serde(skip)]
     patterns: Vec<String>,
+}
+
+/// A kind of processor.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Architecture {
+    /// What its folder can be called.
+    pub folders: Vec<String>,
+    pub defines: BTreeMap<String, i64>,
+}
+
+/// Where headers lie. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Includes {
+    pub folders: Vec<String>,
+    pub layers: Vec<String>,
+    pub fragments: Vec<String>,
+    pub forced: Vec<String>,
+    pub generic: BTreeMap<String, String>,
+    pub host_system: Vec<String>,
+}
+
+/// How builds and compilers are asked about. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Options {
+    pub file: String,
+    pub prefix: String,
+    pub module: String,
+    pub never_defined: BTreeSet<String>,
+    pub tests: BTreeMap<String, Vec<String>>,
+    pub compiler_tests: BTreeMap<String, i64>,
+}
+
+/// What runs without being named. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EntryPoints {
+    pub names: Vec<String>,
+    pub attributes: Vec<String>,
+    pub exports: Vec<String>,
+    pub emplacers: Vec<String>,
+    pub factories: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, Hash)]
@@ -68,7 +120,7 @@ impl Conventions {
         all.system_headers.extend(own.system_headers);
         all.architecture_folders.extend(own.architecture_folders);
         all.other_systems.extend(own.other_systems);
-        all.defines.extend(own.defines);
+        all.configured = own.configured;
         all.macros.extend(own.macros);
         all.results.extend(own.results);
         all.generated.splice(0..0, own.generated);
@@ -85,7 +137,7 @@ impl Conventions {
 
     /// What reading a file depends on. An index built under other values is of no use.
     pub fn reading_inputs(&self) -> impl std::hash::Hash + '_ {
-        (&self.attributes, &self.defines, &self.macros)
+        (&self.attributes, &self.macros)
     }
 
     pub fn is_attribute(&self, word: &[u8]) -> bool {
@@ -109,25 +161,24 @@ impl Conventions {
 
     /// The system other than Linux that a file is for, going by its path.
     pub fn other_system(&self, path: &[u8]) -> Option<&str> {
-        let mut last_words = path.split_str("/").filter_map(|part| {
-            part.split_str(".")
-                .next()?
-                .rsplit(|byte| b"_-".contains(byte))
-                .next()?
-                .to_str()
-                .ok()
-        });
-        last_words.find_map(|word| {
-            let word = word.to_ascii_lowercase();
-            self.other_systems
-                .iter()
-                .find(|(_, words)| words.contains(&word))
-                .map(|(system, _)| system.as_str())
+        last_words(path).find_map(|word| {
+            let mut systems = self.other_systems.iter();
+            let (system, _) = systems.find(|(_, words)| words.contains(&word))?;
+            Some(system.as_str())
         })
     }
 
-    pub fn predefined(&self, name: &str) -> Option<i64> {
-        self.defines.get(name).copied()
+    /// Whether a file's path says that it is for Linux or its kin, as `ports/unix/config.h` does.
+    pub fn is_for_host_system(&self, path: &[u8]) -> bool {
+        last_words(path).any(|word| self.includes.host_system.contains(&word))
+    }
+
+    /// The architecture that a file is for: the `x86` of `arch/x86/mm/init.c`.
+    pub fn architecture_of<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
+        let (folders, _) = path.rsplit_once_str("/")?;
+        let mut folders = folders.split_str("/");
+        folders.find(|folder| self.holds_architectures(folder))?;
+        folders.next()
     }
 
     pub fn defining_macro(&self, name: &[u8]) -> Option<&DefiningMacro> {
@@ -140,6 +191,15 @@ impl Conventions {
             .get(name.to_str().ok()?)
             .or_else(|| self.macros.get(by_pattern()?))
     }
+}
+
+/// The last word of each part of a path, in lower case: `os/poll_win.c` has `os` and `win`.
+fn last_words(path: &[u8]) -> impl Iterator<Item = String> {
+    path.split_str("/").filter_map(|part| {
+        let stem = part.split_str(".").next()?;
+        let word = stem.rsplit(|byte| b"_-".contains(byte)).next()?;
+        Some(word.to_str().ok()?.to_ascii_lowercase())
+    })
 }
 
 /// The number of the last argument that a template such as `sys_$1` uses, from 0.

@@ -191,6 +191,16 @@ impl Language {
         matches!(self.reader, Reader::Cpp)
     }
 
+    /// Whether it is that of `.h` files, which can be C or C++ and which others include.
+    pub fn is_header(&self) -> bool {
+        std::ptr::eq(self, &LANGUAGES[HEADER])
+    }
+
+    /// Whether a word is one of the language's own, in a file with this outline.
+    pub fn is_reserved(&self, word: &[u8], outline: &Outline) -> bool {
+        self.is_c_family() && cpp::keywords::is_reserved(word, self.is_cpp(outline))
+    }
+
     pub fn is_plain(&self) -> bool {
         matches!(self.reader, Reader::Plain)
     }

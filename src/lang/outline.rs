@@ -66,8 +66,6 @@ pub struct Include {
     /// The file's name, without its quotes or angle brackets.
     pub at: Span,
     pub angled: bool,
-    /// Under an `#if` that is off unless the build says otherwise.
-    pub conditional: bool,
 }
 
 /// `using namespace`.
@@ -86,13 +84,17 @@ pub struct Row {
 }
 
 /// One branch of an `#if`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Arm {
     pub directive: Span,
     /// From the end of its directive to the start of the next in the group.
     pub body: Span,
     pub previous: Option<u32>,
     pub parent: Option<u32>,
+    /// The index of the first arm of its `#if`.
+    pub group: u32,
+    /// It is an include guard, and so counts as no condition.
+    pub is_guard: bool,
 }
 
 #[derive(Debug, Default)]
@@ -100,6 +102,8 @@ pub struct Outline {
     /// Parents come before their children. There is no other order.
     pub declarations: Vec<Declaration>,
     pub includes: Vec<Include>,
+    /// The names after `#undef`, in the order of the text.
+    pub undefs: Vec<Span>,
     pub usings: Vec<Using>,
     pub rows: Vec<Row>,
     /// In the order of the text.
@@ -246,7 +250,7 @@ impl Outline {
     /// Whether no `#if` can leave out the text at one offset and keep that at another.
     pub fn is_kept_with(&self, offset: u32, other: u32) -> bool {
         self.arm_at(offset)
-            .is_none_or(|arm| arm.body.contains(other))
+            .is_none_or(|arm| arm.body.contains(other) || arm.is_guard && arm.parent.is_none())
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bstr::BString;
 
+use crate::evidence::{Confidence, Reason};
 use crate::index::Provenance;
 use crate::lang::{Declaration, Span};
 use crate::source::{Meaning, Source};
@@ -28,9 +29,9 @@ pub struct Hit {
     /// Left out until someone looks, where a search has many hits.
     pub meaning: Option<Box<Meaning>>,
     /// For navigation: whether scopes and types prove it.
-    pub certain: Option<bool>,
+    pub confidence: Option<Confidence>,
     /// Why it is an answer, or what sets it apart from its twins.
-    pub reason: Option<Arc<str>>,
+    pub reason: Option<Arc<Reason>>,
     pub leads_to: Option<Box<Lead>>,
 }
 
@@ -63,7 +64,7 @@ impl Hit {
             marks: vec![mark],
             name,
             meaning: None,
-            certain: None,
+            confidence: None,
             reason: None,
             leads_to: None,
         }
@@ -89,6 +90,11 @@ impl Hit {
             meaning: Some(source.meaning_of_declaration(found).into()),
             ..hit
         }
+    }
+
+    /// For navigation, whether it is proved.
+    pub fn is_certain(&self) -> Option<bool> {
+        self.confidence.map(Confidence::is_proved)
     }
 
     /// The column of the first match.

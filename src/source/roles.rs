@@ -2,7 +2,7 @@
 //! language whose expressions look like C's.
 
 use crate::lang::Role;
-use crate::lang::cpp::expression::{is_assignment, operand_start};
+use crate::lang::cpp::operands::{is_assignment, operand_start};
 use crate::lang::cpp::tokens::{ARROW, SCOPE, Tokens};
 
 pub fn of_use(tokens: Tokens, name: usize) -> Role {

@@ -140,9 +140,22 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 13] = [
-        "cli", "explorer", "display", "user", "engine", "navigate", "search", "index", "source",
-        "files", "checkout", "lang", "platform",
+    const ORDER: [&str; 15] = [
+        "cli",
+        "explorer",
+        "display",
+        "user",
+        "engine",
+        "relations",
+        "resolve",
+        "search",
+        "evidence",
+        "index",
+        "source",
+        "files",
+        "checkout",
+        "lang",
+        "platform",
     ];
     let rank = |module: &str| {
         ORDER

@@ -127,7 +127,7 @@ fn advice(state: &State, matches: &Matches) -> String {
     match &matches.question {
         Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
         Question::Search { .. } => SEARCH_ADVICE.to_owned(),
-        _ if is_explained => summary.note.clone().unwrap_or_default(),
+        _ if is_explained => summary.note.as_ref().map(display::note).unwrap_or_default(),
         _ => format!("{} goes back.", key_of(state, Command::Back)),
     }
 }

@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use super::canvas::{Canvas, Cells, Spans, list_room, on_show, spans_width, title_room};
 use super::heading::{Heading, why_empty};
 use crate::display::{self, Excerpt, counted, cut_end, cut_middle, grouped, visible, width};
-use crate::engine::{FileHits, Hit, Question, Relation};
+use crate::engine::{FileHits, Hit, Question, Reason, Relation};
 use crate::explorer::state::{Focus, MOST_CONTEXT, Matches, Row};
 
 /// How much of a line's indentation is kept, at the most.
@@ -160,7 +160,7 @@ impl Painter<'_> {
     fn hit(&self, file: &FileHits, hit: &Hit) -> Cells {
         let sign = if self.matches.is_marked(file, hit) {
             "*"
-        } else if hit.certain == Some(false) {
+        } else if hit.is_certain() == Some(false) {
             "?"
         } else {
             " "
@@ -206,8 +206,9 @@ impl Painter<'_> {
     /// A symbol's page gives no reason but the `#if` that sets a line apart from its twins.
     fn reason(&self, hit: &Hit) -> Option<String> {
         let reason = hit.reason.as_ref()?;
-        let is_condition = reason.starts_with('#');
-        (is_condition || !self.matches.is_page()).then(|| visible(reason.as_bytes()))
+        let is_condition = matches!(**reason, Reason::Arm { .. });
+        (is_condition || !self.matches.is_page())
+            .then(|| visible(display::reason(reason).as_bytes()))
     }
 
     /// The columns that labels leave to the code: room for the match, and two fifths of the row if

@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, Spans, list_room, on_show};
-use crate::display::{Excerpt, counted, cut_end, cut_middle, visible};
+use crate::display::{self, Excerpt, counted, cut_end, cut_middle, visible};
 use crate::engine::{Hit, Relation};
 use crate::explorer::state::{Branch, Focus, Node, Tree};
 
@@ -41,7 +41,7 @@ fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cel
         Branch::Cycle => ("↺", " cycle"),
     };
     let indent = " ".repeat((INDENT * node.depth).min(room / 3));
-    let is_doubtful = node.hit.as_ref().and_then(|hit| hit.certain) == Some(false);
+    let is_doubtful = node.hit.as_ref().and_then(Hit::is_certain) == Some(false);
     let place = cut_middle(&place_of(node), room / 2);
     let mut cells = Cells {
         left: vec![
@@ -128,5 +128,5 @@ fn detail(canvas: &Canvas, hit: &Hit, above: Option<&Node>, room: usize) -> Span
 fn new_reason(hit: &Hit, above: Option<&Node>) -> Option<String> {
     let reason = hit.reason.as_ref()?;
     let reason_above = above.and_then(|node| node.hit.as_ref()?.reason.as_ref());
-    (reason_above != Some(reason)).then(|| visible(reason.as_bytes()))
+    (reason_above != Some(reason)).then(|| visible(display::reason(reason).as_bytes()))
 }

@@ -97,7 +97,7 @@ impl Spot {
             marks: vec![Span { start, end: start }],
             name: self.name.as_deref().map(Into::into),
             meaning: None,
-            certain: None,
+            confidence: None,
             reason: None,
             leads_to: None,
         };

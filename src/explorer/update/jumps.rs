@@ -71,7 +71,11 @@ impl State {
 
     /// One definition is gone to, and several are offered.
     fn land(&mut self, mut matches: Matches, summary: Summary, if_there: AtDefinition) {
-        let reason = summary.note.clone().unwrap_or_default();
+        let reason = summary
+            .note
+            .as_ref()
+            .map(crate::display::note)
+            .unwrap_or_default();
 
         let Some(first) = matches.groups.first() else {
             if summary.is_unknown {
@@ -104,7 +108,11 @@ impl State {
 
         self.notice = None;
         if !reason.is_empty() {
-            let doubt = if hit.certain == Some(true) { "" } else { "? " };
+            let doubt = if hit.is_certain() == Some(true) {
+                ""
+            } else {
+                "? "
+            };
             let key = self.keymap.hint(Command::Candidates, Context::Preview);
             let key = key.unwrap_or_default();
             self.say(format!("{doubt}{reason} · {key} other candidates"));

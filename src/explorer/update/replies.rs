@@ -154,11 +154,7 @@ impl State {
                 None => matches.finish(summary),
             },
             Reply::Nearest(names) => matches.nearest = names,
-            Reply::Failed(why) => matches.finish(Summary {
-                note: Some(why),
-                is_unknown: true,
-                ..Summary::default()
-            }),
+            Reply::Failed(why) => matches.finish(Summary::failed(why)),
             _ => {}
         }
     }

@@ -1,20 +1,83 @@
-//! Evaluates `#if` conditions.
+//! The `#if` arms of one file: what must hold for a place to be compiled, and which places no
+//! build has together. Whether a condition does hold is for `evaluate`.
+
+use std::ops::Not;
 
 use bstr::ByteSlice;
 
-use super::tokens::{self, NUMBER, Tokens, WORD};
 use crate::lang::words::condensed;
-use crate::lang::{Arm, Outline};
+use crate::lang::{Arm, Outline, Span};
 
-const DEEPEST: u32 = 64;
+/// The most directives that are weighed for one place.
+const MOST_REQUIREMENTS: usize = 128;
 
-/// Gives a macro's value, or `None` if it is undefined.
-pub type Macros<'a> = &'a dyn Fn(&str) -> Option<i64>;
+/// Whether something holds. With no build, most conditions are only likely or unlikely.
+///
+/// The order is that of logic: `min` is "and", and `max` is "or".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Truth {
+    Off,
+    LikelyOff,
+    LikelyOn,
+    On,
+}
+
+impl Truth {
+    pub fn known(holds: bool) -> Truth {
+        if holds { Truth::On } else { Truth::Off }
+    }
+
+    pub fn likely(holds: bool) -> Truth {
+        Truth::known(holds).unsure()
+    }
+
+    /// The same lean, no longer known.
+    #[must_use]
+    pub fn unsure(self) -> Truth {
+        self.clamp(Truth::LikelyOff, Truth::LikelyOn)
+    }
+
+    pub fn is_known(self) -> bool {
+        matches!(self, Truth::On | Truth::Off)
+    }
+
+    /// Whether it holds in the likeliest build.
+    pub fn is_likely(self) -> bool {
+        self >= Truth::LikelyOn
+    }
+}
+
+impl Not for Truth {
+    type Output = Truth;
+
+    fn not(self) -> Truth {
+        match self {
+            Truth::Off => Truth::On,
+            Truth::LikelyOff => Truth::LikelyOn,
+            Truth::LikelyOn => Truth::LikelyOff,
+            Truth::On => Truth::Off,
+        }
+    }
+}
+
+/// A directive that must come out one way for a place to be compiled.
+#[derive(Clone, Copy)]
+pub struct Requirement {
+    pub directive: Span,
+    /// False for the arms before the place's own, which must all fail.
+    pub must_hold: bool,
+}
+
+pub struct Requirements {
+    pub list: Vec<Requirement>,
+    /// False if there were too many to list, so that meeting these proves nothing.
+    pub is_whole: bool,
+}
 
 /// The arms around an offset, innermost first.
 fn arms_around(outline: &Outline, offset: u32) -> impl Iterator<Item = &Arm> {
     let outwards = |arm: &&Arm| arm.parent.map(|parent| &outline.arms[parent as usize]);
-    std::iter::successors(outline.arm_at(offset), outwards).take(DEEPEST as usize)
+    std::iter::successors(outline.arm_at(offset), outwards)
 }
 
 fn earlier_arms<'a>(outline: &'a Outline, arm: &'a Arm) -> impl Iterator<Item = &'a Arm> {
@@ -22,214 +85,83 @@ fn earlier_arms<'a>(outline: &'a Outline, arm: &'a Arm) -> impl Iterator<Item = 
         arm.previous
             .map(|previous| &outline.arms[previous as usize])
     };
-    std::iter::successors(before(arm), move |arm| before(arm)).take(DEEPEST as usize)
+    std::iter::successors(before(arm), move |arm| before(arm))
+}
+
+/// The innermost arm around an offset that is no include guard.
+pub fn arm_around(outline: &Outline, offset: u32) -> Option<&Arm> {
+    arms_around(outline, offset).find(|arm| !arm.is_guard)
+}
+
+/// What must hold for the text at an offset to be compiled, given that the text at `given` is.
+pub fn requirements(outline: &Outline, offset: u32, given: Option<u32>) -> Requirements {
+    let is_apart = |arm: &&Arm| given.is_none_or(|given| !arm.body.contains(given));
+    let arms = arms_around(outline, offset).take_while(is_apart);
+
+    let mut all = arms.filter(|arm| !arm.is_guard).flat_map(|arm| {
+        let own = Requirement {
+            directive: arm.directive,
+            must_hold: true,
+        };
+        let earlier = earlier_arms(outline, arm).map(|earlier| Requirement {
+            directive: earlier.directive,
+            must_hold: false,
+        });
+        std::iter::once(own).chain(earlier)
+    });
+
+    let list = all.by_ref().take(MOST_REQUIREMENTS).collect();
+    Requirements {
+        list,
+        is_whole: all.next().is_none(),
+    }
 }
 
 /// Whether two offsets lie in different arms of one `#if`, so that no build has both.
 pub fn exclude_each_other(outline: &Outline, first: u32, second: u32) -> bool {
-    let group = |arm: &Arm| {
-        earlier_arms(outline, arm)
-            .last()
-            .map_or(arm.directive, |first| first.directive)
+    let outermost_apart = |own: u32, other: u32| {
+        let arms = arms_around(outline, own).take(MOST_REQUIREMENTS);
+        arms.take_while(|arm| !arm.body.contains(other)).last()
     };
-    let mut apart = arms_around(outline, first).take_while(|arm| !arm.body.contains(second));
-    apart.any(|arm| arms_around(outline, second).any(|other| group(other) == group(arm)))
+
+    match (
+        outermost_apart(first, second),
+        outermost_apart(second, first),
+    ) {
+        (Some(one), Some(other)) => one.group == other.group,
+        _ => false,
+    }
 }
 
-/// Whether an arm is the one of its group that the preprocessor takes. `holds` judges one directive.
-pub fn is_taken(outline: &Outline, arm: &Arm, holds: &dyn Fn(&Arm) -> bool) -> bool {
-    holds(arm) && !earlier_arms(outline, arm).any(holds)
+/// The directive that an offset lies under.
+pub struct Description {
+    /// For an `#else`, the `#if` of its group.
+    pub directive: String,
+    pub is_else: bool,
 }
 
-/// Whether the preprocessor keeps the text at an offset.
-pub fn is_on(outline: &Outline, offset: u32, holds: &dyn Fn(&Arm) -> bool) -> bool {
-    arms_around(outline, offset).all(|arm| is_taken(outline, arm, holds))
-}
-
-/// The directive that an offset lies under, as users would say it. Include guards do not count.
-pub fn describe(text: &[u8], outline: &Outline, offset: u32) -> Option<String> {
-    let arm = arms_around(outline, offset).find(|arm| !is_include_guard(text, arm))?;
-    let said = |arm: &Arm| {
-        let line = arm.directive.of(text);
-        let line = [&b"//"[..], b"/*"].iter().fold(line, |line, opener| {
-            &line[..line.find(opener).unwrap_or(line.len())]
+pub fn describe(text: &[u8], outline: &Outline, offset: u32) -> Option<Description> {
+    let arm = arm_around(outline, offset)?;
+    let own = without_comment(arm.directive.of(text));
+    if own != "#else" {
+        return Some(Description {
+            directive: own,
+            is_else: false,
         });
-        format!("#{}", condensed(&line[1..]))
-    };
-    Some(match earlier_arms(outline, arm).last() {
-        Some(first) if said(arm) == "#else" => format!("#else of {}", said(first)),
-        _ => said(arm),
+    }
+
+    let first = &outline.arms[arm.group as usize];
+    Some(Description {
+        directive: without_comment(first.directive.of(text)),
+        is_else: true,
     })
 }
 
-pub fn is_include_guard(text: &[u8], arm: &Arm) -> bool {
-    let name = arm
-        .directive
-        .of(text)
-        .fields()
-        .nth(1)
-        .filter(|_| arm.directive.of(text).starts_with(b"#ifndef"));
-    let mut next = arm
-        .body
-        .of(text)
-        .trim_ascii_start()
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .fields();
-    let defines_it = next.next() == Some(b"#define") && next.next() == name;
-    defines_it
-        && arm.parent.is_none()
-        && arm.body.len() * 2 > text.len() - arm.directive.start as usize
-}
-
-/// Whether one `#if`, `#ifdef`, `#elif` or `#else` line holds.
-pub fn holds(directive: &[u8], macros: Macros) -> bool {
-    let list = tokens::read_alone(directive);
-    let mut reader = Reader {
-        tokens: Tokens {
-            text: directive,
-            list: &list,
-        },
-        at: 2,
-        macros,
-        depth: 0,
-    };
-    match reader.tokens.word(1) {
-        b"else" => true,
-        b"ifdef" | b"elifdef" => reader.value_of(2).is_some(),
-        b"ifndef" | b"elifndef" => reader.value_of(2).is_none(),
-        _ => reader.expression(0) != 0,
-    }
-}
-
-/// The value of a macro's body, as an `#if` would work it out.
-pub fn value(body: &[u8], macros: Macros) -> i64 {
-    let list = tokens::read_alone(body);
-    Reader {
-        tokens: Tokens {
-            text: body,
-            list: &list,
-        },
-        at: 0,
-        macros,
-        depth: 0,
-    }
-    .expression(0)
-}
-
-/// An integer as C writes it.
-pub fn number(word: &[u8]) -> Option<i64> {
-    let digits = word.to_str().ok()?.trim_end_matches(['u', 'U', 'l', 'L']);
-    match digits
-        .strip_prefix("0x")
-        .or_else(|| digits.strip_prefix("0X"))
-    {
-        Some(hex) => i64::from_str_radix(hex, 16).ok(),
-        None => digits.parse().ok(),
-    }
-}
-
-type Operator = (&'static str, u8, fn(i64, i64) -> i64);
-
-/// Longer spellings come first.
-const OPERATORS: &[Operator] = &[
-    ("||", 1, |a, b| i64::from(a != 0 || b != 0)),
-    ("&&", 2, |a, b| i64::from(a != 0 && b != 0)),
-    ("==", 6, |a, b| i64::from(a == b)),
-    ("!=", 6, |a, b| i64::from(a != b)),
-    ("<=", 7, |a, b| i64::from(a <= b)),
-    (">=", 7, |a, b| i64::from(a >= b)),
-    ("<<", 8, |a, b| a.wrapping_shl(b as u32)),
-    (">>", 8, |a, b| a.wrapping_shr(b as u32)),
-    ("|", 3, |a, b| a | b),
-    ("^", 4, |a, b| a ^ b),
-    ("&", 5, |a, b| a & b),
-    ("<", 7, |a, b| i64::from(a < b)),
-    (">", 7, |a, b| i64::from(a > b)),
-    ("+", 9, i64::wrapping_add),
-    ("-", 9, i64::wrapping_sub),
-    ("*", 10, i64::wrapping_mul),
-    ("/", 10, |a, b| a.checked_div(b).unwrap_or(0)),
-    ("%", 10, |a, b| a.checked_rem(b).unwrap_or(0)),
-];
-
-struct Reader<'a> {
-    tokens: Tokens<'a>,
-    at: usize,
-    macros: Macros<'a>,
-    depth: u32,
-}
-
-impl Reader<'_> {
-    fn value_of(&self, index: usize) -> Option<i64> {
-        (self.macros)(&self.tokens.word(index).to_str_lossy())
-    }
-
-    fn expression(&mut self, tighter_than: u8) -> i64 {
-        let mut value = self.operand();
-        while self.at < self.tokens.len() {
-            let rest = &self.tokens.text[self.tokens.at(self.at).start as usize..];
-            match OPERATORS
-                .iter()
-                .find(|(spelling, ..)| rest.starts_with(spelling.as_bytes()))
-            {
-                Some(&(spelling, binding, apply)) if binding > tighter_than => {
-                    self.at += spelling.len();
-                    value = apply(value, self.expression(binding));
-                }
-                _ => break,
-            }
-        }
-        value
-    }
-
-    fn operand(&mut self) -> i64 {
-        if self.depth >= DEEPEST {
-            self.at = self.tokens.len();
-            return 0;
-        }
-        self.depth += 1;
-        let (tokens, index) = (self.tokens, self.at);
-        self.at += 1;
-        let value = match tokens.tag(index) {
-            b'!' => i64::from(self.operand() == 0),
-            b'-' => self.operand().wrapping_neg(),
-            b'~' => !self.operand(),
-            b'(' => {
-                let value = self.expression(0);
-                self.at = tokens.skip(index);
-                value
-            }
-            NUMBER => number(tokens.word(index)).unwrap_or(0),
-            WORD if tokens.is(index, "defined") => {
-                self.at = tokens.skip(index + 1);
-                i64::from(
-                    self.value_of(index + 1 + usize::from(tokens.tag(index + 1) == b'('))
-                        .is_some(),
-                )
-            }
-            WORD if tokens.tag(index + 1) == b'(' => {
-                self.at = tokens.skip(index + 1);
-                self.call(index)
-            }
-            WORD => self.value_of(index).unwrap_or(0),
-            _ => 0,
-        };
-        self.depth -= 1;
-        value
-    }
-
-    /// A test of one macro (`IS_ENABLED(X)`) is as true as that macro. A test of the compiler (`__has_builtin(x)`,
-    /// `GNUC_PREREQ(4, 8)`) is true if its own name has a value.
-    fn call(&self, name: usize) -> i64 {
-        let argument = (self.tokens.inside(name + 1).len() == 1)
-            .then(|| self.value_of(name + 2))
-            .flatten();
-        let is_compiler_test =
-            self.tokens.word(name).starts_with(b"__") || self.tokens.tag(name + 2) == NUMBER;
-        argument
-            .or_else(|| self.value_of(name).filter(|_| is_compiler_test))
-            .unwrap_or(0)
-    }
+/// `#  if A // why` is said as `#if A`.
+fn without_comment(directive: &[u8]) -> String {
+    let comments = ["//", "/*"]
+        .into_iter()
+        .filter_map(|opener| directive.find(opener));
+    let end = comments.min().unwrap_or(directive.len());
+    format!("#{}", condensed(directive.get(1..end).unwrap_or_default()))
 }

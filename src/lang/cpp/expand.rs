@@ -1,4 +1,4 @@
-//! Expands macro calls, one level at a time.
+//! Expands macro calls, one level at a time. Which macros are in force is the caller's to say.
 
 use std::rc::Rc;
 
@@ -10,6 +10,9 @@ use super::tokens::{self, Tokens};
 const MOST_PIECES: usize = 20_000;
 /// Stands for "until nothing is left to expand".
 pub const ALL_LEVELS: usize = 64;
+/// How deeply arguments are expanded before they are pasted, and for how many levels each time.
+const DEEPEST_ARGUMENT: usize = 3;
+const ARGUMENT_LEVELS: usize = 16;
 
 /// A token that no longer has a place in a file.
 #[derive(Clone, Debug, Default)]
@@ -40,9 +43,16 @@ pub struct Macro {
 
 pub type Macros<'a> = &'a dyn Fn(&str) -> Option<Rc<Macro>>;
 
+pub struct Expansion {
+    pub pieces: Vec<Piece>,
+    /// It met a limit before the levels that were asked for were done.
+    pub is_cut: bool,
+}
+
 pub fn pieces(text: &[u8]) -> Vec<Piece> {
     let list = tokens::read_alone(text);
     let tokens = Tokens { text, list: &list };
+
     let piece = |index: usize| Piece {
         text: tokens.word(index).to_str_lossy().into(),
         follows_blank: index > 0 && !tokens.touches_next(index - 1),
@@ -54,44 +64,74 @@ pub fn pieces(text: &[u8]) -> Vec<Piece> {
 pub fn render(pieces: &[Piece]) -> String {
     let mut text = String::new();
     for piece in pieces {
-        let would_join =
-            text.ends_with(|last: char| last.is_alphanumeric() || last == '_') && piece.is_word();
-        text.extend((piece.follows_blank && !text.is_empty() || would_join).then_some(' '));
+        let would_join = text.ends_with(is_letter) && piece.is_word();
+        if would_join || piece.follows_blank && !text.is_empty() {
+            text.push(' ');
+        }
         text += &piece.text;
     }
     text
 }
 
+fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// The index of the parenthesis that closes the first one, or the length if none does.
+pub fn closing_parenthesis(pieces: &[Piece]) -> usize {
+    let mut depth = 0;
+    let closes = |piece: &Piece| {
+        depth += piece.nesting();
+        piece.is(")") && depth <= 0
+    };
+    pieces.iter().position(closes).unwrap_or(pieces.len())
+}
+
 impl Piece {
-    fn is(&self, text: &str) -> bool {
+    pub fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
 
     pub fn is_word(&self) -> bool {
-        self.text
-            .starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        self.text.starts_with(is_letter)
     }
 
-    fn may_expand(&self) -> bool {
+    pub fn was_argument(&self) -> bool {
+        self.was_argument
+    }
+
+    /// A macro's name is not expanded again inside its own expansion.
+    pub fn may_expand(&self) -> bool {
         let mut within =
             std::iter::successors(self.within.as_deref(), |within| within.outer.as_deref());
         self.is_word() && !within.any(|within| within.name == self.text)
     }
+
+    fn nesting(&self) -> i32 {
+        i32::from(self.is("(")) - i32::from(self.is(")"))
+    }
+}
+
+/// The arguments of one call.
+struct Arguments<'p> {
+    list: Vec<&'p [Piece]>,
+    /// How many pieces they take up, with their parentheses.
+    length: usize,
 }
 
 impl Macro {
     /// `parameters` has its parentheses, or is empty.
     pub fn new(parameters: &[u8], body: &[u8]) -> Macro {
         let listed = pieces(parameters);
-        let mut names: Vec<Rc<str>> = listed
-            .iter()
-            .filter(|piece| piece.is_word())
-            .map(|piece| piece.text.clone())
-            .collect();
+        let words = listed.iter().filter(|piece| piece.is_word());
+        let mut names: Vec<Rc<str>> = words.map(|piece| piece.text.clone()).collect();
+
+        // `(a, ...)` has a last parameter with no name, where GCC's `(a, rest...)` names it.
         let dots = listed.iter().position(|piece| piece.is("."));
         if dots.is_some_and(|dots| dots > 0 && !listed[dots - 1].is_word()) {
             names.push("__VA_ARGS__".into());
         }
+
         Macro {
             parameters: (!listed.is_empty()).then_some(names),
             is_variadic: dots.is_some(),
@@ -99,142 +139,201 @@ impl Macro {
         }
     }
 
-    fn pastes_at(&self, index: usize) -> bool {
-        matches!(self.body.get(index..index + 2), Some([first, second]) if first.is("#") && second.is("#") && !second.follows_blank)
+    pub fn takes_arguments(&self) -> bool {
+        self.parameters.is_some()
     }
 
-    /// Splits off the call's arguments. Returns them with how many pieces they take up.
-    fn arguments<'p>(&self, rest: &'p [Piece]) -> Option<(Vec<&'p [Piece]>, usize)> {
+    fn pastes_at(&self, index: usize) -> bool {
+        match self.body.get(index..index + 2) {
+            Some([first, second]) => first.is("#") && second.is("#") && !second.follows_blank,
+            _ => false,
+        }
+    }
+
+    /// Splits a call's arguments off the pieces after its name. Fails if it needs some and has none.
+    fn arguments<'p>(&self, rest: &'p [Piece]) -> Option<Arguments<'p>> {
+        let mut list = Vec::new();
         let Some(parameters) = &self.parameters else {
-            return Some((Vec::new(), 0));
+            return Some(Arguments { list, length: 0 });
         };
-        let (mut arguments, mut start, mut depth) = (Vec::new(), 1, 0);
+
+        let mut start = 1;
+        let mut depth = 0;
         for (index, piece) in rest.iter().enumerate() {
-            depth += i32::from(piece.is("(")) - i32::from(piece.is(")"));
-            let is_last = self.is_variadic && arguments.len() + 1 >= parameters.len();
-            if depth <= 0 || depth == 1 && piece.is(",") && !is_last {
-                arguments.push(rest.get(start..index)?);
+            depth += piece.nesting();
+            let takes_the_rest = self.is_variadic && list.len() + 1 >= parameters.len();
+            let is_separator = depth == 1 && piece.is(",") && !takes_the_rest;
+
+            if depth <= 0 || is_separator {
+                list.push(rest.get(start..index)?);
                 start = index + 1;
             }
             if depth <= 0 {
-                return Some((arguments, index + 1));
+                return Some(Arguments {
+                    list,
+                    length: index + 1,
+                });
             }
         }
         None
     }
+}
 
-    fn substitute(
-        &self,
-        call: &Piece,
-        arguments: &[&[Piece]],
-        macros: Macros,
-        depth: usize,
-    ) -> Vec<Piece> {
-        let within = Some(Rc::new(Within {
-            name: call.text.clone(),
-            outer: call.within.clone(),
-        }));
-        let argument = |piece: &Piece| {
-            let position = self
-                .parameters
-                .as_ref()?
-                .iter()
-                .position(|name| *name == piece.text)?;
-            Some(arguments.get(position).copied().unwrap_or_default())
-        };
-        let ripe = |argument: &[Piece]| match argument.iter().any(|piece| piece.was_argument) {
-            true => expand_within(argument.to_vec(), macros, ALL_LEVELS / 4, depth + 1),
-            false => argument.to_vec(),
-        };
-        let (mut out, mut index, mut joins): (Vec<Piece>, usize, bool) = (Vec::new(), 0, false);
-        let (mut left_is_empty, mut optional_end) = (false, None);
-        while let Some(piece) = self.body.get(index).filter(|_| out.len() < MOST_PIECES) {
-            if self.pastes_at(index) {
-                (index, joins) = (index + 2, true);
-                continue;
-            }
-            // `__VA_OPT__(x)` is `x` if there are further arguments. Its parentheses go either way.
-            if piece.is("__VA_OPT__") {
-                let close = index + closing_parenthesis(&self.body[index..]);
-                let has_more = self
-                    .parameters
-                    .as_ref()
-                    .and_then(|names| arguments.get(names.len().checked_sub(1)?))
-                    .is_some_and(|rest| !rest.is_empty());
-                (index, optional_end) = if has_more {
-                    (index + 2, Some(close))
+/// One call while its macro's body is being copied.
+struct Substitution<'a> {
+    called: &'a Macro,
+    name: &'a Piece,
+    arguments: &'a [&'a [Piece]],
+    macros: Macros<'a>,
+    depth: usize,
+    within: Rc<Within>,
+    out: Vec<Piece>,
+}
+
+/// What stands to the left of a `##`.
+#[derive(Clone, Copy, PartialEq)]
+enum Paste {
+    No,
+    /// An empty argument, so the right side stays as it is.
+    ToNothing,
+    ToLast,
+}
+
+impl<'a> Substitution<'a> {
+    fn run(mut self) -> Vec<Piece> {
+        let body = &self.called.body;
+        let mut index = 0;
+        let mut paste = Paste::No;
+        let mut left_is_empty = false;
+        let mut optional_end = None;
+
+        while index < body.len() && self.out.len() < MOST_PIECES {
+            if self.called.pastes_at(index) {
+                paste = if left_is_empty {
+                    Paste::ToNothing
                 } else {
-                    (close + 1, None)
+                    Paste::ToLast
                 };
-                continue;
+                index += 2;
+            } else if body[index].is("__VA_OPT__") {
+                // `__VA_OPT__(x)` is `x` if there are further arguments. Its parentheses go.
+                let close = index + closing_parenthesis(&body[index..]);
+                optional_end = Some(close);
+                index = if self.has_further_arguments() {
+                    index + 2
+                } else {
+                    close
+                };
+            } else if optional_end == Some(index) {
+                index += 1;
+            } else {
+                let (next, after) = self.replacement(index, paste);
+                left_is_empty = next.is_empty() && paste != Paste::ToLast;
+                self.append(next, paste, body[index].follows_blank);
+                paste = Paste::No;
+                index = after;
             }
-            index += 1;
-            if optional_end == Some(index - 1) {
-                continue;
-            }
-            let quoted = self
-                .body
-                .get(index)
-                .filter(|_| piece.is("#"))
-                .and_then(argument);
-            let mut next = match (quoted, argument(piece)) {
-                (Some(quoted), _) => {
-                    vec![Piece {
-                        text: format!("{:?}", render(&ripe(quoted))).into(),
-                        ..Piece::default()
-                    }]
-                }
-                (_, Some(argument)) if joins || self.pastes_at(index) => ripe(argument),
-                (_, Some(argument)) => argument
-                    .iter()
-                    .map(|piece| Piece {
-                        was_argument: true,
-                        ..piece.clone()
-                    })
-                    .collect(),
-                _ => vec![Piece {
-                    within: within.clone(),
-                    ..piece.clone()
+        }
+
+        if let Some(first) = self.out.first_mut() {
+            first.follows_blank = self.name.follows_blank;
+        }
+        self.out
+    }
+
+    fn argument(&self, parameter: &Piece) -> Option<&'a [Piece]> {
+        let names = self.called.parameters.as_ref()?;
+        let position = names.iter().position(|name| *name == parameter.text)?;
+        Some(self.arguments.get(position).copied().unwrap_or_default())
+    }
+
+    fn has_further_arguments(&self) -> bool {
+        let last = self
+            .called
+            .parameters
+            .as_ref()
+            .and_then(|names| names.len().checked_sub(1));
+        let rest = last.and_then(|last| self.arguments.get(last));
+        rest.is_some_and(|rest| !rest.is_empty())
+    }
+
+    /// What the body's piece at an index becomes, and the index after it.
+    fn replacement(&self, index: usize, paste: Paste) -> (Vec<Piece>, usize) {
+        let body = &self.called.body;
+        let piece = &body[index];
+
+        let quoted = body.get(index + 1).filter(|_| piece.is("#"));
+        if let Some(argument) = quoted.and_then(|parameter| self.argument(parameter)) {
+            let text = format!("{:?}", render(&self.ripened(argument))).into();
+            return (
+                vec![Piece {
+                    text,
+                    ..Piece::default()
                 }],
-            };
-            index += usize::from(quoted.is_some());
-            let is_empty = next.is_empty();
-            match (
-                out.last_mut().filter(|_| joins && !left_is_empty),
-                next.first_mut(),
-            ) {
-                (Some(left), Some(right)) if left.is_word() && right.is_word() => {
-                    left.text = [&*left.text, &*right.text].concat().into();
-                    (left.pasted_by, left.was_argument) = (Some(call.text.clone()), false);
-                    next.remove(0);
-                }
-                // GCC's `, ## __VA_ARGS__` drops the comma when nothing follows.
-                (Some(left), None) if left.is(",") => drop(out.pop()),
-                (_, Some(first)) => first.follows_blank = piece.follows_blank,
-                _ => {}
+                index + 2,
+            );
+        }
+
+        let is_pasted = paste != Paste::No || self.called.pastes_at(index + 1);
+        let passed = |piece: &Piece| Piece {
+            was_argument: true,
+            ..piece.clone()
+        };
+        let pieces = match self.argument(piece) {
+            Some(argument) if is_pasted => self.ripened(argument),
+            Some(argument) => argument.iter().map(passed).collect(),
+            None => vec![Piece {
+                within: Some(self.within.clone()),
+                ..piece.clone()
+            }],
+        };
+        (pieces, index + 1)
+    }
+
+    /// An argument that came through another macro has been expanded on the way: with
+    /// `#define CAT(a, b) JOIN(a, b)`, `CAT(v, N)` pastes the value of `N`.
+    fn ripened(&self, argument: &[Piece]) -> Vec<Piece> {
+        let came_through_macro = argument.iter().any(|piece| piece.was_argument);
+        if !came_through_macro || self.depth >= DEEPEST_ARGUMENT {
+            return argument.to_vec();
+        }
+        expand_within(
+            argument.to_vec(),
+            self.macros,
+            ARGUMENT_LEVELS,
+            self.depth + 1,
+        )
+    }
+
+    fn append(&mut self, mut next: Vec<Piece>, paste: Paste, follows_blank: bool) {
+        let left = self.out.last_mut().filter(|_| paste == Paste::ToLast);
+
+        match (left, next.first_mut()) {
+            (Some(left), Some(right)) if left.is_word() && right.is_word() => {
+                left.text = [&*left.text, &*right.text].concat().into();
+                left.pasted_by = Some(self.name.text.clone());
+                left.was_argument = false;
+                next.remove(0);
             }
-            (left_is_empty, joins) = (is_empty && (!joins || left_is_empty), false);
-            out.append(&mut next);
+            // GCC's `, ## __VA_ARGS__` drops the comma when nothing follows.
+            (Some(left), None) if left.is(",") => drop(self.out.pop()),
+            (_, Some(first)) => first.follows_blank = follows_blank,
+            _ => {}
         }
-        if let Some(first) = out.first_mut() {
-            first.follows_blank = call.follows_blank;
-        }
-        out
+        self.out.append(&mut next);
     }
 }
 
-fn closing_parenthesis(pieces: &[Piece]) -> usize {
-    let mut depth = 0;
-    let closes = |piece: &Piece| {
-        depth += i32::from(piece.is("(")) - i32::from(piece.is(")"));
-        piece.is(")") && depth <= 0
-    };
-    pieces.iter().position(closes).unwrap_or(pieces.len())
-}
+/// Replaces the macro calls among some pieces, then those in what they become, `levels` times over.
+pub fn expand(pieces: Vec<Piece>, macros: Macros, levels: usize) -> Expansion {
+    let pieces = expand_within(pieces, macros, levels.min(ALL_LEVELS), 0);
 
-/// Replaces the macro calls among some pieces, and then the calls in what they become, `levels` times over.
-pub fn expand(pieces: Vec<Piece>, macros: Macros, levels: usize) -> Vec<Piece> {
-    expand_within(pieces, macros, levels, 0)
+    let is_too_long = pieces.len() >= MOST_PIECES;
+    let is_too_deep = levels >= ALL_LEVELS && expand_once(&pieces, macros, 0).is_some();
+    Expansion {
+        pieces,
+        is_cut: is_too_long || is_too_deep,
+    }
 }
 
 fn expand_within(
@@ -243,28 +342,55 @@ fn expand_within(
     levels: usize,
     depth: usize,
 ) -> Vec<Piece> {
-    for _ in 0..if depth > 3 { 0 } else { levels.min(ALL_LEVELS) } {
-        let (mut out, mut index, mut changed) = (Vec::new(), 0, false);
-        while let Some(piece) = pieces.get(index) {
-            index += 1;
-            let called = (out.len() < MOST_PIECES && piece.may_expand())
-                .then(|| macros(&piece.text))
-                .flatten();
-            match called
-                .as_ref()
-                .and_then(|called| Some((called, called.arguments(&pieces[index..])?)))
-            {
-                Some((called, (arguments, length))) => {
-                    out.extend(called.substitute(piece, &arguments, macros, depth));
-                    (index, changed) = (index + length, true);
-                }
-                None => out.push(piece.clone()),
-            }
-        }
-        pieces = out;
-        if !changed || pieces.len() >= MOST_PIECES {
-            break;
+    for _ in 0..levels {
+        match expand_once(&pieces, macros, depth) {
+            Some(next) => pieces = next,
+            None => break,
         }
     }
     pieces
+}
+
+/// One level of expansion. `None` if there is nothing to expand, or no room.
+fn expand_once(pieces: &[Piece], macros: Macros, depth: usize) -> Option<Vec<Piece>> {
+    if pieces.len() >= MOST_PIECES {
+        return None;
+    }
+
+    let mut out = Vec::new();
+    let mut index = 0;
+    let mut has_changed = false;
+
+    while let Some(name) = pieces.get(index) {
+        index += 1;
+        let may_expand = out.len() < MOST_PIECES && name.may_expand();
+        let called = if may_expand { macros(&name.text) } else { None };
+        let arguments = called
+            .as_ref()
+            .and_then(|called| called.arguments(&pieces[index..]));
+
+        let (Some(called), Some(arguments)) = (&called, arguments) else {
+            out.push(name.clone());
+            continue;
+        };
+
+        let within = Rc::new(Within {
+            name: name.text.clone(),
+            outer: name.within.clone(),
+        });
+        let substitution = Substitution {
+            called,
+            name,
+            arguments: &arguments.list,
+            macros,
+            depth,
+            within,
+            out: Vec::new(),
+        };
+        out.extend(substitution.run());
+        index += arguments.length;
+        has_changed = true;
+    }
+
+    has_changed.then_some(out)
 }

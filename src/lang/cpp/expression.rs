@@ -1,223 +1,149 @@
-//! Expressions, as far as their shape decides their type.
+//! Expressions, as far as their shape decides what they mean. One that is not understood to its
+//! end is [`Expression::Unknown`], and never a part taken for the whole.
 
 use std::ops::Range;
 
-use super::keywords::Keyword;
-use super::tokens::{ARROW, CHARACTER, NUMBER, SCOPE, STRING, Tokens, WORD};
-use super::type_syntax::{self, Base, Builtin, Layer, Path, TypeSyntax};
+use bstr::ByteSlice;
 
-/// Bounds both nesting and the length of a chain such as `a.b.c`, so that no walk of an expression can overflow the
-/// stack.
+use super::builtin::Builtin;
+use super::keywords::{Keyword, is_cpp_builtin};
+use super::operands::{ASSIGNMENT, binary_at, is_cast};
+use super::tokens::{self, ARROW, CHARACTER, NUMBER, SCOPE, STRING, Tokens, WORD};
+use super::type_syntax::{self, Base, Layer, Path, TypeSyntax};
+
+/// Bounds both nesting and the length of a chain such as `a.b.c`, so that no walk of an expression
+/// can overflow the stack.
 const DEEPEST: u32 = 96;
 
 #[derive(Clone, Debug)]
 pub enum Expression {
     Unknown,
     Name(Path),
+    /// A literal, or what always has one type, as `sizeof` does.
     Builtin(Builtin),
-    /// The number 0, which is also a null pointer.
+    /// `0` or `NULL`, which is a number and a null pointer.
     Zero,
+    /// A string literal, of these characters.
+    Text(Builtin),
     Member {
         receiver: Box<Expression>,
-        through_pointer: bool,
+        access: Access,
         name: Path,
     },
-    /// The arguments stay tokens until someone needs them.
-    Call {
-        callee: Box<Expression>,
-        arguments: Vec<Range<usize>>,
-    },
-    Index(Box<Expression>),
-    Dereference(Box<Expression>),
-    Address(Box<Expression>),
-    /// A cast, a `new` or a string: the type is written down.
+    Call(Box<Expression>, Arguments),
+    Index(Box<Expression>, Box<Expression>),
+    /// `*a`, `&a`, `-a`, `!a` or `++a`.
+    Prefix(&'static str, Box<Expression>),
+    /// `a++` or `a--`.
+    Postfix(Box<Expression>),
+    /// A cast or a `new`: the type is written down.
     Typed(TypeSyntax),
-    Binary {
-        operator: String,
-        left: Box<Expression>,
-        right: Box<Expression>,
-    },
+    Binary(&'static str, Box<Expression>, Box<Expression>),
+    /// The two results of `?:`.
     Either(Box<Expression>, Box<Expression>),
     /// A lambda, with its result if that is written.
     Lambda(Option<TypeSyntax>),
+    /// `{a, b}`.
+    List(Vec<Expression>),
+    /// `a...`, which stands for any number of arguments.
+    Pack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Dot,
+    Arrow,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Arguments {
+    pub list: Vec<Expression>,
+    /// With their brackets. A macro takes them as text.
+    pub written: String,
+}
+
+impl Access {
+    pub fn of(tag: u8) -> Option<Access> {
+        match tag {
+            b'.' => Some(Access::Dot),
+            ARROW => Some(Access::Arrow),
+            _ => None,
+        }
+    }
+}
+
+impl Arguments {
+    pub fn is_braced(&self) -> bool {
+        self.written.starts_with('{')
+    }
+
+    pub fn has_pack(&self) -> bool {
+        self.list
+            .iter()
+            .any(|argument| matches!(argument, Expression::Pack))
+    }
 }
 
 /// Reads the expression in a range of tokens.
 pub fn parse(tokens: Tokens, range: Range<usize>) -> Expression {
-    Reader {
+    parse_within(tokens, range, 0)
+}
+
+/// Reads an expression that stands in no file.
+pub fn parse_text(text: &[u8]) -> Expression {
+    let list = tokens::read_alone(text);
+    parse(Tokens { text, list: &list }, 0..list.len())
+}
+
+/// Reads the arguments in the brackets that open at a token.
+pub fn arguments(tokens: Tokens, open: usize) -> Arguments {
+    arguments_within(tokens, open, 0)
+}
+
+fn parse_within(tokens: Tokens, range: Range<usize>, depth: u32) -> Expression {
+    let mut reader = Reader {
         tokens,
         at: range.start,
         end: range.end,
-        depth: 0,
-    }
-    .expression(0)
-}
-
-/// The first token of the operand that ends just before `end`: for `a.f(x)[0]`, the `a`.
-pub fn operand_start(tokens: Tokens, end: usize) -> Option<usize> {
-    let mut at = end;
-    for _ in 0..4 * DEEPEST {
-        let last = at.checked_sub(1)?;
-        at = match tokens.tag(last) {
-            b')' | b']' | b'}' => tokens.partner(last)?,
-            b'>' => tokens.angles_start(last)?,
-            WORD | STRING => last,
-            b'+' | b'-' if tokens.before(last) == tokens.tag(last) => {
-                at = last - 1;
-                continue;
-            }
-            _ => return None,
-        };
-        let previous = at.wrapping_sub(1);
-        if !matches!(tokens.tag(at), WORD | STRING) {
-            if !ends_operand(tokens, previous) {
-                return Some(at);
-            }
-            continue;
-        }
-        at -= usize::from(
-            tokens.is(previous, "template")
-                && matches!(tokens.before(previous), b'.' | ARROW | SCOPE),
-        );
-        match tokens.before(at) {
-            SCOPE if !ends_scope(tokens, at.wrapping_sub(2)) => return Some(at - 1),
-            b'.' | ARROW | SCOPE => at -= 1,
-            _ => return Some(at),
-        }
-    }
-    None
-}
-
-/// The first token of the qualified name whose last part is at `name`.
-pub fn path_start(tokens: Tokens, mut name: usize) -> usize {
-    for _ in 0..DEEPEST {
-        name -= usize::from(
-            tokens.is(name.wrapping_sub(1), "template") && tokens.before(name - 1) == SCOPE,
-        );
-        if tokens.before(name) != SCOPE {
-            break;
-        }
-        let last = name.wrapping_sub(2);
-        name = match tokens.tag(last) {
-            _ if !ends_scope(tokens, last) => return name - 1,
-            b'>' => tokens.angles_start(last).map_or(last, |open| open - 1),
-            _ => last,
-        };
-    }
-    name
-}
-
-fn ends_scope(tokens: Tokens, index: usize) -> bool {
-    tokens.is_name(index)
-        && !matches!(
-            tokens.word(index),
-            b"new" | b"throw" | b"typename" | b"using" | b"public"
-        )
-        || tokens.tag(index) == b'>' && tokens.angles_start(index).is_some()
-}
-
-/// Whether a bracket after this token is a call or an index, and not the start of something new.
-fn ends_operand(tokens: Tokens, index: usize) -> bool {
-    match tokens.tag(index) {
-        WORD => match tokens.keyword(index) {
-            Some(keyword) => {
-                keyword == Keyword::Expression && tokens.word(index).ends_with(b"_cast")
-            }
-            None => !matches!(tokens.word(index), b"throw" | b"delete"),
-        },
-        b'>' => tokens.angles_start(index).is_some(),
-        b']' => true,
-        // Not the condition of `if (a) (*b).c`, nor the cast of `(int)(a)->b`.
-        b')' => tokens.partner(index).is_some_and(|open| {
-            tokens.keyword(open.wrapping_sub(1)) != Some(Keyword::Statement)
-                && (tokens.is_name(open.wrapping_sub(1))
-                    || tokens.before(open) == b'>'
-                    || !is_cast(tokens, open))
-        }),
-        _ => false,
-    }
-}
-
-/// Whether the parentheses at `open` hold a type and have an operand after them.
-fn is_cast(tokens: Tokens, open: usize) -> bool {
-    let (inside, after) = (tokens.inside(open), tokens.skip(open));
-    let mut at = inside.start;
-    let mut is_surely_type = false;
-    while at < inside.end && matches!(tokens.tag(at), WORD | SCOPE) {
-        is_surely_type |= tokens
-            .keyword(at)
-            .is_some_and(|keyword| keyword != Keyword::Expression);
-        at = if tokens.keyword(at) == Some(Keyword::TypeOf) {
-            tokens.skip(at + 1)
-        } else {
-            tokens.after_angles(at + 1).unwrap_or(at + 1)
-        };
-    }
-    let is_suffix = |index: usize| {
-        matches!(tokens.tag(index), b'*' | b'&' | b'[')
-            || tokens.keyword(index) == Some(Keyword::Qualifier)
+        depth,
     };
-    if at == inside.start || !is_surely_type && !tokens.outer(at..inside.end).all(is_suffix) {
-        return false;
+    let expression = reader.expression(0);
+
+    if reader.depth <= DEEPEST && reader.at >= reader.end {
+        return expression;
     }
-    match tokens.tag(after) {
-        WORD | NUMBER | STRING | CHARACTER | b'(' | b'{' | b'~' => true,
-        b'*' | b'&' | b'-' | b'!' | SCOPE => {
-            is_surely_type || matches!(tokens.before(inside.end), b'*' | b'&')
+
+    // `PREFIX "text"` is a string, whatever the macro holds.
+    let starts_with_macro = matches!(expression, Expression::Name(_));
+    if starts_with_macro && reader.tag() == STRING {
+        return Expression::Text(Builtin::Char);
+    }
+    Expression::Unknown
+}
+
+fn arguments_within(tokens: Tokens, open: usize, depth: u32) -> Arguments {
+    let written = tokens.span(open..tokens.skip(open)).of(tokens.text);
+    Arguments {
+        list: items(tokens, open, depth),
+        written: written.to_str_lossy().into_owned(),
+    }
+}
+
+/// The expressions between the commas inside some brackets.
+fn items(tokens: Tokens, open: usize, depth: u32) -> Vec<Expression> {
+    let item = |range: Range<usize>| {
+        let is_pack = range.len() > 3 && tokens.is_pair(range.end - 2, b"..");
+        if is_pack {
+            Expression::Pack
+        } else {
+            parse_within(tokens, range, depth)
         }
-        _ => false,
-    }
-}
+    };
 
-/// Longer spellings come first. A higher number binds tighter.
-const BINARY: &[(&str, u8)] = &[
-    ("<<=", 2),
-    (">>=", 2),
-    ("<=>", 9),
-    ("||", 3),
-    ("&&", 4),
-    ("==", 8),
-    ("!=", 8),
-    ("<=", 9),
-    (">=", 9),
-    ("<<", 10),
-    (">>", 10),
-    ("+=", 2),
-    ("-=", 2),
-    ("*=", 2),
-    ("/=", 2),
-    ("%=", 2),
-    ("|=", 2),
-    ("&=", 2),
-    ("^=", 2),
-    ("=", 2),
-    ("?", 2),
-    (",", 1),
-    ("|", 5),
-    ("^", 6),
-    ("&", 7),
-    ("<", 9),
-    (">", 9),
-    ("+", 11),
-    ("-", 11),
-    ("*", 12),
-    ("/", 12),
-    ("%", 12),
-];
-
-/// The binary operator that starts at a token, with how tightly it binds.
-fn binary_at(tokens: Tokens, index: usize) -> Option<(&'static str, u8)> {
-    let rest = tokens.text.get(tokens.list.get(index)?.start as usize..)?;
-    BINARY
-        .iter()
-        .copied()
-        .find(|(spelling, _)| rest.starts_with(spelling.as_bytes()))
-        .filter(|_| tokens.tag(index) != ARROW)
-}
-
-/// Whether `=`, `+=` or the like starts at a token.
-pub fn is_assignment(tokens: Tokens, index: usize) -> bool {
-    binary_at(tokens, index).is_some_and(|(spelling, binding)| binding == 2 && spelling != "?")
+    let mut ranges = tokens.split(tokens.inside(open), Tokens::after_expression_angles);
+    // A list may end with a comma.
+    ranges.pop_if(|last| last.end <= last.start && tokens.tag(open) == b'{');
+    ranges.into_iter().map(item).collect()
 }
 
 struct Reader<'a> {
@@ -247,59 +173,60 @@ impl Reader<'_> {
 
     fn expression(&mut self, tighter_than: u8) -> Expression {
         let mut left = self.unary();
+
         while self.at < self.end
-            && let Some((operator, binding)) =
-                binary_at(self.tokens, self.at).filter(|&(_, binding)| binding > tighter_than)
+            && let Some(binary) = binary_at(self.tokens, self.at)
+            && binary.binding > tighter_than
             && self.deepen()
         {
-            self.at += operator.len();
-            let right = self.expression(if binding == 2 { 1 } else { binding });
-            left = match operator {
-                "?" => {
-                    self.at += 1;
-                    Expression::Either(right.into(), self.expression(1).into())
+            self.at += binary.sign.len();
+            left = match binary.sign {
+                "?" => self.either(left),
+                "," => self.expression(binary.binding),
+                _ if binary.binding == ASSIGNMENT => {
+                    self.expression(ASSIGNMENT - 1);
+                    left
                 }
-                "," => right,
-                _ if binding == 2 => left,
-                _ => Expression::Binary {
-                    operator: operator.to_owned(),
-                    left: left.into(),
-                    right: right.into(),
-                },
+                sign => {
+                    Expression::Binary(sign, left.into(), self.expression(binary.binding).into())
+                }
             };
         }
         left
     }
 
+    /// Reads the rest of `a ? b : c`, or of GCC's `a ?: c`.
+    fn either(&mut self, condition: Expression) -> Expression {
+        let first = if self.tag() == b':' {
+            condition
+        } else {
+            self.expression(0)
+        };
+        self.at += 1;
+        Expression::Either(first.into(), self.expression(ASSIGNMENT - 1).into())
+    }
+
     fn unary(&mut self) -> Expression {
-        let (tokens, start, tag) = (self.tokens, self.at, self.tag());
+        let tokens = self.tokens;
+        let start = self.at;
         if !self.deepen() {
             return Expression::Unknown;
         }
-        match tag {
-            b'*' | b'&' | b'!' | b'-' | b'+' | b'~' => {
-                self.at += 1;
-                let operand = self.unary();
-                match tag {
-                    b'*' => Expression::Dereference(operand.into()),
-                    b'&' => Expression::Address(operand.into()),
-                    b'!' => Expression::Builtin(Builtin::Bool),
-                    _ => operand,
-                }
-            }
-            b'(' if is_cast(tokens, start) => {
-                self.at = tokens.skip(start);
-                self.unary();
-                Expression::Typed(type_syntax::type_id(tokens, tokens.inside(start)))
-            }
-            WORD if tokens.is(start, "new")
-                && matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') =>
-            {
+
+        if let Some(sign) = self.prefix_sign() {
+            self.at += sign.len();
+            return Expression::Prefix(sign, self.unary().into());
+        }
+
+        match (self.tag(), tokens.word(start)) {
+            (b'(', _) if is_cast(tokens, start) => self.cast(),
+            (WORD, b"new") if matches!(tokens.tag(start + 1), WORD | SCOPE | b'(') => {
                 self.allocation()
             }
-            WORD if tokens.is(start, "sizeof") || tokens.is(start, "alignof") => {
-                self.at = tokens.skip(start + 1);
-                Expression::Builtin(Builtin::UnsignedLong)
+            (WORD, b"sizeof" | b"alignof") => self.size(),
+            (WORD, b"typename" | b"__extension__") => {
+                self.at += 1;
+                self.unary()
             }
             _ => {
                 let operand = self.primary();
@@ -308,19 +235,66 @@ impl Reader<'_> {
         }
     }
 
+    fn prefix_sign(&self) -> Option<&'static str> {
+        Some(match self.tag() {
+            b'+' if self.tokens.is_pair(self.at, b"++") => "++",
+            b'-' if self.tokens.is_pair(self.at, b"--") => "--",
+            b'*' => "*",
+            b'&' => "&",
+            b'!' => "!",
+            b'-' => "-",
+            b'+' => "+",
+            b'~' => "~",
+            _ => return None,
+        })
+    }
+
+    fn cast(&mut self) -> Expression {
+        let typed = Expression::Typed(type_syntax::type_id(
+            self.tokens,
+            self.tokens.inside(self.at),
+        ));
+        self.at = self.tokens.skip(self.at);
+
+        // `(struct point){1, 2}.x` is a literal, and a member of that.
+        if self.tag() == b'{' {
+            self.at = self.tokens.skip(self.at);
+            return self.postfix(typed);
+        }
+        self.unary();
+        typed
+    }
+
+    /// `sizeof(T)`, `sizeof x` and `sizeof...(T)`.
+    fn size(&mut self) -> Expression {
+        self.at += 1;
+        while self.tag() == b'.' {
+            self.at += 1;
+        }
+
+        if self.tag() == b'(' {
+            self.at = self.tokens.skip(self.at);
+        } else {
+            self.unary();
+        }
+        Expression::Builtin(Builtin::UnsignedLong)
+    }
+
+    /// `new (place) Box<int>[3]{…}`.
     fn allocation(&mut self) -> Expression {
         let tokens = self.tokens;
-        let start = if tokens.tag(self.at + 1) == b'(' {
-            tokens.skip(self.at + 1)
-        } else {
-            self.at + 1
-        };
-        self.at = start;
+        self.at += 1;
+        if self.tag() == b'(' {
+            self.at = tokens.skip(self.at);
+        }
+
+        let start = self.at;
         while matches!(self.tag(), WORD | SCOPE | b'*') {
             self.at = tokens.after_angles(self.at + 1).unwrap_or(self.at + 1);
         }
         let mut written = type_syntax::type_id(tokens, start..self.at);
         written.layers.push(Layer::Pointer);
+
         while matches!(self.tag(), b'(' | b'{' | b'[') {
             self.at = tokens.skip(self.at);
         }
@@ -328,80 +302,134 @@ impl Reader<'_> {
     }
 
     fn primary(&mut self) -> Expression {
-        let (tokens, start, tag) = (self.tokens, self.at, self.tag());
+        let tokens = self.tokens;
+        let start = self.at;
+        let tag = self.tag();
         self.at = tokens.skip(start);
+
         match (tag, tokens.word(start)) {
-            (NUMBER, word) => self.number(word),
-            (CHARACTER, _) => Expression::Builtin(Builtin::Char),
-            (STRING, _) => {
-                while matches!(self.tag(), STRING | WORD) {
-                    self.at += 1;
-                }
-                Expression::Typed(TypeSyntax {
-                    base: Base::Builtin(Builtin::Char),
-                    is_const: true,
-                    layers: vec![Layer::Pointer],
-                    references: 0,
-                })
-            }
-            (b'(', _) => {
-                let inside = tokens.inside(start);
-                Reader {
-                    tokens,
-                    at: inside.start,
-                    end: inside.end,
-                    depth: self.depth,
-                }
-                .expression(0)
-            }
+            (NUMBER, b"0") if self.tag() != b'.' => Expression::Zero,
+            (NUMBER | b'.', _) => self.number(start),
+            (CHARACTER, literal) => Expression::Builtin(Builtin::of_characters(literal)),
+            (STRING, _) => self.text(start),
+            (b'(', _) if tokens.tag(start + 1) == b'{' => self.block_value(start + 1),
+            (b'(', _) => parse_within(tokens, tokens.inside(start), self.depth),
+            (b'{', _) => Expression::List(items(tokens, start, self.depth)),
             (b'[', _) => self.lambda(),
             (WORD, b"true" | b"false") => Expression::Builtin(Builtin::Bool),
-            (WORD, b"nullptr" | b"NULL") => Expression::Builtin(Builtin::Null),
-            (WORD, word)
-                if tokens.keyword(start) == Some(Keyword::Builtin)
-                    || word.ends_with(b"_cast") && tokens.keyword(start).is_some() =>
-            {
-                let angles = tokens.after_angles(start + 1);
-                self.at = tokens.skip(angles.unwrap_or(start + 1));
-                Expression::Typed(type_syntax::type_id(
-                    tokens,
-                    angles.map_or(start..start + 1, |after| start + 2..after - 1),
-                ))
-            }
+            (WORD, b"nullptr") => Expression::Builtin(Builtin::Null),
+            (WORD, b"NULL") => Expression::Zero,
+            (WORD, word) if self.names_its_type(start, word) => self.named_cast(start),
             (WORD | SCOPE, _) => Expression::Name(self.path(start)),
             _ => Expression::Unknown,
         }
     }
 
-    fn number(&mut self, word: &[u8]) -> Expression {
-        if self.tag() == b'.' {
-            self.at += 1 + usize::from(matches!(self.tokens.tag(self.at + 1), NUMBER | WORD));
-            let is_float = self.tokens.word(self.at - 1).ends_with(b"f");
-            return Expression::Builtin(if is_float {
-                Builtin::Float
-            } else {
-                Builtin::Double
-            });
+    /// A number is several tokens if it has a point or a signed exponent: `1.5e-3f`.
+    fn number(&mut self, start: usize) -> Expression {
+        let tokens = self.tokens;
+        let goes_on = |at: usize| match tokens.tag(at) {
+            b'.' | b'\'' | NUMBER | WORD => true,
+            b'+' | b'-' => {
+                matches!(tokens.word(at - 1), [digit, .., b'e' | b'E'] if *digit != b'0')
+            }
+            _ => false,
+        };
+        while self.at < self.end && tokens.touches_next(self.at - 1) && goes_on(self.at) {
+            self.at += 1;
         }
-        let has = |letter: u8| word.iter().any(|byte| byte.eq_ignore_ascii_case(&letter));
-        Expression::Builtin(match (has(b'u'), has(b'l')) {
-            _ if word == b"0" => return Expression::Zero,
-            (true, true) => Builtin::UnsignedLong,
-            (true, false) => Builtin::Unsigned,
-            (false, true) => Builtin::Long,
-            (false, false) => Builtin::Int,
-        })
+
+        let written = tokens.span(start..self.at).of(tokens.text).to_str_lossy();
+        Builtin::of_number(&written).map_or(Expression::Unknown, Expression::Builtin)
+    }
+
+    /// Adjacent strings, with macros between them. `"a"_sv` is a call of the program's own.
+    fn text(&mut self, start: usize) -> Expression {
+        let tokens = self.tokens;
+        let mut has_suffix = false;
+        while matches!(self.tag(), STRING | WORD) {
+            let is_lower_case = !tokens.word(self.at).iter().any(u8::is_ascii_uppercase);
+            has_suffix = self.tag() == WORD && tokens.touches_next(self.at - 1) && is_lower_case;
+            self.at += 1;
+        }
+
+        if has_suffix {
+            return Expression::Unknown;
+        }
+        Expression::Text(Builtin::of_characters(tokens.word(start)))
+    }
+
+    /// GCC's `({ …; value; })`. If the value is a variable of the block, its declaration tells.
+    fn block_value(&self, open: usize) -> Expression {
+        let tokens = self.tokens;
+        let mut statements = Vec::new();
+        let mut start = open + 1;
+        for index in tokens.outer(tokens.inside(open)) {
+            let ends_block = tokens.tag(index) == b'{' && tokens.tag(tokens.skip(index)) != b';';
+            if tokens.tag(index) == b';' || ends_block {
+                statements.push(start..index);
+                start = tokens.skip(index);
+            }
+        }
+
+        let Some(last) = statements.pop() else {
+            return Expression::Unknown;
+        };
+        let declaration = |statement: &Range<usize>| {
+            let equals = tokens
+                .outer(statement.clone())
+                .find(|&at| tokens.tag(at) == b'=');
+            let (written, name) =
+                type_syntax::named_type(tokens, statement.start..equals.unwrap_or(statement.end));
+            let is_named =
+                !name.is_empty() && tokens.keyword(statement.start) != Some(Keyword::Statement);
+            let is_used = last
+                .clone()
+                .any(|at| tokens.word(at) == name.of(tokens.text));
+            (is_named && is_used).then(|| (written, equals.map(|equals| equals + 1..statement.end)))
+        };
+
+        match statements.iter().find_map(declaration) {
+            Some((
+                TypeSyntax {
+                    base: Base::Auto, ..
+                },
+                Some(value),
+            )) if last.len() == 1 => parse_within(tokens, value, self.depth),
+            Some((written, _)) if last.len() == 1 => Expression::Typed(written),
+            // The block's own variables mean nothing outside it, though a cast of one does.
+            Some(_) => match parse_within(tokens, last, self.depth) {
+                typed @ Expression::Typed(_) => typed,
+                _ => Expression::Unknown,
+            },
+            None => parse_within(tokens, last, self.depth),
+        }
+    }
+
+    /// `int(x)` and `static_cast<T>(x)`.
+    fn names_its_type(&self, at: usize, word: &[u8]) -> bool {
+        match self.tokens.keyword(at) {
+            Some(keyword) => keyword == Keyword::Builtin || word.ends_with(b"_cast"),
+            None => is_cpp_builtin(word) && matches!(self.tag(), b'(' | b'{'),
+        }
+    }
+
+    fn named_cast(&mut self, start: usize) -> Expression {
+        let tokens = self.tokens;
+        let angles = tokens.after_angles(start + 1);
+        self.at = tokens.skip(angles.unwrap_or(start + 1));
+
+        let written = angles.map_or(start..start + 1, |after| start + 2..after - 1);
+        Expression::Typed(type_syntax::type_id(tokens, written))
     }
 
     fn lambda(&mut self) -> Expression {
         let tokens = self.tokens;
-        let body = tokens
-            .outer(self.at..self.end)
-            .find(|&index| tokens.tag(index) == b'{')
-            .unwrap_or(self.end);
-        let arrow = tokens
-            .outer(self.at..body)
-            .find(|&index| tokens.tag(index) == ARROW);
+        let find =
+            |tag: u8, end: usize| tokens.outer(self.at..end).find(|&at| tokens.tag(at) == tag);
+        let body = find(b'{', self.end).unwrap_or(self.end);
+        let arrow = find(ARROW, body);
+
         self.at = tokens.skip(body);
         Expression::Lambda(arrow.map(|arrow| type_syntax::type_id(tokens, arrow + 1..body)))
     }
@@ -414,36 +442,37 @@ impl Reader<'_> {
 
     fn postfix(&mut self, mut operand: Expression) -> Expression {
         let tokens = self.tokens;
-        while self.deepen() {
-            let (start, tag) = (self.at, self.tag());
-            operand = match tag {
-                b'(' | b'{' if tag == b'(' || matches!(operand, Expression::Name(_)) => {
-                    self.at = tokens.skip(start);
-                    Expression::Call {
-                        callee: operand.into(),
-                        arguments: tokens
-                            .split(tokens.inside(start), Tokens::after_expression_angles),
-                    }
-                }
-                b'[' => {
-                    self.at = tokens.skip(start);
-                    Expression::Index(operand.into())
-                }
-                b'.' | ARROW if tokens.tag(start + 1) == WORD => Expression::Member {
-                    receiver: operand.into(),
-                    through_pointer: tag == ARROW,
+        loop {
+            let start = self.at;
+            let tag = self.tag();
+            let is_call = tag == b'(' || tag == b'{' && matches!(operand, Expression::Name(_));
+            let is_step = matches!(tag, b'+' | b'-') && tokens.is_pair(start, &[tag, tag]);
+            let access = Access::of(tag).filter(|_| tokens.tag(start + 1) == WORD);
+
+            let goes_on = is_call || is_step || tag == b'[' || access.is_some();
+            if !goes_on || !self.deepen() {
+                return operand;
+            }
+
+            let inner = Box::new(operand);
+            self.at = tokens.skip(start);
+            operand = if let Some(access) = access {
+                Expression::Member {
+                    receiver: inner,
+                    access,
                     name: self.path(start + 1),
-                },
-                b'+' | b'-' if tokens.is_pair(start, &[tag, tag]) => {
-                    self.at += 2;
-                    operand
                 }
-                _ => {
-                    self.depth -= 1;
-                    break;
-                }
+            } else if is_call {
+                Expression::Call(inner, arguments_within(tokens, start, self.depth))
+            } else if is_step {
+                self.at += 1;
+                Expression::Postfix(inner)
+            } else {
+                Expression::Index(
+                    inner,
+                    parse_within(tokens, tokens.inside(start), self.depth).into(),
+                )
             };
         }
-        operand
     }
 }

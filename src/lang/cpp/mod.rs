@@ -1,9 +1,11 @@
 //! C, C++ and their dialects. The scanner reads a whole file; everything else reads one span, when asked.
 
 mod brackets;
+pub mod builtin;
 pub mod colours;
 pub mod conditions;
 mod directives;
+pub mod evaluate;
 pub mod expand;
 pub mod expression;
 pub mod forks;
@@ -11,6 +13,8 @@ pub mod keywords;
 mod lexer;
 pub mod literals;
 pub mod locals;
+pub mod operands;
 pub mod scanner;
+pub mod signature;
 pub mod tokens;
 pub mod type_syntax;

@@ -1,13 +1,18 @@
 //! Types as they are written. What their names mean is for others to find out.
+//!
+//! What is read here stands on its own, so it can come from a macro's expansion as well as a file.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::builtin::Builtin;
+use super::evaluate;
 use super::keywords::{Keyword, is_cpp_builtin, looks_like_macro};
-use super::tokens::{SCOPE, Tokens, WORD};
+use super::tokens::{NUMBER, SCOPE, STRING, Tokens, WORD};
 use crate::lang::Span;
 
+/// How deeply template arguments, and the parentheses of a declarator, may nest.
 const DEEPEST: u32 = 24;
 
 /// `a::b<c>::d`.
@@ -22,23 +27,8 @@ pub struct Path {
 pub struct Part {
     pub name: String,
     pub at: Span,
-    pub arguments: Vec<TypeSyntax>,
-}
-
-/// The built-in types, as finely as overloads usually tell them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Builtin {
-    Void,
-    Bool,
-    Char,
-    Short,
-    Int,
-    Unsigned,
-    Long,
-    UnsignedLong,
-    Float,
-    Double,
-    Null,
+    /// `None` without angle brackets: `Box` is not `Box<>`.
+    pub arguments: Option<Vec<TypeSyntax>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,21 +37,35 @@ pub enum Base {
     Unknown,
     Builtin(Builtin),
     Auto,
-    /// `is_tagged` is for `struct a`.
-    Named {
-        path: Path,
-        is_tagged: bool,
-    },
-    /// `decltype` of the expression in this span.
-    Of(Span),
+    Named(Path),
+    /// `struct a`.
+    Tagged(Path),
+    /// `decltype` or `typeof` of this text.
+    Of(String),
     /// The class whose body opens at this offset.
     Defined(u32),
+    /// The call of a macro, as in `STACK_OF(X509) *chain`.
+    MacroCall(String),
+    /// A template argument that is a plain number, `true` or `false`.
+    Constant(i64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Reference {
+    #[default]
+    None,
+    Lvalue,
+    Rvalue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
-    /// A pointer or an array.
     Pointer,
+    MemberPointer,
+    /// The `const` of `char *const`.
+    Const,
+    Reference(Reference),
+    Array,
     Function,
 }
 
@@ -71,34 +75,70 @@ pub struct TypeSyntax {
     pub is_const: bool,
     /// Applied to the base in order: `int *(*)()` is pointer, function, pointer.
     pub layers: Vec<Layer>,
-    /// How many `&` it has.
-    pub references: u8,
+    /// It has three dots.
+    pub is_pack: bool,
 }
 
-/// One entry of a function's or a template's parameter list.
-#[derive(Clone, Debug, Default)]
-pub struct Parameter {
-    pub name: Span,
-    /// For a template's type parameter, its default.
-    pub written: TypeSyntax,
-    pub has_default: bool,
-    /// `...`, or a pack.
-    pub is_variadic: bool,
+/// Finds where the template arguments that may open at a token end.
+pub type Angles<'a> = fn(Tokens<'a>, usize) -> Option<usize>;
+
+impl Path {
+    /// The path that plain text such as `::a::b` spells.
+    pub fn of(text: &str) -> Path {
+        let names = text
+            .split("::")
+            .map(str::trim)
+            .filter(|name| !name.is_empty());
+        Path {
+            is_global: text.starts_with("::"),
+            parts: names.map(Part::plain).collect(),
+        }
+    }
+
+    /// Its one part, if nothing qualifies it.
+    pub fn unqualified(&self) -> Option<&Part> {
+        match &self.parts[..] {
+            [only] if !self.is_global => Some(only),
+            _ => None,
+        }
+    }
 }
 
-/// Reads the path at `at`, and returns it with the index after it. `angles` finds the end of template arguments.
-pub fn path<'a>(
-    tokens: Tokens<'a>,
-    at: usize,
-    angles: fn(Tokens<'a>, usize) -> Option<usize>,
-) -> (Path, usize) {
+impl Part {
+    pub fn plain(name: &str) -> Part {
+        Part {
+            name: name.to_owned(),
+            at: Span::EMPTY,
+            arguments: None,
+        }
+    }
+}
+
+impl TypeSyntax {
+    pub fn of(base: Base) -> TypeSyntax {
+        TypeSyntax {
+            base,
+            ..TypeSyntax::default()
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.base {
+            Base::Named(path) | Base::Tagged(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// Reads the path at `at`, and returns it with the index after it.
+pub fn path<'a>(tokens: Tokens<'a>, at: usize, angles: Angles<'a>) -> (Path, usize) {
     nested_path(tokens, at, angles, 0)
 }
 
 fn nested_path<'a>(
     tokens: Tokens<'a>,
     mut at: usize,
-    angles: fn(Tokens<'a>, usize) -> Option<usize>,
+    angles: Angles<'a>,
     depth: u32,
 ) -> (Path, usize) {
     let mut path = Path {
@@ -106,28 +146,29 @@ fn nested_path<'a>(
         parts: Vec::new(),
     };
     at += usize::from(path.is_global);
+
     loop {
-        at += usize::from(tokens.is(at, "template") && tokens.tag(at + 1) == WORD);
+        if tokens.is(at, "template") && tokens.tag(at + 1) == WORD {
+            at += 1;
+        }
+        let name = tokens.word(at).to_str_lossy().into_owned();
         let mut part = Part {
-            name: tokens.word(at).to_str_lossy().into_owned(),
+            name,
             at: tokens.at(at),
-            arguments: Vec::new(),
+            arguments: None,
         };
         at += 1;
-        if let Some(after) = (tokens.tag(at) == b'<')
-            .then(|| angles(tokens, at))
-            .flatten()
+
+        if tokens.tag(at) == b'<'
+            && let Some(after) = angles(tokens, at)
         {
-            let arguments = tokens
-                .split(at + 1..after - 1, Tokens::after_angles)
-                .into_iter()
-                .filter(|_| depth < DEEPEST);
-            part.arguments = arguments
-                .map(|range| nested_type(tokens, range, false, depth + 1).0)
-                .collect();
+            let ranges = tokens.split(at + 1..after - 1, Tokens::after_angles);
+            let argument = |range| template_argument(tokens, range, depth + 1);
+            part.arguments = Some(ranges.into_iter().map(argument).collect());
             at = after;
         }
         path.parts.push(part);
+
         if tokens.tag(at) != SCOPE || tokens.tag(at + 1) != WORD {
             return (path, at);
         }
@@ -135,9 +176,54 @@ fn nested_path<'a>(
     }
 }
 
+/// Reads a template argument: a type, a constant, or a value that is left unknown.
+pub fn template_argument(tokens: Tokens, range: Range<usize>, depth: u32) -> TypeSyntax {
+    if depth > DEEPEST {
+        return TypeSyntax::default();
+    }
+
+    let constant = match tokens.word(range.start) {
+        b"true" => Some(1),
+        b"false" => Some(0),
+        word if tokens.tag(range.start) == NUMBER => evaluate::number(&word.to_str_lossy()),
+        _ => None,
+    };
+    if let Some(constant) = constant.filter(|_| range.len() == 1) {
+        return TypeSyntax::of(Base::Constant(constant));
+    }
+
+    if is_calculation(tokens, range.clone()) {
+        return TypeSyntax::default();
+    }
+    Reader::new(tokens, range, Naming::Abstract, depth).read().0
+}
+
+/// Whether a template argument is `N + 1`, `!a` or `a<T>::value && b`, and so no type.
+fn is_calculation(tokens: Tokens, range: Range<usize>) -> bool {
+    let mut at = range.start;
+    while at < range.end {
+        let is_operator = match tokens.tag(at) {
+            b'+' | b'-' | b'!' | b'|' | b'=' | b'?' | b'/' | b'%' | b'~' | b'>' | NUMBER => true,
+            b'*' | b'&' => at + 1 < range.end && tokens.is_name(at + 1),
+            b'(' => at == range.start,
+            _ => tokens.keyword(at) == Some(Keyword::Expression),
+        };
+        if is_operator {
+            return true;
+        }
+        at = tokens.after_angles(at).unwrap_or_else(|| tokens.skip(at));
+    }
+    false
+}
+
 /// Reads a type with no declared name in it, as in a cast.
 pub fn type_id(tokens: Tokens, range: Range<usize>) -> TypeSyntax {
-    nested_type(tokens, range, false, 0).0
+    Reader::new(tokens, range, Naming::Abstract, 0).read().0
+}
+
+/// Reads a type that may have a declared name in it, as a parameter does, and that name.
+pub fn named_type(tokens: Tokens, range: Range<usize>) -> (TypeSyntax, Span) {
+    Reader::new(tokens, range, Naming::Named, 0).read()
 }
 
 /// Reads a declaration's type from its specifiers and its declarator.
@@ -147,263 +233,321 @@ pub fn declared(specifiers: Tokens, declarator: Tokens, name: Span) -> TypeSynta
     written
 }
 
-/// Returns the type and, where `may_be_named`, the declared name.
-fn nested_type(
-    tokens: Tokens,
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Abstract,
+    Named,
+}
+
+/// Reads the words of a type, among which may be macros and the declared name.
+struct Reader<'a> {
+    tokens: Tokens<'a>,
     range: Range<usize>,
-    may_be_named: bool,
+    naming: Naming,
     depth: u32,
-) -> (TypeSyntax, Span) {
-    let mut written = TypeSyntax::default();
-    let mut at = range.start;
-    // Whether the base so far is only a guess: a word spelled like a macro gives way to a later one.
-    let mut is_open = true;
-    while at < range.end && matches!(tokens.tag(at), WORD | SCOPE | b'[' | super::tokens::STRING) {
+    written: TypeSyntax,
+    /// The base so far is only a guess. In `API Widget *w`, `API` gives way to `Widget`.
+    is_open: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(tokens: Tokens<'a>, range: Range<usize>, naming: Naming, depth: u32) -> Reader<'a> {
+        Reader {
+            tokens,
+            range,
+            naming,
+            depth,
+            written: TypeSyntax::default(),
+            is_open: true,
+        }
+    }
+
+    fn read(mut self) -> (TypeSyntax, Span) {
+        let mut at = self.range.start;
+        while at < self.range.end
+            && let Some(next) = self.specifier(at)
+        {
+            at = next;
+        }
+
+        let name = read_declarator(
+            self.tokens,
+            at..self.range.end,
+            Span::EMPTY,
+            &mut self.written,
+        );
+        (self.written, name)
+    }
+
+    /// Reads one specifier, and returns the index after it. `None` where the declarator starts.
+    fn specifier(&mut self, at: usize) -> Option<usize> {
+        let tokens = self.tokens;
+        match tokens.tag(at) {
+            WORD | SCOPE => {}
+            // `[[nodiscard]]`, and the string of `extern "C"`.
+            b'[' if tokens.tag(at + 1) == b'[' => return Some(tokens.skip(at)),
+            STRING => return Some(at + 1),
+            _ => return None,
+        }
+
         let word = tokens.word(at);
-        let with_parentheses = if tokens.tag(at + 1) == b'(' {
+        let after_parentheses = if tokens.tag(at + 1) == b'(' {
             tokens.skip(at + 1)
         } else {
             at + 1
         };
-        at = match tokens.keyword(at) {
+
+        Some(match tokens.keyword(at) {
             Some(Keyword::Qualifier) => {
-                written.is_const |= word.ends_with(b"const");
+                self.written.is_const |= word.ends_with(b"const");
                 at + 1
             }
-            Some(Keyword::Annotation) => with_parentheses,
-            Some(Keyword::TypeOf) => {
-                (written.base, is_open) = (Base::Of(tokens.span(tokens.inside(at + 1))), false);
-                with_parentheses
-            }
-            Some(Keyword::Builtin) => {
-                (written.base, is_open) = (builtin(word, &written.base), false);
-                at + 1
-            }
-            _ if is_cpp_builtin(word) && is_open => {
-                (written.base, is_open) = (builtin(word, &written.base), false);
-                at + 1
-            }
-            tag if tag == Some(Keyword::Tag) || word == b"class" && is_open => {
-                is_open = false;
-                tagged(tokens, at..range.end, &mut written)
-            }
+            Some(Keyword::Annotation) => after_parentheses,
+            Some(Keyword::TypeOf) => self.type_of(at),
+            Some(Keyword::Builtin) => self.builtin(at),
+            Some(Keyword::Tag) => self.tagged(at),
             Some(_) => at + 1,
-            None if tokens.tag(at) == b'[' && tokens.tag(at + 1) != b'[' => break,
-            None if !matches!(tokens.tag(at), WORD | SCOPE) => tokens.skip(at),
-            None if is_open
-                && matches!(
-                    word,
-                    b"typename"
-                        | b"virtual"
-                        | b"friend"
-                        | b"explicit"
-                        | b"mutable"
-                        | b"public"
-                        | b"private"
-                        | b"protected"
-                ) =>
-            {
-                at + 1
-            }
-            None => {
-                let (path, after) = nested_path(tokens, at, Tokens::after_angles, depth);
-                let is_macro = after == at + 1 && looks_like_macro(word);
-                let has_base = !matches!(written.base, Base::Unknown);
-                let is_last =
-                    after >= range.end || !matches!(tokens.tag(after), WORD | b'*' | b'&');
-                if has_base && may_be_named && (is_last || !is_open && !is_macro) {
-                    break;
-                }
-                if is_open && !(is_macro && has_base && word.starts_with(b"__")) {
-                    (written.base, is_open) = (
-                        Base::Named {
-                            path,
-                            is_tagged: false,
-                        },
-                        is_macro
-                            || !may_be_named
-                                && tokens.is_name(after)
-                                && after < range.end
-                                && !looks_like_macro(tokens.word(after)),
-                    );
-                }
-                if is_macro
-                    && tokens.tag(after) == b'('
-                    && !matches!(tokens.tag(after + 1), b'*' | b'&')
-                {
-                    tokens.skip(after)
-                } else {
-                    after
-                }
-            }
+            None if self.is_open && is_cpp_builtin(word) => self.builtin(at),
+            None if self.is_open && word == b"class" => self.tagged(at),
+            None if self.is_open && is_cpp_specifier(word) => at + 1,
+            None => return self.name(at),
+        })
+    }
+
+    fn settle(&mut self, base: Base) {
+        self.written.base = base;
+        self.is_open = false;
+    }
+
+    fn builtin(&mut self, at: usize) -> usize {
+        let so_far = match self.written.base {
+            Base::Builtin(builtin) => Some(builtin),
+            _ => None,
         };
+        self.settle(match self.tokens.word(at) {
+            b"auto" | b"__auto_type" => Base::Auto,
+            word => Base::Builtin(Builtin::with_word(so_far, word)),
+        });
+        at + 1
     }
-    let name = read_declarator(tokens, at..range.end, Span::EMPTY, &mut written);
-    (written, name)
-}
 
-/// Reads `struct a` or `struct a { … }`, and returns the index after it.
-fn tagged(tokens: Tokens, range: Range<usize>, written: &mut TypeSyntax) -> usize {
-    if let Some(open) = tokens
-        .outer(range.clone())
-        .find(|&index| tokens.tag(index) == b'{')
-    {
-        written.base = Base::Defined(tokens.at(open).start);
-        return tokens.skip(open);
+    fn type_of(&mut self, at: usize) -> usize {
+        let tokens = self.tokens;
+        // `_Atomic int` has no parentheses, and changes nothing that matters here.
+        if tokens.tag(at + 1) != b'(' {
+            return at + 1;
+        }
+
+        let after = tokens.skip(at + 1);
+        if tokens.tag(after) == SCOPE && tokens.touches_next(after - 1) {
+            // `decltype(a)::b` is not followed.
+            self.settle(Base::Unknown);
+            return nested_path(tokens, after, Tokens::after_angles, self.depth).1;
+        }
+
+        let operand = tokens.span(tokens.inside(at + 1)).of(tokens.text);
+        self.settle(if operand == b"auto" {
+            Base::Auto
+        } else {
+            Base::Of(operand.to_str_lossy().into())
+        });
+        after
     }
-    let (path, after) = path(tokens, range.start + 1, Tokens::after_angles);
-    written.base = Base::Named {
-        path,
-        is_tagged: true,
-    };
-    after
+
+    /// Reads `struct a` or `struct a { … }`.
+    fn tagged(&mut self, keyword: usize) -> usize {
+        let tokens = self.tokens;
+        let mut rest = tokens.outer(keyword..self.range.end);
+        if let Some(open) = rest.find(|&index| tokens.tag(index) == b'{') {
+            self.settle(Base::Defined(tokens.at(open).start));
+            return tokens.skip(open);
+        }
+
+        let (path, after) = nested_path(tokens, keyword + 1, Tokens::after_angles, self.depth);
+        self.settle(Base::Tagged(path));
+        after
+    }
+
+    /// Reads a word that can be the type, a macro or the declared name. `None` for the last.
+    fn name(&mut self, at: usize) -> Option<usize> {
+        let tokens = self.tokens;
+        let word = tokens.word(at);
+        let (path, after) = nested_path(tokens, at, Tokens::after_angles, self.depth);
+        let is_macro = after == at + 1 && looks_like_macro(word);
+        let has_base = !matches!(self.written.base, Base::Unknown);
+
+        let starts_member_pointer = tokens.tag(after) == SCOPE && tokens.tag(after + 1) == b'*';
+        let is_last = after >= self.range.end || !matches!(tokens.tag(after), WORD | b'*' | b'&');
+        let is_declared = self.naming == Naming::Named && (is_last || !self.is_open && !is_macro);
+        if has_base && (is_declared || starts_member_pointer) {
+            return None;
+        }
+
+        let is_call = is_macro && tokens.tag(after) == b'(' && !opens_declarator(tokens, after);
+        let end = if is_call { tokens.skip(after) } else { after };
+
+        // In `u8 __user *p`, the second word is an attribute, whatever the first is.
+        let is_attribute = has_base && is_macro && word.starts_with(b"__");
+        if self.is_open && !is_attribute {
+            let call = || {
+                tokens
+                    .span(at..end)
+                    .of(tokens.text)
+                    .to_str_lossy()
+                    .into_owned()
+            };
+            self.written.base = if is_call {
+                Base::MacroCall(call())
+            } else {
+                Base::Named(path)
+            };
+            self.is_open = is_macro || self.precedes_type(after);
+        }
+        Some(end)
+    }
+
+    /// In `noinline_for_stack size_t`, where no name is declared, the later word is the type.
+    fn precedes_type(&self, next: usize) -> bool {
+        self.naming == Naming::Abstract
+            && next < self.range.end
+            && self.tokens.is_name(next)
+            && !looks_like_macro(self.tokens.word(next))
+    }
 }
 
-fn builtin(word: &[u8], so_far: &Base) -> Base {
-    use Builtin::{Bool, Char, Double, Float, Int, Long, Short, Unsigned, UnsignedLong, Void};
-    let so_far = if let Base::Builtin(builtin) = so_far {
-        Some(*builtin)
-    } else {
-        None
-    };
-    Base::Builtin(match (word, so_far) {
-        (b"auto", _) => return Base::Auto,
-        (b"void", _) => Void,
-        (b"bool" | b"_Bool", _) => Bool,
-        (b"float", _) => Float,
-        (b"double", _) => Double,
-        (b"char" | b"wchar_t" | b"char8_t" | b"char16_t" | b"char32_t", _) => Char,
-        (b"long", Some(Unsigned | UnsignedLong)) | (b"unsigned", Some(Long)) => UnsignedLong,
-        (b"long", _) => Long,
-        (b"short", _) => Short,
-        (b"unsigned", _) => Unsigned,
-        (_, so_far) => so_far.unwrap_or(Int),
-    })
+fn is_cpp_specifier(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"typename"
+            | b"virtual"
+            | b"friend"
+            | b"explicit"
+            | b"mutable"
+            | b"public"
+            | b"private"
+            | b"protected"
+    )
 }
 
-/// Adds a declarator's layers to a type, and returns its name. `known` is the name, if the caller knows it.
+/// Whether a parenthesis is that of `(*name)`, `(&name)` or `(Class::*name)`.
+fn opens_declarator(tokens: Tokens, open: usize) -> bool {
+    let mut inside = tokens.outer(tokens.inside(open));
+    let is_member_pointer =
+        |index: usize| tokens.tag(index) == b'*' && tokens.before(index) == SCOPE;
+    matches!(tokens.tag(open + 1), b'*' | b'&' | b'^') || inside.any(is_member_pointer)
+}
+
+/// Adds a declarator's layers to a type, and returns its name. `known` is the name, if the caller
+/// knows it.
 fn read_declarator(
     tokens: Tokens,
-    mut range: Range<usize>,
+    range: Range<usize>,
     known: Span,
     written: &mut TypeSyntax,
 ) -> Span {
-    let mut name = Span::EMPTY;
+    let mut declarator = Declarator {
+        tokens,
+        known,
+        name: Span::EMPTY,
+        written,
+    };
+    let mut inner = Some(range);
+
     for _ in 0..DEEPEST {
-        let (mut inner, mut suffixes) = (None, Vec::new());
+        let Some(range) = inner else { break };
+        inner = declarator.read_level(range);
+    }
+    declarator.name
+}
+
+struct Declarator<'a, 'w> {
+    tokens: Tokens<'a>,
+    known: Span,
+    name: Span,
+    written: &'w mut TypeSyntax,
+}
+
+impl Declarator<'_, '_> {
+    /// Reads what stands around one pair of parentheses, and returns what stands inside them.
+    fn read_level(&mut self, range: Range<usize>) -> Option<Range<usize>> {
+        let tokens = self.tokens;
+        let mut inner = None;
+        let mut suffixes = Vec::new();
         let mut at = range.start;
+
         while at < range.end {
-            let is_past_name = inner.is_some()
-                || !name.is_empty() && (known.is_empty() || name.start >= known.start);
-            let holds_name =
-                tokens.span(at..tokens.skip(at)).contains(known.start) && !known.is_empty();
+            let is_before_name = inner.is_none() && !self.has_passed_name();
             match tokens.tag(at) {
                 // The signs of `operator[]` are its name.
-                _ if known.contains(tokens.at(at).start) => {
-                    name = Span {
-                        start: known.start,
-                        ..tokens.at(tokens.skip(at) - 1)
-                    }
+                _ if self.known.contains(tokens.at(at).start) => {
+                    let end = tokens.at(tokens.skip(at) - 1).end;
+                    self.name = Span {
+                        start: self.known.start,
+                        end,
+                    };
                 }
-                b'*' | b'^' if !is_past_name => written.layers.push(Layer::Pointer),
-                b'&' if !is_past_name => written.references += u8::from(written.references < 2),
-                b'(' if inner.is_none()
-                    && (holds_name
-                        || !is_past_name && matches!(tokens.tag(at + 1), b'*' | b'&' | b'^')) =>
-                {
-                    inner = Some(tokens.inside(at))
+                b'*' | b'^' | b'&' if is_before_name => self.prefix(at),
+                b'(' if inner.is_none() && self.holds_name(at, is_before_name) => {
+                    inner = Some(tokens.inside(at));
                 }
-                b'(' if tokens.before(at) != WORD || tokens.at(at - 1).end == name.end => {
+                // After any other word, a parenthesis is a macro's or an attribute's.
+                b'(' if self.follows_name_or_type(at, range.start) => {
                     suffixes.push(Layer::Function)
                 }
-                b'[' if tokens.tag(at + 1) != b'[' => suffixes.push(Layer::Pointer),
-                b'=' | b':' if known.is_empty() => break,
+                b'[' if tokens.tag(at + 1) != b'[' => suffixes.push(Layer::Array),
+                b'=' | b':' if self.known.is_empty() => break,
+                b'.' => self.written.is_pack = true,
                 b'<' if tokens.before(at) == WORD => {
-                    at = tokens.after_angles(at).map_or(at, |after| after - 1)
+                    at = tokens.after_angles(at).map_or(at, |after| after - 1);
                 }
-                WORD if tokens.is_name(at)
-                    && (!is_past_name
-                        || known.is_empty() && looks_like_macro(name.of(tokens.text))) =>
-                {
-                    name = tokens.at(at);
-                }
+                WORD => self.word(at, is_before_name),
                 _ => {}
             }
             at = tokens.skip(at);
         }
-        written.layers.extend(suffixes.into_iter().rev());
-        match inner {
-            Some(inner) => range = inner,
-            None => break,
+
+        self.written.layers.extend(suffixes.into_iter().rev());
+        inner
+    }
+
+    fn has_passed_name(&self) -> bool {
+        !self.name.is_empty() && self.name.start >= self.known.start
+    }
+
+    fn holds_name(&self, open: usize, is_before_name: bool) -> bool {
+        let whole = self.tokens.span(open..self.tokens.skip(open));
+        let holds_known = !self.known.is_empty() && whole.contains(self.known.start);
+        holds_known || is_before_name && opens_declarator(self.tokens, open)
+    }
+
+    fn follows_name_or_type(&self, open: usize, start: usize) -> bool {
+        open == start
+            || self.tokens.before(open) != WORD
+            || self.tokens.at(open - 1).end == self.name.end
+    }
+
+    fn prefix(&mut self, at: usize) {
+        let layers = &mut self.written.layers;
+        match (self.tokens.tag(at), layers.last_mut()) {
+            (b'&', Some(Layer::Reference(reference))) => *reference = Reference::Rvalue,
+            (b'&', _) => layers.push(Layer::Reference(Reference::Lvalue)),
+            _ if self.tokens.before(at) == SCOPE => layers.push(Layer::MemberPointer),
+            _ => layers.push(Layer::Pointer),
         }
     }
-    name
-}
 
-/// The parameters inside the parenthesis at `open`.
-pub fn parameters(tokens: Tokens, open: usize) -> Vec<Parameter> {
-    let inside = tokens.inside(open);
-    if inside.len() == 1 && tokens.is(inside.start, "void") {
-        return Vec::new();
+    fn word(&mut self, at: usize, is_before_name: bool) {
+        let tokens = self.tokens;
+        if is_before_name && tokens.is(at, "const") {
+            self.written.layers.push(Layer::Const);
+        }
+
+        // In `char *RESTRICT p`, what was taken for the name gives way to the next word.
+        let so_far = self.name.of(tokens.text);
+        let replaces_macro = self.known.is_empty() && looks_like_macro(so_far);
+        let is_qualifier = matches!(tokens.tag(at + 1), SCOPE | b'<');
+        if tokens.is_name(at) && !is_qualifier && (is_before_name || replaces_macro) {
+            self.name = tokens.at(at);
+        }
     }
-    let parameter = |range: Range<usize>| {
-        let (declared, has_default, is_variadic) = parts_of_parameter(tokens, &range);
-        let (written, name) = nested_type(tokens, declared, true, 0);
-        Parameter {
-            name,
-            written,
-            has_default,
-            is_variadic,
-        }
-    };
-    tokens
-        .split(inside, Tokens::after_angles)
-        .into_iter()
-        .map(parameter)
-        .collect()
-}
-
-/// The parameters that a run of tokens lists, as the inside of `template <…>` does.
-pub fn template_parameters(tokens: Tokens) -> Vec<Parameter> {
-    // `template <class A> template <class B>` comes as `class A> template <class B`.
-    let seams = (0..tokens.len())
-        .filter(|&index| tokens.is(index, "template") && tokens.before(index) == b'>');
-    let starts = std::iter::once(0).chain(seams.clone().map(|seam| seam + 2));
-    let lists = starts.zip(seams.map(|seam| seam - 1).chain([tokens.len()]));
-    let parameter = |range: Range<usize>| {
-        let (declared, has_default, is_variadic) = parts_of_parameter(tokens, &range);
-        let is_named = declared.len() > 1
-            && tokens.is_name(declared.end - 1)
-            && tokens.before(declared.end - 1) != SCOPE;
-        let name = if is_named {
-            tokens.at(declared.end - 1)
-        } else {
-            Span::EMPTY
-        };
-        Parameter {
-            name,
-            written: type_id(tokens, declared.end + 1..range.end),
-            has_default,
-            is_variadic,
-        }
-    };
-    lists
-        .flat_map(|(start, end)| tokens.split(start..end, Tokens::after_angles))
-        .map(parameter)
-        .collect()
-}
-
-/// The tokens before any default, whether there is a default, and whether there are three dots.
-fn parts_of_parameter(tokens: Tokens, range: &Range<usize>) -> (Range<usize>, bool, bool) {
-    let equals = tokens
-        .outer(range.clone())
-        .find(|&index| tokens.tag(index) == b'=');
-    let declared = range.start..equals.unwrap_or(range.end);
-    (
-        declared.clone(),
-        equals.is_some(),
-        tokens
-            .outer(declared)
-            .any(|index| tokens.is_pair(index, b"..")),
-    )
 }

@@ -124,10 +124,6 @@ fn preprocessor_directive(builder: &mut Builder, mut line: Line) {
         && line.eat_any(&["<", "\""])
         && let Some(at) = line.name(IN_PATHS)
     {
-        builder.add_include(Include {
-            at,
-            angled,
-            conditional: false,
-        });
+        builder.add_include(Include { at, angled });
     }
 }

@@ -129,11 +129,7 @@ impl Reader<'_> {
             start: with_quotes.start + 1,
             end: with_quotes.end - 1,
         };
-        self.outline.includes.push(Include {
-            at,
-            angled: false,
-            conditional: false,
-        });
+        self.outline.includes.push(Include { at, angled: false });
     }
 
     /// Reads the record that the range starts with, and returns the index after it.

@@ -28,7 +28,6 @@ const DISTANCE_COST: i32 = 3;
 const RAREST_WEIGHT: u32 = 20;
 
 /// The literals that can have printed a line, and what the search's limits left out.
-#[allow(dead_code, reason = "no front end reports the counts yet")]
 pub struct Printers {
     /// One hit to a group, best first.
     pub files: Vec<FileHits>,

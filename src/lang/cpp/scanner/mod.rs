@@ -33,7 +33,7 @@ pub const DEEPEST: u32 = 128;
 pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outline {
     let lexed = lex(text, regions, Span::new(0, text.len()));
     let mut outline = Outline::default();
-    directives::read(text, &lexed, conventions, &mut outline);
+    directives::read(text, &lexed, &mut outline);
 
     // The more careful choice of arms takes longer, and few files need it.
     let mut forks = forks::find(text, &lexed, Choice::FirstArm, &mut outline);

@@ -1,0 +1,311 @@
+//! Answers a [`Question`], by handing it to search or to the relations.
+
+use anyhow::{Result, anyhow, ensure};
+use bstr::ByteSlice;
+
+use super::{Batch, Engine, Note, Question, Section, Summary};
+use crate::checkout::is_within;
+use crate::evidence::{Confidence, Doubt, Gap};
+use crate::files::FileId;
+use crate::index::Progress;
+use crate::lang::{Kind, Language, split_qualified};
+use crate::relations::{Chain, Relation, Relations};
+use crate::resolve::{Decl, Resolver, Symbol, Target};
+use crate::search::lines::{self, LineSearch};
+use crate::search::query::{Query, Term};
+use crate::search::{Cancel, FileHits, Hit, message, symbols};
+
+/// One question while it is being answered.
+struct Answering<'a> {
+    resolver: &'a Resolver<'a>,
+    relations: Relations<'a>,
+    /// Only hits that pass this are handed over.
+    only: &'a Query,
+    take: &'a mut dyn FnMut(Batch),
+}
+
+impl Engine {
+    /// Hands over the answer in batches, the best first. Only hits that pass `only` are kept.
+    pub fn ask(
+        &self,
+        question: &Question,
+        only: &Query,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Batch),
+    ) -> Result<Summary> {
+        let resolver = self.resolver(prefer, cancel);
+        let mut answering = Answering {
+            resolver: &resolver,
+            relations: Relations::new(&resolver),
+            only,
+            take,
+        };
+
+        let summary = answering.answer(question);
+        let summary = self.checked(summary)??;
+        Ok(Summary {
+            gaps: resolver.take_gaps(),
+            ..summary
+        })
+    }
+
+    /// Names near one that has no hits.
+    pub fn nearest_names(&self, query: &Query, cancel: &Cancel) -> Vec<String> {
+        let name = query.terms.iter().find_map(|term| match term {
+            Term::Refs(name) | Term::Defs(name) => name.exact(),
+            Term::Fuzzy(name) => Some(name.as_str()),
+            _ => None,
+        });
+
+        let nearest =
+            |name: &str| symbols::nearest_names(&self.corpus, split_qualified(name).1, cancel);
+        name.map(nearest).unwrap_or_default()
+    }
+}
+
+/// Hands over some hits, unless the index has turned out to be damaged.
+fn give(resolver: &Resolver, only: &Query, take: &mut dyn FnMut(Batch), mut batch: Batch) {
+    if !only.terms.is_empty() {
+        batch
+            .files
+            .retain_mut(|file| keep_passing(file, language_of(resolver, &file.path), only));
+    }
+    if !resolver.corpus.snapshot.is_damaged() {
+        take(batch);
+    }
+}
+
+impl Answering<'_> {
+    fn answer(&mut self, question: &Question) -> Result<Summary> {
+        let Answering {
+            resolver,
+            relations,
+            only,
+            take,
+        } = self;
+        let mut give = |section, files, progress| {
+            give(
+                resolver,
+                only,
+                take,
+                Batch {
+                    section,
+                    files,
+                    progress,
+                },
+            )
+        };
+        let mut give_whole = |files, progress| give(Section::Whole, files, progress);
+
+        match question {
+            Question::Follow { relation, target } => {
+                let subject = relations.follow(*relation, target, &mut give_whole)?;
+                return Ok(subject.as_ref().map(Summary::of).unwrap_or_default());
+            }
+            Question::Page(target) => return page(resolver, relations, target, &mut give),
+            Question::Reach { from, to } => {
+                return reach(resolver, relations, [from, to], &mut give_whole);
+            }
+
+            Question::Search { query, .. } if let Some(line) = query.message() => {
+                give_whole(printers(resolver, line, query), Progress::default());
+            }
+            Question::Search {
+                query,
+                order,
+                near,
+                explained,
+            } => {
+                let search = LineSearch {
+                    query,
+                    order: *order,
+                    near,
+                    explained: *explained,
+                };
+                lines::search(resolver.corpus, &search, resolver.cancel, &mut give_whole);
+            }
+            Question::Unused(path) => {
+                let is_indexed = resolver
+                    .corpus
+                    .snapshot
+                    .all_files()
+                    .any(|file| is_within(file.path(), path));
+                ensure!(
+                    is_indexed || path.is_empty(),
+                    "there is no indexed file at {path}"
+                );
+                relations.unused(path, &mut give_whole);
+            }
+            Question::Outline(path) => give_whole(outline(resolver, path)?, Progress::default()),
+        }
+        Ok(Summary::default())
+    }
+}
+
+/// The literals that can have printed a log line.
+fn printers(resolver: &Resolver, line: &str, query: &Query) -> Vec<FileHits> {
+    let printers = message::search(resolver.corpus, line, query, resolver.cancel);
+
+    if printers.unread_files > 0 {
+        resolver.note(Gap::UnreadMessages {
+            files: printers.unread_files,
+        });
+    }
+    if printers.unlisted_hits > 0 {
+        resolver.note(Gap::UnlistedMessages {
+            count: printers.unlisted_hits,
+        });
+    }
+    printers.files
+}
+
+fn outline(resolver: &Resolver, path: &[u8]) -> Result<Vec<FileHits>> {
+    let source = resolver.read(path)?;
+    if source.outline().limit.is_some() {
+        resolver.note(Gap::UnreadFile {
+            path: path.as_bstr().to_string(),
+        });
+    }
+
+    let listed = Decl::all(&source).filter(|decl| decl.is_listed());
+    let hits: Vec<Hit> = listed
+        .map(|decl| Hit::on_declaration(&source, &decl))
+        .collect();
+    Ok(Vec::from_iter(
+        (!hits.is_empty()).then(|| FileHits::new(&source, hits)),
+    ))
+}
+
+fn language_of(resolver: &Resolver, path: &[u8]) -> &'static Language {
+    match resolver.row_of(FileId::in_checkout(path)) {
+        Some(row) => resolver.indexed(row).language(),
+        None => Language::of(crate::checkout::file_name(path), b""),
+    }
+}
+
+/// Drops the hits that fail a filter, and says whether any are left.
+fn keep_passing(file: &mut FileHits, language: &Language, only: &Query) -> bool {
+    let passes = |hit: &Hit, term: &Term| match term {
+        Term::Text(text) => Some(text.regex.is_match(&hit.text)),
+        Term::Refs(name) | Term::Defs(name) => Some(
+            hit.name
+                .as_ref()
+                .is_some_and(|own| name.matches(own.as_bytes())),
+        ),
+        term => term
+            .of_file(&file.path, language)
+            .or_else(|| term.of_line(hit.meaning.as_deref()?)),
+    };
+
+    file.hits
+        .retain(|hit| only.allows(|term| passes(hit, term)));
+    !file.hits.is_empty()
+}
+
+fn page(
+    resolver: &Resolver,
+    relations: &Relations,
+    target: &Target,
+    give: &mut dyn FnMut(Section, Vec<FileHits>, Progress),
+) -> Result<Summary> {
+    let subject = resolver.subject(target)?;
+    let symbols = resolver.followed(&subject);
+    give(
+        Section::Definitions,
+        relations.definitions_among(&subject, &symbols),
+        Progress::default(),
+    );
+
+    let can_have_heirs = symbols
+        .iter()
+        .any(|symbol| symbol.kind().is_class() || symbol.kind() == Kind::Multiclass);
+    let sections = [
+        (Relation::Declarations, Section::Declarations),
+        (Relation::Uses, Section::References),
+        (Relation::Derived, Section::Derived),
+        (Relation::Overrides, Section::Overrides),
+    ];
+
+    for (relation, section) in sections {
+        if relation == Relation::Derived && !can_have_heirs {
+            continue;
+        }
+        relations.relate(relation, &symbols, &mut |files, progress| {
+            let section = if section == Section::References {
+                section_of_references(&files)
+            } else {
+                section
+            };
+            give(section, files, progress);
+        });
+    }
+    Ok(Summary::of(&subject))
+}
+
+/// References come in batches that are each as sure as their first.
+fn section_of_references(files: &[FileHits]) -> Section {
+    let first = files.first().and_then(|file| file.hits.first());
+    match first.and_then(|hit| hit.confidence) {
+        Some(Confidence::Doubted(Doubt::ByName)) => Section::Candidates,
+        Some(Confidence::Doubted(_)) => Section::Possible,
+        _ => Section::References,
+    }
+}
+
+fn reach(
+    resolver: &Resolver,
+    relations: &Relations,
+    ends: [&Target; 2],
+    give: &mut dyn FnMut(Vec<FileHits>, Progress),
+) -> Result<Summary> {
+    let [from, to] = ends.map(|end| functions_meant(resolver, end));
+
+    // A name that means nothing is an answer of none. A place that has no name is an error.
+    let (from, to) = match (from, to) {
+        (Ok(from), Ok(to)) => (from, to),
+        (Err(error), _) | (_, Err(error)) => {
+            let are_names = ends.iter().all(|end| matches!(end, Target::Name(_)));
+            return if are_names {
+                Ok(Summary::failed(error.to_string()))
+            } else {
+                Err(error)
+            };
+        }
+    };
+
+    let note = match relations.reach(&from, &to) {
+        Chain::Found(calls) => {
+            give(calls, Progress::default());
+            None
+        }
+        Chain::None { functions } => Some(Note::NoChain { functions }),
+        Chain::GaveUp => None,
+    };
+    Ok(Summary {
+        note,
+        ..Summary::default()
+    })
+}
+
+/// What one end of a chain stands for. A name stands for all its namesakes.
+fn functions_meant(resolver: &Resolver, target: &Target) -> Result<Vec<Symbol>> {
+    let subject = resolver.subject(target)?;
+    let symbols = if subject.origin.is_some() {
+        resolver.followed(&subject)
+    } else {
+        subject.answer.symbols
+    };
+    if !symbols.is_empty() {
+        return Ok(symbols);
+    }
+
+    let named = match target {
+        Target::Name(name) => name.clone(),
+        Target::Symbol(symbol) => symbol.name.clone(),
+        Target::Place(place) | Target::Remembered(place, _) | Target::Around(place) => {
+            format!("the name at {}:{}", place.path, place.line)
+        }
+    };
+    Err(anyhow!("found no definition of {named}"))
+}

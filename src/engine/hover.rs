@@ -1,0 +1,135 @@
+//! What the name under the cursor is: its signature, and the comment that goes with it.
+
+use bstr::ByteSlice;
+
+use super::Engine;
+use crate::lang::words::{condensed, starts_line};
+use crate::lang::{Kind, Span, regions};
+use crate::resolve::{Decl, Resolver, Symbol};
+use crate::search::{Cancel, Place};
+use crate::source::Source;
+
+/// The most bytes of a signature, and the most comments and lines of comment, that are read.
+const LONGEST_SIGNATURE: u32 = 400;
+const MOST_COMMENTS: usize = 40;
+const MOST_COMMENT_LINES: usize = 12;
+/// A definition that is shorter than this is shown whole.
+const SHORT_DEFINITION: usize = 80;
+
+#[derive(Clone, Debug, Default)]
+pub struct Hover {
+    pub signature: String,
+    pub comment: String,
+    pub is_certain: bool,
+}
+
+impl Engine {
+    pub(super) fn hover(
+        &self,
+        place: &Place,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+    ) -> Option<Hover> {
+        let resolver = self.resolver(prefer, cancel);
+        let (source, at) = resolver.name_at(place).ok()?;
+        let answer = resolver.semantics(&source).called_at(at);
+        let symbol = answer.symbols.first()?;
+
+        Some(Hover {
+            signature: signature(&resolver, symbol),
+            comment: symbol
+                .decl()
+                .and_then(|decl| comment(&resolver, decl))
+                .unwrap_or_default(),
+            is_certain: answer.confidence().is_proved(),
+        })
+    }
+}
+
+fn signature(resolver: &Resolver, symbol: &Symbol) -> String {
+    let source = symbol.source();
+    let is_shown_whole = |decl: &Decl| {
+        let is_short = decl.body == decl.extent && decl.extent.len() < SHORT_DEFINITION;
+        decl.kind == Kind::Macro || decl.body.is_empty() || is_short
+    };
+
+    match symbol.decl() {
+        Some(decl) if is_shown_whole(decl) => start_of(source, decl.extent),
+        Some(decl) if decl.body.start > decl.at.start => start_of(
+            source,
+            Span {
+                end: decl.body.start,
+                ..decl.extent
+            },
+        ),
+        _ => {
+            let of_local = resolver.semantics(source).describe_local(symbol);
+            of_local.unwrap_or_else(|| start_of(source, source.line_around(symbol.at().start)))
+        }
+    }
+}
+
+fn start_of(source: &Source, span: Span) -> String {
+    let end = span.end.min(span.start + LONGEST_SIGNATURE);
+    condensed(Span { end, ..span }.of(&source.text))
+}
+
+/// A function's comment is more often above its declaration than above its definition.
+fn comment(resolver: &Resolver, decl: &Decl) -> Option<String> {
+    let of_declarations = || resolver.declarations_of(decl).iter().find_map(own_comment);
+    own_comment(decl).or_else(|| (decl.kind == Kind::Function).then(of_declarations)?)
+}
+
+/// The comments directly above a declaration, and after it on its line, without their markers.
+fn own_comment(decl: &Decl) -> Option<String> {
+    let source = &decl.source;
+    let rest_of_line = Span {
+        start: decl.at.end,
+        end: source.line_around(decl.at.start).end,
+    };
+    let after = regions::within(source.regions(), rest_of_line)
+        .iter()
+        .filter(|region| region.is_comment);
+
+    let comments = comments_above(decl)
+        .into_iter()
+        .chain(after.map(|region| region.span));
+    let lines = comments.flat_map(|comment| comment.of(&source.text).lines());
+    let lines = lines.map(|line| line.trim_with(|letter| "/*#!<; \t".contains(letter)));
+
+    let text = condensed(&bstr::join(" ", lines.take(MOST_COMMENT_LINES)));
+    (!text.is_empty()).then_some(text)
+}
+
+/// The comments that each start a line, with no blank line between them and a declaration.
+fn comments_above(decl: &Decl) -> Vec<Span> {
+    let source = &decl.source;
+    let mut start = decl.extent.start;
+    let mut comments = Vec::new();
+
+    let before = regions::within(
+        source.regions(),
+        Span {
+            start: 0,
+            end: start,
+        },
+    );
+    for region in before.iter().rev().take(MOST_COMMENTS) {
+        let gap = Span {
+            start: region.span.end,
+            end: start,
+        }
+        .of(&source.text);
+        let is_adjacent = gap.trim_ascii().is_empty() && gap.find_iter("\n").count() <= 1;
+        if !region.is_comment
+            || !is_adjacent
+            || !starts_line(&source.text, region.span.start as usize)
+        {
+            break;
+        }
+
+        comments.insert(0, region.span);
+        start = region.span.start;
+    }
+    comments
+}

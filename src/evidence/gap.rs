@@ -1,0 +1,73 @@
+//! What a list left out. An empty list with no gap means that there are none.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+/// What can run without its name being written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unnamed {
+    Operator,
+    /// The `begin` or `end` of a range.
+    RangeFor,
+    Conversion,
+    Destructor,
+    /// In a copy, a conversion or a derived class's constructor.
+    Constructor,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    /// Only so many of a name's definitions were looked at.
+    TooMany {
+        name: String,
+        kept: usize,
+        of: usize,
+    },
+    /// A name took more steps than one may, so its answer is a guess.
+    RanOut,
+    /// A search for a chain of calls met its limit of time or of functions.
+    GaveUp { functions: usize },
+    /// Uses that are not written as a name were not looked for.
+    UnnamedUses(Unnamed),
+    /// The operators, conversions and destructors that a function runs were not looked for.
+    UnnamedCalls,
+    /// The function is used as a value, and not every such value is followed to its calls.
+    AddressTaken { function: String },
+    /// The member is given a pointer that is no function's name, which is not followed back.
+    FilledIndirectly { member: String },
+    /// Some calls go through a pointer that is not followed to what it holds.
+    PointerCalls,
+    /// A macro pastes the name together, and those uses are not listed.
+    PastedUses { name: String },
+    /// Namesakes in tests and tools were not followed, since the project has its own.
+    DistantNamesakes { count: usize },
+    /// A file that has the name could not be read, or only in part.
+    UnreadFile { path: String },
+    /// A log line's search stopped before files that might fit as well.
+    UnreadMessages { files: usize },
+    /// More literals fit a log line than are listed.
+    UnlistedMessages { count: usize },
+    /// More symbols match a pattern than are listed.
+    UnlistedSymbols { listed: usize, of: usize },
+    /// A class calls macros, and what members those make is known only by name.
+    MadeMembers { class: String },
+    /// An expansion met its limit of levels or of length.
+    ExpansionCut,
+}
+
+/// The gaps of one request. Its threads share it.
+#[derive(Default)]
+pub struct Gaps(Mutex<BTreeSet<Gap>>);
+
+impl Gaps {
+    pub fn note(&self, gap: Gap) {
+        let mut gaps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        gaps.insert(gap);
+    }
+
+    /// Each gap once, in an order that does not depend on which thread met it first.
+    pub fn take(&self) -> Vec<Gap> {
+        let mut gaps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut *gaps).into_iter().collect()
+    }
+}

@@ -1,0 +1,239 @@
+//! Bases, derived classes and overrides.
+
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Relations;
+use super::groups::Groups;
+use crate::evidence::Confidence;
+use crate::index::{RowId, Vocabulary};
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Span, Traits};
+use crate::resolve::{Decl, Related, Symbol, SymbolId};
+use crate::search::{FileHits, parallel};
+use crate::source::Source;
+
+/// How far a relation is followed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Steps {
+    One,
+    All,
+}
+
+/// The classes that are known to be in a hierarchy, each with how surely.
+type Known = HashMap<SymbolId, Confidence>;
+
+/// Whether a declaration's `value` is a list of bases.
+fn may_have_bases(decl: &Decl) -> bool {
+    decl.kind.is_class()
+        || matches!(
+            decl.kind,
+            Kind::Extension | Kind::Def | Kind::Defm | Kind::Multiclass
+        )
+}
+
+impl Relations<'_> {
+    /// The classes and typedefs that are written with one of some names, and lead to a known class.
+    fn heirs(&self, names: &HashSet<String>, known: &Known) -> Vec<Related> {
+        let resolver = self.resolver;
+        let naming = |name: &String| {
+            resolver
+                .corpus
+                .snapshot
+                .files_with(Vocabulary::Base, name.as_bytes())
+        };
+        let mut rows: Vec<RowId> = names.iter().flat_map(naming).collect();
+        rows.sort_unstable();
+        rows.dedup();
+
+        let work = |(): &mut (), some: &[RowId]| {
+            let sources = some
+                .iter()
+                .filter_map(|&row| resolver.source_among(row, rows.len()));
+            sources
+                .flat_map(|source| self.heirs_in(&source, names, known))
+                .collect::<Vec<_>>()
+        };
+        let mut found = Vec::new();
+        parallel::in_order(
+            &rows,
+            resolver.cancel,
+            || (),
+            work,
+            |more, _| found.extend(more),
+        );
+        found
+    }
+
+    fn heirs_in(
+        &self,
+        source: &Arc<Source>,
+        names: &HashSet<String>,
+        known: &Known,
+    ) -> Vec<Related> {
+        let semantics = self.resolver.semantics(source);
+        let mentions = |span: Span| {
+            identifiers(&source.text, span, b"").any(|word| names.contains(&*source.string(word)))
+        };
+        let by_way_of = |base: Related| Some(known.get(&base.symbol.id())?.and(base.confidence));
+
+        let heir = |decl: Decl| {
+            let confidence = if decl.kind == Kind::Typedef && mentions(decl.specifiers) {
+                by_way_of(semantics.class_aliased(&decl)?)
+            } else if may_have_bases(&decl) && mentions(decl.value) {
+                // The surest way to a known class counts.
+                semantics
+                    .ancestors(&decl)
+                    .into_iter()
+                    .filter_map(by_way_of)
+                    .min()
+            } else {
+                None
+            };
+            Some(Related::new(decl, confidence?))
+        };
+        Decl::all(source).filter_map(heir).collect()
+    }
+
+    fn derived(&self, classes: Vec<Related>, steps: Steps) -> Vec<Related> {
+        let mut known: Known = classes
+            .iter()
+            .map(|class| (class.symbol.id(), class.confidence))
+            .collect();
+        let mut seen: HashSet<SymbolId> = known.keys().copied().collect();
+        let mut names: HashSet<String> = classes.iter().map(|class| class.symbol.name()).collect();
+        let mut found = Vec::new();
+
+        while !names.is_empty() && !self.resolver.cancel.is_cancelled() {
+            let heirs = self.heirs(&std::mem::take(&mut names), &known);
+
+            for heir in heirs
+                .into_iter()
+                .filter(|heir| seen.insert(heir.symbol.id()))
+            {
+                // A typedef is no step, so it is followed even when only one is taken.
+                let is_alias = heir.symbol.kind() == Kind::Typedef;
+                if is_alias || steps == Steps::All {
+                    names.insert(heir.symbol.name());
+                }
+                if steps == Steps::All {
+                    known.insert(heir.symbol.id(), heir.confidence);
+                }
+                if !is_alias && !heir.symbol.name().is_empty() {
+                    found.push(heir);
+                }
+            }
+        }
+        found
+    }
+
+    pub(super) fn derived_hits(&self, symbols: &[Symbol], steps: Steps) -> Vec<FileHits> {
+        let classes = symbols.iter().filter(|symbol| !symbol.kind().is_callable());
+        let classes = classes.filter_map(|symbol| self.of(symbol).class_meant(symbol));
+        Groups::sorted(self.derived(classes.collect(), steps))
+    }
+
+    pub(super) fn bases(&self, symbols: &[Symbol], steps: Steps) -> Vec<FileHits> {
+        let bases_of = |symbol: &Symbol| {
+            if let Some(method) = symbol.decl().filter(|decl| decl.kind.is_callable()) {
+                return Some(self.overridden(method));
+            }
+
+            let class = self.of(symbol).class_meant(symbol)?;
+            let decl = class.symbol.decl()?;
+            let semantics = self.of_decl(decl);
+            let bases = if steps == Steps::All {
+                semantics.ancestors(decl)
+            } else {
+                semantics.bases(decl)
+            };
+            Some(
+                bases
+                    .into_iter()
+                    .map(|base| base.resting_on(class.confidence))
+                    .collect(),
+            )
+        };
+        Groups::in_order(symbols.iter().filter_map(bases_of).flatten())
+    }
+
+    /// A method's class, and its declaration there.
+    fn in_class(&self, method: &Decl) -> Option<(Decl, Decl)> {
+        let class = self.of_decl(method).class_of(method)?;
+        if !method.is(Traits::OUT_OF_LINE) {
+            return Some((class, method.clone()));
+        }
+
+        let declared = self.of_decl(&class).counterpart(&class, method)?;
+        Some((class, declared.symbol.decl()?.clone()))
+    }
+
+    /// The method of a related class that has another's name and parameters.
+    fn counterpart_in(&self, class: &Related, method: &Decl) -> Option<Related> {
+        let decl = class.symbol.decl()?;
+        Some(
+            self.of_decl(decl)
+                .counterpart(decl, method)?
+                .resting_on(class.confidence),
+        )
+    }
+
+    fn is_virtual(&self, method: &Symbol) -> bool {
+        method
+            .decl()
+            .is_some_and(|decl| self.of_decl(decl).is_virtual(decl))
+    }
+
+    /// The methods of bases that a method overrides, the nearest first.
+    pub(super) fn overridden(&self, method: &Decl) -> Vec<Related> {
+        let Some((class, declared)) = self
+            .in_class(method)
+            .filter(|(_, declared)| !declared.is(Traits::STATIC))
+        else {
+            return Vec::new();
+        };
+
+        let ancestors = self.of_decl(&class).ancestors(&class);
+        let mut found: Vec<Related> = ancestors
+            .iter()
+            .filter_map(|base| self.counterpart_in(base, &declared))
+            .collect();
+
+        // Above the furthest virtual one, a method of the same name is only hidden.
+        let furthest = found.iter().rposition(|base| self.is_virtual(&base.symbol));
+        found.truncate(furthest.map_or(0, |furthest| furthest + 1));
+        found
+    }
+
+    /// The methods of derived classes that override a method, as their classes declare them.
+    pub(super) fn overriding(&self, method: &Decl) -> Vec<Related> {
+        let Some((class, declared)) = self.in_class(method) else {
+            return Vec::new();
+        };
+        if !self.is_virtual(&declared.clone().into()) && self.overridden(&declared).is_empty() {
+            return Vec::new();
+        }
+
+        let derived = self.derived(vec![Related::new(class, Confidence::Proved)], Steps::All);
+        derived
+            .iter()
+            .filter_map(|heir| self.counterpart_in(heir, &declared))
+            .collect()
+    }
+
+    pub(super) fn overrides(&self, symbols: &[Symbol]) -> Vec<FileHits> {
+        let decls = || symbols.iter().filter_map(Symbol::decl);
+        let methods = decls()
+            .filter(|decl| decl.kind.is_callable())
+            .flat_map(|method| self.overriding(method));
+
+        let mut groups = Groups::sorted(methods.collect());
+        groups.extend(
+            decls()
+                .filter(|decl| decl.kind == Kind::Member)
+                .flat_map(|slot| self.filling_hits(slot)),
+        );
+        groups
+    }
+}

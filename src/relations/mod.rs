@@ -1,0 +1,162 @@
+//! The questions that can be asked of a symbol, each answered as lines.
+//!
+//! All of it is written against [`Semantics`], and none of it asks which language it has.
+
+mod calls;
+mod definitions;
+mod files;
+mod groups;
+mod hierarchy;
+mod reach;
+mod slots;
+mod unused;
+mod uses;
+
+use anyhow::Result;
+
+pub use reach::Chain;
+
+use crate::index::Progress;
+use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, Target};
+use crate::search::FileHits;
+use hierarchy::Steps;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Definitions,
+    Declarations,
+    Uses,
+    Callers,
+    Callees,
+    Bases,
+    Derived,
+    Overrides,
+    Members,
+    Type,
+    Includes,
+    Includers,
+    /// One step of `Bases` or `Derived`, for a tree that opens on demand.
+    DirectBases,
+    DirectDerived,
+}
+
+impl Relation {
+    /// What its answers are called.
+    pub fn title(self) -> &'static str {
+        match self {
+            Relation::Definitions => "Definitions of",
+            Relation::Declarations => "Declarations of",
+            Relation::Uses => "Uses of",
+            Relation::Callers => "Callers of",
+            Relation::Callees => "Calls in",
+            Relation::Bases | Relation::DirectBases => "Bases of",
+            Relation::Derived | Relation::DirectDerived => "Classes derived from",
+            Relation::Overrides => "Overrides of",
+            Relation::Members => "Members of",
+            Relation::Type => "Type of",
+            Relation::Includes => "Includes of",
+            Relation::Includers => "Includers of",
+        }
+    }
+}
+
+/// Takes answers as they are found.
+pub type Take<'t> = &'t mut dyn FnMut(Vec<FileHits>, Progress);
+
+/// The relations of one request.
+pub struct Relations<'a> {
+    resolver: &'a Resolver<'a>,
+    /// What a call of each virtual method, or through each pointer, can run.
+    dispatch: Memo<Decl, Vec<Related>>,
+}
+
+impl<'a> Relations<'a> {
+    pub fn new(resolver: &'a Resolver<'a>) -> Relations<'a> {
+        Relations {
+            resolver,
+            dispatch: Memo::default(),
+        }
+    }
+
+    /// The semantics of the file that a symbol stands in.
+    fn of(&self, symbol: &Symbol) -> Box<dyn Semantics + 'a> {
+        self.resolver.semantics(symbol.source())
+    }
+
+    fn of_decl(&self, decl: &Decl) -> Box<dyn Semantics + 'a> {
+        self.resolver.semantics(&decl.source)
+    }
+
+    /// Answers for some symbols, the best first.
+    pub fn relate(&self, relation: Relation, symbols: &[Symbol], take: Take) {
+        let all = match relation {
+            Relation::Uses => return self.uses(symbols, take),
+            Relation::Callers => return self.callers(symbols, take),
+            Relation::Declarations => self.declarations(symbols),
+            Relation::Type => self.types(symbols),
+            Relation::Members => self.members(symbols),
+            Relation::Callees => self.callees(symbols),
+            Relation::Bases => self.bases(symbols, Steps::All),
+            Relation::DirectBases => self.bases(symbols, Steps::One),
+            Relation::Derived => self.derived_hits(symbols, Steps::All),
+            Relation::DirectDerived => self.derived_hits(symbols, Steps::One),
+            Relation::Overrides => self.overrides(symbols),
+            // These are answered from a place or a file, and not from symbols.
+            Relation::Definitions | Relation::Includes | Relation::Includers => Vec::new(),
+        };
+        take(all, Progress::default());
+    }
+
+    /// Follows a relation from a target, and returns what the target stood for. The error is a
+    /// target that names nothing.
+    pub fn follow(
+        &self,
+        relation: Relation,
+        target: &Target,
+        take: Take,
+    ) -> Result<Option<Subject>> {
+        let resolver = self.resolver;
+        let between_files = match (relation, target) {
+            (_, Target::Remembered(place, text)) => {
+                return self.follow(relation, &Target::Place(resolver.moved(place, text)), take);
+            }
+            (Relation::Includes, Target::Place(place)) => {
+                Some(self.includes_of(&resolver.read(&place.path)?))
+            }
+            (Relation::Includers, Target::Place(place)) => {
+                Some(self.includers_of(&resolver.read(&place.path)?))
+            }
+            (Relation::Definitions, Target::Place(place)) => self.included_at(place),
+            _ => None,
+        };
+        if let Some(files) = between_files {
+            take(files, Progress::default());
+            return Ok(None);
+        }
+
+        let mut subject = resolver.subject(target)?;
+        if matches!(
+            relation,
+            Relation::Definitions | Relation::Callers | Relation::Callees
+        ) {
+            subject.prefer_constructor(resolver);
+        }
+
+        match relation {
+            Relation::Definitions => take(definitions::hits(&subject.answer), Progress::default()),
+            Relation::Type if subject.is_construction(resolver) => {
+                take(definitions::hits(&subject.answer), Progress::default())
+            }
+            _ => self.relate(relation, &resolver.followed(&subject), take),
+        }
+        Ok(Some(subject))
+    }
+
+    /// The lines of those of an answer's definitions that are among some symbols.
+    pub fn definitions_among(&self, subject: &Subject, symbols: &[Symbol]) -> Vec<FileHits> {
+        let mut answer = subject.answer.clone();
+        let kept: hashbrown::HashSet<_> = symbols.iter().map(Symbol::id).collect();
+        answer.symbols.retain(|symbol| kept.contains(&symbol.id()));
+        definitions::hits(&answer)
+    }
+}

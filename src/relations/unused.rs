@@ -1,0 +1,87 @@
+//! Definitions that nothing refers to.
+
+use super::groups::Groups;
+use super::{Relations, Take};
+use crate::checkout::is_within;
+use crate::evidence::Confidence;
+use crate::index::{Progress, RowId};
+use crate::lang::{Kind, Role, Traits};
+use crate::resolve::{Decl, Related};
+use crate::search::parallel;
+
+impl Relations<'_> {
+    /// Whether no line can refer to a definition. What runs without being named, as `main`, a
+    /// destructor or an override does, counts as used, and so does what a macro pastes together.
+    pub fn is_unreferenced(&self, decl: &Decl) -> bool {
+        let semantics = self.of_decl(decl);
+        let is_judged = decl.is_listed()
+            && decl.role() == Role::Definition
+            && !matches!(decl.kind, Kind::Namespace | Kind::Module | Kind::Target)
+            && !semantics.is_needed_unnamed(decl);
+
+        // An unscoped enum is used if one of its enumerators is.
+        let is_open_enum = decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT);
+        let has_used_enumerator =
+            || is_open_enum && !decl.children().all(|child| self.is_unreferenced(&child));
+        let overrides = || decl.kind.is_callable() && !self.overridden(decl).is_empty();
+
+        is_judged
+            && !has_used_enumerator()
+            && !self.has_reference(decl)
+            && !overrides()
+            && !semantics.is_pasted(decl)
+            && !self.resolver.cancel.is_cancelled()
+    }
+
+    /// Whether anything but its own body may refer to a definition.
+    fn has_reference(&self, decl: &Decl) -> bool {
+        let resolver = self.resolver;
+        let symbols = [decl.clone().into()];
+        let sought = self.sought(&symbols);
+
+        let refers = |row: RowId| {
+            let Some(source) = resolver.source(row) else {
+                return false;
+            };
+            let semantics = resolver.semantics(&source);
+            let mut references = self.references_in(&*semantics, &sought);
+            references.any(|reference| {
+                source.file != decl.source.file || !decl.extent.contains(reference.at.start)
+            })
+        };
+        self.files_to_read(&sought)
+            .into_iter()
+            .take_while(|_| !resolver.cancel.is_cancelled())
+            .any(refers)
+    }
+
+    /// The unreferenced definitions in a file or a folder.
+    pub fn unused(&self, within: &[u8], take: Take) {
+        let resolver = self.resolver;
+        let files = resolver
+            .corpus
+            .snapshot
+            .files()
+            .filter(|file| is_within(file.path(), within) && !file.language().is_plain());
+        let mut rows: Vec<RowId> = files.map(|file| file.id).collect();
+        rows.sort_by_key(|&row| resolver.path(row));
+
+        let work = |(): &mut (), some: &[RowId]| {
+            let mut unused = Vec::new();
+            for source in some.iter().filter_map(|&row| resolver.source(row)) {
+                let decls = Decl::all(&source).filter(|decl| self.is_unreferenced(decl));
+                unused.extend(decls.map(|decl| Related::new(decl, Confidence::Proved)));
+            }
+            Groups::in_order(unused)
+        };
+
+        let total = rows.len();
+        parallel::in_order(
+            &rows,
+            resolver.cancel,
+            || (),
+            work,
+            |found, done| take(found, Progress { done, total }),
+        );
+    }
+}

@@ -1,0 +1,275 @@
+//! A symbol's references: each place with its name is resolved, and kept if it leads back to it.
+
+use super::groups::Groups;
+use super::{Relations, Take};
+use crate::evidence::{Confidence, Doubt, Gap};
+use crate::index::{File, Presence, Progress, RowId};
+use crate::lang::{Role, Span};
+use crate::resolve::{Semantics, Symbol};
+use crate::search::lines::occurrences;
+use crate::search::ranking::{Order, sort_files};
+use crate::search::{FileHits, Hit, parallel};
+use crate::source::Source;
+
+/// One reference.
+pub struct Reference {
+    pub at: Span,
+    pub confidence: Confidence,
+    /// It calls a constructor, whatever it looks like.
+    pub constructs: bool,
+}
+
+impl Reference {
+    pub fn hit(&self, source: &Source) -> Hit {
+        let mut hit = Hit::on_name(source, self.at);
+        if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.constructs) {
+            meaning.role = Role::Call;
+        }
+        hit
+    }
+}
+
+/// What is looked for, and by which names.
+pub struct Sought<'s> {
+    symbols: &'s [Symbol],
+    names: Vec<String>,
+    has_constructor: bool,
+    /// Other languages' code may know it by a generated name.
+    is_generator: bool,
+}
+
+/// Holds back the doubted hits of a list, so that the certain ones come first.
+#[derive(Default)]
+pub struct Doubted {
+    likely: Vec<FileHits>,
+    by_name: Vec<FileHits>,
+}
+
+impl Doubted {
+    /// Takes the doubted hits out of some files, and returns those that have certain ones.
+    pub fn hold_back(&mut self, files: impl IntoIterator<Item = FileHits>) -> Vec<FileHits> {
+        let mut certain = Vec::new();
+        for mut file in files {
+            let doubt = |hit: &Hit| hit.confidence.and_then(Confidence::doubt);
+            let by_name: Vec<Hit> = file
+                .hits
+                .extract_if(.., |hit| doubt(hit) == Some(Doubt::ByName))
+                .collect();
+            let likely: Vec<Hit> = file
+                .hits
+                .extract_if(.., |hit| doubt(hit).is_some())
+                .collect();
+
+            self.by_name
+                .extend((!by_name.is_empty()).then(|| file.with(by_name)));
+            self.likely
+                .extend((!likely.is_empty()).then(|| file.with(likely)));
+            certain.extend((!file.hits.is_empty()).then_some(file));
+        }
+        certain
+    }
+
+    pub fn hand_over(self, take: Take) {
+        take(self.likely, Progress::default());
+        take(self.by_name, Progress::default());
+    }
+}
+
+/// The lines of some references in one file.
+pub fn lines<'r>(
+    source: &Source,
+    references: impl IntoIterator<Item = &'r Reference>,
+) -> Vec<FileHits> {
+    let mut groups = Groups::default();
+    for reference in references {
+        groups.add(source, reference.hit(source), reference.confidence);
+    }
+    groups.0
+}
+
+impl Relations<'_> {
+    pub(super) fn sought<'s>(&self, symbols: &'s [Symbol]) -> Sought<'s> {
+        let mut names: Vec<String> = symbols
+            .iter()
+            .flat_map(|symbol| self.resolver.generated_names(symbol))
+            .collect();
+        let is_generator = !names.is_empty();
+        names.extend(symbols.iter().map(Symbol::name));
+
+        let constructor = symbols
+            .iter()
+            .filter_map(Symbol::decl)
+            .find(|decl| decl.is_constructor());
+        if let Some(constructor) = constructor {
+            names.extend(self.of_decl(constructor).constructor_aliases(constructor));
+        }
+
+        names.sort();
+        names.dedup();
+        Sought {
+            symbols,
+            names,
+            has_constructor: constructor.is_some(),
+            is_generator,
+        }
+    }
+
+    /// The files that may refer to what is sought, its own first.
+    pub(super) fn files_to_read(&self, sought: &Sought) -> Vec<RowId> {
+        let resolver = self.resolver;
+        let snapshot = &resolver.corpus.snapshot;
+        let Some(first) = sought.symbols.first() else {
+            return Vec::new();
+        };
+
+        let homes: hashbrown::HashSet<RowId> = sought
+            .symbols
+            .iter()
+            .filter_map(|symbol| resolver.row_of(symbol.source().file))
+            .collect();
+        let mut rows: Vec<RowId> = if sought
+            .symbols
+            .iter()
+            .all(|symbol| self.of(symbol).is_confined(symbol))
+        {
+            homes.iter().copied().collect()
+        } else {
+            let naming = |name: &String| snapshot.files_naming(name.as_bytes()).unwrap_or_default();
+            sought.names.iter().flat_map(naming).collect()
+        };
+        rows.sort_unstable();
+        rows.dedup();
+
+        let can_refer = |file: &File| {
+            let links_with = |symbol: &Symbol| file.language().links_with(symbol.source().language);
+            !file.language().is_plain()
+                && (sought.is_generator || sought.symbols.iter().any(links_with))
+        };
+        let presence = |file: &File| {
+            if homes.contains(&file.id) {
+                Presence::Defines
+            } else {
+                Presence::Mentions
+            }
+        };
+
+        let files = rows
+            .into_iter()
+            .map(|row| snapshot.file(row))
+            .filter(can_refer);
+        let mut files: Vec<(File, Presence)> = files.map(|file| (file, presence(&file))).collect();
+        sort_files(&mut files, Order::Relevance, &first.source().path);
+        files.into_iter().map(|(file, _)| file.id).collect()
+    }
+
+    /// The references in one file, in order.
+    pub(super) fn references_in<'s>(
+        &'s self,
+        semantics: &'s dyn Semantics,
+        sought: &'s Sought,
+    ) -> impl Iterator<Item = Reference> {
+        let source = semantics.source();
+        let mut places: Vec<Span> = sought
+            .names
+            .iter()
+            .flat_map(|name| occurrences(source, name))
+            .collect();
+        places.sort();
+
+        let own: Vec<Span> = sought
+            .symbols
+            .iter()
+            .filter(|symbol| symbol.source().file == source.file)
+            .map(Symbol::at)
+            .collect();
+        let is_use = move |at: &Span| !own.contains(at) && !semantics.is_declaration(*at);
+
+        let reference = move |at: Span| {
+            let constructed = sought
+                .has_constructor
+                .then(|| semantics.constructed_at(at))
+                .flatten();
+            match constructed.and_then(|answer| semantics.leads_to(&answer, sought.symbols)) {
+                Some(confidence) => Some(Reference {
+                    at,
+                    confidence,
+                    constructs: true,
+                }),
+                None => Some(Reference {
+                    at,
+                    confidence: semantics.refers(at, sought.symbols)?,
+                    constructs: false,
+                }),
+            }
+        };
+        places
+            .into_iter()
+            .take_while(|_| !self.resolver.cancel.is_cancelled())
+            .filter(is_use)
+            .filter_map(reference)
+    }
+
+    /// Reads, on every core, the files that may refer to some symbols. `digest` turns each file's
+    /// references into a result, and `take` gets the results in order.
+    pub(super) fn each_referrer<R: Send>(
+        &self,
+        symbols: &[Symbol],
+        digest: impl Fn(&dyn Semantics, Vec<Reference>) -> R + Sync,
+        mut take: impl FnMut(Vec<R>, Progress),
+    ) {
+        let resolver = self.resolver;
+        let sought = self.sought(symbols);
+        let rows = self.files_to_read(&sought);
+        let total = rows.len();
+        take(Vec::new(), Progress { done: 0, total });
+
+        let read = |&row: &RowId| {
+            let semantics = resolver.semantics(&resolver.source_among(row, total)?);
+            let references: Vec<Reference> = self.references_in(&*semantics, &sought).collect();
+            (!references.is_empty()).then(|| digest(&*semantics, references))
+        };
+        let work = |(): &mut (), rows: &[RowId]| rows.iter().filter_map(read).collect();
+        parallel::in_order(
+            &rows,
+            resolver.cancel,
+            || (),
+            work,
+            |results, done| take(results, Progress { done, total }),
+        );
+    }
+
+    pub(super) fn uses(&self, symbols: &[Symbol], take: Take) {
+        let mut doubted = Doubted::default();
+        let digest = |semantics: &dyn Semantics, references: Vec<Reference>| {
+            lines(semantics.source(), &references)
+        };
+
+        self.each_referrer(symbols, digest, |files, progress| {
+            take(doubted.hold_back(files.into_iter().flatten()), progress)
+        });
+        doubted.hand_over(take);
+        self.note_unseen_uses(symbols);
+    }
+
+    /// Says which uses of some symbols are not written as their names, and so were not looked for.
+    pub(super) fn note_unseen_uses(&self, symbols: &[Symbol]) {
+        for decl in symbols.iter().filter_map(Symbol::decl) {
+            if let Some(how) = self.of_decl(decl).runs_unnamed(decl) {
+                self.resolver.note(Gap::UnnamedUses(how));
+            }
+        }
+
+        // Namesakes are pasted alike, so the first stands for all.
+        let first = symbols
+            .first()
+            .and_then(Symbol::decl)
+            .filter(|decl| !decl.is_local());
+        if let Some(decl) = first.filter(|decl| {
+            !self.resolver.cancel.is_cancelled() && self.of_decl(decl).is_pasted(decl)
+        }) {
+            self.resolver.note(Gap::PastedUses {
+                name: decl.name().to_owned(),
+            });
+        }
+    }
+}

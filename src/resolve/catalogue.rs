@@ -1,0 +1,154 @@
+//! What the index says of a name or a file, remembered for as long as the snapshot lasts.
+
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::{Decl, Memo, Resolver, cpp};
+use crate::checkout::file_name;
+use crate::evidence::Gap;
+use crate::files::{FileId, Root};
+use crate::index::{File, RowId, Vocabulary};
+use crate::lang::{Kind, Role};
+
+/// There is room for each file of a large checkout.
+const MOST_FILES: usize = 100_000;
+
+/// It holds nothing that was read from a file's text, so it cannot go stale before its snapshot.
+pub struct Catalogue {
+    listings: Memo<String, Arc<[Listing]>>,
+    postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
+    rows: Memo<FileId, Option<RowId>>,
+    pub(super) cpp: cpp::Lasting,
+}
+
+impl Default for Catalogue {
+    fn default() -> Catalogue {
+        Catalogue {
+            listings: Memo::default(),
+            postings: Memo::with_room(MOST_FILES),
+            rows: Memo::with_room(MOST_FILES),
+            cpp: cpp::Lasting::default(),
+        }
+    }
+}
+
+/// A declaration as the index has it. Its file need not be read to know this much.
+pub(super) struct Listing {
+    pub row: RowId,
+    container: Box<str>,
+    pub kind: Kind,
+    role: Role,
+    is_file_local: bool,
+}
+
+/// What a listing and a declaration have in common, so that one test serves for both.
+#[derive(Clone, Copy)]
+pub(super) struct Brief<'a> {
+    pub container: &'a str,
+    pub kind: Kind,
+    pub role: Role,
+    pub is_file_local: bool,
+}
+
+impl Listing {
+    pub fn brief(&self) -> Brief<'_> {
+        Brief {
+            container: &self.container,
+            kind: self.kind,
+            role: self.role,
+            is_file_local: self.is_file_local,
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// Every declaration of a name. Those of one file stand together.
+    pub(super) fn listings(&self, name: &str) -> Arc<[Listing]> {
+        self.catalogue.listings.read(name, || {
+            let mut found = Vec::new();
+            self.corpus
+                .snapshot
+                .each_declaration(name.as_bytes(), |file, entry| {
+                    found.push(Listing {
+                        row: file.id,
+                        container: entry.container.to_str_lossy().into(),
+                        kind: entry.kind,
+                        role: entry.role,
+                        is_file_local: entry.is_file_local,
+                    });
+                });
+            found.into()
+        })
+    }
+
+    /// The files with a wanted declaration of a name, each once.
+    pub(super) fn files_declaring(
+        &self,
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        let mut rows = Vec::new();
+        for listing in self.listings(name).iter() {
+            if rows.last() != Some(&listing.row) && is_wanted(listing.row, listing.brief()) {
+                rows.push(listing.row);
+            }
+        }
+        rows
+    }
+
+    /// The wanted declarations of a name in some files, as those are now.
+    pub(super) fn declarations_in(
+        &self,
+        rows: &[RowId],
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<Decl> {
+        let mut found = Vec::new();
+        for &row in rows {
+            let Some(source) = self.source(row) else {
+                continue;
+            };
+            let is_kept = |decl: &Decl| !decl.is_local() && is_wanted(row, decl.brief());
+            found.extend(Decl::named(&source, name).filter(is_kept));
+        }
+        found
+    }
+
+    /// Keeps the first of some candidates for a name, and notes the gap if there were more.
+    pub(super) fn keep_first<T>(&self, candidates: &mut Vec<T>, most: usize, name: &str) {
+        if candidates.len() > most {
+            self.note(Gap::TooMany {
+                name: name.to_owned(),
+                kept: most,
+                of: candidates.len(),
+            });
+            candidates.truncate(most);
+        }
+    }
+
+    pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[RowId]> {
+        let find = || self.corpus.snapshot.files_with(vocabulary, term).into();
+        self.catalogue
+            .postings
+            .read(&(vocabulary, term.to_vec()), find)
+    }
+
+    /// A file's row in the index, if it has one.
+    pub fn row_of(&self, file: FileId) -> Option<RowId> {
+        self.catalogue.rows.read(&file, || {
+            let named = self.files_with(Vocabulary::FileName, file_name(file.path()));
+            let is_it =
+                |&row: &RowId| file.root() == Root::Checkout && self.path(row) == file.path();
+            named.iter().copied().find(is_it)
+        })
+    }
+
+    pub fn indexed(&self, row: RowId) -> File<'_> {
+        self.corpus.snapshot.file(row)
+    }
+
+    pub fn path(&self, row: RowId) -> &[u8] {
+        self.indexed(row).path()
+    }
+}

@@ -1,0 +1,296 @@
+//! Braced initialisers and assignments: which member a designator names, and which an item fills.
+
+use super::types::{Type, UNBOUND};
+use super::unit::{Site, Unit};
+use crate::evidence::{Confidence, Doubt};
+use crate::lang::cpp::conditions;
+use crate::lang::cpp::expression;
+use crate::lang::cpp::operands::{operand_start, path_start};
+use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
+use crate::lang::cpp::type_syntax;
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Span};
+use crate::resolve::semantics::{Filler, Resolution};
+use crate::resolve::{Decl, Related, Symbol, memo};
+use crate::search::lines::occurrences;
+use crate::source::Source;
+
+/// The most tokens between a declared name and its initialiser, or an `=` and a branch of its `?:`.
+const LONGEST_HEAD: usize = 32;
+/// The most bytes between a class's name and the brace of a variable's initialiser.
+const LONGEST_DECLARATOR: usize = 200;
+
+/// An item's place in a list.
+struct Item {
+    whole: Type,
+    position: usize,
+}
+
+impl Unit<'_> {
+    /// If the `.` or `[` at a token is part of a designator, the type whose part it picks.
+    pub(super) fn designated(&self, sign: usize, tokens: Tokens, site: Site) -> Option<Type> {
+        match tokens.before(sign) {
+            b'{' | b',' => {
+                let open = tokens
+                    .enclosing(sign)
+                    .filter(|&open| tokens.tag(open) == b'{')?;
+                Some(self.type_of_braces(open, tokens, site))
+            }
+            b']' | WORD => memo::step(|| self.picked_by(sign - 1, tokens, site)),
+            _ => None,
+        }
+    }
+
+    /// The type that the designator ending at a token picks.
+    fn picked_by(&self, last: usize, tokens: Tokens, site: Site) -> Option<Type> {
+        let (sign, step) = match tokens.tag(last) {
+            b']' => (tokens.partner(last)?, tokens.partner(last)?),
+            _ if tokens.before(last) == b'.' => (last - 1, last),
+            _ => return None,
+        };
+        Some(self.type_of_step(&self.designated(sign, tokens, site)?, tokens, step))
+    }
+
+    /// The type that the braces opening at a token initialise.
+    fn type_of_braces(&self, open: usize, tokens: Tokens, site: Site) -> Type {
+        memo::step(|| match tokens.before(open) {
+            b'=' => {
+                let designated = self.picked_by(open.wrapping_sub(2), tokens, site);
+                designated.unwrap_or_else(|| self.type_assigned(open - 1, tokens, site))
+            }
+            b')' => {
+                let cast = tokens
+                    .partner(open - 1)
+                    .map(|cast| type_syntax::type_id(tokens, tokens.inside(cast)));
+                cast.map_or_else(Type::default, |cast| self.resolve_type(&cast, site))
+            }
+            b'{' | b',' => {
+                let item = self.item_at(open, tokens, site);
+                item.map_or_else(Type::default, |item| {
+                    self.type_of_field(&item.whole, item.position)
+                })
+            }
+            WORD if tokens.is(open - 1, "return") => {
+                let function = site
+                    .source
+                    .scope_at(site.offset)
+                    .map(|(index, _)| Decl::new(site.source, index));
+                function.map_or_else(Type::default, |function| {
+                    self.type_of_symbol(&function.into(), &UNBOUND).result()
+                })
+            }
+            _ => self.type_assigned(open, tokens, site),
+        })
+    }
+
+    /// The type of the variable, declared or not, whose last token is just before `end`.
+    fn type_assigned(&self, end: usize, tokens: Tokens, site: Site) -> Type {
+        let source = site.source;
+        let declared = |index: usize| {
+            let start = tokens.at(index).start;
+            let local = || {
+                source
+                    .local_declared_at(start)
+                    .map(|local| Symbol::Local(source.clone(), local.at, local.kind))
+            };
+            Decl::written_at(source, start)
+                .map(Symbol::from)
+                .or_else(local)
+        };
+
+        // Attributes and array bounds can stand between a declared name and its initialiser.
+        let head = (end.saturating_sub(LONGEST_HEAD)..end).rev();
+        let head =
+            head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='));
+        if let Some(variable) = head
+            .filter(|&index| tokens.tag(index) == WORD)
+            .find_map(declared)
+        {
+            return self.type_of_symbol(&variable, &UNBOUND);
+        }
+
+        let assigned =
+            operand_start(tokens, end).map(|start| expression::parse(tokens, start..end));
+        assigned.map_or_else(Type::default, |assigned| self.type_of(&assigned, site))
+    }
+
+    /// For the item of a list that holds a token, the list's type and the item's position in it.
+    fn item_at(&self, token: usize, tokens: Tokens, site: Site) -> Option<Item> {
+        let open = tokens
+            .enclosing(token)
+            .filter(|&open| tokens.tag(open) == b'{')?;
+        let whole = self.type_of_braces(open, tokens, site);
+        let Some(class) = whole.class().map(|class| class.decl.clone()) else {
+            return Some(Item { whole, position: 0 });
+        };
+        let fields = class.fields();
+
+        let mut position = 0;
+        let mut counted_from = 0;
+        for range in tokens.split(tokens.inside(open), Tokens::after_expression_angles) {
+            let is_named = |field: &Decl| {
+                tokens.tag(range.start) == b'.'
+                    && field.name().as_bytes() == tokens.word(range.start + 1)
+            };
+            if let Some(named) = fields.iter().position(is_named) {
+                position = named;
+                counted_from = named;
+            }
+            if range.contains(&token) {
+                break;
+            }
+            position += 1;
+        }
+
+        // A macro on the way may bring any number of members, and an `#if` may leave one out.
+        let counted = fields.get(counted_from..=position)?;
+        let start = if counted_from == 0 && position > 0 || tokens.tag(open + 1) != b'.' {
+            0
+        } else {
+            counted[0].at.start
+        };
+        if self
+            .first_mixin(&class)
+            .is_some_and(|mixin| start < mixin && mixin < fields[position].at.start)
+        {
+            return None;
+        }
+
+        let outline = class.source.outline();
+        let is_always_there = |field: &Decl| {
+            conditions::requirements(outline, field.at.start, Some(class.at.start))
+                .list
+                .is_empty()
+        };
+        let confidence =
+            Confidence::proved_if(counted.iter().all(is_always_there), Doubt::Condition);
+        Some(Item {
+            whole: whole.resting_on(confidence),
+            position,
+        })
+    }
+
+    /// The member that the function named at a span of the asking file is put into.
+    pub fn slot_filled_at(&self, at: Span) -> Option<Related> {
+        let source = self.origin();
+        let (passage, index) = source.passage_at(at.start)?;
+        let tokens = passage.tokens(source);
+        if !matches!(tokens.tag(index + 1), b',' | b';' | b'}' | b':' | 0) {
+            return None;
+        }
+
+        let start = value_start(tokens, index)?;
+        if matches!(tokens.before(start), b'{' | b',') {
+            let item = self.item_at(start, tokens, Site::new(source, at.start))?;
+            let slot = item
+                .whole
+                .class()?
+                .decl
+                .fields()
+                .into_iter()
+                .nth(item.position)?;
+            return Some(Related::new(slot, item.whole.confidence()));
+        }
+
+        let member = tokens.at(assignment_before(tokens, start)? - 1);
+        let Resolution::Found(answer) = self.resolve(member) else {
+            return None;
+        };
+        answer
+            .related()
+            .find(|slot| slot.symbol.kind() == Kind::Member)
+    }
+}
+
+/// Where a function's name starts as a value: `(handler_t) &ns::f` starts at the cast.
+fn value_start(tokens: Tokens, name: usize) -> Option<usize> {
+    let mut start = path_start(tokens, name);
+    start -= usize::from(tokens.before(start) == b'&');
+    if tokens.before(start) == b')' {
+        tokens.partner(start - 1)
+    } else {
+        Some(start)
+    }
+}
+
+/// The `=` that a value is assigned by. In `a.f = x ? g : h`, both `g` and `h` are.
+fn assignment_before(tokens: Tokens, start: usize) -> Option<usize> {
+    let is_assignment = |&index: &usize| {
+        tokens.tag(index) == b'=' && tokens.before(index) == WORD && tokens.tag(index + 1) != b'='
+    };
+    let reach = match tokens.before(start) {
+        b'=' => 1,
+        b'?' | b':' => LONGEST_HEAD,
+        _ => return None,
+    };
+
+    let earlier = (start.saturating_sub(reach)..start).rev();
+    earlier
+        .take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b','))
+        .find(is_assignment)
+}
+
+/// What is assigned to the member that is named at a span.
+pub fn assigned_at(source: &Source, at: Span) -> Vec<Filler> {
+    let Some((passage, name)) = source.passage_at(at.start) else {
+        return Vec::new();
+    };
+    let tokens = passage.tokens(source);
+    if tokens.tag(name + 1) != b'=' || tokens.tag(name + 2) == b'=' {
+        return Vec::new();
+    }
+
+    let value = tokens
+        .outer(name + 2..tokens.len())
+        .take_while(|&index| !matches!(tokens.tag(index), b',' | b';' | b'}' | b')'));
+    let is_null = |index: usize| {
+        tokens.tag(index) == NUMBER || matches!(tokens.word(index), b"NULL" | b"nullptr")
+    };
+    let ends_value = |&index: &usize| {
+        matches!(
+            tokens.tag(tokens.skip(index)),
+            b',' | b';' | b'}' | b':' | b')' | 0
+        ) && !is_null(index)
+    };
+
+    let filler = |index: usize| {
+        if tokens.tag(index) == WORD {
+            Filler::Name(tokens.at(index))
+        } else {
+            Filler::Other
+        }
+    };
+    value.filter(ends_value).map(filler).collect()
+}
+
+/// The names that stand as items in the lists that initialise variables of a class.
+pub fn listed_items(source: &Source, class: &str) -> Vec<Span> {
+    let is_item = |at: &Span| {
+        let before = source.text[..at.start as usize].trim_ascii_end().last();
+        matches!(before, Some(b'{' | b',' | b'&' | b'/')) && source.is_code(at.start)
+    };
+
+    let lists = occurrences(source, class)
+        .into_iter()
+        .filter_map(|at| initialiser_after(source, at));
+    lists
+        .flat_map(|list| identifiers(&source.text, list, b""))
+        .filter(is_item)
+        .collect()
+}
+
+/// For the `T` of `T a[] = { … }`, the braces.
+fn initialiser_after(source: &Source, name: Span) -> Option<Span> {
+    let rest = &source.text[name.end as usize..];
+    let stop = rest
+        .iter()
+        .take(LONGEST_DECLARATOR)
+        .position(|byte| b";{(,".contains(byte))?;
+    if rest[stop] != b'{' || !rest[..stop].trim_ascii_end().ends_with(b"=") {
+        return None;
+    }
+
+    let (passage, open) = source.passage_at(name.end + stop as u32)?;
+    let tokens = passage.tokens(source);
+    Some(tokens.span(open..tokens.skip(open)))
+}

@@ -1,0 +1,180 @@
+//! What a name may mean when nothing in sight declares it: a type of the standard library, or a
+//! declaration in a file that the asking one is not known to include.
+
+use super::namespaces::{is_nameable, may_be_in};
+use super::{Candidate, Found, Want};
+use crate::evidence::{Confidence, Doubt};
+use crate::index::RowId;
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::{Kind, Role, Traits};
+use crate::resolve::Decl;
+use crate::resolve::catalogue::Brief;
+use crate::resolve::cpp::includers;
+use crate::resolve::cpp::unit::{Site, Unit};
+use crate::search::ranking::nearness;
+
+/// The most files that are read for one name.
+const MOST_FILES: usize = 100;
+/// How many includes up a header's includers are followed, to find a source file.
+const LONGEST_CLIMB: usize = 8;
+
+impl Unit<'_> {
+    pub(super) fn unreached(
+        &self,
+        namespaces: &[String],
+        name: &str,
+        want: Want,
+        site: Site,
+    ) -> Found {
+        let mut standard = namespaces
+            .iter()
+            .map(|namespace| self.in_library(namespace, name, want));
+        let standard = standard.find(|found| !found.is_empty());
+
+        // With the system's headers in sight, `uint32_t` is theirs, and not some folder's stand-in.
+        if let Some(standard) = standard
+            .clone()
+            .filter(|_| self.preprocessor().sight().has_outside_headers)
+        {
+            return standard;
+        }
+
+        let decls = self.declared_elsewhere(namespaces, name, want, site);
+        if decls.is_empty() {
+            return standard.unwrap_or_default();
+        }
+
+        let confidence =
+            Confidence::proved_if(self.is_given_by_includer(&decls), Doubt::OutOfSight);
+        let presence = if confidence.is_proved() {
+            Truth::On
+        } else {
+            Truth::LikelyOff
+        };
+        let candidates = decls.into_iter().map(|decl| Candidate::new(decl, presence));
+        self.through_imports(candidates.collect(), want)
+            .resting_on(confidence)
+    }
+
+    fn declared_elsewhere(
+        &self,
+        namespaces: &[String],
+        name: &str,
+        want: Want,
+        site: Site,
+    ) -> Vec<Decl> {
+        let resolver = self.resolver;
+        let is_wanted = |row: RowId, found: Brief| {
+            want.accepts(found.kind)
+                && found.kind != Kind::Member
+                && namespaces
+                    .iter()
+                    .any(|namespace| may_be_in(found.container, namespace))
+                && self.may_be_shared(row, found, want, site)
+        };
+
+        // Any one opening of a namespace will do, and announcements only if nothing is defined.
+        let is_defined =
+            |row: RowId, found: Brief| found.role == Role::Definition && is_wanted(row, found);
+        let mut rows = resolver.files_declaring(name, is_defined);
+        if rows.is_empty() {
+            rows = resolver.files_declaring(name, is_wanted);
+        }
+        rows.sort_by_cached_key(|&row| {
+            (
+                self.preprocessor().is_foreign(resolver.path(row)),
+                resolver.rank(row, &site.source.path),
+            )
+        });
+
+        let members = |&row: &RowId| {
+            let Some(source) = resolver.source(row) else {
+                return Vec::new();
+            };
+            let in_namespace = |namespace: &String| {
+                let mut decls = self.members_of_namespace(&source, namespace, name);
+                decls.retain(|decl| {
+                    is_wanted(row, decl.brief()) && is_nameable(decl, namespace, want, site)
+                });
+                decls
+            };
+            namespaces
+                .iter()
+                .map(in_namespace)
+                .find(|decls| !decls.is_empty())
+                .unwrap_or_default()
+        };
+
+        let is_repeated = |decl: &Decl| {
+            decl.kind == Kind::Namespace || decl.kind.is_type() && decl.is(Traits::DECLARATION)
+        };
+        let first = rows.first().map(members).unwrap_or_default();
+        if !first.is_empty() && first.iter().all(is_repeated) {
+            return first;
+        }
+
+        resolver.keep_first(&mut rows, MOST_FILES, name);
+        rows.iter().flat_map(members).collect()
+    }
+
+    /// Whether another file's declaration could be meant at all.
+    fn may_be_shared(&self, row: RowId, found: Brief, want: Want, site: Site) -> bool {
+        let file = self.resolver.indexed(row);
+        let is_header = file.language().is_header()
+            || super::super::semantics::is_included_by_habit(file.path(), file.language());
+        let is_linked = found.kind.is_callable() || found.kind == Kind::Variable;
+
+        // The project's own code does not use what its tests and tools declare.
+        let is_own_code = |row: RowId| self.resolver.indexed(row).provenance().distance() == 0;
+        let asks_from_own_code = self
+            .resolver
+            .row_of(site.source.file)
+            .is_some_and(is_own_code);
+        let is_near =
+            is_own_code(row) || !asks_from_own_code || nearness(&site.source.path, file.path()) > 0;
+
+        // Files in sight were searched already, and what they have is compiled out or comes later.
+        let is_searched = file.path() == self.origin().path || self.includes(row).is_likely();
+
+        file.language().links_with(site.source.language)
+            && (is_header || !found.is_file_local && (is_linked || want == Want::Tag))
+            && is_near
+            && !is_searched
+    }
+
+    /// A header may rely on what its includer read first. If the checkout has one such declaration,
+    /// and a source file that includes this header surely reads it, it is the one.
+    fn is_given_by_includer(&self, decls: &[Decl]) -> bool {
+        let resolver = self.resolver;
+        let is_header = |row: &RowId| {
+            let file = resolver.indexed(*row);
+            super::super::semantics::is_included_by_habit(file.path(), file.language())
+        };
+
+        let ([only], Some(header)) = (decls, resolver.row_of(self.origin().file).filter(is_header))
+        else {
+            return false;
+        };
+        let nearest_includer = |row: &RowId| {
+            let includers = includers(resolver, *row);
+            includers
+                .iter()
+                .find(|row| !is_header(row))
+                .or(includers.first())
+                .copied()
+        };
+
+        let mut upwards = std::iter::successors(Some(header), nearest_includer).take(LONGEST_CLIMB);
+        let Some(includer) = upwards
+            .find(|row| !is_header(row))
+            .and_then(|row| resolver.source(row))
+        else {
+            return false;
+        };
+
+        let unit = Unit::of(resolver, &includer);
+        unit.preprocessor()
+            .presence(Site::of(only).point(), Site::new(&includer, 0).point())
+            == Truth::On
+    }
+}

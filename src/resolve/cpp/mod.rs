@@ -1,0 +1,90 @@
+//! C and C++: the compiler's answer to "what does this name mean here?", from the source alone.
+//!
+//! The layers, from the bottom:
+//!
+//! 1. `preprocessor`: which files are read, which arms are on, which macros are in force.
+//! 2. `lookup`: the declarations that a name finds.
+//! 3. `types`: what a written type means.
+//! 4. `overloads`: which of several functions a call means.
+//! 5. `expression`: what an expression means, and its type.
+//!
+//! `place` turns a place into an expression, and `twins` turns declarations into definitions. The
+//! language itself is circular, so there are two ways back up: a lookup needs the types of bases
+//! and qualifiers, and a type needs the expression of `auto` or `decltype`.
+
+mod constructors;
+mod expression;
+mod initialisers;
+mod lookup;
+mod macro_arguments;
+mod operators;
+mod overloads;
+mod place;
+mod preprocessor;
+mod ranking;
+mod results;
+mod semantics;
+mod twins;
+mod types;
+mod unit;
+mod unnamed;
+
+use std::sync::Arc;
+
+pub use lookup::{members_from_macros, unwritten};
+pub use preprocessor::includes::includers;
+pub use semantics::{Cpp, imports};
+
+use super::{Answer, Decl, Memo, Symbol, SymbolId};
+use crate::files::FileId;
+use crate::lang::cpp::signature::Signature;
+use crate::source::Source;
+use lookup::Opening;
+use preprocessor::Options;
+use preprocessor::includes::LinkTable;
+use unit::UnitMemos;
+
+/// How many units a request holds. Each thread is busy with one, and visits a few more.
+const MOST_UNITS: usize = 128;
+
+/// What lasts as long as a snapshot.
+#[derive(Default)]
+pub struct Lasting {
+    links: LinkTable,
+    library: Memo<(), Option<Arc<Source>>>,
+}
+
+/// What lasts as long as a request, and is the same whichever file asks.
+pub struct Passing {
+    /// By file, and by the start of the `#if` arm that is taken as on.
+    units: Memo<(FileId, Option<u32>), Option<Arc<UnitMemos>>>,
+    options: Memo<(), Arc<Options>>,
+    definitions: Memo<SymbolId, Option<Answer>>,
+    signatures: Memo<Decl, Arc<Signature>>,
+    openings: Memo<FileId, Arc<[Opening]>>,
+    /// Whether a macro opens or closes a namespace.
+    scope_macros: Memo<String, bool>,
+    namespace_names: Memo<String, String>,
+    /// What a file's own macro calls make of a name.
+    made: Memo<(FileId, String), Vec<Symbol>>,
+    /// The members that each macro declares, as some class takes them.
+    mixins: Memo<Decl, Arc<[Symbol]>>,
+    mixins_named: Memo<String, Vec<Symbol>>,
+}
+
+impl Default for Passing {
+    fn default() -> Passing {
+        Passing {
+            units: Memo::with_room(MOST_UNITS),
+            options: Memo::default(),
+            definitions: Memo::default(),
+            signatures: Memo::default(),
+            openings: Memo::default(),
+            scope_macros: Memo::default(),
+            namespace_names: Memo::default(),
+            made: Memo::default(),
+            mixins: Memo::default(),
+            mixins_named: Memo::default(),
+        }
+    }
+}

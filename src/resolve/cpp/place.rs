@@ -1,0 +1,552 @@
+//! From a place in the text to the smallest expression that it is the name of.
+
+use super::expression::{Meaning, Meant};
+use super::lookup::{Candidate, Found, Want};
+use super::macro_arguments::Fate;
+use super::preprocessor::is_in_macro;
+use super::unit::{Site, Unit};
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::expression::{self, Access, Arguments};
+use crate::lang::cpp::keywords::{Keyword, is_reserved, looks_like_macro};
+use crate::lang::cpp::operands::{operand_start, path_start};
+use crate::lang::cpp::tokens::{ARROW, SCOPE, Tokens, WORD};
+use crate::lang::cpp::type_syntax::{self, Path};
+use crate::lang::words::{condensed, identifiers};
+use crate::lang::{Kind, Span};
+use crate::resolve::guesses::{Clues, Position};
+use crate::resolve::semantics::Resolution;
+use crate::resolve::{Answer, Decl, Symbol, generated};
+
+/// The longest receiver that a reason quotes.
+const LONGEST_QUOTE: usize = 40;
+/// The most tokens between `operator` and its parenthesis.
+const LONGEST_OPERATOR: usize = 8;
+
+/// A name among its tokens.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'u> {
+    pub tokens: Tokens<'u>,
+    pub index: usize,
+    pub name: &'u str,
+    pub site: Site<'u>,
+}
+
+/// A name with what qualifies it and what follows it.
+struct Named {
+    /// The token that the path starts at.
+    start: usize,
+    path: Path,
+    arguments: Option<Arguments>,
+    /// A `::` follows it.
+    is_qualifier: bool,
+}
+
+impl Unit<'_> {
+    /// What the name at a span of the asking file means.
+    pub fn resolve(&self, at: Span) -> Resolution {
+        let source = self.origin();
+        let site = Site::new(source, at.start);
+
+        if let Some(decl) = self.declared_here(at) {
+            return Resolution::Found(self.definitions_seen_from(&decl, site));
+        }
+        if let Some(member) = self.mixin_member_at(at) {
+            return Resolution::Found(Answer::proved(member, Reason::DeclaredHere));
+        }
+
+        let passage = source
+            .passage_at(at.start)
+            .filter(|_| source.is_code(at.start));
+        let Some((passage, index)) = passage else {
+            return Resolution::Open(Clues::default());
+        };
+        let tokens = passage.tokens(source);
+
+        // A destructor's name starts with its tilde, and is read from the word after that.
+        let index = index + usize::from(tokens.tag(index) == b'~');
+        let name = String::from_utf8_lossy(tokens.word(index));
+        self.resolve_use(Use {
+            tokens,
+            index,
+            name: &name,
+            site,
+        })
+    }
+
+    /// The declaration whose own name stands at a span.
+    pub fn declared_here(&self, at: Span) -> Option<Decl> {
+        let decl =
+            Decl::written_at(self.origin(), at.start).filter(|decl| decl.kind.is_listed())?;
+
+        // The `View` of `operator View()` is a use of the type.
+        let is_converted_type = decl.is_conversion() && at.start > decl.at.start;
+        (!is_converted_type && !self.is_named_by_macro(&decl)).then_some(decl)
+    }
+
+    /// In `namespace LIB_NAME {` and `HANDLER(open) {`, what stands for the name is a macro's use.
+    fn is_named_by_macro(&self, decl: &Decl) -> bool {
+        let is_call = decl.is_named_by_call();
+        let macros = || self.macros_for(&decl.source.string(decl.at), is_call, Site::of(decl));
+        (is_call || decl.kind == Kind::Namespace && looks_like_macro(decl.name().as_bytes()))
+            && !macros().is_empty()
+    }
+
+    fn resolve_use(&self, used: Use) -> Resolution {
+        let Use {
+            tokens,
+            index,
+            site,
+            ..
+        } = used;
+        if let Some(symbol) = macro_parameter(used).or_else(|| label_or_local(used)) {
+            return Resolution::Found(Answer::proved(symbol, Reason::InScope(None)));
+        }
+        if is_in_condition(site) {
+            return self.resolve_tested(used);
+        }
+
+        let named = named_at(used);
+        let is_keyword =
+            is_reserved(tokens.word(index), site.source.is_cpp()) && !tokens.is(index, "operator");
+        if is_keyword {
+            let macros = self.macros_for(used.name, named.arguments.is_some(), site);
+            return self
+                .resolve_macros(macros, site)
+                .unwrap_or(Resolution::Outside(Reason::Keyword));
+        }
+
+        let sign = named.start.wrapping_sub(1);
+        let is_access = Access::of(tokens.tag(sign)).is_some() && tokens.before(sign) != b'.';
+        if is_access && !named.is_qualifier && !leads_to_result_type(used, sign) {
+            return self.resolve_member(used, &named, sign);
+        }
+        self.resolve_path(used, &named)
+    }
+
+    /// In `#if`, `#ifdef` and `#undef`, a name is a macro's or nothing's.
+    fn resolve_tested(&self, Use { name, site, .. }: Use) -> Resolution {
+        let macros = self.preprocessor().macros_at(name, site.point());
+        let generated = || {
+            generated::definitions(self.resolver, site.source, name, None).map(Resolution::Found)
+        };
+        self.resolve_macros(macros, site)
+            .or_else(generated)
+            .unwrap_or(Resolution::Open(Clues::default()))
+    }
+
+    fn resolve_macros(
+        &self,
+        macros: Vec<super::preprocessor::InForce>,
+        site: Site,
+    ) -> Option<Resolution> {
+        let found = Found::of(
+            macros
+                .into_iter()
+                .map(|definition| Candidate::new(definition.decl, definition.truth))
+                .collect(),
+        );
+        let is_in_force = Confidence::proved_if(found.presence() == Truth::On, Doubt::Condition);
+
+        let answer = (!found.is_empty())
+            .then(|| self.settle(&found.resting_on(is_in_force), Reason::MacroInForce, site));
+        answer.map(Resolution::Found)
+    }
+
+    fn resolve_member(&self, used: Use, named: &Named, sign: usize) -> Resolution {
+        let Use { tokens, site, .. } = used;
+        let access = Access::of(tokens.tag(sign)).unwrap_or(Access::Dot);
+        let designated = (access == Access::Dot)
+            .then(|| self.designated(sign, tokens, site))
+            .flatten();
+        let start = operand_start(tokens, sign).filter(|_| designated.is_none());
+
+        if let Some(start) =
+            start.filter(|&start| self.fate_at(tokens, start, site.point()) == Fate::Member)
+        {
+            return self.resolve_by_macro(used, start);
+        }
+
+        let receiver =
+            start.map(|start| self.type_of(&expression::parse(tokens, start..sign), site));
+        let receiver = designated.or(receiver).unwrap_or_default();
+        let written = start.map(|start| condensed(tokens.span(start..sign).of(tokens.text)));
+        let reason = Reason::Receiver {
+            written: written.filter(|written| written.len() <= LONGEST_QUOTE),
+            of_type: receiver.clone().referred().to_string(),
+        };
+
+        let object = if access == Access::Arrow {
+            self.through_arrow(receiver)
+        } else {
+            receiver
+        };
+        let meant = self.member_of(object, &named.path, named.arguments.as_ref(), site);
+        self.conclude(meant, Some(reason), site)
+    }
+
+    fn resolve_by_macro(&self, used: Use, start: usize) -> Resolution {
+        match self.member_by_macro(used, start) {
+            Some(meant) => {
+                let class = if let Meant::Found(Meaning {
+                    object: Some(object),
+                    ..
+                }) = &meant
+                {
+                    Some(object.clone().referred())
+                } else {
+                    None
+                };
+                self.conclude(
+                    meant,
+                    class.map(|class| Reason::MemberOf(class.to_string())),
+                    used.site,
+                )
+            }
+            None => Resolution::Open(Clues {
+                position: Position::Member,
+                ..Clues::default()
+            }),
+        }
+    }
+
+    fn resolve_path(&self, used: Use, named: &Named) -> Resolution {
+        let Use {
+            tokens,
+            index,
+            site,
+            ..
+        } = used;
+        let is_plain = named.path.unqualified().is_some() && !named.is_qualifier;
+        let fate = if is_plain {
+            self.fate_at(tokens, index, site.point())
+        } else {
+            Fate::Expression
+        };
+        if fate == Fate::Member {
+            return self.resolve_by_macro(used, index);
+        }
+
+        let meant = self.initialised_member(used, named).unwrap_or_else(|| {
+            self.name(
+                &named.path,
+                named.arguments.as_ref(),
+                want_at(used, named),
+                site,
+            )
+        });
+        let is_in_sight = matches!(&meant, Meant::Found(meaning) if meaning.found.is_in_sight() && meaning.found.first().is_some_and(|first| !first.is_made()));
+
+        // In `PAGEFLAG(Dirty)`, `Dirty` stands for what is made of it.
+        if (fate == Fate::Text || !is_in_sight)
+            && is_plain
+            && let Some(made) = self.made_of_word(tokens.at(index))
+        {
+            return Resolution::Found(made);
+        }
+
+        match (meant, fate) {
+            (Meant::Found(mut meaning), Fate::Text) => {
+                meaning.found = meaning
+                    .found
+                    .resting_on(Confidence::Doubted(Doubt::InMacro));
+                self.conclude(Meant::Found(meaning), None, site)
+            }
+            (Meant::Open(clues), _) if !named.is_qualifier => self.resolve_unfound(used, clues),
+            (meant, _) => self.conclude(meant, None, site),
+        }
+    }
+
+    /// A name that nothing declares may be one that a macro makes in a file out of sight.
+    fn resolve_unfound(&self, Use { name, site, .. }: Use, clues: Clues) -> Resolution {
+        let has_namesake = || {
+            self.resolver
+                .listings(name)
+                .iter()
+                .any(|listing| listing.kind == Kind::Macro && is_in_macro(site.point()))
+        };
+        let made = if has_namesake() {
+            Vec::new()
+        } else {
+            self.made_elsewhere(name)
+        };
+
+        if made.is_empty() {
+            return Resolution::Open(clues);
+        }
+        Resolution::Found(Answer::doubted(made, Doubt::Made))
+    }
+
+    fn made_of_word(&self, at: Span) -> Option<Answer> {
+        let events = generated::event_at(self.resolver, self.origin(), at);
+        let made = if events.is_empty() {
+            self.made_of(at)
+        } else {
+            events
+        };
+
+        let confidence = Confidence::proved_if(made.len() == 1, Doubt::Made);
+        (!made.is_empty()).then(|| Answer::new(made, confidence, Reason::DeclaredHere))
+    }
+
+    /// In `A(int x) : x(x)`, the first `x` is the member.
+    fn initialised_member(&self, Use { tokens, site, .. }: Use, named: &Named) -> Option<Meant> {
+        let (_, function) = site.source.scope_at(site.offset)?;
+        let is_in_list =
+            function.parameters.end <= site.offset && site.offset < function.body.start;
+        let starts_item = tokens.enclosing(named.start).is_none()
+            && matches!(tokens.before(named.start), b':' | b',');
+        if !is_in_list || !starts_item || named.arguments.is_none() {
+            return None;
+        }
+
+        let meant = self.member_of(self.this_object(site)?, &named.path, None, site);
+        matches!(meant, Meant::Found(_)).then_some(meant)
+    }
+
+    /// Turns what a name was found to mean into the answer that is given for it.
+    pub(super) fn conclude(&self, meant: Meant, reason: Option<Reason>, site: Site) -> Resolution {
+        let mut meaning = match meant {
+            Meant::Found(meaning) => meaning,
+            Meant::Outside(reason) => return Resolution::Outside(reason),
+            Meant::Open(clues) => return Resolution::Open(clues),
+        };
+
+        // The sketch of the standard library is never shown, though it can be a rival.
+        let count = meaning.found.candidates.len();
+        meaning
+            .found
+            .candidates
+            .retain(|candidate| !candidate.symbol.is_built_in());
+        if meaning.found.candidates.len() < count {
+            meaning.found = meaning
+                .found
+                .resting_on(Confidence::Doubted(Doubt::OutsideType));
+        }
+
+        let reason = match meaning.found.first() {
+            None => return Resolution::Outside(Reason::StandardLibrary),
+            Some(first) if first.kind() == Kind::Macro => Reason::MacroInForce,
+            Some(_) if let Some(reason) = reason => reason,
+            Some(first) if first.kind().is_callable() && meaning.was_chosen => {
+                Reason::FittingOverload
+            }
+            Some(first) => Reason::InScope((!first.is_local()).then(|| first.qualified())),
+        };
+        Resolution::Found(self.settle(&meaning.found, reason, site))
+    }
+}
+
+/// Reads the path that ends with a name, and the arguments if it is called.
+fn named_at(
+    Use {
+        tokens,
+        index,
+        site,
+        ..
+    }: Use,
+) -> Named {
+    let is_destructor =
+        tokens.before(index) == b'~' && matches!(tokens.before(index - 1), b'.' | ARROW | SCOPE);
+    let mut start = path_start(tokens, index - usize::from(is_destructor));
+    let (mut path, mut after) = read_path(tokens, start, index);
+
+    // What stands before it was misread as a qualifier.
+    if path
+        .parts
+        .last()
+        .is_none_or(|last| last.at != tokens.at(index))
+        && !is_destructor
+    {
+        start = index;
+        (path, after) = read_path(tokens, index, index);
+    }
+
+    if is_destructor {
+        path.parts
+            .retain(|part| part.at.end < tokens.at(index - 1).start);
+        path.parts.push(type_syntax::Part::plain(&format!(
+            "~{}",
+            String::from_utf8_lossy(tokens.word(index))
+        )));
+        after = index + 1;
+    } else if tokens.is(index, "operator")
+        && site.source.is_cpp()
+        && let Some(last) = path.parts.last_mut()
+    {
+        (last.name, after) = operator_name(tokens, index);
+    }
+
+    let is_qualifier = tokens.tag(after) == SCOPE;
+    let is_called = tokens.tag(after) == b'('
+        || tokens.tag(after) == b'{' && tokens.before(start) != WORD
+        || tokens.tag(after) == b'{'
+            && matches!(tokens.word(start.wrapping_sub(1)), b"new" | b"return");
+    Named {
+        start,
+        path,
+        arguments: is_called.then(|| expression::arguments(tokens, after)),
+        is_qualifier,
+    }
+}
+
+/// The path from a token up to the part at `last`, and the index after that part.
+fn read_path<'t>(tokens: Tokens<'t>, start: usize, last: usize) -> (Path, usize) {
+    // In a declaration, `Box<int> box` has a word after its angles, which no expression has.
+    let angles = |tokens: Tokens<'t>, open: usize| {
+        let before_name = |after: &usize| {
+            matches!(tokens.tag(*after), WORD | b'*' | b'&' | b'>' | b'.')
+                && !tokens
+                    .outer(open..*after)
+                    .any(|at| matches!(tokens.tag(at), b'|' | b'?' | b'='))
+        };
+        tokens
+            .after_expression_angles(open)
+            .or_else(|| tokens.after_angles(open).filter(before_name))
+    };
+
+    let (mut path, _) = type_syntax::path(tokens, start, angles);
+    path.parts
+        .retain(|part| part.at.start <= tokens.at(last).start);
+
+    let has_arguments = path
+        .parts
+        .last()
+        .is_some_and(|part| part.arguments.is_some());
+    let after = has_arguments.then(|| angles(tokens, last + 1)).flatten();
+    (path, after.unwrap_or(last + 1))
+}
+
+/// The name of `operator+(a, b)`, and the index of its arguments.
+fn operator_name(tokens: Tokens, keyword: usize) -> (String, usize) {
+    let is_call_operator = tokens.tag(keyword + 1) == b'(' && tokens.tag(keyword + 2) == b')';
+    let is_end = |&index: &usize| matches!(tokens.tag(index), b'(' | b';' | b',' | b')');
+    let end = if is_call_operator {
+        Some(keyword + 3)
+    } else {
+        (keyword + 1..tokens.len())
+            .take(LONGEST_OPERATOR)
+            .find(is_end)
+    };
+    let end = end.unwrap_or(keyword + 1);
+
+    let rest = condensed(tokens.span(keyword + 1..end).of(tokens.text));
+    let name = if tokens.tag(keyword + 1) == WORD {
+        format!("operator {rest}")
+    } else {
+        format!("operator{}", rest.replace(' ', ""))
+    };
+    (name, end)
+}
+
+/// What the words around a name allow it to be.
+fn want_at(
+    Use {
+        tokens,
+        index,
+        site,
+        ..
+    }: Use,
+    named: &Named,
+) -> Want {
+    let previous = named.start.wrapping_sub(1);
+    let is_cpp = site.source.is_cpp();
+    let is_tagged =
+        tokens.keyword(previous) == Some(Keyword::Tag) || is_cpp && tokens.is(previous, "class");
+
+    // A word that another follows is a type, whatever a member or a local is called. So is one
+    // that a function converts to or ends with.
+    let precedes_name = tokens.is_name(index + 1)
+        && !looks_like_macro(tokens.word(index + 1))
+        && !is_reserved(tokens.word(index + 1), is_cpp);
+    let follows_keyword =
+        is_cpp && matches!(tokens.word(previous), b"operator" | b"new" | b"typename");
+
+    if named.is_qualifier || is_cpp && tokens.is(previous, "namespace") {
+        Want::Scope
+    } else if is_tagged {
+        Want::Tag
+    } else if precedes_name || follows_keyword || tokens.tag(previous) == ARROW {
+        Want::Type
+    } else {
+        Want::Any
+    }
+}
+
+/// Whether an arrow is that of `auto f() const -> T` or of a lambda, and not of `p->x`.
+fn leads_to_result_type(Use { tokens, site, .. }: Use, sign: usize) -> bool {
+    if tokens.tag(sign) != ARROW || !site.source.is_cpp() {
+        return false;
+    }
+
+    let innermost = site.source.around(site.offset).next();
+    let starts_result = innermost.is_some_and(|(_, function)| {
+        function.kind.is_callable() && function.value.start == tokens.at(sign + 1).start
+    });
+
+    let follows_qualifier = matches!(
+        tokens.word(sign.wrapping_sub(1)),
+        b"mutable" | b"const" | b"noexcept" | b"constexpr"
+    );
+    let parameters = tokens
+        .partner(sign.wrapping_sub(1))
+        .filter(|_| tokens.before(sign) == b')');
+    let is_lambda = |open: usize| {
+        tokens.before(open) == b']'
+            && operand_start(tokens, open).is_some_and(|first| tokens.tag(first) == b'[')
+    };
+
+    starts_result || follows_qualifier || parameters.is_some_and(is_lambda)
+}
+
+/// Whether a place is on an `#if`, `#ifdef`, `#elif` or `#undef` line.
+fn is_in_condition(site: Site) -> bool {
+    let outline = site.source.outline();
+    let last = outline
+        .arms
+        .partition_point(|arm| arm.directive.start <= site.offset)
+        .checked_sub(1);
+    let is_tested = last.is_some_and(|last| outline.arms[last].directive.contains(site.offset));
+    is_tested
+        || outline
+            .undefs
+            .binary_search_by_key(&site.offset, |name| name.start)
+            .is_ok()
+}
+
+fn macro_parameter(Use { name, site, .. }: Use) -> Option<Symbol> {
+    let (_, around) = site
+        .source
+        .around(site.offset)
+        .next()
+        .filter(|(_, around)| around.kind == Kind::Macro)?;
+    let text = &site.source.text;
+
+    let parameter =
+        identifiers(text, around.parameters, b"").find(|at| at.of(text) == name.as_bytes())?;
+    Some(Symbol::Parameter(site.source.clone(), parameter))
+}
+
+/// The label after a `goto`, or a local at its own declaration.
+fn label_or_local(
+    Use {
+        tokens,
+        index,
+        name,
+        site,
+    }: Use,
+) -> Option<Symbol> {
+    let source = site.source;
+    let local = if tokens.is(index.wrapping_sub(1), "goto") {
+        source.find_in_locals(site.offset, |locals| {
+            let mut labels = locals.iter().filter(|local| local.kind == Kind::Label);
+            labels
+                .find(|label| label.at.of(&source.text) == name.as_bytes())
+                .cloned()
+        })
+    } else {
+        let (declared_kind, _) = source.kind_and_role(tokens.at(index));
+        declared_kind.and_then(|_| source.local_declared_at(site.offset))
+    };
+    local.map(|local| Symbol::Local(source.clone(), local.at, local.kind))
+}

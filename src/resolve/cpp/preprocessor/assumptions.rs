@@ -1,0 +1,93 @@
+//! What is taken for granted because the place that asks is compiled.
+//!
+//! Inside `#ifdef TRACE`, a call of `trace()` means the function that a header declares under the
+//! same condition, and not the stub in its `#else`.
+
+use super::{Line, Point};
+use crate::lang::cpp::conditions;
+use crate::lang::cpp::evaluate::{self, Fact};
+use crate::lang::words::condensed;
+use crate::resolve::Resolver;
+
+struct Outcome {
+    line: Line,
+    /// The condition, without its `#if` or `#elif`.
+    condition: String,
+    holds: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Assumptions {
+    outcomes: Vec<Outcome>,
+    facts: Vec<Fact>,
+}
+
+fn condition_of(directive: &[u8]) -> String {
+    let line = condensed(directive.get(1..).unwrap_or_default());
+    line.strip_prefix("el").unwrap_or(&line).to_owned()
+}
+
+impl Assumptions {
+    /// Assumes whatever it takes for a place to be compiled.
+    pub fn keep(&mut self, resolver: &Resolver, point: Point) {
+        let source = point.source;
+        let row = resolver.row_of(source.file);
+
+        for requirement in conditions::requirements(source.outline(), point.offset, None).list {
+            let directive = requirement.directive.of(&source.text);
+            self.facts
+                .extend(evaluate::facts(directive, requirement.must_hold));
+            self.outcomes.push(Outcome {
+                line: Line {
+                    row,
+                    number: source.line_of(requirement.directive.start),
+                },
+                condition: condition_of(directive),
+                holds: requirement.must_hold,
+            });
+        }
+    }
+
+    /// The outcome of one of the very directives that the place stands under.
+    pub fn outcome_at(&self, line: Line) -> Option<bool> {
+        let outcome = self.outcomes.iter().find(|outcome| outcome.line == line)?;
+        Some(outcome.holds)
+    }
+
+    /// The outcome of a directive that is written as one of those, such as `#if LEVEL > 2`.
+    pub fn outcome_like(&self, directive: &[u8]) -> Option<bool> {
+        if self.outcomes.is_empty() {
+            return None;
+        }
+
+        let condition = condition_of(directive);
+        let outcome = self
+            .outcomes
+            .iter()
+            .find(|outcome| outcome.condition == condition)?;
+        Some(outcome.holds)
+    }
+
+    pub fn is_defined(&self, name: &str) -> Option<bool> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::Defined(own, is_defined) if own == name => Some(*is_defined),
+            Fact::NonZero(own, true) if own == name => Some(true),
+            _ => None,
+        })
+    }
+
+    pub fn is_non_zero(&self, name: &str) -> Option<bool> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::NonZero(own, is_non_zero) if own == name => Some(*is_non_zero),
+            Fact::Defined(own, false) if own == name => Some(false),
+            _ => None,
+        })
+    }
+
+    pub fn test(&self, name: &str, argument: &str) -> Option<bool> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::Test(own, tested, holds) if own == name && tested == argument => Some(*holds),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,389 @@
+//! Which definitions of a macro can be in force at a place, and what a call expands to.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::arms::{self, Demand};
+use super::{Line, Moment, Point, Preprocessor, Reading};
+use crate::index::{RowId, Vocabulary};
+use crate::lang::Kind;
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::expand::{self, Expansion, Macro};
+use crate::resolve::Decl;
+use crate::source::Source;
+
+/// A `#define`, and whether it is the one in force.
+#[derive(Clone)]
+pub struct InForce {
+    pub decl: Decl,
+    pub truth: Truth,
+}
+
+/// What the text before a line has done to a macro.
+pub(super) struct History {
+    /// The latest first.
+    pub in_force: Vec<InForce>,
+    /// Whether no `#define` or `#undef` was read, so that it is as the build made it.
+    pub is_untouched: Truth,
+    /// The line's own file defines it further down.
+    pub is_defined_later: bool,
+}
+
+impl History {
+    pub fn is_settled(&self) -> bool {
+        self.is_untouched == Truth::Off
+            && self
+                .in_force
+                .iter()
+                .all(|definition| definition.truth == Truth::On)
+    }
+}
+
+/// A `#define`, or with no declaration an `#undef`.
+struct Event {
+    source: Arc<Source>,
+    offset: u32,
+    definition: Option<Decl>,
+    moment: Moment,
+    /// Whether its file has been read.
+    is_read: Truth,
+}
+
+/// Which builds a history covers.
+#[derive(Clone, Copy, PartialEq)]
+enum Builds {
+    Likeliest,
+    All,
+}
+
+/// The place that a history leads up to.
+struct Present {
+    line: Line,
+    moment: Moment,
+    builds: Builds,
+}
+
+pub(super) fn parsed(definition: &Decl) -> Macro {
+    Macro::new(
+        definition.text(definition.parameters),
+        definition.text(definition.body),
+    )
+}
+
+impl Reading<'_> {
+    /// A macro's history in the files of the likeliest build. Others cannot change which way a
+    /// condition leans, only whether it is known.
+    pub(super) fn likely_history(&self, name: &str, line: Line) -> History {
+        let moment = self.sight.likely_moment(line).unwrap_or_else(Moment::end);
+        let mut history = self.history(
+            name,
+            &Present {
+                line,
+                moment,
+                builds: Builds::Likeliest,
+            },
+        );
+
+        if !history.in_force.is_empty() && self.may_be_undone_unseen(name) {
+            for definition in &mut history.in_force {
+                definition.truth = definition.truth.unsure();
+            }
+        }
+        history
+    }
+
+    fn may_be_undone_unseen(&self, name: &str) -> bool {
+        let is_unread_header = |&row: &RowId| {
+            !self.sight.is_likely_read(row) && self.resolver.indexed(row).language().is_header()
+        };
+        self.sight.has_unlikely_files()
+            && self
+                .resolver
+                .files_with(Vocabulary::Undefined, name.as_bytes())
+                .iter()
+                .any(is_unread_header)
+    }
+
+    fn history(&self, name: &str, present: &Present) -> History {
+        let mut history = History {
+            in_force: Vec::new(),
+            is_untouched: Truth::On,
+            is_defined_later: false,
+        };
+        let mut events = Vec::new();
+        for source in self.files_touching(name, present) {
+            history.is_defined_later |= self.add_events(&source, name, present, &mut events);
+        }
+        events.sort_by(|one, other| other.moment.cmp(&one.moment));
+
+        // The latest event that happens decides. An earlier one counts as far as none after it does.
+        for event in events {
+            if history.is_untouched == Truth::Off {
+                break;
+            }
+
+            let happens = event.is_read.min(self.arms_of(&event, present));
+            if let Some(decl) = event.definition.filter(|_| happens > Truth::Off) {
+                history.in_force.push(InForce {
+                    decl,
+                    truth: happens.min(history.is_untouched),
+                });
+            }
+            history.is_untouched = history.is_untouched.min(!happens);
+        }
+        history
+    }
+
+    /// The files in sight that define a macro or undefine it.
+    fn files_touching(&self, name: &str, present: &Present) -> Vec<Arc<Source>> {
+        let resolver = self.resolver;
+        let is_in_sight = |row: RowId| match present.builds {
+            _ if Some(row) == present.line.row => true,
+            Builds::Likeliest => self.sight.is_likely_read(row),
+            Builds::All => self.sight.reads(resolver, row) > Truth::Off,
+        };
+
+        let mut rows = resolver.files_declaring(name, |row, found| {
+            found.kind == Kind::Macro && is_in_sight(row)
+        });
+        let own = [&self.context.origin, self.context.root()];
+        let is_defined =
+            !rows.is_empty() || own.iter().any(|source| !source.named(name).is_empty());
+        if !is_defined
+            && !own
+                .iter()
+                .any(|source| undefs(source, name).next().is_some())
+        {
+            return Vec::new();
+        }
+
+        let undoing = resolver.files_with(Vocabulary::Undefined, name.as_bytes());
+        rows.extend(undoing.iter().copied().filter(|&row| is_in_sight(row)));
+        rows.sort_by_key(|&row| resolver.path(row));
+        rows.dedup();
+
+        // The asking file is taken as it is now, whatever the index says.
+        let is_own = |row: RowId| own.iter().any(|source| source.path == resolver.path(row));
+        let others = rows
+            .into_iter()
+            .filter(|&row| !is_own(row))
+            .filter_map(|row| resolver.source(row));
+        let mut sources: Vec<Arc<Source>> = own.into_iter().cloned().chain(others).collect();
+        sources.dedup_by_key(|source| source.file);
+        sources
+    }
+
+    /// Adds a file's events up to the present. Returns whether it is the present's own file, and
+    /// defines the macro later.
+    fn add_events(
+        &self,
+        source: &Arc<Source>,
+        name: &str,
+        present: &Present,
+        events: &mut Vec<Event>,
+    ) -> bool {
+        let row = self.resolver.row_of(source.file);
+        let is_own_file = row == present.line.row;
+        let is_read = match row {
+            Some(row) if !is_own_file && self.sight.is_likely_read(row) => {
+                self.sight.has_read(row, &present.moment)
+            }
+            Some(_) if !is_own_file => Truth::LikelyOff,
+            _ => Truth::On,
+        };
+
+        let definitions = Decl::named(source, name).filter(|decl| decl.kind == Kind::Macro);
+        let defined = definitions.map(|decl| (decl.at.start, Some(decl)));
+        let mut is_defined_later = false;
+
+        for (offset, definition) in defined.chain(undefs(source, name).map(|offset| (offset, None)))
+        {
+            let line = Line {
+                row,
+                number: source.line_of(offset),
+            };
+            let moment = match (self.moment_of(line, present), is_own_file) {
+                (Some(moment), _) => moment,
+                (None, true) => Moment::at_end(line.number),
+                (None, false) => continue,
+            };
+
+            let is_past = if is_own_file {
+                line.number < present.line.number
+            } else {
+                moment < present.moment
+            };
+            is_defined_later |= is_own_file && !is_past && definition.is_some();
+            if is_past {
+                events.push(Event {
+                    source: source.clone(),
+                    offset,
+                    definition,
+                    moment,
+                    is_read,
+                });
+            }
+        }
+        is_defined_later
+    }
+
+    fn moment_of(&self, line: Line, present: &Present) -> Option<Moment> {
+        match present.builds {
+            Builds::Likeliest => self.sight.likely_moment(line),
+            Builds::All => self.sight.moment(self.resolver, line),
+        }
+    }
+
+    fn arms_of(&self, event: &Event, present: &Present) -> Truth {
+        let source = &event.source;
+        let is_own_file = self.resolver.row_of(source.file) == present.line.row;
+        let given = source
+            .line(present.line.number)
+            .filter(|_| is_own_file)
+            .map(|line| line.start);
+
+        match arms::demand(
+            Point {
+                source,
+                offset: event.offset,
+            },
+            given,
+        ) {
+            Demand::Settled(truth) => truth,
+            Demand::Tests(tests) => self.meets(source, &tests),
+        }
+    }
+}
+
+/// The offsets of a file's `#undef`s of a name.
+fn undefs(source: &Source, name: &str) -> impl Iterator<Item = u32> {
+    let is_named = move |at: &&crate::lang::Span| at.of(&source.text) == name.as_bytes();
+    source
+        .outline()
+        .undefs
+        .iter()
+        .filter(is_named)
+        .map(|at| at.start)
+}
+
+impl Preprocessor<'_> {
+    /// The definitions of a macro that can be in force at a place, the likeliest first.
+    pub fn macros_at(&self, name: &str, point: Point) -> Vec<InForce> {
+        let is_macro = |kind: Kind| kind == Kind::Macro;
+        let is_ever_defined = Decl::named(point.source, name).any(|decl| is_macro(decl.kind))
+            || self
+                .resolver
+                .listings(name)
+                .iter()
+                .any(|listing| is_macro(listing.kind));
+        if !is_ever_defined {
+            return Vec::new();
+        }
+
+        let mut found = self.reading(|reading| {
+            let line = reading.line_of(point);
+            let moment = reading
+                .sight
+                .moment(self.resolver, line)
+                .unwrap_or_else(Moment::end);
+            let here = reading
+                .history(
+                    name,
+                    &Present {
+                        line,
+                        moment,
+                        builds: Builds::All,
+                    },
+                )
+                .in_force;
+            if !here.is_empty() || !is_in_macro(point) {
+                return here;
+            }
+
+            // A macro's body is expanded later, when macros further down are in force too.
+            let line = Line {
+                number: u32::MAX,
+                ..line
+            };
+            reading
+                .history(
+                    name,
+                    &Present {
+                        line,
+                        moment: Moment::end(),
+                        builds: Builds::All,
+                    },
+                )
+                .in_force
+        });
+
+        found.sort_by_cached_key(|definition| {
+            (
+                self.is_foreign(&definition.decl.source.path),
+                !definition.truth,
+            )
+        });
+        found
+    }
+
+    /// Expands some text. Macros are looked for at each of the `points` in turn: the rows of a
+    /// fragment take them from the file that includes it, and then from their own.
+    pub fn expand(&self, text: &[u8], points: &[Point], levels: usize) -> (Expansion, Truth) {
+        self.expand_some(text, points, |_| false, levels)
+    }
+
+    /// Expands some text, and leaves the calls of some macros as they are.
+    pub fn expand_but(
+        &self,
+        text: &[u8],
+        point: Point,
+        is_kept: fn(&[u8]) -> bool,
+        levels: usize,
+    ) -> Expansion {
+        self.expand_some(text, &[point], is_kept, levels).0
+    }
+
+    fn expand_some(
+        &self,
+        text: &[u8],
+        points: &[Point],
+        is_kept: fn(&[u8]) -> bool,
+        levels: usize,
+    ) -> (Expansion, Truth) {
+        let known: RefCell<HashMap<String, Option<Rc<Macro>>>> = RefCell::default();
+        let is_exact = Cell::new(Truth::On);
+
+        let read = |name: &str| {
+            if is_kept(name.as_bytes()) {
+                return None;
+            }
+
+            let in_force = points
+                .iter()
+                .map(|&point| self.macros_at(name, point))
+                .find(|found| !found.is_empty())?;
+            if in_force.len() > 1 || !in_force[0].truth.is_likely() {
+                is_exact.set(Truth::LikelyOn);
+            }
+            Some(Rc::new(parsed(&in_force[0].decl)))
+        };
+        let macros = |name: &str| {
+            known
+                .borrow_mut()
+                .entry_ref(name)
+                .or_insert_with(|| read(name))
+                .clone()
+        };
+
+        let expansion = expand::expand(expand::pieces(text), &macros, levels);
+        (expansion, is_exact.get())
+    }
+}
+
+pub fn is_in_macro(point: Point) -> bool {
+    let innermost = point.source.around(point.offset).next();
+    innermost.is_some_and(|(_, found)| found.kind == Kind::Macro)
+}

@@ -1,0 +1,202 @@
+//! What a preprocessor would know at a place: which files are read, which `#if` arms are on, and
+//! which macros are in force. With no build, each of these is a [`Truth`], and often only likely.
+//!
+//! Nothing here knows of scopes or types.
+
+mod arms;
+mod assumptions;
+mod build;
+pub mod includes;
+mod macros;
+mod sight;
+
+use std::sync::Arc;
+
+pub use build::Options;
+pub use macros::{InForce, is_in_macro};
+pub use sight::{Moment, Sight};
+
+use crate::files::Root;
+use crate::index::RowId;
+use crate::lang::cpp::conditions::Truth;
+use crate::resolve::{Memo, Resolver};
+use crate::source::Source;
+use assumptions::Assumptions;
+use build::Build;
+
+/// A place in a file.
+#[derive(Clone, Copy)]
+pub struct Point<'s> {
+    pub source: &'s Arc<Source>,
+    pub offset: u32,
+}
+
+/// A line of a file that need not have been read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Line {
+    /// `None` for an asking file that the index does not have.
+    row: Option<RowId>,
+    number: u32,
+}
+
+/// One file's compilation, in a build that keeps one place of it.
+pub struct Context {
+    /// The file that asks.
+    pub origin: Arc<Source>,
+    /// Where the origin is included, if it is a fragment.
+    pub host: Option<(Arc<Source>, u32)>,
+    assumptions: Assumptions,
+    build: Build,
+    sight: Memo<(), Arc<Sight>>,
+    /// The outcome of each `#if` line that has been asked about.
+    outcomes: Memo<Line, Option<Truth>>,
+}
+
+impl Context {
+    /// The arms around `offset` are taken as on: whoever reads a place means a build that has it.
+    pub fn new(resolver: &Resolver, origin: &Arc<Source>, offset: Option<u32>) -> Context {
+        let host = includes::host_of(resolver, origin);
+
+        let mut assumptions = Assumptions::default();
+        if let Some(offset) = offset {
+            assumptions.keep(
+                resolver,
+                Point {
+                    source: origin,
+                    offset,
+                },
+            );
+        }
+        if let Some((source, offset)) = &host {
+            assumptions.keep(
+                resolver,
+                Point {
+                    source,
+                    offset: *offset,
+                },
+            );
+        }
+
+        Context {
+            origin: origin.clone(),
+            host,
+            assumptions,
+            build: Build::new(resolver, origin),
+            sight: Memo::default(),
+            outcomes: Memo::default(),
+        }
+    }
+
+    /// The file that a compiler would be given.
+    fn root(&self) -> &Arc<Source> {
+        self.host.as_ref().map_or(&self.origin, |(host, _)| host)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Preprocessor<'p> {
+    pub resolver: &'p Resolver<'p>,
+    pub context: &'p Context,
+}
+
+/// The preprocessor with the files that it has read so far. A condition depends only on what comes
+/// before it, so it can be judged while the rest are still unread.
+#[derive(Clone, Copy)]
+struct Reading<'p> {
+    resolver: &'p Resolver<'p>,
+    context: &'p Context,
+    sight: &'p Sight,
+}
+
+impl Preprocessor<'_> {
+    pub fn sight(&self) -> Arc<Sight> {
+        self.context.sight.get(&(), || Arc::new(Sight::walk(*self)))
+    }
+
+    fn reading<T>(&self, ask: impl FnOnce(Reading) -> T) -> T {
+        let sight = self.sight();
+        ask(Reading {
+            resolver: self.resolver,
+            context: self.context,
+            sight: &sight,
+        })
+    }
+
+    fn is_own(&self, source: &Source) -> bool {
+        source.file == self.context.origin.file || source.file.root() != Root::Checkout
+    }
+
+    /// Whether a file is read.
+    pub fn reads(&self, source: &Source) -> Truth {
+        if self.is_own(source) || source.file == self.context.root().file {
+            return Truth::On;
+        }
+
+        let row = self.resolver.row_of(source.file);
+        row.map_or(Truth::Off, |row| self.sight().reads(self.resolver, row))
+    }
+
+    /// Whether the arms around a place are on, given that `viewpoint` is compiled.
+    pub fn keeps(&self, point: Point, viewpoint: Point) -> Truth {
+        let is_same_file = point.source.file == viewpoint.source.file;
+        let given = is_same_file.then_some(viewpoint.offset);
+
+        match arms::demand(point, given) {
+            arms::Demand::Settled(truth) => truth,
+            arms::Demand::Tests(tests) => {
+                self.reading(|reading| reading.meets(point.source, &tests))
+            }
+        }
+    }
+
+    /// Whether a place is compiled, given that `viewpoint` is.
+    pub fn presence(&self, point: Point, viewpoint: Point) -> Truth {
+        let is_same_file = point.source.file == viewpoint.source.file;
+        let of_file = if is_same_file {
+            Truth::On
+        } else {
+            self.reads(point.source)
+        };
+        of_file.min(self.keeps(point, viewpoint))
+    }
+
+    /// Whether a compiler meets one place only after another.
+    pub fn comes_after(&self, point: Point, other: Point) -> bool {
+        if point.source.file == other.source.file {
+            return point.offset > other.offset;
+        }
+        if point.source.file.root() != Root::Checkout {
+            return false;
+        }
+
+        self.reading(|reading| {
+            let moment = |point: Point| reading.sight.likely_moment(reading.line_of(point));
+            moment(point)
+                .zip(moment(other))
+                .is_some_and(|(own, other)| own > other)
+        })
+    }
+
+    /// Whether a file is for another architecture or system than the likeliest build's.
+    pub fn is_foreign(&self, path: &[u8]) -> bool {
+        self.context
+            .build
+            .is_foreign(self.resolver.conventions(), path)
+    }
+
+    /// Whether the build's options rule out a file's architecture.
+    pub fn is_ruled_out(&self, path: &[u8]) -> bool {
+        self.context
+            .build
+            .rules_out(self.resolver.conventions(), path)
+    }
+}
+
+impl Reading<'_> {
+    fn line_of(&self, point: Point) -> Line {
+        Line {
+            row: self.resolver.row_of(point.source.file),
+            number: point.source.line_of(point.offset),
+        }
+    }
+}

@@ -1,0 +1,581 @@
+//! C and C++ behind [`Semantics`]. Each question picks its unit, and runs within the resolver's
+//! bounds.
+
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+
+use super::lookup::{Found, Want, members_from_macros};
+use super::preprocessor::includes::Written;
+use super::twins::may_be_one_container;
+use super::types::{Instance, Shape, Type, UNBOUND, written_type};
+use super::unit::{Site, Unit};
+use super::{constructors, initialisers, unnamed};
+use crate::checkout::file_name;
+use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed};
+use crate::index::RowId;
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::expand::{self, ALL_LEVELS};
+
+use crate::lang::words::{ascii_words, condensed};
+use crate::lang::{Include, Kind, Language, Role, Span, Traits};
+use crate::resolve::catalogue::Brief;
+use crate::resolve::guesses::{Clues, Position};
+use crate::resolve::semantics::{Filler, Resolution};
+use crate::resolve::{Answer, Decl, Expansion, Related, Resolver, Semantics, Symbol};
+use crate::source::Source;
+
+const SOURCE_EXTENSIONS: &[&str] = &["cpp", "cc", "c", "cxx", "mm", "m", "cu"];
+const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "cuh"];
+
+pub struct Cpp<'r> {
+    resolver: &'r Resolver<'r>,
+    source: Arc<Source>,
+}
+
+/// Whether a file is one that others include, and so may rely on what they included first.
+pub fn is_included_by_habit(path: &[u8], language: &Language) -> bool {
+    let extension = file_name(path)
+        .rsplit_str(".")
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let is_like_header = extension.starts_with(b"h") && extension != b"hip"
+        || matches!(&extension[..], b"ipp" | b"tpp" | b"tcc" | b"cuh");
+    language.is_header() || is_like_header
+}
+
+/// Whether a declaration is of a sort that can stand in many places for one symbol.
+pub(super) fn is_repeatable(decl: &Decl) -> bool {
+    let is_announcement =
+        decl.is(Traits::DECLARATION) && !decl.is(Traits::FILE_LOCAL) && decl.class().is_none();
+    decl.kind == Kind::Namespace && decl.value.is_empty() || is_announcement
+}
+
+impl Unit<'_> {
+    /// Whether two declarations are of one symbol: two openings of a namespace, or two
+    /// announcements of something that the checkout does not define.
+    pub(super) fn is_same_symbol(&self, one: &Decl, other: &Decl) -> bool {
+        let are_namesakes = one.kind == other.kind && one.name() == other.name();
+        let are_overloads = || {
+            one.kind.is_callable()
+                && one.source.is_cpp()
+                && other.source.is_cpp()
+                && !self.signature(one).is_written_like(&self.signature(other))
+        };
+
+        one == other
+            || are_namesakes
+                && is_repeatable(one)
+                && is_repeatable(other)
+                && self.scope_name(one) == self.scope_name(other)
+                && !are_overloads()
+    }
+}
+
+impl<'r> Cpp<'r> {
+    pub fn new(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Cpp<'r> {
+        Cpp {
+            resolver,
+            source: source.clone(),
+        }
+    }
+
+    fn unit(&self, offset: u32) -> Unit<'r> {
+        Unit::at(self.resolver, &self.source, offset)
+    }
+
+    /// Asks about a place. If the question runs out, the gap is noted and the answer claims nothing.
+    fn ask<T: Default>(&self, offset: u32, question: impl FnOnce(&Unit<'r>) -> T) -> T {
+        self.resolver
+            .ask(|| question(&self.unit(offset)))
+            .unwrap_or_default()
+    }
+
+    fn type_of(&self, symbol: &Symbol) -> Type {
+        self.ask(symbol.at().start, |unit| {
+            unit.type_of_symbol(symbol, &UNBOUND)
+        })
+    }
+
+    /// The class or enum that a type comes down to, past pointers and standard wrappers.
+    fn class_within(&self, symbol: &Symbol) -> Option<Related> {
+        self.ask(symbol.at().start, |unit| {
+            let core = unit
+                .contents_of(unit.type_of_symbol(symbol, &UNBOUND))
+                .core();
+            declaration_of(unit, &core)
+        })
+    }
+
+    fn is_header(&self) -> bool {
+        is_included_by_habit(&self.source.path, self.source.language)
+    }
+}
+
+/// The definition of a class or an enum, unless it is only sketched.
+fn declaration_of(unit: &Unit, of: &Type) -> Option<Related> {
+    let (decl, confidence) = match &of.shape {
+        Shape::Enum(decl) => (decl.clone(), Confidence::Proved),
+        Shape::Class(class) => {
+            let bodies = unit.bodies(class);
+            (
+                bodies.first()?.decl.clone(),
+                Confidence::proved_if(bodies.len() == 1, Doubt::Specialisation),
+            )
+        }
+        _ => return None,
+    };
+    (!decl.is_sketch()).then(|| Related::new(decl, confidence.and(of.confidence())))
+}
+
+/// A class's members, with those of its anonymous unions and unscoped enums.
+fn written_members(holder: &Decl) -> Vec<Decl> {
+    let mut members = Vec::new();
+    for child in holder.children().filter(|child| !child.is(Traits::FRIEND)) {
+        let inner = if child.is(Traits::TRANSPARENT) {
+            written_members(&child)
+        } else {
+            Vec::new()
+        };
+        members.extend(child.is_listed().then_some(child));
+        members.extend(inner);
+    }
+    members
+}
+
+impl Semantics for Cpp<'_> {
+    fn resolver(&self) -> &Resolver<'_> {
+        self.resolver
+    }
+
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn resolve(&self, at: Span) -> Resolution {
+        let resolution = self.ask(at.start, |unit| Some(unit.resolve(at)));
+        resolution.unwrap_or(Resolution::Open(Clues::default()))
+    }
+
+    fn may_see(&self, at: Span, row: RowId) -> bool {
+        let file = self.resolver.indexed(row);
+
+        // A header is read after whatever its includer read first.
+        file.path() == self.source.path
+            || self.is_header() && is_included_by_habit(file.path(), file.language())
+            || self.ask(at.start, |unit| {
+                unit.preprocessor().sight().reads(self.resolver, row) > Truth::Off
+            })
+    }
+
+    fn takes(&self, function: &Decl, count: usize) -> bool {
+        if !function.source.language.is_c_family() || !function.source.is_cpp() {
+            return true;
+        }
+
+        // A definition does not show the default arguments that its declaration has.
+        let signature = self.unit(0).signature(function);
+        if function.is(Traits::OUT_OF_LINE) {
+            signature.has_room_for(count)
+        } else {
+            signature.takes(count)
+        }
+    }
+
+    fn made_namesakes(&self, name: &str, clues: &Clues) -> Vec<Symbol> {
+        // Mixins are a habit of C. In C++ they are looked for only if nothing else has the name.
+        let is_worth_it = !self.source.is_cpp() || self.resolver.listings(name).is_empty();
+        if clues.position != Position::Member || !is_worth_it {
+            return Vec::new();
+        }
+        self.ask(0, |_| members_from_macros(self.resolver, name))
+    }
+
+    fn definitions(&self, decl: &Decl) -> Answer {
+        let itself = || Answer::proved(decl.clone().into(), Reason::DeclaredHere);
+        if !super::twins::may_give_way(&decl.clone().into()) {
+            return itself();
+        }
+        self.ask(decl.at.start, |unit| {
+            Some(unit.definitions_seen_from(decl, Site::of(decl)))
+        })
+        .unwrap_or_else(itself)
+    }
+
+    fn declarations(&self, definition: &Decl) -> Vec<Decl> {
+        let resolver = self.resolver;
+        let name = definition.name();
+        let is_possible = |row: RowId, found: Brief| {
+            let may_announce = found.role == Role::Declaration
+                || found.kind == Kind::Member && definition.kind == Kind::Variable;
+            let can_link = !found.is_file_local
+                || resolver.indexed(row).language().is_header()
+                || resolver.path(row) == definition.source.path;
+            may_announce
+                && can_link
+                && found.kind.is_listed()
+                && may_be_one_container(found.container, definition.container())
+        };
+
+        let mut found = resolver.declarations_in(
+            &resolver.files_declaring(name, is_possible),
+            name,
+            is_possible,
+        );
+        found.retain(|decl| {
+            let definitions = self.ask(definition.at.start, |unit| {
+                unit.definitions(&decl.clone().into()).symbols
+            });
+            definitions
+                .iter()
+                .filter_map(Symbol::decl)
+                .any(|own| self.is_same(own, definition))
+        });
+        found
+    }
+
+    fn is_same(&self, one: &Decl, other: &Decl) -> bool {
+        let may_be_same = one.kind == other.kind
+            && is_repeatable(one)
+            && one.source.language.is_c_family()
+            && other.source.language.is_c_family();
+        one == other || may_be_same && self.ask(0, |unit| unit.is_same_symbol(one, other))
+    }
+
+    fn is_confined(&self, symbol: &Symbol) -> bool {
+        let is_private = symbol
+            .decl()
+            .is_some_and(|decl| decl.is(Traits::FILE_LOCAL) || decl.kind == Kind::Macro);
+        let is_included = || {
+            self.resolver
+                .row_of(self.source.file)
+                .is_some_and(|row| !super::includers(self.resolver, row).is_empty())
+        };
+        symbol.is_local() || is_private && !self.is_header() && !is_included()
+    }
+
+    fn is_declaration(&self, at: Span) -> bool {
+        let is_written = Decl::written_at(&self.source, at.start).is_some();
+        let is_in_macro =
+            || super::preprocessor::is_in_macro(Site::new(&self.source, at.start).point());
+
+        is_written && self.ask(at.start, |unit| unit.declared_here(at).is_some())
+            || is_in_macro() && self.ask(at.start, |unit| unit.mixin_member_at(at).is_some())
+    }
+
+    fn types(&self, symbol: &Symbol) -> Vec<Related> {
+        let specifiers = match symbol {
+            Symbol::Declared(decl) if decl.kind.is_callable() && !decl.value.is_empty() => {
+                decl.value
+            }
+            Symbol::Declared(decl) => decl.specifiers,
+            Symbol::Local(source, at, _) => source
+                .local_declared_at(at.start)
+                .map_or(Span::EMPTY, |local| local.specifiers),
+            _ => Span::EMPTY,
+        };
+        let written = written_type(&self.source, specifiers, Span::EMPTY, Span::EMPTY);
+        let name = written.path().and_then(|path| path.parts.last());
+
+        let semantics: &dyn Semantics = self;
+        let mut types: Vec<Related> = name
+            .into_iter()
+            .flat_map(|name| semantics.definitions_at(name.at).related())
+            .collect();
+
+        // Past a typedef or a standard wrapper, and for `auto`, the class itself is the answer.
+        let is_new = |class: &Related| {
+            types
+                .iter()
+                .all(|known| known.symbol.id() != class.symbol.id())
+        };
+        types.extend(self.class_within(symbol).filter(is_new));
+        types
+    }
+
+    fn describe_local(&self, symbol: &Symbol) -> Option<String> {
+        let Symbol::Local(source, at, _) = symbol else {
+            return None;
+        };
+        let local = source.local_declared_at(at.start)?;
+        let specifiers = local.specifiers.of(&source.text);
+
+        Some(
+            if specifiers.is_empty() || ascii_words(specifiers).any(|word| word.ends_with(b"auto"))
+            {
+                format!("{} {}", self.type_of(symbol), symbol.name())
+            } else {
+                format!(
+                    "{} {}",
+                    condensed(specifiers),
+                    condensed(local.declarator.of(&source.text))
+                )
+            },
+        )
+    }
+
+    fn class_meant(&self, symbol: &Symbol) -> Option<Related> {
+        match symbol.decl() {
+            Some(decl) if decl.kind.is_class() || decl.kind == Kind::Enum => {
+                Some(Related::new(decl.clone(), Confidence::Proved))
+            }
+            _ => self.class_within(symbol),
+        }
+    }
+
+    fn class_aliased(&self, alias: &Decl) -> Option<Related> {
+        self.ask(alias.at.start, |unit| {
+            declaration_of(unit, &unit.type_of_symbol(&alias.clone().into(), &UNBOUND))
+        })
+    }
+
+    fn class_of(&self, method: &Decl) -> Option<Decl> {
+        self.ask(method.at.start, |unit| unit.class_of(method))
+    }
+
+    fn members(&self, class: &Decl) -> Vec<Related> {
+        let written = written_members(class)
+            .into_iter()
+            .map(|member| Related::new(member, Confidence::Proved));
+        let mixed_in = self
+            .ask(class.at.start, |unit| unit.mixed_in(class))
+            .candidates
+            .into_iter()
+            .map(|member| {
+                Related::new(
+                    member.symbol,
+                    Confidence::proved_if(member.presence == Truth::On, Doubt::Condition),
+                )
+            });
+
+        if class
+            .source
+            .outline()
+            .rows
+            .iter()
+            .any(|row| class.body.contains(row.name.start))
+        {
+            self.resolver.note(Gap::MadeMembers {
+                class: class.qualified(),
+            });
+        }
+        written.chain(mixed_in).collect()
+    }
+
+    fn member(&self, class: &Decl, name: &str) -> Option<Answer> {
+        self.ask(class.at.start, |unit| {
+            let site = Site::new(&self.source, self.source.text.len() as u32);
+            let mut found = match (
+                class.kind,
+                unit.type_declared_by(class, &UNBOUND).core().shape,
+            ) {
+                (Kind::Namespace, _) => {
+                    unit.lookup_qualified(&class.qualified(), name, Want::Any, site)
+                }
+                (_, Shape::Class(instance)) if class.kind.is_type() => {
+                    unit.member(&instance, name, Want::Any)
+                }
+                (_, Shape::Enum(decl)) => unit.own_members(&decl, &UNBOUND, name, Want::Any),
+                _ => Found::default(),
+            };
+
+            found
+                .candidates
+                .retain(|member| !member.symbol.is_built_in());
+            (!found.is_empty())
+                .then(|| unit.settle(&found, Reason::MemberOf(class.qualified()), site))
+        })
+    }
+
+    fn bases(&self, class: &Decl) -> Vec<Related> {
+        self.ask(class.at.start, |unit| {
+            let bases = unit.bases(&Instance::body(class, &UNBOUND));
+            bases
+                .iter()
+                .filter_map(|base| declaration_of(unit, base))
+                .collect()
+        })
+    }
+
+    fn ancestors(&self, class: &Decl) -> Vec<Related> {
+        self.ask(class.at.start, |unit| {
+            let ancestors = unit.ancestors(&Instance::body(class, &UNBOUND));
+            let mut found: Vec<Related> = ancestors
+                .iter()
+                .filter_map(|base| declaration_of(unit, &base.class))
+                .collect();
+
+            found.retain(|base| base.symbol.decl() != Some(class));
+            crate::resolve::symbol::keep_distinct(&mut found, |base| &base.symbol);
+            found
+        })
+    }
+
+    fn is_virtual(&self, method: &Decl) -> bool {
+        method.is(Traits::VIRTUAL | Traits::PURE)
+    }
+
+    fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
+        let is_destructor = |decl: &Decl| decl.name().starts_with('~');
+        let is_namesake = |child: &Decl| {
+            child.kind.is_callable()
+                && (child.name() == method.name() || is_destructor(child) && is_destructor(method))
+        };
+
+        self.ask(class.at.start, |unit| {
+            let likeness = |child: &Decl| match unit
+                .signature(child)
+                .is_written_like(&unit.signature(method))
+            {
+                true => Truth::On,
+                false => unit.have_same_parameters(&method.clone().into(), &child.clone().into()),
+            };
+            let judged = class
+                .children()
+                .filter(is_namesake)
+                .map(|child| (likeness(&child), child));
+            let (is_same, best) = judged
+                .filter(|(is_same, _)| *is_same > Truth::Off)
+                .min_by_key(|(is_same, _)| !*is_same)?;
+            Some(Related::new(
+                best,
+                Confidence::proved_if(is_same == Truth::On, Doubt::Overload),
+            ))
+        })
+    }
+
+    fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
+        imports(self.resolver, &self.source, include)
+    }
+
+    fn runs_unnamed(&self, function: &Decl) -> Option<Unnamed> {
+        unnamed::runs_unnamed(function)
+    }
+
+    fn may_call_unnamed(&self, function: &Decl) -> bool {
+        self.ask(function.at.start, |unit| unit.handles_objects(function))
+    }
+
+    fn is_needed_unnamed(&self, definition: &Decl) -> bool {
+        self.unit(0).is_needed_unnamed(definition)
+    }
+
+    fn takes_address(&self, at: Span) -> bool {
+        self.unit(0).takes_address(at)
+    }
+
+    fn is_pasted(&self, definition: &Decl) -> bool {
+        let name = definition.name();
+        let is_shared = !self.is_confined(&definition.clone().into());
+        self.ask(0, |unit| {
+            unit.pastes(name) || is_shared && unit.is_pasted_elsewhere(name)
+        })
+    }
+
+    fn constructor_aliases(&self, constructor: &Decl) -> Vec<String> {
+        self.unit(0).constructor_aliases(constructor.name())
+    }
+
+    fn constructed_at(&self, at: Span) -> Option<Answer> {
+        self.ask(at.start, |unit| unit.constructed_at(at))
+    }
+
+    fn is_written_as_call(&self, at: Span) -> bool {
+        self.source.is_cpp() && constructors::is_written_as_call(&self.source, at)
+    }
+
+    fn is_slot(&self, member: &Decl) -> bool {
+        let holds_function = || {
+            self.type_of(&member.clone().into())
+                .pointee()
+                .is_some_and(|pointee| matches!(pointee.shape, Shape::Function(_)))
+        };
+        member.kind == Kind::Member && holds_function()
+    }
+
+    fn slot_filled_at(&self, at: Span) -> Option<Related> {
+        self.ask(at.start, |unit| unit.slot_filled_at(at))
+    }
+
+    fn assigned_at(&self, at: Span) -> Vec<Filler> {
+        initialisers::assigned_at(&self.source, at)
+    }
+
+    fn listed_items(&self, class: &str) -> Vec<Span> {
+        initialisers::listed_items(&self.source, class)
+    }
+
+    fn expansion(&self, at: Span, levels: usize) -> Option<Expansion> {
+        let (passage, index) = self.source.passage_at(at.start)?;
+        let tokens = passage.tokens(&self.source);
+        let point = Site::new(&self.source, at.start).point();
+
+        self.ask(at.start, |unit| {
+            let preprocessor = unit.preprocessor();
+            let called = preprocessor
+                .macros_at(&self.source.string(at), point)
+                .into_iter()
+                .next()?
+                .decl;
+            let end = if called.parameters.is_empty() {
+                index + 1
+            } else {
+                tokens.skip(index + 1)
+            };
+            let after = |levels: usize| {
+                preprocessor
+                    .expand(tokens.span(index..end).of(tokens.text), &[point], levels)
+                    .0
+            };
+
+            let expansion = after(levels);
+
+            let text = expand::render(&expansion.pieces);
+            let has_more = expansion.is_cut
+                || levels < ALL_LEVELS && expand::render(&after(levels + 1).pieces) != text;
+            Some(Expansion {
+                text,
+                has_more,
+                is_cut: expansion.is_cut,
+            })
+        })
+    }
+
+    fn left_out(&self) -> Vec<Span> {
+        self.resolver
+            .ask(|| Unit::of(self.resolver, &self.source).arms_that_are_off())
+            .unwrap_or_default()
+    }
+
+    fn companion_names(&self) -> Vec<Vec<u8>> {
+        let Some((stem, _)) = file_name(&self.source.path).rsplit_once_str(".") else {
+            return Vec::new();
+        };
+        let extensions = if self.is_header() {
+            SOURCE_EXTENSIONS
+        } else {
+            HEADER_EXTENSIONS
+        };
+        extensions
+            .iter()
+            .map(|extension| [stem, b".", extension.as_bytes()].concat())
+            .collect()
+    }
+}
+
+/// The files that an `#include` may mean. Assembly and TableGen include as C does.
+pub fn imports<'r>(
+    resolver: &'r Resolver<'r>,
+    source: &Arc<Source>,
+    include: &Include,
+) -> (Vec<RowId>, Confidence) {
+    let unit = Unit::of(resolver, source);
+    let (rows, is_read) = unit
+        .preprocessor()
+        .meant_by(&source.path, Written::of(source, include));
+    (
+        rows,
+        Confidence::proved_if(is_read == Truth::On, Doubt::Condition),
+    )
+}

@@ -1,0 +1,413 @@
+//! From a declaration to its definitions. Several definitions of one thing are called twins: one
+//! for each `#if` arm, architecture or program. Which is likeliest is for `ranking`.
+
+use super::preprocessor::includes::{includers, is_fragment, may_include};
+use super::types::{Bindings, Slots, template_parameters};
+use super::unit::{Site, Unit, point_of};
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::index::RowId;
+use crate::lang::cpp::conditions::{self, Truth};
+use crate::lang::words::{ascii_words, condensed};
+use crate::lang::{Kind, Role, Span, Traits};
+use crate::resolve::catalogue::Brief;
+use crate::resolve::{Answer, Decl, Symbol};
+use crate::search::ranking::nearness;
+
+/// The most files that are read for the definitions of one declaration.
+const MOST_FILES: usize = 300;
+
+/// Whether two symbols stand in different arms of one `#if`, so that no build has both.
+pub fn exclude_each_other(one: &Symbol, other: &Symbol) -> bool {
+    let (one, other) = (point_of(one), point_of(other));
+    one.source.file == other.source.file
+        && conditions::exclude_each_other(one.source.outline(), one.offset, other.offset)
+}
+
+/// Whether something else may be a symbol's definition. A static member's is outside its class if
+/// it has one there, and a weak or tentative definition gives way to a real one.
+pub fn may_give_way(symbol: &Symbol) -> bool {
+    let Some(decl) = symbol
+        .written()
+        .filter(|decl| !decl.is(Traits::PURE) && !decl.is_sketch())
+    else {
+        return false;
+    };
+    decl.is(Traits::DECLARATION)
+        || decl.kind == Kind::Member && decl.is(Traits::STATIC)
+        || is_weak(decl)
+        || is_tentative(decl)
+}
+
+/// `__attribute__((weak))`, or a macro for it such as `__weak` or `LIB_WEAK`.
+pub fn is_weak(decl: &Decl) -> bool {
+    let end = if decl.body.is_empty() {
+        decl.declarator.end
+    } else {
+        decl.body.start
+    };
+    let before = decl.text(Span {
+        start: decl.extent.start,
+        end: decl.at.start,
+    });
+    let after = decl.text(Span {
+        start: decl.parameters.end.max(decl.at.end),
+        end,
+    });
+
+    let is_attribute = |word: &[u8]| {
+        let last = word
+            .trim_ascii()
+            .rsplit(|&byte| byte == b'_')
+            .find(|part| !part.is_empty())
+            .unwrap_or_default();
+        last == b"WEAK"
+            || last == b"weak"
+                && (word.starts_with(b"__")
+                    || word == b"weak"
+                        && before
+                            .windows(2)
+                            .chain(after.windows(2))
+                            .any(|pair| pair == b"(("))
+    };
+    matches!(decl.kind, Kind::Function | Kind::Variable)
+        && ascii_words(before)
+            .chain(ascii_words(after))
+            .any(is_attribute)
+}
+
+/// In C, `static int table[];` with no value may only announce the one further down.
+pub fn is_tentative(decl: &Decl) -> bool {
+    decl.kind == Kind::Variable
+        && decl.value.is_empty()
+        && !decl.is(Traits::DECLARATION | Traits::BY_MACRO)
+        && !decl.source.is_cpp()
+}
+
+/// Whether two templates that take the same parameters are one. `enable_if` can tell them apart.
+pub fn have_same_constraints(one: &Decl, other: &Decl) -> bool {
+    let result = |decl: &Decl| {
+        let written = [decl.text(decl.specifiers), decl.text(decl.value)].concat();
+        let start = memchr::memmem::find(&written, b"enable_if")?;
+        Some(condensed(&written[start..]).replace(' ', ""))
+    };
+    one.template.is_empty()
+        || template_parameters(one).len() == template_parameters(other).len()
+            && result(one) == result(other)
+}
+
+/// Whether a declaration of one kind can announce a definition of the other.
+fn can_define(declared: Kind, defined: Kind) -> bool {
+    match declared {
+        Kind::Prototype | Kind::Function => matches!(defined, Kind::Function | Kind::Label),
+        Kind::Variable | Kind::Member => matches!(defined, Kind::Variable | Kind::Label),
+        kind if kind.is_class() => defined.is_class(),
+        kind => kind == defined,
+    }
+}
+
+/// Whether two containers can be one. Under `using namespace a`, or where a macro opens `a`, a
+/// definition of `a::B::f` reads as one in `B`.
+pub fn may_be_one_container(one: &str, other: &str) -> bool {
+    let is_within = |short: &str, long: &str| {
+        let mut parts = long.split("::");
+        short
+            .split("::")
+            .filter(|part| !part.is_empty())
+            .all(|part| parts.any(|own| own == part))
+    };
+    one == other || is_within(one, other) || is_within(other, one)
+}
+
+impl<'r> Unit<'r> {
+    /// The definitions that a declaration stands for, or the declaration if there are none. This is
+    /// the same whichever file asks, and in no particular order.
+    pub fn definitions(&self, declared: &Symbol) -> Answer {
+        let itself = || Answer::proved(declared.clone(), Reason::DeclaredHere);
+        let Some(decl) = declared.written().filter(|_| may_give_way(declared)) else {
+            return itself();
+        };
+
+        let find = || {
+            let unit = Unit::at(self.resolver, declared.source(), declared.at().start);
+            Some(unit.find_definitions(declared, decl))
+        };
+        self.resolver
+            .cpp
+            .definitions
+            .get(&declared.id(), find)
+            .unwrap_or_else(itself)
+    }
+
+    fn find_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {
+        let mut found = self.written_definitions(declared, decl);
+        let is_definition = !decl.is(Traits::DECLARATION);
+
+        // An initialised variable in the same file is the tentative one, and no twin of it.
+        let is_initialised_here =
+            |twin: &Decl| twin.source.file == decl.source.file && !twin.value.is_empty();
+        if found.iter().any(is_initialised_here) && decl.kind == Kind::Variable {
+            found.retain(is_initialised_here);
+        } else if is_definition && decl.kind != Kind::Member {
+            found.retain(|twin| !is_weak(twin) && !is_tentative(twin));
+            found.push(decl.clone());
+        }
+
+        let mut symbols: Vec<Symbol> = found.into_iter().map(Symbol::from).collect();
+        if is_definition && declared.is_made() {
+            symbols.retain(|symbol| symbol.decl() != Some(decl));
+            symbols.push(declared.clone());
+        }
+        if !symbols.is_empty() {
+            return Answer::new(symbols, Confidence::Proved, Reason::DeclaredHere);
+        }
+
+        let made = self.made_definitions(declared);
+        let confidence = Confidence::proved_if(made.is_empty(), Doubt::Made);
+        Answer::new(
+            made.into_iter().chain([declared.clone()]).collect(),
+            confidence,
+            Reason::DeclaredHere,
+        )
+    }
+
+    /// A function or a variable that has only a declaration may get its definition from a macro.
+    fn made_definitions(&self, declared: &Symbol) -> Vec<Symbol> {
+        let is_free = declared
+            .written()
+            .is_some_and(|decl| decl.class().is_none());
+        if !is_free || !matches!(declared.kind(), Kind::Prototype | Kind::Variable) {
+            return Vec::new();
+        }
+
+        let mut made = Unit::of_nowhere(self.resolver).made_elsewhere(&declared.name());
+        made.retain(|body| {
+            !body.is(Traits::DECLARATION)
+                && can_define(declared.kind(), body.kind())
+                && body.qualified() == declared.qualified()
+        });
+        made
+    }
+
+    fn written_definitions(&self, declared: &Symbol, decl: &Decl) -> Vec<Decl> {
+        let resolver = self.resolver;
+        let (name, source) = (decl.name(), declared.source());
+        let container = declared
+            .qualified()
+            .strip_suffix(name)
+            .unwrap_or_default()
+            .trim_end_matches("::")
+            .to_owned();
+        let home = resolver.row_of(source.file);
+
+        let is_kin = |found: Brief| {
+            found.role == Role::Definition
+                && can_define(decl.kind, found.kind)
+                && may_be_one_container(&container, found.container)
+        };
+        let is_possible = |row: RowId, found: Brief| {
+            let language = resolver.indexed(row).language();
+            let can_link = match (decl.is(Traits::FILE_LOCAL), found.is_file_local) {
+                (false, false) => true,
+                // A header's `static` function is defined by a file that it goes with.
+                (true, _) => {
+                    (language.is_header()
+                        || source.language.is_header()
+                        || is_fragment(resolver.conventions(), resolver.path(row)))
+                        && self.are_linked(row, home)
+                }
+                (false, true) => false,
+            };
+            is_kin(found) && Some(row) != home && language.links_with(source.language) && can_link
+        };
+
+        let mut rows =
+            resolver.files_declaring(name, |row, found| is_kin(found) && is_possible(row, found));
+        rows.sort_by_cached_key(|&row| resolver.rank(row, &source.path));
+        resolver.keep_first(&mut rows, MOST_FILES, name);
+
+        let mut found: Vec<Decl> = Decl::named(source, name)
+            .filter(|own| is_kin(own.brief()) && own != decl)
+            .collect();
+        found.extend(resolver.declarations_in(&rows, name, |_, found| is_kin(found)));
+        found.retain(|twin| {
+            !exclude_each_other(declared, &twin.clone().into())
+                && self.is_in_same_scope(declared, decl, twin)
+        });
+
+        if decl.kind.is_callable() && decl.source.is_cpp() {
+            self.keep_same_function(declared, decl, &mut found);
+        }
+        if found.iter().any(|twin| !twin.is(Traits::SPECIALISATION))
+            && !decl.is(Traits::SPECIALISATION)
+        {
+            found.retain(|twin| !twin.is(Traits::SPECIALISATION));
+        }
+        self.keep_linked(source, home, &mut found);
+        self.keep_of_same_class(decl, &mut found);
+        found
+    }
+
+    /// Whether a definition is of the same namespace or class, as far as that can be told cheaply.
+    fn is_in_same_scope(&self, declared: &Symbol, decl: &Decl, twin: &Decl) -> bool {
+        let owner = |decl: &Decl| crate::lang::split_qualified(decl.container()).1.to_owned();
+        let is_in_function = std::iter::successors(twin.parent(), Decl::parent)
+            .any(|parent| parent.kind == Kind::Function);
+
+        match declared.decl() {
+            _ if is_in_function && twin.parent != decl.parent => false,
+            None => true,
+            // `using namespace a; void B::f() {…}` does not spell all of its scope.
+            Some(_) if twin.is(Traits::OUT_OF_LINE) => {
+                owner(twin) == crate::lang::split_qualified(&self.scope_name(decl)).1
+                    || owner(twin) == owner(decl)
+            }
+            Some(_) if !decl.source.is_cpp() && !twin.source.is_cpp() => {
+                twin.container() == decl.container() || twin.kind.is_type()
+            }
+            Some(_) => {
+                twin.class().is_some() == decl.class().is_some()
+                    && self.scope_name(twin) == self.scope_name(decl)
+            }
+        }
+    }
+
+    /// A definition's file includes the header that declares it. Other copies of a library, and
+    /// namesakes in other programs, do not.
+    fn keep_linked(
+        &self,
+        source: &crate::source::Source,
+        home: Option<RowId>,
+        found: &mut Vec<Decl>,
+    ) {
+        let Some(first) = found.first().map(|first| first.source.clone()) else {
+            return;
+        };
+        if found.iter().all(|twin| twin.source.file == first.file) {
+            return;
+        }
+
+        let is_linked = |twin: &Decl| {
+            self.resolver
+                .row_of(twin.source.file)
+                .is_some_and(|row| self.are_linked(row, home))
+        };
+        let linked: Vec<bool> = found.iter().map(is_linked).collect();
+        let folders_shared =
+            |other: &crate::source::Source| nearness(&source.path, &other.path) / 2;
+        let has_linked = linked.contains(&true);
+
+        let mut linked = linked.into_iter();
+        found.retain(|twin| match linked.next() {
+            // Assembly includes no prototypes.
+            Some(is_linked) if has_linked => is_linked || !twin.source.language.is_c_family(),
+            _ => !source.is_cpp() || folders_shared(&twin.source) >= folders_shared(&first),
+        });
+    }
+
+    fn are_linked(&self, row: RowId, home: Option<RowId>) -> bool {
+        let resolver = self.resolver;
+        let Some(home) = home else { return false };
+
+        // `Unix/Path.inc` defines what `Path.h` declares, and only `Path.cpp` includes both.
+        let host_includes_it = || {
+            is_fragment(resolver.conventions(), resolver.path(row))
+                && includers(resolver, row)
+                    .into_iter()
+                    .any(|host| may_include(resolver, host, home))
+        };
+        may_include(resolver, row, home) || may_include(resolver, home, row) || host_includes_it()
+    }
+
+    /// Keeps the overloads that have the prototype's parameters.
+    fn keep_same_function(&self, declared: &Symbol, prototype: &Decl, found: &mut Vec<Decl>) {
+        let signature = self.signature(prototype);
+        let has_signature =
+            |twin: &Decl| twin.source.is_cpp() && !twin.is(Traits::BY_MACRO | Traits::OLD_STYLE);
+        let is_shaped = |twin: &Decl| {
+            let are_both_templates = prototype.class().is_some()
+                || prototype.is(Traits::SPECIALISATION)
+                || prototype.template.is_empty() == twin.template.is_empty();
+            signature.is_shaped_like(&self.signature(twin)) && are_both_templates
+        };
+        found.retain(|twin| !has_signature(twin) || is_shaped(twin));
+
+        let is_alike =
+            |twin: &Decl| !has_signature(twin) || signature.is_written_like(&self.signature(twin));
+        if found.iter().any(is_alike) {
+            found.retain(is_alike);
+            if found
+                .iter()
+                .any(|twin| have_same_constraints(prototype, twin))
+            {
+                found.retain(|twin| have_same_constraints(prototype, twin));
+            }
+            return;
+        }
+
+        // Typedefs may still make them the same. A member with one declaration has no other claimant.
+        let judged: Vec<Truth> = found
+            .iter()
+            .map(|twin| self.have_same_parameters(declared, &twin.clone().into()))
+            .collect();
+        let is_alone = Decl::named(&prototype.source, prototype.name())
+            .filter(|other| other.parent == prototype.parent)
+            .count()
+            == 1;
+        let least = if is_alone && prototype.class().is_some() {
+            Truth::Off
+        } else {
+            Truth::LikelyOff
+        };
+        let best = judged
+            .iter()
+            .copied()
+            .max()
+            .unwrap_or(Truth::Off)
+            .max(least);
+
+        let mut judged = judged.into_iter();
+        found.retain(|_| judged.next().is_some_and(|same| same >= best));
+    }
+
+    /// A template's and its specialisation's `Box::size` are both defined in a container `Box`.
+    fn keep_of_same_class(&self, decl: &Decl, found: &mut Vec<Decl>) {
+        let Some(class) = decl.class().filter(|_| found.len() > 1) else {
+            return;
+        };
+        let is_own = |twin: &Decl| {
+            Unit::at(self.resolver, &twin.source, twin.at.start)
+                .class_of(twin)
+                .as_ref()
+                == Some(&class)
+        };
+
+        let own: Vec<Decl> = found.iter().filter(|twin| is_own(twin)).cloned().collect();
+        if !own.is_empty() {
+            *found = own;
+        }
+    }
+
+    /// Whether two functions have the same parameters once typedefs are seen through.
+    pub fn have_same_parameters(&self, one: &Symbol, other: &Symbol) -> Truth {
+        let (Some(own), Some(others)) = (one.written(), other.written()) else {
+            return Truth::Off;
+        };
+        if !self.signature(own).is_shaped_like(&self.signature(others)) {
+            return Truth::Off;
+        }
+
+        // A definition may give a template's parameters other names, so they go by position.
+        let types = |function: &Symbol, decl: &Decl| {
+            let bindings = Slots::new(template_parameters(decl)).bindings(&Bindings::default());
+            self.reading(Site::within(function, decl.at.start).point())
+                .parameter_types(function, &bindings)
+        };
+        let (own, others) = (types(one, own), types(other, others));
+
+        let each = own
+            .iter()
+            .zip(others.iter())
+            .map(|(own, other)| self.is_same_type(own, other));
+        each.min().unwrap_or(Truth::On)
+    }
+}

@@ -1,0 +1,358 @@
+//! Classes: which definition of a template applies, and the bases that it has.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use super::written::{bound, template_parameters};
+use super::{Bindings, Instance, Shape, Slots, Type};
+use crate::evidence::Doubt;
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::tokens::Tokens;
+use crate::lang::cpp::type_syntax::{self, TypeSyntax};
+use crate::lang::{Kind, Role, Span, Traits, split_qualified};
+use crate::resolve::Decl;
+use crate::resolve::catalogue::Brief;
+use crate::resolve::cpp::unit::{Site, Unit};
+
+/// Far more than any real class has. It ends `A<N> : A<N - 1>`, where `N` is unknown.
+const MOST_ANCESTORS: usize = 256;
+
+/// The definitions of a class that can apply to an instance, the likeliest first.
+pub type Bodies = Arc<[Arc<Instance>]>;
+
+/// A base, direct or not.
+pub struct Ancestor {
+    /// It is as sure as the way to it.
+    pub class: Type,
+    pub distance: usize,
+}
+
+impl Unit<'_> {
+    /// The declarations in sight, with one role, of the class or template that this one is of.
+    pub fn family(&self, class: &Decl, role: Role) -> Vec<Decl> {
+        let owner = split_qualified(class.container()).1;
+        let is_kin = |found: Brief| {
+            found.kind.is_class()
+                && found.role == role
+                && split_qualified(found.container).1 == owner
+        };
+
+        // Those of other files may stand in a namespace that a macro opens there and not here.
+        let sight = self.preprocessor().sight();
+        let is_seen = |row, found: Brief| {
+            let may_be_kin = found.kind.is_class() && found.role == role;
+            may_be_kin
+                && self.resolver.path(row) != class.source.path
+                && sight.reads(self.resolver, row) > Truth::Off
+        };
+        let rows = self.resolver.files_declaring(class.name(), is_seen);
+        let scope = self.scope_name(class);
+        let mut others = self.resolver.declarations_in(&rows, class.name(), is_seen);
+        others.retain(|other| self.scope_name(other) == scope);
+
+        let own = Decl::named(&class.source, class.name())
+            .filter(|other| is_kin(other.brief()) && self.scope_name(other) == scope);
+        own.chain(others).collect()
+    }
+
+    /// The template that a specialisation is of. Any other declaration gives itself.
+    pub(super) fn primary_of(&self, class: &Decl) -> Decl {
+        if !class.is(Traits::SPECIALISATION) {
+            return class.clone();
+        }
+
+        let primary = |role: Role| {
+            self.family(class, role)
+                .into_iter()
+                .find(|kin| !kin.is(Traits::SPECIALISATION))
+        };
+        primary(Role::Definition)
+            .or_else(|| primary(Role::Declaration))
+            .unwrap_or_else(|| class.clone())
+    }
+
+    pub fn bodies(&self, instance: &Arc<Instance>) -> Bodies {
+        let Some(arguments) = &instance.arguments else {
+            return Arc::new([instance.clone()]);
+        };
+
+        self.memos.bodies.get(instance, || {
+            let primary = Instance::body(
+                &instance.decl,
+                &bound(&instance.decl, &instance.bindings, arguments),
+            );
+            let mut fitting = self.fitting_specialisations(instance, arguments);
+
+            // Of several that fit, the one that spells out most is the most specialised.
+            fitting.sort_by_key(|(body, fits)| {
+                (
+                    !*fits,
+                    template_parameters(&body.decl).len(),
+                    std::cmp::Reverse(pattern_span(&body.decl).len()),
+                )
+            });
+            let surely_fits = fitting.first().is_some_and(|(_, fits)| *fits == Truth::On);
+            if fitting
+                .first()
+                .is_some_and(|(body, _)| surely_fits && body.decl.template.is_empty())
+            {
+                fitting.truncate(1);
+            }
+
+            let (likely, unlikely): (Vec<_>, Vec<_>) = fitting
+                .into_iter()
+                .partition(|(_, fits)| *fits == Truth::On);
+            let primary =
+                (!surely_fits && !instance.decl.is(Traits::DECLARATION)).then_some(primary);
+            let bodies = |all: Vec<(Arc<Instance>, Truth)>| all.into_iter().map(|(body, _)| body);
+            bodies(likely)
+                .chain(primary)
+                .chain(bodies(unlikely))
+                .collect()
+        })
+    }
+
+    /// The specialisations that some arguments may fit, each with whether they do.
+    fn fitting_specialisations(
+        &self,
+        instance: &Instance,
+        arguments: &[Type],
+    ) -> Vec<(Arc<Instance>, Truth)> {
+        let mut fitting = Vec::new();
+        let viewpoint = Site::of(&instance.decl).point();
+
+        for class in self.family(&instance.decl, Role::Definition) {
+            if !class.is(Traits::SPECIALISATION) {
+                continue;
+            }
+
+            let mut slots = Slots::new(template_parameters(&class));
+            let patterns = self.patterns(&class, &slots.placeholders(&instance.bindings));
+            let fits = self.match_arguments(&patterns, arguments, &mut slots);
+
+            let is_constrained = crate::lang::words::ascii_words(class.text(Span {
+                end: class.at.start,
+                ..class.extent
+            }))
+            .any(|word| word == b"requires");
+            let is_there = self
+                .preprocessor()
+                .presence(Site::of(&class).point(), viewpoint);
+            let is_there = if is_there == Truth::LikelyOn {
+                Truth::On
+            } else {
+                is_there
+            };
+            let fits = fits.min(is_there).min(if is_constrained {
+                Truth::LikelyOn
+            } else {
+                Truth::On
+            });
+
+            if fits > Truth::Off {
+                fitting.push((
+                    Instance::body(&class, &slots.bindings(&instance.bindings)),
+                    fits,
+                ));
+            }
+        }
+        fitting
+    }
+
+    /// The arguments that a specialisation is written with: the `T *` of `Traits<T *>`.
+    fn patterns(&self, class: &Decl, bindings: &Bindings) -> Vec<Type> {
+        let passage = class.source.passage(pattern_span(class));
+        let (mut path, _) =
+            type_syntax::path(passage.tokens(&class.source), 0, Tokens::after_angles);
+        let written: Vec<TypeSyntax> = path
+            .parts
+            .pop()
+            .and_then(|name| name.arguments)
+            .unwrap_or_default();
+
+        let site = Site::of(class).with(bindings);
+        written
+            .iter()
+            .map(|pattern| self.template_argument(pattern, site))
+            .collect()
+    }
+
+    /// An instance's template arguments. For a body, they are what its own head says.
+    pub fn arguments_of(&self, instance: &Instance) -> Vec<Type> {
+        if let Some(arguments) = &instance.arguments {
+            return arguments.clone();
+        }
+        if instance.decl.is(Traits::SPECIALISATION) {
+            return self.patterns(&instance.decl, &instance.bindings);
+        }
+
+        let argument = |parameter: &crate::lang::cpp::signature::TemplateParameter| match instance
+            .bindings
+            .get(&parameter.name)
+        {
+            Some(bound) => bound.clone(),
+            None if parameter.is_pack => Type::default(),
+            None => Shape::Parameter(parameter.name.as_str().into()).into(),
+        };
+        template_parameters(&instance.decl)
+            .iter()
+            .map(argument)
+            .collect()
+    }
+
+    /// A body's direct bases, in order. One that cannot be found is there too, as unknown.
+    pub fn bases_of_body(&self, body: &Arc<Instance>) -> Arc<[Type]> {
+        let class = &body.decl;
+        if class.value.is_empty() || class.kind == Kind::Enum {
+            return Arc::default();
+        }
+
+        self.memos.bases.get(body, || {
+            let passage = class.source.passage(class.value);
+            let tokens = passage.tokens(&class.source);
+            let site = Site::new(&class.source, class.value.start).with(&body.bindings);
+
+            let base = |range| self.template_argument(&type_syntax::type_id(tokens, range), site);
+            tokens
+                .split(0..tokens.len(), Tokens::after_angles)
+                .into_iter()
+                .map(base)
+                .collect()
+        })
+    }
+
+    /// The direct bases of the likeliest body. They are doubted if another body has others.
+    pub fn bases(&self, instance: &Arc<Instance>) -> Vec<Type> {
+        let bodies = self.bodies(instance);
+        let Some((first, others)) = bodies.split_first() else {
+            return vec![Type::default()];
+        };
+        let bases = self.bases_of_body(first);
+
+        if others
+            .iter()
+            .all(|other| self.bases_of_body(other) == bases)
+        {
+            return bases.to_vec();
+        }
+        let doubted = bases
+            .iter()
+            .map(|base| base.clone().doubting(Doubt::Specialisation));
+        doubted.chain([Type::default()]).collect()
+    }
+
+    /// Every base, the nearest first, unknown and outside ones too.
+    pub fn ancestors(&self, instance: &Arc<Instance>) -> Vec<Ancestor> {
+        let mut found = vec![Ancestor {
+            class: Shape::Class(instance.clone()).into(),
+            distance: 0,
+        }];
+        let mut seen = HashSet::new();
+        seen.insert(found[0].class.shape.clone());
+
+        let mut next = 0;
+        while let Some(Ancestor { class, distance }) =
+            found.get(next).filter(|_| next < MOST_ANCESTORS)
+        {
+            let bases = class
+                .class()
+                .map(|class| self.bases(class))
+                .unwrap_or_default();
+            let (confidence, distance) = (class.confidence(), distance + 1);
+
+            let new = bases
+                .into_iter()
+                .filter(|base| seen.insert(base.shape.clone()));
+            found.extend(new.map(|base| Ancestor {
+                class: base.resting_on(confidence),
+                distance,
+            }));
+            next += 1;
+        }
+
+        // What was not looked at may have any bases.
+        if next < found.len() {
+            found.push(Ancestor {
+                class: Type::default(),
+                distance: next,
+            });
+        }
+        found.split_off(1)
+    }
+
+    /// Whether all of a class's bases are known, if only by name.
+    pub fn has_known_bases(&self, instance: &Arc<Instance>) -> bool {
+        self.ancestors(instance)
+            .iter()
+            .all(|base| base.class.is_known() && base.class.confidence().is_proved())
+    }
+
+    /// Whether a class, or a base of it, has members that the checkout does not show.
+    pub fn has_outside_part(&self, instance: &Arc<Instance>) -> bool {
+        let is_outside = |base: &Type| match &base.shape {
+            Shape::Class(class) => class.decl.is_sketch(),
+            shape => matches!(shape, Shape::Outside(_)),
+        };
+        instance.decl.is_sketch()
+            || self
+                .ancestors(instance)
+                .iter()
+                .any(|base| is_outside(&base.class))
+    }
+
+    /// The type of a class's data member number `index`, or of an array's elements.
+    pub fn type_of_field(&self, whole: &Type, index: usize) -> Type {
+        let Some(instance) = whole.class() else {
+            return whole.pointee().unwrap_or_default();
+        };
+        let [body] = &self.bodies(instance)[..] else {
+            return Type::default();
+        };
+
+        let field = body.decl.fields().into_iter().nth(index);
+        let of_field = field.map_or_else(Type::default, |field| {
+            self.type_of_symbol(&field.into(), &body.bindings)
+        });
+        of_field
+            .const_if(whole.is_const)
+            .resting_on(whole.confidence())
+    }
+
+    /// What a standard smart pointer, or a container of one type, holds. Any other type gives itself.
+    pub fn contents_of(&self, whole: Type) -> Type {
+        let core = whole.core();
+        let Some(class) = core.class().filter(|class| class.decl.is_sketch()) else {
+            return whole;
+        };
+
+        match &self.arguments_of(class)[..] {
+            [held] => self.contents_of(held.clone().resting_on(core.confidence())),
+            _ => whole,
+        }
+    }
+}
+
+/// A specialisation's name with its arguments.
+fn pattern_span(class: &Decl) -> Span {
+    Span {
+        start: class.at.start,
+        end: class.body.start.max(class.at.end),
+    }
+}
+
+impl Decl {
+    /// Whether it stands in the sketch of the standard library, which shows only a part of it.
+    pub(in crate::resolve::cpp) fn is_sketch(&self) -> bool {
+        self.source.file.root() == crate::files::Root::BuiltIn
+    }
+
+    /// A class's data members, in order, as a list of initialisers fills them.
+    pub(in crate::resolve::cpp) fn fields(&self) -> Vec<Decl> {
+        let is_field = |child: &Decl| match child.kind {
+            Kind::Member => !child.is(Traits::STATIC),
+            kind => kind.is_class() && child.is(Traits::TRANSPARENT),
+        };
+        self.children().filter(is_field).collect()
+    }
+}

@@ -1,0 +1,206 @@
+//! Whether two types are the same, and what a template's parameters must be to make them so.
+//!
+//! The answer is a [`Truth`]: where a part of either type is unknown, it is only likely.
+
+use std::sync::Arc;
+
+use super::{Bindings, Instance, Shape, Type};
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::signature::TemplateParameter;
+use crate::lang::cpp::type_syntax::Reference;
+use crate::resolve::Decl;
+use crate::resolve::cpp::unit::Unit;
+
+/// A template's parameters, and what each has been found to be so far.
+#[derive(Default)]
+pub struct Slots {
+    pub parameters: Vec<TemplateParameter>,
+    given: Vec<Option<Type>>,
+}
+
+impl Slots {
+    pub fn new(parameters: Vec<TemplateParameter>) -> Slots {
+        Slots {
+            given: vec![None; parameters.len()],
+            parameters,
+        }
+    }
+
+    pub fn fill(&mut self, position: usize, given: Type) {
+        if let Some(slot) = self.given.get_mut(position) {
+            *slot = Some(given);
+        }
+    }
+
+    pub fn get(&self, position: usize) -> Option<&Type> {
+        self.given.get(position)?.as_ref()
+    }
+
+    /// Bindings in which each parameter that is still open stands for its own slot.
+    pub fn placeholders(&self, outer: &Bindings) -> Bindings {
+        self.bind(outer, |position| Shape::Slot(position).into())
+    }
+
+    /// Bindings in which each parameter that is still open is unknown.
+    pub fn bindings(&self, outer: &Bindings) -> Bindings {
+        self.bind(outer, |_| Type::default())
+    }
+
+    fn bind(&self, outer: &Bindings, if_open: impl Fn(usize) -> Type) -> Bindings {
+        let mut bindings = outer.clone();
+        for (position, parameter) in self.parameters.iter().enumerate() {
+            let given = self.get(position).filter(|_| !parameter.is_pack).cloned();
+            bindings.bind(&parameter.name, given.unwrap_or_else(|| if_open(position)));
+        }
+        bindings
+    }
+}
+
+impl Unit<'_> {
+    pub fn is_same_type(&self, one: &Type, other: &Type) -> Truth {
+        self.match_type(one, other, &mut Slots::default())
+    }
+
+    /// Whether a type is what a pattern describes. The pattern's slots are filled on the way.
+    pub fn match_type(&self, pattern: &Type, given: &Type, slots: &mut Slots) -> Truth {
+        let is_open = |of: &Type| matches!(of.shape, Shape::Unknown | Shape::Parameter(_));
+        let is_slot = matches!(pattern.shape, Shape::Slot(_));
+
+        // A bare `T` takes `const` and `&` along. Otherwise they must agree.
+        let takes_reference = is_slot && pattern.reference == Reference::None && !pattern.is_const;
+        let references_agree = takes_reference || pattern.reference == given.reference;
+        let consts_agree = pattern.is_const == given.is_const || is_slot && given.is_const;
+
+        let qualifiers = match references_agree && consts_agree {
+            true => Truth::On,
+            false if is_open(pattern) || is_open(given) => Truth::LikelyOff,
+            false => Truth::Off,
+        };
+
+        let mut rest = if takes_reference {
+            given.clone()
+        } else {
+            given.clone().referred()
+        };
+        rest.is_const &= !pattern.is_const;
+        let truth = qualifiers.min(self.match_shape(pattern, &rest, slots));
+
+        let is_proved = is_slot || pattern.confidence().and(given.confidence()).is_proved();
+        if is_proved { truth } else { truth.unsure() }
+    }
+
+    /// As [`Self::match_type`], with `const` and `&` left aside.
+    pub fn match_shape(&self, pattern: &Type, given: &Type, slots: &mut Slots) -> Truth {
+        match (&pattern.shape, &given.shape) {
+            (Shape::Slot(position), _) => self.fill_slot(*position, given, slots),
+            (Shape::Parameter(one), Shape::Parameter(other)) if one == other => Truth::On,
+            (Shape::Unknown, _) | (_, Shape::Unknown) => Truth::LikelyOn,
+            (Shape::Parameter(_), _) | (_, Shape::Parameter(_)) => Truth::LikelyOff,
+
+            (Shape::Pointer(one), Shape::Pointer(other)) => self.match_type(one, other, slots),
+            // Bounds and parameters are not kept, so these are never surely the same.
+            (Shape::Array(one), Shape::Array(other))
+            | (Shape::Function(one), Shape::Function(other)) => {
+                self.match_type(one, other, slots).min(Truth::LikelyOn)
+            }
+            (Shape::MemberPointer, Shape::MemberPointer) => Truth::LikelyOn,
+            (Shape::Class(one), Shape::Class(other)) => self.match_class(one, other, slots),
+            (Shape::Enum(one), Shape::Enum(other)) => self.is_same_declaration(one, other),
+
+            (Shape::Outside(one), Shape::Outside(other)) if one == other => {
+                if one.ends_with("<>") {
+                    Truth::LikelyOn
+                } else {
+                    Truth::On
+                }
+            }
+            // A name from outside may be a typedef of anything but the checkout's own types.
+            (Shape::Outside(name), other) | (other, Shape::Outside(name)) => match other {
+                Shape::Class(class) if !class.decl.is_sketch() => {
+                    Truth::known(class.decl.name() == &**name).min(Truth::LikelyOn)
+                }
+                Shape::Enum(_) | Shape::Slot(_) => Truth::Off,
+                _ => Truth::LikelyOff,
+            },
+            (one, other) => Truth::known(one == other),
+        }
+    }
+
+    fn fill_slot(&self, position: usize, given: &Type, slots: &mut Slots) -> Truth {
+        let is_pack = slots
+            .parameters
+            .get(position)
+            .is_some_and(|parameter| parameter.is_pack);
+
+        match slots.get(position).cloned() {
+            // `max(T, T)` needs both alike. An alias may have hidden that one is not to be deduced.
+            Some(earlier) if !is_pack && earlier.shape != Shape::Unknown => {
+                self.is_same_type(&earlier, given).max(Truth::LikelyOff)
+            }
+            _ => {
+                slots.fill(position, given.clone());
+                Truth::On
+            }
+        }
+    }
+
+    fn match_class(
+        &self,
+        pattern: &Arc<Instance>,
+        given: &Arc<Instance>,
+        slots: &mut Slots,
+    ) -> Truth {
+        let is_same_template = self.is_same_declaration(&pattern.decl, &given.decl);
+        if is_same_template == Truth::Off {
+            return Truth::Off;
+        }
+
+        let arguments = self.match_arguments(
+            &self.arguments_of(pattern),
+            &self.arguments_of(given),
+            slots,
+        );
+
+        // `Box<int>::Item` is not `Box<char>::Item`.
+        let is_nested = pattern.decl.class().is_some();
+        let has_same_outer = !is_nested || pattern.bindings == given.bindings;
+        is_same_template.min(arguments).min(if has_same_outer {
+            Truth::On
+        } else {
+            Truth::LikelyOn
+        })
+    }
+
+    pub(super) fn match_arguments(
+        &self,
+        patterns: &[Type],
+        given: &[Type],
+        slots: &mut Slots,
+    ) -> Truth {
+        // A pack, or a default that is not known, makes the lists differ in length.
+        let mut truth = if patterns.len() == given.len() {
+            Truth::On
+        } else {
+            Truth::LikelyOn
+        };
+
+        for (pattern, given) in patterns.iter().zip(given) {
+            truth = truth.min(self.match_type(pattern, given, slots));
+            if truth == Truth::Off {
+                break;
+            }
+        }
+        truth
+    }
+
+    /// Whether two declarations are of one class, enum or template.
+    pub fn is_same_declaration(&self, one: &Decl, other: &Decl) -> Truth {
+        if one == other {
+            return Truth::On;
+        }
+
+        // A specialisation, an announcement and a twin under `#if` all have the same full name.
+        let is_namesake = !one.name().is_empty() && one.name() == other.name();
+        Truth::known(is_namesake && self.scope_name(one) == self.scope_name(other))
+    }
+}

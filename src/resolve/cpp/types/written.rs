@@ -1,0 +1,583 @@
+//! From a type as it is written to what it means, and the types of declared things.
+
+use super::{Bindings, Instance, Shape, Type};
+use crate::evidence::{Confidence, Doubt};
+use crate::lang::cpp::builtin::Builtin;
+use crate::lang::cpp::expression::{self, Expression};
+use crate::lang::cpp::locals::{Local, Origin};
+use crate::lang::cpp::signature::{self, TemplateParameter};
+use crate::lang::cpp::tokens::{self, Tokens};
+use crate::lang::cpp::type_syntax::{self, Base, Layer, Part, Path, Reference, TypeSyntax};
+use crate::lang::{Kind, Span, Traits, conventions};
+use crate::resolve::cpp::expression::Meant;
+use crate::resolve::cpp::lookup::{Candidate, Found, Want};
+use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{Decl, Symbol, memo};
+use crate::source::Source;
+
+/// Of more candidates than this, the types are not compared to see whether they agree.
+const MOST_COMPARED: usize = 6;
+
+pub fn written_type(source: &Source, specifiers: Span, declarator: Span, name: Span) -> TypeSyntax {
+    let specifiers = source.passage(specifiers);
+    let declarator = source.passage(declarator);
+    type_syntax::declared(specifiers.tokens(source), declarator.tokens(source), name)
+}
+
+/// The parameter lists of the templates that a declaration is written under, the outermost first.
+fn template_lists(decl: &Decl) -> Vec<Vec<TemplateParameter>> {
+    if decl.template.is_empty() {
+        return Vec::new();
+    }
+    signature::template_lists(decl.source.passage(decl.template).tokens(&decl.source))
+}
+
+/// A template's own parameters.
+pub fn template_parameters(decl: &Decl) -> Vec<TemplateParameter> {
+    template_lists(decl).pop().unwrap_or_default()
+}
+
+impl Decl {
+    /// Those of its classes too, for a member that is defined outside them.
+    pub(in crate::resolve::cpp) fn all_template_parameters(&self) -> Vec<TemplateParameter> {
+        template_lists(self).concat()
+    }
+}
+
+impl Unit<'_> {
+    pub fn resolve_type(&self, written: &TypeSyntax, site: Site) -> Type {
+        let base = memo::step(|| self.resolve_base(&written.base, site));
+        let base = base.const_if(written.is_const);
+        written
+            .layers
+            .iter()
+            .fold(base, |inner, &layer| inner.layered(layer))
+    }
+
+    fn resolve_base(&self, base: &Base, site: Site) -> Type {
+        match base {
+            Base::Unknown | Base::Auto => Type::default(),
+            Base::Builtin(builtin) => Type::from(*builtin),
+            Base::Constant(number) => Shape::Constant(*number).into(),
+            Base::Named(path) => self.type_named(path, Want::Type, site),
+            Base::Tagged(path) => self.type_named(path, Want::Tag, site),
+            Base::Of(operand) => self.type_of_operand(operand, site),
+            Base::MacroCall(call) => self.type_by_macro(call, site),
+            Base::Defined(open) => {
+                let defined =
+                    Decl::around(site.source, *open).find(|decl| decl.body.start == *open);
+                defined.map_or_else(Type::default, |decl| {
+                    self.type_declared_by(&decl, site.bindings)
+                })
+            }
+        }
+    }
+
+    pub fn type_of_text(&self, text: &str, site: Site) -> Type {
+        let list = tokens::read_alone(text.as_bytes());
+        let tokens = Tokens {
+            text: text.as_bytes(),
+            list: &list,
+        };
+        self.resolve_type(&type_syntax::type_id(tokens, 0..list.len()), site)
+    }
+
+    /// `typeof` takes a type or an expression, and `decltype(x)` of a name is its declared type.
+    fn type_of_operand(&self, operand: &str, site: Site) -> Type {
+        let expression = expression::parse_text(operand.as_bytes());
+        let is_name = matches!(expression, Expression::Name(_) | Expression::Member { .. });
+
+        match expression {
+            Expression::Unknown | Expression::Typed(_) if !operand.contains('(') => {
+                self.type_of_text(operand, site)
+            }
+            Expression::Binary("*", _, right) if matches!(*right, Expression::Unknown) => {
+                self.type_of_text(operand, site)
+            }
+            _ if is_name || !site.source.is_cpp() => self.type_of(&expression, site).referred(),
+            _ => self.type_of(&expression, site),
+        }
+    }
+
+    /// The type that a macro, or a call of one, stands for.
+    fn type_by_macro(&self, call: &str, site: Site) -> Type {
+        let (expansion, is_exact) = self
+            .preprocessor()
+            .expand(call.as_bytes(), &[site.point()], 1);
+        let text = crate::lang::cpp::expand::render(&expansion.pieces);
+        if !site.may_expand() || text == call {
+            return Type::default();
+        }
+
+        let confidence = Confidence::proved_if(is_exact.is_known(), Doubt::Condition);
+        self.type_of_text(&text, site.in_expansion())
+            .resting_on(confidence)
+    }
+
+    fn type_named(&self, path: &Path, want: Want, site: Site) -> Type {
+        let Some(last) = path.parts.last() else {
+            return Type::default();
+        };
+        let outside = || match last.arguments {
+            Some(_) => Type::outside(&format!("{}<>", last.name)),
+            None => Type::outside(&last.name),
+        };
+
+        match self.name(path, None, want, site) {
+            Meant::Found(meaning) => self.named_type(&meaning.found, last, site),
+            Meant::Outside(_) => outside(),
+            // A name that nothing declares comes from outside, unless it is a value's.
+            Meant::Open(_) if path.parts.len() > 1 && self.is_dependent(path, site) => {
+                Type::default()
+            }
+            Meant::Open(_) if want == Want::Type && self.is_value(path, site) => Type::default(),
+            Meant::Open(_) => outside(),
+        }
+    }
+
+    fn is_dependent(&self, path: &Path, site: Site) -> bool {
+        self.lookup_path(path, Want::Type, site).is_err()
+    }
+
+    fn is_value(&self, path: &Path, site: Site) -> bool {
+        let found = self.lookup_path(path, Want::Any, site);
+        found.is_ok_and(|found| found.is_in_sight())
+    }
+
+    /// The type that the things found for a name stand for.
+    pub fn named_type(&self, found: &Found, name: &Part, site: Site) -> Type {
+        let mut found = found.clone();
+        self.keep_primary(&mut found);
+
+        self.agreed_type(&found, site, |candidate| match &candidate.symbol {
+            Symbol::Parameter(..) => parameter_type(name, site),
+            Symbol::Declared(decl) if decl.kind == Kind::Macro => {
+                self.type_by_macro(&name.name, site)
+            }
+            Symbol::Declared(decl) if decl.kind.is_type() => {
+                let decl = self.completed(decl, site);
+                self.instantiate(&decl.0, &candidate.bindings, name, site)
+                    .resting_on(decl.1)
+            }
+            other if other.kind().is_type() => self.type_of_candidate(candidate),
+            _ => Type::default(),
+        })
+    }
+
+    /// Drops specialisations, and the announcements of a class whose definition is there too.
+    fn keep_primary(&self, found: &mut Found) {
+        for traits in [Traits::SPECIALISATION, Traits::DECLARATION] {
+            if found
+                .candidates
+                .iter()
+                .any(|candidate| !candidate.symbol.is(traits))
+            {
+                found
+                    .candidates
+                    .retain(|candidate| !candidate.symbol.is(traits));
+            }
+        }
+    }
+
+    /// The definition of a class that is only announced, and how sure that is.
+    fn completed(&self, class: &Decl, site: Site) -> (Decl, Confidence) {
+        if !class.is(Traits::DECLARATION) {
+            return (class.clone(), Confidence::Proved);
+        }
+
+        let definitions = self.definitions_seen_from(class, site);
+        let first = definitions.symbols.first().and_then(Symbol::decl);
+        (first.unwrap_or(class).clone(), definitions.confidence())
+    }
+
+    /// The type that some candidates have. If they agree, it does not matter which is meant.
+    pub fn agreed_type(
+        &self,
+        found: &Found,
+        site: Site,
+        type_of: impl Fn(&Candidate) -> Type,
+    ) -> Type {
+        let Some((first, others)) = found.candidates.split_first() else {
+            return Type::default();
+        };
+        let first_type = type_of(first);
+
+        let agrees = |other: &Candidate| {
+            let other = type_of(other);
+            other.shape == first_type.shape && other.is_const == first_type.is_const
+        };
+        if others.len() < MOST_COMPARED && others.iter().all(agrees) {
+            return first_type.resting_on(found.confidence);
+        }
+
+        let likeliest = self.likeliest_candidate(found, site).unwrap_or(first);
+        type_of(likeliest)
+            .resting_on(found.confidence)
+            .doubting(found.ambiguity)
+    }
+
+    /// The type that a class, an enum or a typedef is where it is declared.
+    pub fn type_declared_by(&self, decl: &Decl, bindings: &Bindings) -> Type {
+        match decl.kind {
+            Kind::Enum => Shape::Enum(decl.clone()).into(),
+            Kind::Typedef => self.type_of_symbol(&decl.clone().into(), bindings),
+            _ if decl.is(Traits::DECLARATION) && decl.template.is_empty() => {
+                Type::outside(decl.name())
+            }
+            _ => Shape::Class(Instance::body(decl, bindings)).into(),
+        }
+    }
+
+    /// The type that a name stands for, with the template arguments that follow it at `site`.
+    pub fn instantiate(&self, decl: &Decl, outer: &Bindings, name: &Part, site: Site) -> Type {
+        let Some(written) = name.arguments.as_ref().filter(|_| decl.kind != Kind::Enum) else {
+            return self.type_declared_by(decl, outer);
+        };
+
+        let primary = self.primary_of(decl);
+        let arguments = self.template_arguments(&primary, outer, written, site);
+        if decl.kind == Kind::Typedef {
+            return self.type_declared_by(decl, &bound(decl, outer, &arguments));
+        }
+
+        // Inside `Box<int>`, the name `Box` brings that `int` along, and `Box<char>` must not.
+        let outer = if primary
+            .holder()
+            .is_some_and(|holder| holder.kind != Kind::Namespace)
+        {
+            outer
+        } else {
+            &super::UNBOUND
+        };
+        Shape::Class(Instance::new(&primary, Some(arguments), outer)).into()
+    }
+
+    /// The arguments that are written, and then the defaults of the rest.
+    fn template_arguments(
+        &self,
+        decl: &Decl,
+        outer: &Bindings,
+        written: &[TypeSyntax],
+        site: Site,
+    ) -> Vec<Type> {
+        let parameters = template_parameters(decl);
+        let mut arguments: Vec<Type> = written
+            .iter()
+            .map(|argument| self.template_argument(argument, site))
+            .collect();
+        if written.iter().any(|argument| argument.is_pack) {
+            return arguments;
+        }
+
+        for position in arguments.len()..parameters.len() {
+            let Some((holder, parameter)) =
+                self.default_argument(decl, &parameters[position], position)
+            else {
+                break;
+            };
+            let bindings = bound(&holder, outer, &arguments);
+            let site = Site::new(&holder.source, holder.template.end).with(&bindings);
+            arguments.extend(
+                parameter
+                    .default
+                    .map(|default| self.template_argument(&default, site)),
+            );
+        }
+        arguments
+    }
+
+    pub fn template_argument(&self, written: &TypeSyntax, site: Site) -> Type {
+        if written.is_pack {
+            Type::default()
+        } else {
+            self.resolve_type(written, site)
+        }
+    }
+
+    /// The declaration that gives a parameter its default, which may be an announcement.
+    fn default_argument(
+        &self,
+        decl: &Decl,
+        own: &TemplateParameter,
+        position: usize,
+    ) -> Option<(Decl, TemplateParameter)> {
+        if own.default.is_some() || own.is_pack {
+            return own.default.is_some().then(|| (decl.clone(), own.clone()));
+        }
+
+        self.family(decl, crate::lang::Role::Declaration)
+            .into_iter()
+            .find_map(|announcement| {
+                let parameter = template_parameters(&announcement)
+                    .into_iter()
+                    .nth(position)?;
+                parameter
+                    .default
+                    .is_some()
+                    .then_some((announcement, parameter))
+            })
+    }
+
+    pub fn type_of_candidate(&self, candidate: &Candidate) -> Type {
+        self.type_of_symbol(&candidate.symbol, &candidate.bindings)
+    }
+
+    /// The type of a variable, a member or a function, or the one that a type's name stands for.
+    pub fn type_of_symbol(&self, symbol: &Symbol, bindings: &Bindings) -> Type {
+        self.memos
+            .types
+            .get(&(symbol.id(), bindings.clone()), || match symbol {
+                Symbol::Local(source, at, _) => match source.local_declared_at(at.start) {
+                    // The place just before the name, where it cannot hide what its own declaration names.
+                    Some(local) => self.type_of_local(
+                        &local,
+                        Site::new(source, at.start.saturating_sub(1)).with(bindings),
+                    ),
+                    None => Type::default(),
+                },
+                Symbol::Made(_) if symbol.kind() == Kind::Enumerator => {
+                    Type::from(Builtin::Int).doubting(Doubt::GuessedType)
+                }
+                _ => symbol.written().map_or_else(Type::default, |decl| {
+                    self.type_of_decl(symbol, decl, bindings)
+                }),
+            })
+    }
+
+    fn type_of_decl(&self, symbol: &Symbol, decl: &Decl, bindings: &Bindings) -> Type {
+        let site = |offset: u32| Site::within(symbol, offset).with(bindings);
+        let before_name = site(decl.specifiers.end.max(decl.extent.start + 1) - 1);
+
+        match decl.kind {
+            kind if kind.is_class() || kind == Kind::Enum => {
+                return self.type_declared_by(decl, bindings);
+            }
+            Kind::Enumerator => {
+                return decl
+                    .parent()
+                    .map_or(Builtin::Int.into(), |parent| Shape::Enum(parent).into());
+            }
+            Kind::Macro | Kind::Namespace | Kind::Concept => return Type::default(),
+            _ if decl.is(Traits::BY_MACRO) => {
+                return self.type_by_convention(decl.text(decl.declarator), before_name);
+            }
+            _ => {}
+        }
+
+        let mut written = written_type(&decl.source, decl.specifiers, decl.declarator, decl.at);
+        if decl.kind.is_callable() {
+            return self
+                .result_of_function(symbol, decl, written, bindings)
+                .function();
+        }
+        if decl.specifiers.is_empty() && decl.text(decl.declarator).starts_with(b"[") {
+            return self.type_of_bound_variable(decl, before_name);
+        }
+
+        if written.layers.last() == Some(&Layer::Function) {
+            match decl.kind {
+                // The star of `int CALLBACK(read)(void)` is in the macro.
+                Kind::Member => written.layers.push(Layer::Pointer),
+                // `Lock lock(mutex);` is a variable with arguments.
+                Kind::Variable => drop(written.layers.pop()),
+                _ => {}
+            }
+        }
+
+        let value = || self.type_of_initialiser(&decl.source, decl.value, site(decl.value.start));
+        let is_constexpr = decl.kind != Kind::Typedef
+            && crate::lang::words::ascii_words(decl.text(decl.specifiers))
+                .any(|word| word == b"constexpr");
+        self.declared_or_deduced(&written, value, before_name)
+            .const_if(is_constexpr)
+    }
+
+    fn result_of_function(
+        &self,
+        symbol: &Symbol,
+        decl: &Decl,
+        mut written: TypeSyntax,
+        bindings: &Bindings,
+    ) -> Type {
+        let site = |offset: u32| Site::within(symbol, offset).with(bindings);
+
+        // The result of `operator const char *()` is its name.
+        if let Some(converted) = decl
+            .name()
+            .strip_prefix("operator ")
+            .filter(|_| decl.is_conversion())
+        {
+            return self.type_of_text(converted, site(decl.parameters.start));
+        }
+        if !decl.value.is_empty() && matches!(written.base, Base::Auto) {
+            let trailing = written_type(&decl.source, decl.value, Span::EMPTY, Span::EMPTY);
+            return self.resolve_type(&trailing, site(decl.value.start));
+        }
+
+        written.layers.pop_if(|layer| *layer == Layer::Function);
+        let returned = || self.first_returned(symbol, decl, bindings);
+        self.declared_or_deduced(
+            &written,
+            returned,
+            site(decl.specifiers.end.saturating_sub(1)),
+        )
+    }
+
+    /// What an `auto` function returns. A lambda's or a discarded branch's `return` may come first.
+    fn first_returned(&self, symbol: &Symbol, function: &Decl, bindings: &Bindings) -> Type {
+        let passage = function.source.passage(function.extent);
+        let tokens = passage.tokens(&function.source);
+        let returns: Vec<usize> = tokens
+            .range_of(function.body)
+            .filter(|&index| tokens.is(index, "return"))
+            .collect();
+        let Some(&first) = returns.first() else {
+            return Type::default();
+        };
+
+        let end = tokens
+            .outer(first..tokens.len())
+            .find(|&index| tokens.tag(index) == b';');
+        let value = expression::parse(tokens, first + 1..end.unwrap_or(tokens.len()));
+        let site = Site::within(symbol, tokens.at(first).start).with(bindings);
+
+        let is_alone = Confidence::proved_if(returns.len() == 1, Doubt::GuessedType);
+        self.type_of(&value, site).resting_on(is_alone)
+    }
+
+    fn type_of_initialiser(&self, source: &Source, value: Span, site: Site) -> Type {
+        let passage = source.passage(value);
+        let tokens = passage.tokens(source);
+
+        match expression::parse(tokens, 0..tokens.len()) {
+            // `auto copy{original}`.
+            Expression::List(items) if items.len() == 1 => self.type_of(&items[0], site),
+            expression => self.type_of(&expression, site),
+        }
+    }
+
+    /// A declared type, or with `auto` the one that is deduced from a value.
+    fn declared_or_deduced(
+        &self,
+        written: &TypeSyntax,
+        value: impl FnOnce() -> Type,
+        site: Site,
+    ) -> Type {
+        if !matches!(written.base, Base::Auto) {
+            return self.resolve_type(written, site);
+        }
+
+        let value = value();
+        match written.layers[..] {
+            [Layer::Pointer, ..] => {
+                let is_pointer = matches!(value.shape, Shape::Pointer(_) | Shape::Array(_));
+                let pointee = value.pointee().filter(|_| is_pointer).unwrap_or_default();
+                pointee.const_if(written.is_const).pointer()
+            }
+            [Layer::Reference(Reference::Rvalue)] if value.reference == Reference::Lvalue => value,
+            [layer @ Layer::Reference(_)] => {
+                value.referred().const_if(written.is_const).layered(layer)
+            }
+            _ => value.decayed().const_if(written.is_const),
+        }
+    }
+
+    /// The type of what a macro like `DEFINE_MUTEX(a)` defines.
+    fn type_by_convention(&self, call: &[u8], site: Site) -> Type {
+        let list = tokens::read_alone(call);
+        let tokens = Tokens {
+            text: call,
+            list: &list,
+        };
+        let argument = |index: usize| {
+            let range = tokens.macro_arguments(1).get(index)?.clone();
+            Some(String::from_utf8_lossy(tokens.span(range).of(call)).into_owned())
+        };
+
+        let convention = self.resolver.conventions().defining_macro(tokens.word(0));
+        let text = convention
+            .and_then(|convention| conventions::fill(convention.type_text.as_ref()?, argument));
+        text.map_or_else(Type::default, |text| self.type_of_text(&text, site))
+    }
+
+    fn type_of_local(&self, local: &Local, site: Site) -> Type {
+        let source = site.source;
+        let type_of = |value: Span| self.type_of_initialiser(source, value, site);
+        let value = || match local.origin {
+            Origin::Unknown => Type::default(),
+            Origin::Macro(call) => self.type_by_convention(call.of(&source.text), site),
+            Origin::Value(value) => type_of(value),
+            Origin::Element(range) => self.element_of(&type_of(range)),
+            Origin::Binding {
+                of,
+                index,
+                of_element,
+            } => {
+                let whole = if of_element {
+                    self.element_of(&type_of(of))
+                } else {
+                    type_of(of)
+                };
+                self.type_of_field(&whole, index)
+            }
+        };
+
+        // A capture, a binding or what a macro declares has no written type.
+        if local.specifiers.is_empty() {
+            return value().referred();
+        }
+
+        let mut written = written_type(source, local.specifiers, local.declarator, local.at);
+        match (local.kind, written.layers.last_mut()) {
+            (Kind::Local, Some(Layer::Function)) => drop(written.layers.pop()),
+            (Kind::Argument, Some(last @ Layer::Array)) => *last = Layer::Pointer,
+            _ => {}
+        }
+        self.declared_or_deduced(&written, value, site)
+    }
+
+    /// The `b` of `auto [a, b] = pair;` outside a function.
+    fn type_of_bound_variable(&self, decl: &Decl, site: Site) -> Type {
+        let before = Span {
+            start: decl.declarator.start,
+            end: decl.at.start,
+        };
+        let index = decl
+            .text(before)
+            .iter()
+            .filter(|&&byte| byte == b',')
+            .count();
+        self.type_of_field(
+            &self.type_of_initialiser(&decl.source, decl.value, site),
+            index,
+        )
+    }
+}
+
+impl Decl {
+    /// Whether it is `operator bool` or the like, and not `operator new`.
+    pub(in crate::resolve::cpp) fn is_conversion(&self) -> bool {
+        let converted = self.name().strip_prefix("operator ");
+        let first_word = converted.and_then(|converted| converted.split([' ', '[']).next());
+        first_word.is_some_and(|word| !matches!(word, "new" | "delete" | "co_await"))
+    }
+}
+
+fn parameter_type(name: &Part, site: Site) -> Type {
+    match site.bindings.get(&name.name) {
+        // `Container<int>`, of a template's template parameter, is not worked out.
+        _ if name.arguments.is_some() => Type::default(),
+        Some(bound) => bound.clone(),
+        None => Shape::Parameter(name.name.as_str().into()).into(),
+    }
+}
+
+/// The bindings inside a template that is given some arguments. Packs are not kept.
+pub(super) fn bound(template: &Decl, outer: &Bindings, arguments: &[Type]) -> Bindings {
+    let mut bindings = outer.clone();
+    for (position, parameter) in template_parameters(template).iter().enumerate() {
+        let argument = arguments.get(position).filter(|_| !parameter.is_pack);
+        bindings.bind(&parameter.name, argument.cloned().unwrap_or_default());
+    }
+    bindings
+}

@@ -1,0 +1,215 @@
+//! A unit: one file with all that it includes, as a compiler would be given it. What a header means
+//! depends on the unit that reads it, so whatever is remembered about that is remembered here.
+
+use std::sync::Arc;
+
+use super::lookup::{Candidate, Declared, Directive, Found, Scope, Want};
+use super::macro_arguments::Fate;
+use super::overloads::Fit;
+use super::preprocessor::{Context, Point, Preprocessor};
+use super::types::{Bindings, Bodies, Instance, Type, UNBOUND};
+use crate::files::{self, Version};
+use crate::lang::cpp::conditions::{self, Truth};
+use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
+use crate::source::Source;
+
+/// How many macros deep an expression is followed for its type.
+const DEEPEST_EXPANSION: u8 = 16;
+
+#[derive(Clone)]
+pub struct Unit<'r> {
+    pub resolver: &'r Resolver<'r>,
+    pub memos: Arc<UnitMemos>,
+}
+
+pub struct UnitMemos {
+    context: Context,
+    /// By the start of the stretch of text that has these scopes.
+    pub scopes: Memo<SymbolId, Arc<[Scope]>>,
+    /// By namespace and name.
+    pub declared: Memo<(String, String), Arc<Declared>>,
+    pub directives: Memo<(), Arc<[Directive]>>,
+    /// By the class, enum or namespace that holds them, and name.
+    pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
+    pub mixed_in: Memo<Decl, Found>,
+    /// By name, each with its namespace.
+    pub free_functions: Memo<String, Arc<[(String, Candidate)]>>,
+    /// What each `using a::b` names.
+    pub imports: Memo<(SymbolId, Bindings, Want), Option<Found>>,
+    /// By macro and argument.
+    pub fates: Memo<(Decl, usize), Fate>,
+    pub types: Memo<(SymbolId, Bindings), Type>,
+    pub parameters: Memo<(SymbolId, Bindings), Arc<[Type]>>,
+    pub bodies: Memo<Arc<Instance>, Bodies>,
+    pub bases: Memo<Arc<Instance>, Arc<[Type]>>,
+    pub conversions: Memo<(Type, Type), Fit>,
+}
+
+/// A place where a name is written.
+#[derive(Clone, Copy)]
+pub struct Site<'s> {
+    pub source: &'s Arc<Source>,
+    pub offset: u32,
+    /// What the template parameters in force there stand for.
+    pub bindings: &'s Bindings,
+    /// How many macros were expanded to get the text that is being read there.
+    expansions: u8,
+}
+
+impl<'s> Site<'s> {
+    pub fn new(source: &'s Arc<Source>, offset: u32) -> Site<'s> {
+        Site {
+            source,
+            offset,
+            bindings: &UNBOUND,
+            expansions: 0,
+        }
+    }
+
+    /// Where a declaration's name stands.
+    pub fn of(decl: &'s Decl) -> Site<'s> {
+        Site::new(&decl.source, decl.at.start)
+    }
+
+    /// Where the names are looked up that stand at an offset of a symbol's declaration. For one
+    /// that a macro makes, that is where the macro is called.
+    pub fn within(symbol: &'s Symbol, offset: u32) -> Site<'s> {
+        match symbol {
+            Symbol::Made(made) if let Some(expanded) = &made.expanded => {
+                Site::new(&expanded.host, expanded.offset)
+            }
+            other => Site::new(other.source(), offset),
+        }
+    }
+
+    pub fn at(self, offset: u32) -> Site<'s> {
+        Site { offset, ..self }
+    }
+
+    pub fn with(self, bindings: &'s Bindings) -> Site<'s> {
+        Site { bindings, ..self }
+    }
+
+    pub fn point(self) -> Point<'s> {
+        Point {
+            source: self.source,
+            offset: self.offset,
+        }
+    }
+
+    pub fn may_expand(self) -> bool {
+        self.expansions < DEEPEST_EXPANSION
+    }
+
+    /// The same place, for reading what a macro becomes there.
+    pub fn in_expansion(self) -> Site<'s> {
+        Site {
+            expansions: self.expansions + 1,
+            ..self
+        }
+    }
+
+    /// The same place, for reading text in which no macro is to be expanded.
+    pub fn without_macros(self) -> Site<'s> {
+        Site {
+            expansions: DEEPEST_EXPANSION,
+            ..self
+        }
+    }
+}
+
+pub fn point_of(symbol: &Symbol) -> Point<'_> {
+    Point {
+        source: symbol.source(),
+        offset: symbol.at().start,
+    }
+}
+
+impl UnitMemos {
+    fn new(context: Context) -> UnitMemos {
+        UnitMemos {
+            context,
+            scopes: Memo::default(),
+            declared: Memo::default(),
+            directives: Memo::default(),
+            made: Memo::default(),
+            mixed_in: Memo::default(),
+            free_functions: Memo::default(),
+            imports: Memo::default(),
+            fates: Memo::default(),
+            types: Memo::default(),
+            parameters: Memo::default(),
+            bodies: Memo::default(),
+            bases: Memo::default(),
+            conversions: Memo::default(),
+        }
+    }
+}
+
+impl<'r> Unit<'r> {
+    /// A file's unit, in a build that compiles the text at an offset.
+    pub fn at(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
+        let arm = conditions::arm_around(source.outline(), offset);
+        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start))
+    }
+
+    /// A file's unit, with nothing assumed.
+    pub fn of(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Unit<'r> {
+        Unit::keeping(resolver, source, None)
+    }
+
+    fn keeping(resolver: &'r Resolver<'r>, source: &Arc<Source>, arm: Option<u32>) -> Unit<'r> {
+        let new = || Arc::new(UnitMemos::new(Context::new(resolver, source, arm)));
+        let memos = resolver.cpp.units.read(&(source.file, arm), || Some(new()));
+        Unit {
+            resolver,
+            memos: memos.unwrap_or_else(new),
+        }
+    }
+
+    /// A unit for names that stand in no file.
+    pub fn of_nowhere(resolver: &'r Resolver<'r>) -> Unit<'r> {
+        let nowhere = Source::in_memory(b"nowhere.c", Vec::new(), resolver.conventions().clone());
+        Unit::of(resolver, &Arc::new(nowhere))
+    }
+
+    /// The unit to read a place in: this one if it may include the file, else the file's own.
+    pub fn reading(&self, point: Point) -> Unit<'r> {
+        if self.preprocessor().reads(point.source) > Truth::Off {
+            self.clone()
+        } else {
+            Unit::at(self.resolver, point.source, point.offset)
+        }
+    }
+
+    pub fn preprocessor(&self) -> Preprocessor<'_> {
+        Preprocessor {
+            resolver: self.resolver,
+            context: &self.memos.context,
+        }
+    }
+
+    pub fn origin(&self) -> &Arc<Source> {
+        &self.memos.context.origin
+    }
+
+    /// Where the asking file is included, if it is a fragment.
+    pub fn host(&self) -> Option<Point<'_>> {
+        let (source, offset) = self.memos.context.host.as_ref()?;
+        Some(Point {
+            source,
+            offset: *offset,
+        })
+    }
+
+    /// The sketch of the standard library.
+    pub fn library(&self) -> Option<Arc<Source>> {
+        let checkout = &self.resolver.corpus.checkout;
+        let load = || {
+            Source::load(checkout, files::library(), Version::unknown(0))
+                .ok()
+                .map(Arc::new)
+        };
+        self.resolver.catalogue.cpp.library.read(&(), load)
+    }
+}

@@ -1,0 +1,158 @@
+//! What runs, or is needed, without its name being written.
+
+use super::lookup::Want;
+use super::preprocessor::Point;
+use super::unit::{Site, Unit};
+use crate::evidence::Unnamed;
+use crate::lang::cpp::conditions;
+use crate::lang::words::{ascii_words, identifiers, wildcard_match};
+use crate::lang::{Kind, Span, Traits};
+use crate::resolve::Decl;
+
+/// How a function can run without being named.
+pub fn runs_unnamed(function: &Decl) -> Option<Unnamed> {
+    let name = function.name();
+    let is_operator = name
+        .strip_prefix("operator")
+        .is_some_and(|rest| !rest.starts_with(|next: char| next == '_' || next.is_alphanumeric()));
+
+    if !function.kind.is_callable() || !function.source.is_cpp() {
+        None
+    } else if name.starts_with('~') {
+        Some(Unnamed::Destructor)
+    } else if function.is_conversion() {
+        Some(Unnamed::Conversion)
+    } else if is_operator {
+        Some(Unnamed::Operator)
+    } else if matches!(name, "begin" | "end") && !function.container().is_empty() {
+        Some(Unnamed::RangeFor)
+    } else {
+        function.is_constructor().then_some(Unnamed::Constructor)
+    }
+}
+
+impl Unit<'_> {
+    /// Whether a definition is needed though no line names it.
+    pub fn is_needed_unnamed(&self, decl: &Decl) -> bool {
+        let entry_points = &self.resolver.conventions().entry_points;
+        let outline = decl.source.outline();
+
+        let is_entry_point = entry_points
+            .names
+            .iter()
+            .any(|pattern| wildcard_match(pattern.as_bytes(), decl.name().as_bytes()));
+        let is_attribute = |word: &[u8]| {
+            entry_points.attributes.iter().any(|name| {
+                word.trim_ascii()
+                    .split(|&byte| byte == b'_')
+                    .any(|part| part == name.as_bytes())
+            })
+        };
+        let head = decl.text(Span {
+            start: decl.extent.start,
+            end: decl.at.start,
+        });
+        let is_kept = head.contains(&b'(') && ascii_words(head).any(is_attribute);
+
+        // An enum of an X-macro's rows has enumerators that cannot be looked for one by one.
+        let has_rows = decl.kind == Kind::Enum
+            && outline
+                .rows
+                .iter()
+                .any(|row| decl.body.contains(row.name.start));
+        let is_guard = decl.kind == Kind::Macro
+            && decl.body.len() <= 1
+            && outline.arm_at(decl.at.start).is_some_and(|arm| {
+                arm.is_guard
+                    && ascii_words(decl.text(arm.directive))
+                        .any(|word| word == decl.name().as_bytes())
+            });
+
+        is_entry_point
+            || is_kept
+            || has_rows
+            || is_guard
+            || runs_unnamed(decl).is_some()
+            || decl.is(Traits::BY_MACRO | Traits::SPECIALISATION | Traits::VIRTUAL)
+    }
+
+    /// The arms of the asking file that the build is known to leave out.
+    pub fn arms_that_are_off(&self) -> Vec<Span> {
+        let source = self.origin();
+        let is_off = |arm: &&crate::lang::Arm| {
+            let inside = Point {
+                source,
+                offset: arm.body.start,
+            };
+
+            let group = &source.outline().arms[arm.group as usize];
+            let outside = Point {
+                source,
+                offset: group.directive.start,
+            };
+            !arm.body.is_empty()
+                && self.preprocessor().keeps(inside, outside) == conditions::Truth::Off
+        };
+
+        let arms = source
+            .outline()
+            .arms
+            .iter()
+            .take_while(|_| !self.resolver.cancel.is_cancelled());
+        arms.filter(is_off).map(|arm| arm.body).collect()
+    }
+}
+
+impl Unit<'_> {
+    /// Whether the name of a function is used as a value at a span. It is not in `using a::f;`, nor
+    /// in a macro that only exports it.
+    pub fn takes_address(&self, at: Span) -> bool {
+        let source = self.origin();
+        let exports = &self.resolver.conventions().entry_points.exports;
+        let is_export = |row: crate::lang::Row| {
+            exports
+                .iter()
+                .any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))
+        };
+
+        let line = Span {
+            end: at.start,
+            ..source.line_around(at.start)
+        }
+        .of(&source.text);
+        let is_declarative = ascii_words(line)
+            .any(|word| matches!(word, b"using" | b"typeof" | b"__typeof__" | b"decltype"));
+        !is_declarative && !source.row_at(at.start).is_some_and(is_export)
+    }
+
+    /// Whether a function names a variable of a class with operators or a destructor of its own,
+    /// which it may then run unnamed.
+    pub fn handles_objects(&self, function: &Decl) -> bool {
+        let source = &function.source;
+        if !source.is_cpp() {
+            return false;
+        }
+
+        let has_unnamed = |word: Span| {
+            let site = Site::new(source, word.start);
+            let found = self.lookup(&source.string(word), Want::Any, site);
+            let of = found
+                .candidates
+                .first()
+                .map(|first| self.type_of_candidate(first).core());
+
+            let class = of
+                .as_ref()
+                .and_then(|of| of.class())
+                .filter(|class| !class.decl.is_sketch());
+            class.is_some_and(|class| {
+                class.decl.children().any(|member| {
+                    runs_unnamed(&member).is_some_and(|how| how != Unnamed::Constructor)
+                })
+            })
+        };
+        identifiers(&source.text, function.body, b"")
+            .filter(|word| source.is_code(word.start))
+            .any(has_unnamed)
+    }
+}

@@ -1,0 +1,100 @@
+//! Names that a build step makes from another language's definitions: TableGen records, Kconfig
+//! options and trace events. Which names those are is data, in `assets/conventions.toml`.
+
+mod events;
+mod tablegen;
+
+pub use events::event_at;
+
+use super::catalogue::Brief;
+use super::{Answer, Decl, Resolver, Symbol};
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::index::RowId;
+use crate::lang::Kind;
+use crate::lang::conventions::GeneratedName;
+use crate::lang::words::wildcard_match;
+use crate::source::Source;
+
+/// The definitions that the conventions lead to from `scope::name`, as `asker` writes it.
+pub fn definitions(
+    resolver: &Resolver,
+    asker: &Source,
+    name: &str,
+    scope: Option<&str>,
+) -> Option<Answer> {
+    let applies = |rule: &&GeneratedName| match (&rule.scope, scope) {
+        (None, _) => true,
+        (Some(wanted), scope) => {
+            scope.is_some_and(|scope| wildcard_match(wanted.as_bytes(), scope.as_bytes()))
+        }
+    };
+
+    resolver
+        .conventions()
+        .generated
+        .iter()
+        .filter(applies)
+        .find_map(|rule| {
+            let record = rule.record_of(name)?;
+            let symbols = match rule.language.as_deref() {
+                Some(tablegen::LANGUAGE) => tablegen::records(resolver, asker, &record, scope),
+                Some(language) => {
+                    let records = records_named(resolver, asker, &record, language, |_| true);
+                    records.into_iter().map(Symbol::from).collect()
+                }
+                None => events::events(resolver, asker, rule, &record, name),
+            };
+
+            let reason = match rule.language.clone() {
+                Some(language) => Reason::Generated { language, record },
+                None => Reason::Doubted(Doubt::Made),
+            };
+            (!symbols.is_empty())
+                .then(|| Answer::new(symbols, Confidence::Doubted(Doubt::Made), reason))
+        })
+}
+
+/// A language's top-level definitions of a name, the nearest first.
+fn records_named(
+    resolver: &Resolver,
+    near: &Source,
+    name: &str,
+    language: &str,
+    is_wanted: impl Fn(Kind) -> bool,
+) -> Vec<Decl> {
+    let is_record = |row: RowId, found: Brief| {
+        is_wanted(found.kind)
+            && found.container.is_empty()
+            && resolver.indexed(row).language().names.contains(&language)
+    };
+
+    let mut rows = resolver.files_declaring(name, is_record);
+    rows.sort_by_cached_key(|&row| resolver.rank(row, &near.path));
+    resolver.declarations_in(&rows, name, is_record)
+}
+
+impl Resolver<'_> {
+    /// The other names that code can know a definition by.
+    pub fn generated_names(&self, symbol: &Symbol) -> Vec<String> {
+        let source = symbol.source();
+        let applies = |rule: &&GeneratedName| match &rule.language {
+            Some(language) => source.language.names.contains(&language.as_str()),
+            None => source
+                .row_at(symbol.at().start)
+                .is_some_and(|row| events::is_called_by(rule, source, &row)),
+        };
+
+        let mut records = vec![source.string(symbol.at()).into_owned()];
+        records.extend(
+            symbol
+                .decl()
+                .map(|decl| tablegen::names_made_with(self, decl))
+                .unwrap_or_default(),
+        );
+
+        let rules = self.conventions().generated.iter().filter(applies);
+        rules
+            .flat_map(|rule| records.iter().filter_map(|record| rule.name_of(record)))
+            .collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The one way that the resolver remembers, and the one bound on its work.
+//!
+//! A value is kept only if it would be the same whoever asked first. So its key holds all that it
+//! depends on, and two kinds of value are never kept:
+//!
+//! - **One on a cycle.** With `typedef A B; typedef B A;`, the step that meets itself is given the
+//!   default. What that leads to depends on where the cycle was entered.
+//! - **One from a question that ran out** of depth or of steps. The whole question is then void.
+
+use std::borrow::Borrow;
+use std::cell::RefCell;
+use std::hash::{BuildHasher, Hash};
+use std::sync::{PoisonError, RwLock};
+
+use hashbrown::HashMap;
+
+/// How deeply one question's steps may nest, and how many it may take. Real code needs a small
+/// part of either, so what is already remembered does not decide whether a question runs out.
+const DEEPEST: usize = 400;
+const FUEL: u32 = 300_000;
+
+/// How many values a memo holds, unless it is told.
+const USUAL_ROOM: usize = 20_000;
+
+/// The fingerprint of a step that is not remembered, and so cannot meet itself.
+const NAMELESS: u64 = 0;
+
+/// The steps that this thread is in the middle of.
+#[derive(Default)]
+struct Trail {
+    open: Vec<u64>,
+    /// The outermost open step that the current one has met again.
+    cycle_start: Option<usize>,
+    fuel: u32,
+    has_run_out: bool,
+}
+
+thread_local! {
+    static TRAIL: RefCell<Trail> = RefCell::default();
+}
+
+/// A step's value, and whether it is fit to keep.
+struct Outcome<T> {
+    value: T,
+    is_sound: bool,
+}
+
+impl Trail {
+    /// Opens a step, unless it is open already or there have been too many.
+    fn enter(&mut self, fingerprint: u64) -> bool {
+        if self.open.is_empty() {
+            *self = Trail {
+                open: std::mem::take(&mut self.open),
+                fuel: FUEL,
+                ..Trail::default()
+            };
+        }
+
+        self.has_run_out |= self.fuel == 0 || self.open.len() >= DEEPEST;
+        if self.has_run_out {
+            return false;
+        }
+
+        let is_same = |&open: &u64| open == fingerprint;
+        if fingerprint != NAMELESS
+            && let Some(start) = self.open.iter().position(is_same)
+        {
+            self.cycle_start = outermost(self.cycle_start, Some(start));
+            return false;
+        }
+
+        self.fuel -= 1;
+        self.open.push(fingerprint);
+        true
+    }
+
+    /// Closes a step, and says whether it was free of cycles and limits.
+    fn leave(&mut self, earlier_cycle: Option<usize>) -> bool {
+        self.open.pop();
+        let is_sound = self.cycle_start.is_none() && !self.has_run_out;
+
+        // A cycle that started with this step is over.
+        let own_cycle = self.cycle_start.filter(|&start| start < self.open.len());
+        self.cycle_start = outermost(earlier_cycle, own_cycle);
+        is_sound
+    }
+}
+
+fn outermost(one: Option<usize>, other: Option<usize>) -> Option<usize> {
+    one.into_iter().chain(other).min()
+}
+
+fn run<T>(fingerprint: u64, work: impl FnOnce() -> T) -> Option<Outcome<T>> {
+    let earlier_cycle = TRAIL
+        .with_borrow_mut(|trail| trail.enter(fingerprint).then(|| trail.cycle_start.take()))?;
+    let value = work();
+    let is_sound = TRAIL.with_borrow_mut(|trail| trail.leave(earlier_cycle));
+    Some(Outcome { value, is_sound })
+}
+
+/// Runs a whole question. `None` if it ran out, so that nothing it found can be trusted.
+pub fn question<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let outcome = run(NAMELESS, work)?;
+    let has_run_out = TRAIL.with_borrow(|trail| trail.has_run_out);
+    (!has_run_out).then_some(outcome.value)
+}
+
+/// Runs a step that may lead to others, or gives the default if the question has run out.
+pub fn step<T: Default>(work: impl FnOnce() -> T) -> T {
+    run(NAMELESS, work)
+        .map(|outcome| outcome.value)
+        .unwrap_or_default()
+}
+
+/// Remembers values for several threads, and forgets them all when it has too many.
+pub struct Memo<K, V> {
+    known: RwLock<HashMap<K, V>>,
+    room: usize,
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Memo<K, V> {
+        Memo::with_room(USUAL_ROOM)
+    }
+}
+
+impl<K, V> Memo<K, V> {
+    pub fn with_room(room: usize) -> Memo<K, V> {
+        Memo {
+            known: RwLock::default(),
+            room,
+        }
+    }
+}
+
+impl<K: Hash + Eq, V: Clone + Default> Memo<K, V> {
+    /// The value for a key. No lock is held while `work` runs, so it may ask again. `V`'s default
+    /// must claim nothing: it is what a cycle is given.
+    pub fn get<Q>(&self, key: &Q, work: impl FnOnce() -> V) -> V
+    where
+        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
+        K: Borrow<Q>,
+    {
+        if let Some(known) = self.find(key) {
+            return known;
+        }
+
+        let hasher = foldhash::quality::FixedState::default();
+        let fingerprint = hasher.hash_one((std::ptr::from_ref(self).addr(), key)) | 1;
+        let Some(outcome) = run(fingerprint, work) else {
+            return V::default();
+        };
+
+        if outcome.is_sound {
+            self.keep(key.to_owned(), outcome.value.clone());
+        }
+        outcome.value
+    }
+
+    /// As [`Self::get`], for what is only read from the index or a file. Such work leads to no
+    /// other step, so it can neither meet itself nor run out.
+    pub fn read<Q>(&self, key: &Q, work: impl FnOnce() -> V) -> V
+    where
+        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
+        K: Borrow<Q>,
+    {
+        self.find(key).unwrap_or_else(|| {
+            let value = work();
+            self.keep(key.to_owned(), value.clone());
+            value
+        })
+    }
+
+    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        known.get(key).cloned()
+    }
+
+    fn keep(&self, key: K, value: V) {
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        // What is forgotten is dropped once the lock is free.
+        let forgotten = (known.len() >= self.room).then(|| std::mem::take(&mut *known));
+        known.insert(key, value);
+        drop(known);
+        drop(forgotten);
+    }
+}

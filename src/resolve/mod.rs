@@ -1,0 +1,23 @@
+//! From a place to what it means. Each language answers through [`Semantics`], and what stands
+//! above never asks which language it has.
+//!
+//! Whatever spans files is worked out here, when it is asked for. Nothing is stored on disk.
+
+mod catalogue;
+mod cpp;
+mod generated;
+mod guesses;
+mod memo;
+mod named;
+mod resolver;
+mod scoped;
+mod semantics;
+mod symbol;
+mod target;
+
+pub use catalogue::Catalogue;
+pub use memo::Memo;
+pub use resolver::Resolver;
+pub use semantics::{Answer, Expansion, Filler, Related, Semantics};
+pub use symbol::{Decl, Symbol, SymbolId};
+pub use target::{Subject, Target, place_of_frame};

@@ -1,0 +1,146 @@
+//! What a name means when it stands nowhere: all of its namesakes.
+
+use hashbrown::HashSet;
+
+use super::catalogue::Brief;
+use super::symbol::keep_distinct;
+use super::{Answer, Decl, Resolver, Symbol, cpp};
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::index::RowId;
+use crate::lang::{Kind, Role, Traits, split_qualified};
+use crate::search::parallel;
+use crate::search::ranking::{file_prior, symbol_prior};
+
+impl<'a> Resolver<'a> {
+    /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest first.
+    pub(super) fn named(&'a self, written: &str) -> Answer {
+        let written = without_call(written);
+        let dotted = written.replace("->", "::").replace('.', "::");
+
+        // A dot can be part of a name, as in IR's `llvm.memcpy`.
+        let mut declared = self.declared_as(&written);
+        if declared.is_empty() {
+            declared = self.declared_as(&dotted);
+        }
+        if declared.is_empty() {
+            return self.undeclared(&dotted);
+        }
+
+        let mut symbols = self.definitions_of_all(declared);
+        let has_member = symbols.iter().any(|symbol| symbol.kind() == Kind::Member);
+        if has_member && !dotted.contains("::") {
+            symbols.extend(cpp::members_from_macros(self, &dotted));
+        }
+        among_namesakes(symbols)
+    }
+
+    /// The declarations that a name spells, the likeliest first.
+    fn declared_as(&self, qualified: &str) -> Vec<Decl> {
+        let (_, name) = split_qualified(qualified);
+        let is_wanted = |_: RowId, found: Brief| {
+            found.kind.is_listed() && is_in_scope(qualified, found.container)
+        };
+
+        let rows = self.files_declaring(name, is_wanted);
+        let mut found = Vec::new();
+        let read = |(): &mut (), rows: &[RowId]| self.declarations_in(rows, name, is_wanted);
+        parallel::in_order(
+            &rows,
+            self.cancel,
+            || (),
+            read,
+            |more, _| found.extend(more),
+        );
+
+        // A class's name means the class, and not its constructors.
+        if found.iter().any(|decl| decl.kind.is_class()) {
+            found.retain(|decl| !decl.is_constructor());
+        }
+
+        found.sort_by_cached_key(|decl| {
+            let row = self.row_of(decl.source.file);
+            let of_file = row.map_or(0, |row| file_prior(self.indexed(row), self.prefer));
+            let of_symbol = symbol_prior(decl.kind, decl.role(), decl.container().ends_with(name));
+            (-of_symbol - of_file, decl.source.file.path())
+        });
+        found
+    }
+
+    fn definitions_of_all(&'a self, declared: Vec<Decl>) -> Vec<Symbol> {
+        let mut symbols = Vec::new();
+        for decl in &declared {
+            symbols.extend(self.semantics(&decl.source).definitions(decl).symbols);
+        }
+        keep_distinct(&mut symbols, |symbol| symbol);
+
+        // One of a namespace's many openings is enough, and so is one announcement of a class.
+        let mut seen = HashSet::new();
+        symbols.retain(|symbol| {
+            let is_bare_type = symbol.kind().is_type() && symbol.is(Traits::DECLARATION);
+            let is_repeatable = symbol.kind() == Kind::Namespace || is_bare_type;
+            seen.insert(symbol.qualified()) || !is_repeatable
+        });
+        symbols
+    }
+
+    /// A name that no declaration spells: an inherited member, or one that a macro or a build makes.
+    fn undeclared(&'a self, qualified: &str) -> Answer {
+        let (scope, name) = split_qualified(qualified);
+
+        let mut classes = self.declared_as(scope);
+        classes.retain(|class| class.role() == Role::Definition);
+        let mut members: Vec<Answer> = Vec::new();
+        for class in classes.iter().filter(|_| !scope.is_empty()) {
+            members.extend(self.semantics(&class.source).member(class, name));
+            // All of a namespace's openings have the same members.
+            if class.kind == Kind::Namespace && !members.is_empty() {
+                break;
+            }
+        }
+
+        if members.len() > 1 {
+            let mut symbols = members
+                .into_iter()
+                .flat_map(|answer| answer.symbols)
+                .collect();
+            keep_distinct(&mut symbols, |symbol| symbol);
+            return among_namesakes(symbols);
+        }
+        members
+            .pop()
+            .unwrap_or_else(|| cpp::unwritten(self, scope, name))
+    }
+}
+
+/// `f()` is `f`, but `operator()` is a name.
+fn without_call(written: &str) -> String {
+    let name = written.trim().trim_end_matches("()");
+    if name.ends_with("operator") {
+        format!("{name}()")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// Whether what qualifies a name fits a container: `b::f` fits `a::b`, and `::b::f` does not.
+fn is_in_scope(qualified: &str, container: &str) -> bool {
+    let (scope, _) = split_qualified(qualified);
+    if qualified.starts_with("::") {
+        return container == scope.trim_start_matches("::");
+    }
+
+    let outer = container.strip_suffix(scope);
+    scope.is_empty() || outer.is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
+}
+
+pub(super) fn among_namesakes(symbols: Vec<Symbol>) -> Answer {
+    match symbols.len() {
+        0 => Answer::nothing(None),
+        1 => Answer::new(symbols, Confidence::Proved, Reason::OnlyOfItsName),
+        count => Answer::new(
+            symbols,
+            Confidence::Doubted(Doubt::ByName),
+            Reason::Namesakes(count),
+        ),
+    }
+}

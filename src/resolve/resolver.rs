@@ -1,0 +1,153 @@
+//! The means of one request: its files, its gaps, and the semantics of each language.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use bstr::ByteSlice;
+
+use super::{Catalogue, Decl, Memo, Semantics, cpp, memo, scoped};
+use crate::checkout::Skip;
+use crate::evidence::{Gap, Gaps};
+use crate::files::FileId;
+use crate::index::RowId;
+use crate::lang::Conventions;
+use crate::search::ranking::{is_preferred, nearness};
+use crate::search::{Cancel, Corpus};
+use crate::source::Source;
+
+/// A request that has read this many files lets go of them.
+const MOST_HELD: usize = 2500;
+/// Among this many files or more, each is read for one look.
+const MANY_FILES: usize = 32;
+
+/// Its threads share it.
+pub struct Resolver<'a> {
+    pub corpus: &'a Corpus,
+    pub cancel: &'a Cancel,
+    pub(super) catalogue: &'a Catalogue,
+    pub(super) prefer: Option<&'a str>,
+    gaps: Gaps,
+    /// Each file as it was when this request first read it.
+    sources: Memo<RowId, Option<Arc<Source>>>,
+    declarations: Memo<Decl, Arc<[Decl]>>,
+    pub(super) cpp: cpp::Passing,
+}
+
+/// Orders files that hold the same thing. The least is the likeliest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileRank<'a> {
+    is_not_preferred: bool,
+    remoteness: i32,
+    path: &'a [u8],
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        catalogue: &'a Catalogue,
+        prefer: Option<&'a str>,
+        cancel: &'a Cancel,
+    ) -> Resolver<'a> {
+        Resolver {
+            corpus,
+            cancel,
+            catalogue,
+            prefer: prefer.or(corpus.checkout.prefer.as_deref()),
+            gaps: Gaps::default(),
+            sources: Memo::with_room(MOST_HELD),
+            declarations: Memo::with_room(MOST_HELD),
+            cpp: cpp::Passing::default(),
+        }
+    }
+
+    /// What the names in a file mean. This is the one place that chooses by language.
+    pub fn semantics(&'a self, source: &Arc<Source>) -> Box<dyn Semantics + 'a> {
+        if source.language.is_c_family() {
+            Box::new(cpp::Cpp::new(self, source))
+        } else {
+            Box::new(scoped::Scoped::new(self, source))
+        }
+    }
+
+    /// Says that the answer leaves something out.
+    pub fn note(&self, gap: Gap) {
+        self.gaps.note(gap);
+    }
+
+    pub fn take_gaps(&self) -> Vec<Gap> {
+        self.gaps.take()
+    }
+
+    /// Runs one question. If it runs out, the gap is noted and there is no answer.
+    pub(super) fn ask<T>(&self, question: impl FnOnce() -> T) -> Option<T> {
+        let answer = memo::question(question);
+        if answer.is_none() {
+            self.note(Gap::RanOut);
+        }
+        answer
+    }
+
+    pub fn conventions(&self) -> &'a Arc<Conventions> {
+        &self.corpus.checkout.conventions
+    }
+
+    /// A file that the user named. The error says why it has no text.
+    pub fn read(&self, path: &[u8]) -> Result<Arc<Source>> {
+        let source = self
+            .corpus
+            .sources
+            .get(&self.corpus.checkout, FileId::in_checkout(path));
+        source.map_err(|skip| match skip {
+            Skip::Vanished => anyhow!("there is no file {}", path.as_bstr()),
+            skip => anyhow!("cannot read {}: {}", path.as_bstr(), skip.reason()),
+        })
+    }
+
+    pub fn source(&self, row: RowId) -> Option<Arc<Source>> {
+        self.sources
+            .read(&row, || self.corpus.source(self.path(row)))
+    }
+
+    /// One of `count` files that are all to be read. If no other is likely to need it, it is not
+    /// kept. A file that has lost its text since it was indexed leaves a gap.
+    pub fn source_among(&self, row: RowId, count: usize) -> Option<Arc<Source>> {
+        let indexed = self.indexed(row);
+        let source = if count < MANY_FILES || indexed.language().is_header() {
+            self.source(row)
+        } else {
+            self.corpus.glance(indexed).map(Arc::new)
+        };
+
+        if source.is_none() || indexed.trouble().is_some() {
+            self.note(Gap::UnreadFile {
+                path: indexed.path().to_string(),
+            });
+        }
+        source
+    }
+
+    /// The preferred file, the project's own and the nearest to the asking file come first.
+    pub fn rank(&self, row: RowId, asker: &[u8]) -> FileRank<'a> {
+        let file = self.corpus.snapshot.file(row);
+        FileRank {
+            is_not_preferred: !is_preferred(file.path(), self.prefer),
+            remoteness: 2 * file.provenance().distance() - nearness(asker, file.path()),
+            path: file.path(),
+        }
+    }
+
+    /// The files with an include that may mean this one, the nearest first.
+    pub fn includers(&self, row: RowId) -> Vec<RowId> {
+        cpp::includers(self, row)
+    }
+
+    /// The declarations that announce a definition.
+    pub fn declarations_of(&'a self, definition: &Decl) -> Arc<[Decl]> {
+        let find = || {
+            self.semantics(&definition.source)
+                .declarations(definition)
+                .into()
+        };
+        self.declarations.get(definition, find)
+    }
+}

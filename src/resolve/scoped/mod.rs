@@ -1,0 +1,228 @@
+//! The languages other than C and C++. They resolve by scope and name: imports are not followed,
+//! and types are known only where they are written.
+
+mod habits;
+mod names;
+
+use std::sync::Arc;
+
+use super::semantics::Resolution;
+use super::{Answer, Decl, Related, Resolver, Semantics, Symbol, cpp};
+use crate::checkout::{folder_of, is_within};
+use crate::evidence::{Confidence, Reason};
+use crate::index::RowId;
+use crate::lang::words::{identifiers, wildcard_match};
+use crate::lang::{Include, Kind, Span, Traits};
+use crate::source::Source;
+use habits::Habits;
+
+pub struct Scoped<'r> {
+    resolver: &'r Resolver<'r>,
+    source: Arc<Source>,
+    habits: Habits,
+}
+
+/// Whether a declaration can have members and bases.
+fn is_class_like(decl: &Decl) -> bool {
+    decl.kind.is_class()
+        || matches!(
+            decl.kind,
+            Kind::Enum | Kind::Multiclass | Kind::Def | Kind::Defm
+        )
+}
+
+impl<'r> Scoped<'r> {
+    pub fn new(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Scoped<'r> {
+        Scoped {
+            resolver,
+            source: source.clone(),
+            habits: Habits::of(source.language),
+        }
+    }
+
+    fn definitions_at(&self, at: Span) -> Answer {
+        (self as &dyn Semantics).definitions_at(at)
+    }
+
+    /// The words of a span that are in no `<…>` or `[…]`.
+    fn outer_words(&self, span: Span) -> Vec<Span> {
+        let text = &self.source.text;
+        let mut depth = 0;
+        let mut counted = span.start;
+
+        let is_outer = |word: &Span| {
+            for byte in (Span {
+                start: counted,
+                end: word.start,
+            })
+            .of(text)
+            {
+                depth += i32::from(b"<[".contains(byte)) - i32::from(b">]".contains(byte));
+            }
+            counted = word.start;
+            depth <= 0
+        };
+        identifiers(text, span, b"").filter(is_outer).collect()
+    }
+
+    /// Rust's and Go's methods stand outside their type, though nearly always in its folder.
+    fn methods_written_apart(&self, class: &Decl) -> Vec<Decl> {
+        let resolver = self.resolver;
+        let mut rows = resolver
+            .corpus
+            .snapshot
+            .files_naming(class.name().as_bytes())
+            .unwrap_or_default();
+        rows.retain(|&row| is_within(resolver.path(row), folder_of(&class.source.path)));
+        rows.sort_by_key(|&row| resolver.path(row));
+
+        let is_method = |decl: &Decl| {
+            let is_apart = decl
+                .parent()
+                .is_none_or(|parent| parent.kind == Kind::Extension);
+            decl.is_listed() && decl.container() == class.name() && is_apart
+        };
+        let methods =
+            |source: Arc<Source>| Decl::all(&source).filter(is_method).collect::<Vec<_>>();
+        rows.into_iter()
+            .filter_map(|row| resolver.source(row))
+            .flat_map(methods)
+            .collect()
+    }
+}
+
+impl Semantics for Scoped<'_> {
+    fn resolver(&self) -> &Resolver<'_> {
+        self.resolver
+    }
+
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn resolve(&self, at: Span) -> Resolution {
+        self.resolve_name(at)
+    }
+
+    /// A function in assembly is declared by a prototype in C.
+    fn declarations(&self, definition: &Decl) -> Vec<Decl> {
+        let links_with_c = self
+            .source
+            .language
+            .links_with(crate::lang::Language::of(b"a.c", b""));
+        if links_with_c {
+            cpp::Cpp::new(self.resolver, &self.source).declarations(definition)
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn types(&self, symbol: &Symbol) -> Vec<Related> {
+        let written = symbol
+            .decl()
+            .map(|decl| self.outer_words(decl.specifiers))
+            .unwrap_or_default();
+        let is_type = |found: &Related| found.symbol.decl().is_some_and(|decl| decl.kind.is_type());
+
+        let types = |word: &Span| {
+            self.definitions_at(*word)
+                .related()
+                .filter(is_type)
+                .collect::<Vec<_>>()
+        };
+        written
+            .iter()
+            .rev()
+            .map(types)
+            .find(|types| !types.is_empty())
+            .unwrap_or_default()
+    }
+
+    fn class_meant(&self, symbol: &Symbol) -> Option<Related> {
+        match symbol.decl() {
+            Some(decl) if is_class_like(decl) => {
+                Some(Related::new(decl.clone(), Confidence::Proved))
+            }
+            _ => self.types(symbol).into_iter().next(),
+        }
+    }
+
+    fn members(&self, class: &Decl) -> Vec<Related> {
+        let mut members: Vec<Decl> = class
+            .children()
+            .filter(|member| member.is_listed())
+            .collect();
+        if self.habits.methods_apart {
+            members.extend(self.methods_written_apart(class));
+        }
+        members
+            .into_iter()
+            .map(|member| Related::new(member, Confidence::Proved))
+            .collect()
+    }
+
+    fn member(&self, class: &Decl, name: &str) -> Option<Answer> {
+        self.ancestors(class).into_iter().find_map(|base| {
+            let member = base
+                .symbol
+                .decl()?
+                .children()
+                .find(|member| member.name() == name)?;
+            Some(Answer::new(
+                vec![member.into()],
+                base.confidence,
+                Reason::MemberOf(class.qualified()),
+            ))
+        })
+    }
+
+    fn bases(&self, class: &Decl) -> Vec<Related> {
+        let can_be_base = |found: &Related| {
+            found.symbol.decl().is_some_and(|decl| {
+                (decl.kind.is_class() || decl.kind == Kind::Multiclass) && decl != class
+            })
+        };
+        let base = |word: Span| self.definitions_at(word).related().find(can_be_base);
+        self.outer_words(class.value)
+            .into_iter()
+            .filter_map(base)
+            .collect()
+    }
+
+    fn ancestors(&self, class: &Decl) -> Vec<Related> {
+        let mut found = vec![Related::new(class.clone(), Confidence::Proved)];
+        let mut seen: hashbrown::HashSet<_> = [class.id()].into();
+
+        let mut next = 0;
+        while let Some(Related {
+            symbol: Symbol::Declared(heir),
+            confidence,
+        }) = found.get(next).cloned()
+        {
+            let bases = self.resolver.semantics(&heir.source).bases(&heir);
+            let new = bases
+                .into_iter()
+                .filter(|base| seen.insert(base.symbol.id()));
+            found
+                .extend(new.map(|base| Related::new(base.symbol, base.confidence.and(confidence))));
+            next += 1;
+        }
+        found.split_off(1)
+    }
+
+    fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
+        cpp::imports(self.resolver, &self.source, include)
+    }
+
+    fn has_call_syntax(&self) -> bool {
+        !self.habits.bare_calls
+    }
+
+    fn is_needed_unnamed(&self, definition: &Decl) -> bool {
+        let names = &self.resolver.conventions().entry_points.names;
+        let is_entry_point = names
+            .iter()
+            .any(|pattern| wildcard_match(pattern.as_bytes(), definition.name().as_bytes()));
+        is_entry_point || definition.is_constructor() || definition.is(Traits::BY_MACRO)
+    }
+}

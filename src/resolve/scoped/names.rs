@@ -1,0 +1,250 @@
+//! What a name means, by the scopes of its own file and then by its spelling alone.
+
+use super::Scoped;
+use super::habits::Shared;
+use crate::checkout::folder_of;
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::index::RowId;
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Span, regions, split_qualified};
+use crate::resolve::catalogue::Brief;
+use crate::resolve::guesses::{Clues, Position};
+use crate::resolve::semantics::Resolution;
+use crate::resolve::{Answer, Decl, Symbol, generated};
+
+/// The words for "the class around this place".
+const SELVES: [&str; 4] = ["self", "this", "Self", "cls"];
+
+/// What stands before a name.
+enum Prefix {
+    Nothing,
+    /// A `.`, with the word before it if that is one.
+    Dot(Option<Span>),
+    Colons(Option<Span>),
+}
+
+impl Scoped<'_> {
+    pub(super) fn resolve_name(&self, at: Span) -> Resolution {
+        let source = &self.source;
+        if let Some(decl) = Decl::written_at(source, at.start).filter(|decl| decl.kind.is_listed())
+        {
+            return Resolution::Found(Answer::proved(decl.into(), Reason::DeclaredHere));
+        }
+        if source.language.is_plain() || !source.is_code(at.start) {
+            return Resolution::Open(Clues::default());
+        }
+        if self.is_label(at) {
+            return Resolution::Open(Clues {
+                position: Position::Member,
+                ..Clues::default()
+            });
+        }
+
+        let prefix = self.prefix(at);
+        if matches!(prefix, Prefix::Nothing)
+            && let Some(answer) = self.in_scope(at)
+        {
+            return Resolution::Found(answer);
+        }
+        self.by_spelling(at, &prefix)
+    }
+
+    /// The code before an offset, without the blanks and comments that it ends in.
+    fn code_before(&self, mut offset: u32) -> &[u8] {
+        loop {
+            let before = self.source.text[..offset as usize].trim_ascii_end();
+            let last = before
+                .len()
+                .checked_sub(1)
+                .and_then(|last| regions::region_at(self.source.regions(), last as u32));
+            match last.filter(|region| region.is_comment) {
+                Some(comment) => offset = comment.span.start,
+                None => return before,
+            }
+        }
+    }
+
+    fn prefix(&self, at: Span) -> Prefix {
+        let before = self.code_before(at.start);
+        let word_before =
+            |rest: &[u8]| self.source.identifier_at(rest.len().checked_sub(1)? as u32);
+
+        match before {
+            [.., b'.', b'.'] => Prefix::Nothing,
+            [rest @ .., b'.'] => Prefix::Dot(word_before(rest)),
+            [rest @ .., b':', b':'] => Prefix::Colons(word_before(rest)),
+            _ => Prefix::Nothing,
+        }
+    }
+
+    /// `f(size=1)` and `T { size: 1 }` name a parameter or a field of something else.
+    fn is_label(&self, at: Span) -> bool {
+        let Some(sign) = self.habits.label else {
+            return false;
+        };
+        let starts_item = matches!(self.code_before(at.start).last(), Some(b'(' | b',' | b'{'));
+
+        // `==`, `::` and `:=` are other signs.
+        let after = self.source.text[at.end as usize..].trim_ascii_start();
+        starts_item
+            && after.first() == Some(&(sign as u8))
+            && !matches!(after.get(1), Some(b'=' | b':'))
+    }
+
+    /// The nearest declaration whose scope holds a place.
+    fn in_scope(&self, at: Span) -> Option<Answer> {
+        let name = self.source.string(at);
+        let is_in_scope = |decl: &Decl| {
+            let is_in_parent = decl
+                .parent()
+                .is_none_or(|parent| parent.extent.contains(at.start));
+            // A local's declarator is the block that it is confined to, if it is.
+            is_in_parent && (decl.declarator.is_empty() || decl.declarator.contains(at.start))
+        };
+        let needs_receiver = |decl: &Decl| {
+            let is_member = decl
+                .parent()
+                .is_some_and(|parent| parent.kind.is_class() || parent.kind == Kind::Extension);
+            is_member && !decl.is_local() && !self.habits.sees_members
+        };
+
+        let nearness = |decl: &Decl| {
+            let is_rebound = self.habits.rebinds && decl.extent.end <= at.start;
+            let order = if is_rebound {
+                i64::from(decl.at.start)
+            } else {
+                -i64::from(decl.at.start)
+            };
+            (
+                decl.parent().map(|parent| parent.extent.start),
+                decl.declarator.start,
+                order,
+            )
+        };
+        let visible = Decl::named(&self.source, &name)
+            .filter(|decl| decl.kind.is_listed() && is_in_scope(decl) && !needs_receiver(decl));
+        let nearest = visible.max_by_key(nearness)?;
+
+        let is_twin = |twin: &Decl| {
+            twin.parent == nearest.parent
+                && twin.kind == nearest.kind
+                && twin.kind.is_callable()
+                && *twin != nearest
+        };
+        let twins: Vec<Symbol> = Decl::named(&self.source, &name)
+            .filter(is_twin)
+            .map(Symbol::from)
+            .collect();
+
+        let confidence = Confidence::proved_if(twins.is_empty(), Doubt::Overload);
+        Some(Answer::new(
+            std::iter::once(nearest.into()).chain(twins).collect(),
+            confidence,
+            Reason::InScope(None),
+        ))
+    }
+
+    /// The one declaration in the checkout that fits a name and its receiver, if there is one.
+    fn by_spelling(&self, at: Span, prefix: &Prefix) -> Resolution {
+        let resolver = self.resolver;
+        let name = self.source.string(at);
+        let receiver = match prefix {
+            Prefix::Nothing => None,
+            Prefix::Dot(word) | Prefix::Colons(word) => *word,
+        };
+        let qualifier = receiver.map(|receiver| self.class_named_by(receiver));
+
+        let is_ours = |row: RowId, found: Brief| {
+            found.kind.is_listed()
+                && resolver
+                    .indexed(row)
+                    .language()
+                    .links_with(self.source.language)
+        };
+        let fits = |row: RowId, found: Brief| {
+            let is_held = match &qualifier {
+                Some(class) => split_qualified(found.container).1 == class,
+                None => matches!(prefix, Prefix::Nothing) && found.container.is_empty(),
+            };
+            is_held && is_ours(row, found)
+        };
+
+        let rows = resolver.files_declaring(&name, fits);
+        if rows.len() == 1
+            && let [only] = &resolver.declarations_in(&rows, &name, fits)[..]
+        {
+            let confidence =
+                Confidence::proved_if(self.surely_sees(only, receiver), Doubt::OutOfSight);
+            return Resolution::Found(Answer::new(
+                vec![only.clone().into()],
+                confidence,
+                Reason::OnlyOfItsName,
+            ));
+        }
+
+        let may_be_generated =
+            self.habits.generated || resolver.files_declaring(&name, is_ours).is_empty();
+        if may_be_generated
+            && let Some(answer) = generated::definitions(resolver, &self.source, &name, None)
+        {
+            return Resolution::Found(answer);
+        }
+
+        let is_member = matches!(prefix, Prefix::Dot(_)) && self.habits.has_members;
+        let position = if is_member {
+            Position::Member
+        } else {
+            Position::Anywhere
+        };
+        Resolution::Open(Clues {
+            position,
+            qualifier,
+            arguments: None,
+        })
+    }
+
+    /// Whether no import can have put something else in a declaration's place. After
+    /// `from os.path import join`, the checkout's only `join` is not the one.
+    fn surely_sees(&self, decl: &Decl, receiver: Option<Span>) -> bool {
+        let is_own_class =
+            receiver.is_some_and(|receiver| SELVES.contains(&&*self.source.string(receiver)));
+        let is_shared = match self.habits.shared {
+            Shared::Nobody => false,
+            Shared::Folder => folder_of(&decl.source.path) == folder_of(&self.source.path),
+            Shared::All => true,
+        };
+        is_shared || is_own_class || decl.source.file == self.source.file
+    }
+
+    /// The class that a receiver stands for: the enclosing one for `self`, a local's written type,
+    /// or the word itself.
+    fn class_named_by(&self, receiver: Span) -> String {
+        let source = &self.source;
+        let word = source.string(receiver);
+
+        let enclosing = || {
+            let class = Decl::around(source, receiver.start)
+                .find(|around| around.kind.is_class() || around.kind == Kind::Extension)?;
+            Some(class.name().to_owned())
+        };
+        let written = || {
+            let is_in_scope = |decl: &Decl| {
+                decl.is_local()
+                    && decl
+                        .parent()
+                        .is_some_and(|parent| parent.extent.contains(receiver.start))
+            };
+            let local = Decl::named(source, &word).rfind(is_in_scope)?;
+            let mut names = identifiers(&source.text, local.specifiers, b"")
+                .map(|at| source.string(at).into_owned());
+            names.find(|name| name.starts_with(char::is_uppercase))
+        };
+
+        let class = if SELVES.contains(&&*word) {
+            enclosing()
+        } else {
+            written()
+        };
+        class.unwrap_or_else(|| word.into_owned())
+    }
+}

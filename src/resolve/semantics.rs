@@ -1,0 +1,368 @@
+//! What a language must say about its code. No language is named here.
+
+use std::sync::Arc;
+
+use super::guesses::{Clues, Guesser};
+use super::{Decl, Resolver, Symbol};
+use crate::evidence::{Confidence, Doubt, Reason, Unnamed};
+use crate::index::RowId;
+use crate::lang::{Include, Span};
+use crate::source::Source;
+
+/// What a place means.
+#[derive(Clone)]
+pub struct Answer {
+    /// Definitions, the likeliest first.
+    pub symbols: Vec<Symbol>,
+    confidence: Confidence,
+    reason: Option<Reason>,
+}
+
+impl Answer {
+    /// Of several symbols at most one is meant, so they are doubted whatever the caller says.
+    pub fn new(symbols: Vec<Symbol>, confidence: Confidence, reason: Reason) -> Answer {
+        let is_alone = Confidence::proved_if(symbols.len() <= 1, Doubt::Condition);
+        Answer {
+            symbols,
+            confidence: confidence.and(is_alone),
+            reason: Some(reason),
+        }
+    }
+
+    pub fn proved(symbol: Symbol, reason: Reason) -> Answer {
+        Answer::new(vec![symbol], Confidence::Proved, reason)
+    }
+
+    pub fn doubted(symbols: Vec<Symbol>, doubt: Doubt) -> Answer {
+        Answer::new(symbols, Confidence::Doubted(doubt), Reason::Doubted(doubt))
+    }
+
+    /// No symbol, and why if that is known.
+    pub fn nothing(reason: Option<Reason>) -> Answer {
+        Answer {
+            symbols: Vec::new(),
+            confidence: Confidence::Doubted(Doubt::ByName),
+            reason,
+        }
+    }
+
+    pub fn confidence(&self) -> Confidence {
+        self.confidence
+    }
+
+    /// Why this is the answer. If it is doubted and that would not show, why it is doubted.
+    pub fn explanation(&self) -> Option<Reason> {
+        let claims_too_much = matches!(
+            self.reason,
+            Some(
+                Reason::InScope(_)
+                    | Reason::FittingOverload
+                    | Reason::MacroInForce
+                    | Reason::DeclaredHere
+            )
+        );
+        let doubt = self.confidence.doubt().filter(|_| claims_too_much);
+        doubt.map(Reason::Doubted).or_else(|| self.reason.clone())
+    }
+
+    /// Each symbol, as sure as the whole answer is.
+    pub fn related(self) -> impl Iterator<Item = Related> {
+        let confidence = self.confidence;
+        self.symbols
+            .into_iter()
+            .map(move |symbol| Related { symbol, confidence })
+    }
+}
+
+pub enum Resolution {
+    Found(Answer),
+    /// It is declared outside the checkout, or nowhere.
+    Outside(Reason),
+    /// Scopes and types do not tell, so only its name and these clues do.
+    Open(Clues),
+}
+
+/// A symbol that another leads to: a base, a member, a type.
+#[derive(Clone)]
+pub struct Related {
+    pub symbol: Symbol,
+    pub confidence: Confidence,
+}
+
+impl Related {
+    pub fn new(symbol: impl Into<Symbol>, confidence: Confidence) -> Related {
+        Related {
+            symbol: symbol.into(),
+            confidence,
+        }
+    }
+
+    #[must_use]
+    pub fn resting_on(self, confidence: Confidence) -> Related {
+        Related {
+            confidence: self.confidence.and(confidence),
+            ..self
+        }
+    }
+}
+
+/// What a macro call becomes.
+pub struct Expansion {
+    pub text: String,
+    /// More levels would change it.
+    pub has_more: bool,
+    /// It met a limit of length or of depth.
+    pub is_cut: bool,
+}
+
+/// What is put into a member that holds a function.
+pub enum Filler {
+    /// What the name at this span means, which may be a function.
+    Name(Span),
+    /// Something else that is not null: a call's result, a lambda, a cast.
+    Other,
+}
+
+/// The meaning of one file's code. Places are in that file, and so are the symbols asked about.
+///
+/// The methods with a body are those that many languages have no use for.
+pub trait Semantics {
+    fn resolver(&self) -> &Resolver<'_>;
+
+    fn source(&self) -> &Arc<Source>;
+
+    /// What the name at a span means. Every question about a place starts here.
+    fn resolve(&self, at: Span) -> Resolution;
+
+    /// Whether the name at a span could mean something that another file declares.
+    fn may_see(&self, _at: Span, _file: RowId) -> bool {
+        true
+    }
+
+    /// Whether a function can be called with so many arguments.
+    fn takes(&self, _function: &Decl, _count: usize) -> bool {
+        true
+    }
+
+    /// Candidates by name that the index does not list, since macros make them.
+    fn made_namesakes(&self, _name: &str, _clues: &Clues) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    /// The definitions that a declaration announces, or else the declaration itself.
+    fn definitions(&self, decl: &Decl) -> Answer {
+        Answer::proved(decl.clone().into(), Reason::DeclaredHere)
+    }
+
+    /// The declarations that announce a definition.
+    fn declarations(&self, _definition: &Decl) -> Vec<Decl> {
+        Vec::new()
+    }
+
+    /// Whether two declarations are of one symbol, as two openings of a namespace are.
+    fn is_same(&self, one: &Decl, other: &Decl) -> bool {
+        one == other
+    }
+
+    /// Whether no other file can name a symbol.
+    fn is_confined(&self, symbol: &Symbol) -> bool {
+        symbol.is_local()
+    }
+
+    /// Whether the name at a span is being declared, and so is no use.
+    fn is_declaration(&self, at: Span) -> bool {
+        Decl::written_at(self.source(), at.start).is_some_and(|decl| decl.kind.is_listed())
+    }
+
+    /// The definitions of a symbol's type: as it is written, and then as it turns out.
+    fn types(&self, symbol: &Symbol) -> Vec<Related>;
+
+    /// A local with its type, which for `auto` is the deduced one.
+    fn describe_local(&self, _symbol: &Symbol) -> Option<String> {
+        None
+    }
+
+    /// The class that a symbol is, or else the class of its type.
+    fn class_meant(&self, symbol: &Symbol) -> Option<Related>;
+
+    /// The class that a typedef is another name for.
+    fn class_aliased(&self, _alias: &Decl) -> Option<Related> {
+        None
+    }
+
+    /// The class that a method belongs to, wherever the method is written.
+    fn class_of(&self, method: &Decl) -> Option<Decl> {
+        method.class()
+    }
+
+    /// A class's own members.
+    fn members(&self, class: &Decl) -> Vec<Related>;
+
+    /// What `class.name` means, if no declaration spells it so: it is inherited, or made.
+    fn member(&self, class: &Decl, name: &str) -> Option<Answer>;
+
+    fn bases(&self, class: &Decl) -> Vec<Related>;
+
+    /// Every base, the nearest first.
+    fn ancestors(&self, class: &Decl) -> Vec<Related>;
+
+    /// Whether a method can be overridden, if it overrides nothing itself.
+    fn is_virtual(&self, _method: &Decl) -> bool {
+        true
+    }
+
+    /// The method of a class of this file that has another's name and parameters.
+    fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
+        let is_namesake = |child: &Decl| child.kind.is_callable() && child.name() == method.name();
+        let namesakes: Vec<Decl> = class.children().filter(is_namesake).collect();
+
+        let confidence = Confidence::proved_if(namesakes.len() == 1, Doubt::Overload);
+        namesakes
+            .into_iter()
+            .next()
+            .map(|found| Related::new(found, confidence))
+    }
+
+    /// The files that an include may mean, the likeliest first, and how sure that one is.
+    fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence);
+
+    /// Whether a call has a form of its own. In a shell script, any mention is one.
+    fn has_call_syntax(&self) -> bool {
+        true
+    }
+
+    /// How a function runs without being named, if it does.
+    fn runs_unnamed(&self, _function: &Decl) -> Option<Unnamed> {
+        None
+    }
+
+    /// Whether a function may run something without naming it.
+    fn may_call_unnamed(&self, _function: &Decl) -> bool {
+        false
+    }
+
+    /// Whether a definition is needed though no line names it, as `main` is.
+    fn is_needed_unnamed(&self, _definition: &Decl) -> bool {
+        false
+    }
+
+    /// Whether a function's name, where it is not called, is used as a value.
+    fn takes_address(&self, _at: Span) -> bool {
+        true
+    }
+
+    /// Whether a macro call pastes a definition's name together.
+    fn is_pasted(&self, _definition: &Decl) -> bool {
+        false
+    }
+
+    /// The other words at which a constructor can be called.
+    fn constructor_aliases(&self, _constructor: &Decl) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The constructor that is called where a name stands.
+    fn constructed_at(&self, _at: Span) -> Option<Answer> {
+        None
+    }
+
+    /// Whether a type's name is written as a call, which makes an object and runs no function of
+    /// that name.
+    fn is_written_as_call(&self, _at: Span) -> bool {
+        false
+    }
+
+    /// Whether a member holds a function.
+    fn is_slot(&self, _member: &Decl) -> bool {
+        false
+    }
+
+    /// The member that the function named at a span is put into.
+    fn slot_filled_at(&self, _at: Span) -> Option<Related> {
+        None
+    }
+
+    /// What is assigned to the member that is named at a span.
+    fn assigned_at(&self, _at: Span) -> Vec<Filler> {
+        Vec::new()
+    }
+
+    /// The names that stand as items in the lists that initialise objects of a class.
+    fn listed_items(&self, _class: &str) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// What the macro call at a span becomes after so many levels.
+    fn expansion(&self, _at: Span, _levels: usize) -> Option<Expansion> {
+        None
+    }
+
+    /// The parts of the file that the build is known to leave out.
+    fn left_out(&self) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// The names that the file's header, or its source file, may have.
+    fn companion_names(&self) -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+}
+
+/// The two sides of one question. Both go through [`Semantics::resolve`], so they cannot disagree.
+impl dyn Semantics + '_ {
+    /// The definitions of the name at a span, with candidates by name where nothing is proved.
+    pub fn definitions_at(&self, at: Span) -> Answer {
+        match self.resolve(at) {
+            Resolution::Found(answer) => answer,
+            Resolution::Outside(reason) => Answer::nothing(Some(reason)),
+            Resolution::Open(clues) => Guesser::new(self, at, &clues).answer(),
+        }
+    }
+
+    /// As [`Self::definitions_at`], but `Box(1)` gives the constructor that it calls.
+    pub fn called_at(&self, at: Span) -> Answer {
+        let answer = self.definitions_at(at);
+        let is_type = answer
+            .symbols
+            .first()
+            .is_some_and(|first| first.kind().is_type());
+
+        let constructor = (is_type && self.is_written_as_call(at)).then(|| self.constructed_at(at));
+        constructor.flatten().unwrap_or(answer)
+    }
+
+    /// How surely the name at a span leads to one of some symbols, if it does.
+    pub fn refers(&self, at: Span, symbols: &[Symbol]) -> Option<Confidence> {
+        match self.resolve(at) {
+            Resolution::Found(answer) => self.leads_to(&answer, symbols),
+            Resolution::Outside(_) => None,
+            Resolution::Open(clues) => {
+                let is_candidate = Guesser::new(self, at, &clues).admits_any(symbols);
+                is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
+            }
+        }
+    }
+
+    /// How surely an answer is one of some symbols, if it is.
+    pub fn leads_to(&self, answer: &Answer, symbols: &[Symbol]) -> Option<Confidence> {
+        let is_same = |found: &Symbol, wanted: &Symbol| match (found, wanted) {
+            (Symbol::Declared(found), Symbol::Declared(wanted)) => self.is_same(found, wanted),
+            _ => found.id() == wanted.id(),
+        };
+        let is_wanted = |found: &Symbol| symbols.iter().any(|wanted| is_same(found, wanted));
+
+        answer
+            .symbols
+            .iter()
+            .any(is_wanted)
+            .then_some(answer.confidence)
+    }
+
+    /// The definitions of a name, unless only its spelling speaks for them.
+    pub fn found_at(&self, at: Span) -> Option<Answer> {
+        match self.resolve(at) {
+            Resolution::Found(answer) => Some(answer),
+            _ => None,
+        }
+    }
+}

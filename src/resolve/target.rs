@@ -1,0 +1,229 @@
+//! What a request is about: a place or a name, and the symbols that it stands for.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use bstr::BString;
+
+use super::{Answer, Decl, Resolver, Symbol};
+use crate::evidence::{Doubt, Gap, Reason};
+use crate::index::Provenance;
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Span};
+use crate::search::{Place, symbols};
+use crate::source::Source;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A column of 0 means the name that the line declares, or else its first.
+    Place(Place),
+    Name(String),
+    /// A place, with its line as it was, so that it is found again after an edit has moved it.
+    Remembered(Place, BString),
+    /// The function that a place lies in.
+    Around(Place),
+    Symbol(symbols::Symbol),
+}
+
+/// The symbols that a target stands for.
+pub struct Subject {
+    pub answer: Answer,
+    /// Where it was named, for a target that is a place.
+    pub origin: Option<(Arc<Source>, Span)>,
+}
+
+impl Subject {
+    /// Where a class's name is written as a call, takes the constructor for what is meant.
+    pub fn prefer_constructor(&mut self, resolver: &Resolver) {
+        if let Some((source, at)) = self
+            .origin
+            .as_ref()
+            .filter(|_| self.is_construction(resolver))
+        {
+            self.answer = resolver.semantics(source).called_at(*at);
+        }
+    }
+
+    /// Whether it is a type whose name is written as a call.
+    pub fn is_construction(&self, resolver: &Resolver) -> bool {
+        let is_type = self
+            .answer
+            .symbols
+            .first()
+            .is_some_and(|first| first.kind().is_type());
+        is_type
+            && self
+                .origin
+                .as_ref()
+                .is_some_and(|(source, at)| resolver.semantics(source).is_written_as_call(*at))
+    }
+}
+
+/// The function in a line of a stack trace: `vfs_read+0x86/0x130`.
+pub fn place_of_frame(text: &str) -> Option<&str> {
+    let (before_offset, _) = text.split_once("+0x")?;
+    let function = before_offset.rsplit([' ', ':', '(', '<']).next()?;
+
+    // The compiler's clones are called `f.isra.0` and `f.cold`.
+    let name = function.split('.').next()?;
+    let is_word = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (is_word && !name.is_empty()).then_some(name)
+}
+
+impl<'a> Resolver<'a> {
+    /// The name at a place. The error says why there is none.
+    pub fn name_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+        let Place {
+            path,
+            line: number,
+            column,
+        } = place;
+        let source = self.read(path)?;
+
+        let Some(line) = source.line(*number) else {
+            bail!(
+                "{path} has no line {number}: it has {}",
+                source.line_count()
+            )
+        };
+        if *column as usize > line.len().max(1) {
+            bail!(
+                "line {number} of {path} has no column {column}: it has {}",
+                line.len()
+            );
+        }
+
+        let at = match column.checked_sub(1) {
+            Some(column) => name_covering(&source, line.start + column),
+            None => chief_name(&source, line),
+        };
+        let Some(at) = at else {
+            bail!(
+                "there is no identifier at {path}:{number}:{}",
+                column.max(&1)
+            )
+        };
+        Ok((source, at))
+    }
+
+    pub fn subject(&'a self, target: &Target) -> Result<Subject> {
+        let (source, at) = match target {
+            Target::Name(name) => {
+                let answer = self.named(place_of_frame(name).unwrap_or(name));
+                return Ok(Subject {
+                    answer,
+                    origin: None,
+                });
+            }
+            Target::Place(place) => self.name_at(place)?,
+            Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
+            Target::Around(place) => self.function_around(place)?,
+            Target::Symbol(symbol) => self.listed_symbol(symbol)?,
+        };
+
+        // With no column to point at the macro of `HANDLER(open) {`, the function is meant.
+        let has_column = matches!(target, Target::Place(place) | Target::Remembered(place, _) if place.column > 0);
+        let is_meant =
+            |decl: &Decl| !has_column && (decl.kind == Kind::Namespace || decl.is_named_by_call());
+
+        let answer = match Decl::written_at(&source, at.start).filter(is_meant) {
+            Some(decl) => Answer::proved(decl.into(), Reason::DeclaredHere),
+            None => self.semantics(&source).definitions_at(at),
+        };
+        Ok(Subject {
+            answer,
+            origin: Some((source, at)),
+        })
+    }
+
+    fn function_around(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+        let (source, at) = self.name_at(place)?;
+        let around = Decl::around(&source, at.start).find(|decl| decl.is_listed());
+        let around = around.ok_or_else(|| anyhow!("this line is in no function"))?;
+        Ok((source, around.at))
+    }
+
+    fn listed_symbol(&self, symbol: &symbols::Symbol) -> Result<(Arc<Source>, Span)> {
+        let source = self.read(&symbol.path)?;
+        let Some(index) = symbol.locate(&source) else {
+            bail!("{} is no longer in {}", symbol.name, symbol.path)
+        };
+
+        let at = source.declaration(index).at;
+        Ok((source, at))
+    }
+
+    /// Where a place is now, given the text that its line had.
+    pub fn moved(&self, place: &Place, text: &[u8]) -> Place {
+        let source = self.read(&place.path);
+        let line = source.map_or(place.line, |source| source.line_like(place.line, text));
+        Place {
+            line,
+            ..place.clone()
+        }
+    }
+
+    /// The symbols whose links are followed.
+    pub fn followed(&self, subject: &Subject) -> Vec<Symbol> {
+        let all = &subject.answer.symbols;
+        let Some(best) = all.first() else {
+            return Vec::new();
+        };
+
+        // Of a place's candidates by name, only the best and its twins are likely to be meant.
+        if subject.origin.is_some() {
+            let is_guess = subject.answer.confidence().doubt() == Some(Doubt::ByName);
+            let is_kept = |symbol: &&Symbol| !is_guess || symbol.qualified() == best.qualified();
+            return all.iter().filter(is_kept).cloned().collect();
+        }
+
+        // Where the project has its own, a bare name does not mean a test's or a tool's stand-in.
+        let distance = |symbol: &Symbol| Provenance::of(&symbol.source().path, b"").distance();
+        let is_own = |symbol: &&Symbol| distance(symbol) <= distance(best);
+        let own: Vec<Symbol> = all.iter().filter(is_own).cloned().collect();
+
+        if own.len() < all.len() {
+            self.note(Gap::DistantNamesakes {
+                count: all.len() - own.len(),
+            });
+        }
+        own
+    }
+}
+
+fn declared_name(source: &Source, offset: u32) -> Option<Span> {
+    source
+        .declared_at(offset)
+        .map(|index| source.declaration(index).at)
+}
+
+fn name_covering(source: &Source, offset: u32) -> Option<Span> {
+    let is_name = |word: &Span| !source.text[word.start as usize].is_ascii_digit();
+    let word = source.identifier_at(offset).filter(is_name);
+    let Some(declared) = declared_name(source, offset) else {
+        return word;
+    };
+
+    // In a name of several words, as `operator View` is, a later word stands for itself.
+    let follows_blank = |word: &Span| {
+        let before = Span {
+            start: declared.start,
+            end: word.start,
+        };
+        before.of(&source.text).contains(&b' ') && source.is_code(word.start)
+    };
+    word.filter(follows_blank).or(Some(declared))
+}
+
+/// The name that a line declares, or else its first.
+fn chief_name(source: &Source, line: Span) -> Option<Span> {
+    let words = || {
+        identifiers(&source.text, line, source.language.joiners)
+            .filter(|word| source.is_code(word.start))
+    };
+    words()
+        .find_map(|word| declared_name(source, word.start))
+        .or_else(|| words().next())
+}
