@@ -28,6 +28,11 @@ pub struct Hit {
     pub line: usize,
     pub column: usize,
     pub text: String,
+    pub name: Option<String>,
+    pub container: Option<String>,
+    pub kind: Option<String>,
+    pub role: String,
+    pub reason: Option<String>,
     #[serde(default)]
     pub from: String,
     #[serde(default)]
@@ -63,6 +68,10 @@ impl Answers {
             answers.entry(hit.from.clone()).or_default().push(hit);
         }
         Ok(Answers(answers))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Hit> {
+        self.0.values().flatten()
     }
 
     pub fn to(&self, target: &Place) -> &[Hit] {

@@ -10,7 +10,10 @@
 #[path = "../support/project.rs"]
 pub mod project;
 
+mod agreement;
 mod answers;
 mod cases;
+mod generator;
 mod marks;
+mod names;
 mod notation;

@@ -1,0 +1,64 @@
+//! Finds the identifiers of a checkout without the binary's help, so that it can be checked.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::answers::{Line, Place};
+use crate::cases::Case;
+
+/// Strings, numbers and, in the group, identifiers.
+const TOKENS: &str = r#""(?:\\.|[^"\\\n])*"|\d\w*|([A-Za-z_]\w*)"#;
+
+/// For C and its like. An `#include` line names a file, and a directive's own word names nothing.
+static WITH_SLASH_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
+    let skipped = r"//.*|/\*(?s:.*?)\*/|'(?:\\.|[^'\\\n])'|(?m:^) *# *(?:include.*|\w+)";
+    Regex::new(&format!("{skipped}|{TOKENS}")).unwrap()
+});
+static WITH_HASH_COMMENTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r"#.*|'[^'\n]*'|{TOKENS}")).unwrap());
+
+const HASH_COMMENTED: [&str; 6] = [
+    ".py",
+    ".sh",
+    ".cmake",
+    "CMakeLists.txt",
+    "Makefile",
+    "Kconfig",
+];
+
+/// The files that hold code. One whose name starts with a dot holds settings.
+pub fn sources(case: &Case) -> impl Iterator<Item = (&String, &String)> {
+    let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
+    case.files.iter().filter(move |(path, _)| !is_hidden(path))
+}
+
+/// Where each identifier starts, outside comments and strings. Keywords are among them.
+pub fn places_in(case: &Case) -> Vec<Place> {
+    let mut places = Vec::new();
+    for (path, text) in sources(case) {
+        let lexer = if HASH_COMMENTED.iter().any(|end| path.ends_with(end)) {
+            &WITH_HASH_COMMENTS
+        } else {
+            &WITH_SLASH_COMMENTS
+        };
+
+        for name in lexer.captures_iter(text).filter_map(|token| token.get(1)) {
+            places.push(place_after(path, &text[..name.start()]));
+        }
+    }
+    places
+}
+
+/// The place that follows the start of a file's text.
+fn place_after(path: &str, before: &str) -> Place {
+    let line_start = before.rfind('\n').map_or(0, |line_end| line_end + 1);
+    let line = Line {
+        path: path.to_owned(),
+        number: before.matches('\n').count() + 1,
+    };
+    Place {
+        line,
+        column: before.len() - line_start + 1,
+    }
+}
