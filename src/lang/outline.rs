@@ -71,7 +71,6 @@ pub struct Include {
 /// `using namespace`.
 #[derive(Clone, Debug)]
 pub struct Using {
-    pub container: Spelling,
     pub target: Span,
 }
 

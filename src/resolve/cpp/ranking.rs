@@ -1,12 +1,13 @@
 //! Turns what a name found into the definitions that are listed, the likeliest first.
 
 use super::lookup::{Candidate, Found};
-use super::twins::{exclude_each_other, is_tentative, is_weak};
+use super::twins::{exclude_each_other, is_conditional, is_tentative, is_weak};
 use super::unit::{Site, Unit, point_of};
 use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::lang::cpp::keywords::{is_reserved, is_shouted};
 use crate::lang::cpp::tokens::{self, Tokens};
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Traits};
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Symbol};
@@ -255,13 +256,13 @@ fn may_rename(renaming: &Choice, function: &Choice) -> bool {
     let declared = point_of(&function.declared.symbol);
     let is_under_no_if =
         conditions::arm_around(declared.source.outline(), declared.offset).is_none();
-    let is_conditional =
-        |decl: &Decl| conditions::arm_around(decl.source.outline(), decl.at.start).is_some();
+    
 
-    renaming
-        .definition
-        .decl()
-        .is_some_and(|decl| decl.kind == Kind::Macro && is_conditional(decl))
+    // `#define fail(...) (fail(__VA_ARGS__), -1)` wraps the function, and renames nothing.
+    let wraps = |decl: &Decl| ascii_words(decl.text(decl.body)).any(|word| word == decl.name().as_bytes());
+    let renames = |decl: &Decl| decl.kind == Kind::Macro && is_conditional(decl) && !wraps(decl);
+
+    renaming.definition.decl().is_some_and(renames)
         && function.definition.kind() == Kind::Function
         && function.declared.presence.is_likely()
         && function.is_compiled.is_likely()

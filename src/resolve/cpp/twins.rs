@@ -83,6 +83,11 @@ pub fn is_tentative(decl: &Decl) -> bool {
         && !decl.source.is_cpp()
 }
 
+/// Whether a declaration stands in an arm of an `#if`.
+pub fn is_conditional(decl: &Decl) -> bool {
+    conditions::arm_around(decl.source.outline(), decl.at.start).is_some()
+}
+
 /// Whether two templates that take the same parameters are one. `enable_if` can tell them apart.
 pub fn have_same_constraints(one: &Decl, other: &Decl) -> bool {
     let result = |decl: &Decl| {
@@ -149,6 +154,9 @@ impl<'r> Unit<'r> {
             found.retain(is_initialised_here);
         } else if is_definition && decl.kind != Kind::Member {
             found.retain(|twin| !is_weak(twin) && !is_tentative(twin));
+            found.push(decl.clone());
+        } else if is_definition && !found.is_empty() && found.iter().all(is_conditional) {
+            // Since C++17, `static constexpr int limit = 8;` needs no definition outside its class.
             found.push(decl.clone());
         }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::declarator::Declarator;
+use crate::lang::cpp::keywords::is_shouted;
 use super::{Scanner, Scope};
 use crate::lang::cpp::tokens::{ARROW, WORD};
 use crate::lang::{Declaration, Kind, Spelling, Traits};
@@ -31,6 +32,10 @@ impl Scanner<'_> {
         if found.is(Traits::FRIEND) && !found.is(Traits::OUT_OF_LINE) {
             found.container = self.namespace_around(scope);
         }
+
+        // Only C++ has `int size() const;` in a struct. `int BITS(flags);` is a macro's field.
+        let is_method = scope.is_class() && declarator.has_type;
+        self.outline.has_cpp_syntax |= is_method && !is_shouted(tokens.word(declarator.name.last));
 
         if tokens.tag(stop) == ARROW {
             stop = self.trailing_result(&mut found, stop);

@@ -73,7 +73,6 @@ impl Scanner<'_> {
     fn make_inline(&mut self, namespace: &mut Declaration) {
         namespace.traits |= Traits::TRANSPARENT;
         self.outline.usings.push(Using {
-            container: namespace.container,
             target: namespace.at,
         });
     }
@@ -88,7 +87,6 @@ impl Scanner<'_> {
 
         if tokens.is(second, "namespace") || tokens.is(second, "enum") {
             self.outline.usings.push(Using {
-                container: scope.container,
                 target: tokens.span(second + 1..semicolon),
             });
         } else if let Some(equals) = self.equals_of_alias(second..end) {

@@ -104,6 +104,7 @@ impl Unit<'_> {
         let mut chosen = match shaped.len() {
             0 => Vec::new(),
             1 if specialisations.is_empty() => shaped.clone(),
+            _ if found.ambiguity == Doubt::Specialisation => self.contenders_by_class(&shaped, call),
             _ => self.contenders(&shaped, call),
         };
 
@@ -203,6 +204,25 @@ impl Unit<'_> {
         });
         let is_always_there = one.presence == Truth::On && other.presence == Truth::On;
         one.symbol.id() == other.symbol.id() || is_alike && !is_always_there
+    }
+
+    /// Of a template's bodies only one is used, so a method of one is no rival to that of another.
+    fn contenders_by_class(&self, functions: &[Candidate], call: &Call) -> Vec<Candidate> {
+        let class = |function: &Candidate| function.symbol.decl().and_then(Decl::class);
+        let mut classes = Vec::new();
+        for own in functions.iter().map(class) {
+            if !classes.contains(&own) {
+                classes.push(own);
+            }
+        }
+
+        let mut standing = Vec::new();
+        for own in classes {
+            let mut methods = functions.to_vec();
+            methods.retain(|function| class(function) == own);
+            standing.extend(self.contenders(&methods, call));
+        }
+        standing
     }
 
     fn contenders(&self, functions: &[Candidate], call: &Call) -> Vec<Candidate> {

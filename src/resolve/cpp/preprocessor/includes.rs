@@ -326,9 +326,11 @@ impl Search<'_> {
         }
 
         let closeness = if is_by_architecture {
-            nearness(self.includer, folder_of(base)) + 1
+            // `tools/arch` serves `tools`, and `arch` serves the rest.
+            let served = folder_of(folder_of(base));
+            if is_within(self.includer, served) { depth(served) + 1 } else { 0 }
         } else if is_ours {
-            base.split_str("/").filter(|part| !part.is_empty()).count() as i32
+            depth(base)
         } else {
             nearness(self.includer, &[base, b"/"].concat())
         };
@@ -370,6 +372,10 @@ impl Search<'_> {
             root
         }
     }
+}
+
+fn depth(folder: &[u8]) -> i32 {
+    folder.split_str("/").filter(|part| !part.is_empty()).count() as i32
 }
 
 /// The folder that must be searched for `name` to lead to `path`.
