@@ -92,6 +92,11 @@ pub fn gap(gap: &Gap) -> String {
         Gap::FilledIndirectly { member } => {
             format!("{member} is also set from a variable or a macro, which is not followed")
         }
+        Gap::UncountedItems { class } => {
+            format!(
+                "an initialiser of {class} has an #if or leaves out braces, and is not followed"
+            )
+        }
         Gap::PointerCalls => "calls through variables and parameters are not followed".into(),
         Gap::PastedUses { name } => {
             format!("a macro pastes {name} together: those uses are not listed")

@@ -35,6 +35,8 @@ pub enum Gap {
     AddressTaken { function: String },
     /// The member is given a pointer that is no function's name, which is not followed back.
     FilledIndirectly { member: String },
+    /// An initialiser has an `#if` or leaves out braces, so its items cannot be told by position.
+    UncountedItems { class: String },
     /// Some calls go through a pointer that is not followed to what it holds.
     PointerCalls,
     /// A macro pastes the name together, and those uses are not listed.

@@ -66,6 +66,15 @@ pub struct Options {
     pub never_defined: BTreeSet<String>,
     pub tests: BTreeMap<String, Vec<String>>,
     pub compiler_tests: BTreeMap<String, i64>,
+    pub probes: Vec<Probe>,
+}
+
+/// Macros that a configure step sets, with their likeliest value.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Probe {
+    pub names: Vec<String>,
+    pub value: i64,
 }
 
 /// What runs without being named. `assets/conventions.toml` explains each field.

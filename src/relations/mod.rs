@@ -16,6 +16,7 @@ use anyhow::Result;
 
 pub use reach::Chain;
 
+use crate::evidence::Doubt;
 use crate::index::Progress;
 use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, Target};
 use crate::search::FileHits;
@@ -147,9 +148,26 @@ impl<'a> Relations<'a> {
             Relation::Type if subject.is_construction(resolver) => {
                 take(definitions::hits(&subject.answer), Progress::default())
             }
-            _ => self.relate(relation, &resolver.followed(&subject), take),
+            _ => self.relate_subject(relation, &subject, take),
         }
         Ok(Some(subject))
+    }
+
+    /// No answer is surer than what the target means. Twins are one thing, so their doubt is none.
+    fn relate_subject(&self, relation: Relation, subject: &Subject, take: Take) {
+        let symbols = self.resolver.followed(subject);
+        let doubt = subject.answer.confidence().doubt();
+        let is_inherited = |doubt: &Doubt| subject.origin.is_some() && *doubt > Doubt::Made;
+        let Some(doubt) = doubt.filter(is_inherited) else {
+            return self.relate(relation, &symbols, take);
+        };
+
+        self.relate(relation, &symbols, &mut |mut files, progress| {
+            for hit in files.iter_mut().flat_map(|file| &mut file.hits) {
+                hit.confidence = hit.confidence.map(|own| own.doubting(doubt));
+            }
+            take(files, progress);
+        });
     }
 
     /// The lines of those of an answer's definitions that are among some symbols.

@@ -42,6 +42,8 @@ struct Side {
     /// Each function, with the call that links it to one a step nearer this end.
     reached: HashMap<SymbolId, Option<Call>>,
     frontier: Vec<Symbol>,
+    /// The functions whose neighbours have been added.
+    searched: Vec<Symbol>,
     /// The search has passed a pointer that it cannot follow.
     has_lost_pointer: bool,
 }
@@ -55,6 +57,7 @@ impl Side {
                 .map(|function| (function.id(), None))
                 .collect(),
             frontier: functions.to_vec(),
+            searched: Vec::new(),
             has_lost_pointer: false,
         }
     }
@@ -130,9 +133,22 @@ impl Relations<'_> {
         if exhausted.has_lost_pointer {
             self.resolver.note(Gap::PointerCalls);
         }
+        self.note_unnamed_links(exhausted);
         self.note_unseen_uses(to);
         Chain::None {
             functions: forward.reached.len() + backward.reached.len(),
+        }
+    }
+
+    /// A side that found no more functions may have passed an operator or a destructor.
+    fn note_unnamed_links(&self, side: &Side) {
+        if side.direction == Direction::Backward {
+            return self.note_unseen_uses(&side.searched);
+        }
+
+        let mut functions = side.searched.iter().filter_map(Symbol::decl);
+        if functions.any(|function| self.of_decl(function).may_call_unnamed(function)) {
+            self.resolver.note(Gap::UnnamedCalls);
         }
     }
 
@@ -152,6 +168,7 @@ impl Relations<'_> {
 
     /// Adds a function's neighbours to its side. Returns one that the other side has reached too.
     fn step(&self, function: &Symbol, side: &mut Side, other: &Side) -> Option<SymbolId> {
+        side.searched.push(function.clone());
         if side.direction == Direction::Backward {
             let incoming = self.calls_to(function);
             side.has_lost_pointer |= incoming.is_address_taken;

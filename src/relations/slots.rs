@@ -8,6 +8,7 @@ use super::groups::Groups;
 use super::uses::Reference;
 use crate::evidence::{Doubt, Gap};
 use crate::index::RowId;
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Span, split_qualified};
 use crate::resolve::{Decl, Filler, Related, Semantics};
 use crate::search::{FileHits, Hit, parallel};
@@ -18,7 +19,7 @@ pub struct Filling {
     source: Arc<Source>,
     /// The function's name, where it is assigned.
     at: Span,
-    /// It is as sure as that this is the slot.
+    /// It is as sure as both that this is the slot and that the name means this function.
     pub function: Related,
 }
 
@@ -43,19 +44,20 @@ impl Fillings {
         else {
             return;
         };
-        let meant = semantics.definitions_at(at).symbols;
+        let meant: Vec<Related> = semantics.definitions_at(at).related().collect();
+        let is_function = |one: &Related| one.symbol.kind().is_callable();
 
-        match meant.iter().find(|symbol| symbol.kind().is_callable()) {
-            Some(function) => self.found.push(Filling {
+        if !meant.iter().any(is_function) {
+            let is_null =
+                |one: &Related| one.symbol.kind() == Kind::Macro && one.symbol.name() == "NULL";
+            self.has_others |= meant.first().is_some_and(|first| !is_null(first));
+        }
+        for function in meant.into_iter().filter(is_function) {
+            self.found.push(Filling {
                 source: semantics.source().clone(),
                 at,
-                function: Related::new(function.clone(), filled.confidence),
-            }),
-            None => {
-                self.has_others |= meant
-                    .first()
-                    .is_some_and(|first| first.kind() != Kind::Macro || first.name() != "NULL")
-            }
+                function: Related::new(function.symbol, function.confidence.and(filled.confidence)),
+            });
         }
     }
 }
@@ -68,12 +70,16 @@ impl Relations<'_> {
         }
 
         self.add_assigned(slot, &mut all);
-        self.add_positional(slot, &mut all);
+        for class in self.names_of_class(slot) {
+            self.add_positional(slot, &class, &mut all);
+        }
 
         let place = |filling: &Filling| (filling.source.file.path(), filling.at);
         all.found
             .sort_by_key(|filling| (!filling.function.confidence.is_proved(), place(filling)));
-        all.found.dedup_by_key(|filling| place(filling));
+        let mut seen = hashbrown::HashSet::new();
+        all.found
+            .retain(|filling| seen.insert((place(filling), filling.function.symbol.id())));
         all
     }
 
@@ -97,10 +103,39 @@ impl Relations<'_> {
         });
     }
 
-    /// `struct ops disk = { 1, disk_read }` names the struct, and not the member.
-    fn add_positional(&self, slot: &Decl, all: &mut Fillings) {
+    /// The name of a slot's class, and those of its typedefs.
+    fn names_of_class(&self, slot: &Decl) -> Vec<String> {
         let resolver = self.resolver;
         let (_, class) = split_qualified(slot.container());
+        let is_alias = |decl: &Decl| {
+            decl.kind == Kind::Typedef
+                && ascii_words(decl.text(decl.specifiers)).any(|word| word == class.as_bytes())
+        };
+
+        let mut rows = resolver
+            .corpus
+            .snapshot
+            .files_naming(class.as_bytes())
+            .unwrap_or_default();
+        rows.retain(|&row| resolver.indexed(row).language().is_header());
+        let headers = rows.iter().filter_map(|&row| resolver.source(row));
+
+        let mut names = vec![class.to_owned()];
+        for source in headers.chain([slot.source.clone()]) {
+            names.extend(
+                Decl::all(&source)
+                    .filter(is_alias)
+                    .map(|alias| alias.name().to_owned()),
+            );
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// `struct ops disk = { 1, disk_read }` names the struct, and not the member.
+    fn add_positional(&self, slot: &Decl, class: &str, all: &mut Fillings) {
+        let resolver = self.resolver;
         let mut rows = resolver
             .corpus
             .snapshot

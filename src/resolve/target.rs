@@ -176,7 +176,16 @@ impl<'a> Resolver<'a> {
         if subject.origin.is_some() {
             let is_guess = subject.answer.confidence().doubt() == Some(Doubt::ByName);
             let is_kept = |symbol: &&Symbol| !is_guess || symbol.qualified() == best.qualified();
-            return all.iter().filter(is_kept).cloned().collect();
+            let kept: Vec<Symbol> = all.iter().filter(is_kept).cloned().collect();
+
+            if kept.len() < all.len() {
+                self.note(Gap::TooMany {
+                    name: best.name().to_string(),
+                    kept: kept.len(),
+                    of: all.len(),
+                });
+            }
+            return kept;
         }
 
         // Where the project has its own, a bare name does not mean a test's or a tool's stand-in.

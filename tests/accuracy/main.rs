@@ -3,7 +3,7 @@
 #[path = "../support/project.rs"]
 pub mod project;
 
-use std::process::Output;
+use std::process::{Command, Output};
 
 use project::{BINARY, Project};
 
@@ -31,6 +31,14 @@ a.cpp:6:31 weight external -
 a.cpp:5:52 weight external -
 ";
 
+fn has_python() -> bool {
+    Command::new("python3")
+        .arg("--version")
+        .output()
+        .inspect_err(|_| eprintln!("skipped: python3 is not installed"))
+        .is_ok()
+}
+
 fn score(set: &str, flags: &[&str]) -> Output {
     let project = Project::new(&[("a.cpp", SOURCE)]);
     let path = project.home().join("set.tsv");
@@ -46,6 +54,10 @@ fn score(set: &str, flags: &[&str]) -> Output {
 
 #[test]
 fn the_figures_count_what_they_say() {
+    if !has_python() {
+        return;
+    }
+
     let table = "\
 category       uses    first   listed  certain    false
 external          2        -        -        -     50.0
@@ -61,6 +73,10 @@ all               7     40.0     60.0     40.0     28.6
 
 #[test]
 fn the_misses_can_be_listed() {
+    if !has_python() {
+        return;
+    }
+
     let misses = "\
 a.cpp:4:40 variable total: Clang has a.cpp:1, xrtui a.cpp:3 (false)
 a.cpp:6:40 variable missing: Clang has a.cpp:3, xrtui nothing
@@ -74,6 +90,10 @@ a.cpp:6:31 external weight: Clang has -, xrtui a.cpp:2 (false)
 
 #[test]
 fn a_file_that_is_no_set_gives_no_figures() {
+    if !has_python() {
+        return;
+    }
+
     for (set, complaint) in [
         ("", "does not start with the columns"),
         ("position name category definition\n", "has no rows"),

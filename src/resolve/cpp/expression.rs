@@ -75,12 +75,12 @@ impl Unit<'_> {
 
         let meant = self.declared_name(path, arguments, want, site);
 
-        // A macro of a local's or a member's name would have renamed its declaration too.
+        // An earlier macro of a local's or a member's name would have renamed its declaration too.
         let is_inner = |meaning: &Meaning| {
-            meaning
-                .found
-                .first()
-                .is_some_and(|first| first.is_local() || first.kind() == Kind::Member)
+            meaning.found.first().is_some_and(|first| {
+                (first.is_local() || first.kind() == Kind::Member)
+                    && !is_redefined_before(first, site)
+            })
         };
         if matches!(&meant, Meant::Found(meaning) if is_inner(meaning) && !is_called) {
             return meant;
@@ -586,4 +586,12 @@ fn is_default(decl: &Decl) -> bool {
         ascii_words(decl.text(requirement.directive)).any(|word| word == decl.name().as_bytes())
     };
     requirements.iter().any(names_it)
+}
+
+/// Whether the asking file defines a macro of a symbol's name between the symbol and a place.
+fn is_redefined_before(symbol: &Symbol, site: Site) -> bool {
+    let is_same_file = symbol.source().file == site.source.file;
+    let start = if is_same_file { symbol.at().start } else { 0 };
+    Decl::named(site.source, &symbol.name())
+        .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
 }

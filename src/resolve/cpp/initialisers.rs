@@ -1,10 +1,11 @@
 //! Braced initialisers and assignments: which member a designator names, and which an item fills.
 
-use super::types::{Type, UNBOUND};
+use super::types::{Shape, Type, UNBOUND};
 use super::unit::{Site, Unit};
-use crate::evidence::{Confidence, Doubt};
+use crate::evidence::{Confidence, Doubt, Gap};
 use crate::lang::cpp::conditions;
 use crate::lang::cpp::expression;
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::cpp::type_syntax;
@@ -127,19 +128,37 @@ impl Unit<'_> {
 
         let mut position = 0;
         let mut counted_from = 0;
+        let mut is_miscounted = false;
+        let mut previous_end = tokens.at(open).end;
         for range in tokens.split(tokens.inside(open), Tokens::after_expression_angles) {
             let is_named = |field: &Decl| {
                 tokens.tag(range.start) == b'.'
                     && field.name().as_bytes() == tokens.word(range.start + 1)
             };
+            let between = Span {
+                start: previous_end,
+                end: tokens.at(range.start).start.max(previous_end),
+            };
+            is_miscounted |= has_directive(between.of(&site.source.text));
             if let Some(named) = fields.iter().position(is_named) {
                 position = named;
                 counted_from = named;
+                is_miscounted = false;
             }
             if range.contains(&token) {
                 break;
             }
+
+            is_miscounted |= self.leaves_out_braces(&whole, position, tokens, range.start);
+            previous_end = tokens.at(range.end.saturating_sub(1)).end;
             position += 1;
+        }
+
+        if is_miscounted {
+            self.resolver.note(Gap::UncountedItems {
+                class: class.qualified(),
+            });
+            return None;
         }
 
         // A macro on the way may bring any number of members, and an `#if` may leave one out.
@@ -168,6 +187,30 @@ impl Unit<'_> {
             whole: whole.resting_on(confidence),
             position,
         })
+    }
+
+    /// Whether an item is the first of several that fill one member, as the `1` of `{ 1, 2, f }`
+    /// is if the first member is `int pair[2]`.
+    fn leaves_out_braces(
+        &self,
+        whole: &Type,
+        position: usize,
+        tokens: Tokens,
+        item: usize,
+    ) -> bool {
+        let is_number = tokens.tag(item) == NUMBER;
+        let is_name = tokens.tag(item) == WORD
+            && tokens.tag(item + 1) == b','
+            && !is_shouted(tokens.word(item));
+        if !is_number && !is_name {
+            return false;
+        }
+
+        match &self.type_of_field(whole, position).shape {
+            Shape::Array(_) => true,
+            Shape::Class(class) => is_number && self.constructors(class).is_empty(),
+            _ => false,
+        }
     }
 
     /// The member that the function named at a span of the asking file is put into.
@@ -200,6 +243,12 @@ impl Unit<'_> {
             .related()
             .find(|slot| slot.symbol.kind() == Kind::Member)
     }
+}
+
+fn has_directive(text: &[u8]) -> bool {
+    text.split(|&byte| byte == b'\n')
+        .skip(1)
+        .any(|line| line.trim_ascii_start().starts_with(b"#"))
 }
 
 /// Where a function's name starts as a value: `(handler_t) &ns::f` starts at the cast.
@@ -266,8 +315,14 @@ pub fn assigned_at(source: &Source, at: Span) -> Vec<Filler> {
 /// The names that stand as items in the lists that initialise variables of a class.
 pub fn listed_items(source: &Source, class: &str) -> Vec<Span> {
     let is_item = |at: &Span| {
-        let before = source.text[..at.start as usize].trim_ascii_end().last();
-        matches!(before, Some(b'{' | b',' | b'&' | b'/')) && source.is_code(at.start)
+        let before = source.text[..at.start as usize].trim_ascii_end();
+        let line = before
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let follows_directive = line.trim_ascii_start().starts_with(b"#");
+        (follows_directive || matches!(before.last(), Some(b'{' | b',' | b'&' | b'/')))
+            && source.is_code(at.start)
     };
 
     let lists = occurrences(source, class)

@@ -4,6 +4,7 @@ use super::lookup::Want;
 use super::overloads::Call;
 use super::types::{Shape, Type};
 use super::unit::{Site, Unit};
+use crate::evidence::Confidence;
 use crate::evidence::Doubt;
 use crate::lang::Traits;
 use crate::lang::cpp::builtin::Builtin;
@@ -173,9 +174,15 @@ impl Unit<'_> {
         right: &Expression,
         site: Site,
     ) -> Type {
-        // Hardly any class gives these another result, and following them costs every operand.
+        // Few classes give these another result, so theirs is a likely `bool`.
         if matches!(sign, "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||") {
-            return Builtin::Bool.into();
+            let is_plain = |operand: &Expression| {
+                let of = self.type_of(operand, site);
+                of.is_known() && of.class().is_none()
+            };
+            let is_built_in = !site.source.is_cpp() || is_plain(left) && is_plain(right);
+            return Type::from(Builtin::Bool)
+                .resting_on(Confidence::proved_if(is_built_in, Doubt::GuessedType));
         }
 
         // `(Flags) & mask` was read as a conjunction, and is a cast if `Flags` is a type.

@@ -256,10 +256,10 @@ fn may_rename(renaming: &Choice, function: &Choice) -> bool {
     let declared = point_of(&function.declared.symbol);
     let is_under_no_if =
         conditions::arm_around(declared.source.outline(), declared.offset).is_none();
-    
 
     // `#define fail(...) (fail(__VA_ARGS__), -1)` wraps the function, and renames nothing.
-    let wraps = |decl: &Decl| ascii_words(decl.text(decl.body)).any(|word| word == decl.name().as_bytes());
+    let wraps =
+        |decl: &Decl| ascii_words(decl.text(decl.body)).any(|word| word == decl.name().as_bytes());
     let renames = |decl: &Decl| decl.kind == Kind::Macro && is_conditional(decl) && !wraps(decl);
 
     renaming.definition.decl().is_some_and(renames)

@@ -200,7 +200,7 @@ impl Semantics for Cpp<'_> {
         self.ask(decl.at.start, |unit| {
             Some(unit.definitions_seen_from(decl, Site::of(decl)))
         })
-        .unwrap_or_else(itself)
+        .unwrap_or_else(|| Answer::doubted(vec![decl.clone().into()], Doubt::ByName))
     }
 
     fn declarations(&self, definition: &Decl) -> Vec<Decl> {
@@ -335,9 +335,17 @@ impl Semantics for Cpp<'_> {
     }
 
     fn members(&self, class: &Decl) -> Vec<Related> {
-        let written = written_members(class)
-            .into_iter()
-            .map(|member| Related::new(member, Confidence::Proved));
+        let inside = Site::new(&class.source, class.body.start).point();
+        let written = written_members(class).into_iter().map(|member| {
+            let is_kept = |unit: &Unit| {
+                unit.preprocessor().keeps(Site::of(&member).point(), inside) == Truth::On
+            };
+            let confidence = Confidence::proved_if(
+                self.ask(class.at.start, |unit| is_kept(unit)),
+                Doubt::Condition,
+            );
+            Related::new(member, confidence)
+        });
         let mixed_in = self
             .ask(class.at.start, |unit| unit.mixed_in(class))
             .candidates

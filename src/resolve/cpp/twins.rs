@@ -140,7 +140,7 @@ impl<'r> Unit<'r> {
             .cpp
             .definitions
             .get(&declared.id(), find)
-            .unwrap_or_else(itself)
+            .unwrap_or_else(|| Answer::doubted(vec![declared.clone()], Doubt::ByName))
     }
 
     fn find_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {

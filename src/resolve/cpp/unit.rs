@@ -118,7 +118,24 @@ impl<'s> Site<'s> {
     }
 }
 
+/// The place that must be compiled for a declaration to be what it is. A class's body can stand
+/// under an `#if` that its name does not.
+pub fn point_of_decl(decl: &Decl) -> Point<'_> {
+    let has_body = decl.kind.is_class() && !decl.body.is_empty();
+    Point {
+        source: &decl.source,
+        offset: if has_body {
+            decl.body.start
+        } else {
+            decl.at.start
+        },
+    }
+}
+
 pub fn point_of(symbol: &Symbol) -> Point<'_> {
+    if let Some(decl) = symbol.decl() {
+        return point_of_decl(decl);
+    }
     Point {
         source: symbol.source(),
         offset: symbol.at().start,

@@ -29,6 +29,7 @@ pub struct Habits {
     pub bare_calls: bool,
     pub shared: Shared,
     pub generated: bool,
+    pub closed_modules: bool,
 }
 
 static HABITS: LazyLock<BTreeMap<String, Habits>> = LazyLock::new(|| {

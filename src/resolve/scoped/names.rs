@@ -136,7 +136,16 @@ impl Scoped<'_> {
             .map(Symbol::from)
             .collect();
 
-        let confidence = Confidence::proved_if(twins.is_empty(), Doubt::Overload);
+        // In `mod b { use a::f; … f() }`, the file's own `f` is not meant.
+        let shuts_out = |around: Decl| {
+            matches!(around.kind, Kind::Module | Kind::Namespace)
+                && !around.extent.contains(nearest.at.start)
+        };
+        let needs_import =
+            self.habits.closed_modules && Decl::around(&self.source, at.start).any(shuts_out);
+
+        let confidence = Confidence::proved_if(twins.is_empty(), Doubt::Overload)
+            .and(Confidence::proved_if(!needs_import, Doubt::OutOfSight));
         Some(Answer::new(
             std::iter::once(nearest.into()).chain(twins).collect(),
             confidence,

@@ -6,8 +6,8 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::declarator::Declarator;
-use crate::lang::cpp::keywords::is_shouted;
 use super::{Scanner, Scope};
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::cpp::tokens::{ARROW, WORD};
 use crate::lang::{Declaration, Kind, Spelling, Traits};
 

@@ -80,6 +80,11 @@ fn pieces_of(name: &str) -> Vec<&str> {
     pieces
 }
 
+/// Whether a piece of some length is at least two thirds of a name.
+fn spells_most(length: usize, name: &str) -> bool {
+    3 * length >= 2 * name.len()
+}
+
 /// The longest word in a span that is a part of a name, and of equals the first.
 fn supplier(source: &Source, span: Span, name: &str) -> Option<Span> {
     let mut longest: Option<Span> = None;
@@ -253,6 +258,10 @@ impl Unit<'_> {
 
             rows.extend(with_piece);
             if rows.len() >= MOST_FILES {
+                // Files that spell a small part of the name are no loss worth telling.
+                if piece.len() < name.len() && spells_most(piece.len(), name) {
+                    self.resolver.keep_first(&mut rows, MOST_FILES, name);
+                }
                 break;
             }
         }
@@ -350,7 +359,7 @@ impl Unit<'_> {
         // Rows that spell less of the name than one that makes it need not be tried.
         let mut made = Vec::new();
         let mut enough = 0;
-        for (length, row) in likely.into_iter().take(MOST_ROWS) {
+        for &(length, row) in likely.iter().take(MOST_ROWS) {
             if length < enough {
                 break;
             }
@@ -359,6 +368,11 @@ impl Unit<'_> {
             if !made.is_empty() {
                 enough = length;
             }
+        }
+
+        let is_loss = |&(length, _): &(usize, &Row)| made.is_empty() && spells_most(length, name);
+        if likely.get(MOST_ROWS).is_some_and(is_loss) {
+            self.resolver.keep_first(&mut likely, MOST_ROWS, name);
         }
         made
     }
@@ -553,9 +567,7 @@ impl Unit<'_> {
             .filter(is_part)
             .flat_map(|piece| occurrences(source, piece));
 
-        let mut calls = words
-            .filter_map(|word| self.pasting_call_around(word))
-            .take(MOST_ROWS);
+        let mut calls = words.filter_map(|word| self.pasting_call_around(word));
         calls.any(|call| {
             let pieces = self.expanded_row(Setting::own(source), &call);
             pieces
@@ -634,10 +646,5 @@ fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row>
     let calls_it = move |row: &&Row| {
         list.is_some_and(|list| row.name.of(&source.text) == list.at.of(&source.text))
     };
-    source
-        .outline()
-        .rows
-        .iter()
-        .filter(calls_it)
-        .take(MOST_ROWS)
+    source.outline().rows.iter().filter(calls_it)
 }

@@ -225,11 +225,16 @@ impl Unit<'_> {
         };
 
         let mut candidates = Vec::new();
-        for (fragment, _) in self.fragments_in(holder) {
+        for (fragment, offset) in self.fragments_in(holder) {
+            let at = |offset: u32| Point {
+                source: &holder.source,
+                offset,
+            };
+            let presence = self.preprocessor().keeps(at(offset), at(holder.body.start));
             candidates.extend(
                 Decl::named(&fragment, name)
-                    .filter(is_member)
-                    .map(|decl| Candidate::new(decl, Truth::On)),
+                    .filter(|decl| presence > Truth::Off && is_member(decl))
+                    .map(|decl| Candidate::new(decl, presence)),
             );
         }
         Found::of(candidates)

@@ -53,9 +53,9 @@ pub fn members_from_macros<'r>(resolver: &'r Resolver<'r>, name: &str) -> Vec<Sy
 
         let mut members = Vec::new();
         for source in headers
-            .into_iter()
+            .iter()
             .take(MOST_FILES)
-            .filter_map(|row| resolver.source(row))
+            .filter_map(|&row| resolver.source(row))
         {
             let unit = Unit::of(resolver, &source);
             members.extend(
@@ -63,6 +63,11 @@ pub fn members_from_macros<'r>(resolver: &'r Resolver<'r>, name: &str) -> Vec<Sy
                     .into_iter()
                     .filter_map(|at| unit.mixin_member_at(at)),
             );
+        }
+
+        // Where some macros declare it, more are likely to.
+        if !members.is_empty() {
+            resolver.keep_first(&mut headers, MOST_FILES, name);
         }
         members
     })

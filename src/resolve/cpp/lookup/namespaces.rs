@@ -12,6 +12,7 @@ use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::preprocessor::is_in_macro;
+use crate::resolve::cpp::unit::point_of_decl;
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::source::Source;
 
@@ -131,7 +132,7 @@ impl Unit<'_> {
         {
             let presence = self
                 .preprocessor()
-                .presence(Site::of(decl).point(), site.point());
+                .presence(point_of_decl(decl), site.point());
             if presence > Truth::Off {
                 candidates.push(Candidate::new(decl.clone(), presence));
             }

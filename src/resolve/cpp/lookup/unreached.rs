@@ -10,6 +10,7 @@ use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::includers;
+use crate::resolve::cpp::unit::point_of_decl;
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::search::ranking::nearness;
 
@@ -174,7 +175,7 @@ impl Unit<'_> {
 
         let unit = Unit::of(resolver, &includer);
         unit.preprocessor()
-            .presence(Site::of(only).point(), Site::new(&includer, 0).point())
+            .presence(point_of_decl(only), Site::new(&includer, 0).point())
             == Truth::On
     }
 }

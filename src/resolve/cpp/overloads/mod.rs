@@ -104,7 +104,9 @@ impl Unit<'_> {
         let mut chosen = match shaped.len() {
             0 => Vec::new(),
             1 if specialisations.is_empty() => shaped.clone(),
-            _ if found.ambiguity == Doubt::Specialisation => self.contenders_by_class(&shaped, call),
+            _ if found.ambiguity == Doubt::Specialisation => {
+                self.contenders_by_class(&shaped, call)
+            }
             _ => self.contenders(&shaped, call),
         };
 

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::build::Predefined;
 use super::includes::{self, Included, Written};
 use super::macros::{self, History};
 use super::{Line, Point, Reading};
@@ -131,6 +132,26 @@ impl MacrosAt<'_> {
     }
 }
 
+impl MacrosAt<'_> {
+    /// What a macro is if no text defines it. One that the checkout works out under an `#if` of
+    /// its own is not a configure step's.
+    fn predefined(&self, name: &str, history: &History) -> Predefined {
+        let build = &self.reading.context.build;
+        let conventions = self.reading.resolver.conventions();
+        let is_worked_out = history.in_force.iter().any(|definition| {
+            let decl = &definition.decl;
+            conditions::arm_around(decl.source.outline(), decl.at.start).is_some()
+                && !build.is_foreign(conventions, &decl.source.path)
+        });
+
+        if is_worked_out {
+            build.predefined(conventions, name)
+        } else {
+            build.probed(conventions, name)
+        }
+    }
+}
+
 impl Macros for MacrosAt<'_> {
     fn is_defined(&self, name: &str) -> Truth {
         let context = self.reading.context;
@@ -139,9 +160,7 @@ impl Macros for MacrosAt<'_> {
             return Truth::known(is_defined);
         }
 
-        let predefined = context
-            .build
-            .predefined(self.reading.resolver.conventions(), name);
+        let predefined = self.predefined(name, &history);
         let by_text = history
             .in_force
             .iter()
@@ -175,10 +194,7 @@ impl Macros for MacrosAt<'_> {
             return Replacement::Text(Rc::new(macros::parsed(&likeliest.decl)), likeliest.truth);
         }
 
-        let predefined = context
-            .build
-            .predefined(self.reading.resolver.conventions(), name)
-            .value;
+        let predefined = self.predefined(name, &history).value;
         let is_assumed =
             Self::assumed(&history, context.assumptions.is_defined(name)) == Some(true);
         Replacement::Value(match history.is_untouched {

@@ -9,6 +9,7 @@ use crate::files::{self, FileId};
 use crate::lang::Conventions;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::evaluate::{self, Value};
+use crate::lang::words::wildcard_match;
 use crate::resolve::Resolver;
 use crate::search::ranking::is_preferred;
 use crate::source::Source;
@@ -221,6 +222,20 @@ impl Build {
             },
             _ => likely,
         }
+    }
+
+    /// As [`Self::predefined`], for a macro that the checkout leaves to a configure step, as it
+    /// does `HAVE_UNISTD_H`.
+    pub fn probed(&self, conventions: &Conventions, name: &str) -> Predefined {
+        let predefined = self.predefined(conventions, name);
+        if predefined.is_defined != Truth::LikelyOff || self.system.is_some() {
+            return predefined;
+        }
+
+        let fits = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
+        let mut probes = conventions.options.probes.iter();
+        let probe = probes.find(|probe| probe.names.iter().any(fits));
+        Predefined::likely(probe.map(|probe| probe.value).filter(|&value| value != 0))
     }
 
     fn likely_value(&self, conventions: &Conventions, name: &str) -> Option<i64> {

@@ -328,7 +328,11 @@ impl Search<'_> {
         let closeness = if is_by_architecture {
             // `tools/arch` serves `tools`, and `arch` serves the rest.
             let served = folder_of(folder_of(base));
-            if is_within(self.includer, served) { depth(served) + 1 } else { 0 }
+            if is_within(self.includer, served) {
+                depth(served) + 1
+            } else {
+                0
+            }
         } else if is_ours {
             depth(base)
         } else {
@@ -375,7 +379,10 @@ impl Search<'_> {
 }
 
 fn depth(folder: &[u8]) -> i32 {
-    folder.split_str("/").filter(|part| !part.is_empty()).count() as i32
+    folder
+        .split_str("/")
+        .filter(|part| !part.is_empty())
+        .count() as i32
 }
 
 /// The folder that must be searched for `name` to lead to `path`.
