@@ -94,6 +94,7 @@ commands! {
         Left "left" "h left" "previous name, or close a branch",
         Right "right" "l right" "next name, or open a branch",
         ShowHidden "show-hidden" "a" "show the hidden hits",
+        Gaps "gaps" "!" "what an incomplete answer left out",
         HideTests "hide-tests" "H" "hide tests",
         HideGenerated "hide-generated" "V" "hide generated files",
         Prefer "prefer" "P" "rank a folder's definitions first",

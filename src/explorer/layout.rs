@@ -3,7 +3,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::state::{Focus, Page, State, page};
+use super::state::{Focus, Matches, Page, State, page};
 use crate::engine::Document;
 use crate::user;
 
@@ -20,6 +20,9 @@ pub const TALLEST: usize = 1000;
 const LEAST_CODE: u16 = 3;
 /// Above this height, the preview's footer has a row more.
 const TALL_PREVIEW: u16 = 24;
+
+/// The most rows that the lower list gives to what its answer left out.
+const MOST_GAP_ROWS: usize = 4;
 
 /// The width of a commit's id, author and date in the gutter.
 const BLAME: usize = 29;
@@ -45,6 +48,8 @@ pub struct Layout {
     pub hints: Rect,
     pub choices: Pane,
     pub results: Pane,
+    /// The rows below the results, which say what they left out.
+    pub gaps: Rect,
     pub preview: Pane,
     /// The rows of the preview that show code.
     pub code: Rect,
@@ -75,6 +80,11 @@ impl Layout {
         let (choices, results) = divide_lists(state, lists);
         let preview = pane(state, preview, body);
 
+        let mut results = pane(state, results, body);
+        let list_height = results.inner.height - gaps_height(state, results);
+        let (list, gaps) = split_rows(results.inner, list_height);
+        results.inner = list;
+
         let code_height = preview.inner.height - footer_height(state, preview);
         let (code, footer) = split_rows(preview.inner, code_height);
 
@@ -83,7 +93,8 @@ impl Layout {
             body,
             hints,
             choices: pane(state, choices, body),
-            results: pane(state, results, body),
+            results,
+            gaps,
             preview,
             code,
             footer,
@@ -182,6 +193,20 @@ fn pane(state: &State, outer: Rect, body: Rect) -> Pane {
         height: outer.height.saturating_sub(1 + bottom),
     };
     Pane { outer, inner }
+}
+
+/// The list keeps at least half of its rows. An empty one has its gaps in place of its rows.
+fn gaps_height(state: &State, results: Pane) -> u16 {
+    if state.view.matches().is_some_and(Matches::has_ended_empty) {
+        return 0;
+    }
+    let most_rows = (results.rows() / 2).min(MOST_GAP_ROWS);
+    state.gap_rows(gap_room(results.inner), most_rows).len() as u16
+}
+
+/// The columns that a gap's text has, after a blank.
+pub fn gap_room(area: Rect) -> usize {
+    usize::from(area.width).saturating_sub(1)
 }
 
 fn footer_height(state: &State, preview: Pane) -> u16 {

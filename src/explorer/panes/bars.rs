@@ -1,17 +1,19 @@
-//! Draws the prompt and the status above the panes, and notices at their foot.
+//! Draws the prompt and the status above the panes, and gaps and notices at their foot.
 
+use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, SEPARATOR};
 use crate::display::{counted, grouped, visible, width, wrap};
 use crate::engine::{Freshness, Progress};
+use crate::explorer::layout::gap_room;
 use crate::explorer::state::{Finds, Focus, State};
 
 /// The room that the status leaves for typing, even while the prompt is empty.
 const LEAST_TYPING_ROOM: usize = 8;
 /// The room that it leaves for the prompt's label, and a gap.
 const LABEL_ROOM: usize = 6;
-const MOST_NOTICE_ROWS: usize = 3;
+const MOST_NOTICE_ROWS: usize = 4;
 
 pub fn prompt(canvas: &mut Canvas) {
     let state = canvas.state;
@@ -72,6 +74,15 @@ fn freshness(state: &State) -> String {
         (Freshness::Checking, _) => "checking".to_owned(),
         (Freshness::Fresh, Some(warning)) => warning.state.to_owned(),
         (Freshness::Fresh, None) => "fresh".to_owned(),
+    }
+}
+
+/// What the lower list's answer left out, as far as an area has room.
+pub fn gaps(canvas: &mut Canvas, area: Rect) {
+    let lines = canvas.state.gap_rows(gap_room(area), area.height.into());
+    for (row, line) in lines.into_iter().enumerate() {
+        let spans = vec![Span::raw(" "), canvas.span(line, "warning")];
+        canvas.row(area, row, spans);
     }
 }
 

@@ -212,15 +212,20 @@ impl Canvas<'_> {
             .render(outer, self.buffer);
     }
 
-    /// Writes quiet text where a pane has nothing to show.
-    pub fn explain(&mut self, area: Rect, paragraphs: &[String]) {
+    /// Writes quiet text where a pane has nothing to show. Returns the rows that are left.
+    pub fn explain(&mut self, area: Rect, paragraphs: &[String]) -> Rect {
         let indent = "  ";
         let room = usize::from(area.width).saturating_sub(indent.len() + 1);
 
         let wrapped = |paragraph: &String| wrap(&visible(paragraph.as_bytes()), room);
-        for (row, line) in paragraphs.iter().flat_map(wrapped).enumerate() {
-            self.row(area, row, vec![Span::raw(indent), self.span(line, "quiet")]);
+        let paragraphs = paragraphs.iter().filter(|text| !text.is_empty());
+        let mut rest = area;
+        for line in paragraphs.flat_map(wrapped).take(area.height.into()) {
+            self.row(rest, 0, vec![Span::raw(indent), self.span(line, "quiet")]);
+            rest.y += 1;
+            rest.height -= 1;
         }
+        rest
     }
 
     /// Draws a line of input after the left cells, scrolled so that its cursor shows. Returns where

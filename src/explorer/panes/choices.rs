@@ -68,6 +68,10 @@ fn note(state: &State, choices: &Choices) -> String {
     if is_answer && (state.is_partial() || !choices.is_complete) {
         notes.push("partial");
     }
+    let best = format!("best {} listed", grouped(choices.items.len()));
+    if is_answer && choices.items.len() < choices.total {
+        notes.push(&best);
+    }
     if state.sifting.hidden.contains(Provenance::TEST) {
         notes.push("no tests");
     }

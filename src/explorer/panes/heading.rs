@@ -3,7 +3,7 @@
 
 use super::canvas::SEPARATOR;
 use crate::display::{self, counted, cut_end, grouped, visible, width};
-use crate::engine::Question;
+use crate::engine::{Note, Question};
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{Matches, Stage, State};
 
@@ -58,6 +58,9 @@ impl Heading {
 /// How the rows fall short of the whole answer, and what the user has marked.
 fn notes(state: &State, matches: &Matches) -> Vec<String> {
     let mut notes = Vec::from_iter(progress(state, matches));
+    if is_incomplete(matches) {
+        notes.push("incomplete".to_owned());
+    }
     if matches.totals.hidden_lines > 0 {
         notes.push(format!("{} hidden", grouped(matches.totals.hidden_lines)));
     }
@@ -65,6 +68,13 @@ fn notes(state: &State, matches: &Matches) -> Vec<String> {
         notes.push(format!("{} marked", matches.marked.len()));
     }
     notes
+}
+
+/// Whether the answer has gaps, or failed after it had given some hits.
+fn is_incomplete(matches: &Matches) -> bool {
+    let has_failed = matches!(matches.summary.note, Some(Note::Failed(_)));
+    let has_hits = matches.stage().has_whole_answer() && !matches.groups.is_empty();
+    !matches.gaps().is_empty() || (has_failed && has_hits)
 }
 
 fn progress(state: &State, matches: &Matches) -> Option<String> {
@@ -98,12 +108,17 @@ fn narrowing(matches: &Matches) -> String {
     text
 }
 
-/// What an empty list shows: that there is nothing, and then why, or what to try.
+/// What an empty list shows: that there is nothing, and then why, or what to try. Its
+/// gaps are drawn below that.
 pub fn why_empty(state: &State, matches: &Matches) -> [String; 2] {
     let title = &matches.title;
     let hidden = matches.totals.hidden_lines;
     if hidden == 0 {
-        let verdict = format!("Nothing found for {title}.");
+        let verdict = if matches.gaps().is_empty() {
+            format!("Nothing found for {title}.")
+        } else {
+            format!("Nothing found for {title}, but there may be some.")
+        };
         return [verdict, advice(state, matches)];
     }
 
@@ -128,6 +143,7 @@ fn advice(state: &State, matches: &Matches) -> String {
         Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
         Question::Search { .. } => SEARCH_ADVICE.to_owned(),
         _ if is_explained => summary.note.as_ref().map(display::note).unwrap_or_default(),
+        _ if !matches.gaps().is_empty() => String::new(),
         _ => format!("{} goes back.", key_of(state, Command::Back)),
     }
 }

@@ -93,7 +93,7 @@ fn in_overlay(overlay: &Overlay) -> Vec<Hint> {
         Overlay::Expansion { has_more: true, .. } => {
             vec![(Command::Expand, "next level"), (Command::Quit, "close")]
         }
-        Overlay::Expansion { .. } | Overlay::Help { .. } => vec![
+        Overlay::Expansion { .. } | Overlay::Gaps { .. } | Overlay::Help { .. } => vec![
             (Command::Down, "down"),
             (Command::Up, "up"),
             (Command::Fold, "page"),

@@ -2,6 +2,7 @@
 
 use ratatui::text::Span;
 
+use super::bars;
 use super::canvas::{Canvas, Cells, Spans, list_room, on_show, spans_width, title_room};
 use super::heading::{Heading, why_empty};
 use crate::display::{self, Excerpt, counted, cut_end, cut_middle, grouped, visible, width};
@@ -29,8 +30,9 @@ pub fn draw(canvas: &mut Canvas, matches: &Matches) {
     let heading = Heading::of(state, matches, title_room(pane));
     canvas.frame(Focus::Results, &heading.title, &heading.note);
 
-    if matches.rows.is_empty() && matches.stage().is_at_rest() {
-        canvas.explain(pane.inner, &why_empty(state, matches));
+    if matches.has_ended_empty() {
+        let rest = canvas.explain(pane.inner, &why_empty(state, matches));
+        bars::gaps(canvas, rest);
         return;
     }
 

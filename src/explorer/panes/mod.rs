@@ -38,6 +38,8 @@ pub fn draw(frame: &mut Frame, state: &State) {
         Results::Tree(tree) => tree::draw(&mut canvas, tree),
         Results::None => {}
     }
+    let area = canvas.layout.gaps;
+    bars::gaps(&mut canvas, area);
     preview::draw(&mut canvas);
     hints::draw(&mut canvas);
 

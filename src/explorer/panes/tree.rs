@@ -2,7 +2,7 @@
 
 use ratatui::text::Span;
 
-use super::canvas::{Canvas, Cells, Spans, list_room, on_show};
+use super::canvas::{Canvas, Cells, SEPARATOR, Spans, list_room, on_show};
 use crate::display::{self, Excerpt, counted, cut_end, cut_middle, visible};
 use crate::engine::{Hit, Relation};
 use crate::explorer::state::{Branch, Focus, Node, Tree};
@@ -16,11 +16,14 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
     let pane = canvas.layout.results;
     let (nodes, &cursor) = tree.shown();
 
-    let note = if tree.loading.is_some() || canvas.state.is_partial() {
+    let mut note = if tree.loading.is_some() || canvas.state.is_partial() {
         "partial".to_owned()
     } else {
         counted(nodes.iter().filter(|node| !node.is_root()).count(), "row")
     };
+    if nodes.iter().any(|node| !node.gaps().is_empty()) {
+        note = format!("incomplete{SEPARATOR}{note}");
+    }
     canvas.frame(Focus::Results, &tree.title, &note);
 
     for (index, node) in on_show(nodes, cursor, pane) {
@@ -32,12 +35,16 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
 
 /// The sign and the place come first. The label, and then the line of code, get what is left.
 fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cells {
+    let has_gaps = !node.gaps().is_empty();
     let (sign, remark) = match node.branch {
         Branch::Closed => ("+", ""),
         Branch::Loading => ("-", " looking…"),
+        Branch::Open if has_gaps => ("-", " incomplete"),
         Branch::Open => ("-", ""),
+        Branch::Leaf if has_gaps => ("·", " incomplete"),
         Branch::Leaf if node.is_root() => ("·", " none"),
         Branch::Leaf => ("·", ""),
+        Branch::Failed => ("·", " failed"),
         Branch::Cycle => ("↺", " cycle"),
     };
     let indent = " ".repeat((INDENT * node.depth).min(room / 3));
@@ -53,7 +60,8 @@ fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cel
 
     let label = label_of(node, room.saturating_sub(cells.width() + remark.len()));
     cells.left.push(canvas.span(label, "current"));
-    cells.left.push(canvas.span(remark, "label"));
+    let remark_style = if has_gaps { "warning" } else { "label" };
+    cells.left.push(canvas.span(remark, remark_style));
     cells.left.push(Span::raw("  "));
 
     // The line of a class or of an `#include` only repeats a name.

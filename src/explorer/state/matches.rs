@@ -11,8 +11,8 @@ use super::rows::Row;
 use super::selection::Anchor;
 use super::stage::{Asking, Stage};
 use crate::engine::{
-    Batch, Explained, FileHits, Hit, Order, Progress, Provenance, Question, Role, Section, Summary,
-    Ticket,
+    Batch, Explained, FileHits, Gap, Hit, Order, Progress, Provenance, Question, Role, Section,
+    Summary, Ticket,
 };
 
 /// The most lines that are shown on each side of a hit.
@@ -149,6 +149,20 @@ impl Matches {
 
     pub fn stage(&self) -> &Stage {
         &self.stage
+    }
+
+    /// What the answer on show left out. Only its end tells.
+    pub fn gaps(&self) -> &[Gap] {
+        if self.stage.has_whole_answer() {
+            &self.summary.gaps
+        } else {
+            &[]
+        }
+    }
+
+    /// Whether it has ended with no row to show.
+    pub fn has_ended_empty(&self) -> bool {
+        self.rows.is_empty() && self.stage.is_at_rest()
     }
 
     /// Shows another list's rows until this one has its own.

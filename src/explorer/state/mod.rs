@@ -3,6 +3,7 @@
 mod choices;
 mod cursor;
 mod effect;
+mod gaps;
 mod matches;
 mod overlay;
 mod pages;
@@ -22,6 +23,7 @@ use ratatui::layout::Rect;
 pub use choices::{Choice, Choices, Completeness, Offer};
 pub use cursor::{Cursor, Direction};
 pub use effect::Effect;
+pub use gaps::gap_sentence;
 pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting};
 pub use overlay::{Overlay, Pick, Purpose};
 pub use pages::{Page, page};
@@ -36,7 +38,7 @@ pub use view::{Finds, Focus, Listed, Results, View};
 use super::key::Key;
 use super::keymap::Keymap;
 use super::theme::Theme;
-use crate::engine::{Freshness, Order, Place, Provenance, Ticket, Warning};
+use crate::engine::{Freshness, Gap, Order, Place, Provenance, Ticket, Warning};
 use crate::user::{self, Memory, Settings};
 
 /// What the command line asks of the explorer.
@@ -61,6 +63,8 @@ pub enum Start {
 pub struct Notice {
     pub text: String,
     pub is_warning: bool,
+    /// What the answer that it tells of left out.
+    pub gaps: Vec<Gap>,
 }
 
 /// What the indexer last said.
@@ -192,6 +196,7 @@ impl State {
         self.notice = Some(Notice {
             text: text.into(),
             is_warning: true,
+            gaps: Vec::new(),
         });
     }
 
@@ -199,6 +204,7 @@ impl State {
         self.notice = Some(Notice {
             text: text.into(),
             is_warning: false,
+            gaps: Vec::new(),
         });
     }
 
@@ -245,5 +251,6 @@ fn opening_warning(mistakes: &[String], history: Option<&anyhow::Error>) -> Opti
     Some(Notice {
         text,
         is_warning: true,
+        gaps: Vec::new(),
     })
 }

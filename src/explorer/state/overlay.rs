@@ -4,6 +4,7 @@ use tui_input::Input;
 
 use super::cursor::Cursor;
 use super::{Spot, State};
+use crate::engine::Gap;
 use crate::engine::{Target, contains_smart_case};
 use crate::explorer::keymap::{COMMANDS, Command};
 
@@ -13,6 +14,11 @@ const NAME_WIDTH: usize = 17;
 /// `top` is the first row of text on show.
 pub enum Overlay {
     Help {
+        top: usize,
+    },
+    /// All that an answer left out.
+    Gaps {
+        gaps: Vec<Gap>,
         top: usize,
     },
     /// What the macro call at a spot becomes after so many levels.

@@ -1,9 +1,10 @@
-//! The text of the overlays that are read and not typed in: help, and a macro's expansion. Both
-//! scrolling and drawing need it, and it does neither.
+//! The text of the overlays that are read and not typed in: help, gaps, and a macro's
+//! expansion. Both scrolling and drawing need it, and it does neither.
 
+use super::gaps::gap_lines;
 use super::{Overlay, State};
 use crate::display::{fit, visible, width, wrap};
-use crate::engine::FIELDS;
+use crate::engine::{FIELDS, Gap};
 use crate::explorer::keymap::{COMMANDS, Context};
 
 /// The width of a column of help.
@@ -12,6 +13,8 @@ const COLUMN_WIDTH: usize = 76;
 const KEYS_WIDTH: usize = 15;
 /// How far each brace indents an expansion.
 const INDENT: usize = 2;
+/// What the engine puts at the end of an expansion that met a limit.
+const CUT_MARK: &str = " …";
 
 #[rustfmt::skip]
 const CONTEXTS: [(Context, &str); 5] = [
@@ -84,6 +87,12 @@ pub fn page(state: &State, room: usize) -> Option<Page> {
             columns: (room / COLUMN_WIDTH).max(1),
             top: *top,
         }),
+        Overlay::Gaps { gaps, top } => Some(Page {
+            title: "Left out".to_owned(),
+            lines: left_out(gaps, room),
+            columns: 1,
+            top: *top,
+        }),
         Overlay::Expansion {
             spot,
             levels,
@@ -92,10 +101,17 @@ pub fn page(state: &State, room: usize) -> Option<Page> {
             top,
         } => {
             let name = spot.name.as_deref().unwrap_or("The macro");
-            let remark = if *has_more { "" } else { ", fully expanded" };
+            let mut lines = Vec::new();
+            let mut remark = if *has_more { "" } else { ", fully expanded" };
+            if text.ends_with(CUT_MARK) {
+                remark = ", incomplete";
+                lines = left_out(&[Gap::ExpansionCut], room);
+            }
+            lines.extend(expansion(text, room));
+
             Some(Page {
                 title: format!("{name} at level {levels}{remark}"),
-                lines: expansion(text, room),
+                lines,
                 columns: 1,
                 top: *top,
             })
@@ -145,6 +161,15 @@ fn add_heading(lines: &mut Vec<Line>, title: &str) {
         style: "focus",
         text: String::new(),
     });
+}
+
+fn left_out(gaps: &[Gap], room: usize) -> Vec<Line> {
+    let line = |lead| Line {
+        lead,
+        style: "warning",
+        text: String::new(),
+    };
+    gap_lines(gaps, room).map(line).collect()
 }
 
 /// One statement a line, indented by its braces.

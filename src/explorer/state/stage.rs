@@ -82,6 +82,14 @@ impl Stage {
         )
     }
 
+    /// Whether the hits are all of an answer to this question, if only an older index's.
+    pub fn has_whole_answer(&self) -> bool {
+        matches!(
+            self,
+            Stage::Whole(_) | Stage::Refreshing(..) | Stage::Lapsed
+        )
+    }
+
     /// Whether no search is running or due.
     pub fn is_at_rest(&self) -> bool {
         matches!(self, Stage::Whole(_) | Stage::Stopped)

@@ -9,7 +9,8 @@ use foldhash::quality::FixedState;
 use super::Spot;
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    FileHits, Hit, Place, Question, Relation, Summary, Target, Ticket, contains_smart_case,
+    FileHits, Gap, Hit, Note, Place, Question, Relation, Summary, Target, Ticket,
+    contains_smart_case,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,8 @@ pub enum Branch {
     Loading,
     Open,
     Leaf,
+    /// The question for its children could not be answered.
+    Failed,
     /// It is one of its own ancestors.
     Cycle,
 }
@@ -40,6 +43,8 @@ pub struct Node {
     /// Its children are what this relation gives for `target`.
     pub relation: Relation,
     pub target: Target,
+    /// What the last answer about its children left out.
+    gaps: Vec<Gap>,
     /// What it stands for. Two nodes with one identity are one function, class or file.
     identity: String,
     /// A hash of the way to it from the root, which a reload leaves the same.
@@ -110,6 +115,13 @@ impl Tree {
         nodes.get(cursor.row)
     }
 
+    /// What the branches on show left out, each gap once.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let (nodes, _) = self.shown();
+        let gaps: BTreeSet<&Gap> = nodes.iter().flat_map(Node::gaps).collect();
+        gaps.into_iter().cloned().collect()
+    }
+
     pub fn is_reloading(&self) -> bool {
         self.held.is_some()
     }
@@ -150,8 +162,12 @@ impl Tree {
             self.nodes[row].identity.clone_from(subject);
         }
 
-        let children = self.children_of(row, &files);
-        self.nodes[row].branch = if children.is_empty() {
+        let has_failed = matches!(summary.note, Some(Note::Failed(_)));
+        let children = self.children_of(row, if has_failed { &[] } else { &files });
+        self.nodes[row].gaps.clone_from(&summary.gaps);
+        self.nodes[row].branch = if has_failed {
+            Branch::Failed
+        } else if children.is_empty() {
             Branch::Leaf
         } else {
             Branch::Open
@@ -298,7 +314,7 @@ impl Tree {
         match self.changeable_branch() {
             Some(Branch::Closed) => self.open(),
             Some(Branch::Open | Branch::Loading) => self.close(),
-            Some(Branch::Leaf | Branch::Cycle) | None => {}
+            Some(Branch::Leaf | Branch::Failed | Branch::Cycle) | None => {}
         }
     }
 
@@ -349,6 +365,7 @@ impl Node {
             branch: Branch::Loading,
             relation: root.relation,
             target: target.clone(),
+            gaps: Vec::new(),
             identity,
             trail: root.relation as u64,
         }
@@ -370,6 +387,7 @@ impl Node {
             branch: Branch::Closed,
             relation: self.relation,
             target: link.target,
+            gaps: Vec::new(),
             identity: link.identity,
             trail: self.trail,
         }
@@ -377,6 +395,14 @@ impl Node {
 
     pub fn is_root(&self) -> bool {
         self.depth == 0
+    }
+
+    /// What its children leave out. A branch that is closed makes no claim about them.
+    pub fn gaps(&self) -> &[Gap] {
+        match self.branch {
+            Branch::Open | Branch::Leaf => &self.gaps,
+            _ => &[],
+        }
     }
 
     /// The question that gives its children.

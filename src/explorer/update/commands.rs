@@ -90,6 +90,7 @@ impl State {
 
             // The screen and the process.
             Command::Help => self.overlay = Some(Overlay::Help { top: 0 }),
+            Command::Gaps => self.open_gaps(),
             Command::Zoom => self.is_zoomed = !self.is_zoomed,
             Command::Blame => self.shows_blame = !self.shows_blame,
             Command::Mouse => self.toggle_mouse(),

@@ -2,9 +2,11 @@
 
 use super::navigation::related;
 use super::selection::Subject;
-use crate::engine::{FileHits, Hit, Question, Relation, Reply, Request, Summary};
+use crate::engine::{FileHits, Gap, Hit, Question, Relation, Reply, Request, Summary};
 use crate::explorer::keymap::{Command, Context};
-use crate::explorer::state::{AtDefinition, Awaited, Jump, Matches, Overlay, Results, Spot, State};
+use crate::explorer::state::{
+    AtDefinition, Awaited, Jump, Matches, Notice, Overlay, Results, Spot, State, gap_sentence,
+};
 
 impl State {
     /// Asks where the selected name or its type is defined.
@@ -52,7 +54,9 @@ impl State {
 
         match (reply, awaits) {
             (Reply::Done(summary), Awaited::Definitions { matches, if_there }) => {
-                self.land(*matches, summary, if_there)
+                let gaps = summary.gaps.clone();
+                self.land(*matches, summary, if_there);
+                self.warn_of(gaps);
             }
             (Reply::Place(place), _) => self.visit(Spot::at(place), Results::None),
             (Reply::Expansion { text, has_more }, Awaited::Expansion { spot, levels }) => {
@@ -80,6 +84,8 @@ impl State {
         let Some(first) = matches.groups.first() else {
             if summary.is_unknown {
                 self.warn(format!("found no definition: {reason}"));
+            } else if !summary.gaps.is_empty() {
+                self.warn(format!("{}: found none", matches.title));
             } else {
                 self.warn(format!("{}: none in this checkout", matches.title));
             }
@@ -95,6 +101,29 @@ impl State {
             self.open(matches);
             self.say(reason);
         }
+    }
+
+    /// Adds a jump's first gap to what has been said of where it led.
+    fn warn_of(&mut self, gaps: Vec<Gap>) {
+        let Some(first) = gaps.first() else {
+            return;
+        };
+
+        // The gap comes first, since a notice that is too long loses its end.
+        let mut text = gap_sentence(first);
+        if gaps.len() > 1 {
+            let hint = self.gaps_hint(self.view.context());
+            text += &format!(", and {} more{hint}", gaps.len() - 1);
+        }
+        if let Some(said) = self.notice.take().filter(|said| !said.text.is_empty()) {
+            text += &format!(" · {}", said.text);
+        }
+
+        self.notice = Some(Notice {
+            text,
+            is_warning: true,
+            gaps,
+        });
     }
 
     /// Shows the only definition beside its page, and says why it is the one.

@@ -128,7 +128,11 @@ impl State {
     }
 
     fn handle(&mut self, key: Key) {
-        self.notice = None;
+        // The page of gaps takes its text from the notice.
+        let opens_gaps = self.overlay.is_none() && self.command_of(key) == Some(Command::Gaps);
+        if !opens_gaps {
+            self.notice = None;
+        }
 
         if self.overlay.is_some() {
             self.press_in_overlay(key);

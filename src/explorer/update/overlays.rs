@@ -48,6 +48,22 @@ impl State {
         self.open_input(Purpose::Prefer, &offered);
     }
 
+    /// Opens a page with the gaps of the notice on show, or else with those of the lower list.
+    pub(super) fn open_gaps(&mut self) {
+        let noticed = self.notice.take().map(|notice| notice.gaps);
+        let gaps = match (noticed, self.view.tree()) {
+            (Some(gaps), _) if !gaps.is_empty() => gaps,
+            (_, Some(tree)) => tree.gaps(),
+            (_, None) => self.view.gaps().to_vec(),
+        };
+
+        if gaps.is_empty() {
+            self.say("nothing is known to be left out");
+        } else {
+            self.overlay = Some(Overlay::Gaps { gaps, top: 0 });
+        }
+    }
+
     pub(super) fn press_in_overlay(&mut self, key: Key) {
         let is_input = self.has_input_open();
         let context = if is_input {
@@ -106,7 +122,9 @@ impl State {
         };
 
         match &mut self.overlay {
-            Some(Overlay::Help { top } | Overlay::Expansion { top, .. }) => {
+            Some(
+                Overlay::Help { top } | Overlay::Gaps { top, .. } | Overlay::Expansion { top, .. },
+            ) => {
                 *top = top.saturating_add_signed(by).min(overflow);
             }
             Some(Overlay::Input {

@@ -154,7 +154,13 @@ impl State {
                 None => matches.finish(summary),
             },
             Reply::Nearest(names) => matches.nearest = names,
-            Reply::Failed(why) => matches.finish(Summary::failed(why)),
+            Reply::Failed(why) => {
+                matches.finish(Summary::failed(why.clone()));
+                // An empty list gives the reason itself.
+                if !matches.groups.is_empty() {
+                    self.warn(why);
+                }
+            }
             _ => {}
         }
     }
@@ -168,7 +174,7 @@ impl State {
             (Reply::Hits(batch), Some(loading)) => loading.files.extend(batch.files),
             (Reply::Done(summary), _) => tree.finish(&summary),
             (Reply::Failed(why), _) => {
-                tree.finish(&Summary::default());
+                tree.finish(&Summary::failed(why.clone()));
                 self.warn(why);
             }
             _ => {}
