@@ -104,6 +104,17 @@ impl<'g> Guesser<'g> {
             return false;
         }
 
+        // Another file's `static` function cannot be meant.
+        let is_elsewhere = decl.source.file != self.semantics.source().file;
+        if is_elsewhere
+            && self
+                .resolver
+                .semantics(&decl.source)
+                .is_confined(&decl.clone().into())
+        {
+            return false;
+        }
+
         match self.clues.arguments {
             Some(count) if decl.kind.is_callable() => self.semantics.takes(decl, count),
             _ => true,

@@ -236,7 +236,7 @@ fn twins_rank_by_nearness_preference_and_configuration() {
         "4 #else of #ifdef CONFIG_BIG, 2 #ifdef CONFIG_BIG"
     );
     project.write(".config", "CONFIG_BIG=y\n");
-    assert_eq!(project.places(&["def", "k.c:6:9"]), ["k.c:2", "k.c:4"]);
+    assert_eq!(project.places(&["def", "k.c:6:9"]), ["k.c:2"]);
 }
 
 #[test]

@@ -476,9 +476,10 @@ impl Unit<'_> {
         }
 
         let mut associated = Vec::new();
-        let is_whole = call.types().iter().fold(true, |is_whole, argument| {
-            self.add_associated(argument, &mut associated) && is_whole
-        });
+        let mut is_whole = true;
+        for argument in call.types() {
+            is_whole &= self.add_associated(argument, &mut associated);
+        }
         let is_in_template =
             Decl::around(site.source, site.offset).any(|around| !around.template.is_empty());
         let order = if is_in_template {

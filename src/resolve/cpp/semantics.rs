@@ -252,7 +252,25 @@ impl Semantics for Cpp<'_> {
                 .row_of(self.source.file)
                 .is_some_and(|row| !super::includers(self.resolver, row).is_empty())
         };
-        symbol.is_local() || is_private && !self.is_header() && !is_included()
+        // A macro is in force in the headers that are included after it.
+        let is_named_by_header = || {
+            let snapshot = &self.resolver.corpus.snapshot;
+            let rows = snapshot
+                .files_naming(symbol.name().as_bytes())
+                .unwrap_or_default();
+            let mut files = rows.into_iter().map(|row| self.resolver.indexed(row));
+            files.any(|file| {
+                file.language().is_header() || is_included_by_habit(file.path(), file.language())
+            })
+        };
+
+        if symbol.is_local() {
+            return true;
+        }
+        is_private
+            && !self.is_header()
+            && !is_included()
+            && !(symbol.kind() == Kind::Macro && is_named_by_header())
     }
 
     fn is_declaration(&self, at: Span) -> bool {

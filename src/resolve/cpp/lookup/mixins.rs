@@ -215,7 +215,14 @@ impl Unit<'_> {
                 self.first_taker(mixin, &holder, levels - 1)
             }
             kind if kind.is_class() => {
-                let members = Unit::at(resolver, &holder.source, holder.at.start).mixed_in(&holder);
+                // A source file can define the macro for a header that it includes.
+                let is_in_sight = self.preprocessor().reads(&holder.source).is_likely();
+                let unit = if is_in_sight {
+                    self.clone()
+                } else {
+                    Unit::at(resolver, &holder.source, holder.at.start)
+                };
+                let members = unit.mixed_in(&holder);
                 members
                     .candidates
                     .iter()

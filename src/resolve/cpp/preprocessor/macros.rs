@@ -320,6 +320,13 @@ impl Preprocessor<'_> {
                 .in_force
         });
 
+        // The latest comes first, as it replaces the others. Of unlikely arms, the first does.
+        let mut unlikely: Vec<_> = found
+            .extract_if(.., |definition| !definition.truth.is_likely())
+            .collect();
+        unlikely.reverse();
+        found.extend(unlikely);
+
         found.sort_by_cached_key(|definition| {
             (
                 self.is_foreign(&definition.decl.source.path),

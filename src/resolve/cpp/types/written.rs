@@ -269,10 +269,8 @@ impl Unit<'_> {
             return arguments;
         }
 
-        for position in arguments.len()..parameters.len() {
-            let Some((holder, parameter)) =
-                self.default_argument(decl, &parameters[position], position)
-            else {
+        for (position, declared) in parameters.iter().enumerate().skip(arguments.len()) {
+            let Some((holder, parameter)) = self.default_argument(decl, declared, position) else {
                 break;
             };
             let bindings = bound(&holder, outer, &arguments);

@@ -14,5 +14,5 @@ int f() {
     return Info<char *>::key() + Info<short>::key() + Info<int>::key();
     //                   ^ def pointer!
     //                                        ^ def short!
-    //                                                           ^ def any~
+    //                                                           ^ def any!
 }
