@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ignore::gitignore::Gitignore;
-
 pub use reach::Reach;
 pub use read::{Skip, Stamp, read_text};
 pub use root::{find_root, is_too_broad};

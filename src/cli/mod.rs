@@ -16,11 +16,11 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use arguments::{Arguments, Command};
 use clap::Parser;
+use session::Session;
 
 use crate::display::visible;
-use arguments::{Arguments, Command};
-use session::Session;
 
 /// How a command went. Of several, the greatest stands for all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

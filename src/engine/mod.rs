@@ -12,29 +12,27 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use bstr::BString;
-
 pub use document::{Decoration, Document, Emphasis};
 pub use hover::Hover;
 pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
+use crate::checkout::Checkout;
 pub use crate::checkout::git::Blame;
 pub use crate::checkout::{Selection, find_root};
 pub use crate::evidence::{Doubt, Gap, Reason, Unnamed};
+use crate::index::{Entry, Snapshot, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 pub use crate::lang::{Kind, Role, Span};
 pub use crate::relations::Relation;
+use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{Expansion, Target, place_of_frame};
 pub use crate::search::parallel::STACK;
 pub use crate::search::query::{Bare, FIELDS, Query, contains_smart_case, has_search_term};
 pub use crate::search::ranking::Order;
 pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
 pub use crate::search::{Cancel, FileHits, Hit, Place};
-
-use crate::checkout::Checkout;
-use crate::index::{Entry, Snapshot, entries_of};
-use crate::resolve::{Catalogue, Resolver};
 use crate::search::{Corpus, Narrowing, symbols};
 use crate::source::{Sources, lock};
 

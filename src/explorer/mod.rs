@@ -20,17 +20,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
-use tempfile::NamedTempFile;
-
+use editor::Editor;
+use state::{Effect, State};
 pub use state::{Launch, Start};
+use tempfile::NamedTempFile;
+use terminal::Terminal;
+use update::Event;
 
 use crate::engine::{FileHits, Service, Workspace, folder_name};
 use crate::platform::{self, Signal};
 use crate::user::{Change, Settings, Store};
-use editor::Editor;
-use state::{Effect, State};
-use terminal::Terminal;
-use update::Event;
 
 /// The longest that a stream of events can put off a frame.
 const FRAME: Duration = Duration::from_millis(8);

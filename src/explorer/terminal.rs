@@ -3,7 +3,8 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, PipeReader, Write};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 

@@ -11,7 +11,8 @@
 
 use std::hash::BuildHasher;
 use std::ops::{Deref, Range};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::Mmap;
 

@@ -13,14 +13,13 @@ mod unused;
 mod uses;
 
 use anyhow::Result;
-
+use hierarchy::Steps;
 pub use reach::Chain;
 
 use crate::evidence::Doubt;
 use crate::index::Progress;
 use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, Target};
 use crate::search::FileHits;
-use hierarchy::Steps;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {

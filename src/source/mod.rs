@@ -13,9 +13,8 @@ mod structure;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bstr::BString;
-use hashbrown::HashMap;
-
 pub use cache::{Sources, lock};
+use hashbrown::HashMap;
 pub use meaning::Meaning;
 pub use passage::Passage;
 

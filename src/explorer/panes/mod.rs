@@ -11,11 +11,11 @@ mod overlays;
 mod preview;
 mod tree;
 
+use canvas::Canvas;
 use ratatui::Frame;
 
 use super::layout::Layout;
 use super::state::{Results, State};
-use canvas::Canvas;
 
 pub fn draw(frame: &mut Frame, state: &State) {
     // The terminal can change size between the update and the frame.

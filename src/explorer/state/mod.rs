@@ -18,8 +18,6 @@ mod view;
 use std::collections::VecDeque;
 use std::path::Path;
 
-use ratatui::layout::Rect;
-
 pub use choices::{Choice, Choices, Completeness, Offer};
 pub use cursor::{Cursor, Direction};
 pub use effect::Effect;
@@ -28,6 +26,7 @@ pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting};
 pub use overlay::{Overlay, Pick, Purpose};
 pub use pages::{Page, page};
 pub use preview::Preview;
+use ratatui::layout::Rect;
 pub use rows::Row;
 pub use selection::Anchor;
 pub use spot::Spot;

@@ -4,8 +4,7 @@ use tui_input::Input;
 
 use super::cursor::Cursor;
 use super::{Spot, State};
-use crate::engine::Gap;
-use crate::engine::{Target, contains_smart_case};
+use crate::engine::{Gap, Target, contains_smart_case};
 use crate::explorer::keymap::{COMMANDS, Command};
 
 /// The width of a command's name in the palette.

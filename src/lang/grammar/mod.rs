@@ -6,11 +6,11 @@ mod nesting;
 
 use std::sync::OnceLock;
 
+use captures::Captures;
 use hashbrown::HashSet;
 use tree_sitter::{Language, Node, Query, Tree};
 
 use super::{Colour, Depth, Limit, Outline, Reading, Span, parser};
-use captures::Captures;
 
 /// Definitions nested deeper than this are left out.
 const DEEPEST: usize = 128;

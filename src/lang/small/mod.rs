@@ -12,10 +12,11 @@ mod quoting;
 pub mod shell;
 pub mod tablegen;
 
-use super::words::identifiers;
-use super::{Colour, Conventions, Depth, Outline, Reading, Region, Span};
 use builder::Builder;
 use line::Line;
+
+use super::words::identifiers;
+use super::{Colour, Conventions, Depth, Outline, Reading, Region, Span};
 
 /// The scanner of one language.
 pub struct Small {

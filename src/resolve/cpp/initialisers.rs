@@ -3,12 +3,10 @@
 use super::types::{Shape, Type, UNBOUND};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Gap};
-use crate::lang::cpp::conditions;
-use crate::lang::cpp::expression;
 use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
-use crate::lang::cpp::type_syntax;
+use crate::lang::cpp::{conditions, expression, type_syntax};
 use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::{Filler, Resolution};

@@ -13,6 +13,7 @@
 //! and qualifiers, and a type needs the expression of `auto` or `decltype`.
 
 mod constructors;
+mod declarations;
 mod expression;
 mod initialisers;
 mod lookup;
@@ -31,18 +32,18 @@ mod unnamed;
 
 use std::sync::Arc;
 
+use lookup::Opening;
 pub use lookup::{members_from_macros, unwritten};
+use preprocessor::Options;
+use preprocessor::includes::LinkTable;
 pub use preprocessor::includes::includers;
 pub use semantics::{Cpp, imports};
+use unit::UnitMemos;
 
 use super::{Answer, Decl, Memo, Symbol, SymbolId};
 use crate::files::FileId;
 use crate::lang::cpp::signature::Signature;
 use crate::source::Source;
-use lookup::Opening;
-use preprocessor::Options;
-use preprocessor::includes::LinkTable;
-use unit::UnitMemos;
 
 /// How many units a request holds. Each thread is busy with one, and visits a few more.
 const MOST_UNITS: usize = 128;

@@ -1,7 +1,9 @@
 //! Turns what a name found into the definitions that are listed, the likeliest first.
 
+use super::declarations::{
+    exclude_each_other, is_conditional, is_repeatable, is_tentative, is_weak,
+};
 use super::lookup::{Candidate, Found};
-use super::twins::{exclude_each_other, is_conditional, is_tentative, is_weak};
 use super::unit::{Site, Unit, point_of};
 use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::conditions::{self, Truth};
@@ -142,11 +144,7 @@ impl Unit<'_> {
     fn drop_repeated_declarations(&self, choices: &mut Vec<Choice>) {
         let mut kept: Vec<Decl> = Vec::new();
         choices.retain(|choice| {
-            let Some(decl) = choice
-                .definition
-                .decl()
-                .filter(|decl| super::semantics::is_repeatable(decl))
-            else {
+            let Some(decl) = choice.definition.decl().filter(|decl| is_repeatable(decl)) else {
                 return true;
             };
             let is_new = kept.iter().all(|known| !self.is_same_symbol(known, decl));

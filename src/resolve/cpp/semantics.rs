@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use super::declarations::{is_repeatable, may_be_one_container, may_give_way};
 use super::lookup::{Found, Want, members_from_macros};
-use super::preprocessor::includes::Written;
-use super::twins::may_be_one_container;
+use super::preprocessor::includes::{Written, is_included_by_habit};
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
 use super::{constructors, initialisers, unnamed};
@@ -16,9 +16,8 @@ use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed};
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
-
 use crate::lang::words::{ascii_words, condensed};
-use crate::lang::{Include, Kind, Language, Role, Span, Traits};
+use crate::lang::{Include, Kind, Role, Span, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::{Filler, Resolution};
@@ -31,46 +30,6 @@ const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "cuh"];
 pub struct Cpp<'r> {
     resolver: &'r Resolver<'r>,
     source: Arc<Source>,
-}
-
-/// Whether a file is one that others include, and so may rely on what they included first.
-pub fn is_included_by_habit(path: &[u8], language: &Language) -> bool {
-    let extension = file_name(path)
-        .rsplit_str(".")
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let is_like_header = extension.starts_with(b"h") && extension != b"hip"
-        || matches!(&extension[..], b"ipp" | b"tpp" | b"tcc" | b"cuh");
-    language.is_header() || is_like_header
-}
-
-/// Whether a declaration is of a sort that can stand in many places for one symbol.
-pub(super) fn is_repeatable(decl: &Decl) -> bool {
-    let is_announcement =
-        decl.is(Traits::DECLARATION) && !decl.is(Traits::FILE_LOCAL) && decl.class().is_none();
-    decl.kind == Kind::Namespace && decl.value.is_empty() || is_announcement
-}
-
-impl Unit<'_> {
-    /// Whether two declarations are of one symbol: two openings of a namespace, or two
-    /// announcements of something that the checkout does not define.
-    pub(super) fn is_same_symbol(&self, one: &Decl, other: &Decl) -> bool {
-        let are_namesakes = one.kind == other.kind && one.name() == other.name();
-        let are_overloads = || {
-            one.kind.is_callable()
-                && one.source.is_cpp()
-                && other.source.is_cpp()
-                && !self.signature(one).is_written_like(&self.signature(other))
-        };
-
-        one == other
-            || are_namesakes
-                && is_repeatable(one)
-                && is_repeatable(other)
-                && self.scope_name(one) == self.scope_name(other)
-                && !are_overloads()
-    }
 }
 
 impl<'r> Cpp<'r> {
@@ -194,7 +153,7 @@ impl Semantics for Cpp<'_> {
 
     fn definitions(&self, decl: &Decl) -> Answer {
         let itself = || Answer::proved(decl.clone().into(), Reason::DeclaredHere);
-        if !super::twins::may_give_way(&decl.clone().into()) {
+        if !may_give_way(&decl.clone().into()) {
             return itself();
         }
         self.ask(decl.at.start, |unit| {

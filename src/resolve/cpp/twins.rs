@@ -1,104 +1,23 @@
 //! From a declaration to its definitions. Several definitions of one thing are called twins: one
 //! for each `#if` arm, architecture or program. Which is likeliest is for `ranking`.
 
+use super::declarations::{
+    exclude_each_other, is_conditional, is_repeatable, is_tentative, is_weak, may_be_one_container,
+    may_give_way,
+};
 use super::preprocessor::includes::{includers, is_fragment, may_include};
-use super::types::{Bindings, Slots, template_parameters};
-use super::unit::{Site, Unit, point_of};
+use super::types::{Bindings, Slots, have_same_constraints, template_parameters};
+use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
-use crate::lang::cpp::conditions::{self, Truth};
-use crate::lang::words::{ascii_words, condensed};
-use crate::lang::{Kind, Role, Span, Traits};
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::{Kind, Role, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::{Answer, Decl, Symbol};
 use crate::search::ranking::nearness;
 
 /// The most files that are read for the definitions of one declaration.
 const MOST_FILES: usize = 300;
-
-/// Whether two symbols stand in different arms of one `#if`, so that no build has both.
-pub fn exclude_each_other(one: &Symbol, other: &Symbol) -> bool {
-    let (one, other) = (point_of(one), point_of(other));
-    one.source.file == other.source.file
-        && conditions::exclude_each_other(one.source.outline(), one.offset, other.offset)
-}
-
-/// Whether something else may be a symbol's definition. A static member's is outside its class if
-/// it has one there, and a weak or tentative definition gives way to a real one.
-pub fn may_give_way(symbol: &Symbol) -> bool {
-    let Some(decl) = symbol
-        .written()
-        .filter(|decl| !decl.is(Traits::PURE) && !decl.is_sketch())
-    else {
-        return false;
-    };
-    decl.is(Traits::DECLARATION)
-        || decl.kind == Kind::Member && decl.is(Traits::STATIC)
-        || is_weak(decl)
-        || is_tentative(decl)
-}
-
-/// `__attribute__((weak))`, or a macro for it such as `__weak` or `LIB_WEAK`.
-pub fn is_weak(decl: &Decl) -> bool {
-    let end = if decl.body.is_empty() {
-        decl.declarator.end
-    } else {
-        decl.body.start
-    };
-    let before = decl.text(Span {
-        start: decl.extent.start,
-        end: decl.at.start,
-    });
-    let after = decl.text(Span {
-        start: decl.parameters.end.max(decl.at.end),
-        end,
-    });
-
-    let is_attribute = |word: &[u8]| {
-        let last = word
-            .trim_ascii()
-            .rsplit(|&byte| byte == b'_')
-            .find(|part| !part.is_empty())
-            .unwrap_or_default();
-        last == b"WEAK"
-            || last == b"weak"
-                && (word.starts_with(b"__")
-                    || word == b"weak"
-                        && before
-                            .windows(2)
-                            .chain(after.windows(2))
-                            .any(|pair| pair == b"(("))
-    };
-    matches!(decl.kind, Kind::Function | Kind::Variable)
-        && ascii_words(before)
-            .chain(ascii_words(after))
-            .any(is_attribute)
-}
-
-/// In C, `static int table[];` with no value may only announce the one further down.
-pub fn is_tentative(decl: &Decl) -> bool {
-    decl.kind == Kind::Variable
-        && decl.value.is_empty()
-        && !decl.is(Traits::DECLARATION | Traits::BY_MACRO)
-        && !decl.source.is_cpp()
-}
-
-/// Whether a declaration stands in an arm of an `#if`.
-pub fn is_conditional(decl: &Decl) -> bool {
-    conditions::arm_around(decl.source.outline(), decl.at.start).is_some()
-}
-
-/// Whether two templates that take the same parameters are one. `enable_if` can tell them apart.
-pub fn have_same_constraints(one: &Decl, other: &Decl) -> bool {
-    let result = |decl: &Decl| {
-        let written = [decl.text(decl.specifiers), decl.text(decl.value)].concat();
-        let start = memchr::memmem::find(&written, b"enable_if")?;
-        Some(condensed(&written[start..]).replace(' ', ""))
-    };
-    one.template.is_empty()
-        || template_parameters(one).len() == template_parameters(other).len()
-            && result(one) == result(other)
-}
 
 /// Whether a declaration of one kind can announce a definition of the other.
 fn can_define(declared: Kind, defined: Kind) -> bool {
@@ -108,19 +27,6 @@ fn can_define(declared: Kind, defined: Kind) -> bool {
         kind if kind.is_class() => defined.is_class(),
         kind => kind == defined,
     }
-}
-
-/// Whether two containers can be one. Under `using namespace a`, or where a macro opens `a`, a
-/// definition of `a::B::f` reads as one in `B`.
-pub fn may_be_one_container(one: &str, other: &str) -> bool {
-    let is_within = |short: &str, long: &str| {
-        let mut parts = long.split("::");
-        short
-            .split("::")
-            .filter(|part| !part.is_empty())
-            .all(|part| parts.any(|own| own == part))
-    };
-    one == other || is_within(one, other) || is_within(other, one)
 }
 
 impl<'r> Unit<'r> {
@@ -417,5 +323,24 @@ impl<'r> Unit<'r> {
             .zip(others.iter())
             .map(|(own, other)| self.is_same_type(own, other));
         each.min().unwrap_or(Truth::On)
+    }
+
+    /// Whether two declarations are of one symbol: two openings of a namespace, or two
+    /// announcements of something that the checkout does not define.
+    pub(super) fn is_same_symbol(&self, one: &Decl, other: &Decl) -> bool {
+        let are_namesakes = one.kind == other.kind && one.name() == other.name();
+        let are_overloads = || {
+            one.kind.is_callable()
+                && one.source.is_cpp()
+                && other.source.is_cpp()
+                && !self.signature(one).is_written_like(&self.signature(other))
+        };
+
+        one == other
+            || are_namesakes
+                && is_repeatable(one)
+                && is_repeatable(other)
+                && self.scope_name(one) == self.scope_name(other)
+                && !are_overloads()
     }
 }

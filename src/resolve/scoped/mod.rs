@@ -6,6 +6,8 @@ mod names;
 
 use std::sync::Arc;
 
+use habits::Habits;
+
 use super::semantics::Resolution;
 use super::{Answer, Decl, Related, Resolver, Semantics, Symbol, cpp};
 use crate::checkout::{folder_of, is_within};
@@ -14,7 +16,6 @@ use crate::index::RowId;
 use crate::lang::words::{identifiers, wildcard_match};
 use crate::lang::{Include, Kind, Span, Traits};
 use crate::source::Source;
-use habits::Habits;
 
 pub struct Scoped<'r> {
     resolver: &'r Resolver<'r>,

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 
 use bstr::{BString, ByteSlice};
 use hashbrown::HashMap;
-
+use matcher::Matcher;
 pub use nearest::nearest_names;
+use tally::{Cutoff, Scored, Tally};
 
 use super::fuzzy::Fuzzy;
 use super::query::Query;
@@ -20,8 +21,6 @@ use super::{Cancel, Corpus, Narrowing, parallel};
 use crate::index::{Entry, File, Presence, Provenance, RowId, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
 use crate::source::Source;
-use matcher::Matcher;
-use tally::{Cutoff, Scored, Tally};
 
 /// When the best so far are first shown, and how often after that.
 const FIRST_REPORT: Duration = Duration::from_millis(3);

@@ -1,7 +1,8 @@
 //! Keeps the best symbols of a search, and counts the rest. It does not know how they are scored.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 

@@ -4,43 +4,33 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
+use super::pieces::{spells_most, supplier};
 use super::{Candidate, Found};
 use crate::evidence::{Confidence, Doubt, Reason};
-use crate::index::{RowId, Vocabulary};
+use crate::index::Vocabulary;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS, Piece};
-use crate::lang::words::identifiers;
 use crate::lang::{Kind, Role, Row, Span, Traits, qualify, split_qualified};
 use crate::resolve::cpp::preprocessor::Point;
-use crate::resolve::cpp::preprocessor::includes::{self, Written};
+use crate::resolve::cpp::preprocessor::includes::Written;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::{Expanded, Made};
 use crate::resolve::{Answer, Decl, Resolver, Symbol, generated};
-use crate::search::lines::occurrences;
 use crate::source::Source;
 
-/// The most files, and rows in each, that are tried for one name. They are tried in the order of
-/// how much of the name they spell, so those that are left spell next to nothing of it.
-const MOST_FILES: usize = 40;
+/// The most rows of one file that are tried for a name, those that spell most of it first.
 const MOST_ROWS: usize = 60;
-/// The most places in a name where a piece is taken to start or end.
-const MOST_SEAMS: usize = 24;
-
-/// A shorter word is in too many calls to be tried as a piece of a pasted name.
-const SHORTEST_PASTED: usize = 2;
 
 /// Where a row is read.
 #[derive(Clone, Copy)]
-struct Setting<'s> {
-    source: &'s Arc<Source>,
+pub(super) struct Setting<'s> {
+    pub source: &'s Arc<Source>,
     /// The `#include` that gives a fragment's rows their macros and their scope.
-    host: Option<Point<'s>>,
+    pub host: Option<Point<'s>>,
 }
 
 impl<'s> Setting<'s> {
-    fn own(source: &'s Arc<Source>) -> Setting<'s> {
+    pub(super) fn own(source: &'s Arc<Source>) -> Setting<'s> {
         Setting { source, host: None }
     }
 
@@ -52,50 +42,6 @@ impl<'s> Setting<'s> {
         };
         self.host.into_iter().chain([own]).collect()
     }
-}
-
-/// The parts of a name that a macro's argument could have supplied, the longest first. Pieces meet
-/// at an underscore, a digit or a change of case.
-fn pieces_of(name: &str) -> Vec<&str> {
-    let bytes = name.as_bytes();
-    let class = |byte: u8| (byte == b'_', byte.is_ascii_digit());
-    let is_seam = |&at: &usize| {
-        let is_beside_lower_case = bytes[at - 1].is_ascii_lowercase()
-            || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-        class(bytes[at - 1]) != class(bytes[at])
-            || bytes[at].is_ascii_uppercase() && is_beside_lower_case
-    };
-
-    let inner_seams = (1..bytes.len()).filter(is_seam).take(MOST_SEAMS);
-    let seams: Vec<usize> = std::iter::once(0)
-        .chain(inner_seams)
-        .chain([bytes.len()])
-        .collect();
-
-    let between = |&start: &usize| seams.iter().filter_map(move |&end| name.get(start..end));
-    let mut pieces: Vec<&str> = seams.iter().flat_map(between).collect();
-    pieces.retain(|piece| !piece.trim_matches('_').is_empty());
-    pieces.sort_by_key(|piece| (std::cmp::Reverse(piece.len()), *piece));
-    pieces.dedup();
-    pieces
-}
-
-/// Whether a piece of some length is at least two thirds of a name.
-fn spells_most(length: usize, name: &str) -> bool {
-    3 * length >= 2 * name.len()
-}
-
-/// The longest word in a span that is a part of a name, and of equals the first.
-fn supplier(source: &Source, span: Span, name: &str) -> Option<Span> {
-    let mut longest: Option<Span> = None;
-    crate::lang::words::each_word(&source.text, span, |word| {
-        let is_longer =
-            word.len() <= name.len() && longest.is_none_or(|longest| word.len() > longest.len());
-        if is_longer && name.as_bytes().contains_str(word.of(&source.text)) {
-            longest = Some(word);
-        }
-    });
-    longest
 }
 
 /// Scans some text that a macro has made, as if it were a file like `like`.
@@ -240,35 +186,6 @@ impl Unit<'_> {
         found
     }
 
-    /// The files with a row that has a piece of a name as an argument, by the longest such piece.
-    fn files_supplying(&self, name: &str, is_wanted: impl Fn(RowId, &str) -> bool) -> Vec<RowId> {
-        let mut rows = Vec::new();
-        for piece in pieces_of(name) {
-            let mut with_piece = self
-                .resolver
-                .files_with(Vocabulary::Row, piece.as_bytes())
-                .to_vec();
-            with_piece.retain(|&row| is_wanted(row, piece) && !rows.contains(&row));
-            with_piece.sort_by_cached_key(|&row| {
-                (
-                    self.preprocessor().is_foreign(self.resolver.path(row)),
-                    self.resolver.rank(row, &self.origin().path),
-                )
-            });
-
-            rows.extend(with_piece);
-            if rows.len() >= MOST_FILES {
-                // Files that spell a small part of the name are no loss worth telling.
-                if piece.len() < name.len() && spells_most(piece.len(), name) {
-                    self.resolver.keep_first(&mut rows, MOST_FILES, name);
-                }
-                break;
-            }
-        }
-        rows.truncate(MOST_FILES);
-        rows
-    }
-
     /// What the macro calls in sight, outside functions and classes, make of a name.
     pub fn made_in_sight(&self, name: &str) -> Found {
         let made = self.memos.made.get(&(None, name.to_owned()), || {
@@ -377,7 +294,7 @@ impl Unit<'_> {
         made
     }
 
-    fn expanded_row(&self, setting: Setting, row: &Row) -> Vec<Piece> {
+    pub(super) fn expanded_row(&self, setting: Setting, row: &Row) -> Vec<Piece> {
         let call = Span {
             start: row.name.start,
             end: row.arguments.end,
@@ -390,7 +307,7 @@ impl Unit<'_> {
     }
 
     /// The wanted names that one macro call declares.
-    fn made_by_row(
+    pub(super) fn made_by_row(
         &self,
         setting: Setting,
         row: &Row,
@@ -492,132 +409,6 @@ impl Unit<'_> {
             .chain(in_arguments)
             .max_by_key(|(_, at)| at.len())
     }
-
-    /// The names that are made of the word at a span of the asking file.
-    pub fn made_of(&self, at: Span) -> Vec<Symbol> {
-        let source = self.origin();
-        let piece = source.string(at);
-        let is_wanted = |name: &str| name.contains(&*piece);
-
-        let mut made = Vec::new();
-        if let Some(row) = source
-            .row_at(at.start)
-            .filter(|row| row.arguments.contains(at.start))
-        {
-            for (host, offset) in &self.enums_including(source) {
-                let setting = Setting {
-                    source,
-                    host: Some(Point {
-                        source: host,
-                        offset: *offset,
-                    }),
-                };
-                made.extend(
-                    Unit::at(self.resolver, host, *offset).made_by_row(setting, &row, &is_wanted),
-                );
-            }
-            made.extend(self.made_by_row(Setting::own(source), &row, &is_wanted));
-        } else {
-            for row in calls_of_list_around(source, at) {
-                made.extend(self.made_by_row(Setting::own(source), row, &is_wanted));
-            }
-        }
-
-        made.retain(|made| made.stands_at(source, at));
-        crate::resolve::symbol::keep_distinct(&mut made, |made| made);
-        made
-    }
-
-    /// The places where a fragment is included inside an enum.
-    fn enums_including(&self, fragment: &Source) -> Vec<(Arc<Source>, u32)> {
-        let resolver = self.resolver;
-        let row = resolver
-            .row_of(fragment.file)
-            .filter(|_| includes::is_fragment(resolver.conventions(), &fragment.path));
-        let Some(row) = row else { return Vec::new() };
-
-        let mut places = Vec::new();
-        for host in includes::includers(resolver, row)
-            .into_iter()
-            .filter_map(|includer| resolver.source(includer))
-        {
-            let is_in_enum = |offset: &u32| {
-                host.around(*offset)
-                    .next()
-                    .is_some_and(|(_, around)| around.kind == Kind::Enum)
-            };
-            let offsets = includes::places_including(resolver, &host, row);
-            places.extend(
-                offsets
-                    .into_iter()
-                    .filter(is_in_enum)
-                    .map(|offset| (host.clone(), offset)),
-            );
-        }
-        places
-    }
-
-    /// Whether a macro call of the asking file pastes a name together, as `ATTR(size)` may paste
-    /// `size_show`.
-    pub fn pastes(&self, name: &str) -> bool {
-        let source = self.origin();
-        let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
-        let words = pieces_of(name)
-            .into_iter()
-            .filter(is_part)
-            .flat_map(|piece| occurrences(source, piece));
-
-        let mut calls = words.filter_map(|word| self.pasting_call_around(word));
-        calls.any(|call| {
-            let pieces = self.expanded_row(Setting::own(source), &call);
-            pieces
-                .iter()
-                .any(|piece| piece.is(name) && piece.pasted_by.is_some())
-        })
-    }
-
-    /// The macro call that a word is a whole argument of.
-    fn pasting_call_around(&self, word: Span) -> Option<Row> {
-        let source = self.origin();
-        let before = source.text[..word.start as usize].trim_ascii_end().last();
-        let after = source.text[word.end as usize..].trim_ascii_start().first();
-        if !matches!((before, after), (Some(b'(' | b','), Some(b',' | b')'))) {
-            return None;
-        }
-
-        let (passage, index) = source.passage_at(word.start)?;
-        let tokens = passage.tokens(source);
-        let open = tokens
-            .enclosing(index)
-            .filter(|&open| tokens.is_name(open.wrapping_sub(1)))?;
-        let call = Row {
-            name: tokens.at(open - 1),
-            arguments: tokens.span(open..tokens.skip(open)),
-        };
-
-        let point = Point {
-            source,
-            offset: call.name.start,
-        };
-        (!self
-            .preprocessor()
-            .macros_at(&source.string(call.name), point)
-            .is_empty())
-        .then_some(call)
-    }
-
-    /// Whether another file's row pastes a name together from most of it.
-    pub fn is_pasted_elsewhere(&self, name: &str) -> bool {
-        let resolver = self.resolver;
-        let rows = self.files_supplying(name, |_, piece| {
-            piece.len() < name.len() && 2 * piece.len() >= name.len()
-        });
-
-        let sources = rows.into_iter().filter_map(|row| resolver.source(row));
-        sources
-            .take_while(|_| !resolver.cancel.is_cancelled())
-            .any(|source| Unit::of(resolver, &source).pastes(name))
-    }
 }
 
 /// Whether an offset lies in a body, and in no class or function inside it.
@@ -630,21 +421,4 @@ fn is_directly_in(holder: &Decl, offset: u32) -> bool {
             .find(is_holder)
             .as_ref()
             == Some(holder)
-}
-
-/// For a word in the body of a macro that lists rows, the calls of that macro in its file.
-fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row> {
-    // A list takes the macro for its rows, and at most one more thing to hand on to that.
-    let is_list = |around: &&crate::lang::Declaration| {
-        around.kind == Kind::Macro && identifiers(&source.text, around.parameters, b"").count() <= 2
-    };
-    let list = source
-        .around(at.start)
-        .map(|(_, around)| around)
-        .find(is_list);
-
-    let calls_it = move |row: &&Row| {
-        list.is_some_and(|list| row.name.of(&source.text) == list.at.of(&source.text))
-    };
-    source.outline().rows.iter().filter(calls_it)
 }

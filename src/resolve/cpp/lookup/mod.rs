@@ -7,7 +7,9 @@ mod members;
 mod mixins;
 mod namespaces;
 mod openings;
+mod pasting;
 mod paths;
+mod pieces;
 mod scopes;
 mod unreached;
 

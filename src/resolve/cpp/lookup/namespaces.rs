@@ -11,9 +11,9 @@ use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
+use crate::resolve::cpp::declarations::exclude_each_other;
 use crate::resolve::cpp::preprocessor::is_in_macro;
-use crate::resolve::cpp::unit::point_of_decl;
-use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::source::Source;
 
 /// The namespace whose contents the sketch of the standard library shows.
@@ -347,9 +347,7 @@ fn drop_hidden_tags(found: &mut Found, want: Want) {
     };
 
     // `#if HAS_STD`, `using Span = std::span;`, `#else`, `class Span {…};` are rivals.
-    let is_rival = |tag: &Candidate| {
-        crate::resolve::cpp::twins::exclude_each_other(&tag.symbol, &hiding.symbol)
-    };
+    let is_rival = |tag: &Candidate| exclude_each_other(&tag.symbol, &hiding.symbol);
     // In C++, `Box(int) -> Box<int>;` guides deduction, and hides nothing.
     let is_guide = hiding
         .symbol

@@ -10,8 +10,8 @@ use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::includers;
-use crate::resolve::cpp::unit::point_of_decl;
-use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::cpp::preprocessor::includes::is_included_by_habit;
+use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::search::ranking::nearness;
 
 /// The most files that are read for one name.
@@ -121,8 +121,8 @@ impl Unit<'_> {
     /// Whether another file's declaration could be meant at all.
     fn may_be_shared(&self, row: RowId, found: Brief, want: Want, site: Site) -> bool {
         let file = self.resolver.indexed(row);
-        let is_header = file.language().is_header()
-            || super::super::semantics::is_included_by_habit(file.path(), file.language());
+        let is_header =
+            file.language().is_header() || is_included_by_habit(file.path(), file.language());
         let is_linked = found.kind.is_callable() || found.kind == Kind::Variable;
 
         // The project's own code does not use what its tests and tools declare.
@@ -149,7 +149,7 @@ impl Unit<'_> {
         let resolver = self.resolver;
         let is_header = |row: &RowId| {
             let file = resolver.indexed(*row);
-            super::super::semantics::is_included_by_habit(file.path(), file.language())
+            is_included_by_habit(file.path(), file.language())
         };
 
         let ([only], Some(header)) = (decls, resolver.row_of(self.origin().file).filter(is_header))

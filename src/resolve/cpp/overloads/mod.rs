@@ -3,24 +3,24 @@
 
 mod conversions;
 mod fit;
+mod ordering;
 mod rating;
+mod specialisations;
 
 use std::cell::OnceCell;
 
-pub use fit::Fit;
-
-use super::lookup::{Candidate, Found};
-use super::types::{Shape, Slots, Type, template_parameters};
-use super::unit::{Site, Unit, point_of};
-use crate::evidence::Doubt;
-use crate::lang::cpp::conditions::Truth;
-use crate::lang::cpp::tokens::Tokens;
-use crate::lang::cpp::type_syntax;
-use crate::lang::{Span, Traits};
-use crate::resolve::{Decl, Symbol};
 use conversions::Allowed;
-use fit::Comparison;
+pub use fit::Fit;
 use rating::Rated;
+
+use super::declarations::exclude_each_other;
+use super::lookup::{Candidate, Found};
+use super::types::{Slots, Type, have_same_constraints, template_parameters};
+use super::unit::Unit;
+use crate::evidence::Doubt;
+use crate::lang::Traits;
+use crate::lang::cpp::conditions::Truth;
+use crate::resolve::{Decl, Symbol};
 
 /// Among more contenders than this, only the likeliest are tried as winners.
 const MOST_WINNERS: usize = 8;
@@ -188,14 +188,14 @@ impl Unit<'_> {
         let (Some(own), Some(other)) = (prototype.symbol.decl(), function.symbol.decl()) else {
             return false;
         };
-        let is_apart = super::twins::exclude_each_other(&prototype.symbol, &function.symbol);
+        let is_apart = exclude_each_other(&prototype.symbol, &function.symbol);
 
         // In a class, a function is declared once. `enable_if` alone may tell two apart.
         own.class().is_none()
             && !is_apart
             && own.template.is_empty() == other.template.is_empty()
             && self.scope_name(own) == self.scope_name(other)
-            && super::twins::have_same_constraints(own, other)
+            && have_same_constraints(own, other)
     }
 
     /// Whether two functions are one overload, as those in two arms of an `#if` are.
@@ -261,236 +261,6 @@ impl Unit<'_> {
         standing
             .into_iter()
             .map(|rated| rated.candidate.clone())
-            .collect()
-    }
-
-    /// The least is the likeliest.
-    fn likelihood(&self, rated: &Rated, call: &Call) -> impl Ord + use<> {
-        let conversions: usize = rated.fits.iter().map(|fit| fit.cost()).sum();
-        let bindings: usize = rated
-            .fits
-            .iter()
-            .map(|fit| usize::from(fit.binding_cost()))
-            .sum();
-
-        // `f(first, rest...)` more often means a function that has room for the rest.
-        let signature = rated
-            .candidate
-            .symbol
-            .written()
-            .map(|decl| self.signature(decl));
-        let has_no_room = call.has_pack && signature.is_some_and(|signature| !signature.has_pack());
-        let is_deleted = rated.candidate.symbol.written().is_some_and(is_deleted);
-
-        (
-            !rated.candidate.presence.is_likely(),
-            is_deleted,
-            has_no_room,
-            conversions,
-            bindings,
-            rated.is_template,
-        )
-    }
-
-    /// Whether one function's being there rules another out. The winner of a call is no worse than
-    /// any other for any argument, so it is enough to be surely callable, and better for one.
-    fn beats(&self, winner: &Rated, loser: &Rated, call: &Call) -> bool {
-        let (own, other) = (
-            point_of(&winner.candidate.symbol),
-            point_of(&loser.candidate.symbol),
-        );
-        let is_there = winner.candidate.presence == Truth::On
-            || own.source.file == other.source.file
-                && own.source.outline().is_kept_with(own.offset, other.offset);
-        if !is_there || !winner.is_unconstrained {
-            return false;
-        }
-
-        let mut comparisons = Vec::new();
-        for position in 0..winner.fits.len() {
-            let (own, other) = (winner.fits[position], loser.fits[position]);
-            comparisons.push(if self.are_passed_alike(winner, loser, position, call) {
-                Comparison::Same
-            } else if own.is_sure() {
-                own.compare(other)
-            } else {
-                return false;
-            });
-        }
-
-        // One that can be no better anywhere loses too, unless it wins the tie.
-        let is_tie = comparisons
-            .iter()
-            .all(|&comparison| comparison == Comparison::Same);
-        let is_no_worse = !comparisons.contains(&Comparison::Unclear);
-        comparisons.contains(&Comparison::Better)
-            || is_no_worse && self.wins_tie(winner, loser, call)
-            || is_no_worse && !is_tie && !winner.is_template
-    }
-
-    /// Whether two functions take an argument as the same type, so that it fits both or neither.
-    fn are_passed_alike(&self, one: &Rated, other: &Rated, position: usize, call: &Call) -> bool {
-        let (own, others) = (&one.wanted[position], &other.wanted[position]);
-        let is_open = own.shape == Shape::Unknown;
-        if !is_open {
-            return own == others && one.fits[position] == other.fits[position];
-        }
-
-        // Two functions of one class that write a type alike mean the same by it.
-        let written = |rated: &Rated| {
-            let decl = rated
-                .candidate
-                .symbol
-                .decl()
-                .filter(|decl| decl.template.is_empty())?;
-            let index = position.checked_sub(usize::from(call.object.is_some()))?;
-            Some((
-                decl.source.file,
-                decl.parent,
-                self.signature(decl).parameters.get(index)?.spelling(),
-            ))
-        };
-        written(one).is_some_and(|own| Some(own) == written(other))
-    }
-
-    /// A plain function wins over a template, and a more specialised template over another.
-    fn wins_tie(&self, winner: &Rated, loser: &Rated, call: &Call) -> bool {
-        match (winner.is_template, loser.is_template) {
-            (true, true) => {
-                let (winner, loser) = (&winner.candidate.symbol, &loser.candidate.symbol);
-                self.is_case_of(winner, loser, call.count).is_likely()
-                    && !self.is_case_of(loser, winner, call.count).is_likely()
-            }
-            (winner_is_template, loser_is_template) => loser_is_template && !winner_is_template,
-        }
-    }
-
-    /// Whether one template takes whatever another does: `T *` is a case of `T`.
-    fn is_case_of(&self, special: &Symbol, general: &Symbol, count: usize) -> Truth {
-        let patterns = |function: &Symbol| {
-            let decl = function.written()?;
-            let slots = Slots::new(template_parameters(decl));
-            let types = self.parameter_types(function, &slots.placeholders(&Default::default()));
-            Some((slots, types, self.signature(decl).has_pack()))
-        };
-        let (Some((_, given, special_has_pack)), Some((mut slots, wanted, general_has_pack))) =
-            (patterns(special), patterns(general))
-        else {
-            return Truth::Off;
-        };
-
-        let mut truth = Truth::known(general_has_pack || !special_has_pack);
-        for (pattern, given) in wanted.iter().zip(given.iter()).take(count) {
-            // `const T &` is a case of `T &`, and not the other way round.
-            let are_references =
-                pattern.reference == given.reference && pattern.reference != Default::default();
-            let is_bare = |of: &Type| matches!(of.shape, Shape::Slot(_));
-            let loses_const = are_references
-                && is_bare(pattern)
-                && is_bare(given)
-                && pattern.is_const
-                && !given.is_const;
-
-            let shapes = self.match_shape(
-                pattern,
-                &given.clone().referred().without_const(),
-                &mut slots,
-            );
-            truth = truth.min(shapes).min(Truth::known(!loses_const));
-        }
-        truth
-    }
-
-    /// Puts explicit specialisations in place of the templates that were chosen, where they apply.
-    fn specialised(
-        &self,
-        chosen: Vec<Candidate>,
-        specialisations: Vec<Candidate>,
-        ambiguity: &mut Doubt,
-    ) -> Vec<Candidate> {
-        if chosen.is_empty() {
-            return specialisations;
-        }
-
-        let specialisations = self.distinct_functions(specialisations);
-        let mut all = Vec::new();
-        for template in chosen {
-            let judge = |special: &Candidate| (special.clone(), self.applies(special, &template));
-            let judged: Vec<(Candidate, Truth)> = specialisations.iter().map(judge).collect();
-
-            let sure = judged
-                .iter()
-                .filter(|(_, applies)| *applies == Truth::On)
-                .map(|(special, _)| special.clone());
-            let before = all.len();
-            all.extend(sure);
-            if all.len() == before {
-                all.push(template);
-                all.extend(
-                    judged
-                        .into_iter()
-                        .filter(|(_, applies)| *applies > Truth::Off)
-                        .map(|(special, _)| special),
-                );
-            }
-            if all.len() > before + 1 {
-                *ambiguity = (*ambiguity).max(Doubt::Specialisation);
-            }
-        }
-        all
-    }
-
-    /// Whether `template <> int pad<char>(char)` is what a template is for the types that it has.
-    fn applies(&self, special: &Candidate, template: &Candidate) -> Truth {
-        let (Some(own), Some(general)) = (special.symbol.decl(), template.symbol.decl()) else {
-            return Truth::Off;
-        };
-        if general.template.is_empty()
-            || !self.signature(own).is_shaped_like(&self.signature(general))
-        {
-            return Truth::Off;
-        }
-
-        let bound = template_parameters(general).into_iter().map(|parameter| {
-            template
-                .bindings
-                .get(&parameter.name)
-                .cloned()
-                .unwrap_or_default()
-        });
-        let by_arguments = self.written_arguments(own).into_iter().zip(bound);
-
-        let own_parameters = self
-            .parameter_types(&special.symbol, &special.bindings)
-            .to_vec();
-        let by_parameters = own_parameters.into_iter().zip(
-            self.parameter_types(&template.symbol, &template.bindings)
-                .to_vec(),
-        );
-
-        let each = by_arguments
-            .chain(by_parameters)
-            .map(|(own, general)| self.is_same_type(&own, &general));
-        each.min().unwrap_or(Truth::LikelyOff).min(special.presence)
-    }
-
-    /// The `char` of `pad<char>`.
-    fn written_arguments(&self, special: &Decl) -> Vec<Type> {
-        let passage = special.source.passage(Span {
-            start: special.at.start,
-            end: special.parameters.start,
-        });
-        let (mut path, _) =
-            type_syntax::path(passage.tokens(&special.source), 0, Tokens::after_angles);
-
-        let written = path
-            .parts
-            .pop()
-            .and_then(|name| name.arguments)
-            .unwrap_or_default();
-        written
-            .iter()
-            .map(|argument| self.template_argument(argument, Site::of(special)))
             .collect()
     }
 }

@@ -12,6 +12,8 @@ mod sight;
 
 use std::sync::Arc;
 
+use assumptions::Assumptions;
+use build::Build;
 pub use build::Options;
 pub use macros::{InForce, is_in_macro};
 pub use sight::{Moment, Sight};
@@ -21,8 +23,6 @@ use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::resolve::{Memo, Resolver};
 use crate::source::Source;
-use assumptions::Assumptions;
-use build::Build;
 
 /// A place in a file.
 #[derive(Clone, Copy)]

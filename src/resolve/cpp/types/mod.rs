@@ -4,6 +4,7 @@
 //! it is, so a doubt on the way to it reaches whatever is looked up in it.
 
 mod classes;
+mod declared;
 mod matching;
 mod written;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub use classes::Bodies;
 pub use matching::Slots;
-pub use written::{template_parameters, written_type};
+pub use written::{have_same_constraints, template_parameters, written_type};
 
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::builtin::Builtin;

@@ -1,19 +1,23 @@
 //! What an expression means. A name is the smallest expression, and it is resolved in one way,
 //! whether someone asks about it or only about something that rests on its type.
 
-use super::lookup::{Candidate, Found, Order, Want};
+mod by_arguments;
+mod macros;
+
+use macros::is_redefined_before;
+
+use super::lookup::{Candidate, Found, Want};
 use super::overloads::Call;
-use super::preprocessor::{InForce, is_in_macro};
+use super::preprocessor::is_in_macro;
 use super::types::{Shape, Type};
 use super::unit::{Site, Unit};
-use crate::evidence::{Confidence, Doubt, Reason};
-use crate::lang::cpp::conditions::{self, Truth};
+use crate::evidence::{Doubt, Reason};
+use crate::lang::Kind;
+use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expression::{Access, Arguments, Expression};
 use crate::lang::cpp::type_syntax::{Part, Path};
-use crate::lang::words::ascii_words;
-use crate::lang::{Kind, Traits};
 use crate::resolve::guesses::{Clues, Position};
-use crate::resolve::{Decl, Symbol, generated, memo};
+use crate::resolve::{Symbol, generated};
 
 /// What a name turned out to be.
 pub enum Meant {
@@ -93,102 +97,6 @@ impl Unit<'_> {
             Meant::Found(meaning) => Meant::Found(self.with_stand_in_doubt(meaning)),
             other => other,
         }
-    }
-
-    /// The definitions of a macro that a name can call.
-    pub fn macros_for(&self, name: &str, is_called: bool, site: Site) -> Vec<InForce> {
-        if !site.may_expand() || site.source.file.root() == crate::files::Root::BuiltIn {
-            return Vec::new();
-        }
-
-        let mut macros = self
-            .reading(site.point())
-            .preprocessor()
-            .macros_at(name, site.point());
-        macros.retain(|definition| {
-            let decl = &definition.decl;
-            let is_own_body =
-                decl.source.file == site.source.file && decl.extent.contains(site.offset);
-
-            // `#define f f` only tells other headers that `f` exists.
-            (is_called || decl.parameters.is_empty())
-                && decl.text(decl.body) != name.as_bytes()
-                && !is_own_body
-        });
-        macros
-    }
-
-    /// Puts the macros that may be in force before what the name means without them.
-    fn with_macros(&self, meant: Meant, mut macros: Vec<InForce>) -> Meant {
-        let declared = match meant {
-            _ if macros.is_empty() => return meant,
-            Meant::Found(meaning) => meaning,
-            _ => Meaning::of(Found::default()),
-        };
-        if let Some(first) = declared.found.first() {
-            macros.retain(|renaming| !self.only_adds_prefix(renaming, first));
-        }
-
-        let as_candidate = |definition: InForce| Candidate::new(definition.decl, definition.truth);
-        let mut found = Found::of(macros.into_iter().map(as_candidate).collect());
-        let is_hidden = found.presence() == Truth::On;
-
-        // What is out of sight is no rival to a macro in sight, unless it can be linked with.
-        let is_linked = declared
-            .found
-            .first()
-            .is_some_and(|first| first.kind().is_callable());
-        let is_remote = !declared.found.is_in_sight()
-            && (found.presence().is_likely() || !is_linked && !declared.found.is_empty());
-        if is_hidden || is_remote {
-            return Meant::Found(Meaning::of(found));
-        }
-
-        found.add(declared.found);
-        Meant::Found(Meaning { found, ..declared })
-    }
-
-    /// `#define open lib_open`, for a build that asks for prefixes, renames the definition as well.
-    fn only_adds_prefix(&self, renaming: &InForce, declared: &Symbol) -> bool {
-        let decl = &renaming.decl;
-        let body = decl.source.string(decl.body);
-        let is_one_word = decl.source.identifier_at(decl.body.start) == Some(decl.body);
-
-        !renaming.truth.is_likely()
-            && decl.parameters.is_empty()
-            && is_one_word
-            && body.contains(decl.name())
-            && self.resolver.listings(&body).is_empty()
-            && self
-                .preprocessor()
-                .presence(super::unit::point_of(declared), Site::of(decl).point())
-                > Truth::Off
-    }
-
-    /// What only some builds have is doubted, where the others may get the name from elsewhere.
-    ///
-    /// `#ifndef HAVE_POLL`, `struct pollfd {…};` stands in for the system's, and `#ifndef LIMIT`,
-    /// `#define LIMIT 9` for the build's. A member can come from nowhere else, so it is proved.
-    fn with_stand_in_doubt(&self, mut meaning: Meaning) -> Meaning {
-        let Some(first) = meaning.found.first() else {
-            return meaning;
-        };
-        let Some(decl) = first.decl().filter(|decl| decl.class().is_none()) else {
-            return meaning;
-        };
-
-        let is_global = || self.scope_name(decl).is_empty() || !decl.source.is_cpp();
-        let may_be_outside = || is_global() && self.preprocessor().sight().has_outside_headers;
-        let is_stand_in = match meaning.found.presence() {
-            Truth::On => false,
-            Truth::LikelyOn => is_default(decl) || may_be_outside(),
-            _ => true,
-        };
-
-        meaning.found = meaning
-            .found
-            .resting_on(Confidence::proved_if(!is_stand_in, Doubt::Condition));
-        meaning
     }
 
     /// What a name means, macros apart.
@@ -274,20 +182,6 @@ impl Unit<'_> {
         made.candidates
             .retain(|candidate| want.accepts(candidate.symbol.kind()));
         (!made.is_empty()).then_some(made)
-    }
-
-    /// In a macro's body, `count` may be a local of whoever calls it, and in C++ `size()` a member.
-    fn doubted_in_macro(&self, found: Found, name: &str) -> Found {
-        let Some(decl) = found.first().and_then(Symbol::decl) else {
-            return found;
-        };
-        let is_elsewhere = |listing: &crate::resolve::catalogue::Listing| {
-            listing.brief().container != decl.container() && listing.kind != Kind::Macro
-        };
-
-        let may_be_captured = decl.kind == Kind::Variable
-            || self.origin().is_cpp() && self.resolver.listings(name).iter().any(is_elsewhere);
-        found.resting_on(Confidence::proved_if(!may_be_captured, Doubt::InMacro))
     }
 
     /// `*this`, if a name without a receiver is a member.
@@ -450,149 +344,4 @@ impl Unit<'_> {
             ..Meaning::of(found)
         }
     }
-
-    /// A call also finds functions in the namespaces of its arguments' types, and of their bases'.
-    pub fn add_by_arguments(&self, found: &mut Found, name: &str, call: &Call, site: Site) {
-        let own = if found.is_in_sight() {
-            &found.candidates[..]
-        } else {
-            &[]
-        };
-        if !own
-            .iter()
-            .all(|candidate| self.is_free_function(&candidate.symbol))
-        {
-            return;
-        }
-
-        // Nearly always, no other function of the name is in sight, and no argument need be typed.
-        let others = self.free_functions_in_sight(name);
-        let is_new = |other: &Candidate| {
-            own.iter()
-                .all(|known| known.symbol.id() != other.symbol.id())
-        };
-        if !others.iter().any(|(_, other)| is_new(other)) {
-            return;
-        }
-
-        let mut associated = Vec::new();
-        let mut is_whole = true;
-        for argument in call.types() {
-            is_whole &= self.add_associated(argument, &mut associated);
-        }
-        let is_in_template =
-            Decl::around(site.source, site.offset).any(|around| !around.template.is_empty());
-        let order = if is_in_template {
-            Order::Any
-        } else {
-            Order::Earlier
-        };
-
-        let mut namespaces: Vec<&String> = others.iter().map(|(namespace, _)| namespace).collect();
-        namespaces.sort();
-        namespaces.dedup();
-
-        let mut more = Found::default();
-        for namespace in namespaces {
-            let mut here = self.in_namespace(namespace, name, Want::Any, order, site);
-            here.candidates
-                .retain(|function| function.symbol.kind().is_callable());
-
-            // An argument of unknown type may come from any namespace.
-            if !associated.contains(namespace) {
-                here.candidates.retain(|_| !is_whole);
-                here.candidates.iter_mut().for_each(|function| {
-                    function.presence = function.presence.min(Truth::LikelyOff)
-                });
-            }
-            more.add(here);
-        }
-
-        if found.is_in_sight() {
-            found.add(more)
-        } else if !more.is_empty() {
-            *found = more
-        }
-    }
-
-    /// The functions of a name outside classes that are in sight, each with its namespace.
-    fn free_functions_in_sight(&self, name: &str) -> std::sync::Arc<[(String, Candidate)]> {
-        self.memos.free_functions.get(name, || {
-            let is_class = |container: &str| {
-                let listings = self
-                    .resolver
-                    .listings(crate::lang::split_qualified(container).1);
-                listings.iter().any(|listing| listing.kind.is_class())
-                    && listings
-                        .iter()
-                        .all(|listing| listing.kind != Kind::Namespace)
-            };
-            let is_wanted = |row, found: crate::resolve::catalogue::Brief| {
-                found.kind.is_callable()
-                    && self.includes(row).is_likely()
-                    && (found.container.is_empty() || !is_class(found.container))
-            };
-
-            let rows = self.resolver.files_declaring(name, is_wanted);
-            let decls = Decl::named(self.origin(), name)
-                .chain(self.resolver.declarations_in(&rows, name, is_wanted));
-            let free = decls.filter(|decl| {
-                decl.kind.is_callable() && decl.class().is_none() && !decl.is(Traits::OUT_OF_LINE)
-            });
-            free.map(|decl| (self.scope_name(&decl), Candidate::new(decl, Truth::On)))
-                .collect()
-        })
-    }
-
-    /// Adds the namespaces that a type brings to a call. Returns whether those are surely all.
-    fn add_associated(&self, of: &Type, namespaces: &mut Vec<String>) -> bool {
-        let mut add = |decl: &Decl| {
-            let namespace = self.namespace_at(Site::of(decl).point());
-            namespaces.extend((!namespaces.contains(&namespace)).then_some(namespace));
-        };
-
-        let core = of.core();
-        let class = match &core.shape {
-            Shape::Class(class) => class,
-            Shape::Enum(decl) => {
-                add(decl);
-                return core.confidence().is_proved();
-            }
-            _ => return core.is_known(),
-        };
-
-        add(&class.decl);
-        let ancestors = self.ancestors(class);
-        ancestors
-            .iter()
-            .filter_map(|base| base.class.class())
-            .for_each(|base| add(&base.decl));
-
-        // An argument that is not known is most often a number, as in `SmallVector<T, N>`.
-        for argument in self
-            .arguments_of(class)
-            .iter()
-            .filter(|argument| argument.is_known())
-        {
-            memo::step(|| self.add_associated(argument, namespaces));
-        }
-        core.confidence().is_proved() && self.has_known_bases(class)
-    }
-}
-
-/// Whether a macro is defined under a test of its own name, and so only if the build does not.
-fn is_default(decl: &Decl) -> bool {
-    let requirements = conditions::requirements(decl.source.outline(), decl.at.start, None).list;
-    let names_it = |requirement: &conditions::Requirement| {
-        ascii_words(decl.text(requirement.directive)).any(|word| word == decl.name().as_bytes())
-    };
-    requirements.iter().any(names_it)
-}
-
-/// Whether the asking file defines a macro of a symbol's name between the symbol and a place.
-fn is_redefined_before(symbol: &Symbol, site: Site) -> bool {
-    let is_same_file = symbol.source().file == site.source.file;
-    let start = if is_same_file { symbol.at().start } else { 0 };
-    Decl::named(site.source, &symbol.name())
-        .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
 }

@@ -1,0 +1,139 @@
+//! Argument-dependent lookup: the functions that a call finds through the types of its arguments.
+
+use crate::lang::cpp::conditions::Truth;
+use crate::lang::{Kind, Traits};
+use crate::resolve::cpp::lookup::{Candidate, Found, Order, Want};
+use crate::resolve::cpp::overloads::Call;
+use crate::resolve::cpp::types::{Shape, Type};
+use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{Decl, memo};
+
+impl Unit<'_> {
+    /// A call also finds functions in the namespaces of its arguments' types, and of their bases'.
+    pub fn add_by_arguments(&self, found: &mut Found, name: &str, call: &Call, site: Site) {
+        let own = if found.is_in_sight() {
+            &found.candidates[..]
+        } else {
+            &[]
+        };
+        if !own
+            .iter()
+            .all(|candidate| self.is_free_function(&candidate.symbol))
+        {
+            return;
+        }
+
+        // Nearly always, no other function of the name is in sight, and no argument need be typed.
+        let others = self.free_functions_in_sight(name);
+        let is_new = |other: &Candidate| {
+            own.iter()
+                .all(|known| known.symbol.id() != other.symbol.id())
+        };
+        if !others.iter().any(|(_, other)| is_new(other)) {
+            return;
+        }
+
+        let mut associated = Vec::new();
+        let mut is_whole = true;
+        for argument in call.types() {
+            is_whole &= self.add_associated(argument, &mut associated);
+        }
+        let is_in_template =
+            Decl::around(site.source, site.offset).any(|around| !around.template.is_empty());
+        let order = if is_in_template {
+            Order::Any
+        } else {
+            Order::Earlier
+        };
+
+        let mut namespaces: Vec<&String> = others.iter().map(|(namespace, _)| namespace).collect();
+        namespaces.sort();
+        namespaces.dedup();
+
+        let mut more = Found::default();
+        for namespace in namespaces {
+            let mut here = self.in_namespace(namespace, name, Want::Any, order, site);
+            here.candidates
+                .retain(|function| function.symbol.kind().is_callable());
+
+            // An argument of unknown type may come from any namespace.
+            if !associated.contains(namespace) {
+                here.candidates.retain(|_| !is_whole);
+                here.candidates.iter_mut().for_each(|function| {
+                    function.presence = function.presence.min(Truth::LikelyOff)
+                });
+            }
+            more.add(here);
+        }
+
+        if found.is_in_sight() {
+            found.add(more)
+        } else if !more.is_empty() {
+            *found = more
+        }
+    }
+
+    /// The functions of a name outside classes that are in sight, each with its namespace.
+    fn free_functions_in_sight(&self, name: &str) -> std::sync::Arc<[(String, Candidate)]> {
+        self.memos.free_functions.get(name, || {
+            let is_class = |container: &str| {
+                let listings = self
+                    .resolver
+                    .listings(crate::lang::split_qualified(container).1);
+                listings.iter().any(|listing| listing.kind.is_class())
+                    && listings
+                        .iter()
+                        .all(|listing| listing.kind != Kind::Namespace)
+            };
+            let is_wanted = |row, found: crate::resolve::catalogue::Brief| {
+                found.kind.is_callable()
+                    && self.includes(row).is_likely()
+                    && (found.container.is_empty() || !is_class(found.container))
+            };
+
+            let rows = self.resolver.files_declaring(name, is_wanted);
+            let decls = Decl::named(self.origin(), name)
+                .chain(self.resolver.declarations_in(&rows, name, is_wanted));
+            let free = decls.filter(|decl| {
+                decl.kind.is_callable() && decl.class().is_none() && !decl.is(Traits::OUT_OF_LINE)
+            });
+            free.map(|decl| (self.scope_name(&decl), Candidate::new(decl, Truth::On)))
+                .collect()
+        })
+    }
+
+    /// Adds the namespaces that a type brings to a call. Returns whether those are surely all.
+    fn add_associated(&self, of: &Type, namespaces: &mut Vec<String>) -> bool {
+        let mut add = |decl: &Decl| {
+            let namespace = self.namespace_at(Site::of(decl).point());
+            namespaces.extend((!namespaces.contains(&namespace)).then_some(namespace));
+        };
+
+        let core = of.core();
+        let class = match &core.shape {
+            Shape::Class(class) => class,
+            Shape::Enum(decl) => {
+                add(decl);
+                return core.confidence().is_proved();
+            }
+            _ => return core.is_known(),
+        };
+
+        add(&class.decl);
+        let ancestors = self.ancestors(class);
+        ancestors
+            .iter()
+            .filter_map(|base| base.class.class())
+            .for_each(|base| add(&base.decl));
+
+        // An argument that is not known is most often a number, as in `SmallVector<T, N>`.
+        for argument in self
+            .arguments_of(class)
+            .iter()
+            .filter(|argument| argument.is_known())
+        {
+            memo::step(|| self.add_associated(argument, namespaces));
+        }
+        core.confidence().is_proved() && self.has_known_bases(class)
+    }
+}

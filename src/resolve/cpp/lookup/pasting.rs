@@ -1,0 +1,163 @@
+//! From a written word to the names that macros make of it, and whether any call pastes a name
+//! that is defined in the ordinary way.
+
+use std::sync::Arc;
+
+use super::made::Setting;
+use super::pieces::pieces_of;
+use crate::lang::words::identifiers;
+use crate::lang::{Kind, Row, Span};
+use crate::resolve::Symbol;
+use crate::resolve::cpp::preprocessor::Point;
+use crate::resolve::cpp::preprocessor::includes::{self};
+use crate::resolve::cpp::unit::Unit;
+use crate::search::lines::occurrences;
+use crate::source::Source;
+
+/// A shorter word is in too many calls to be tried as a piece of a pasted name.
+const SHORTEST_PASTED: usize = 2;
+
+impl Unit<'_> {
+    /// The names that are made of the word at a span of the asking file.
+    pub fn made_of(&self, at: Span) -> Vec<Symbol> {
+        let source = self.origin();
+        let piece = source.string(at);
+        let is_wanted = |name: &str| name.contains(&*piece);
+
+        let mut made = Vec::new();
+        if let Some(row) = source
+            .row_at(at.start)
+            .filter(|row| row.arguments.contains(at.start))
+        {
+            for (host, offset) in &self.enums_including(source) {
+                let setting = Setting {
+                    source,
+                    host: Some(Point {
+                        source: host,
+                        offset: *offset,
+                    }),
+                };
+                made.extend(
+                    Unit::at(self.resolver, host, *offset).made_by_row(setting, &row, &is_wanted),
+                );
+            }
+            made.extend(self.made_by_row(Setting::own(source), &row, &is_wanted));
+        } else {
+            for row in calls_of_list_around(source, at) {
+                made.extend(self.made_by_row(Setting::own(source), row, &is_wanted));
+            }
+        }
+
+        made.retain(|made| made.stands_at(source, at));
+        crate::resolve::symbol::keep_distinct(&mut made, |made| made);
+        made
+    }
+
+    /// The places where a fragment is included inside an enum.
+    fn enums_including(&self, fragment: &Source) -> Vec<(Arc<Source>, u32)> {
+        let resolver = self.resolver;
+        let row = resolver
+            .row_of(fragment.file)
+            .filter(|_| includes::is_fragment(resolver.conventions(), &fragment.path));
+        let Some(row) = row else { return Vec::new() };
+
+        let mut places = Vec::new();
+        for host in includes::includers(resolver, row)
+            .into_iter()
+            .filter_map(|includer| resolver.source(includer))
+        {
+            let is_in_enum = |offset: &u32| {
+                host.around(*offset)
+                    .next()
+                    .is_some_and(|(_, around)| around.kind == Kind::Enum)
+            };
+            let offsets = includes::places_including(resolver, &host, row);
+            places.extend(
+                offsets
+                    .into_iter()
+                    .filter(is_in_enum)
+                    .map(|offset| (host.clone(), offset)),
+            );
+        }
+        places
+    }
+
+    /// Whether a macro call of the asking file pastes a name together, as `ATTR(size)` may paste
+    /// `size_show`.
+    pub fn pastes(&self, name: &str) -> bool {
+        let source = self.origin();
+        let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
+        let words = pieces_of(name)
+            .into_iter()
+            .filter(is_part)
+            .flat_map(|piece| occurrences(source, piece));
+
+        let mut calls = words.filter_map(|word| self.pasting_call_around(word));
+        calls.any(|call| {
+            let pieces = self.expanded_row(Setting::own(source), &call);
+            pieces
+                .iter()
+                .any(|piece| piece.is(name) && piece.pasted_by.is_some())
+        })
+    }
+
+    /// The macro call that a word is a whole argument of.
+    fn pasting_call_around(&self, word: Span) -> Option<Row> {
+        let source = self.origin();
+        let before = source.text[..word.start as usize].trim_ascii_end().last();
+        let after = source.text[word.end as usize..].trim_ascii_start().first();
+        if !matches!((before, after), (Some(b'(' | b','), Some(b',' | b')'))) {
+            return None;
+        }
+
+        let (passage, index) = source.passage_at(word.start)?;
+        let tokens = passage.tokens(source);
+        let open = tokens
+            .enclosing(index)
+            .filter(|&open| tokens.is_name(open.wrapping_sub(1)))?;
+        let call = Row {
+            name: tokens.at(open - 1),
+            arguments: tokens.span(open..tokens.skip(open)),
+        };
+
+        let point = Point {
+            source,
+            offset: call.name.start,
+        };
+        (!self
+            .preprocessor()
+            .macros_at(&source.string(call.name), point)
+            .is_empty())
+        .then_some(call)
+    }
+
+    /// Whether another file's row pastes a name together from most of it.
+    pub fn is_pasted_elsewhere(&self, name: &str) -> bool {
+        let resolver = self.resolver;
+        let rows = self.files_supplying(name, |_, piece| {
+            piece.len() < name.len() && 2 * piece.len() >= name.len()
+        });
+
+        let sources = rows.into_iter().filter_map(|row| resolver.source(row));
+        sources
+            .take_while(|_| !resolver.cancel.is_cancelled())
+            .any(|source| Unit::of(resolver, &source).pastes(name))
+    }
+}
+
+/// For a word in the body of a macro that lists rows, the calls of that macro in its file.
+fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row> {
+    // A list takes the macro for its rows, and at most one more thing to hand on to that.
+    let is_list = |around: &&crate::lang::Declaration| {
+        around.kind == Kind::Macro && identifiers(&source.text, around.parameters, b"").count() <= 2
+    };
+    let list = source
+        .around(at.start)
+        .map(|(_, around)| around)
+        .find(is_list);
+
+    let calls_it = move |row: &&Row| {
+        list.is_some_and(|list| row.name.of(&source.text) == list.at.of(&source.text))
+    };
+    source.outline().rows.iter().filter(calls_it)
+}
