@@ -1,4 +1,5 @@
-//! A checkout's own settings. They choose files and describe macros, and none of them can name a program.
+//! A checkout's own settings. They choose files and describe macros, and none of them can name a
+//! program.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use super::manual;
 use crate::engine::{Order, Relation};
 
 const EXAMPLES: &str = "\
@@ -125,7 +126,7 @@ pub enum Command {
     /// Show the root, the cache, counts, and each skipped file with its reason
     Status,
     /// Print the lines that match a query, grouped by file
-    #[command(after_help = super::manual::query_help())]
+    #[command(after_help = manual::query_help())]
     Search {
         #[arg(allow_hyphen_values = true)]
         query: String,

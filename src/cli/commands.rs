@@ -82,7 +82,11 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
     };
 
     if session.format == Format::Json {
-        let record = serde_json::json!({ "from": typed.to_string_lossy(), "text": expansion.text, "complete": !expansion.has_more });
+        let record = serde_json::json!({
+            "from": typed.to_string_lossy(),
+            "text": expansion.text,
+            "complete": !expansion.has_more,
+        });
         write_json(&mut io::stdout(), &record, true)?;
     } else {
         writeln!(io::stdout(), "{}", visible(expansion.text.as_bytes()))?;

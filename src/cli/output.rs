@@ -162,10 +162,12 @@ impl Printer {
         for hit in &file.hits {
             self.out.write_all(&path)?;
             write!(self.out, ":{}:{}:", hit.line, hit.column())?;
-            match self.is_terminal {
-                true => display::glyphs(&hit.text, 8)
-                    .try_for_each(|(_, shown, _)| self.out.write_all(shown.as_bytes()))?,
-                false => self.out.write_all(&hit.text)?,
+            if self.is_terminal {
+                for (_, shown, _) in display::glyphs(&hit.text, 8) {
+                    self.out.write_all(shown.as_bytes())?;
+                }
+            } else {
+                self.out.write_all(&hit.text)?;
             }
             self.out.write_all(b"\n")?;
         }

@@ -1,5 +1,5 @@
-//! Text as people see it, the same on the command line and in the explorer. Nothing from a checkout reaches a terminal
-//! except through here.
+//! Text as people see it, the same on the command line and in the explorer. Nothing from a checkout
+//! reaches a terminal except through here.
 
 mod evidence;
 mod excerpt;

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
 
 use super::{Batch, Engine, Note, Question, Section, Summary};
-use crate::checkout::is_within;
+use crate::checkout::{file_name, is_within};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::files::FileId;
 use crate::index::Progress;
@@ -180,7 +180,7 @@ fn outline(resolver: &Resolver, path: &[u8]) -> Result<Vec<FileHits>> {
 fn language_of(resolver: &Resolver, path: &[u8]) -> &'static Language {
     match resolver.row_of(FileId::in_checkout(path)) {
         Some(row) => resolver.indexed(row).language(),
-        None => Language::of(crate::checkout::file_name(path), b""),
+        None => Language::of(file_name(path), b""),
     }
 }
 

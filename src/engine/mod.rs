@@ -1,5 +1,5 @@
-//! Requests, cancellation and streaming. The command line and the explorer get the same hits from the same calls here,
-//! and nothing here knows a terminal.
+//! Requests, cancellation and streaming. The command line and the explorer get the same hits from
+//! the same calls here, and nothing here knows a terminal.
 
 mod answering;
 mod document;
@@ -18,12 +18,13 @@ pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
-use crate::checkout::Checkout;
 pub use crate::checkout::git::Blame;
+use crate::checkout::{Checkout, file_name};
 pub use crate::checkout::{Selection, find_root};
 pub use crate::evidence::{Doubt, Gap, Reason, Unnamed};
 use crate::index::{Entry, Snapshot, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
+use crate::lang::Language;
 pub use crate::lang::{Kind, Role, Span};
 pub use crate::relations::Relation;
 use crate::resolve::{Catalogue, Resolver};
@@ -38,7 +39,7 @@ use crate::source::{Sources, lock};
 
 /// Whether a file of this name is in a language that is known.
 pub fn is_source_name(name: &str) -> bool {
-    !crate::lang::Language::of(name.as_bytes(), b"").is_plain()
+    !Language::of(name.as_bytes(), b"").is_plain()
 }
 
 /// Answers questions about one checkout, from one snapshot of its index.
@@ -48,7 +49,8 @@ pub struct Engine {
     narrowing: Mutex<Narrowing>,
 }
 
-/// The index failed a checksum on the way to an answer. It must be repaired, and the question asked again.
+/// The index failed a checksum on the way to an answer. It must be repaired, and the question asked
+/// again.
 #[derive(Debug)]
 pub struct Damaged;
 
@@ -178,7 +180,8 @@ impl Engine {
         self.checked(expansion)
     }
 
-    /// The file that a path from a log or a compiler means. It may be absolute, or relative to another folder.
+    /// The file that a path from a log or a compiler means. It may be absolute, or relative to
+    /// another folder.
     pub fn file_meant(&self, written: &[u8]) -> Option<BString> {
         let shared = |path: &[u8]| {
             path.rsplit(|&byte| byte == b'/')
@@ -186,10 +189,7 @@ impl Engine {
                 .take_while(|(a, b)| a == b)
                 .count()
         };
-        let files = self
-            .corpus
-            .snapshot
-            .files_named(crate::checkout::file_name(written));
+        let files = self.corpus.snapshot.files_named(file_name(written));
         files
             .min_by_key(|file| {
                 (

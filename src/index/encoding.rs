@@ -1,6 +1,7 @@
 //! How one file's declarations are written into a segment, and read back.
 //!
-//! Neighbouring names share long prefixes, so each is stored as what it keeps of the one before and what it adds.
+//! Neighbouring names share long prefixes, so each is stored as what it keeps of the one before and
+//! what it adds.
 
 use crate::lang::words::LineCounter;
 use crate::lang::{Kind, Outline, Role, Traits};
@@ -13,7 +14,8 @@ pub fn put_number(out: &mut Vec<u8>, mut number: u32) {
     out.push(number as u8);
 }
 
-/// Reads bytes that [`put_number`] and its kin wrote. On anything else it gives `None`, and never panics.
+/// Reads bytes that [`put_number`] and its kin wrote. On anything else it gives `None`, and never
+/// panics.
 pub struct Decoder<'a>(pub &'a [u8]);
 
 impl<'a> Decoder<'a> {

@@ -1,5 +1,5 @@
-//! The terms that lead to files. Only a term's hash is stored: a reader always checks the file itself, so a collision
-//! costs one needless read and never a wrong answer.
+//! The terms that lead to files. Only a term's hash is stored: a reader always checks the file
+//! itself, so a collision costs one needless read and never a wrong answer.
 
 /// The same word is a different term in each vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +24,8 @@ pub enum Vocabulary {
     Undefined,
 }
 
-/// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to be found.
+/// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to
+/// be found.
 #[inline(always)]
 pub fn start_of(name: &[u8]) -> Option<[u8; 6]> {
     Some(
@@ -75,7 +76,8 @@ pub fn hash(vocabulary: Vocabulary, word: &[u8]) -> u32 {
     hash_in(vocabulary, word, 0, word.len())
 }
 
-/// The hash of `text[start..end]`. Given the text around it, a short word takes one load and no branch on its length.
+/// The hash of `text[start..end]`. Given the text around it, a short word takes one load and no
+/// branch on its length.
 #[inline(always)]
 pub fn hash_in(vocabulary: Vocabulary, text: &[u8], mut start: usize, end: usize) -> u32 {
     let mix = |state: u64, chunk: u128| {

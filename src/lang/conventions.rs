@@ -1,5 +1,5 @@
-//! Habits of real code that its text does not explain. They are data: `assets/conventions.toml`, and what a checkout
-//! adds to it.
+//! Habits of real code that its text does not explain. They are data: `assets/conventions.toml`,
+//! and what a checkout adds to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -146,7 +146,8 @@ impl Language {
                 .iter()
                 .find(|language| language.interpreters.iter().any(runs));
         }
-        // A header with no extension, like the standard library's, opens as C does and has a directive early on.
+        // A header with no extension, like the standard library's, opens as C does and has a
+        // directive early on.
         let opens_as_c = [&b"//"[..], b"/*", b"#"]
             .iter()
             .any(|opener| start.trim_ascii_start().starts_with(opener));

@@ -1,4 +1,5 @@
-//! Bytes to facts: what a file declares, where its comments and strings are, and how it is coloured.
+//! Bytes to facts: what a file declares, where its comments and strings are, and how it is
+//! coloured.
 //!
 //! Nothing here does I/O, and nothing here looks at a second file.
 

@@ -57,7 +57,8 @@ pub struct Declaration {
     pub value: Span,
 }
 
-/// A string held by an [`Outline`]. Not every name is written in the text: `SYSCALL_DEFINE1(x` makes `sys_x`.
+/// A string held by an [`Outline`]. Not every name is written in the text: `SYSCALL_DEFINE1(x`
+/// makes `sys_x`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spelling(Span);
 
@@ -107,7 +108,8 @@ pub struct Outline {
     pub rows: Vec<Row>,
     /// In the order of the text.
     pub arms: Vec<Arm>,
-    /// Arms that cannot be read along with their siblings, since each opens the same bracket or repeats a head.
+    /// Arms that cannot be read along with their siblings, since each opens the same bracket or
+    /// repeats a head.
     pub rival_arms: Vec<Span>,
     /// The file uses syntax that C lacks, so C++'s keywords are keywords in it.
     pub has_cpp_syntax: bool,

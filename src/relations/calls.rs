@@ -389,7 +389,8 @@ impl Relations<'_> {
         targets.into_iter().map(call_of).collect()
     }
 
-    /// Each call in the functions' bodies, and then each function that one through a member can run.
+    /// Each call in the functions' bodies, and then each function that one through a member can
+    /// run.
     pub(super) fn callees(&self, symbols: &[Symbol]) -> Vec<FileHits> {
         let mut calls = Vec::new();
         for caller in symbols

@@ -7,7 +7,7 @@ use super::symbol::keep_distinct;
 use super::{Answer, Decl, Resolver, Semantics, Symbol};
 use crate::evidence::Doubt;
 use crate::index::RowId;
-use crate::lang::{Kind, Role, Span, split_qualified};
+use crate::lang::{Kind, Role, Span, Traits, split_qualified};
 use crate::search::lines::occurrences;
 
 /// The most files that are read for the candidates of one name.
@@ -99,7 +99,7 @@ impl<'g> Guesser<'g> {
         let is_in_namespace = decl
             .holder()
             .is_some_and(|holder| holder.kind == Kind::Namespace);
-        let is_free = is_in_namespace && !decl.is(crate::lang::Traits::OUT_OF_LINE);
+        let is_free = is_in_namespace && !decl.is(Traits::OUT_OF_LINE);
         if self.clues.position == Position::Member && is_free {
             return false;
         }

@@ -12,7 +12,8 @@ use crate::search::parallel;
 use crate::search::ranking::{file_prior, symbol_prior};
 
 impl<'a> Resolver<'a> {
-    /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest first.
+    /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest
+    /// first.
     pub(super) fn named(&'a self, written: &str) -> Answer {
         let written = without_call(written);
         let dotted = written.replace("->", "::").replace('.', "::");
@@ -83,7 +84,8 @@ impl<'a> Resolver<'a> {
         symbols
     }
 
-    /// A name that no declaration spells: an inherited member, or one that a macro or a build makes.
+    /// A name that no declaration spells: an inherited member, or one that a macro or a build
+    /// makes.
     fn undeclared(&'a self, qualified: &str) -> Answer {
         let (scope, name) = split_qualified(qualified);
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::catalogue::Brief;
 use crate::evidence::Reason;
 use crate::files::{FileId, Root};
+use crate::lang::cpp::conditions;
 use crate::lang::{Declaration, Kind, Role, Span, Traits, qualify, split_qualified};
 use crate::search::{Hit, Lead, Place};
 use crate::source::{Meaning, Source};
@@ -16,7 +17,8 @@ use crate::source::{Meaning, Source};
 pub struct SymbolId {
     file: FileId,
     offset: u32,
-    /// Tells apart the names that a macro makes of one word, as `IsDirty` and `SetDirty` of `Dirty`.
+    /// Tells apart the names that a macro makes of one word, as `IsDirty` and `SetDirty` of
+    /// `Dirty`.
     made_name: u64,
 }
 
@@ -304,11 +306,7 @@ impl Symbol {
     /// The `#if` that it stands under.
     pub fn condition(&self) -> Option<Reason> {
         let source = self.source();
-        let arm = crate::lang::cpp::conditions::describe(
-            &source.text,
-            source.outline(),
-            self.at().start,
-        )?;
+        let arm = conditions::describe(&source.text, source.outline(), self.at().start)?;
         Some(Reason::Arm {
             directive: arm.directive,
             is_else: arm.is_else,

@@ -124,7 +124,10 @@ impl<'a> Resolver<'a> {
         };
 
         // With no column to point at the macro of `HANDLER(open) {`, the function is meant.
-        let has_column = matches!(target, Target::Place(place) | Target::Remembered(place, _) if place.column > 0);
+        let has_column = match target {
+            Target::Place(place) | Target::Remembered(place, _) => place.column > 0,
+            _ => false,
+        };
         let is_meant =
             |decl: &Decl| !has_column && (decl.kind == Kind::Namespace || decl.is_named_by_call());
 

@@ -102,8 +102,8 @@ impl Hit {
         self.marks.first().map_or(0, |mark| mark.start) + 1
     }
 
-    /// Works out the meaning, if the file still has this line. A line says the most that any match on it does, so
-    /// `int x = x` defines `x`.
+    /// Works out the meaning, if the file still has this line. A line says the most that any match
+    /// on it does, so `int x = x` defines `x`.
     pub fn explain(&mut self, source: &Source) {
         let Some(line) = source
             .line(self.line)
@@ -157,8 +157,8 @@ impl FileHits {
 }
 
 impl Place {
-    /// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or `grep -n` prints it. A
-    /// column that is not given is 0.
+    /// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or
+    /// `grep -n` prints it. A column that is not given is 0.
     pub fn parse(text: &[u8]) -> Option<Place> {
         let number = |part: &[u8]| {
             str::from_utf8(part)

@@ -1,6 +1,7 @@
 //! Finds text and symbols: the query language, matching lines, fuzzy names and ranking.
 //!
-//! The index only says which files to read. Every line that is shown comes from the file as it is now.
+//! The index only says which files to read. Every line that is shown comes from the file as it is
+//! now.
 
 pub mod files;
 pub mod fuzzy;
@@ -20,7 +21,7 @@ pub use narrowing::Narrowing;
 pub use parallel::Cancel;
 
 use crate::checkout::Checkout;
-use crate::files::{FileId, Version};
+use crate::files::{FileId, Version, version};
 use crate::index::{File, Snapshot};
 use crate::source::{Source, Sources};
 
@@ -41,7 +42,7 @@ impl Corpus {
 
     /// Whether a file is still the version that the index has.
     pub fn is_as_indexed(&self, file: File) -> bool {
-        let version = crate::files::version(&self.checkout, FileId::in_checkout(file.path()));
+        let version = version(&self.checkout, FileId::in_checkout(file.path()));
         version.is_ok_and(|version| version.stamp.matches(file.stamp()))
     }
 

@@ -8,7 +8,8 @@ use super::Source;
 use crate::checkout::{Checkout, Skip};
 use crate::files::{self, FileId};
 
-/// The bytes of text in each of the two generations. What is worked out from a text takes a few times as much again.
+/// The bytes of text in each of the two generations. What is worked out from a text takes a few
+/// times as much again.
 const GENERATION: usize = 12 << 20;
 /// What even an empty file counts as.
 const OVERHEAD: usize = 1024;

@@ -2,6 +2,7 @@
 
 use super::navigation::related;
 use super::selection::Subject;
+use crate::display;
 use crate::engine::{FileHits, Gap, Hit, Question, Relation, Reply, Request, Summary};
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{
@@ -75,11 +76,7 @@ impl State {
 
     /// One definition is gone to, and several are offered.
     fn land(&mut self, mut matches: Matches, summary: Summary, if_there: AtDefinition) {
-        let reason = summary
-            .note
-            .as_ref()
-            .map(crate::display::note)
-            .unwrap_or_default();
+        let reason = summary.note.as_ref().map(display::note).unwrap_or_default();
 
         let Some(first) = matches.groups.first() else {
             if summary.is_unknown {

@@ -1,5 +1,7 @@
 //! The built-in types, with the sizes that they have on a 64-bit Unix.
 
+use super::evaluate;
+
 /// The numbers come from the narrowest to the widest, so arithmetic is done in the greater of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Builtin {
@@ -138,7 +140,7 @@ impl Builtin {
     /// `None` for a suffix of the program's own, as in `10ms`.
     pub fn of_number(written: &str) -> Option<Builtin> {
         let written = written.to_ascii_lowercase();
-        let Some(value) = super::evaluate::number(&written) else {
+        let Some(value) = evaluate::number(&written) else {
             return Builtin::of_fraction(&written);
         };
 

@@ -150,7 +150,8 @@ impl Macro {
         }
     }
 
-    /// Splits a call's arguments off the pieces after its name. Fails if it needs some and has none.
+    /// Splits a call's arguments off the pieces after its name. Fails if it needs some and has
+    /// none.
     fn arguments<'p>(&self, rest: &'p [Piece]) -> Option<Arguments<'p>> {
         let mut list = Vec::new();
         let Some(parameters) = &self.parameters else {

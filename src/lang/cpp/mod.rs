@@ -1,4 +1,5 @@
-//! C, C++ and their dialects. The scanner reads a whole file; everything else reads one span, when asked.
+//! C, C++ and their dialects. The scanner reads a whole file; everything else reads one span, when
+//! asked.
 
 mod brackets;
 pub mod builtin;

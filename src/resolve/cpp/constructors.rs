@@ -5,7 +5,8 @@ use super::lookup::{Found, Want};
 use super::overloads::Call;
 use super::types::{Shape, Type};
 use super::unit::{Site, Unit};
-use crate::evidence::Reason;
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::index::RowId;
 use crate::lang::cpp::expression::{self, Access, Arguments};
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{Tokens, WORD};
@@ -13,6 +14,8 @@ use crate::lang::cpp::type_syntax::{self, Part};
 use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Role, Span};
 use crate::resolve::{Answer, Decl};
+use crate::search::parallel;
+use crate::source::Source;
 
 /// An object that is being made.
 struct Construction {
@@ -25,7 +28,7 @@ fn arguments_at(tokens: Tokens, open: usize) -> Option<Arguments> {
 }
 
 /// Whether the name at a span is written as a call of the class: `A(1)` or `A{1}`.
-pub fn is_written_as_call(source: &crate::source::Source, at: Span) -> bool {
+pub fn is_written_as_call(source: &Source, at: Span) -> bool {
     source.passage_at(at.start).is_some_and(|(passage, index)| {
         let tokens = passage.tokens(source);
         let after = tokens.after_angles(index + 1).unwrap_or(index + 1);
@@ -99,10 +102,7 @@ impl Unit<'_> {
         // With an argument of unknown type, a copy that is not written may be meant.
         let may_copy = matches!(call.types(), [only] if !only.is_known());
         let chosen = self.choose_overload(constructors, call);
-        chosen.resting_on(crate::evidence::Confidence::proved_if(
-            !may_copy,
-            crate::evidence::Doubt::Overload,
-        ))
+        chosen.resting_on(Confidence::proved_if(!may_copy, Doubt::Overload))
     }
 
     fn construction(&self, index: usize, tokens: Tokens, site: Site) -> Option<Construction> {
@@ -191,7 +191,8 @@ impl Unit<'_> {
             };
         }
 
-        // The `Base` of `struct A : Base {`, a trailing result, and `function<Result(int)>` make none.
+        // The `Base` of `struct A : Base {`, a trailing result, and `function<Result(int)>` make
+        // none.
         let around = Decl::around(site.source, site.offset).next();
         let is_in_head = around.is_some_and(|around| {
             let is_in_list = around.kind == Kind::Function
@@ -228,7 +229,7 @@ impl Unit<'_> {
                 && is_plain
                 && decl.text(decl.specifiers).ends_with(class.as_bytes())
         };
-        let members = |(): &mut (), some: &[crate::index::RowId]| {
+        let members = |(): &mut (), some: &[RowId]| {
             let sources = some
                 .iter()
                 .filter_map(|&row| resolver.source_among(row, rows.len()));
@@ -241,7 +242,7 @@ impl Unit<'_> {
             sources.flat_map(names).collect::<Vec<_>>()
         };
 
-        crate::search::parallel::in_order(
+        parallel::in_order(
             &rows,
             resolver.cancel,
             || (),

@@ -7,6 +7,7 @@ use super::place::Use;
 use super::preprocessor::Point;
 use super::types::Type;
 use super::unit::{Site, Unit};
+use crate::lang::Span;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
 use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::operands::operand_start;
@@ -95,7 +96,7 @@ impl Unit<'_> {
             let Some(parameter) = parameter.filter(|at| {
                 !is_variadic
                     || called
-                        .text(crate::lang::Span {
+                        .text(Span {
                             start: at.end,
                             end: called.parameters.end,
                         })

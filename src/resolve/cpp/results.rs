@@ -2,6 +2,7 @@
 
 use super::expression::{Meaning, Meant};
 use super::lookup::{Candidate, Want};
+use super::operators::common_number;
 use super::types::{Shape, Type};
 use super::unit::{Site, Unit};
 use crate::evidence::Doubt;
@@ -331,7 +332,7 @@ impl Unit<'_> {
             (Shape::Array(_), Shape::Pointer(_)) => second.decayed(),
             (_, Shape::Pointer(_) | Shape::Array(_)) if is_null(&first) => second.decayed(),
             (Shape::Pointer(_) | Shape::Array(_), _) if is_null(&second) => first.decayed(),
-            _ if let Some(number) = super::operators::common_number(&first, &second) => number,
+            _ if let Some(number) = common_number(&first, &second) => number,
             (Shape::Unknown, _) => second.doubting(Doubt::GuessedType),
             _ => first.doubting(Doubt::GuessedType),
         }

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use super::declarations::{is_repeatable, may_be_one_container, may_give_way};
 use super::lookup::{Found, Want, members_from_macros};
 use super::preprocessor::includes::{Written, is_included_by_habit};
+use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
 use super::{constructors, initialisers, unnamed};
@@ -21,6 +22,7 @@ use crate::lang::{Include, Kind, Role, Span, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::{Filler, Resolution};
+use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Expansion, Related, Resolver, Semantics, Symbol};
 use crate::source::Source;
 
@@ -44,7 +46,8 @@ impl<'r> Cpp<'r> {
         Unit::at(self.resolver, &self.source, offset)
     }
 
-    /// Asks about a place. If the question runs out, the gap is noted and the answer claims nothing.
+    /// Asks about a place. If the question runs out, the gap is noted and the answer claims
+    /// nothing.
     fn ask<T: Default>(&self, offset: u32, question: impl FnOnce(&Unit<'r>) -> T) -> T {
         self.resolver
             .ask(|| question(&self.unit(offset)))
@@ -234,8 +237,7 @@ impl Semantics for Cpp<'_> {
 
     fn is_declaration(&self, at: Span) -> bool {
         let is_written = Decl::written_at(&self.source, at.start).is_some();
-        let is_in_macro =
-            || super::preprocessor::is_in_macro(Site::new(&self.source, at.start).point());
+        let is_in_macro = || is_in_macro(Site::new(&self.source, at.start).point());
 
         is_written && self.ask(at.start, |unit| unit.declared_here(at).is_some())
             || is_in_macro() && self.ask(at.start, |unit| unit.mixin_member_at(at).is_some())
@@ -392,7 +394,7 @@ impl Semantics for Cpp<'_> {
                 .collect();
 
             found.retain(|base| base.symbol.decl() != Some(class));
-            crate::resolve::symbol::keep_distinct(&mut found, |base| &base.symbol);
+            keep_distinct(&mut found, |base| &base.symbol);
             found
         })
     }
@@ -409,12 +411,14 @@ impl Semantics for Cpp<'_> {
         };
 
         self.ask(class.at.start, |unit| {
-            let likeness = |child: &Decl| match unit
-                .signature(child)
-                .is_written_like(&unit.signature(method))
-            {
-                true => Truth::On,
-                false => unit.have_same_parameters(&method.clone().into(), &child.clone().into()),
+            let likeness = |child: &Decl| {
+                if unit
+                    .signature(child)
+                    .is_written_like(&unit.signature(method))
+                {
+                    return Truth::On;
+                }
+                unit.have_same_parameters(&method.clone().into(), &child.clone().into())
             };
             let judged = class
                 .children()

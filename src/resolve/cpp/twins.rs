@@ -6,15 +6,16 @@ use super::declarations::{
     may_give_way,
 };
 use super::preprocessor::includes::{includers, is_fragment, may_include};
-use super::types::{Bindings, Slots, have_same_constraints, template_parameters};
+use super::types::{Bindings, Placeholders, have_same_constraints, template_parameters};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
-use crate::lang::{Kind, Role, Traits};
+use crate::lang::{Kind, Role, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::{Answer, Decl, Symbol};
 use crate::search::ranking::nearness;
+use crate::source::Source;
 
 /// The most files that are read for the definitions of one declaration.
 const MOST_FILES: usize = 300;
@@ -163,7 +164,7 @@ impl<'r> Unit<'r> {
 
     /// Whether a definition is of the same namespace or class, as far as that can be told cheaply.
     fn is_in_same_scope(&self, declared: &Symbol, decl: &Decl, twin: &Decl) -> bool {
-        let owner = |decl: &Decl| crate::lang::split_qualified(decl.container()).1.to_owned();
+        let owner = |decl: &Decl| split_qualified(decl.container()).1.to_owned();
         let is_in_function = std::iter::successors(twin.parent(), Decl::parent)
             .any(|parent| parent.kind == Kind::Function);
 
@@ -172,7 +173,7 @@ impl<'r> Unit<'r> {
             None => true,
             // `using namespace a; void B::f() {…}` does not spell all of its scope.
             Some(_) if twin.is(Traits::OUT_OF_LINE) => {
-                owner(twin) == crate::lang::split_qualified(&self.scope_name(decl)).1
+                owner(twin) == split_qualified(&self.scope_name(decl)).1
                     || owner(twin) == owner(decl)
             }
             Some(_) if !decl.source.is_cpp() && !twin.source.is_cpp() => {
@@ -187,12 +188,7 @@ impl<'r> Unit<'r> {
 
     /// A definition's file includes the header that declares it. Other copies of a library, and
     /// namesakes in other programs, do not.
-    fn keep_linked(
-        &self,
-        source: &crate::source::Source,
-        home: Option<RowId>,
-        found: &mut Vec<Decl>,
-    ) {
+    fn keep_linked(&self, source: &Source, home: Option<RowId>, found: &mut Vec<Decl>) {
         let Some(first) = found.first().map(|first| first.source.clone()) else {
             return;
         };
@@ -206,8 +202,7 @@ impl<'r> Unit<'r> {
                 .is_some_and(|row| self.are_linked(row, home))
         };
         let linked: Vec<bool> = found.iter().map(is_linked).collect();
-        let folders_shared =
-            |other: &crate::source::Source| nearness(&source.path, &other.path) / 2;
+        let folders_shared = |other: &Source| nearness(&source.path, &other.path) / 2;
         let has_linked = linked.contains(&true);
 
         let mut linked = linked.into_iter();
@@ -258,7 +253,8 @@ impl<'r> Unit<'r> {
             return;
         }
 
-        // Typedefs may still make them the same. A member with one declaration has no other claimant.
+        // Typedefs may still make them the same. A member with one declaration has no other
+        // claimant.
         let judged: Vec<Truth> = found
             .iter()
             .map(|twin| self.have_same_parameters(declared, &twin.clone().into()))
@@ -312,7 +308,8 @@ impl<'r> Unit<'r> {
 
         // A definition may give a template's parameters other names, so they go by position.
         let types = |function: &Symbol, decl: &Decl| {
-            let bindings = Slots::new(template_parameters(decl)).bindings(&Bindings::default());
+            let bindings =
+                Placeholders::new(template_parameters(decl)).bindings(&Bindings::default());
             self.reading(Site::within(function, decl.at.start).point())
                 .parameter_types(function, &bindings)
         };

@@ -6,7 +6,7 @@ use super::unit::{Site, Unit};
 use crate::evidence::Unnamed;
 use crate::lang::cpp::conditions;
 use crate::lang::words::{ascii_words, identifiers, wildcard_match};
-use crate::lang::{Kind, Span, Traits};
+use crate::lang::{Arm, Kind, Row, Span, Traits};
 use crate::resolve::Decl;
 
 /// How a function can run without being named.
@@ -79,7 +79,7 @@ impl Unit<'_> {
     /// The arms of the asking file that the build is known to leave out.
     pub fn arms_that_are_off(&self) -> Vec<Span> {
         let source = self.origin();
-        let is_off = |arm: &&crate::lang::Arm| {
+        let is_off = |arm: &&Arm| {
             let inside = Point {
                 source,
                 offset: arm.body.start,
@@ -109,7 +109,7 @@ impl Unit<'_> {
     pub fn takes_address(&self, at: Span) -> bool {
         let source = self.origin();
         let exports = &self.resolver.conventions().entry_points.exports;
-        let is_export = |row: crate::lang::Row| {
+        let is_export = |row: Row| {
             exports
                 .iter()
                 .any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))

@@ -4,6 +4,7 @@
 use bstr::ByteSlice;
 
 use super::records_named;
+use crate::evidence::Gap;
 use crate::index::Vocabulary;
 use crate::lang::Kind;
 use crate::lang::cpp::tokens::Tokens;
@@ -135,7 +136,7 @@ pub fn names_made_with(resolver: &Resolver, half: &Decl) -> Vec<String> {
     made.retain(|(_, def)| half.kind == Kind::Defm || def == half);
 
     if half.kind == Kind::Def || made.iter().any(|(name, _)| name.contains('*')) {
-        resolver.note(crate::evidence::Gap::PastedUses {
+        resolver.note(Gap::PastedUses {
             name: half.name().to_owned(),
         });
     }

@@ -14,7 +14,7 @@ use crate::checkout::{folder_of, is_within};
 use crate::evidence::{Confidence, Reason};
 use crate::index::RowId;
 use crate::lang::words::{identifiers, wildcard_match};
-use crate::lang::{Include, Kind, Span, Traits};
+use crate::lang::{Include, Kind, Language, Span, Traits};
 use crate::source::Source;
 
 pub struct Scoped<'r> {
@@ -107,10 +107,7 @@ impl Semantics for Scoped<'_> {
 
     /// A function in assembly is declared by a prototype in C.
     fn declarations(&self, definition: &Decl) -> Vec<Decl> {
-        let links_with_c = self
-            .source
-            .language
-            .links_with(crate::lang::Language::of(b"a.c", b""));
+        let links_with_c = self.source.language.links_with(Language::of(b"a.c", b""));
         if links_with_c {
             cpp::Cpp::new(self.resolver, &self.source).declarations(definition)
         } else {

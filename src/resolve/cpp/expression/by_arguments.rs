@@ -1,7 +1,8 @@
 //! Argument-dependent lookup: the functions that a call finds through the types of its arguments.
 
 use crate::lang::cpp::conditions::Truth;
-use crate::lang::{Kind, Traits};
+use crate::lang::{Kind, Traits, split_qualified};
+use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::lookup::{Candidate, Found, Order, Want};
 use crate::resolve::cpp::overloads::Call;
 use crate::resolve::cpp::types::{Shape, Type};
@@ -77,15 +78,13 @@ impl Unit<'_> {
     fn free_functions_in_sight(&self, name: &str) -> std::sync::Arc<[(String, Candidate)]> {
         self.memos.free_functions.get(name, || {
             let is_class = |container: &str| {
-                let listings = self
-                    .resolver
-                    .listings(crate::lang::split_qualified(container).1);
+                let listings = self.resolver.listings(split_qualified(container).1);
                 listings.iter().any(|listing| listing.kind.is_class())
                     && listings
                         .iter()
                         .all(|listing| listing.kind != Kind::Namespace)
             };
-            let is_wanted = |row, found: crate::resolve::catalogue::Brief| {
+            let is_wanted = |row, found: Brief| {
                 found.kind.is_callable()
                     && self.includes(row).is_likely()
                     && (found.container.is_empty() || !is_class(found.container))

@@ -2,18 +2,20 @@
 
 use super::{Meaning, Meant};
 use crate::evidence::{Confidence, Doubt};
+use crate::files::Root;
 use crate::lang::Kind;
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::lang::words::ascii_words;
+use crate::resolve::catalogue::Listing;
 use crate::resolve::cpp::lookup::{Candidate, Found};
 use crate::resolve::cpp::preprocessor::InForce;
-use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::cpp::unit::{Site, Unit, point_of};
 use crate::resolve::{Decl, Symbol};
 
 impl Unit<'_> {
     /// The definitions of a macro that a name can call.
     pub fn macros_for(&self, name: &str, is_called: bool, site: Site) -> Vec<InForce> {
-        if !site.may_expand() || site.source.file.root() == crate::files::Root::BuiltIn {
+        if !site.may_expand() || site.source.file.root() == Root::BuiltIn {
             return Vec::new();
         }
 
@@ -75,10 +77,10 @@ impl Unit<'_> {
             && is_one_word
             && body.contains(decl.name())
             && self.resolver.listings(&body).is_empty()
-            && self.preprocessor().presence(
-                crate::resolve::cpp::unit::point_of(declared),
-                Site::of(decl).point(),
-            ) > Truth::Off
+            && self
+                .preprocessor()
+                .presence(point_of(declared), Site::of(decl).point())
+                > Truth::Off
     }
 
     /// What only some builds have is doubted, where the others may get the name from elsewhere.
@@ -112,7 +114,7 @@ impl Unit<'_> {
         let Some(decl) = found.first().and_then(Symbol::decl) else {
             return found;
         };
-        let is_elsewhere = |listing: &crate::resolve::catalogue::Listing| {
+        let is_elsewhere = |listing: &Listing| {
             listing.brief().container != decl.container() && listing.kind != Kind::Macro
         };
 

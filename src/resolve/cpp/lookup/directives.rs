@@ -8,10 +8,10 @@ use super::{Found, Want};
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::type_syntax::Path;
 use crate::lang::{Kind, Span, Traits, qualify, split_qualified};
-use crate::resolve::Decl;
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::types::{Bindings, Shape};
 use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{Decl, memo};
 use crate::source::Source;
 
 /// A directive outside functions and classes.
@@ -182,9 +182,7 @@ impl Unit<'_> {
         match declared {
             Some((_, alias)) if alias.kind == Kind::Namespace && !alias.value.is_empty() => {
                 let aliased = alias.source.string(alias.value);
-                crate::resolve::memo::step(|| {
-                    self.namespaces_meant(&aliased, &self.scope_name(&alias), &[])
-                })
+                memo::step(|| self.namespaces_meant(&aliased, &self.scope_name(&alias), &[]))
             }
             // An unscoped enum's enumerators go by the namespace around it already.
             Some((name, inline)) if inline.is(Traits::TRANSPARENT) => {

@@ -5,15 +5,16 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use super::pieces::{spells_most, supplier};
-use super::{Candidate, Found};
+use super::{Candidate, Found, Want};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::Vocabulary;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS, Piece};
-use crate::lang::{Kind, Role, Row, Span, Traits, qualify, split_qualified};
+use crate::lang::{Include, Kind, Role, Row, Span, Traits, qualify, split_qualified};
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::preprocessor::includes::Written;
-use crate::resolve::cpp::unit::Unit;
+use crate::resolve::cpp::unit::{Unit, point_of};
+use crate::resolve::named::among_namesakes;
 use crate::resolve::symbol::{Expanded, Made};
 use crate::resolve::{Answer, Decl, Resolver, Symbol, generated};
 use crate::source::Source;
@@ -81,7 +82,7 @@ pub fn unwritten<'r>(resolver: &'r Resolver<'r>, scope: &str, name: &str) -> Ans
             } else {
                 Vec::new()
             };
-            crate::resolve::named::among_namesakes(members)
+            among_namesakes(members)
         };
         generated.or_else(made).unwrap_or_else(mixed_in)
     };
@@ -98,7 +99,7 @@ impl Unit<'_> {
             .iter()
             .filter(|include| is_directly_in(holder, include.at.start));
 
-        let fragment = |include: &crate::lang::Include| {
+        let fragment = |include: &Include| {
             let (rows, _) = self
                 .preprocessor()
                 .meant_by(&source.path, Written::of(source, include));
@@ -169,8 +170,7 @@ impl Unit<'_> {
             };
 
             for holder in Decl::all(&host).filter(is_open_enum) {
-                let members =
-                    self.own_members(&holder, &Default::default(), name, super::Want::Any);
+                let members = self.own_members(&holder, &Default::default(), name, Want::Any);
                 let unwritten = members.candidates.into_iter().filter(|member| {
                     member
                         .symbol
@@ -203,9 +203,7 @@ impl Unit<'_> {
             offset: 0,
         };
         let candidate = |made: Symbol| {
-            let presence = self
-                .preprocessor()
-                .presence(crate::resolve::cpp::unit::point_of(&made), origin);
+            let presence = self.preprocessor().presence(point_of(&made), origin);
             Candidate::new(made, presence)
         };
         let candidates = made
@@ -380,7 +378,8 @@ impl Unit<'_> {
         declared.into_iter().filter_map(made).collect()
     }
 
-    /// The word that a made name is shown at: an argument, or with `LIST(ROW)` one in `LIST`'s body.
+    /// The word that a made name is shown at: an argument, or with `LIST(ROW)` one in `LIST`'s
+    /// body.
     fn word_made_into(
         &self,
         name: &str,

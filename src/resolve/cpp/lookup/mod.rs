@@ -28,9 +28,10 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::locals::Local;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax;
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::symbol::keep_distinct;
-use crate::resolve::{Symbol, memo};
+use crate::resolve::{Decl, Symbol, memo};
 
 /// What the grammar allows a name to be.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -368,10 +369,10 @@ fn may_be_local(name: &str, want: Want, site: Site) -> bool {
         && (has(name) || around.parent.is_some() || around.is(Traits::BY_MACRO))
 }
 
-impl crate::resolve::Decl {
+impl Decl {
     /// Whether it is `using Base::Base;`.
     pub(in crate::resolve::cpp) fn imports_constructors(&self) -> bool {
-        let mut words = crate::lang::words::ascii_words(self.text(self.specifiers));
+        let mut words = ascii_words(self.text(self.specifiers));
         self.kind == Kind::Import
             && words
                 .by_ref()

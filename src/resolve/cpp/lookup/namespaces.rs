@@ -8,11 +8,13 @@ use crate::files::Root;
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::keywords::is_shouted;
-use crate::lang::{Kind, Role, Traits};
+use crate::lang::cpp::type_syntax::Base;
+use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::declarations::exclude_each_other;
 use crate::resolve::cpp::preprocessor::is_in_macro;
+use crate::resolve::cpp::types::written_type;
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::source::Source;
 
@@ -368,14 +370,7 @@ fn drop_hidden_tags(found: &mut Found, want: Want) {
 impl Decl {
     /// Whether a function is written with a type before its name.
     fn has_result(&self) -> bool {
-        let written = crate::resolve::cpp::types::written_type(
-            &self.source,
-            self.specifiers,
-            crate::lang::Span::EMPTY,
-            crate::lang::Span::EMPTY,
-        );
-        !self.source.is_cpp()
-            || self.value.is_empty()
-            || !matches!(written.base, crate::lang::cpp::type_syntax::Base::Unknown)
+        let written = written_type(&self.source, self.specifiers, Span::EMPTY, Span::EMPTY);
+        !self.source.is_cpp() || self.value.is_empty() || !matches!(written.base, Base::Unknown)
     }
 }

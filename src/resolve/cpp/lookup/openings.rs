@@ -12,6 +12,7 @@ use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Span, Traits, qualify};
 use crate::resolve::Decl;
+use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::unit::Unit;
 use crate::source::Source;
@@ -153,7 +154,7 @@ impl Unit<'_> {
     /// The likeliest definitions of a macro, with no place to look from. A namespace must get the
     /// same name in every file, so this cannot depend on which one asks.
     fn home_of_macro(&self, name: &str) -> Vec<Decl> {
-        let is_macro = |_, found: crate::resolve::catalogue::Brief| found.kind == Kind::Macro;
+        let is_macro = |_, found: Brief| found.kind == Kind::Macro;
         let rows = self.resolver.files_declaring(name, is_macro);
         let is_source = |row| !self.resolver.indexed(row).language().is_header();
 

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::made::Setting;
 use super::pieces::pieces_of;
 use crate::lang::words::identifiers;
-use crate::lang::{Kind, Row, Span};
+use crate::lang::{Declaration, Kind, Row, Span};
 use crate::resolve::Symbol;
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::preprocessor::includes::{self};
 use crate::resolve::cpp::unit::Unit;
+use crate::resolve::symbol::keep_distinct;
 use crate::search::lines::occurrences;
 use crate::source::Source;
 
@@ -49,7 +50,7 @@ impl Unit<'_> {
         }
 
         made.retain(|made| made.stands_at(source, at));
-        crate::resolve::symbol::keep_distinct(&mut made, |made| made);
+        keep_distinct(&mut made, |made| made);
         made
     }
 
@@ -148,7 +149,7 @@ impl Unit<'_> {
 /// For a word in the body of a macro that lists rows, the calls of that macro in its file.
 fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row> {
     // A list takes the macro for its rows, and at most one more thing to hand on to that.
-    let is_list = |around: &&crate::lang::Declaration| {
+    let is_list = |around: &&Declaration| {
         around.kind == Kind::Macro && identifiers(&source.text, around.parameters, b"").count() <= 2
     };
     let list = source

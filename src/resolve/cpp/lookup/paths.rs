@@ -110,9 +110,10 @@ impl Unit<'_> {
                 let named = self.named_type(found, part, site);
                 let named = self.default_of_parameter(found, &named).unwrap_or(named);
 
-                // What stands before `::` is not deduced, so it tells nothing while slots are open.
+                // What stands before `::` is not deduced, so it tells nothing while placeholders
+                // are open.
                 match named.shape {
-                    _ if named.has_slots() => Err(Type::default()),
+                    _ if named.has_placeholders() => Err(Type::default()),
                     Shape::Class(_) | Shape::Enum(_) => Ok(Holder::Type(named)),
                     _ => Err(named),
                 }

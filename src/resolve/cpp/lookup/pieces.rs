@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use crate::index::{RowId, Vocabulary};
 use crate::lang::Span;
+use crate::lang::words::each_word;
 use crate::resolve::cpp::unit::Unit;
 use crate::source::Source;
 
@@ -48,7 +49,7 @@ pub(super) fn spells_most(length: usize, name: &str) -> bool {
 /// The longest word in a span that is a part of a name, and of equals the first.
 pub(super) fn supplier(source: &Source, span: Span, name: &str) -> Option<Span> {
     let mut longest: Option<Span> = None;
-    crate::lang::words::each_word(&source.text, span, |word| {
+    each_word(&source.text, span, |word| {
         let is_longer =
             word.len() <= name.len() && longest.is_none_or(|longest| word.len() > longest.len());
         if is_longer && name.as_bytes().contains_str(word.of(&source.text)) {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Call;
 use super::fit::{Fit, Rank};
-use crate::lang::Traits;
 use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::type_syntax::Reference;
 use crate::lang::words::ascii_words;
+use crate::lang::{Span, Traits};
 use crate::resolve::cpp::lookup::Candidate;
-use crate::resolve::cpp::types::{Instance, Shape, Slots, Type};
-use crate::resolve::cpp::unit::Unit;
+use crate::resolve::cpp::types::{Instance, Placeholders, Shape, Type};
+use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::{Decl, memo};
 
 /// A pointer becomes `void *` only after every base, and `bool` only after that.
@@ -96,7 +96,7 @@ impl Unit<'_> {
 
     /// Whether one type is another, or derives from it.
     fn kinship(&self, given: &Type, wanted: &Type) -> Fit {
-        let is_same = |given: &Type| self.match_shape(wanted, given, &mut Slots::default());
+        let is_same = |given: &Type| self.match_shape(wanted, given, &mut Placeholders::default());
         let mut fit = fit_if(is_same(given), Rank::Exact);
 
         let can_be_base = matches!(wanted.shape, Shape::Class(_) | Shape::Outside(_));
@@ -196,7 +196,7 @@ impl Unit<'_> {
             return Fit::IMPOSSIBLE;
         }
 
-        let site = crate::resolve::cpp::unit::Site::of(from);
+        let site = Site::of(from);
         let written = (!from.value.is_empty()).then(|| {
             self.type_of_text(&from.source.string(from.value), site)
                 .shape
@@ -412,7 +412,7 @@ fn number_fit(from: Builtin, to: Builtin) -> Fit {
 
 fn is_explicit(function: &Candidate) -> bool {
     let head = |decl: &Decl| {
-        ascii_words(decl.text(crate::lang::Span {
+        ascii_words(decl.text(Span {
             end: decl.at.start,
             ..decl.extent
         }))

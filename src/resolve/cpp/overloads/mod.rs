@@ -15,7 +15,7 @@ use rating::Rated;
 
 use super::declarations::exclude_each_other;
 use super::lookup::{Candidate, Found};
-use super::types::{Slots, Type, have_same_constraints, template_parameters};
+use super::types::{Placeholders, Type, have_same_constraints, template_parameters};
 use super::unit::Unit;
 use crate::evidence::Doubt;
 use crate::lang::Traits;
@@ -136,9 +136,9 @@ impl Unit<'_> {
 
         // Inside a template, its own bindings are still there when it calls itself.
         let unknown = || {
-            candidate
-                .clone()
-                .with(&Slots::new(template_parameters(template)).bindings(&candidate.bindings))
+            candidate.clone().with(
+                &Placeholders::new(template_parameters(template)).bindings(&candidate.bindings),
+            )
         };
         self.rate(candidate, call)
             .map_or_else(unknown, |rated| rated.candidate)

@@ -5,7 +5,7 @@ use super::rating::Rated;
 use super::{Call, is_deleted};
 use crate::lang::cpp::conditions::Truth;
 use crate::resolve::Symbol;
-use crate::resolve::cpp::types::{Shape, Slots, Type, template_parameters};
+use crate::resolve::cpp::types::{Placeholders, Shape, Type, template_parameters};
 use crate::resolve::cpp::unit::{Unit, point_of};
 
 impl Unit<'_> {
@@ -114,12 +114,15 @@ impl Unit<'_> {
     fn is_case_of(&self, special: &Symbol, general: &Symbol, count: usize) -> Truth {
         let patterns = |function: &Symbol| {
             let decl = function.written()?;
-            let slots = Slots::new(template_parameters(decl));
-            let types = self.parameter_types(function, &slots.placeholders(&Default::default()));
-            Some((slots, types, self.signature(decl).has_pack()))
+            let placeholders = Placeholders::new(template_parameters(decl));
+            let types =
+                self.parameter_types(function, &placeholders.open_bindings(&Default::default()));
+            Some((placeholders, types, self.signature(decl).has_pack()))
         };
-        let (Some((_, given, special_has_pack)), Some((mut slots, wanted, general_has_pack))) =
-            (patterns(special), patterns(general))
+        let (
+            Some((_, given, special_has_pack)),
+            Some((mut placeholders, wanted, general_has_pack)),
+        ) = (patterns(special), patterns(general))
         else {
             return Truth::Off;
         };
@@ -129,7 +132,7 @@ impl Unit<'_> {
             // `const T &` is a case of `T &`, and not the other way round.
             let are_references =
                 pattern.reference == given.reference && pattern.reference != Default::default();
-            let is_bare = |of: &Type| matches!(of.shape, Shape::Slot(_));
+            let is_bare = |of: &Type| matches!(of.shape, Shape::Placeholder(_));
             let loses_const = are_references
                 && is_bare(pattern)
                 && is_bare(given)
@@ -139,7 +142,7 @@ impl Unit<'_> {
             let shapes = self.match_shape(
                 pattern,
                 &given.clone().referred().without_const(),
-                &mut slots,
+                &mut placeholders,
             );
             truth = truth.min(shapes).min(Truth::known(!loses_const));
         }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::Call;
-use super::conversions::binding;
+use super::conversions::{Allowed, binding};
 use super::fit::{Fit, Rank};
 use crate::lang::cpp::conditions::Truth;
-use crate::lang::cpp::keywords::is_shouted;
-use crate::lang::cpp::signature::Signature;
+use crate::lang::cpp::keywords::{is_reserved, is_shouted};
+use crate::lang::cpp::signature::{Signature, TemplateParameter};
 use crate::lang::cpp::type_syntax::Reference;
 use crate::lang::words::ascii_words;
 use crate::lang::{Span, Traits};
 use crate::resolve::cpp::lookup::Candidate;
-use crate::resolve::cpp::types::{Bindings, Shape, Slots, Type, template_parameters};
+use crate::resolve::cpp::types::{Bindings, Placeholders, Shape, Type, template_parameters};
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::{Decl, Symbol};
 
@@ -160,29 +160,38 @@ impl Unit<'_> {
             return Some((candidate.bindings.clone(), Vec::new()));
         }
 
-        let mut slots = self.explicit_slots(decl, call)?;
+        let mut placeholders = self.explicit_placeholders(decl, call)?;
         let signature = self.signature(decl);
-        let patterns =
-            self.parameter_types(&candidate.symbol, &slots.placeholders(&candidate.bindings));
+        let patterns = self.parameter_types(
+            &candidate.symbol,
+            &placeholders.open_bindings(&candidate.bindings),
+        );
 
         let mut deductions = Vec::new();
         for (position, argument) in call.types().iter().enumerate() {
             let pattern = parameter_for(&signature, position).and_then(|index| patterns.get(index));
-            let pattern = pattern.filter(|pattern| pattern.has_slots());
-            deductions.push(pattern.map(|pattern| self.deduce_from(pattern, argument, &mut slots)));
+            let pattern = pattern.filter(|pattern| pattern.has_placeholders());
+            deductions.push(
+                pattern.map(|pattern| self.deduce_from(pattern, argument, &mut placeholders)),
+            );
         }
 
-        self.fill_defaults(&candidate.symbol, decl, &candidate.bindings, &mut slots);
-        Some((slots.bindings(&candidate.bindings), deductions))
+        self.fill_defaults(
+            &candidate.symbol,
+            decl,
+            &candidate.bindings,
+            &mut placeholders,
+        );
+        Some((placeholders.bindings(&candidate.bindings), deductions))
     }
 
-    /// The slots after the template arguments that the call writes out. Fails if a value is given
-    /// for a type: `get<0>` is not `get<T>`.
-    fn explicit_slots(&self, decl: &Decl, call: &Call) -> Option<Slots> {
-        let mut slots = Slots::new(template_parameters(decl));
+    /// The placeholders after the template arguments that the call writes out. Fails if a value is
+    /// given for a type: `get<0>` is not `get<T>`.
+    fn explicit_placeholders(&self, decl: &Decl, call: &Call) -> Option<Placeholders> {
+        let mut placeholders = Placeholders::new(template_parameters(decl));
 
         for (position, given) in call.explicit.iter().flatten().enumerate() {
-            let Some(parameter) = slots
+            let Some(parameter) = placeholders
                 .parameters
                 .get(position)
                 .filter(|parameter| !parameter.is_pack)
@@ -192,33 +201,44 @@ impl Unit<'_> {
             if parameter.is_plain_type && matches!(given.shape, Shape::Constant(_)) {
                 return None;
             }
-            slots.fill(position, given.clone());
+            placeholders.fill(position, given.clone());
         }
-        Some(slots)
+        Some(placeholders)
     }
 
-    fn fill_defaults(&self, function: &Symbol, decl: &Decl, outer: &Bindings, slots: &mut Slots) {
-        for position in 0..slots.parameters.len() {
+    fn fill_defaults(
+        &self,
+        function: &Symbol,
+        decl: &Decl,
+        outer: &Bindings,
+        placeholders: &mut Placeholders,
+    ) {
+        for position in 0..placeholders.parameters.len() {
             // One with no name is a constraint, and nothing can refer to it.
-            let parameter = &slots.parameters[position];
-            let is_needed = slots.get(position).is_none() && !parameter.name.is_empty();
+            let parameter = &placeholders.parameters[position];
+            let is_needed = placeholders.get(position).is_none() && !parameter.name.is_empty();
             let Some(default) = parameter.default.clone().filter(|_| is_needed) else {
                 continue;
             };
 
-            let bindings = slots.bindings(outer);
+            let bindings = placeholders.bindings(outer);
             let site = Site::within(function, decl.template.end).with(&bindings);
-            slots.fill(position, self.template_argument(&default, site));
+            placeholders.fill(position, self.template_argument(&default, site));
         }
     }
 
-    fn deduce_from(&self, pattern: &Type, argument: &Type, slots: &mut Slots) -> Deduction {
+    fn deduce_from(
+        &self,
+        pattern: &Type,
+        argument: &Type,
+        placeholders: &mut Placeholders,
+    ) -> Deduction {
         if let Shape::List(items) = &argument.shape {
             let element = self.listed_element(pattern);
             let each = |element: Type| {
                 items
                     .iter()
-                    .map(|item| self.match_shape(&element, &item.clone().decayed(), slots))
+                    .map(|item| self.match_shape(&element, &item.clone().decayed(), placeholders))
                     .min()
             };
             return Deduction::Shaped(element.and_then(each).unwrap_or(Truth::LikelyOff));
@@ -230,7 +250,7 @@ impl Unit<'_> {
         };
         given.is_const &= !pattern.is_const;
 
-        if matches!(pattern.shape, Shape::Slot(_)) {
+        if matches!(pattern.shape, Shape::Placeholder(_)) {
             // `T &&` makes `T` a reference for an lvalue.
             let is_forwarding = pattern.reference == Reference::Rvalue && !pattern.is_const;
             let given = if is_forwarding && argument.reference == Reference::Lvalue {
@@ -238,7 +258,7 @@ impl Unit<'_> {
             } else {
                 given
             };
-            let agrees = self.match_shape(pattern, &given, slots);
+            let agrees = self.match_shape(pattern, &given, placeholders);
             return if agrees == Truth::On {
                 Deduction::Bare
             } else {
@@ -250,9 +270,9 @@ impl Unit<'_> {
             (Shape::Pointer(pattern), Shape::Pointer(pointee)) => {
                 let mut pointee = Type::clone(pointee);
                 pointee.is_const &= !pattern.is_const;
-                self.match_self_or_base(pattern, &pointee, slots)
+                self.match_self_or_base(pattern, &pointee, placeholders)
             }
-            _ => self.match_self_or_base(pattern, &given, slots),
+            _ => self.match_self_or_base(pattern, &given, placeholders),
         };
         Deduction::Shaped(if argument.confidence().is_proved() {
             truth
@@ -262,8 +282,13 @@ impl Unit<'_> {
     }
 
     /// `Base<T> &` is deduced from a class that derives from it, too.
-    fn match_self_or_base(&self, pattern: &Type, given: &Type, slots: &mut Slots) -> Truth {
-        let mut truth = self.match_shape(pattern, given, slots);
+    fn match_self_or_base(
+        &self,
+        pattern: &Type,
+        given: &Type,
+        placeholders: &mut Placeholders,
+    ) -> Truth {
+        let mut truth = self.match_shape(pattern, given, placeholders);
         let Some(class) = given.class().filter(|_| !truth.is_likely()) else {
             return truth;
         };
@@ -271,7 +296,7 @@ impl Unit<'_> {
         for base in self.ancestors(class) {
             let is_known = base.class.is_known();
             truth = truth.max(if is_known {
-                self.match_shape(pattern, &base.class, slots)
+                self.match_shape(pattern, &base.class, placeholders)
             } else {
                 Truth::LikelyOff
             });
@@ -284,7 +309,7 @@ impl Unit<'_> {
 
     /// What is deduced is not converted, except to a base.
     fn shaped_fit(&self, argument: &Type, wanted: &Type, matches: Truth) -> Fit {
-        let fit = self.fit(argument, wanted, super::conversions::Allowed::Standard);
+        let fit = self.fit(argument, wanted, Allowed::Standard);
         match matches {
             Truth::Off => Fit::IMPOSSIBLE,
             _ if !argument.is_known() => Fit::UNKNOWN,
@@ -377,7 +402,7 @@ fn is_constrained(function: &Decl) -> bool {
     }
 
     // `class = decltype(a.size())`, `Integral T`, `REQUIRES(…)` and `-> decltype(…)` all can.
-    let may_constrain = |parameter: &crate::lang::cpp::signature::TemplateParameter| {
+    let may_constrain = |parameter: &TemplateParameter| {
         let is_macro = is_shouted(parameter.name.as_bytes())
             && !parameter.is_plain_type
             && parameter.default.is_some();
@@ -397,5 +422,5 @@ fn is_number_parameter(function: &Decl, name: Span) -> bool {
         end: name.start,
     });
     let word = ascii_words(before).last().unwrap_or_default();
-    crate::lang::cpp::keywords::is_reserved(word, true) || word.ends_with(b"_t")
+    is_reserved(word, true) || word.ends_with(b"_t")
 }

@@ -7,7 +7,7 @@ use syntax::{Named, is_in_condition, leads_to_result_type, named_at, want_at};
 use super::expression::{Meaning, Meant};
 use super::lookup::{Candidate, Found};
 use super::macro_arguments::Fate;
-use super::preprocessor::is_in_macro;
+use super::preprocessor::{InForce, is_in_macro};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::cpp::conditions::Truth;
@@ -126,11 +126,7 @@ impl Unit<'_> {
             .unwrap_or(Resolution::Open(Clues::default()))
     }
 
-    fn resolve_macros(
-        &self,
-        macros: Vec<super::preprocessor::InForce>,
-        site: Site,
-    ) -> Option<Resolution> {
+    fn resolve_macros(&self, macros: Vec<InForce>, site: Site) -> Option<Resolution> {
         let found = Found::of(
             macros
                 .into_iter()
@@ -226,7 +222,11 @@ impl Unit<'_> {
                 site,
             )
         });
-        let is_in_sight = matches!(&meant, Meant::Found(meaning) if meaning.found.is_in_sight() && meaning.found.first().is_some_and(|first| !first.is_made()));
+        let is_written = |found: &Found| found.first().is_some_and(|first| !first.is_made());
+        let is_in_sight = match &meant {
+            Meant::Found(Meaning { found, .. }) => found.is_in_sight() && is_written(found),
+            _ => false,
+        };
 
         // In `PAGEFLAG(Dirty)`, `Dirty` stands for what is made of it.
         if (fate == Fate::Text || !is_in_sight)

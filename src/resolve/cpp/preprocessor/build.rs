@@ -88,7 +88,8 @@ pub(super) struct Build {
     options: Arc<Options>,
     /// What the folder of the architecture may be called.
     architecture: Vec<BString>,
-    /// The asking file, the user or the options name the architecture, so it is not just the host's.
+    /// The asking file, the user or the options name the architecture, so it is not just the
+    /// host's.
     is_chosen: bool,
     /// The options name it, so no other can be meant.
     is_configured: bool,

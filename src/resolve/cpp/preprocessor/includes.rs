@@ -7,7 +7,7 @@ use bstr::{BString, ByteSlice};
 
 use crate::checkout::{file_name, folder_of, is_within};
 use crate::index::{Link, Provenance, RowId, Vocabulary, links_of};
-use crate::lang::{Conventions, Language};
+use crate::lang::{Conventions, Include, Language};
 use crate::resolve::Resolver;
 use crate::search::ranking::nearness;
 use crate::source::Source;
@@ -139,7 +139,7 @@ pub struct Written<'w> {
 }
 
 impl<'w> Written<'w> {
-    pub fn of(source: &'w Source, include: &crate::lang::Include) -> Written<'w> {
+    pub fn of(source: &'w Source, include: &Include) -> Written<'w> {
         Written {
             name: include.at.of(&source.text),
             angled: include.angled,
@@ -406,7 +406,7 @@ pub fn includers(resolver: &Resolver, row: RowId) -> Vec<RowId> {
 
 /// The offsets of the `#include`s in a file that may mean another.
 pub fn places_including(resolver: &Resolver, includer: &Source, row: RowId) -> Vec<u32> {
-    let means_it = |include: &&crate::lang::Include| {
+    let means_it = |include: &&Include| {
         let written = Written::of(includer, include);
         file_name(written.name) == file_name(resolver.path(row))
             && included(resolver, &includer.path, written)

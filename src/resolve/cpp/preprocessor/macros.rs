@@ -9,9 +9,9 @@ use hashbrown::HashMap;
 use super::arms::{self, Demand};
 use super::{Line, Moment, Point, Preprocessor, Reading};
 use crate::index::{RowId, Vocabulary};
-use crate::lang::Kind;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, Expansion, Macro};
+use crate::lang::{Kind, Span};
 use crate::resolve::Decl;
 use crate::source::Source;
 
@@ -119,7 +119,8 @@ impl Reading<'_> {
         }
         events.sort_by(|one, other| other.moment.cmp(&one.moment));
 
-        // The latest event that happens decides. An earlier one counts as far as none after it does.
+        // The latest event that happens decides. An earlier one counts as far as none after it
+        // does.
         for event in events {
             if history.is_untouched == Truth::Off {
                 break;
@@ -260,7 +261,7 @@ impl Reading<'_> {
 
 /// The offsets of a file's `#undef`s of a name.
 fn undefs(source: &Source, name: &str) -> impl Iterator<Item = u32> {
-    let is_named = move |at: &&crate::lang::Span| at.of(&source.text) == name.as_bytes();
+    let is_named = move |at: &&Span| at.of(&source.text) == name.as_bytes();
     source
         .outline()
         .undefs

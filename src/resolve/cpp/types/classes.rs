@@ -5,11 +5,14 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::written::{bound, template_parameters};
-use super::{Bindings, Instance, Shape, Slots, Type};
+use super::{Bindings, Instance, Placeholders, Shape, Type};
 use crate::evidence::Doubt;
+use crate::files::Root;
 use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::signature::TemplateParameter;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, TypeSyntax};
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, Traits, split_qualified};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
@@ -127,11 +130,11 @@ impl Unit<'_> {
                 continue;
             }
 
-            let mut slots = Slots::new(template_parameters(&class));
-            let patterns = self.patterns(&class, &slots.placeholders(&instance.bindings));
-            let fits = self.match_arguments(&patterns, arguments, &mut slots);
+            let mut placeholders = Placeholders::new(template_parameters(&class));
+            let patterns = self.patterns(&class, &placeholders.open_bindings(&instance.bindings));
+            let fits = self.match_arguments(&patterns, arguments, &mut placeholders);
 
-            let is_constrained = crate::lang::words::ascii_words(class.text(Span {
+            let is_constrained = ascii_words(class.text(Span {
                 end: class.at.start,
                 ..class.extent
             }))
@@ -152,7 +155,7 @@ impl Unit<'_> {
 
             if fits > Truth::Off {
                 fitting.push((
-                    Instance::body(&class, &slots.bindings(&instance.bindings)),
+                    Instance::body(&class, &placeholders.bindings(&instance.bindings)),
                     fits,
                 ));
             }
@@ -187,9 +190,7 @@ impl Unit<'_> {
             return self.patterns(&instance.decl, &instance.bindings);
         }
 
-        let argument = |parameter: &crate::lang::cpp::signature::TemplateParameter| match instance
-            .bindings
-            .get(&parameter.name)
+        let argument = |parameter: &TemplateParameter| match instance.bindings.get(&parameter.name)
         {
             Some(bound) => bound.clone(),
             None if parameter.is_pack => Type::default(),
@@ -319,7 +320,8 @@ impl Unit<'_> {
             .resting_on(whole.confidence())
     }
 
-    /// What a standard smart pointer, or a container of one type, holds. Any other type gives itself.
+    /// What a standard smart pointer, or a container of one type, holds. Any other type gives
+    /// itself.
     pub fn contents_of(&self, whole: Type) -> Type {
         let core = whole.core();
         let Some(class) = core.class().filter(|class| class.decl.is_sketch()) else {
@@ -344,7 +346,7 @@ fn pattern_span(class: &Decl) -> Span {
 impl Decl {
     /// Whether it stands in the sketch of the standard library, which shows only a part of it.
     pub(in crate::resolve::cpp) fn is_sketch(&self) -> bool {
-        self.source.file.root() == crate::files::Root::BuiltIn
+        self.source.file.root() == Root::BuiltIn
     }
 
     /// A class's data members, in order, as a list of initialisers fills them.

@@ -8,6 +8,7 @@ use crate::lang::cpp::expression::{self, Expression};
 use crate::lang::cpp::locals::{Local, Origin};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{Base, Layer, Reference, TypeSyntax};
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Span, Traits, conventions};
 use crate::resolve::cpp::lookup::Candidate;
 use crate::resolve::cpp::unit::{Site, Unit};
@@ -25,7 +26,8 @@ impl Unit<'_> {
             .types
             .get(&(symbol.id(), bindings.clone()), || match symbol {
                 Symbol::Local(source, at, _) => match source.local_declared_at(at.start) {
-                    // The place just before the name, where it cannot hide what its own declaration names.
+                    // The place just before the name, where it cannot hide what its own declaration
+                    // names.
                     Some(local) => self.type_of_local(
                         &local,
                         Site::new(source, at.start.saturating_sub(1)).with(bindings),
@@ -83,8 +85,7 @@ impl Unit<'_> {
 
         let value = || self.type_of_initialiser(&decl.source, decl.value, site(decl.value.start));
         let is_constexpr = decl.kind != Kind::Typedef
-            && crate::lang::words::ascii_words(decl.text(decl.specifiers))
-                .any(|word| word == b"constexpr");
+            && ascii_words(decl.text(decl.specifiers)).any(|word| word == b"constexpr");
         self.declared_or_deduced(&written, value, before_name)
             .const_if(is_constexpr)
     }

@@ -13,22 +13,22 @@ use crate::resolve::cpp::unit::Unit;
 
 /// A template's parameters, and what each has been found to be so far.
 #[derive(Default)]
-pub struct Slots {
+pub struct Placeholders {
     pub parameters: Vec<TemplateParameter>,
     given: Vec<Option<Type>>,
 }
 
-impl Slots {
-    pub fn new(parameters: Vec<TemplateParameter>) -> Slots {
-        Slots {
+impl Placeholders {
+    pub fn new(parameters: Vec<TemplateParameter>) -> Placeholders {
+        Placeholders {
             given: vec![None; parameters.len()],
             parameters,
         }
     }
 
     pub fn fill(&mut self, position: usize, given: Type) {
-        if let Some(slot) = self.given.get_mut(position) {
-            *slot = Some(given);
+        if let Some(placeholder) = self.given.get_mut(position) {
+            *placeholder = Some(given);
         }
     }
 
@@ -36,9 +36,9 @@ impl Slots {
         self.given.get(position)?.as_ref()
     }
 
-    /// Bindings in which each parameter that is still open stands for its own slot.
-    pub fn placeholders(&self, outer: &Bindings) -> Bindings {
-        self.bind(outer, |position| Shape::Slot(position).into())
+    /// Bindings in which each parameter that is still open stands for its own placeholder.
+    pub fn open_bindings(&self, outer: &Bindings) -> Bindings {
+        self.bind(outer, |position| Shape::Placeholder(position).into())
     }
 
     /// Bindings in which each parameter that is still open is unknown.
@@ -58,23 +58,32 @@ impl Slots {
 
 impl Unit<'_> {
     pub fn is_same_type(&self, one: &Type, other: &Type) -> Truth {
-        self.match_type(one, other, &mut Slots::default())
+        self.match_type(one, other, &mut Placeholders::default())
     }
 
-    /// Whether a type is what a pattern describes. The pattern's slots are filled on the way.
-    pub fn match_type(&self, pattern: &Type, given: &Type, slots: &mut Slots) -> Truth {
+    /// Whether a type is what a pattern describes. The pattern's placeholders are filled on the
+    /// way.
+    pub fn match_type(
+        &self,
+        pattern: &Type,
+        given: &Type,
+        placeholders: &mut Placeholders,
+    ) -> Truth {
         let is_open = |of: &Type| matches!(of.shape, Shape::Unknown | Shape::Parameter(_));
-        let is_slot = matches!(pattern.shape, Shape::Slot(_));
+        let is_placeholder = matches!(pattern.shape, Shape::Placeholder(_));
 
         // A bare `T` takes `const` and `&` along. Otherwise they must agree.
-        let takes_reference = is_slot && pattern.reference == Reference::None && !pattern.is_const;
+        let takes_reference =
+            is_placeholder && pattern.reference == Reference::None && !pattern.is_const;
         let references_agree = takes_reference || pattern.reference == given.reference;
-        let consts_agree = pattern.is_const == given.is_const || is_slot && given.is_const;
+        let consts_agree = pattern.is_const == given.is_const || is_placeholder && given.is_const;
 
-        let qualifiers = match references_agree && consts_agree {
-            true => Truth::On,
-            false if is_open(pattern) || is_open(given) => Truth::LikelyOff,
-            false => Truth::Off,
+        let qualifiers = if references_agree && consts_agree {
+            Truth::On
+        } else if is_open(pattern) || is_open(given) {
+            Truth::LikelyOff
+        } else {
+            Truth::Off
         };
 
         let mut rest = if takes_reference {
@@ -83,28 +92,37 @@ impl Unit<'_> {
             given.clone().referred()
         };
         rest.is_const &= !pattern.is_const;
-        let truth = qualifiers.min(self.match_shape(pattern, &rest, slots));
+        let truth = qualifiers.min(self.match_shape(pattern, &rest, placeholders));
 
-        let is_proved = is_slot || pattern.confidence().and(given.confidence()).is_proved();
+        let is_proved = is_placeholder || pattern.confidence().and(given.confidence()).is_proved();
         if is_proved { truth } else { truth.unsure() }
     }
 
     /// As [`Self::match_type`], with `const` and `&` left aside.
-    pub fn match_shape(&self, pattern: &Type, given: &Type, slots: &mut Slots) -> Truth {
+    pub fn match_shape(
+        &self,
+        pattern: &Type,
+        given: &Type,
+        placeholders: &mut Placeholders,
+    ) -> Truth {
         match (&pattern.shape, &given.shape) {
-            (Shape::Slot(position), _) => self.fill_slot(*position, given, slots),
+            (Shape::Placeholder(position), _) => {
+                self.fill_placeholder(*position, given, placeholders)
+            }
             (Shape::Parameter(one), Shape::Parameter(other)) if one == other => Truth::On,
             (Shape::Unknown, _) | (_, Shape::Unknown) => Truth::LikelyOn,
             (Shape::Parameter(_), _) | (_, Shape::Parameter(_)) => Truth::LikelyOff,
 
-            (Shape::Pointer(one), Shape::Pointer(other)) => self.match_type(one, other, slots),
+            (Shape::Pointer(one), Shape::Pointer(other)) => {
+                self.match_type(one, other, placeholders)
+            }
             // Bounds and parameters are not kept, so these are never surely the same.
             (Shape::Array(one), Shape::Array(other))
-            | (Shape::Function(one), Shape::Function(other)) => {
-                self.match_type(one, other, slots).min(Truth::LikelyOn)
-            }
+            | (Shape::Function(one), Shape::Function(other)) => self
+                .match_type(one, other, placeholders)
+                .min(Truth::LikelyOn),
             (Shape::MemberPointer, Shape::MemberPointer) => Truth::LikelyOn,
-            (Shape::Class(one), Shape::Class(other)) => self.match_class(one, other, slots),
+            (Shape::Class(one), Shape::Class(other)) => self.match_class(one, other, placeholders),
             (Shape::Enum(one), Shape::Enum(other)) => self.is_same_declaration(one, other),
 
             (Shape::Outside(one), Shape::Outside(other)) if one == other => {
@@ -119,26 +137,31 @@ impl Unit<'_> {
                 Shape::Class(class) if !class.decl.is_sketch() => {
                     Truth::known(class.decl.name() == &**name).min(Truth::LikelyOn)
                 }
-                Shape::Enum(_) | Shape::Slot(_) => Truth::Off,
+                Shape::Enum(_) | Shape::Placeholder(_) => Truth::Off,
                 _ => Truth::LikelyOff,
             },
             (one, other) => Truth::known(one == other),
         }
     }
 
-    fn fill_slot(&self, position: usize, given: &Type, slots: &mut Slots) -> Truth {
-        let is_pack = slots
+    fn fill_placeholder(
+        &self,
+        position: usize,
+        given: &Type,
+        placeholders: &mut Placeholders,
+    ) -> Truth {
+        let is_pack = placeholders
             .parameters
             .get(position)
             .is_some_and(|parameter| parameter.is_pack);
 
-        match slots.get(position).cloned() {
+        match placeholders.get(position).cloned() {
             // `max(T, T)` needs both alike. An alias may have hidden that one is not to be deduced.
             Some(earlier) if !is_pack && earlier.shape != Shape::Unknown => {
                 self.is_same_type(&earlier, given).max(Truth::LikelyOff)
             }
             _ => {
-                slots.fill(position, given.clone());
+                placeholders.fill(position, given.clone());
                 Truth::On
             }
         }
@@ -148,7 +171,7 @@ impl Unit<'_> {
         &self,
         pattern: &Arc<Instance>,
         given: &Arc<Instance>,
-        slots: &mut Slots,
+        placeholders: &mut Placeholders,
     ) -> Truth {
         let is_same_template = self.is_same_declaration(&pattern.decl, &given.decl);
         if is_same_template == Truth::Off {
@@ -158,7 +181,7 @@ impl Unit<'_> {
         let arguments = self.match_arguments(
             &self.arguments_of(pattern),
             &self.arguments_of(given),
-            slots,
+            placeholders,
         );
 
         // `Box<int>::Item` is not `Box<char>::Item`.
@@ -175,7 +198,7 @@ impl Unit<'_> {
         &self,
         patterns: &[Type],
         given: &[Type],
-        slots: &mut Slots,
+        placeholders: &mut Placeholders,
     ) -> Truth {
         // A pack, or a default that is not known, makes the lists differ in length.
         let mut truth = if patterns.len() == given.len() {
@@ -185,7 +208,7 @@ impl Unit<'_> {
         };
 
         for (pattern, given) in patterns.iter().zip(given) {
-            truth = truth.min(self.match_type(pattern, given, slots));
+            truth = truth.min(self.match_type(pattern, given, placeholders));
             if truth == Truth::Off {
                 break;
             }

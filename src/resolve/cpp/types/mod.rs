@@ -12,7 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use classes::Bodies;
-pub use matching::Slots;
+pub use matching::Placeholders;
 pub use written::{have_same_constraints, template_parameters, written_type};
 
 use crate::evidence::{Confidence, Doubt};
@@ -49,7 +49,7 @@ pub enum Shape {
     /// A template's parameter, inside that template.
     Parameter(Arc<str>),
     /// A template's parameter by position, while it is being deduced.
-    Slot(usize),
+    Placeholder(usize),
     /// A template argument that is a number.
     Constant(i64),
     /// The literal `0`, which is an `int` and a null pointer.
@@ -159,7 +159,7 @@ impl Type {
     pub fn is_known(&self) -> bool {
         !matches!(
             self.shape,
-            Shape::Unknown | Shape::Parameter(_) | Shape::Slot(_)
+            Shape::Unknown | Shape::Parameter(_) | Shape::Placeholder(_)
         )
     }
 
@@ -313,8 +313,8 @@ impl Type {
         }
     }
 
-    pub fn has_slots(&self) -> bool {
-        self.mentions(|shape| matches!(shape, Shape::Slot(_)))
+    pub fn has_placeholders(&self) -> bool {
+        self.mentions(|shape| matches!(shape, Shape::Placeholder(_)))
     }
 
     /// Whether it depends on the parameters of a template around it.
@@ -345,7 +345,7 @@ impl fmt::Display for Type {
         };
 
         let name = match &self.shape {
-            Shape::Unknown | Shape::Slot(_) | Shape::List(_) => "?".to_owned(),
+            Shape::Unknown | Shape::Placeholder(_) | Shape::List(_) => "?".to_owned(),
             Shape::Builtin(builtin) => builtin.name().to_owned(),
             Shape::Class(instance) => name_of(&instance.decl),
             Shape::Enum(decl) => name_of(decl),

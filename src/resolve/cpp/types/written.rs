@@ -2,12 +2,13 @@
 
 use super::{Bindings, Instance, Shape, Type};
 use crate::evidence::{Confidence, Doubt};
+use crate::lang::cpp::expand;
 use crate::lang::cpp::expression::{self, Expression};
 use crate::lang::cpp::signature::{self, TemplateParameter};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{self, Base, Part, Path, TypeSyntax};
 use crate::lang::words::condensed;
-use crate::lang::{Kind, Span, Traits};
+use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::cpp::expression::Meant;
 use crate::resolve::cpp::lookup::{Candidate, Found, Want};
 use crate::resolve::cpp::unit::{Site, Unit};
@@ -103,7 +104,7 @@ impl Unit<'_> {
         let (expansion, is_exact) = self
             .preprocessor()
             .expand(call.as_bytes(), &[site.point()], 1);
-        let text = crate::lang::cpp::expand::render(&expansion.pieces);
+        let text = expand::render(&expansion.pieces);
         if !site.may_expand() || text == call {
             return Type::default();
         }
@@ -302,7 +303,7 @@ impl Unit<'_> {
             return own.default.is_some().then(|| (decl.clone(), own.clone()));
         }
 
-        self.family(decl, crate::lang::Role::Declaration)
+        self.family(decl, Role::Declaration)
             .into_iter()
             .find_map(|announcement| {
                 let parameter = template_parameters(&announcement)
