@@ -1,0 +1,13 @@
+struct RealLock {
+    void acquire() {} // @real
+};
+
+struct NoLock {
+    void acquire() {}
+};
+
+#ifdef THREADED
+using Lock = RealLock; // @threaded
+#else
+using Lock = NoLock; // @single
+#endif

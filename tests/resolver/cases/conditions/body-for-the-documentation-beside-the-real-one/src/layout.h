@@ -1,0 +1,4 @@
+struct channel { // @real
+    int depth; // @depth
+    int head;
+};

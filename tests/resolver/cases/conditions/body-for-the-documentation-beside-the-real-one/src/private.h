@@ -1,0 +1,5 @@
+#include "api.h"
+
+#ifndef MAKING_DOCS
+#include "layout.h"
+#endif

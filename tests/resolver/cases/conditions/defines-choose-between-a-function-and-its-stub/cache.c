@@ -1,0 +1,4 @@
+#include "parts.h"
+
+void cache_flush(void) { // @flush
+}

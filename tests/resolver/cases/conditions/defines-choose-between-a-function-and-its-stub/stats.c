@@ -1,0 +1,4 @@
+#include "parts.h"
+
+void stats_print(void) {
+}

@@ -1,0 +1,5 @@
+#include "board.h"
+
+int fan_start(void) { // @fan
+    return 0;
+}

@@ -1,0 +1,5 @@
+#include "board.h"
+
+int heater_start(void) {
+    return 0;
+}

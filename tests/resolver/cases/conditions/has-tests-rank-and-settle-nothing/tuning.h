@@ -1,0 +1,1 @@
+#define TUNED 1

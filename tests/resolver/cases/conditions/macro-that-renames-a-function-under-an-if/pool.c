@@ -1,0 +1,7 @@
+#include "pool.h"
+
+static char space[64];
+
+void *pool_take(int size) { // @plain
+    return space + size;
+}

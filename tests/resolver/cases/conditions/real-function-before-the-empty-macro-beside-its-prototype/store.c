@@ -1,0 +1,6 @@
+#include "audit.h"
+
+void store_load(const char *path) {
+    audit_open(path); // @call
+//  ^ def real~ empty~
+}
