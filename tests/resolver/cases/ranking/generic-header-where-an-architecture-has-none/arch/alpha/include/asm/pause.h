@@ -1,0 +1,1 @@
+#define PAUSE_LOOPS 9 // @alpha

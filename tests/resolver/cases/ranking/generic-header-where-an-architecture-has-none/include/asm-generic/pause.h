@@ -1,0 +1,1 @@
+#define PAUSE_LOOPS 1 // @generic

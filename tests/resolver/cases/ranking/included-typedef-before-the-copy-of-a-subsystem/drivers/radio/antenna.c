@@ -1,0 +1,4 @@
+#include <linux/types.h>
+
+static u64 gain;
+//     ^ def shared!

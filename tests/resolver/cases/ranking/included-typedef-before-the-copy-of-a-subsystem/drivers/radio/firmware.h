@@ -1,0 +1,5 @@
+#ifdef FIRMWARE_BUILD
+typedef unsigned long u64;
+#else
+#include <linux/types.h>
+#endif

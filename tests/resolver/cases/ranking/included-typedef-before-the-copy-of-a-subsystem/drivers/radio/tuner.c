@@ -1,0 +1,4 @@
+#include "firmware.h"
+
+static u64 frequency;
+//     ^ def shared

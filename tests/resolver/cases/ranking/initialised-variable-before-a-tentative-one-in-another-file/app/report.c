@@ -1,0 +1,6 @@
+extern int verbosity;
+
+int is_quiet(void) {
+    return verbosity == 0;
+    //     ^ def initialised
+}

@@ -1,0 +1,3 @@
+struct frame { // @mips
+    long pc; // @mips_pc
+};

@@ -1,0 +1,4 @@
+#include <asm/cache.h>
+
+char padding[LINE_BYTES];
+//           ^ def sparc

@@ -1,0 +1,8 @@
+#include "../hooks.h"
+
+void start(void) {
+    board_setup();
+//  ^ def setup
+    board_halt();
+//  ^ def halt
+}

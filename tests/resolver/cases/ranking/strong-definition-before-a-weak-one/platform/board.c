@@ -1,0 +1,7 @@
+#include "../hooks.h"
+
+void board_setup(void) { // @setup
+}
+
+void board_halt(void) { // @halt
+}
