@@ -1,0 +1,4 @@
+int ring(int times);
+
+#define ring(times) ring((times) > 0 ? (times) : 1) // @wrapper
+//                  ^ def function
