@@ -1,0 +1,4 @@
+struct Ruler {
+    int height;
+    bool is_full() const;
+};
