@@ -1,0 +1,5 @@
+struct counter {
+    long hits; // @hits
+};
+
+#define NEW_COUNTER(name) struct counter name = { 0 }
