@@ -5,7 +5,9 @@ pub mod project;
 
 mod c_family;
 mod commands;
+mod definitions;
 mod files;
+mod gaps;
 mod languages;
 mod links;
 mod manual;

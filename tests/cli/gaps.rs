@@ -1,0 +1,244 @@
+//! An answer with a blind spot says so on standard error, and one with none says nothing.
+
+use crate::marked::checkout;
+use crate::project::Project;
+
+const PREFIX: &str = "xrtui: incomplete: ";
+/// More than any limit on the candidates for a name.
+const BOARDS: usize = 600;
+
+/// `spend` runs every method, and names none of them.
+fn purse() -> Project {
+    checkout(&[(
+        "purse.cpp",
+        "
+        struct Purse {
+            int coins;
+            Purse(int coins) : coins(coins) {}
+            ~Purse() { settle(); }
+            Purse operator+(const Purse &other) const { return merge(other); }
+            operator bool() const { return coins > 0; }
+            const int *begin() const { return &coins; }
+            const int *end() const { return &coins + 1; }
+            Purse merge(const Purse &other) const { return coins + other.coins; }
+            void settle() {}
+        };
+        int spend() {
+            Purse left = 1;
+            Purse both = left + left;
+            for (int coin : both)
+                if (left)
+                    return coin;
+            return 0;
+        }
+        ",
+    )])
+}
+
+/// `chime` runs only through a pointer.
+fn alarm() -> Project {
+    checkout(&[(
+        "alarm.c",
+        "
+        void ring(void) {}
+        void chime(void) { ring(); }
+        void arm(void (*action)(void)) { action(); }
+        void set(void) { arm(chime); }
+        void idle(void) {}
+        int spare;
+        ",
+    )])
+}
+
+/// Each board has a `probe`, which calls a function of its own.
+fn boards(run: &str) -> Project {
+    let project = Project::new(&[("run.c", run)]);
+    for number in 0..BOARDS {
+        project.write(
+            format!("boards/b{number}.c"),
+            format!("void step{number}(void) {{}}\nvoid probe(void) {{ step{number}(); }}\n"),
+        );
+    }
+    project
+}
+
+/// Three functions named `start`, one of them a test's.
+fn starters() -> Project {
+    checkout(&[
+        ("disk.c", "static void start(void) {}\n"),
+        (
+            "modem.c",
+            "
+            void dial(void) {}
+            static void start(void) { dial(); }
+            ",
+        ),
+        (
+            "tests/rig.c",
+            "
+            void fake(void) {}
+            static void start(void) { fake(); }
+            ",
+        ),
+    ])
+}
+
+/// What a command says that it left out.
+fn gaps(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let output = project.run(arguments);
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{arguments:?}: {output:?}"
+    );
+    String::from_utf8_lossy(&output.stderr)
+        .lines()
+        .filter_map(|line| line.strip_prefix(PREFIX))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[track_caller]
+fn assert_gap(project: &Project, arguments: &[&str], words: &str) {
+    let gaps = gaps(project, arguments);
+    assert!(
+        gaps.iter().any(|gap| gap.contains(words)),
+        "{arguments:?} has no gap with `{words}`: {gaps:?}"
+    );
+}
+
+#[track_caller]
+fn assert_no_gap(project: &Project, arguments: &[&str]) {
+    let gaps = gaps(project, arguments);
+    assert!(gaps.is_empty(), "{arguments:?}: {gaps:?}");
+}
+
+#[test]
+fn what_runs_unnamed_says_which_uses_are_not_looked_for() {
+    let project = purse();
+    for command in ["uses", "callers"] {
+        for (target, words) in [
+            ("purse.cpp:3:5", "copies"),
+            ("Purse::~Purse", "ends of scopes"),
+            ("Purse::operator+", "as an operator"),
+            ("purse.cpp:6:5", "implicit conversions"),
+            ("purse.cpp:7:16", "range `for`"),
+        ] {
+            assert_gap(&project, &[command, target], words);
+        }
+        assert_no_gap(&project, &[command, "merge"]);
+    }
+}
+
+#[test]
+fn calls_that_may_pass_an_operator_or_a_destructor_say_so() {
+    let project = purse();
+    assert_gap(&project, &["callees", "spend"], "destructors");
+    assert_gap(&project, &["reach", "spend", "merge"], "operator");
+    assert_gap(&project, &["reach", "spend", "settle"], "not looked for");
+}
+
+#[test]
+fn a_function_whose_address_is_taken_may_have_more_callers() {
+    let project = alarm();
+    assert_gap(&project, &["callers", "chime"], "chime is used as a value");
+    assert_no_gap(&project, &["uses", "chime"]);
+    assert_no_gap(&project, &["callers", "ring"]);
+}
+
+#[test]
+fn a_call_through_a_parameter_is_said_not_to_be_followed() {
+    let project = alarm();
+    assert_gap(&project, &["callees", "arm"], "calls through");
+    assert_gap(&project, &["reach", "set", "ring"], "calls through");
+}
+
+#[test]
+fn a_gap_is_on_standard_error_in_every_format_and_changes_no_status() {
+    let project = alarm();
+    for format in ["text", "vimgrep", "json"] {
+        for (command, target, status) in [("callers", "chime", 1), ("callees", "arm", 0)] {
+            let arguments = [command, target, "--format", format];
+            assert_eq!(gaps(&project, &arguments).len(), 1, "{arguments:?}");
+
+            let output = project.run(&arguments);
+            assert_eq!(output.status.code(), Some(status), "{arguments:?}");
+            assert!(!String::from_utf8_lossy(&output.stdout).contains("incomplete"));
+        }
+    }
+}
+
+#[test]
+fn an_answer_that_is_truly_empty_has_no_gap() {
+    let project = alarm();
+    for arguments in [
+        ["uses", "idle"],
+        ["uses", "spare"],
+        ["callers", "idle"],
+        ["callees", "idle"],
+    ] {
+        let output = project.run(&arguments);
+        assert_eq!(output.status.code(), Some(1), "{arguments:?}");
+        assert!(
+            output.stdout.is_empty() && output.stderr.is_empty(),
+            "{arguments:?}: {output:?}"
+        );
+    }
+    assert_no_gap(&project, &["reach", "chime", "idle"]);
+}
+
+#[test]
+fn a_call_with_more_candidates_than_the_limit_says_how_many_there_are() {
+    let count = format!("of {BOARDS} candidates for probe");
+    for first_line in ["", "void probe(void);"] {
+        let project = boards(&format!(
+            "{first_line}\nvoid run(void) {{\n    probe();\n}}\n"
+        ));
+        assert_gap(&project, &["def", "run.c:3:5"], &count);
+        assert_gap(&project, &["callees", "run"], &count);
+        assert_gap(&project, &["reach", "run", "step599"], &count);
+    }
+}
+
+#[test]
+fn a_name_stands_for_all_its_namesakes_however_many() {
+    let project = boards("");
+    for command in ["def", "callees"] {
+        assert_eq!(project.places(&[command, "probe"]).len(), BOARDS);
+        assert_no_gap(&project, &[command, "probe"]);
+    }
+    assert_eq!(
+        project.places(&["reach", "probe", "step599"]),
+        ["boards/b599.c:2"]
+    );
+}
+
+#[test]
+fn reach_starts_from_every_namesake_of_a_name_and_from_none_of_a_place() {
+    let project = starters();
+    for (end, call) in [("dial", "modem.c:2"), ("fake", "tests/rig.c:2")] {
+        assert_eq!(project.places(&["reach", "start", end]), [call]);
+        assert_no_gap(&project, &["reach", "start", end]);
+    }
+
+    let from_one = ["reach", "disk.c:1:13", "dial"];
+    assert!(project.places(&from_one).is_empty());
+    assert_no_gap(&project, &from_one);
+}
+
+#[test]
+fn a_namesake_in_tests_is_said_to_be_left_out() {
+    let project = starters();
+    assert_eq!(project.places(&["callees", "start"]), ["modem.c:2"]);
+    assert_gap(&project, &["callees", "start"], "namesake in tests");
+
+    let by_place = ["callees", "tests/rig.c:2:13"];
+    assert_eq!(project.places(&by_place), ["tests/rig.c:2"]);
+    assert_no_gap(&project, &by_place);
+}
+
+#[test]
+fn symbols_says_when_its_limit_cuts_the_list() {
+    let project = alarm();
+    assert_gap(&project, &["symbols", "i", "--limit", "1"], "best 1 of 3");
+    assert_no_gap(&project, &["symbols", "idle", "--limit", "1"]);
+}
