@@ -90,11 +90,7 @@ pub enum Reply {
     Decoration(Decoration),
     Hover(Hover),
     Blame(Blame),
-    Expansion {
-        text: String,
-        /// Another level would change it.
-        has_more: bool,
-    },
+    Expansion(Expansion),
     Place(Place),
     Failed(String),
     /// The index was damaged and has been repaired. Whatever is unanswered must be asked again.
@@ -425,21 +421,10 @@ impl Answering<'_> {
 
     fn expand(&self, place: Place, levels: usize) -> Result<()> {
         let call = Target::Place(place);
-        let Some(Expansion {
-            mut text,
-            has_more,
-            is_cut,
-        }) = self.engine.expand(&call, Some(levels))?
-        else {
+        let Some(expansion) = self.engine.expand(&call, Some(levels))? else {
             bail!("no macro of this name is in force here");
         };
-        if is_cut {
-            text.push_str(" …");
-        }
-        self.reply(Reply::Expansion {
-            text,
-            has_more: has_more && !is_cut,
-        });
+        self.reply(Reply::Expansion(expansion));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use super::segment::Segment;
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of};
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;
+use crate::lang::cpp::expand::pasted_words;
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
 use crate::lang::{Declaration, Depth, Kind, Language, Outline, Reading, Span, Traits};
@@ -190,6 +191,16 @@ impl Builder {
         self.add_bases(text, outline);
         self.add_enum_hosts(outline);
         self.add_undefined(text, outline);
+        self.add_pasted(text, outline);
+    }
+
+    /// `#define CALL(name) handle_##name()` posts `handle_`.
+    fn add_pasted(&mut self, text: &[u8], outline: &Outline) {
+        for found in &outline.declarations {
+            for word in pasted_words(text, found) {
+                self.post(hash(Vocabulary::Pasted, word));
+            }
+        }
     }
 
     /// `#undef LIMIT` posts `LIMIT`.

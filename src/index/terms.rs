@@ -22,6 +22,8 @@ pub enum Vocabulary {
     Start,
     /// The names after its `#undef`s.
     Undefined,
+    /// The fixed words that its macros paste to an argument.
+    Pasted,
 }
 
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::catalogue::Brief;
 use super::symbol::keep_distinct;
-use super::{Answer, Decl, Resolver, Symbol, cpp};
+use super::{Answer, Decl, Resolver, Symbol};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::{Kind, Role, Traits, split_qualified};
@@ -30,7 +30,7 @@ impl<'a> Resolver<'a> {
         let mut symbols = self.definitions_of_all(declared);
         let has_member = symbols.iter().any(|symbol| symbol.kind() == Kind::Member);
         if has_member && !dotted.contains("::") {
-            symbols.extend(cpp::members_from_macros(self, &dotted));
+            symbols.extend(self.made_members(&dotted));
         }
         among_namesakes(symbols)
     }
@@ -108,9 +108,7 @@ impl<'a> Resolver<'a> {
             keep_distinct(&mut symbols, |symbol| symbol);
             return among_namesakes(symbols);
         }
-        members
-            .pop()
-            .unwrap_or_else(|| cpp::unwritten(self, scope, name))
+        members.pop().unwrap_or_else(|| self.unwritten(scope, name))
     }
 }
 

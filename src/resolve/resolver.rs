@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
-use super::{Catalogue, Decl, Memo, Semantics, cpp, memo, scoped};
+use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped};
 use crate::checkout::Skip;
 use crate::evidence::{Gap, Gaps};
 use crate::files::FileId;
@@ -60,7 +60,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// What the names in a file mean. This is the one place that chooses by language.
+    /// What the names in a file mean. This file is the one place that chooses by language.
     pub fn semantics(&'a self, source: &Arc<Source>) -> Box<dyn Semantics + 'a> {
         if source.language.is_c_family() {
             Box::new(cpp::Cpp::new(self, source))
@@ -139,6 +139,21 @@ impl<'a> Resolver<'a> {
     /// The files with an include that may mean this one, the nearest first.
     pub fn includers(&self, row: RowId) -> Vec<RowId> {
         cpp::includers(self, row)
+    }
+
+    /// The members of a name that macros put into classes, wherever those stand.
+    pub(super) fn made_members(&'a self, name: &str) -> Vec<Symbol> {
+        cpp::members_from_macros(self, name)
+    }
+
+    /// What a name means that stands nowhere and that no declaration spells.
+    pub(super) fn unwritten(&'a self, scope: &str, name: &str) -> Answer {
+        cpp::unwritten(self, scope, name)
+    }
+
+    /// A file in another language as C sees it. Assembly includes and links as C does.
+    pub(super) fn as_c(&'a self, source: &Arc<Source>) -> impl Semantics + 'a {
+        cpp::Cpp::new(self, source)
     }
 
     /// The declarations that announce a definition.

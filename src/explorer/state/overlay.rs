@@ -25,7 +25,10 @@ pub enum Overlay {
         spot: Spot,
         levels: usize,
         text: String,
+        /// Another level would change it.
         has_more: bool,
+        /// It met a limit.
+        is_cut: bool,
         top: usize,
     },
     /// A line of input, which for some purposes picks from a list.

@@ -13,8 +13,6 @@ const COLUMN_WIDTH: usize = 76;
 const KEYS_WIDTH: usize = 15;
 /// How far each brace indents an expansion.
 const INDENT: usize = 2;
-/// What the engine puts at the end of an expansion that met a limit.
-const CUT_MARK: &str = " …";
 
 #[rustfmt::skip]
 const CONTEXTS: [(Context, &str); 5] = [
@@ -98,12 +96,13 @@ pub fn page(state: &State, room: usize) -> Option<Page> {
             levels,
             text,
             has_more,
+            is_cut,
             top,
         } => {
             let name = spot.name.as_deref().unwrap_or("The macro");
             let mut lines = Vec::new();
             let mut remark = if *has_more { "" } else { ", fully expanded" };
-            if text.ends_with(CUT_MARK) {
+            if *is_cut {
                 remark = ", incomplete";
                 lines = left_out(&[Gap::ExpansionCut], room);
             }

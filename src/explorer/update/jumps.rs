@@ -60,12 +60,13 @@ impl State {
                 self.warn_of(gaps);
             }
             (Reply::Place(place), _) => self.visit(Spot::at(place), Results::None),
-            (Reply::Expansion { text, has_more }, Awaited::Expansion { spot, levels }) => {
+            (Reply::Expansion(expansion), Awaited::Expansion { spot, levels }) => {
                 self.overlay = Some(Overlay::Expansion {
                     spot,
                     levels,
-                    text,
-                    has_more,
+                    text: expansion.text,
+                    has_more: expansion.has_more && !expansion.is_cut,
+                    is_cut: expansion.is_cut,
                     top: 0,
                 });
             }

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use bstr::ByteSlice;
 
 use super::tokens::{self, Tokens};
+use crate::lang::words::{ascii_words, identifiers};
+use crate::lang::{Declaration, Kind, Span};
 
 /// An expansion stops growing at this many tokens.
 const MOST_PIECES: usize = 20_000;
@@ -394,4 +396,25 @@ fn expand_once(pieces: &[Piece], macros: Macros, depth: usize) -> Option<Vec<Pie
     }
 
     has_changed.then_some(out)
+}
+
+/// The fixed words that a macro pastes: `handle_`, in `#define CALL(name) handle_##name()`.
+pub fn pasted_words<'t>(text: &'t [u8], found: &Declaration) -> Vec<&'t [u8]> {
+    let body = found.body.of(text);
+    if found.kind != Kind::Macro || found.parameters.is_empty() || !body.contains_str("##") {
+        return Vec::new();
+    }
+
+    let is_blank = |letter: char| letter.is_whitespace() || letter == '\\';
+    let is_pasted = |word: &Span| {
+        let before = &text[..word.start as usize];
+        let after = &text[word.end as usize..];
+        before.trim_end_with(is_blank).ends_with(b"##")
+            || after.trim_start_with(is_blank).starts_with(b"##")
+    };
+    let is_fixed =
+        |word: &&[u8]| ascii_words(found.parameters.of(text)).all(|parameter| parameter != *word);
+
+    let pasted = identifiers(text, found.body, b"").filter(is_pasted);
+    pasted.map(|word| word.of(text)).filter(is_fixed).collect()
 }

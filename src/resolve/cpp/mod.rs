@@ -8,9 +8,10 @@
 //! 4. `overloads`: which of several functions a call means.
 //! 5. `expression`: what an expression means, and its type.
 //!
-//! `place` turns a place into an expression, and `twins` turns declarations into definitions. The
-//! language itself is circular, so there are two ways back up: a lookup needs the types of bases
-//! and qualifiers, and a type needs the expression of `auto` or `decltype`.
+//! `place` turns a place into an expression, and `twins` turns declarations into definitions. Any
+//! layer may ask `declarations` what one declaration's text says. The language itself is circular,
+//! so there are two ways back up: a lookup needs the types of bases and qualifiers, and a type
+//! needs the expression of `auto` or `decltype`.
 
 mod constructors;
 mod declarations;
@@ -37,7 +38,7 @@ pub use lookup::{members_from_macros, unwritten};
 use preprocessor::Options;
 use preprocessor::includes::LinkTable;
 pub use preprocessor::includes::includers;
-pub use semantics::{Cpp, imports};
+pub use semantics::Cpp;
 use unit::UnitMemos;
 
 use super::{Answer, Decl, Memo, Symbol, SymbolId};

@@ -435,7 +435,14 @@ impl Semantics for Cpp<'_> {
     }
 
     fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
-        imports(self.resolver, &self.source, include)
+        let unit = Unit::of(self.resolver, &self.source);
+        let written = Written::of(&self.source, include);
+
+        let (rows, is_read) = unit.preprocessor().meant_by(&self.source.path, written);
+        (
+            rows,
+            Confidence::proved_if(is_read == Truth::On, Doubt::Condition),
+        )
     }
 
     fn runs_unnamed(&self, function: &Decl) -> Option<Unnamed> {
@@ -551,20 +558,4 @@ impl Semantics for Cpp<'_> {
             .map(|extension| [stem, b".", extension.as_bytes()].concat())
             .collect()
     }
-}
-
-/// The files that an `#include` may mean. Assembly and TableGen include as C does.
-pub fn imports<'r>(
-    resolver: &'r Resolver<'r>,
-    source: &Arc<Source>,
-    include: &Include,
-) -> (Vec<RowId>, Confidence) {
-    let unit = Unit::of(resolver, source);
-    let (rows, is_read) = unit
-        .preprocessor()
-        .meant_by(&source.path, Written::of(source, include));
-    (
-        rows,
-        Confidence::proved_if(is_read == Truth::On, Doubt::Condition),
-    )
 }

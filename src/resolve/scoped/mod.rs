@@ -9,7 +9,7 @@ use std::sync::Arc;
 use habits::Habits;
 
 use super::semantics::Resolution;
-use super::{Answer, Decl, Related, Resolver, Semantics, Symbol, cpp};
+use super::{Answer, Decl, Related, Resolver, Semantics, Symbol};
 use crate::checkout::{folder_of, is_within};
 use crate::evidence::{Confidence, Reason};
 use crate::index::RowId;
@@ -109,7 +109,7 @@ impl Semantics for Scoped<'_> {
     fn declarations(&self, definition: &Decl) -> Vec<Decl> {
         let links_with_c = self.source.language.links_with(Language::of(b"a.c", b""));
         if links_with_c {
-            cpp::Cpp::new(self.resolver, &self.source).declarations(definition)
+            self.resolver.as_c(&self.source).declarations(definition)
         } else {
             Vec::new()
         }
@@ -209,7 +209,7 @@ impl Semantics for Scoped<'_> {
     }
 
     fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
-        cpp::imports(self.resolver, &self.source, include)
+        self.resolver.as_c(&self.source).imports(include)
     }
 
     fn has_call_syntax(&self) -> bool {

@@ -22,6 +22,15 @@ use crate::source::Source;
 /// The most rows of one file that are tried for a name, those that spell most of it first.
 const MOST_ROWS: usize = 60;
 
+/// A file that is included inside a class or an enum.
+pub(super) struct Fragment {
+    pub source: Arc<Source>,
+    /// That of its `#include`.
+    pub offset: u32,
+    /// Whether the `#include` means this file, and not another of its name.
+    pub is_meant: Truth,
+}
+
 /// Where a row is read.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'s> {
@@ -90,8 +99,8 @@ pub fn unwritten<'r>(resolver: &'r Resolver<'r>, scope: &str, name: &str) -> Ans
 }
 
 impl Unit<'_> {
-    /// The files that a body includes, each with the offset of its `#include`.
-    pub(super) fn fragments_in(&self, holder: &Decl) -> Vec<(Arc<Source>, u32)> {
+    /// The files that a body includes.
+    pub(super) fn fragments_in(&self, holder: &Decl) -> Vec<Fragment> {
         let source = &holder.source;
         let inside = source
             .outline()
@@ -100,10 +109,14 @@ impl Unit<'_> {
             .filter(|include| is_directly_in(holder, include.at.start));
 
         let fragment = |include: &Include| {
-            let (rows, _) = self
+            let (rows, is_meant) = self
                 .preprocessor()
                 .meant_by(&source.path, Written::of(source, include));
-            Some((self.resolver.source(*rows.first()?)?, include.at.start))
+            Some(Fragment {
+                source: self.resolver.source(*rows.first()?)?,
+                offset: include.at.start,
+                is_meant,
+            })
         };
         inside.filter_map(fragment).collect()
     }
@@ -135,15 +148,16 @@ impl Unit<'_> {
                 });
                 let mut made = unit.made_by_rows(Setting::own(source), own_rows(), name);
 
-                for (fragment, offset) in &unit.fragments_in(holder) {
+                for fragment in &unit.fragments_in(holder) {
                     let setting = Setting {
-                        source: fragment,
+                        source: &fragment.source,
                         host: Some(Point {
                             source,
-                            offset: *offset,
+                            offset: fragment.offset,
                         }),
                     };
-                    made.extend(unit.made_by_rows(setting, fragment.outline().rows.iter(), name));
+                    let rows = fragment.source.outline().rows.iter();
+                    made.extend(unit.made_by_rows(setting, rows, name));
                 }
                 made
             })

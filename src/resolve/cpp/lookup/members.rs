@@ -225,14 +225,18 @@ impl Unit<'_> {
         };
 
         let mut candidates = Vec::new();
-        for (fragment, offset) in self.fragments_in(holder) {
+        for fragment in self.fragments_in(holder) {
             let at = |offset: u32| Point {
                 source: &holder.source,
                 offset,
             };
-            let presence = self.preprocessor().keeps(at(offset), at(holder.body.start));
+            let is_kept = self
+                .preprocessor()
+                .keeps(at(fragment.offset), at(holder.body.start));
+            let presence = is_kept.min(fragment.is_meant);
+
             candidates.extend(
-                Decl::named(&fragment, name)
+                Decl::named(&fragment.source, name)
                     .filter(|decl| presence > Truth::Off && is_member(decl))
                     .map(|decl| Candidate::new(decl, presence)),
             );

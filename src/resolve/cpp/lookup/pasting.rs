@@ -3,15 +3,18 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::made::Setting;
 use super::pieces::pieces_of;
-use crate::lang::words::identifiers;
+use crate::index::{RowId, Vocabulary};
+use crate::lang::cpp::expand::pasted_words;
+use crate::lang::words::{ascii_words, identifiers};
 use crate::lang::{Declaration, Kind, Row, Span};
-use crate::resolve::Symbol;
-use crate::resolve::cpp::preprocessor::Point;
-use crate::resolve::cpp::preprocessor::includes::{self};
+use crate::resolve::cpp::preprocessor::{Point, includes};
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::keep_distinct;
+use crate::resolve::{Decl, Symbol};
 use crate::search::lines::occurrences;
 use crate::source::Source;
 
@@ -132,17 +135,52 @@ impl Unit<'_> {
         .then_some(call)
     }
 
-    /// Whether another file's row pastes a name together from most of it.
+    /// Whether a macro call in another file pastes a name together.
     pub fn is_pasted_elsewhere(&self, name: &str) -> bool {
         let resolver = self.resolver;
-        let rows = self.files_supplying(name, |_, piece| {
-            piece.len() < name.len() && 2 * piece.len() >= name.len()
-        });
+        let is_much = |piece: &str| piece.len() < name.len() && 2 * piece.len() >= name.len();
+
+        let mut rows = self.files_supplying(name, |_, piece| is_much(piece));
+        for piece in pieces_of(name) {
+            rows.extend(self.files_completing(name, piece));
+        }
+        let mut seen = HashSet::new();
+        rows.retain(|&row| seen.insert(row));
 
         let sources = rows.into_iter().filter_map(|row| resolver.source(row));
         sources
             .take_while(|_| !resolver.cancel.is_cancelled())
             .any(|source| Unit::of(resolver, &source).pastes(name))
+    }
+
+    /// The files that name both a macro that pastes one piece of a name, and the rest of it. For
+    /// `handle_` in `handle_go`, that is a file with `CALL(go)`.
+    fn files_completing(&self, name: &str, piece: &str) -> Vec<RowId> {
+        let resolver = self.resolver;
+        let naming = |word: &str| resolver.files_with(Vocabulary::Code, word.as_bytes());
+        let with_macro = resolver.files_with(Vocabulary::Pasted, piece.as_bytes());
+
+        let rest = name.strip_prefix(piece).or(name.strip_suffix(piece));
+        let Some(rest) =
+            rest.filter(|rest| rest.len() >= SHORTEST_PASTED && !with_macro.is_empty())
+        else {
+            return Vec::new();
+        };
+        let with_rest = naming(rest);
+        let has_rest = |row: &RowId| with_rest.binary_search(row).is_ok();
+
+        // A source file's macros are called by that file alone.
+        let is_shared =
+            |&row: &RowId| !with_rest.is_empty() && resolver.indexed(row).language().is_header();
+        let mut rows: Vec<RowId> = with_macro.iter().copied().filter(has_rest).collect();
+
+        let headers = with_macro.iter().copied().filter(is_shared);
+        for header in headers.filter_map(|row| resolver.source(row)) {
+            for called in macros_pasting(&header, piece) {
+                rows.extend(naming(called.name()).iter().copied().filter(has_rest));
+            }
+        }
+        rows
     }
 }
 
@@ -161,4 +199,22 @@ fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row>
         list.is_some_and(|list| row.name.of(&source.text) == list.at.of(&source.text))
     };
     source.outline().rows.iter().filter(calls_it)
+}
+
+/// A file's macros that paste a word, with those of the file that call one of them.
+fn macros_pasting(source: &Arc<Source>, word: &str) -> Vec<Decl> {
+    let pastes = |decl: &Decl| pasted_words(&source.text, decl).contains(&word.as_bytes());
+    let with_parameters =
+        Decl::all(source).filter(|decl| decl.kind == Kind::Macro && !decl.parameters.is_empty());
+    let (mut found, mut others): (Vec<Decl>, Vec<Decl>) = with_parameters.partition(pastes);
+
+    let mut next = 0;
+    while let Some(called) = found.get(next).cloned() {
+        let calls_it = |decl: &mut Decl| {
+            ascii_words(decl.text(decl.body)).any(|word| word == called.name().as_bytes())
+        };
+        found.extend(others.extract_if(.., calls_it));
+        next += 1;
+    }
+    found
 }

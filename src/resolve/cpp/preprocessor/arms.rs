@@ -130,11 +130,9 @@ impl MacrosAt<'_> {
             is_in_checkout || resolver.conventions().is_system_header(name),
         ))
     }
-}
 
-impl MacrosAt<'_> {
-    /// What a macro is if no text defines it. One that the checkout works out under an `#if` of
-    /// its own is not a configure step's.
+    /// What a macro is if no text defines it. One that the checkout works out itself, under an
+    /// `#if` or further down, is not a configure step's.
     fn predefined(&self, name: &str, history: &History) -> Predefined {
         let build = &self.reading.context.build;
         let conventions = self.reading.resolver.conventions();
@@ -144,7 +142,7 @@ impl MacrosAt<'_> {
                 && !build.is_foreign(conventions, &decl.source.path)
         });
 
-        if is_worked_out {
+        if is_worked_out || history.is_defined_later {
             build.predefined(conventions, name)
         } else {
             build.probed(conventions, name)

@@ -235,8 +235,10 @@ impl Build {
 
         let fits = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
         let mut probes = conventions.options.probes.iter();
-        let probe = probes.find(|probe| probe.names.iter().any(fits));
-        Predefined::likely(probe.map(|probe| probe.value).filter(|&value| value != 0))
+        match probes.find(|probe| probe.names.iter().any(fits)) {
+            Some(probe) => Predefined::likely((probe.value != 0).then_some(probe.value)),
+            None => predefined,
+        }
     }
 
     fn likely_value(&self, conventions: &Conventions, name: &str) -> Option<i64> {
