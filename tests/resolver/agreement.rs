@@ -2,8 +2,8 @@
 //! is certain exactly when `def` is for one of them. No number of threads changes an answer.
 //!
 //! Nothing here knows the right answer: it holds the two commands to each other. Where a symbol is
-//! defined or declared is no use of it. Constructors are left out, since `uses` of one lists its
-//! calls, where `def` gives the class.
+//! defined or declared is no use of it. Constructors are left out: `def` gives one at `Row(4)`,
+//! which is a use of its class too, and gives the class at `Row row(4)`, which also calls it.
 //!
 //! `XRTUI_SEEDS=7` checks one generated checkout, and `XRTUI_SEEDS=1-100` many. One that fails is
 //! written to `target/tmp/`, to be looked at.
@@ -167,6 +167,8 @@ struct Symbol {
     place: Place,
     /// The lines at which `def` gives it.
     uses: Certainties,
+    /// The lines at which `def` gives a constructor of its name.
+    constructed: BTreeSet<Line>,
 }
 
 /// All that the files define, or that `def` gives.
@@ -181,7 +183,9 @@ fn symbols_and_their_uses(
         .collect();
 
     // What no name leads to is asked about too, since it must then have no uses.
-    let defined = outlined.iter().filter(|hit| hit.role == "definition");
+    let defined = outlined
+        .iter()
+        .filter(|hit| hit.role == "definition" && !is_superseded(hit, definitions));
     let mut symbols = BTreeMap::new();
     for hit in defined.copied().chain(definitions.all()) {
         if hit.is_in_checkout() && !is_constructor(hit) {
@@ -189,6 +193,7 @@ fn symbols_and_their_uses(
                 name: hit.name.clone().unwrap_or_default(),
                 place: hit.place(),
                 uses: Certainties::new(),
+                constructed: BTreeSet::new(),
             });
         }
     }
@@ -199,6 +204,15 @@ fn symbols_and_their_uses(
         let mut declared = outlined.iter().copied().chain(hits);
         if declared.any(|hit| has_name_at(hit, place)) {
             continue;
+        }
+
+        for hit in hits.iter().filter(|hit| is_constructor(hit)) {
+            let classes = symbols
+                .values_mut()
+                .filter(|symbol| hit.name.as_ref() == Some(&symbol.name));
+            for class in classes {
+                class.constructed.insert(place.line.clone());
+            }
         }
 
         for hit in hits {
@@ -217,6 +231,15 @@ fn is_namespace_named_by_macro(outlined: &Hit, definitions: &Answers) -> bool {
         && definitions.to(&outlined.place()).iter().any(is_macro)
 }
 
+/// `int count;` only announces the `int count = 1;` further down.
+fn is_superseded(outlined: &Hit, definitions: &Answers) -> bool {
+    let place = outlined.place();
+    let hits = definitions.to(&place);
+    outlined.kind.as_deref() == Some("variable")
+        && !hits.is_empty()
+        && hits.iter().all(|hit| hit.place() != place)
+}
+
 /// Whether a place is in a hit's name, which can be several words, as in TableGen's `V#NAME`.
 fn has_name_at(hit: &Hit, place: &Place) -> bool {
     if hit.line != place.line.number || hit.path != place.line.path {
@@ -225,7 +248,9 @@ fn has_name_at(hit: &Hit, place: &Place) -> bool {
     let name = hit.name.as_deref().unwrap_or_default();
     let rest = hit.text.get(hit.column - 1..).unwrap_or_default();
     let is_inside = (hit.column..hit.column + name.len()).contains(&place.column);
-    place.column == hit.column || is_inside && rest.starts_with(name)
+    // The type in `operator Cursor` is a use.
+    let is_conversion = name.starts_with("operator ");
+    place.column == hit.column || is_inside && rest.starts_with(name) && !is_conversion
 }
 
 fn is_constructor(hit: &Hit) -> bool {
@@ -253,7 +278,7 @@ fn disagreements(symbol: &Symbol, hits: &[Hit]) -> Vec<String> {
     for line in lines {
         let by_def = describe(symbol.uses.get(line));
         let by_uses = describe(listed.get(line));
-        if by_def != by_uses {
+        if by_def != by_uses && !symbol.constructed.contains(line) {
             let Symbol { name, place, .. } = symbol;
             faults.push(format!(
                 "{name} of {place}, at {line}: {by_def} in def, {by_uses} in uses"

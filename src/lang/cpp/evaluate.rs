@@ -14,7 +14,7 @@ const DEEPEST: u32 = 64;
 const MOST_TERMS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Knowledge {
+enum Knowledge {
     /// It is what the likeliest build has.
     Likely,
     /// Only whether it is zero is known, as for `X` under `#if X`.
@@ -25,7 +25,8 @@ pub enum Knowledge {
 #[derive(Clone, Copy)]
 pub struct Value {
     pub number: i64,
-    pub knowledge: Knowledge,
+    knowledge: Knowledge,
+    is_unsigned: bool,
 }
 
 impl Value {
@@ -33,13 +34,33 @@ impl Value {
         Value {
             number,
             knowledge: Knowledge::Exact,
+            is_unsigned: false,
         }
     }
 
     pub fn likely(number: i64) -> Value {
+        Value::exact(number).unsure()
+    }
+
+    /// A value of which only its truth is known.
+    pub fn as_truth(holds: bool) -> Value {
         Value {
-            number,
+            knowledge: Knowledge::AsTruth,
+            ..Value::exact(holds.into())
+        }
+    }
+
+    fn unsure(self) -> Value {
+        Value {
             knowledge: Knowledge::Likely,
+            ..self
+        }
+    }
+
+    fn unsigned_if(self, is_unsigned: bool) -> Value {
+        Value {
+            is_unsigned,
+            ..self
         }
     }
 
@@ -211,7 +232,9 @@ impl Replacer<'_> {
             } else if let Some(number) = number(&first.text).or_else(|| character(&first.text)) {
                 // A number too large to hold is not known exactly.
                 let is_exact = number < i64::MAX;
-                self.push(Value::exact(number), in_force.min(Truth::known(is_exact)));
+                let is_unsigned = !first.text.ends_with('\'') && first.text.contains(['u', 'U']);
+                let value = Value::exact(number).unsigned_if(is_unsigned);
+                self.push(value, in_force.min(Truth::known(is_exact)));
                 1
             } else if first.is("defined") {
                 self.defined(rest, in_force)
@@ -229,7 +252,7 @@ impl Replacer<'_> {
         let value = if in_force == Truth::On {
             value
         } else {
-            Value::likely(value.number)
+            value.unsure()
         };
         self.terms.push(Term::Number(value));
     }
@@ -335,35 +358,40 @@ fn binding(sign: &str) -> Option<u8> {
 }
 
 fn apply(sign: &str, left: Value, right: Value) -> Value {
-    let (a, b) = (left.number, right.number);
+    // One unsigned operand makes both so, and then `-1 < 0u` is false.
+    let is_shift = matches!(sign, "<<" | ">>");
+    let is_unsigned = left.is_unsigned || right.is_unsigned && !is_shift;
+    let widened = |operand: Value| {
+        if is_unsigned {
+            i128::from(operand.number.cast_unsigned())
+        } else {
+            i128::from(operand.number)
+        }
+    };
+    let (a, b) = (widened(left), widened(right));
+
+    let compared = |holds: bool| left.with(right, holds.into());
     let number = match sign {
         "||" => return Value::of(left.truth().max(right.truth())),
         "&&" => return Value::of(left.truth().min(right.truth())),
+        "==" => return compared(a == b),
+        "!=" => return compared(a != b),
+        "<" => return compared(a < b),
+        ">" => return compared(a > b),
+        "<=" => return compared(a <= b),
+        ">=" => return compared(a >= b),
         "|" => a | b,
         "^" => a ^ b,
         "&" => a & b,
-        "==" => i64::from(a == b),
-        "!=" => i64::from(a != b),
-        "<" => i64::from(a < b),
-        ">" => i64::from(a > b),
-        "<=" => i64::from(a <= b),
-        ">=" => i64::from(a >= b),
         "<<" => a.wrapping_shl(b as u32),
         ">>" => a.wrapping_shr(b as u32),
-        "+" => a.wrapping_add(b),
-        "-" => a.wrapping_sub(b),
+        "+" => a + b,
+        "-" => a - b,
         "*" => a.wrapping_mul(b),
         "/" => a.checked_div(b).unwrap_or(0),
         _ => a.checked_rem(b).unwrap_or(0),
     };
-
-    // `-1 < 0u` is false, and which numbers are unsigned is not kept.
-    let may_be_unsigned = (a < 0) != (b < 0) && matches!(sign, "<" | ">" | "<=" | ">=" | ">>");
-    if may_be_unsigned {
-        Value::likely(number)
-    } else {
-        left.with(right, number)
-    }
+    left.with(right, number as i64).unsigned_if(is_unsigned)
 }
 
 /// Works out numbers and signs.
@@ -407,10 +435,11 @@ impl Reader<'_> {
         let second = self.nested(Self::choice);
 
         let chosen = if condition.number != 0 { first } else { second };
+        let chosen = chosen.unsigned_if(first.is_unsigned || second.is_unsigned);
         if condition.truth().is_known() {
             chosen
         } else {
-            Value::likely(chosen.number)
+            chosen.unsure()
         }
     }
 

@@ -173,15 +173,8 @@ impl Unit<'_> {
         right: &Expression,
         site: Site,
     ) -> Type {
-        // Few classes give these another result, so theirs is a likely `bool`.
         if matches!(sign, "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||") {
-            let is_plain = |operand: &Expression| {
-                let of = self.type_of(operand, site);
-                of.is_known() && of.class().is_none()
-            };
-            let is_built_in = !site.source.is_cpp() || is_plain(left) && is_plain(right);
-            return Type::from(Builtin::Bool)
-                .resting_on(Confidence::proved_if(is_built_in, Doubt::GuessedType));
+            return self.type_of_comparison(sign, left, right, site);
         }
 
         // `(Flags) & mask` was read as a conjunction, and is a cast if `Flags` is a type.
@@ -210,6 +203,32 @@ impl Unit<'_> {
             _ if matches!(sign, "<<" | ">>") => promoted(&left).unwrap_or_default(),
             _ => common_number(&left, &right).unwrap_or_default(),
         }
+    }
+
+    fn type_of_comparison(
+        &self,
+        sign: &str,
+        left: &Expression,
+        right: &Expression,
+        site: Site,
+    ) -> Type {
+        if !site.source.is_cpp() {
+            return Builtin::Bool.into();
+        }
+
+        let left = self.type_of(left, site);
+        let right = || self.type_of(right, site);
+        let as_method = Call::new(Some(&left), 1, || vec![right()]);
+        let by_method = self.result_of_method(&left, &format!("operator{sign}"), &as_method);
+        if by_method.is_known() {
+            // A function outside the class may fit better.
+            return by_method.doubting(Doubt::Overload);
+        }
+
+        // Few functions give these another result, so theirs is a likely `bool`.
+        let is_plain = |operand: &Type| operand.is_known() && operand.class().is_none();
+        let is_built_in = is_plain(&left) && is_plain(&right());
+        Type::from(Builtin::Bool).resting_on(Confidence::proved_if(is_built_in, Doubt::GuessedType))
     }
 
     /// What `left + right` gives, if either is of a class.

@@ -239,10 +239,9 @@ impl Unit<'_> {
         let Some(last) = path.parts.last() else {
             return Meant::Open(Clues::default());
         };
-        let mut found = match (object.class(), path.unqualified()) {
-            (Some(class), Some(name)) => self.member(class, &name.name, Want::Any),
-            (_, None) => self.lookup_path(path, Want::Any, site).unwrap_or_default(),
-            _ => Found::default(),
+        let mut found = match path.unqualified() {
+            Some(name) => self.member_of_any(&object, &name.name, Want::Any),
+            None => self.lookup_path(path, Want::Any, site).unwrap_or_default(),
         };
         found
             .candidates

@@ -79,6 +79,21 @@ impl Search<'_> {
 }
 
 impl Unit<'_> {
+    /// A member of an object's class, and then those of the classes that it may be in its place.
+    pub fn member_of_any(&self, object: &Type, name: &str, want: Want) -> Found {
+        let own = object.class().map(|class| self.member(class, name, want));
+        let mut found = own.unwrap_or_default();
+
+        for rival in object.rivals() {
+            let mut members = self.member(rival, name, want);
+            for member in &mut members.candidates {
+                member.presence = member.presence.min(Truth::LikelyOff);
+            }
+            found.add(members);
+        }
+        found
+    }
+
     fn search<'s>(&'s self, name: &'s str, want: Want) -> Search<'s> {
         Search {
             unit: self,

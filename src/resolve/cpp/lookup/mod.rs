@@ -188,13 +188,14 @@ impl Unit<'_> {
         let mut found = self.enumerators_in_use(name, want, site);
         let mut from_dependent_bases = Found::default();
         let mut passed_outside_base = false;
+        let mut confidence = Confidence::Proved;
 
         for scope in self.scopes_at(site.point()).iter() {
             if found.is_final() {
                 break;
             }
 
-            found.add_hidden(match scope {
+            let here = match scope {
                 Scope::Template(source, parameters) => {
                     let named = parameters
                         .iter()
@@ -203,6 +204,10 @@ impl Unit<'_> {
                         Candidate::new(Symbol::Parameter(source.clone(), at), Truth::On)
                     };
                     Found::of(named.map(parameter).collect())
+                }
+                Scope::RestingOn(owner) => {
+                    confidence = confidence.and(*owner);
+                    continue;
                 }
                 Scope::Inside(holder) => self.own_members(holder, site.bindings, name, want),
                 Scope::Class(class) => {
@@ -228,7 +233,15 @@ impl Unit<'_> {
                     }
                     outer
                 }
-            });
+            };
+            // A global that is in sight is the same from whichever class.
+            let is_global =
+                |first: &Symbol| first.decl().is_some_and(|decl| decl.container().is_empty());
+            if here.first().is_some_and(is_global) {
+                found.add_hidden(here);
+            } else {
+                found.add_hidden(here.resting_on(confidence));
+            }
         }
 
         // The language does not look into these, though some compilers do.

@@ -166,7 +166,7 @@ impl Unit<'_> {
         memo::step(|| match holder {
             Holder::Type(of) => {
                 let members = match &of.shape {
-                    Shape::Class(class) => self.member(class, name, want),
+                    Shape::Class(_) => self.member_of_any(of, name, want),
                     Shape::Enum(decl) => self.own_members(decl, site.bindings, name, want),
                     _ => Found::default(),
                 };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::paths::Holder;
+use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::operands::path_start;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, Path};
@@ -20,6 +21,8 @@ pub enum Scope {
     /// A function, for the classes that are defined in it, or an enum.
     Inside(Decl),
     Class(Decl),
+    /// What follows is as sure as this: the `A` of `void A::f() {…}` may be another class.
+    RestingOn(Confidence),
     /// The innermost namespace, by its full name. It comes last, and stands for those around it.
     Namespace(String),
 }
@@ -124,26 +127,28 @@ impl Unit<'_> {
     }
 
     fn owner_scopes(&self, decl: &Decl) -> Option<Vec<Scope>> {
-        let class = match self.owner(decl)? {
+        let owner = match self.owner(decl)? {
             Holder::Namespaces(mut names) => {
                 // A qualifier that nothing declares is more often a class from outside.
                 return (names.len() == 1).then(|| vec![Scope::Namespace(names.remove(0))]);
             }
-            Holder::Type(of) => self.bodies(of.class()?).first()?.decl.clone(),
+            Holder::Type(of) => of,
         };
+        let class = self.bodies(owner.class()?).first()?.decl.clone();
 
         // The definition has its own names for the template's parameters.
         let scopes = self.scopes_at(Point {
             source: &class.source,
             offset: class.body.start,
         });
-        Some(
-            scopes
-                .iter()
-                .filter(|scope| !matches!(scope, Scope::Template(..)))
-                .cloned()
-                .collect(),
-        )
+        let kept = scopes
+            .iter()
+            .filter(|scope| !matches!(scope, Scope::Template(..)));
+
+        // Whichever build is meant, it has the class that its own method is defined for.
+        let is_guessed = owner.confidence() > Confidence::Doubted(Doubt::Specialisation);
+        let doubt = is_guessed.then(|| Scope::RestingOn(owner.confidence()));
+        Some(doubt.into_iter().chain(kept.cloned()).collect())
     }
 
     /// The class that a member belongs to, wherever the member is written.
@@ -166,12 +171,18 @@ impl Unit<'_> {
             _ => None,
         })?;
 
+        let confidence = scopes.iter().find_map(|scope| match scope {
+            Scope::RestingOn(confidence) => Some(*confidence),
+            _ => None,
+        });
+
         let function = site.source.scope_at(site.offset);
         let is_const = function.is_some_and(|(_, function)| function.is(Traits::CONST));
         Some(
             Type::from(Shape::Class(Instance::body(class, site.bindings)))
                 .const_if(is_const)
-                .lvalue(),
+                .lvalue()
+                .resting_on(confidence.unwrap_or(Confidence::Proved)),
         )
     }
 }

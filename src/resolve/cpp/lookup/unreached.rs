@@ -19,7 +19,7 @@ const MOST_FILES: usize = 100;
 /// How many includes up a header's includers are followed, to find a source file.
 const LONGEST_CLIMB: usize = 8;
 
-impl Unit<'_> {
+impl<'r> Unit<'r> {
     pub(super) fn unreached(
         &self,
         namespaces: &[String],
@@ -45,16 +45,26 @@ impl Unit<'_> {
             return standard.unwrap_or_default();
         }
 
-        let confidence =
-            Confidence::proved_if(self.is_given_by_includer(&decls), Doubt::OutOfSight);
-        let presence = if confidence.is_proved() {
-            Truth::On
-        } else {
-            Truth::LikelyOff
+        // A header may rely on what its includer read first.
+        let includer = self.includer();
+        let given = |decl: &Decl| match &includer {
+            Some(unit) => unit
+                .preprocessor()
+                .presence(point_of_decl(decl), Site::new(unit.origin(), 0).point()),
+            None => Truth::Off,
         };
-        let candidates = decls.into_iter().map(|decl| Candidate::new(decl, presence));
-        self.through_imports(candidates.collect(), want)
-            .resting_on(confidence)
+        let is_proved = matches!(&decls[..], [only] if given(only) == Truth::On);
+
+        let candidate = |decl: Decl| {
+            let presence = if is_proved {
+                Truth::On
+            } else {
+                Truth::likely(given(&decl).is_likely())
+            };
+            Candidate::new(decl, presence)
+        };
+        self.through_imports(decls.into_iter().map(candidate).collect(), want)
+            .resting_on(Confidence::proved_if(is_proved, Doubt::OutOfSight))
     }
 
     fn declared_elsewhere(
@@ -143,39 +153,22 @@ impl Unit<'_> {
             && !is_searched
     }
 
-    /// A header may rely on what its includer read first. If the checkout has one such declaration,
-    /// and a source file that includes this header surely reads it, it is the one.
-    fn is_given_by_includer(&self, decls: &[Decl]) -> bool {
+    /// The unit of the nearest source file that includes the asking header.
+    fn includer(&self) -> Option<Unit<'r>> {
         let resolver = self.resolver;
         let is_header = |row: &RowId| {
             let file = resolver.indexed(*row);
             is_included_by_habit(file.path(), file.language())
         };
-
-        let ([only], Some(header)) = (decls, resolver.row_of(self.origin().file).filter(is_header))
-        else {
-            return false;
-        };
         let nearest_includer = |row: &RowId| {
             let includers = includers(resolver, *row);
-            includers
-                .iter()
-                .find(|row| !is_header(row))
-                .or(includers.first())
-                .copied()
+            let source = includers.iter().find(|row| !is_header(row));
+            source.or(includers.first()).copied()
         };
 
+        let header = resolver.row_of(self.origin().file).filter(is_header)?;
         let mut upwards = std::iter::successors(Some(header), nearest_includer).take(LONGEST_CLIMB);
-        let Some(includer) = upwards
-            .find(|row| !is_header(row))
-            .and_then(|row| resolver.source(row))
-        else {
-            return false;
-        };
-
-        let unit = Unit::of(resolver, &includer);
-        unit.preprocessor()
-            .presence(point_of_decl(only), Site::new(&includer, 0).point())
-            == Truth::On
+        let source = resolver.source(upwards.find(|row| !is_header(row))?)?;
+        Some(Unit::of(resolver, &source))
     }
 }

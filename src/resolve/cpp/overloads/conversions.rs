@@ -333,7 +333,11 @@ impl Unit<'_> {
                 .map(|item| self.fit(item, &element, Allowed::Any));
             return each.fold(Fit::of(Rank::Exact), Fit::and);
         }
+        self.initialising_fit(items, wanted).behind_lists()
+    }
 
+    /// Whether `{a, b}` can initialise a type that is no list.
+    fn initialising_fit(&self, items: &[Type], wanted: &Type) -> Fit {
         match (&wanted.shape, items) {
             (Shape::Class(class), _) => {
                 // With no constructor of its own, a class takes a list for its members.

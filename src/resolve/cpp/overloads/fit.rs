@@ -165,6 +165,18 @@ impl Fit {
         }
     }
 
+    /// `{1}` goes to an `initializer_list<long>` rather than to an `int`, whatever their ranks. So
+    /// this fit keeps its order among its like, and surely beats nothing.
+    #[must_use]
+    pub fn behind_lists(self) -> Fit {
+        Fit {
+            worst: self.worst.max(Rank::Ellipsis),
+            likely: self.likely.map(|likely| likely.max(Rank::Conversion)),
+            distance: 1 + self.likely.map_or(0, |likely| likely as usize),
+            ..self
+        }
+    }
+
     pub fn is_possible(self) -> bool {
         self.best < Rank::Impossible
     }

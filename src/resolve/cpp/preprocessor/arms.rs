@@ -8,7 +8,7 @@ use super::includes::{self, Included, Written};
 use super::macros::{self, History};
 use super::{Line, Point, Reading};
 use crate::lang::cpp::conditions::{self, Requirements, Truth};
-use crate::lang::cpp::evaluate::{self, Knowledge, Macros, Replacement, Value};
+use crate::lang::cpp::evaluate::{self, Macros, Replacement, Value};
 use crate::lang::words::ascii_words;
 use crate::source::Source;
 
@@ -173,14 +173,10 @@ impl Macros for MacrosAt<'_> {
         let context = self.reading.context;
         let history = self.history(name);
         if let Some(is_non_zero) = Self::assumed(&history, context.assumptions.is_non_zero(name)) {
-            let knowledge = if is_non_zero {
-                Knowledge::AsTruth
+            return Replacement::Value(if is_non_zero {
+                Value::as_truth(true)
             } else {
-                Knowledge::Exact
-            };
-            return Replacement::Value(Value {
-                number: is_non_zero.into(),
-                knowledge,
+                Value::exact(0)
             });
         }
 
@@ -207,10 +203,7 @@ impl Macros for MacrosAt<'_> {
     fn test(&self, name: &str, argument: &str) -> Option<Value> {
         let options = &self.reading.resolver.conventions().options;
         if let Some(holds) = self.reading.context.assumptions.test(name, argument) {
-            return Some(Value {
-                number: holds.into(),
-                knowledge: Knowledge::AsTruth,
-            });
+            return Some(Value::as_truth(holds));
         }
 
         if let Some(patterns) = options

@@ -427,16 +427,25 @@ pub fn is_fragment(conventions: &Conventions, path: &[u8]) -> bool {
         .any(|known| Some(known.as_bytes()) == extension)
 }
 
-/// Where a fragment is included. Of several places, the nearest.
+/// Where a file is included, if that gives it its scope. Of several places, the nearest.
 pub fn host_of(resolver: &Resolver, source: &Source) -> Option<(Arc<Source>, u32)> {
-    if !is_fragment(resolver.conventions(), &source.path) {
+    let is_fragment = is_fragment(resolver.conventions(), &source.path);
+    let may_be_nested = || {
+        is_included_by_habit(&source.path, source.language)
+            && source.outline().includes.is_empty()
+            && source.is_cpp()
+    };
+    if !is_fragment && !may_be_nested() {
         return None;
     }
 
     let row = resolver.row_of(source.file)?;
     let host = resolver.source(*includers(resolver, row).first()?)?;
     let offset = *places_including(resolver, &host, row).first()?;
-    Some((host, offset))
+
+    // `namespace box {`, `#include "methods.h"`, `}` makes a fragment of any header.
+    let is_nested = host.around(offset).next().is_some();
+    (is_fragment || is_nested).then_some((host, offset))
 }
 
 /// Whether some build of one file reads another, directly or through others.

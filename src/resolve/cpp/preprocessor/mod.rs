@@ -194,9 +194,11 @@ impl Preprocessor<'_> {
 
 impl Reading<'_> {
     fn line_of(&self, point: Point) -> Line {
+        // The end of a file comes after a `#define` on its last line.
+        let is_end = point.offset as usize >= point.source.text.len();
         Line {
             row: self.resolver.row_of(point.source.file),
-            number: point.source.line_of(point.offset),
+            number: point.source.line_of(point.offset) + u32::from(is_end),
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Type {
     /// For an expression, its value category, as `decltype((x))` has it: an lvalue is a `T &`.
     pub reference: Reference,
     pub confidence: Confidence,
+    /// The other classes that it may be: `RealLock`, where an `#if` likelier makes it `NoLock`.
+    pub rivals: Option<Arc<[Arc<Instance>]>>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -140,6 +142,7 @@ impl From<Shape> for Type {
             is_const: false,
             reference: Reference::None,
             confidence: Confidence::Proved,
+            rivals: None,
         }
     }
 }
@@ -179,6 +182,40 @@ impl Type {
     #[must_use]
     pub fn doubting(self, doubt: Doubt) -> Type {
         self.resting_on(Confidence::Doubted(doubt))
+    }
+
+    /// The same type, whose class may also be that of another.
+    #[must_use]
+    pub fn rivalled_by(self, other: &Type) -> Type {
+        let within = |inner: &Arc<Type>| Arc::new(Type::clone(inner).rivalled_by(other));
+        let shape = match &self.shape {
+            Shape::Pointer(inner) => Shape::Pointer(within(inner)),
+            Shape::Array(inner) => Shape::Array(within(inner)),
+            Shape::Function(inner) => Shape::Function(within(inner)),
+            _ => return self.with_rivals_from(&other.core()),
+        };
+        Type { shape, ..self }
+    }
+
+    fn with_rivals_from(self, other: &Type) -> Type {
+        let mut rivals = self.rivals().to_vec();
+        for class in other.class().into_iter().chain(other.rivals()) {
+            let is_known = self
+                .class()
+                .into_iter()
+                .chain(&rivals)
+                .any(|known| known.decl == class.decl);
+            rivals.extend((!is_known).then(|| class.clone()));
+        }
+
+        Type {
+            rivals: (!rivals.is_empty()).then(|| rivals.into()),
+            ..self
+        }
+    }
+
+    pub fn rivals(&self) -> &[Arc<Instance>] {
+        self.rivals.as_deref().unwrap_or_default()
     }
 
     fn around(self, shape: fn(Arc<Type>) -> Shape) -> Type {

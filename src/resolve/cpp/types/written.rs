@@ -17,6 +17,8 @@ use crate::source::Source;
 
 /// Of more candidates than this, the types are not compared to see whether they agree.
 const MOST_COMPARED: usize = 6;
+/// The most types that a name is followed to. Linux has a twin for each of some twenty architectures.
+const MOST_RIVALS: usize = 32;
 
 pub fn written_type(source: &Source, specifiers: Span, declarator: Span, name: Span) -> TypeSyntax {
     let specifiers = source.passage(specifiers);
@@ -155,9 +157,9 @@ impl Unit<'_> {
                 self.type_by_macro(&name.name, site)
             }
             Symbol::Declared(decl) if decl.kind.is_type() => {
-                let decl = self.completed(decl, site);
-                self.instantiate(&decl.0, &candidate.bindings, name, site)
-                    .resting_on(decl.1)
+                let instance =
+                    |decl: &Decl| self.instantiate(decl, &candidate.bindings, name, site);
+                self.completed(decl, site, instance)
             }
             other if other.kind().is_type() => self.type_of_candidate(candidate),
             _ => Type::default(),
@@ -179,15 +181,24 @@ impl Unit<'_> {
         }
     }
 
-    /// The definition of a class that is only announced, and how sure that is.
-    fn completed(&self, class: &Decl, site: Site) -> (Decl, Confidence) {
+    /// A class's type. If it is only announced, that of its likeliest definition.
+    fn completed(&self, class: &Decl, site: Site, type_of: impl Fn(&Decl) -> Type) -> Type {
         if !class.is(Traits::DECLARATION) {
-            return (class.clone(), Confidence::Proved);
+            return type_of(class);
         }
 
         let definitions = self.definitions_seen_from(class, site);
-        let first = definitions.symbols.first().and_then(Symbol::decl);
-        (first.unwrap_or(class).clone(), definitions.confidence())
+        let twins = definitions
+            .symbols
+            .iter()
+            .filter_map(Symbol::decl)
+            .take(MOST_RIVALS);
+        let completed = twins
+            .map(&type_of)
+            .reduce(|of, rival| of.rivalled_by(&rival));
+        completed
+            .unwrap_or_else(|| type_of(class))
+            .resting_on(definitions.confidence())
     }
 
     /// The type that some candidates have. If they agree, it does not matter which is meant.
@@ -211,7 +222,17 @@ impl Unit<'_> {
         }
 
         let likeliest = self.likeliest_candidate(found, site).unwrap_or(first);
-        type_of(likeliest)
+
+        // To follow a typedef that is out of sight, all that its file includes must be read.
+        let is_at_hand = |rival: &&Candidate| found.is_in_sight() || rival.symbol.kind().is_class();
+        let rivals = found
+            .candidates
+            .iter()
+            .filter(is_at_hand)
+            .take(MOST_RIVALS)
+            .map(&type_of);
+        rivals
+            .fold(type_of(likeliest), |of, rival| of.rivalled_by(&rival))
             .resting_on(found.confidence)
             .doubting(found.ambiguity)
     }

@@ -2,5 +2,5 @@ extern int verbosity;
 
 int is_quiet(void) {
     return verbosity == 0;
-    //     ^ def initialised
+    //     ^ def verbosity
 }

@@ -1,7 +1,10 @@
 #include "lock.h"
 
-static Lock queue_lock;
-//     ^ def single~ threaded~
+void push(Lock &lock) {
+//        ^ def single~ threaded~
+    lock.acquire();
+    //   ^ def none~ real~
+}
 
 #ifdef THREADED
 void wake(Lock &lock) {

@@ -21,11 +21,19 @@ int choice; // @choice
 long choice;
 #endif
 
+#if -1 < 0u
+long sign;
+#else
+int sign; // @unsigned
+#endif
+
 int total(void) {
     int sum = bits;
     //        ^ def bits!
     sum += sums;
     //     ^ def sums!
-    return sum + choice;
-    //           ^ def choice!
+    sum += choice;
+    //     ^ def choice!
+    return sum + sign;
+    //           ^ def unsigned!
 }

@@ -3,7 +3,7 @@ struct RealLock {
 };
 
 struct NoLock {
-    void acquire() {}
+    void acquire() {} // @none
 };
 
 #ifdef THREADED

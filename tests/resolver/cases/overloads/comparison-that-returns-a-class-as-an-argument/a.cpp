@@ -1,17 +1,15 @@
-struct Filter {
-    Filter negated() const; // @negated
-};
+struct Filter {};
 
 struct Column {
     Filter operator==(int value) const;
 };
 
 void apply(bool always) {} // @by_bool
-void apply(Filter filter) {}
+void apply(Filter filter) {} // @by_filter
 
 void query(Column age, int limit) {
-    (age == 30).negated();
-    //          ^ def negated
+    apply(age == 30);
+//  ^ def by_filter
     apply(limit == 30);
 //  ^ def by_bool!
 }

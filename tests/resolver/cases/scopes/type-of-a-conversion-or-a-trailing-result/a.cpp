@@ -2,17 +2,28 @@ struct Cursor { // @global
     int row;
 };
 
+struct Metres {}; // @metres
+
 struct Table {
     struct Cursor { // @nested
         int row; // @row
     };
 
+    operator Metres() const;
+    //       ^ def metres!
+    operator Cursor() const;
+    //       ^ def nested!
     auto start() -> Cursor;
     //              ^ def nested!
 };
 
 auto Table::start() -> Cursor {
 //                     ^ def nested!
+    return {};
+}
+
+Table::operator Cursor() const {
+//              ^ def nested!
     return {};
 }
 

@@ -1,0 +1,6 @@
+#include "stack.h"
+
+void fill(box::Stack &stack) {
+    stack.push(1);
+    //    ^ def push
+}

@@ -1,0 +1,1 @@
+struct Stack { void push(int item); int height; };

@@ -1,0 +1,5 @@
+inline void Stack::push(int item) { // @push
+//          ^ def stack
+    height++;
+//  ^ def height
+}

@@ -1,0 +1,4 @@
+struct Stack {
+    void push(int item);
+    int height; // @height
+};

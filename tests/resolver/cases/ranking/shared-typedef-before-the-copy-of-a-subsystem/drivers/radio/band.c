@@ -1,0 +1,3 @@
+#include <linux/types.h>
+
+#include "band.h"

@@ -1,0 +1,4 @@
+struct band {
+    u64 lowest;
+//  ^ def shared
+};

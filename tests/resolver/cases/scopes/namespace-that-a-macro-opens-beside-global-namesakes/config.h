@@ -1,0 +1,2 @@
+#define GEO_BEGIN namespace geo {
+#define GEO_END }
