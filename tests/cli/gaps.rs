@@ -242,3 +242,37 @@ fn symbols_says_when_its_limit_cuts_the_list() {
     assert_gap(&project, &["symbols", "i", "--limit", "1"], "best 1 of 3");
     assert_no_gap(&project, &["symbols", "idle", "--limit", "1"]);
 }
+
+#[test]
+fn a_function_that_another_file_pastes_is_not_unused() {
+    let project = checkout(&[
+        (
+            "dispatch.h",
+            "
+            #define RUN(verb) handle_##verb()
+            #define RUN_TWICE(verb) (RUN(verb), RUN(verb))
+            ",
+        ),
+        (
+            "handlers.c",
+            "
+            void handle_go(void) {}
+            void handle_up(void) {}
+            void handle_no(void) {}
+            ",
+        ),
+        (
+            "start.c",
+            "#include \"dispatch.h\"\nint main(void) { RUN(go); }\n",
+        ),
+        (
+            "climb.c",
+            "#include \"dispatch.h\"\nint main(void) { RUN_TWICE(up); }\n",
+        ),
+    ]);
+
+    let unused = project.output(&["unused", "handlers.c"]);
+    assert_eq!(unused.lines().count(), 1, "{unused}");
+    assert!(unused.contains("handle_no"), "{unused}");
+    assert_gap(&project, &["uses", "handle_go"], "paste");
+}

@@ -9,6 +9,7 @@ use super::preprocessor::includes::{includers, is_fragment, may_include};
 use super::types::{Bindings, Placeholders, have_same_constraints, template_parameters};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
+use crate::files::FileId;
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::{Kind, Role, Traits, split_qualified};
@@ -28,6 +29,19 @@ fn can_define(declared: Kind, defined: Kind) -> bool {
         kind if kind.is_class() => defined.is_class(),
         kind => kind == defined,
     }
+}
+
+/// Drops each `int count;` that its own file follows with `int count = 1;`.
+fn drop_completed(twins: &mut Vec<Decl>) {
+    let is_initialised = |twin: &&Decl| {
+        twin.kind == Kind::Variable && !twin.value.is_empty() && !is_conditional(twin)
+    };
+    let files: Vec<FileId> = twins
+        .iter()
+        .filter(is_initialised)
+        .map(|twin| twin.source.file)
+        .collect();
+    twins.retain(|twin| !is_tentative(twin) || !files.contains(&twin.source.file));
 }
 
 impl<'r> Unit<'r> {
@@ -66,6 +80,8 @@ impl<'r> Unit<'r> {
             // Since C++17, `static constexpr int limit = 8;` needs no definition outside its class.
             found.push(decl.clone());
         }
+
+        drop_completed(&mut found);
 
         let mut symbols: Vec<Symbol> = found.into_iter().map(Symbol::from).collect();
         if is_definition && declared.is_made() {

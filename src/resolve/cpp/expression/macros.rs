@@ -47,9 +47,19 @@ impl Unit<'_> {
             macros.retain(|renaming| !self.only_adds_prefix(renaming, first));
         }
 
+        let is_renamed_too = declared.found.first().is_some_and(|first| {
+            let renamings = self.renamings_of(first);
+            macros
+                .iter()
+                .any(|own| renamings.iter().any(|renaming| renaming.decl == own.decl))
+        });
+
         let as_candidate = |definition: InForce| Candidate::new(definition.decl, definition.truth);
         let mut found = Found::of(macros.into_iter().map(as_candidate).collect());
-        let is_hidden = found.presence() == Truth::On;
+        let is_hidden = found.presence() == Truth::On && !is_renamed_too;
+        if is_renamed_too {
+            found.ambiguity = Doubt::Made;
+        }
 
         // What is out of sight is no rival to a macro in sight, unless it can be linked with.
         let is_linked = declared
@@ -66,15 +76,27 @@ impl Unit<'_> {
         Meant::Found(Meaning { found, ..declared })
     }
 
+    /// The macros that likely rename a function or a variable where it is declared. After
+    /// `#define scan lib_scan`, `scan()` calls the macro, and through it the `scan` that follows.
+    pub fn renamings_of(&self, declared: &Symbol) -> Vec<InForce> {
+        let is_linked = |decl: &&Decl| decl.kind.is_callable() || decl.kind == Kind::Variable;
+        let Some(decl) = declared.decl().filter(is_linked) else {
+            return Vec::new();
+        };
+
+        let mut macros = self.macros_for(decl.name(), false, Site::of(decl));
+        macros.retain(|renaming| renaming.truth.is_likely() && is_one_word(&renaming.decl));
+        macros
+    }
+
     /// `#define open lib_open`, for a build that asks for prefixes, renames the definition as well.
     fn only_adds_prefix(&self, renaming: &InForce, declared: &Symbol) -> bool {
         let decl = &renaming.decl;
         let body = decl.source.string(decl.body);
-        let is_one_word = decl.source.identifier_at(decl.body.start) == Some(decl.body);
 
         !renaming.truth.is_likely()
             && decl.parameters.is_empty()
-            && is_one_word
+            && is_one_word(decl)
             && body.contains(decl.name())
             && self.resolver.listings(&body).is_empty()
             && self
@@ -139,4 +161,8 @@ pub(super) fn is_redefined_before(symbol: &Symbol, site: Site) -> bool {
     let start = if is_same_file { symbol.at().start } else { 0 };
     Decl::named(site.source, &symbol.name())
         .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
+}
+
+fn is_one_word(definition: &Decl) -> bool {
+    definition.source.identifier_at(definition.body.start) == Some(definition.body)
 }

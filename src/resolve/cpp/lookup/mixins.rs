@@ -223,11 +223,15 @@ impl Unit<'_> {
                     Unit::at(resolver, &holder.source, holder.at.start)
                 };
                 let members = unit.mixed_in(&holder);
-                members
-                    .candidates
-                    .iter()
-                    .any(is_from_mixin)
-                    .then_some(holder)
+                let takes_it = members.candidates.iter().any(is_from_mixin);
+
+                // A header that does not say where the macro is from takes it from any includer.
+                let end = Point {
+                    source: &holder.source,
+                    offset: holder.body.end,
+                };
+                let is_left_open = || unit.preprocessor().macros_at(called.name(), end).is_empty();
+                (takes_it || is_left_open()).then(|| holder.clone())
             }
             _ => None,
         };

@@ -40,7 +40,7 @@ impl Unit<'_> {
         let site = Site::new(source, at.start);
 
         if let Some(decl) = self.declared_here(at) {
-            return Resolution::Found(self.definitions_seen_from(&decl, site));
+            return Resolution::Found(self.resolve_declaration(&decl, site));
         }
         if let Some(member) = self.mixin_member_at(at) {
             return Resolution::Found(Answer::proved(member, Reason::DeclaredHere));
@@ -63,6 +63,21 @@ impl Unit<'_> {
             name: &name,
             site,
         })
+    }
+
+    /// A declaration's definitions, and then any macro that gives it another name.
+    fn resolve_declaration(&self, decl: &Decl, site: Site) -> Answer {
+        let definitions = self.definitions_seen_from(decl, site);
+        let renamings = self.renamings_of(&decl.clone().into());
+        if renamings.is_empty() {
+            return definitions;
+        }
+
+        let macros = renamings.into_iter().map(|renaming| renaming.decl.into());
+        Answer::doubted(
+            definitions.symbols.into_iter().chain(macros).collect(),
+            Doubt::Made,
+        )
     }
 
     /// The declaration whose own name stands at a span.

@@ -4,10 +4,12 @@
 //! same condition, and not the stub in its `#else`.
 
 use super::{Line, Point};
+use crate::lang::Arm;
 use crate::lang::cpp::conditions;
 use crate::lang::cpp::evaluate::{self, Fact};
 use crate::lang::words::condensed;
 use crate::resolve::Resolver;
+use crate::source::Source;
 
 struct Outcome {
     line: Line,
@@ -45,6 +47,33 @@ impl Assumptions {
                 condition: condition_of(directive),
                 holds: requirement.must_hold,
             });
+        }
+    }
+
+    /// Assumes the macros that a file cannot be compiled without: `#ifndef LIB_BUILD`, `#error …`.
+    pub fn avoid_errors(&mut self, source: &Source, offset: Option<u32>) {
+        let outline = source.outline();
+        let is_refusal = |arm: &&Arm| {
+            let first_line = arm
+                .body
+                .of(&source.text)
+                .trim_ascii_start()
+                .strip_prefix(b"#");
+            let is_error =
+                first_line.is_some_and(|line| line.trim_ascii_start().starts_with(b"error"));
+            let is_outermost = arm
+                .parent
+                .is_none_or(|parent| outline.arms[parent as usize].is_guard);
+            let is_asking = offset.is_some_and(|offset| arm.body.contains(offset));
+            is_error && is_outermost && arm.previous.is_none() && !is_asking
+        };
+
+        // That a macro must not be set yet says nothing of the lines that follow.
+        let is_needed =
+            |fact: &Fact| matches!(fact, Fact::Defined(_, true) | Fact::NonZero(_, true));
+        for arm in outline.arms.iter().filter(is_refusal) {
+            let facts = evaluate::facts(arm.directive.of(&source.text), false);
+            self.facts.extend(facts.into_iter().filter(is_needed));
         }
     }
 

@@ -77,6 +77,8 @@ impl Context {
             );
         }
 
+        assumptions.avoid_errors(origin, offset);
+
         Context {
             origin: origin.clone(),
             host,

@@ -1,0 +1,5 @@
+#ifdef LIB_COMPILED
+typedef long Handle; // @compiled
+#else
+typedef int Handle;
+#endif
