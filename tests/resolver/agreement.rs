@@ -146,18 +146,29 @@ enum Identity {
         container: Option<String>,
         name: Option<String>,
     },
+    /// A function with no body is given by whichever of its prototypes is in sight.
+    Prototype {
+        container: Option<String>,
+        text: String,
+        column: usize,
+    },
     NameAt(Place),
 }
 
 impl Identity {
     fn of(hit: &Hit) -> Identity {
-        if hit.kind.as_deref() == Some("namespace") {
-            return Identity::Namespace {
+        match hit.kind.as_deref() {
+            Some("namespace") => Identity::Namespace {
                 container: hit.container.clone(),
                 name: hit.name.clone(),
-            };
+            },
+            Some("prototype") => Identity::Prototype {
+                container: hit.container.clone(),
+                text: hit.text.clone(),
+                column: hit.column,
+            },
+            _ => Identity::NameAt(hit.place()),
         }
-        Identity::NameAt(hit.place())
     }
 }
 

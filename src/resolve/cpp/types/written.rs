@@ -188,12 +188,16 @@ impl Unit<'_> {
         }
 
         let definitions = self.definitions_seen_from(class, site);
-        let twins = definitions
+        let mut twins: Vec<&Decl> = definitions
             .symbols
             .iter()
             .filter_map(Symbol::decl)
-            .take(MOST_RIVALS);
+            .collect();
+        self.resolver
+            .keep_first(&mut twins, MOST_RIVALS, class.name());
+
         let completed = twins
+            .into_iter()
             .map(&type_of)
             .reduce(|of, rival| of.rivalled_by(&rival));
         completed
@@ -225,13 +229,13 @@ impl Unit<'_> {
 
         // To follow a typedef that is out of sight, all that its file includes must be read.
         let is_at_hand = |rival: &&Candidate| found.is_in_sight() || rival.symbol.kind().is_class();
-        let rivals = found
-            .candidates
-            .iter()
-            .filter(is_at_hand)
-            .take(MOST_RIVALS)
-            .map(&type_of);
+        let mut rivals: Vec<&Candidate> = found.candidates.iter().filter(is_at_hand).collect();
+        self.resolver
+            .keep_first(&mut rivals, MOST_RIVALS, &likeliest.symbol.name());
+
         rivals
+            .into_iter()
+            .map(&type_of)
             .fold(type_of(likeliest), |of, rival| of.rivalled_by(&rival))
             .resting_on(found.confidence)
             .doubting(found.ambiguity)
