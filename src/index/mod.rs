@@ -22,7 +22,7 @@ pub use cache::{Cache, folder_name};
 pub use encoding::{Entry, entries_of};
 pub use links::{Link, links_of};
 pub use live::{Freshness, Indexer, News, Warning};
-pub use provenance::Provenance;
+pub use provenance::{Provenance, bundle_of};
 pub use snapshot::{File, RowId, Snapshot};
 pub use terms::{Presence, Vocabulary};
 pub use update::{Progress, update};

@@ -90,6 +90,16 @@ impl Provenance {
     }
 }
 
+/// The folder of the borrowed library that a file belongs to: `deps/zip` for `deps/zip/src/zip.h`.
+pub fn bundle_of(path: &[u8]) -> Option<&[u8]> {
+    let holds_bundles = |folder: &[u8]| {
+        Provenance::of_folder(&file_name(folder).to_ascii_lowercase()) == Provenance::VENDORED
+    };
+
+    let mut folders = path.rfind_iter("/").map(|end| &path[..end]);
+    folders.find(|folder| holds_bundles(folder) || holds_bundles(folder_of(folder)))
+}
+
 /// `test_queue.py`, `queue_test.cc` or `QueueTest.java`, but not `latest.c`.
 fn is_name_of_test(name: &[u8]) -> bool {
     let stem = name.rsplit_once_str(".").map_or(name, |(stem, _)| stem);

@@ -85,7 +85,7 @@ impl Unit<'_> {
         };
 
         let mut macros = self.macros_for(decl.name(), false, Site::of(decl));
-        macros.retain(|renaming| renaming.truth.is_likely() && is_one_word(&renaming.decl));
+        macros.retain(|renaming| renaming.truth.is_likely() && !renaming.decl.body.is_empty());
         macros
     }
 
@@ -93,10 +93,11 @@ impl Unit<'_> {
     fn only_adds_prefix(&self, renaming: &InForce, declared: &Symbol) -> bool {
         let decl = &renaming.decl;
         let body = decl.source.string(decl.body);
+        let is_one_word = decl.source.identifier_at(decl.body.start) == Some(decl.body);
 
         !renaming.truth.is_likely()
             && decl.parameters.is_empty()
-            && is_one_word(decl)
+            && is_one_word
             && body.contains(decl.name())
             && self.resolver.listings(&body).is_empty()
             && self
@@ -161,8 +162,4 @@ pub(super) fn is_redefined_before(symbol: &Symbol, site: Site) -> bool {
     let start = if is_same_file { symbol.at().start } else { 0 };
     Decl::named(site.source, &symbol.name())
         .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
-}
-
-fn is_one_word(definition: &Decl) -> bool {
-    definition.source.identifier_at(definition.body.start) == Some(definition.body)
 }

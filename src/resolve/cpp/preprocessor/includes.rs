@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bstr::{BString, ByteSlice};
 
 use crate::checkout::{file_name, folder_of, is_within};
-use crate::index::{Link, Provenance, RowId, Vocabulary, links_of};
+use crate::index::{Link, Provenance, RowId, Vocabulary, bundle_of, links_of};
 use crate::lang::{Conventions, Include, Language};
 use crate::resolve::Resolver;
 use crate::search::ranking::nearness;
@@ -21,6 +21,8 @@ pub enum Included {
     One(RowId),
     /// The checkout has this one, but the system's of that name is likelier.
     Namesake(RowId),
+    /// A copy of a library, in whose place a build may take the system's.
+    Bundled(RowId),
     /// Each architecture's own, and the one for those that have none.
     ByArchitecture {
         own: Vec<(BString, RowId)>,
@@ -34,7 +36,7 @@ impl Included {
     pub fn files(&self) -> Vec<RowId> {
         match self {
             Included::Outside | Included::Unbuilt => Vec::new(),
-            Included::One(row) | Included::Namesake(row) => vec![*row],
+            Included::One(row) | Included::Namesake(row) | Included::Bundled(row) => vec![*row],
             Included::ByArchitecture { own, generic } => {
                 own.iter().map(|(_, row)| *row).chain(*generic).collect()
             }
@@ -213,6 +215,7 @@ struct Fit {
     merit: (i32, bool),
     is_by_architecture: bool,
     is_likely_the_systems: bool,
+    is_bundled: bool,
 }
 
 impl Search<'_> {
@@ -236,6 +239,7 @@ impl Search<'_> {
             [] if Provenance::of(name, b"").contains(Provenance::GENERATED) => Included::Unbuilt,
             [] => Included::Outside,
             [only] if only.is_likely_the_systems => Included::Namesake(only.row),
+            [only] if only.is_bundled => Included::Bundled(only.row),
             [only] => Included::One(only.row),
             several => Included::Several(several.iter().map(|fit| fit.row).collect()),
         }
@@ -343,6 +347,10 @@ impl Search<'_> {
         let is_below_headers = root.split_str("/").any(|folder| self.holds_headers(folder));
         let has_longer_name = self.angled && project.is_none() && is_below_headers;
 
+        // `<zip.h>` may be `deps/zip/zip.h` or the system's, except to that copy's own files.
+        let is_bundled = self.angled
+            && bundle_of(file.path()).is_some_and(|bundle| !is_within(self.includer, bundle));
+
         Some(Fit {
             row,
             likelihood: Likelihood {
@@ -353,6 +361,7 @@ impl Search<'_> {
             merit: (-file.provenance().distance(), unlayered == root),
             is_by_architecture,
             is_likely_the_systems: !is_ours && (is_standard || has_longer_name),
+            is_bundled,
         })
     }
 

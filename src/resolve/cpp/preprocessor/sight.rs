@@ -258,13 +258,17 @@ impl Walker<'_> {
 
     fn include(&mut self, included: &Included, place: Entry, truth: Truth) {
         let build = &self.preprocessor.context.build;
-        let is_outside = matches!(included, Included::Outside | Included::Namesake(_));
+        let is_outside = matches!(
+            included,
+            Included::Outside | Included::Namesake(_) | Included::Bundled(_)
+        );
         self.sight.has_outside_headers |= is_outside && truth.is_likely();
 
         match included {
             Included::Outside | Included::Unbuilt => {}
             Included::One(row) => self.enter(*row, place, truth),
             Included::Namesake(row) => self.enter(*row, place, Truth::LikelyOff),
+            Included::Bundled(row) => self.enter(*row, place, truth.min(Truth::LikelyOn)),
             Included::ByArchitecture { own, generic } => {
                 let mut has_own = Truth::Off;
                 for (folder, row) in own {
@@ -355,6 +359,7 @@ impl Preprocessor<'_> {
             Included::Outside | Included::Unbuilt => None,
             Included::One(row) => Some((*row, Truth::On)),
             Included::Namesake(row) => Some((*row, Truth::LikelyOff)),
+            Included::Bundled(row) => Some((*row, Truth::LikelyOn)),
             Included::Several(rows) => self.likeliest(rows).map(|row| (row, Truth::LikelyOn)),
             Included::ByArchitecture { own, generic } => {
                 let mut own = own

@@ -20,3 +20,11 @@ int total(void) {
     return count();
     //     ^ def later!
 }
+
+#define WIDE(name) name##_16
+#define match WIDE(match) // @widening
+
+int match(void) { // @match
+//  ^ def match~ widening~
+    return 2;
+}

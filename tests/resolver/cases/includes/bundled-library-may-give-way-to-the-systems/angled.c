@@ -1,0 +1,6 @@
+#include <zip.h>
+
+int unpack(struct stream *in) {
+    return in->left;
+    //         ^ def left~
+}

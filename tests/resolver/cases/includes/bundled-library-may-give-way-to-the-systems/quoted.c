@@ -1,0 +1,6 @@
+#include "deps/zip/zip.h"
+
+int pack(struct stream *out) {
+    return out->left;
+    //          ^ def left!
+}
