@@ -41,6 +41,24 @@ struct Enclosing {
     argument: std::ops::Range<usize>,
 }
 
+impl Enclosing {
+    /// The `->` of `job->HIDDEN(state)`.
+    fn access_sign(&self, tokens: Tokens) -> Option<usize> {
+        let sign = self.open.checked_sub(2)?;
+        Access::of(tokens.tag(sign)).map(|_| sign)
+    }
+}
+
+/// Whether a macro starts with one of its arguments, as `#define HIDDEN(name) name` does.
+fn starts_with_argument(called: &Decl, position: usize) -> bool {
+    let source = &called.source;
+    let parameter = identifiers(&source.text, called.parameters, b"").nth(position);
+    let first = source.identifier_at(called.body.start);
+    parameter
+        .zip(first)
+        .is_some_and(|(parameter, first)| called.text(parameter) == called.text(first))
+}
+
 fn enclosing_call(tokens: Tokens, index: usize) -> Option<Enclosing> {
     let open = tokens
         .enclosing(index)
@@ -77,9 +95,16 @@ impl Unit<'_> {
         let taking = macros
             .iter()
             .filter(|definition| !definition.decl.parameters.is_empty());
-        let fate = taking
-            .map(|definition| self.fate_in(&definition.decl, call.position))
-            .max();
+        let fate_in = |called: &Decl| {
+            let follows_sign =
+                call.access_sign(tokens).is_some() && starts_with_argument(called, call.position);
+            if follows_sign {
+                Fate::Member
+            } else {
+                self.fate_in(called, call.position)
+            }
+        };
+        let fate = taking.map(|definition| fate_in(&definition.decl)).max();
 
         // In `PRINT(name + 1)`, pasting takes only the first word, and it is hardly ever meant.
         let is_whole = call.argument.len() == 1
@@ -137,7 +162,10 @@ impl Unit<'_> {
         } = used;
         let call = enclosing_call(tokens, start)?;
 
-        let whole = tokens.span(call.open - 1..tokens.skip(call.open));
+        let receiver = call
+            .access_sign(tokens)
+            .and_then(|sign| operand_start(tokens, sign));
+        let whole = tokens.span(receiver.unwrap_or(call.open - 1)..tokens.skip(call.open));
         let name = tokens.at(index);
         let text = &tokens.text;
         let marked = [

@@ -3,7 +3,6 @@
 
 use super::declarations::{Head, Stop};
 use super::names::Name;
-use super::parentheses::Contents;
 use super::rows::Preceded;
 use super::{Scanner, Scope};
 use crate::lang::Traits;
@@ -58,7 +57,9 @@ impl Scanner<'_> {
                 },
                 b'*' | b'&' | b'^' => self.push(Item::Pointer(at), at + 1),
                 b'(' => {
-                    self.items.extend(self.nested_declarator(at));
+                    let nested = self.nested_declarator(at);
+                    self.items
+                        .extend(nested.map(|item| self.with_bare_name(item, scope)));
                     tokens.skip(at)
                 }
                 b'[' if self.is_binding(at) => {
@@ -235,6 +236,14 @@ impl Scanner<'_> {
         if self.is_wrapped_keyword(after + 1) {
             return self.tagged_type(after + 1, head, scope);
         }
+        if self.stands_for_member(name, head, scope) {
+            let item = Item::Nested {
+                open: at,
+                name: Name::word(at + 2),
+                parameters: None,
+            };
+            return Ok(self.push(item, at + 4));
+        }
         if !self.items_of(head).is_empty()
             && let Some(next) = self.read_wrapped_declarator(name, scope)
         {
@@ -248,81 +257,6 @@ impl Scanner<'_> {
         } else {
             Ok(self.push(Item::Name(name), after))
         }
-    }
-
-    /// Reads a declarator of which a macro writes a part.
-    fn read_wrapped_declarator(&mut self, name: Name, scope: Scope) -> Option<usize> {
-        let tokens = self.tokens;
-        let after = name.end;
-
-        if self.wraps_parameters(after) {
-            let item = Item::Nested {
-                open: name.start,
-                name,
-                parameters: Some(after + 2),
-            };
-            return Some(self.push(item, tokens.after_call(after)));
-        }
-        if scope.is_class() && self.wraps_pointer(name.start) {
-            let item = Item::Nested {
-                open: after,
-                name: Name::word(after + 1),
-                parameters: None,
-            };
-            return Some(self.push(item, tokens.skip(after)));
-        }
-        None
-    }
-
-    /// The `PARAMS` of `int f PARAMS((int a))`, from before prototypes could be relied on.
-    fn wraps_parameters(&self, at: usize) -> bool {
-        let tokens = self.tokens;
-        tokens.tag(at) == WORD
-            && tokens.is_pair(at + 1, b"((")
-            && is_shouted(tokens.word(at))
-            && self.contents(at + 2) == Contents::Parameters
-    }
-
-    /// Whether a macro stands for the `(*name)` of a member, as in `int CALLBACK(read)(void);`.
-    fn wraps_pointer(&self, at: usize) -> bool {
-        let tokens = self.tokens;
-        let parameters = at + 4;
-        tokens.tag(at + 1) == b'('
-            && tokens.tag(at + 3) == b')'
-            && tokens.tag(parameters) == b'('
-            && tokens.tag(tokens.skip(parameters)) == b';'
-            && tokens.touches_next(at)
-            && tokens.is_name(at + 2)
-            && is_shouted(tokens.word(at))
-    }
-
-    /// Whether a macro's one argument is a function's head, as in `UNUSED(static int f(void)) {`.
-    fn wraps_function(&self, at: usize) -> bool {
-        let tokens = self.tokens;
-        let inside = tokens.inside(at + 1);
-        let after = tokens.skip(at + 1);
-        let may_wrap = matches!(tokens.tag(after), b'{' | b';')
-            && tokens.before(after - 1) == b')'
-            && is_shouted(tokens.word(at));
-        if !may_wrap {
-            return false;
-        }
-
-        let ends_type = |&index: &usize| !matches!(tokens.tag(index), WORD | SCOPE | b'*' | b'&');
-        let Some(open) = tokens.outer(inside.clone()).find(ends_type) else {
-            return false;
-        };
-        let name = open - 1;
-        let ends_with_parentheses = tokens.tag(open) == b'(' && tokens.skip(open) == inside.end;
-        let starts_with_type = name > inside.start
-            && tokens.tag(inside.start) == WORD
-            && tokens.keyword(inside.start) != Some(Keyword::Expression);
-        let has_plain_name = tokens.is_name(name) && tokens.before(name) != SCOPE;
-
-        ends_with_parentheses
-            && starts_with_type
-            && has_plain_name
-            && self.contents(open) == Contents::Parameters
     }
 
     /// Reads a name with parentheses after it, which is a function's or a macro's.

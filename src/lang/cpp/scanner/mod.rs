@@ -20,6 +20,7 @@ mod records;
 mod rivals;
 mod rows;
 mod statements;
+mod wrappers;
 
 use super::forks::{self, Choice};
 use super::lexer::lex;
