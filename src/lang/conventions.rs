@@ -100,6 +100,8 @@ pub struct DefiningMacro {
     pub paired: bool,
     #[serde(default)]
     pub declaration: bool,
+    #[serde(default)]
+    pub title: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const FRIEND = 1 << 12;
         /// Not a function, but its lines are said to be in it: a TableGen record, a Make target.
         const SCOPE = 1 << 13;
+        /// A test's title. A person can ask for it, but no code can name it.
+        const TITLE = 1 << 14;
     }
 }
 

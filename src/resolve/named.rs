@@ -44,7 +44,17 @@ impl<'a> Resolver<'a> {
 
         let rows = self.files_declaring(name, is_wanted);
         let mut found = Vec::new();
-        let read = |(): &mut (), rows: &[RowId]| self.declarations_in(rows, name, is_wanted);
+        let read = |(): &mut (), rows: &[RowId]| {
+            let mut read = Vec::new();
+            for (row, source) in rows
+                .iter()
+                .filter_map(|&row| Some((row, self.source(row)?)))
+            {
+                let is_kept = |decl: &Decl| !decl.is_local() && is_wanted(row, decl.brief());
+                read.extend(Decl::named_or_titled(&source, name).filter(is_kept));
+            }
+            read
+        };
         parallel::in_order(
             &rows,
             self.cancel,

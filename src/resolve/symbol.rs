@@ -76,8 +76,16 @@ impl Decl {
             .map(|index| Decl::new(source, index))
     }
 
-    /// A file's declarations of a name, in the order of the text.
+    /// A file's declarations that code can mean by a name, in the order of the text.
     pub fn named<'s>(
+        source: &'s Arc<Source>,
+        name: &str,
+    ) -> impl DoubleEndedIterator<Item = Decl> + use<'s> {
+        Decl::named_or_titled(source, name).filter(|decl| !decl.is(Traits::TITLE))
+    }
+
+    /// Those, and the tests of that title.
+    pub fn named_or_titled<'s>(
         source: &'s Arc<Source>,
         name: &str,
     ) -> impl DoubleEndedIterator<Item = Decl> + use<'s> {

@@ -96,5 +96,6 @@ fn traits_by_convention(convention: &DefiningMacro, head: &Head) -> Traits {
         convention.declaration || head.is_extern,
     );
     traits.set(Traits::PAIRED_PARAMETERS, convention.paired);
+    traits.set(Traits::TITLE, convention.title);
     traits
 }
