@@ -128,6 +128,7 @@ impl<'g> Guesser<'g> {
         };
 
         symbols.iter().any(|symbol| match symbol {
+            Symbol::Declared(decl) if decl.is(Traits::TITLE) => false,
             Symbol::Declared(decl) if decl.name() == self.name && !decl.is_local() => {
                 passes(decl) || self.resolver.declarations_of(decl).iter().any(passes)
             }
