@@ -112,6 +112,18 @@ pub fn step<T: Default>(work: impl FnOnce() -> T) -> T {
         .unwrap_or_default()
 }
 
+/// As [`step`], and gives the default too where a step with the same key is open already.
+pub fn step_once<T: Default>(key: impl Hash, work: impl FnOnce() -> T) -> T {
+    run(fingerprint(key), work)
+        .map(|outcome| outcome.value)
+        .unwrap_or_default()
+}
+
+/// It is never [`NAMELESS`].
+fn fingerprint(key: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(key) | 1
+}
+
 /// Remembers values for several threads, and forgets them all when it has too many.
 pub struct Memo<K, V> {
     known: RwLock<HashMap<K, V>>,
@@ -145,8 +157,7 @@ impl<K: Hash + Eq, V: Clone + Default> Memo<K, V> {
             return known;
         }
 
-        let hasher = foldhash::quality::FixedState::default();
-        let fingerprint = hasher.hash_one((std::ptr::from_ref(self).addr(), key)) | 1;
+        let fingerprint = fingerprint((std::ptr::from_ref(self).addr(), key));
         let Some(outcome) = run(fingerprint, work) else {
             return V::default();
         };

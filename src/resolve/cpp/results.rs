@@ -223,10 +223,13 @@ impl Unit<'_> {
         };
 
         let expansion = expression::parse_text(text.as_bytes());
-        match object {
+        let read = || match object {
             Some(object) => self.type_as_member(object, &expansion, site),
             None => self.type_of(&expansion, site),
-        }
+        };
+
+        // Twins from different builds can lead back to one another, as no one build's would.
+        memo::step_once((&call, site.source.file, site.offset), read)
     }
 
     /// The type of `object.a.b`, given `a.b`.

@@ -109,6 +109,10 @@ impl<'s> Site<'s> {
         }
     }
 
+    pub fn is_in_expansion(self) -> bool {
+        self.expansions > 0
+    }
+
     /// The same place, for reading text in which no macro is to be expanded.
     pub fn without_macros(self) -> Site<'s> {
         Site {

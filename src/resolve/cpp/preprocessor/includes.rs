@@ -349,6 +349,7 @@ impl Search<'_> {
 
         // `<zip.h>` may be `deps/zip/zip.h` or the system's, except to that copy's own files.
         let is_bundled = self.angled
+            && file.provenance().contains(Provenance::VENDORED)
             && bundle_of(file.path()).is_some_and(|bundle| !is_within(self.includer, bundle));
 
         Some(Fit {

@@ -227,8 +227,12 @@ impl Unit<'_> {
 
         let likeliest = self.likeliest_candidate(found, site).unwrap_or(first);
 
-        // To follow a typedef that is out of sight, all that its file includes must be read.
-        let is_at_hand = |rival: &&Candidate| found.is_in_sight() || rival.symbol.kind().is_class();
+        // To follow a typedef that is out of sight, all that its file includes must be read. And
+        // where each twin of a macro calls a macro with twins, to follow them all would multiply.
+        let is_at_hand = |rival: &&Candidate| match rival.symbol.kind() {
+            Kind::Macro if site.is_in_expansion() => false,
+            kind => found.is_in_sight() || kind.is_class(),
+        };
         let mut rivals: Vec<&Candidate> = found.candidates.iter().filter(is_at_hand).collect();
         self.resolver
             .keep_first(&mut rivals, MOST_RIVALS, &likeliest.symbol.name());
