@@ -229,10 +229,10 @@ impl Semantics for Cpp<'_> {
         if symbol.is_local() {
             return true;
         }
-        is_private
-            && !self.is_header()
-            && !is_included()
-            && !(symbol.kind() == Kind::Macro && is_named_by_header())
+        if !is_private || self.is_header() || is_included() {
+            return false;
+        }
+        symbol.kind() != Kind::Macro || !is_named_by_header()
     }
 
     fn is_declaration(&self, at: Span) -> bool {
