@@ -184,8 +184,14 @@ impl Asker<'_> {
             .transpose()?
             .unwrap_or_default()
             .path;
-        let heading = Heading::new("Unreferenced definitions", self.length);
-        Ok(self.ask(&Question::Unused(within), heading)?.0)
+        let title = "Unreferenced definitions";
+
+        let heading = Heading::new(title, self.length);
+        let (outcome, _) = self.ask(&Question::Unused(within), heading)?;
+        if outcome == Outcome::Nothing && self.session.format == Format::Text {
+            complain(&format!("{title}: none"));
+        }
+        Ok(outcome)
     }
 
     fn search(&mut self, text: &str, order: Order) -> Result<Outcome> {

@@ -190,7 +190,7 @@ impl Printer {
                 role: meaning.map_or(Role::Use, |meaning| meaning.role).name(),
                 from,
                 certain: hit.is_certain(),
-                reason: hit.reason.as_deref().map(display::reason),
+                reason: hit.explanation().as_ref().map(display::reason),
                 leads_to: hit.leads_to.as_ref().map(|lead| &lead.place).map(|place| {
                     format!(
                         "{}:{}:{}",

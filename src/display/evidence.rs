@@ -6,7 +6,7 @@ pub fn note(note: &Note) -> String {
     match note {
         Note::Because(cause) => reason(cause),
         Note::NoChain { functions } => {
-            format!("found no chain of calls: the search ran out after {functions} functions")
+            format!("found no chain of calls: all {functions} functions on the way were searched")
         }
         Note::Failed(why) => why.clone(),
     }
@@ -61,6 +61,7 @@ fn made(called: &str, pasted_by: Option<&str>) -> String {
 fn doubt(doubt: Doubt) -> &'static str {
     match doubt {
         Doubt::Condition => "depends on the build",
+        Doubt::Host => "depends on where this file is included",
         Doubt::Made => "a macro or a build step makes it",
         Doubt::Indirect => "an indirect call",
         Doubt::Overload => "another overload may fit",
@@ -85,9 +86,11 @@ pub fn gap(gap: &Gap) -> String {
             format!("gave up after {functions} functions: a longer chain may exist")
         }
         Gap::UnnamedUses(what) => unnamed(*what).into(),
-        Gap::UnnamedCalls => "operators, conversions and destructors are not looked for".into(),
+        Gap::UnnamedCalls => {
+            "implicit calls, as of operators and destructors, are not looked for".into()
+        }
         Gap::AddressTaken { function } => {
-            format!("{function} is used as a value: calls through that are not all looked for")
+            format!("{function} is used as a value: calls through a pointer may be missing")
         }
         Gap::FilledIndirectly { member } => {
             format!("{member} is also set from a variable or a macro, which is not followed")
@@ -98,6 +101,8 @@ pub fn gap(gap: &Gap) -> String {
             )
         }
         Gap::PointerCalls => "calls through variables and parameters are not followed".into(),
+        Gap::UntypedCalls => "calls on an object of unknown type are not followed".into(),
+        Gap::InitialiserCalls => "calls in a member's default initialiser are not followed".into(),
         Gap::PastedUses { name } => {
             format!("a macro pastes {name} together: those uses are not listed")
         }
@@ -120,6 +125,7 @@ pub fn gap(gap: &Gap) -> String {
         Gap::MadeMembers { class } => {
             format!("members that macro calls in {class} make are not listed")
         }
+        Gap::MadeClasses { by } => format!("derived classes that {by} makes are not listed"),
         Gap::ExpansionCut => "the expansion is too long or too deep, and was cut".into(),
     }
 }

@@ -5,6 +5,8 @@
 pub enum Doubt {
     /// It depends on an `#if`, an architecture or a choice of files that only a build settles.
     Condition,
+    /// Its file is included at several places, which give the name different meanings.
+    Host,
     /// A macro or a build step makes the name, and another might too.
     Made,
     /// The call goes through a virtual method or a pointer.

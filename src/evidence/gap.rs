@@ -39,6 +39,10 @@ pub enum Gap {
     UncountedItems { class: String },
     /// Some calls go through a pointer that is not followed to what it holds.
     PointerCalls,
+    /// Some methods are called on an object of unknown type, and a chain does not go through those.
+    UntypedCalls,
+    /// A function is called where a member is declared, which each constructor of its class runs.
+    InitialiserCalls,
     /// A macro pastes the name together, and those uses are not listed.
     PastedUses { name: String },
     /// Namesakes in tests and tools were not followed, since the project has its own.
@@ -53,6 +57,8 @@ pub enum Gap {
     UnlistedSymbols { listed: usize, of: usize },
     /// A class calls macros, and what members those make is known only by name.
     MadeMembers { class: String },
+    /// A macro derives a class, and the classes that its calls make are not looked for.
+    MadeClasses { by: String },
     /// An expansion met its limit of levels or of length.
     ExpansionCut,
 }
@@ -70,6 +76,13 @@ impl Gaps {
     /// Each gap once, in an order that does not depend on which thread met it first.
     pub fn take(&self) -> Vec<Gap> {
         let mut gaps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::take(&mut *gaps).into_iter().collect()
+        let mut gaps: Vec<Gap> = std::mem::take(&mut *gaps).into_iter().collect();
+
+        // A name that met a limit at several places is reported once.
+        gaps.dedup_by(|later, earlier| match (later, earlier) {
+            (Gap::TooMany { name, .. }, Gap::TooMany { name: known, .. }) => name == known,
+            _ => false,
+        });
+        gaps
     }
 }

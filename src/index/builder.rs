@@ -10,6 +10,7 @@ use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;
 use crate::lang::cpp::expand::pasted_words;
+use crate::lang::cpp::macro_bases::bases_in_macro;
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
 use crate::lang::{Declaration, Depth, Kind, Language, Outline, Reading, Span, Traits};
@@ -230,7 +231,8 @@ impl Builder {
         }
     }
 
-    /// `class Oak : Tree` posts `Tree`. So does `typedef Tree Plant`, which can be a base too.
+    /// `class Oak : Tree` posts `Tree`. So does `typedef Tree Plant`, which can be a base too,
+    /// and a macro that has such a class in its body.
     fn add_bases(&mut self, text: &[u8], outline: &Outline) {
         for found in &outline.declarations {
             let is_alias = found.kind == Kind::Typedef
@@ -240,6 +242,8 @@ impl Builder {
                 found.specifiers
             } else if can_have_bases(found.kind) {
                 found.value
+            } else if found.kind == Kind::Macro {
+                bases_in_macro(text, found.body)
             } else {
                 continue;
             };

@@ -24,7 +24,7 @@ use crate::checkout::Checkout;
 use crate::platform;
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 9;
+const VERSION: u32 = 10;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";

@@ -184,6 +184,17 @@ impl Conventions {
         last_words(path).any(|word| self.includes.host_system.contains(&word))
     }
 
+    /// Whether a file is for another architecture or system than this machine's.
+    pub fn is_for_other_host(&self, path: &[u8]) -> bool {
+        let host = self.architectures.get(std::env::consts::ARCH);
+        let is_hosts = |folder: &[u8]| {
+            host.is_some_and(|host| host.folders.iter().any(|own| own.as_bytes() == folder))
+        };
+        self.architecture_of(path)
+            .is_some_and(|folder| !is_hosts(folder))
+            || self.other_system(path).is_some()
+    }
+
     /// The architecture that a file is for: the `x86` of `arch/x86/mm/init.c`.
     pub fn architecture_of<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
         let (folders, _) = path.rsplit_once_str("/")?;

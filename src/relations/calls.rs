@@ -95,8 +95,8 @@ impl Referrals {
 #[derive(Default)]
 pub struct Incoming {
     pub calls: Vec<Call>,
-    /// It is also used as a value, so there may be more.
-    pub is_address_taken: bool,
+    /// Why there may be more.
+    pub gaps: Vec<Gap>,
 }
 
 fn is_call(semantics: &dyn Semantics, reference: &Reference) -> bool {
@@ -109,13 +109,17 @@ fn caller_at(semantics: &dyn Semantics, offset: u32) -> Option<Decl> {
     Decl::around(semantics.source(), offset).find(can_call)
 }
 
+fn is_in_member(semantics: &dyn Semantics, offset: u32) -> bool {
+    Decl::around(semantics.source(), offset).any(|decl| decl.kind == Kind::Member)
+}
+
 pub fn can_call(decl: &Decl) -> bool {
     decl.is_scope() || decl.kind == Kind::Macro
 }
 
 /// Whether a chain of calls may go through a link. One that rests on a method's name alone would
 /// join everything to everything.
-fn is_worth_following(callee: &Symbol, confidence: Confidence) -> bool {
+pub fn is_worth_following(callee: &Symbol, confidence: Confidence) -> bool {
     confidence.doubt() != Some(Doubt::ByName)
         || callee.decl().is_none_or(|decl| decl.container().is_empty())
 }
@@ -239,13 +243,15 @@ impl Relations<'_> {
 
     pub(super) fn calls_to(&self, callee: &Symbol) -> Incoming {
         let mut incoming = Incoming::default();
-        let referrals = self.add_calls_of(callee, callee, None, &mut incoming.calls);
-        incoming.is_address_taken = referrals.is_address_taken && callee.kind().is_callable();
+        let referrals = self.add_calls_of(callee, callee, None, &mut incoming);
+        if referrals.is_address_taken && callee.kind().is_callable() {
+            incoming.gaps.push(Gap::PointerCalls);
+        }
 
         for StandIn { symbol, reason } in
             self.stand_ins(std::slice::from_ref(callee), referrals.slots)
         {
-            self.add_calls_of(&symbol, callee, Some(reason), &mut incoming.calls);
+            self.add_calls_of(&symbol, callee, Some(reason), &mut incoming);
         }
         incoming
     }
@@ -256,41 +262,39 @@ impl Relations<'_> {
         called: &Symbol,
         callee: &Symbol,
         through: Option<Arc<Reason>>,
-        calls: &mut Vec<Call>,
+        incoming: &mut Incoming,
     ) -> Referrals {
         let directness = Confidence::proved_if(through.is_none(), Doubt::Indirect);
         let digest = |semantics: &dyn Semantics, references: Vec<Reference>| {
-            let call = |reference: &Reference| {
-                Some(Call {
-                    caller: caller_at(semantics, reference.at.start)?,
-                    at: reference.at,
-                    callee: callee.clone(),
-                    confidence: reference.confidence.and(directness),
-                    through: through.clone(),
-                })
-            };
-            let is_followed = |reference: &&Reference| {
-                is_call(semantics, reference) && is_worth_following(called, reference.confidence)
-            };
-            let calls: Vec<Call> = references
-                .iter()
-                .filter(is_followed)
-                .filter_map(call)
-                .collect();
-            (
-                calls,
-                if through.is_none() {
-                    Referrals::of(semantics, &references)
-                } else {
-                    Referrals::default()
-                },
-            )
+            let mut found = Incoming::default();
+            for reference in references.iter().filter(|found| is_call(semantics, found)) {
+                let offset = reference.at.start;
+                if !is_worth_following(called, reference.confidence) {
+                    found.gaps.push(Gap::UntypedCalls);
+                } else if let Some(caller) = caller_at(semantics, offset) {
+                    found.calls.push(Call {
+                        caller,
+                        at: reference.at,
+                        callee: callee.clone(),
+                        confidence: reference.confidence.and(directness),
+                        through: through.clone(),
+                    });
+                } else if is_in_member(semantics, offset) {
+                    found.gaps.push(Gap::InitialiserCalls);
+                }
+            }
+
+            let referrals = through
+                .is_none()
+                .then(|| Referrals::of(semantics, &references));
+            (found, referrals.unwrap_or_default())
         };
 
         let mut all = Referrals::default();
         self.each_referrer(std::slice::from_ref(called), digest, |results, _| {
-            for (more, referrals) in results {
-                calls.extend(more);
+            for (found, referrals) in results {
+                incoming.calls.extend(found.calls);
+                incoming.gaps.extend(found.gaps);
                 all.add(referrals);
             }
         });
@@ -334,14 +338,15 @@ impl Relations<'_> {
         words.filter_map(|at| Some((at, called_at(at)?))).collect()
     }
 
-    /// The calls in a function that a chain may go through, to each thing that they can mean.
+    /// The calls in a function, to each thing that they can mean.
     pub(super) fn calls_in(&self, caller: &Decl) -> Vec<Call> {
         let mut calls = Vec::new();
         for (at, answer) in self.call_sites(caller) {
-            let followed = answer
-                .related()
-                .filter(|callee| is_worth_following(&callee.symbol, callee.confidence));
-            calls.extend(followed.map(|callee| direct_call(caller, at, callee)));
+            calls.extend(
+                answer
+                    .related()
+                    .map(|callee| direct_call(caller, at, callee)),
+            );
         }
         calls
     }

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Relations;
 use super::groups::Groups;
-use crate::evidence::Confidence;
+use crate::evidence::{Confidence, Gap};
 use crate::index::{RowId, Vocabulary};
 use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span, Traits};
@@ -78,6 +78,13 @@ impl Relations<'_> {
         };
         let by_way_of = |base: Related| Some(known.get(&base.symbol.id())?.and(base.confidence));
 
+        let derives = |decl: &Decl| mentions(semantics.made_bases(decl));
+        for maker in Decl::all(source).filter(derives) {
+            self.resolver.note(Gap::MadeClasses {
+                by: maker.name().to_owned(),
+            });
+        }
+
         let heir = |decl: Decl| {
             let confidence = if decl.kind == Kind::Typedef && mentions(decl.specifiers) {
                 by_way_of(semantics.class_aliased(&decl)?)
@@ -114,13 +121,14 @@ impl Relations<'_> {
             {
                 // A typedef is no step, so it is followed even when only one is taken.
                 let is_alias = heir.symbol.kind() == Kind::Typedef;
-                if is_alias || steps == Steps::All {
+                let has_name = !heir.symbol.name().is_empty();
+                if has_name && (is_alias || steps == Steps::All) {
                     names.insert(heir.symbol.name());
                 }
                 if steps == Steps::All {
                     known.insert(heir.symbol.id(), heir.confidence);
                 }
-                if !is_alias && !heir.symbol.name().is_empty() {
+                if !is_alias {
                     found.push(heir);
                 }
             }
@@ -183,6 +191,13 @@ impl Relations<'_> {
         method
             .decl()
             .is_some_and(|decl| self.of_decl(decl).is_virtual(decl))
+    }
+
+    /// Whether a method that is defined outside its class is declared virtual inside it.
+    pub(super) fn is_virtual_in_class(&self, method: &Decl) -> bool {
+        let is_out_of_line = method.kind.is_callable() && method.is(Traits::OUT_OF_LINE);
+        let declared = is_out_of_line.then(|| self.in_class(method)).flatten();
+        declared.is_some_and(|(_, declared)| declared.is(Traits::VIRTUAL | Traits::PURE))
     }
 
     /// The methods of bases that a method overrides, the nearest first.

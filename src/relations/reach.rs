@@ -1,12 +1,13 @@
 //! The shortest chain of calls from one function to another. The search grows from both ends, the
 //! cheaper one first.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use hashbrown::HashMap;
 
 use super::Relations;
-use super::calls::{Call, can_call};
+use super::calls::{Call, can_call, is_worth_following};
 use super::groups::Groups;
 use crate::evidence::Gap;
 use crate::resolve::{Symbol, SymbolId};
@@ -44,8 +45,8 @@ struct Side {
     frontier: Vec<Symbol>,
     /// The functions whose neighbours have been added.
     searched: Vec<Symbol>,
-    /// The search has passed a pointer that it cannot follow.
-    has_lost_pointer: bool,
+    /// The calls that the search has passed and cannot follow.
+    gaps: BTreeSet<Gap>,
 }
 
 impl Side {
@@ -58,7 +59,7 @@ impl Side {
                 .collect(),
             frontier: functions.to_vec(),
             searched: Vec::new(),
-            has_lost_pointer: false,
+            gaps: BTreeSet::new(),
         }
     }
 
@@ -130,8 +131,8 @@ impl Relations<'_> {
         } else {
             &backward
         };
-        if exhausted.has_lost_pointer {
-            self.resolver.note(Gap::PointerCalls);
+        for gap in &exhausted.gaps {
+            self.resolver.note(gap.clone());
         }
         self.note_unnamed_links(exhausted);
         self.note_unseen_uses(to);
@@ -171,12 +172,20 @@ impl Relations<'_> {
         side.searched.push(function.clone());
         if side.direction == Direction::Backward {
             let incoming = self.calls_to(function);
-            side.has_lost_pointer |= incoming.is_address_taken;
+            side.gaps.extend(incoming.gaps);
             return side.advance(incoming.calls, other);
         }
 
-        let direct = self.calls_in(function.decl().filter(|decl| can_call(decl))?);
-        side.has_lost_pointer |= direct.iter().any(Call::is_through_variable);
+        let calls = self.calls_in(function.decl().filter(|decl| can_call(decl))?);
+        let (direct, guessed): (Vec<Call>, Vec<Call>) = calls
+            .into_iter()
+            .partition(|call| is_worth_following(&call.callee, call.confidence));
+        if !guessed.is_empty() {
+            side.gaps.insert(Gap::UntypedCalls);
+        }
+        if direct.iter().any(Call::is_through_variable) {
+            side.gaps.insert(Gap::PointerCalls);
+        }
 
         let meeting = side.advance(direct.clone(), other);
         meeting.or_else(|| {

@@ -17,7 +17,8 @@ impl Relations<'_> {
         let is_judged = decl.is_listed()
             && decl.role() == Role::Definition
             && !matches!(decl.kind, Kind::Namespace | Kind::Module | Kind::Target)
-            && !semantics.is_needed_unnamed(decl);
+            && !semantics.is_needed_unnamed(decl)
+            && !self.is_virtual_in_class(decl);
 
         // An unscoped enum is used if one of its enumerators is.
         let is_open_enum = decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT);

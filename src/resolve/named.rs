@@ -3,13 +3,18 @@
 use hashbrown::HashSet;
 
 use super::catalogue::Brief;
+use super::semantics::Prospect;
 use super::symbol::keep_distinct;
 use super::{Answer, Decl, Resolver, Symbol};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, Traits, split_qualified};
 use crate::search::parallel;
-use crate::search::ranking::{file_prior, symbol_prior};
+use crate::search::ranking::{FALLBACK_COST, OTHER_BUILD_COST, file_prior, symbol_prior};
+
+/// Enough for a macro that the configuration chooses to pass a function.
+const CHOSEN_GAIN: i32 = 50;
 
 impl<'a> Resolver<'a> {
     /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest
@@ -36,10 +41,15 @@ impl<'a> Resolver<'a> {
     }
 
     /// The declarations that a name spells, the likeliest first.
-    fn declared_as(&self, qualified: &str) -> Vec<Decl> {
+    fn declared_as(&'a self, qualified: &str) -> Vec<Decl> {
         let (_, name) = split_qualified(qualified);
-        let is_wanted = |_: RowId, found: Brief| {
-            found.kind.is_listed() && is_in_scope(qualified, found.container)
+        let is_wanted = |row: RowId, found: Brief| {
+            let may_be_completed = || {
+                self.indexed(row).language().is_c_family()
+                    && may_be_completed(qualified, found.container)
+            };
+            found.kind.is_listed()
+                && (is_in_scope(qualified, found.container) || may_be_completed())
         };
 
         let rows = self.files_declaring(name, is_wanted);
@@ -63,6 +73,8 @@ impl<'a> Resolver<'a> {
             |more, _| found.extend(more),
         );
 
+        found.retain(|decl| self.is_spelled_by(decl, qualified));
+
         // A class's name means the class, and not its constructors.
         if found.iter().any(|decl| decl.kind.is_class()) {
             found.retain(|decl| !decl.is_constructor());
@@ -72,9 +84,21 @@ impl<'a> Resolver<'a> {
             let row = self.row_of(decl.source.file);
             let of_file = row.map_or(0, |row| file_prior(self.indexed(row), self.prefer));
             let of_symbol = symbol_prior(decl.kind, decl.role(), decl.container().ends_with(name));
-            (-of_symbol - of_file, decl.source.file.path())
+            let of_build = prospect_prior(self.semantics(&decl.source).prospect(decl));
+            (-of_symbol - of_file - of_build, decl.source.file.path())
         });
         found
+    }
+
+    /// A name may leave out a namespace that a macro opens, unless it starts with `::`.
+    fn is_spelled_by(&'a self, decl: &Decl, qualified: &str) -> bool {
+        let fits_as_written =
+            !qualified.starts_with("::") && is_in_scope(qualified, decl.container());
+        fits_as_written
+            || is_in_scope(
+                qualified,
+                &self.semantics(&decl.source).full_container(decl),
+            )
     }
 
     fn definitions_of_all(&'a self, declared: Vec<Decl>) -> Vec<Symbol> {
@@ -141,6 +165,25 @@ fn is_in_scope(qualified: &str, container: &str) -> bool {
 
     let outer = container.strip_suffix(scope);
     scope.is_empty() || outer.is_some_and(|outer| outer.is_empty() || outer.ends_with("::"))
+}
+
+/// Whether macros could make a container fit. `lib::io::f` may be written in `io` or in nothing,
+/// after `LIB_BEGIN`, or in `LIB_NAME::io`.
+fn may_be_completed(qualified: &str, container: &str) -> bool {
+    let (scope, _) = split_qualified(qualified);
+    let has_macro_name = container
+        .split("::")
+        .any(|part| is_shouted(part.as_bytes()));
+    !scope.is_empty() && (scope.ends_with(container) || has_macro_name)
+}
+
+fn prospect_prior(prospect: Prospect) -> i32 {
+    match prospect {
+        Prospect::Chosen => CHOSEN_GAIN,
+        Prospect::Usual => 0,
+        Prospect::Fallback => -FALLBACK_COST,
+        Prospect::OtherBuild => -OTHER_BUILD_COST,
+    }
 }
 
 pub(super) fn among_namesakes(symbols: Vec<Symbol>) -> Answer {

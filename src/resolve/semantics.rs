@@ -82,6 +82,19 @@ pub enum Resolution {
     Open(Clues),
 }
 
+/// How likely a declaration is to be in the build, when no place asks for it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Prospect {
+    /// The configuration turns its `#if` arm on.
+    Chosen,
+    #[default]
+    Usual,
+    /// A stub or a weak definition, which is there for want of another.
+    Fallback,
+    /// It is for another architecture or system, or the configuration turns it off.
+    OtherBuild,
+}
+
 /// A symbol that another leads to: a base, a member, a type.
 #[derive(Clone)]
 pub struct Related {
@@ -159,6 +172,15 @@ pub trait Semantics {
         Vec::new()
     }
 
+    /// What holds a declaration, with the scopes that its file does not spell.
+    fn full_container(&self, decl: &Decl) -> String {
+        decl.container().to_owned()
+    }
+
+    fn prospect(&self, _decl: &Decl) -> Prospect {
+        Prospect::Usual
+    }
+
     /// Whether two declarations are of one symbol, as two openings of a namespace are.
     fn is_same(&self, one: &Decl, other: &Decl) -> bool {
         one == other
@@ -202,6 +224,11 @@ pub trait Semantics {
     fn member(&self, class: &Decl, name: &str) -> Option<Answer>;
 
     fn bases(&self, class: &Decl) -> Vec<Related>;
+
+    /// Where a macro names the bases of a class that it makes.
+    fn made_bases(&self, _maker: &Decl) -> Span {
+        Span::EMPTY
+    }
 
     /// Every base, the nearest first.
     fn ancestors(&self, class: &Decl) -> Vec<Related>;

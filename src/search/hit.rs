@@ -97,6 +97,15 @@ impl Hit {
         self.confidence.map(Confidence::is_proved)
     }
 
+    /// Its own reason, or else why it is doubted.
+    pub fn explanation(&self) -> Option<Reason> {
+        let doubt = self.confidence.and_then(Confidence::doubt);
+        self.reason
+            .as_deref()
+            .cloned()
+            .or(doubt.map(Reason::Doubted))
+    }
+
     /// The column of the first match.
     pub fn column(&self) -> u32 {
         self.marks.first().map_or(0, |mark| mark.start) + 1

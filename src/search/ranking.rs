@@ -16,6 +16,10 @@ const SAME_FILE: i32 = 4;
 // What a symbol gains or loses, on the scale of `kind_prior`.
 const FORWARD_DECLARATION_COST: i32 = 250;
 const DECLARATION_COST: i32 = 115;
+/// A stub or a weak definition comes after the real one, and before a macro.
+pub const FALLBACK_COST: i32 = 10;
+/// Another architecture's function comes after the host's macro, and before a test's function.
+pub const OTHER_BUILD_COST: i32 = 50;
 const PREFERRED_FOLDER_GAIN: i32 = 150;
 /// For each step of its file's provenance's distance.
 const DISTANCE_COST: i32 = 55;

@@ -276,3 +276,43 @@ fn a_function_that_another_file_pastes_is_not_unused() {
     assert!(unused.contains("handle_no"), "{unused}");
     assert_gap(&project, &["uses", "handle_go"], "paste");
 }
+
+#[test]
+fn a_chain_says_which_calls_it_passed_over() {
+    let project = checkout(&[(
+        "dock.cpp",
+        "
+        struct Crane { void lift() {} };
+        template <class T> void unload(T machine) { machine.lift(); }
+        void berth() { unload(Crane()); }
+
+        int next_number() { return 1; }
+        struct Crate { int number = next_number(); };
+        void pack() { Crate crate; }
+        ",
+    )]);
+    assert_gap(&project, &["reach", "berth", "lift"], "unknown type");
+    assert_gap(&project, &["reach", "pack", "next_number"], "initialiser");
+    assert_gap(&project, &["callees", "pack"], "implicit calls");
+}
+
+#[test]
+fn classes_that_a_macro_derives_are_said_to_be_left_out() {
+    let project = checkout(&[
+        (
+            "job.h",
+            "struct Job { virtual void run(); };\nstruct Log {};\n",
+        ),
+        (
+            "jobs.h",
+            "
+            #include \"job.h\"
+            #define JOB(N) struct N : public ::Job { void run() override { Log log; } };
+            JOB(Backup)
+            ",
+        ),
+    ]);
+    assert_gap(&project, &["derived", "Job"], "that JOB makes");
+    assert_gap(&project, &["overrides", "Job::run"], "that JOB makes");
+    assert_no_gap(&project, &["derived", "Log"]);
+}

@@ -12,5 +12,6 @@ mod languages;
 mod links;
 mod manual;
 mod marked;
+mod namesakes;
 mod queries;
 mod relations;

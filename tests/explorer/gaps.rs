@@ -23,7 +23,7 @@ void idle(void) {}
 const OPERATOR_GAP: &str =
     "incomplete: uses written as an operator, as in `a + b`, are not looked for";
 const VALUE_GAP: &str =
-    "incomplete: chime is used as a value: calls through that are not all looked for";
+    "incomplete: chime is used as a value: calls through a pointer may be missing";
 
 fn explore(project: &Project, place: &str) -> Terminal {
     let mut terminal = Terminal::spawn(&project.command(&[place]), 80, 24);

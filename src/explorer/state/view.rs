@@ -3,7 +3,7 @@
 
 use tui_input::Input;
 
-use super::{Choice, Choices, Matches, Preview, Spot, Tree};
+use super::{Choice, Choices, Matches, Preview, Spot, Stage, Tree};
 use crate::engine::Symbol;
 use crate::explorer::keymap::Context;
 
@@ -86,6 +86,17 @@ impl View {
 
     pub fn has_results(&self) -> bool {
         !matches!(self.results, Results::None)
+    }
+
+    /// Whether the lower list has only the start of its answer.
+    pub fn is_partial(&self) -> bool {
+        match &self.results {
+            Results::None => false,
+            Results::Matches(matches) => {
+                matches.stage().is_unfinished() || matches!(matches.stage(), Stage::Stopped)
+            }
+            Results::Tree(tree) => !tree.is_at_rest(),
+        }
     }
 
     pub fn matches(&self) -> Option<&Matches> {

@@ -57,7 +57,9 @@ impl State {
             (_, None) => self.view.gaps().to_vec(),
         };
 
-        if gaps.is_empty() {
+        if gaps.is_empty() && self.view.is_partial() {
+            self.say("what is left out is known once the answer is whole");
+        } else if gaps.is_empty() {
             self.say("nothing is known to be left out");
         } else {
             self.overlay = Some(Overlay::Gaps { gaps, top: 0 });

@@ -14,6 +14,7 @@ pub mod keywords;
 mod lexer;
 pub mod literals;
 pub mod locals;
+pub mod macro_bases;
 pub mod operands;
 pub mod scanner;
 pub mod signature;

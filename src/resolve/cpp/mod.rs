@@ -16,6 +16,7 @@
 mod constructors;
 mod declarations;
 mod expression;
+mod fragments;
 mod initialisers;
 mod lookup;
 mod macro_arguments;
@@ -36,10 +37,10 @@ use std::sync::Arc;
 use lookup::Opening;
 pub use lookup::{members_from_macros, unwritten};
 use preprocessor::Options;
-use preprocessor::includes::LinkTable;
 pub use preprocessor::includes::includers;
+use preprocessor::includes::{Host, LinkTable};
 pub use semantics::Cpp;
-use unit::UnitMemos;
+use unit::{UnitKey, UnitMemos};
 
 use super::{Answer, Decl, Memo, Symbol, SymbolId};
 use crate::files::FileId;
@@ -58,8 +59,9 @@ pub struct Lasting {
 
 /// What lasts as long as a request, and is the same whichever file asks.
 pub struct Passing {
-    /// By file, and by the start of the `#if` arm that is taken as on.
-    units: Memo<(FileId, Option<u32>), Option<Arc<UnitMemos>>>,
+    units: Memo<UnitKey, Option<Arc<UnitMemos>>>,
+    /// The places that include each fragment.
+    hosts: Memo<FileId, Arc<[Host]>>,
     options: Memo<(), Arc<Options>>,
     definitions: Memo<SymbolId, Option<Answer>>,
     signatures: Memo<Decl, Arc<Signature>>,
@@ -78,6 +80,7 @@ impl Default for Passing {
     fn default() -> Passing {
         Passing {
             units: Memo::with_room(MOST_UNITS),
+            hosts: Memo::default(),
             options: Memo::default(),
             definitions: Memo::default(),
             signatures: Memo::default(),

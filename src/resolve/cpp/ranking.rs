@@ -4,13 +4,14 @@ use super::declarations::{
     exclude_each_other, is_conditional, is_repeatable, is_tentative, is_weak,
 };
 use super::lookup::{Candidate, Found};
-use super::unit::{Site, Unit, point_of};
+use super::unit::{Site, Unit, point_of, point_of_decl};
 use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::lang::cpp::keywords::{is_reserved, is_shouted};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Traits};
+use crate::resolve::semantics::Prospect;
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Symbol};
 use crate::search::ranking::{is_preferred, nearness};
@@ -61,6 +62,36 @@ impl Unit<'_> {
     pub fn definitions_seen_from(&self, decl: &Decl, site: Site) -> Answer {
         let found = Found::of(vec![Candidate::new(decl.clone(), Truth::On)]);
         self.settle(&found, Reason::DeclaredHere, site)
+    }
+
+    /// How a declaration of the asking file stands among its namesakes.
+    pub fn prospect(&self, decl: &Decl) -> Prospect {
+        let nowhere = Unit::of_nowhere(self.resolver);
+        if nowhere.preprocessor().is_foreign(&decl.source.path) {
+            return Prospect::OtherBuild;
+        }
+
+        if is_conditional(decl) && self.preprocessor().is_configured() {
+            let start = Site::new(&decl.source, 0).point();
+            match self.preprocessor().keeps(point_of_decl(decl), start) {
+                Truth::On => return Prospect::Chosen,
+                Truth::Off => return Prospect::OtherBuild,
+                _ => {}
+            }
+        }
+
+        let is_prototype_of_another = |other: Decl| {
+            other.kind == Kind::Prototype && exclude_each_other(&other.into(), &decl.clone().into())
+        };
+        let is_stub = decl.kind == Kind::Function
+            && is_conditional(decl)
+            && Decl::named(&decl.source, decl.name()).any(is_prototype_of_another);
+
+        if is_stub || is_weak(decl) {
+            Prospect::Fallback
+        } else {
+            Prospect::Usual
+        }
     }
 
     /// The candidate whose definition is listed first.

@@ -11,17 +11,18 @@ use super::preprocessor::includes::{Written, is_included_by_habit};
 use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
-use super::{constructors, initialisers, unnamed};
+use super::{constructors, fragments, initialisers, unnamed};
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed};
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
+use crate::lang::cpp::macro_bases::bases_in_macro;
 use crate::lang::words::{ascii_words, condensed};
 use crate::lang::{Include, Kind, Role, Span, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
-use crate::resolve::semantics::{Filler, Resolution};
+use crate::resolve::semantics::{Filler, Prospect, Resolution};
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Expansion, Related, Resolver, Semantics, Symbol};
 use crate::source::Source;
@@ -117,7 +118,8 @@ impl Semantics for Cpp<'_> {
 
     fn resolve(&self, at: Span) -> Resolution {
         let resolution = self.ask(at.start, |unit| Some(unit.resolve(at)));
-        resolution.unwrap_or(Resolution::Open(Clues::default()))
+        let resolution = resolution.unwrap_or(Resolution::Open(Clues::default()));
+        fragments::with_other_hosts(self.resolver, &self.source, at, resolution)
     }
 
     fn may_see(&self, at: Span, row: RowId) -> bool {
@@ -197,6 +199,14 @@ impl Semantics for Cpp<'_> {
         found
     }
 
+    fn full_container(&self, decl: &Decl) -> String {
+        self.ask(0, |unit| unit.scope_name(decl))
+    }
+
+    fn prospect(&self, decl: &Decl) -> Prospect {
+        self.ask(0, |unit| unit.prospect(decl))
+    }
+
     fn is_same(&self, one: &Decl, other: &Decl) -> bool {
         let may_be_same = one.kind == other.kind
             && is_repeatable(one)
@@ -232,7 +242,11 @@ impl Semantics for Cpp<'_> {
         if !is_private || self.is_header() || is_included() {
             return false;
         }
-        symbol.kind() != Kind::Macro || !is_named_by_header()
+        if symbol.kind() == Kind::Macro {
+            !is_named_by_header()
+        } else {
+            !fragments::names(self.resolver, &self.source, &symbol.name())
+        }
     }
 
     fn is_declaration(&self, at: Span) -> bool {
@@ -383,6 +397,13 @@ impl Semantics for Cpp<'_> {
                 .filter_map(|base| declaration_of(unit, base))
                 .collect()
         })
+    }
+
+    fn made_bases(&self, maker: &Decl) -> Span {
+        if maker.kind != Kind::Macro {
+            return Span::EMPTY;
+        }
+        bases_in_macro(&self.source.text, maker.body)
     }
 
     fn ancestors(&self, class: &Decl) -> Vec<Related> {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::lookup::{Candidate, Declared, Directive, Found, Scope, Want};
 use super::macro_arguments::Fate;
 use super::overloads::Fit;
+use super::preprocessor::includes::{Host, host_of};
 use super::preprocessor::{Context, Point, Preprocessor};
 use super::types::{Bindings, Bodies, Instance, Type, UNBOUND};
-use crate::files::{self, Version};
+use crate::files::{self, FileId, Version};
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
 use crate::source::Source;
@@ -20,6 +21,16 @@ const DEEPEST_EXPANSION: u8 = 16;
 pub struct Unit<'r> {
     pub resolver: &'r Resolver<'r>,
     pub memos: Arc<UnitMemos>,
+}
+
+/// What tells one unit from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct UnitKey {
+    file: FileId,
+    /// The start of the `#if` arm that is taken as on.
+    arm: Option<u32>,
+    /// The `#include` that a fragment is read from, if not the nearest.
+    host: Option<SymbolId>,
 }
 
 pub struct UnitMemos {
@@ -171,17 +182,42 @@ impl<'r> Unit<'r> {
     /// A file's unit, in a build that compiles the text at an offset.
     pub fn at(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
         let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start))
+        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start), None)
+    }
+
+    /// As [`Self::at`], for a fragment as one place includes it.
+    pub fn hosted(
+        resolver: &'r Resolver<'r>,
+        source: &Arc<Source>,
+        offset: u32,
+        host: &Host,
+    ) -> Unit<'r> {
+        let arm = conditions::arm_around(source.outline(), offset);
+        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start), Some(host))
     }
 
     /// A file's unit, with nothing assumed.
     pub fn of(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Unit<'r> {
-        Unit::keeping(resolver, source, None)
+        Unit::keeping(resolver, source, None, None)
     }
 
-    fn keeping(resolver: &'r Resolver<'r>, source: &Arc<Source>, arm: Option<u32>) -> Unit<'r> {
-        let new = || Arc::new(UnitMemos::new(Context::new(resolver, source, arm)));
-        let memos = resolver.cpp.units.read(&(source.file, arm), || Some(new()));
+    fn keeping(
+        resolver: &'r Resolver<'r>,
+        source: &Arc<Source>,
+        arm: Option<u32>,
+        host: Option<&Host>,
+    ) -> Unit<'r> {
+        let new = || {
+            let host = host.cloned().or_else(|| host_of(resolver, source));
+            Arc::new(UnitMemos::new(Context::new(resolver, source, arm, host)))
+        };
+        let key = UnitKey {
+            file: source.file,
+            arm,
+            host: host.map(|host| SymbolId::at(&host.source, host.offset)),
+        };
+
+        let memos = resolver.cpp.units.read(&key, || Some(new()));
         Unit {
             resolver,
             memos: memos.unwrap_or_else(new),
@@ -216,7 +252,7 @@ impl<'r> Unit<'r> {
 
     /// Where the asking file is included, if it is a fragment.
     pub fn host(&self) -> Option<Point<'_>> {
-        let (source, offset) = self.memos.context.host.as_ref()?;
+        let Host { source, offset } = self.memos.context.host.as_ref()?;
         Some(Point {
             source,
             offset: *offset,

@@ -31,6 +31,16 @@ pub fn runs_unnamed(function: &Decl) -> Option<Unnamed> {
     }
 }
 
+/// Whether using a class's objects may run code that is not named: an operator, a destructor, the
+/// call in `int id = next_id();`, or any of a base's.
+fn has_implicit_code(class: &Decl) -> bool {
+    let is_implicit = |member: Decl| {
+        runs_unnamed(&member).is_some_and(|how| how != Unnamed::Constructor)
+            || member.kind == Kind::Member && member.text(member.value).contains(&b'(')
+    };
+    !class.value.is_empty() || class.children().any(is_implicit)
+}
+
 impl Unit<'_> {
     /// Whether a definition is needed though no line names it.
     pub fn is_needed_unnamed(&self, decl: &Decl) -> bool {
@@ -125,8 +135,7 @@ impl Unit<'_> {
         !is_declarative && !source.row_at(at.start).is_some_and(is_export)
     }
 
-    /// Whether a function names a variable of a class with operators or a destructor of its own,
-    /// which it may then run unnamed.
+    /// Whether a function names a variable of a class with code that it may then run unnamed.
     pub fn handles_objects(&self, function: &Decl) -> bool {
         let source = &function.source;
         if !source.is_cpp() {
@@ -145,11 +154,7 @@ impl Unit<'_> {
                 .as_ref()
                 .and_then(|of| of.class())
                 .filter(|class| !class.decl.is_sketch());
-            class.is_some_and(|class| {
-                class.decl.children().any(|member| {
-                    runs_unnamed(&member).is_some_and(|how| how != Unnamed::Constructor)
-                })
-            })
+            class.is_some_and(|class| has_implicit_code(&class.decl))
         };
         identifiers(&source.text, function.body, b"")
             .filter(|word| source.is_code(word.start))

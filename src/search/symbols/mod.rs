@@ -16,7 +16,7 @@ use tally::{Cutoff, Scored, Tally};
 
 use super::fuzzy::Fuzzy;
 use super::query::Query;
-use super::ranking::popularity;
+use super::ranking::{FALLBACK_COST, OTHER_BUILD_COST, popularity};
 use super::{Cancel, Corpus, Narrowing, parallel};
 use crate::index::{Entry, File, Presence, Provenance, RowId, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
@@ -205,7 +205,7 @@ fn best_so_far(corpus: &Corpus, tally: &Tally, limit: usize) -> Symbols {
 fn final_list(corpus: &Corpus, tally: &Tally, limit: usize) -> Symbols {
     let mut best = tally.in_order();
     let shortlisted = best.len().min(SHORTLIST);
-    rank_by_popularity(corpus, &mut best[..shortlisted]);
+    rank_again(corpus, &mut best[..shortlisted]);
 
     Symbols {
         best: as_they_are_now(corpus, &best, limit),
@@ -214,18 +214,43 @@ fn final_list(corpus: &Corpus, tally: &Tally, limit: usize) -> Symbols {
     }
 }
 
-/// Lets a name that many files use pass one that scores a little more. It takes a look-up in every
-/// segment for each name, which is why only a shortlist gets it.
-fn rank_by_popularity(corpus: &Corpus, shortlist: &mut [&Scored]) {
+/// Lets a name that many files use pass one that scores a little more, and a definition pass its
+/// unlikelier twins. It takes a look-up in every segment for each name, which is why only a
+/// shortlist gets it.
+fn rank_again(corpus: &Corpus, shortlist: &mut [&Scored]) {
+    let all = shortlist.to_vec();
     let mut gains: HashMap<&str, i32> = HashMap::new();
+
     shortlist.sort_by_cached_key(|&scored| {
         let name = scored.symbol.name.as_str();
         let gain = gains.entry(name).or_insert_with(|| {
             let files = corpus.snapshot.postings(Vocabulary::Code, name.as_bytes());
             popularity(files.len())
         });
-        Reverse(scored.score + *gain)
+        Reverse(scored.score + *gain - cost_among_twins(corpus, &scored.symbol, &all))
     });
+}
+
+/// What a symbol loses to others of its name. A function with a prototype in its own file may
+/// be the stub under that prototype's `#else`.
+fn cost_among_twins(corpus: &Corpus, symbol: &Symbol, all: &[&Scored]) -> i32 {
+    let namesakes = || {
+        let symbols = all.iter().map(|scored| &scored.symbol);
+        symbols.filter(|other| other.name == symbol.name && other.container == symbol.container)
+    };
+    if namesakes().all(|other| other.path == symbol.path) {
+        return 0;
+    }
+
+    let is_own_prototype =
+        |other: &Symbol| other.kind == Kind::Prototype && other.path == symbol.path;
+    if corpus.checkout.conventions.is_for_other_host(&symbol.path) {
+        OTHER_BUILD_COST
+    } else if symbol.kind == Kind::Function && namesakes().any(is_own_prototype) {
+        FALLBACK_COST
+    } else {
+        0
+    }
 }
 
 /// The first `limit` symbols, without those that have gone from their files.

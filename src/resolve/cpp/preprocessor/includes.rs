@@ -437,8 +437,37 @@ pub fn is_fragment(conventions: &Conventions, path: &[u8]) -> bool {
         .any(|known| Some(known.as_bytes()) == extension)
 }
 
-/// Where a file is included, if that gives it its scope. Of several places, the nearest.
-pub fn host_of(resolver: &Resolver, source: &Source) -> Option<(Arc<Source>, u32)> {
+/// An `#include` that gives a file its scope and its macros.
+#[derive(Clone)]
+pub struct Host {
+    pub source: Arc<Source>,
+    pub offset: u32,
+}
+
+/// Each place where a file is included, the nearest first.
+pub fn hosts<'h>(resolver: &'h Resolver, source: &Source) -> impl Iterator<Item = Host> + 'h {
+    let places_in = move |includer: RowId, row: RowId| {
+        let source = resolver.source(includer)?;
+        let offsets = places_including(resolver, &source, row);
+        Some(offsets.into_iter().map(move |offset| Host {
+            source: source.clone(),
+            offset,
+        }))
+    };
+
+    resolver
+        .row_of(source.file)
+        .into_iter()
+        .flat_map(move |row| {
+            let includers = includers(resolver, row).into_iter();
+            includers
+                .filter_map(move |includer| places_in(includer, row))
+                .flatten()
+        })
+}
+
+/// The nearest place where a file is included, if that gives it its scope.
+pub fn host_of(resolver: &Resolver, source: &Source) -> Option<Host> {
     let is_fragment = is_fragment(resolver.conventions(), &source.path);
     let may_be_nested = || {
         is_included_by_habit(&source.path, source.language)
@@ -449,13 +478,10 @@ pub fn host_of(resolver: &Resolver, source: &Source) -> Option<(Arc<Source>, u32
         return None;
     }
 
-    let row = resolver.row_of(source.file)?;
-    let host = resolver.source(*includers(resolver, row).first()?)?;
-    let offset = *places_including(resolver, &host, row).first()?;
-
     // `namespace box {`, `#include "methods.h"`, `}` makes a fragment of any header.
-    let is_nested = host.around(offset).next().is_some();
-    (is_fragment || is_nested).then_some((host, offset))
+    let host = hosts(resolver, source).next()?;
+    let is_nested = host.source.around(host.offset).next().is_some();
+    (is_fragment || is_nested).then_some(host)
 }
 
 /// Whether some build of one file reads another, directly or through others.

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use assumptions::Assumptions;
 use build::Build;
 pub use build::Options;
+use includes::Host;
 pub use macros::{InForce, is_in_macro};
 pub use sight::{Moment, Sight};
 
@@ -44,7 +45,7 @@ pub struct Context {
     /// The file that asks.
     pub origin: Arc<Source>,
     /// Where the origin is included, if it is a fragment.
-    pub host: Option<(Arc<Source>, u32)>,
+    pub host: Option<Host>,
     assumptions: Assumptions,
     build: Build,
     sight: Memo<(), Arc<Sight>>,
@@ -54,9 +55,12 @@ pub struct Context {
 
 impl Context {
     /// The arms around `offset` are taken as on: whoever reads a place means a build that has it.
-    pub fn new(resolver: &Resolver, origin: &Arc<Source>, offset: Option<u32>) -> Context {
-        let host = includes::host_of(resolver, origin);
-
+    pub fn new(
+        resolver: &Resolver,
+        origin: &Arc<Source>,
+        offset: Option<u32>,
+        host: Option<Host>,
+    ) -> Context {
         let mut assumptions = Assumptions::default();
         if let Some(offset) = offset {
             assumptions.keep(
@@ -67,7 +71,7 @@ impl Context {
                 },
             );
         }
-        if let Some((source, offset)) = &host {
+        if let Some(Host { source, offset }) = &host {
             assumptions.keep(
                 resolver,
                 Point {
@@ -91,7 +95,7 @@ impl Context {
 
     /// The file that a compiler would be given.
     fn root(&self) -> &Arc<Source> {
-        self.host.as_ref().map_or(&self.origin, |(host, _)| host)
+        self.host.as_ref().map_or(&self.origin, |host| &host.source)
     }
 }
 
@@ -184,6 +188,11 @@ impl Preprocessor<'_> {
         self.context
             .build
             .is_foreign(self.resolver.conventions(), path)
+    }
+
+    /// Whether the checkout or the user says anything of the build.
+    pub fn is_configured(&self) -> bool {
+        !Options::of(self.resolver).is_empty() || !self.resolver.conventions().configured.is_empty()
     }
 
     /// Whether the build's options rule out a file's architecture.

@@ -81,6 +81,12 @@ impl Sight {
                 ..Sight::default()
             },
             depth: 0,
+            hosted: context.host.as_ref().and_then(|host| {
+                Some((
+                    resolver.row_of(context.origin.file)?,
+                    host.source.line_of(host.offset),
+                ))
+            }),
         };
         walker.sight.likely.extend(row.map(|row| {
             (
@@ -210,6 +216,8 @@ struct Walker<'w> {
     preprocessor: Preprocessor<'w>,
     sight: Sight,
     depth: usize,
+    /// The asking fragment, and the line of the root that it is read from.
+    hosted: Option<(RowId, u32)>,
 }
 
 impl Walker<'_> {
@@ -296,6 +304,12 @@ impl Walker<'_> {
     }
 
     fn enter(&mut self, row: RowId, place: Entry, truth: Truth) {
+        let is_other_reading = self.hosted.is_some_and(|(fragment, line)| {
+            row == fragment && (place.parent.is_some() || place.line != line)
+        });
+        if is_other_reading {
+            return;
+        }
         let known = self.sight.likely.get(&row).copied();
         let is_now_sure = truth == Truth::On && known.is_none_or(|read| read.sure.is_none());
 

@@ -1,0 +1,3 @@
+static int step(void) { return 8; } // @fast
+//         ^ uses call~
+#include "loop.inc"

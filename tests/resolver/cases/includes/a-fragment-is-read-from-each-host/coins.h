@@ -1,0 +1,4 @@
+struct purse {
+#define COIN(name) int name; // @field
+#include "coins.def"
+};
