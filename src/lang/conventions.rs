@@ -195,6 +195,12 @@ impl Conventions {
             || self.other_system(path).is_some()
     }
 
+    /// Whether a header serves the architectures that have none of their own.
+    pub fn is_generic(&self, path: &[u8]) -> bool {
+        let mut folders = self.includes.generic.values();
+        folders.any(|folder| path.contains_str(folder))
+    }
+
     /// The architecture that a file is for: the `x86` of `arch/x86/mm/init.c`.
     pub fn architecture_of<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
         let (folders, _) = path.rsplit_once_str("/")?;

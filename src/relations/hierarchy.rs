@@ -10,7 +10,7 @@ use crate::evidence::{Confidence, Gap};
 use crate::index::{RowId, Vocabulary};
 use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span, Traits};
-use crate::resolve::{Decl, Related, Symbol, SymbolId};
+use crate::resolve::{Decl, Related, Semantics, Symbol, SymbolId};
 use crate::search::{FileHits, parallel};
 use crate::source::Source;
 
@@ -78,12 +78,7 @@ impl Relations<'_> {
         };
         let by_way_of = |base: Related| Some(known.get(&base.symbol.id())?.and(base.confidence));
 
-        let derives = |decl: &Decl| mentions(semantics.made_bases(decl));
-        for maker in Decl::all(source).filter(derives) {
-            self.resolver.note(Gap::MadeClasses {
-                by: maker.name().to_owned(),
-            });
-        }
+        self.note_made_heirs(&*semantics, names, known);
 
         let heir = |decl: Decl| {
             let confidence = if decl.kind == Kind::Typedef && mentions(decl.specifiers) {
@@ -101,6 +96,27 @@ impl Relations<'_> {
             Some(Related::new(decl, confidence?))
         };
         Decl::all(source).filter_map(heir).collect()
+    }
+
+    /// Says which of a file's macros may derive a class from a known one.
+    fn note_made_heirs(&self, semantics: &dyn Semantics, names: &HashSet<String>, known: &Known) {
+        let source = semantics.source();
+        let may_be_known =
+            |base: &Symbol| base.kind() == Kind::Typedef || known.contains_key(&base.id());
+        let is_base = |word: Span| {
+            names.contains(&*source.string(word))
+                && semantics
+                    .found_at(word)
+                    .is_none_or(|found| found.symbols.iter().any(may_be_known))
+        };
+
+        for maker in Decl::all(source) {
+            if identifiers(&source.text, semantics.made_bases(&maker), b"").any(is_base) {
+                self.resolver.note(Gap::MadeClasses {
+                    by: maker.name().to_owned(),
+                });
+            }
+        }
     }
 
     fn derived(&self, classes: Vec<Related>, steps: Steps) -> Vec<Related> {

@@ -11,7 +11,9 @@ use crate::index::RowId;
 use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, Traits, split_qualified};
 use crate::search::parallel;
-use crate::search::ranking::{FALLBACK_COST, OTHER_BUILD_COST, file_prior, symbol_prior};
+use crate::search::ranking::{
+    FALLBACK_COST, GENERIC_COST, OTHER_BUILD_COST, file_prior, symbol_prior,
+};
 
 /// Enough for a macro that the configuration chooses to pass a function.
 const CHOSEN_GAIN: i32 = 50;
@@ -182,6 +184,7 @@ fn prospect_prior(prospect: Prospect) -> i32 {
         Prospect::Chosen => CHOSEN_GAIN,
         Prospect::Usual => 0,
         Prospect::Fallback => -FALLBACK_COST,
+        Prospect::Generic => -GENERIC_COST,
         Prospect::OtherBuild => -OTHER_BUILD_COST,
     }
 }

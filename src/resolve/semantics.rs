@@ -91,6 +91,8 @@ pub enum Prospect {
     Usual,
     /// A stub or a weak definition, which is there for want of another.
     Fallback,
+    /// It is for the architectures that have none of their own.
+    Generic,
     /// It is for another architecture or system, or the configuration turns it off.
     OtherBuild,
 }
@@ -177,8 +179,16 @@ pub trait Semantics {
         decl.container().to_owned()
     }
 
-    fn prospect(&self, _decl: &Decl) -> Prospect {
-        Prospect::Usual
+    fn prospect(&self, decl: &Decl) -> Prospect {
+        if self
+            .resolver()
+            .conventions()
+            .is_for_other_host(&decl.source.path)
+        {
+            Prospect::OtherBuild
+        } else {
+            Prospect::Usual
+        }
     }
 
     /// Whether two declarations are of one symbol, as two openings of a namespace are.

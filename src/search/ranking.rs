@@ -18,6 +18,8 @@ const FORWARD_DECLARATION_COST: i32 = 250;
 const DECLARATION_COST: i32 = 115;
 /// A stub or a weak definition comes after the real one, and before a macro.
 pub const FALLBACK_COST: i32 = 10;
+/// A generic header's function comes after the host's macro, and before another architecture's.
+pub const GENERIC_COST: i32 = 48;
 /// Another architecture's function comes after the host's macro, and before a test's function.
 pub const OTHER_BUILD_COST: i32 = 50;
 const PREFERRED_FOLDER_GAIN: i32 = 150;

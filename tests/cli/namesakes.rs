@@ -75,11 +75,20 @@ fn the_hosts_architecture_comes_first_unless_another_is_preferred() {
     let project = checkout(&[
         ("arch/alpha/setup.c", "void setup(void) {}\n"),
         ("arch/mips/setup.c", "void setup(void) {}\n"),
-        ("arch/x86/setup.c", "void setup(void) {}\n"),
+        ("arch/sh/setup.S", "setup:\n  nop\n"),
+        ("arch/x86/setup.c", "#define setup() 0\n"),
+        (
+            "include/asm-generic/setup.h",
+            "static inline void setup(void) {}\n",
+        ),
     ]);
     for command in ["def", "symbols"] {
         let paths = fields(&project, &[command, "setup"], "path");
-        assert_eq!(paths[0], "arch/x86/setup.c", "{command}");
+        assert_eq!(
+            paths[..2],
+            ["arch/x86/setup.c", "include/asm-generic/setup.h"],
+            "{command}"
+        );
 
         let paths = fields(&project, &[command, "setup", "--prefer", "mips"], "path");
         assert_eq!(paths[0], "arch/mips/setup.c", "{command}");

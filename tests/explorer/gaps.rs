@@ -124,10 +124,10 @@ fn a_gap_that_does_not_fit_names_the_key_that_shows_it() {
     let mut terminal = explore(&project, "alarm.c:2:6");
     terminal.send("c").wait_for("chime incomplete");
 
-    terminal.resize(40, 10).wait_for("W shows all");
+    terminal.resize(34, 10).wait_for("W shows all");
     terminal
         .send("W")
-        .wait_for_all(&["Left out", "are not all looked"], &[]);
+        .wait_for_all(&["Left out", "missing"], &[]);
     terminal
         .send("q")
         .wait_for_all(&["W shows all"], &["Left out"]);

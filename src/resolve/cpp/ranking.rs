@@ -71,6 +71,10 @@ impl Unit<'_> {
             return Prospect::OtherBuild;
         }
 
+        if self.resolver.conventions().is_generic(&decl.source.path) {
+            return Prospect::Generic;
+        }
+
         if is_conditional(decl) && self.preprocessor().is_configured() {
             let start = Site::new(&decl.source, 0).point();
             match self.preprocessor().keeps(point_of_decl(decl), start) {

@@ -16,7 +16,7 @@ use tally::{Cutoff, Scored, Tally};
 
 use super::fuzzy::Fuzzy;
 use super::query::Query;
-use super::ranking::{FALLBACK_COST, OTHER_BUILD_COST, popularity};
+use super::ranking::{FALLBACK_COST, GENERIC_COST, OTHER_BUILD_COST, popularity};
 use super::{Cancel, Corpus, Narrowing, parallel};
 use crate::index::{Entry, File, Presence, Provenance, RowId, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
@@ -244,8 +244,11 @@ fn cost_among_twins(corpus: &Corpus, symbol: &Symbol, all: &[&Scored]) -> i32 {
 
     let is_own_prototype =
         |other: &Symbol| other.kind == Kind::Prototype && other.path == symbol.path;
-    if corpus.checkout.conventions.is_for_other_host(&symbol.path) {
+    let conventions = &corpus.checkout.conventions;
+    if conventions.is_for_other_host(&symbol.path) {
         OTHER_BUILD_COST
+    } else if conventions.is_generic(&symbol.path) {
+        GENERIC_COST
     } else if symbol.kind == Kind::Function && namesakes().any(is_own_prototype) {
         FALLBACK_COST
     } else {
