@@ -39,8 +39,26 @@ const EXIT_ON_PANIC: i32 = 2;
 /// Whether the terminal is in our modes, and so has to be restored.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// Held for each write to the screen. A panic takes it for good, so that no frame is drawn over its
+/// message.
+static WRITING: Mutex<()> = Mutex::new(());
+
+/// The terminal device, as frames are written to it.
+pub struct Output(File);
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _turn = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub struct Terminal {
-    pub screen: ratatui::Terminal<CrosstermBackend<BufWriter<File>>>,
+    pub screen: ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>,
     /// Held while the terminal is lent out, so that no read of ours steals a key.
     reading: Arc<Mutex<()>>,
     has_mouse: bool,
@@ -60,7 +78,7 @@ impl Terminal {
     /// Draws on the terminal device, so that standard output stays free. Input and signals go to
     /// `events`.
     pub fn take(events: &Sender<Event>) -> io::Result<Terminal> {
-        let output = BufWriter::with_capacity(OUTPUT_BUFFER, platform::open_terminal()?);
+        let output = BufWriter::with_capacity(OUTPUT_BUFFER, Output(platform::open_terminal()?));
         let screen = ratatui::Terminal::new(CrosstermBackend::new(output))?;
 
         // These come before the modes change, so that there is no way out that leaves them changed.
@@ -236,6 +254,7 @@ fn restore() {
 fn restore_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        let _for_good = WRITING.lock();
         restore();
         report(panic);
         std::process::exit(EXIT_ON_PANIC);
