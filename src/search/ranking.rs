@@ -53,8 +53,8 @@ impl Order {
 /// From `net/tcp/send.c` the nearest is itself, then `net/tcp/send.h`, `net/tcp/recv.c` and
 /// `net/udp/recv.c`.
 pub fn nearness(from: &[u8], to: &[u8]) -> i32 {
-    let folders = |path| folder_of(path).split_str("/");
-    let stem = |path| file_name(path).split_str(".").next();
+    let folders = |path| folder_of(path).split(|&byte| byte == b'/');
+    let stem = |path| file_name(path).split(|&byte| byte == b'.').next();
 
     let pairs = folders(from).zip(folders(to));
     let shared = pairs.take_while(|(a, b)| a == b).count();

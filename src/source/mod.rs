@@ -5,6 +5,7 @@
 
 mod cache;
 mod lines;
+mod lone_macros;
 mod meaning;
 mod passage;
 mod roles;
@@ -37,6 +38,7 @@ pub struct Source {
     reading: OnceLock<Reading>,
     lines: lines::Lines,
     structure: structure::Structure,
+    outer_lone_macros: OnceLock<Vec<Span>>,
     passages: Mutex<HashMap<Span, Arc<Passage>>>,
 }
 
@@ -76,6 +78,7 @@ impl Source {
             reading: OnceLock::new(),
             lines: lines::Lines::default(),
             structure: structure::Structure::default(),
+            outer_lone_macros: OnceLock::new(),
             passages: Mutex::default(),
         }
     }

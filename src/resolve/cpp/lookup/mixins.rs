@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::made::scanned;
-use super::openings::lone_macros;
+
 use super::{Candidate, Found};
 use crate::evidence::Reason;
 use crate::lang::cpp::conditions::Truth;
@@ -26,7 +26,9 @@ const OPENING: &str = "struct {";
 
 /// The words that are all of a line's code, or all but a semicolon.
 fn lone_words(source: &Source, span: Span) -> impl Iterator<Item = Span> {
-    lone_macros(source, span).filter(|call| !call.of(&source.text).ends_with(b")"))
+    source
+        .lone_macros(span)
+        .filter(|call| !call.of(&source.text).ends_with(b")"))
 }
 
 /// The class or macro whose body holds an offset. An anonymous union counts as the class around it.

@@ -49,12 +49,15 @@ pub enum Order {
 /// Whether a declaration that is written in `container` may belong to a namespace. Macros can open
 /// namespaces that the container lacks, and name those that it has.
 pub(super) fn may_be_in(container: &str, namespace: &str) -> bool {
-    let mut parts = namespace.split("::");
+    if container == namespace || namespace.is_empty() {
+        return container == namespace;
+    }
+
+    let mut parts = namespace.split(':');
     let mut written = container
-        .split("::")
+        .split(':')
         .filter(|part| !part.is_empty() && !is_shouted(part.as_bytes()));
-    container == namespace
-        || !namespace.is_empty() && written.all(|part| parts.any(|own| own == part))
+    written.all(|part| parts.any(|own| own == part))
 }
 
 /// C has one scope for tags and enumerators, whichever struct they are written in.
@@ -270,7 +273,9 @@ impl Unit<'_> {
             .any(|decl| is_scope(decl) && is_included(decl))
         {
             let is_exact = |row, found: Brief| {
-                found.container == namespace && is_repeat(found) && repeats.contains(&row)
+                found.container == namespace
+                    && is_repeat(found)
+                    && repeats.binary_search(&row).is_ok()
             };
             declared.is_announced = !resolver.files_declaring(name, is_exact).is_empty();
             return;
@@ -290,10 +295,7 @@ impl Unit<'_> {
 
     /// Whether a file other than the asking one is read.
     pub fn includes(&self, row: RowId) -> Truth {
-        let path = self.resolver.path(row);
-        let is_own =
-            self.origin().path == path || self.host().is_some_and(|host| host.source.path == path);
-        if is_own {
+        if self.memos.own_rows.contains(&Some(row)) {
             Truth::Off
         } else {
             self.preprocessor().sight().reads(self.resolver, row)

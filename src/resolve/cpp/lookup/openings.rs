@@ -26,37 +26,6 @@ pub struct Opening {
     name: String,
 }
 
-/// The lines that hold one shouted word, with arguments or without, and nothing else.
-pub(super) fn lone_macros(source: &Source, span: Span) -> impl Iterator<Item = Span> {
-    let mut start = span.start as usize;
-    span.of(&source.text)
-        .lines_with_terminator()
-        .filter_map(move |line| {
-            let code = line.trim_ascii_start();
-            let word_start = start + line.len() - code.len();
-            start += line.len();
-
-            let length = ascii_words(code)
-                .next()
-                .filter(|word| code.starts_with(word) && is_shouted(word))?
-                .len();
-            let has_arguments = code.get(length) == Some(&b'(');
-            let length = if has_arguments {
-                code.find_byte(b')')? + 1
-            } else {
-                length
-            };
-
-            let rest = code[length..]
-                .strip_prefix(b";")
-                .unwrap_or(&code[length..])
-                .trim_ascii();
-            let is_alone = matches!(rest, [] | [b'\\'] | [b'/', b'/' | b'*', ..]);
-            (is_alone && source.is_code(word_start as u32))
-                .then(|| Span::new(word_start, word_start + length))
-        })
-}
-
 impl Unit<'_> {
     /// The full name of the namespace around a place.
     pub fn namespace_at(&self, point: Point) -> String {
@@ -80,9 +49,7 @@ impl Unit<'_> {
     /// The full name of what holds a declaration.
     pub fn scope_name(&self, decl: &Decl) -> String {
         let container = decl.container();
-        let has_macro_name = container
-            .split("::")
-            .any(|part| is_shouted(part.as_bytes()));
+        let has_macro_name = container.split(':').any(|part| is_shouted(part.as_bytes()));
         if !has_macro_name && self.openings(&decl.source).is_empty() {
             return container.to_owned();
         }
@@ -126,21 +93,13 @@ impl Unit<'_> {
 
     fn openings(&self, source: &Arc<Source>) -> Arc<[Opening]> {
         let is_c = !source.is_cpp() && !source.language.is_header();
-        if is_c || source.file.root() != Root::Checkout {
+        if is_c || source.file.root() != Root::Checkout || source.outer_lone_macros().is_empty() {
             return Arc::default();
         }
 
         self.resolver.cpp.openings.get(&source.file, || {
             let mut reader = OpeningReader::default();
-            let is_at_namespace_level = |call: &Span| {
-                let mut around = source.around(call.start);
-                around.all(|(_, found)| {
-                    found.kind == Kind::Namespace
-                        || found.kind != Kind::Macro && call.start < found.at.start
-                })
-            };
-
-            for call in lone_macros(source, source.all()).filter(is_at_namespace_level) {
+            for &call in source.outer_lone_macros() {
                 let text = call.of(&source.text);
                 let name = ascii_words(text).next().unwrap_or_default().to_str_lossy();
                 if self.opens_or_closes(&name) {
