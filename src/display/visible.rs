@@ -27,8 +27,13 @@ pub fn glyphs(text: &[u8], tab_width: usize) -> impl Iterator<Item = (usize, Cow
     })
 }
 
+/// Printable ASCII, which is shown as it is.
+fn is_plain(text: &[u8]) -> bool {
+    text.iter().all(|byte| (b' '..=b'~').contains(byte))
+}
+
 fn harmless(glyph: &str) -> Cow<'_, str> {
-    if glyph.chars().all(|letter| stand_in(letter).is_none()) {
+    if is_plain(glyph.as_bytes()) || glyph.chars().all(|letter| stand_in(letter).is_none()) {
         return Cow::Borrowed(glyph);
     }
     let shown = |letter: char| stand_in(letter).unwrap_or_else(|| letter.into());
@@ -55,6 +60,9 @@ fn stand_in(letter: char) -> Option<String> {
 
 /// Any bytes as one line of text that is safe to show. A tab is one blank.
 pub fn visible(text: &[u8]) -> String {
+    if is_plain(text) {
+        return text.to_str_lossy().into_owned();
+    }
     glyphs(text, 1).map(|(_, shown, _)| shown).collect()
 }
 

@@ -20,6 +20,9 @@ const NEAR_GROUPS: usize = 300;
 const ID_WIDTH: usize = 7;
 const AUTHOR_WIDTH: usize = 9;
 
+/// The names of a glyph's styles. Each lies over those before it.
+type Layers = [Option<&'static str>; 4];
+
 pub struct Painter<'a> {
     state: &'a State,
     preview: &'a Preview,
@@ -125,6 +128,7 @@ impl<'a> Painter<'a> {
 
         let mut spans = Spans::new();
         let last_column = self.scroll + self.room.saturating_sub(1);
+        let mut last_layers = Layers::default();
         let mut end = 0;
         for (offset, glyph, width) in glyphs(text, self.tab_width()) {
             let start = end;
@@ -136,15 +140,16 @@ impl<'a> Painter<'a> {
 
             // A glyph that is scrolled off, wholly or in part, leaves blanks for what would show.
             let shown = if start < self.scroll {
-                " ".repeat(end.saturating_sub(self.scroll))
+                " ".repeat(end.saturating_sub(self.scroll)).into()
             } else {
-                glyph.into_owned()
+                glyph
             };
-            let style = self.style_at(canvas, reachable.start + offset as u32, &marks);
+            let layers = self.layers_at(reachable.start + offset as u32, &marks);
             match spans.last_mut() {
-                Some(last) if last.style == style => *last.content.to_mut() += &shown,
-                _ => spans.push(Text::styled(shown, style)),
+                Some(last) if layers == last_layers => *last.content.to_mut() += &shown,
+                _ => spans.push(Text::styled(shown.into_owned(), style_of(canvas, layers))),
             }
+            last_layers = layers;
         }
         spans
     }
@@ -179,24 +184,22 @@ impl<'a> Painter<'a> {
             .collect()
     }
 
-    /// Each layer lies over those before it.
-    fn style_at(&self, canvas: &Canvas, offset: u32, marks: &[Span]) -> Style {
+    fn layers_at(&self, offset: u32, marks: &[Span]) -> Layers {
         let decoration = self.preview.decoration.answer.as_ref();
         let is_marked = marks.iter().any(|mark| mark.contains(offset));
         let is_cursor = self.cursor.is_some_and(|name| name.contains(offset));
-        let layers = [
+        [
             decoration.and_then(|decoration| colour_at(decoration, offset)),
             decoration.and_then(|decoration| emphasis_at(decoration, offset)),
             is_marked.then_some("match"),
             is_cursor.then_some("cursor"),
-        ];
-
-        let mut style = Style::new();
-        for name in layers.into_iter().flatten() {
-            style = style.patch(canvas.style(name));
-        }
-        style
+        ]
     }
+}
+
+fn style_of(canvas: &Canvas, layers: Layers) -> Style {
+    let styles = layers.into_iter().flatten().map(|name| canvas.style(name));
+    styles.fold(Style::new(), Style::patch)
 }
 
 /// The name of the style of the syntax at an offset. An arm that is off has no colours.
