@@ -125,7 +125,7 @@ impl Explorer {
     }
 
     /// Sleeps until something happens, so an idle explorer never wakes. Then it handles events
-    /// until there are no more, or a frame is due.
+    /// until there are no more, or a frame is due. A quick jump lands within one burst.
     fn handle_burst(&mut self, inbox: &Receiver<Event>) -> Result<ControlFlow<Ending>> {
         let mut event = inbox.recv()?;
         let deadline = Instant::now() + FRAME;
@@ -135,9 +135,15 @@ impl Explorer {
                 return Ok(flow);
             }
 
-            match inbox.try_recv() {
-                Ok(next) => event = next,
-                Err(_) => return Ok(Continue(())),
+            // Until a jump lands there is nothing new to show, and a frame would only hold it up.
+            let next = if self.state.jump.is_some() {
+                inbox.recv_deadline(deadline).ok()
+            } else {
+                inbox.try_recv().ok()
+            };
+            match next {
+                Some(next) => event = next,
+                None => return Ok(Continue(())),
             }
         }
     }
