@@ -41,14 +41,11 @@ macro_rules! grammar {
     }};
 }
 
-const fn row(
-    names: &'static [&'static str],
-    extensions: &'static [&'static str],
-    reader: Reader,
-) -> Language {
+/// A row of the table. The `with_` methods fill in the rest.
+const fn row(names: &'static [&'static str], reader: Reader) -> Language {
     Language {
         names,
-        extensions,
+        extensions: &[],
         file_names: &[],
         interpreters: &[],
         joiners: b"",
@@ -56,30 +53,113 @@ const fn row(
     }
 }
 
+impl Language {
+    const fn with_extensions(self, extensions: &'static [&'static str]) -> Language {
+        Language { extensions, ..self }
+    }
+
+    const fn with_file_names(self, file_names: &'static [&'static str]) -> Language {
+        Language { file_names, ..self }
+    }
+
+    const fn with_interpreters(self, interpreters: &'static [&'static str]) -> Language {
+        Language {
+            interpreters,
+            ..self
+        }
+    }
+
+    const fn with_joiners(self, joiners: &'static [u8]) -> Language {
+        Language { joiners, ..self }
+    }
+}
+
 const PLAIN: usize = 0;
 const HEADER: usize = 1;
 
-#[rustfmt::skip]
 pub static LANGUAGES: &[Language] = &[
-    row(&["text", "plain"], &[], Reader::Plain),
-    row(&["header", "c", "cxx", "cpp", "c++"], &["h", "inc", "def", "inl"], Reader::Cpp),
-    row(&["c"], &["c", "m", "cl"], Reader::Cpp),
-    row(&["cxx", "cpp", "c++"], &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm", "ixx", "mm", "cu", "cuh", "hip"], Reader::Cpp),
-    Language { joiners: b".$", ..row(&["llvm", "ir"], &["ll"], Reader::Small(&small::ir::IR)) },
-    Language { joiners: b".$", ..row(&["mir", "llvm"], &["mir"], Reader::Small(&small::ir::MIR)) },
-    row(&["tablegen", "td"], &["td"], Reader::Small(&small::tablegen::TABLEGEN)),
-    row(&["asm", "assembly"], &["s", "asm"], Reader::Small(&small::assembly::ASSEMBLY)),
-    Language { file_names: &["Kconfig", "Kconfig.*", "Kconfig-*"], ..row(&["kconfig"], &[], Reader::Small(&small::kconfig::KCONFIG)) },
-    Language { file_names: &["Makefile", "Makefile.*", "makefile", "GNUmakefile", "Kbuild", "Kbuild.*"], joiners: b"-", ..row(&["make"], &["mk", "mak"], Reader::Small(&small::make::MAKE)) },
-    Language { file_names: &["CMakeLists.txt"], ..row(&["cmake"], &["cmake"], Reader::Small(&small::cmake::CMAKE)) },
-    Language { interpreters: &["sh", "bash", "dash", "zsh", "ksh"], ..row(&["shell", "sh"], &["sh", "bash", "zsh"], Reader::Small(&small::shell::SHELL)) },
-    row(&["rust"], &["rs"], grammar!(tree_sitter_rust::LANGUAGE, "rust")),
-    Language { interpreters: &["python*"], ..row(&["python"], &["py", "pyi"], grammar!(tree_sitter_python::LANGUAGE, "python"; stacking_indents)) },
-    row(&["go"], &["go"], grammar!(tree_sitter_go::LANGUAGE, "go")),
-    row(&["java"], &["java"], grammar!(tree_sitter_java::LANGUAGE, "java")),
-    Language { interpreters: &["node"], joiners: b"$", ..row(&["javascript", "js"], &["js", "jsx", "mjs", "cjs"], grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript")) },
-    Language { joiners: b"$", ..row(&["typescript", "ts"], &["ts", "mts", "cts"], grammar!(tree_sitter_typescript::LANGUAGE_TYPESCRIPT, "ecmascript", "typescript")) },
-    Language { joiners: b"$", ..row(&["typescript", "ts", "tsx"], &["tsx"], grammar!(tree_sitter_typescript::LANGUAGE_TSX, "ecmascript", "typescript")) },
+    row(&["text", "plain"], Reader::Plain),
+    row(&["header", "c", "cxx", "cpp", "c++"], Reader::Cpp)
+        .with_extensions(&["h", "inc", "def", "inl"]),
+    row(&["c"], Reader::Cpp).with_extensions(&["c", "m", "cl"]),
+    row(&["cxx", "cpp", "c++"], Reader::Cpp).with_extensions(&[
+        "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm", "ixx",
+        "mm", "cu", "cuh", "hip",
+    ]),
+    row(&["llvm", "ir"], Reader::Small(&small::ir::IR))
+        .with_extensions(&["ll"])
+        .with_joiners(b".$"),
+    row(&["mir", "llvm"], Reader::Small(&small::ir::MIR))
+        .with_extensions(&["mir"])
+        .with_joiners(b".$"),
+    row(
+        &["tablegen", "td"],
+        Reader::Small(&small::tablegen::TABLEGEN),
+    )
+    .with_extensions(&["td"]),
+    row(
+        &["asm", "assembly"],
+        Reader::Small(&small::assembly::ASSEMBLY),
+    )
+    .with_extensions(&["s", "asm"]),
+    row(&["kconfig"], Reader::Small(&small::kconfig::KCONFIG)).with_file_names(&[
+        "Kconfig",
+        "Kconfig.*",
+        "Kconfig-*",
+    ]),
+    row(&["make"], Reader::Small(&small::make::MAKE))
+        .with_extensions(&["mk", "mak"])
+        .with_file_names(&[
+            "Makefile",
+            "Makefile.*",
+            "makefile",
+            "GNUmakefile",
+            "Kbuild",
+            "Kbuild.*",
+        ])
+        .with_joiners(b"-"),
+    row(&["cmake"], Reader::Small(&small::cmake::CMAKE))
+        .with_extensions(&["cmake"])
+        .with_file_names(&["CMakeLists.txt"]),
+    row(&["shell", "sh"], Reader::Small(&small::shell::SHELL))
+        .with_extensions(&["sh", "bash", "zsh"])
+        .with_interpreters(&["sh", "bash", "dash", "zsh", "ksh"]),
+    row(&["rust"], grammar!(tree_sitter_rust::LANGUAGE, "rust")).with_extensions(&["rs"]),
+    row(
+        &["python"],
+        grammar!(tree_sitter_python::LANGUAGE, "python"; stacking_indents),
+    )
+    .with_extensions(&["py", "pyi"])
+    .with_interpreters(&["python*"]),
+    row(&["go"], grammar!(tree_sitter_go::LANGUAGE, "go")).with_extensions(&["go"]),
+    row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java")).with_extensions(&["java"]),
+    row(
+        &["javascript", "js"],
+        grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript"),
+    )
+    .with_extensions(&["js", "jsx", "mjs", "cjs"])
+    .with_interpreters(&["node"])
+    .with_joiners(b"$"),
+    row(
+        &["typescript", "ts"],
+        grammar!(
+            tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            "ecmascript",
+            "typescript"
+        ),
+    )
+    .with_extensions(&["ts", "mts", "cts"])
+    .with_joiners(b"$"),
+    row(
+        &["typescript", "ts", "tsx"],
+        grammar!(
+            tree_sitter_typescript::LANGUAGE_TSX,
+            "ecmascript",
+            "typescript"
+        ),
+    )
+    .with_extensions(&["tsx"])
+    .with_joiners(b"$"),
 ];
 
 /// How much of a file to read.
