@@ -33,7 +33,7 @@ fn is_plain(text: &[u8]) -> bool {
 }
 
 fn harmless(glyph: &str) -> Cow<'_, str> {
-    if is_plain(glyph.as_bytes()) || glyph.chars().all(|letter| stand_in(letter).is_none()) {
+    if glyph.chars().all(|letter| stand_in(letter).is_none()) {
         return Cow::Borrowed(glyph);
     }
     let shown = |letter: char| stand_in(letter).unwrap_or_else(|| letter.into());

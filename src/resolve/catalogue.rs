@@ -82,7 +82,7 @@ impl Resolver<'_> {
         })
     }
 
-    /// The files with a wanted declaration of a name, each once and in the order of their rows.
+    /// The files with a wanted declaration of a name, each once.
     pub(super) fn files_declaring(
         &self,
         name: &str,

@@ -10,7 +10,6 @@ use super::preprocessor::includes::{Host, host_of};
 use super::preprocessor::{Context, Point, Preprocessor};
 use super::types::{Bindings, Bodies, Instance, Type, UNBOUND};
 use crate::files::{self, FileId, Version};
-use crate::index::RowId;
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
 use crate::source::Source;
@@ -36,8 +35,6 @@ pub struct UnitKey {
 
 pub struct UnitMemos {
     context: Context,
-    /// The rows of the asking file and of its host.
-    pub own_rows: [Option<RowId>; 2],
     /// By the start of the stretch of text that has these scopes.
     pub scopes: Memo<SymbolId, Arc<[Scope]>>,
     /// By namespace and name.
@@ -161,12 +158,8 @@ pub fn point_of(symbol: &Symbol) -> Point<'_> {
 }
 
 impl UnitMemos {
-    fn new(resolver: &Resolver, context: Context) -> UnitMemos {
-        let host = context.host.as_ref().map(|host| &host.source);
-        let own_files = [Some(&context.origin), host];
-
+    fn new(context: Context) -> UnitMemos {
         UnitMemos {
-            own_rows: own_files.map(|source| resolver.row_of(source?.file)),
             context,
             scopes: Memo::default(),
             declared: Memo::default(),
@@ -216,8 +209,7 @@ impl<'r> Unit<'r> {
     ) -> Unit<'r> {
         let new = || {
             let host = host.cloned().or_else(|| host_of(resolver, source));
-            let context = Context::new(resolver, source, arm, host);
-            Arc::new(UnitMemos::new(resolver, context))
+            Arc::new(UnitMemos::new(Context::new(resolver, source, arm, host)))
         };
         let key = UnitKey {
             file: source.file,

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::made::scanned;
-
 use super::{Candidate, Found};
 use crate::evidence::Reason;
 use crate::lang::cpp::conditions::Truth;

@@ -49,8 +49,11 @@ pub enum Order {
 /// Whether a declaration that is written in `container` may belong to a namespace. Macros can open
 /// namespaces that the container lacks, and name those that it has.
 pub(super) fn may_be_in(container: &str, namespace: &str) -> bool {
-    if container == namespace || namespace.is_empty() {
-        return container == namespace;
+    if container == namespace {
+        return true;
+    }
+    if namespace.is_empty() {
+        return false;
     }
 
     let mut parts = namespace.split(':');
@@ -261,8 +264,6 @@ impl Unit<'_> {
             declared.decls.extend(members(row).into_iter().flatten());
         }
 
-        let mut repeats =
-            resolver.files_declaring(name, |row, found| is_repeat(found) && is_wanted(row, found));
         let is_scope =
             |decl: &Decl| Want::Scope.accepts(decl.kind) && !decl.is(Traits::SPECIALISATION);
         let is_included = |decl: &Decl| self.preprocessor().reads(&decl.source).is_likely();
@@ -273,14 +274,14 @@ impl Unit<'_> {
             .any(|decl| is_scope(decl) && is_included(decl))
         {
             let is_exact = |row, found: Brief| {
-                found.container == namespace
-                    && is_repeat(found)
-                    && repeats.binary_search(&row).is_ok()
+                found.container == namespace && is_repeat(found) && is_wanted(row, found)
             };
             declared.is_announced = !resolver.files_declaring(name, is_exact).is_empty();
             return;
         }
 
+        let mut repeats =
+            resolver.files_declaring(name, |row, found| is_repeat(found) && is_wanted(row, found));
         repeats.sort_by_key(|&row| (!self.includes(row), resolver.path(row)));
         let first = repeats
             .into_iter()
@@ -295,10 +296,11 @@ impl Unit<'_> {
 
     /// Whether a file other than the asking one is read.
     pub fn includes(&self, row: RowId) -> Truth {
-        if self.memos.own_rows.contains(&Some(row)) {
+        let preprocessor = self.preprocessor();
+        if preprocessor.context.owns(row) {
             Truth::Off
         } else {
-            self.preprocessor().sight().reads(self.resolver, row)
+            preprocessor.sight().reads(self.resolver, row)
         }
     }
 

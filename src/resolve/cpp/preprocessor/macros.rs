@@ -167,10 +167,9 @@ impl Reading<'_> {
         rows.dedup();
 
         // The asking file is taken as it is now, whatever the index says.
-        let is_own = |row: RowId| own.iter().any(|source| source.path == resolver.path(row));
         let others = rows
             .into_iter()
-            .filter(|&row| !is_own(row))
+            .filter(|&row| !self.context.owns(row))
             .filter_map(|row| resolver.source(row));
         let mut sources: Vec<Arc<Source>> = own.into_iter().cloned().chain(others).collect();
         sources.dedup_by_key(|source| source.file);

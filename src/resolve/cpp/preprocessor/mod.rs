@@ -46,6 +46,8 @@ pub struct Context {
     pub origin: Arc<Source>,
     /// Where the origin is included, if it is a fragment.
     pub host: Option<Host>,
+    /// The rows of the origin and of its host.
+    own_rows: [Option<RowId>; 2],
     assumptions: Assumptions,
     build: Build,
     sight: Memo<(), Arc<Sight>>,
@@ -83,14 +85,23 @@ impl Context {
 
         assumptions.avoid_errors(origin, offset);
 
+        let own_files = [Some(origin), host.as_ref().map(|host| &host.source)];
+        let own_rows = own_files.map(|source| resolver.row_of(source?.file));
+
         Context {
             origin: origin.clone(),
             host,
+            own_rows,
             assumptions,
             build: Build::new(resolver, origin),
             sight: Memo::default(),
             outcomes: Memo::default(),
         }
+    }
+
+    /// Whether a row is the asking file's or its host's.
+    pub fn owns(&self, row: RowId) -> bool {
+        self.own_rows.contains(&Some(row))
     }
 
     /// The file that a compiler would be given.
