@@ -24,6 +24,8 @@ use std::process::ExitCode;
 /// Runs the command that the process's arguments name.
 #[doc(hidden)]
 pub fn run() -> ExitCode {
+    platform::survive_size_limit();
+
     // The main thread's stack is whatever the shell allows, and the resolver needs a known amount.
     let thread = std::thread::Builder::new()
         .stack_size(engine::STACK)

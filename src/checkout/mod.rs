@@ -2,7 +2,10 @@
 //!
 //! Nothing here knows of the index, and nothing here writes into a checkout.
 
-pub mod git;
+mod despite_rules;
+mod git;
+mod links;
+mod listing;
 mod reach;
 mod read;
 mod root;
@@ -10,20 +13,22 @@ mod settings;
 mod walk;
 mod watch;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+pub use git::Blame;
 use ignore::gitignore::Gitignore;
+pub use listing::{Listed, Listing};
 pub use reach::Reach;
 pub use read::{Skip, Stamp, read_text};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
-pub use walk::{Listed, Listing};
 pub use watch::{Change, WatchError, Watcher};
 
 use crate::lang::Conventions;
-use crate::platform;
+use crate::platform::{self, Links};
 
 pub struct Checkout {
     /// Absolute, with no links in it. Every other path is relative to it, with `/` between its
@@ -32,7 +37,9 @@ pub struct Checkout {
     pub conventions: Arc<Conventions>,
     /// The folder whose twins rank first.
     pub prefer: Option<String>,
+    pub links: Links,
     selection: Selection,
+    tracked: git::Tracked,
     settings_text: String,
     include: Gitignore,
     exclude: Gitignore,
@@ -52,7 +59,15 @@ impl Checkout {
         let include_globs = [&own.include[..], &selection.include].concat();
         let exclude_globs = [&own.exclude[..], &selection.exclude].concat();
 
+        let links = if selection.follow || own.follow {
+            Links::Followed
+        } else {
+            Links::Skipped
+        };
+
         Ok(Checkout {
+            links,
+            tracked: git::Tracked::default(),
             include: globs(&include_globs)?,
             exclude: globs(&exclude_globs)?,
             include_globs,
@@ -73,6 +88,10 @@ impl Checkout {
         Checkout::open(&self.root, &self.selection).map(Some)
     }
 
+    pub fn can_open(&self, path: &[u8]) -> bool {
+        platform::open_regular(&self.absolute(path), self.links).is_ok()
+    }
+
     pub fn absolute(&self, path: &[u8]) -> PathBuf {
         self.root.join(platform::path_of(path))
     }
@@ -89,6 +108,15 @@ pub fn file_name(path: &[u8]) -> &[u8] {
 /// A path without its last part. The root is the empty path.
 pub fn folder_of(path: &[u8]) -> &[u8] {
     &path[..memchr::memrchr(b'/', path).unwrap_or(0)]
+}
+
+/// `folder/rest`, where the folder may be the root.
+fn joined<'p>(folder: &[u8], rest: &'p [u8]) -> Cow<'p, [u8]> {
+    if folder.is_empty() {
+        rest.into()
+    } else {
+        [folder, rest].join(&b'/').into()
+    }
 }
 
 /// Whether a path is the folder, or lies in it.

@@ -3,7 +3,7 @@
 use bstr::{BString, ByteSlice};
 use hashbrown::HashSet;
 
-use super::folder_of;
+use super::{folder_of, is_within};
 
 const ROOT: &[u8] = b"";
 
@@ -50,13 +50,43 @@ impl Reach {
         self.above.contains(folder.as_bstr())
     }
 
+    /// Of some paths in a folder, those that are covered or lie on the way to what is. They are in
+    /// order, and relative to that folder. One may come twice.
+    pub(super) fn among<'p>(&self, folder: &[u8], sorted: &'p [BString]) -> Vec<&'p BString> {
+        if self.covers(folder) {
+            return sorted.iter().collect();
+        }
+
+        let mut found = Vec::new();
+        for path in self.paths.iter().filter(|path| is_within(path, folder)) {
+            let path = &path[folder.len()..];
+            let path = path.strip_prefix(b"/").unwrap_or(path);
+
+            // `a-b` sorts between `a` and `a/b`, so the run that starts alike has others in it too.
+            let first = sorted.partition_point(|other| other[..] < *path);
+            let alike = sorted[first..]
+                .iter()
+                .take_while(|other| other.starts_with(path));
+            found.extend(alike.filter(|other| is_within(other, path)));
+
+            let position =
+                |above: &[u8]| sorted.binary_search_by(|other| other[..].cmp(above)).ok();
+            found.extend(
+                folders_above(path)
+                    .filter_map(position)
+                    .map(|index| &sorted[index]),
+            );
+        }
+        found
+    }
+
     fn names(&self, path: &[u8]) -> bool {
         self.paths.contains(path.as_bstr())
     }
 }
 
 /// For `a/b/c`: `a/b`, `a` and the root.
-fn folders_above(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn folders_above(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     let outwards =
         std::iter::successors(Some(path), |&path| (path != ROOT).then(|| folder_of(path)));
     outwards.skip(1)

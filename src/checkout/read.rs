@@ -8,7 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::platform::{self, FileIdentity, NANOSECONDS_IN_SECOND};
+use crate::platform::{self, FileIdentity, Links, NANOSECONDS_IN_SECOND};
 
 const LARGEST_FILE: u64 = 256 << 20;
 /// A file is binary if a NUL comes this early.
@@ -30,10 +30,17 @@ pub enum Skip {
     Link,
     Special,
     Failed,
+    BrokenLink,
+    LinkToTaken,
+    LinkAboveRoot,
+    /// Another program's index of the code.
+    Tags,
+    /// Of a repository: Git would not say which files it tracks.
+    Unlisted,
 }
 
 impl Skip {
-    pub const ALL: [Skip; 8] = [
+    pub const ALL: [Skip; 13] = [
         Skip::Binary,
         Skip::TooLarge,
         Skip::Unreadable,
@@ -42,6 +49,11 @@ impl Skip {
         Skip::Link,
         Skip::Special,
         Skip::Failed,
+        Skip::BrokenLink,
+        Skip::LinkToTaken,
+        Skip::LinkAboveRoot,
+        Skip::Tags,
+        Skip::Unlisted,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -54,6 +66,13 @@ impl Skip {
             Skip::Link => "symbolic link, not followed",
             Skip::Special => "not a regular file",
             Skip::Failed => "reading it failed",
+            Skip::BrokenLink => "symbolic link that leads nowhere",
+            Skip::LinkToTaken => "symbolic link to what is taken by another path",
+            Skip::LinkAboveRoot => "symbolic link to a folder that holds the root",
+            Skip::Tags => "tags file, not source",
+            Skip::Unlisted => {
+                "`git ls-files` fails, so tracked files that are ignored are left out"
+            }
         }
     }
 
@@ -119,11 +138,11 @@ fn is_in_this_tick(time: i64) -> bool {
 
 /// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are. `size` is
 /// only a guess at how much there is.
-pub fn read_text(path: &Path, size: u64) -> Result<Vec<u8>, Skip> {
+pub fn read_text(path: &Path, size: u64, links: Links) -> Result<Vec<u8>, Skip> {
     let reader = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(platform::open_regular(path)?);
+        .build(platform::open_regular(path, links)?);
     let mut text = read_unless_binary(reader, size)?;
 
     // A lone CR ends a line only in a file that has no LF.

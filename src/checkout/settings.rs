@@ -14,6 +14,7 @@ use crate::lang::Conventions;
 use crate::lang::conventions::{DefiningMacro, GeneratedName};
 use crate::lang::cpp::evaluate;
 use crate::lang::words::LineCounter;
+use crate::platform::Links;
 
 pub const SETTINGS_FILE: &str = ".xrtui.toml";
 
@@ -23,6 +24,7 @@ pub struct Selection {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub no_ignore: bool,
+    pub follow: bool,
     /// Our own folders, in case they lie inside the checkout.
     pub own_folders: Vec<PathBuf>,
 }
@@ -32,6 +34,7 @@ pub struct Selection {
 struct Written {
     include: Vec<String>,
     exclude: Vec<String>,
+    follow: bool,
     prefer: Option<String>,
     attributes: BTreeSet<String>,
     system_headers: BTreeSet<String>,
@@ -72,6 +75,7 @@ pub struct Settings {
     pub text: String,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    pub follow: bool,
     pub prefer: Option<String>,
     pub conventions: Conventions,
 }
@@ -100,6 +104,7 @@ pub fn load(root: &Path) -> Result<Settings> {
         text,
         include: written.include,
         exclude: written.exclude,
+        follow: written.follow,
         prefer: written.prefer,
         conventions,
     })
@@ -107,8 +112,7 @@ pub fn load(root: &Path) -> Result<Settings> {
 
 /// The text of the settings, which is empty if there are none.
 fn read(path: &Path) -> Result<String> {
-    let target = path.canonicalize().map_err(Skip::from);
-    match target.and_then(|target| read_text(&target, 0)) {
+    match read_text(path, 0, Links::Followed) {
         Ok(text) => Ok(text.to_str_lossy().into_owned()),
         Err(Skip::Vanished) => Ok(String::new()),
         Err(skip) => bail!("cannot read {}: {}", path.display(), skip.reason()),

@@ -1,38 +1,23 @@
-//! Lists a checkout's files, and reads none but its ignore rules. One walk serves for all of them
+//! Walks a checkout's folders, and reads no file but their ignore rules. One walk serves for all of them
 //! and for a few, so the two cannot disagree.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::UNIX_EPOCH;
 
 use bstr::{BStr, BString, ByteSlice};
 use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::git::is_repository;
+use super::links::Followed;
 use super::root::is_version_control;
-use super::{Checkout, Reach, Skip, Stamp, file_name, folder_of, is_within};
-use crate::platform;
+use super::{Checkout, Listed, Listing, Reach, Skip, file_name, folder_of, is_within};
+use crate::platform::{self, Links};
 
 /// The files of ignore rules that any folder may have.
 pub(super) const IGNORE_FILES: [&str; 2] = [".ignore", ".gitignore"];
 /// Git's own list of files to ignore, which lies where no walk goes.
 pub(super) const GIT_EXCLUDES: &str = ".git/info/exclude";
-
-#[derive(Clone)]
-pub struct Listed {
-    pub path: BString,
-    pub stamp: Stamp,
-    pub size: u64,
-    /// In seconds since 1970.
-    pub modified: u32,
-    pub skip: Option<Skip>,
-}
-
-#[derive(Default)]
-pub struct Listing {
-    pub files: Vec<Listed>,
-    pub folders: Vec<BString>,
-}
 
 /// Which files a walk takes. Either way, it leaves out what the `exclude` globs name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,16 +30,17 @@ enum Pass {
 }
 
 impl Checkout {
-    pub fn list(&self, reach: &Reach) -> Listing {
+    /// All that lies within `reach` by the ignore rules and the globs. Of the links on the way, only
+    /// those in `followed` are.
+    pub(super) fn walk_all(&self, reach: &Reach, followed: &Arc<Followed>) -> Listing {
+        let walk = |pass: Pass| self.walk(Walk::new(self, reach, pass, followed.clone()));
         if self.selection.no_ignore {
-            return self.walk(reach, Pass::All);
+            return walk(Pass::All);
         }
 
-        let mut listing = self.walk(reach, Pass::Unignored);
+        let mut listing = walk(Pass::Unignored);
         if !self.include_globs.is_empty() {
-            let included = self.walk(reach, Pass::Included);
-            listing.folders.extend(included.folders);
-            listing.files.extend(included.files);
+            listing.append(walk(Pass::Included));
             listing.files.sort_by(|a, b| a.path.cmp(&b.path));
             listing.files.dedup_by(|a, b| a.path == b.path);
         }
@@ -69,7 +55,7 @@ impl Checkout {
             return false;
         }
 
-        let walk = Walk::new(self, &Reach::everything(), Pass::All);
+        let walk = Walk::new(self, &Reach::everything(), Pass::All, Arc::default());
         let mut entries = self.walker(&walk).build().flatten();
         entries.any(|entry| {
             let is_file = entry.file_type().is_some_and(|kind| kind.is_file());
@@ -77,12 +63,11 @@ impl Checkout {
         })
     }
 
-    fn walk(&self, reach: &Reach, pass: Pass) -> Listing {
-        let walk = Walk::new(self, reach, pass);
+    fn walk(&self, walk: Arc<Walk>) -> Listing {
         let walker = self.walker(&walk);
 
         // Threads take longer to start than a few paths take to visit.
-        if reach.is_everything() {
+        if walk.reach.is_everything() {
             walker.build_parallel().run(|| {
                 Box::new(|found| {
                     walk.visit(found);
@@ -107,6 +92,7 @@ impl Checkout {
         walker
             .standard_filters(heeds_rules)
             .hidden(false)
+            .follow_links(!walk.followed.is_empty())
             .current_dir(&self.root)
             .filter_entry(move |entry| walk.admits(entry));
         walker
@@ -117,6 +103,7 @@ impl Checkout {
 struct Walk {
     pass: Pass,
     reach: Reach,
+    followed: Arc<Followed>,
     /// How many bytes of a walked path come before its path in the checkout.
     root_length: usize,
     include: Gitignore,
@@ -129,12 +116,13 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(checkout: &Checkout, reach: &Reach, pass: Pass) -> Arc<Walk> {
+    fn new(checkout: &Checkout, reach: &Reach, pass: Pass, followed: Arc<Followed>) -> Arc<Walk> {
         let root = platform::bytes_of(&checkout.root).trim_end_with(|last| last == '/');
         let globs = checkout.include_globs.iter();
         Arc::new(Walk {
             pass,
             reach: reach.clone(),
+            followed,
             root_length: root.len() + "/".len(),
             include: checkout.include.clone(),
             include_folders: globs.map(|glob| fixed_folder(glob).into()).collect(),
@@ -148,6 +136,14 @@ impl Walk {
     fn admits(&self, entry: &DirEntry) -> bool {
         let path = self.in_checkout(entry.path());
         if !self.wants(entry, path) {
+            return false;
+        }
+
+        if entry.path_is_symlink() && !self.followed.opens(path) {
+            self.add_file(Listed::skipped(path, Skip::Link));
+            return false;
+        }
+        if is_folder(entry) && self.reach.covers(path) && self.followed.has_taken(entry.path()) {
             return false;
         }
 
@@ -195,11 +191,15 @@ impl Walk {
     fn visit(&self, found: Result<DirEntry, ignore::Error>) {
         match found {
             Ok(entry) if is_folder(&entry) => {
-                let path = self.in_checkout(entry.path()).into();
-                self.listing().folders.push(path);
+                let path = self.in_checkout(entry.path());
+                if self.pass == Pass::Unignored && !path.is_empty() && is_repository(entry.path()) {
+                    self.listing().repositories.push(path.into());
+                }
+                self.listing().folders.push(path.into());
             }
             Ok(entry) => {
-                if let Some(file) = Listed::of(self.in_checkout(entry.path()), entry.path()) {
+                let path = self.in_checkout(entry.path());
+                if let Some(file) = Listed::of(path, entry.path(), Links::Skipped) {
                     self.add_file(file);
                 }
             }
@@ -207,6 +207,8 @@ impl Walk {
                 if let Some(folder) = unreadable_folder(&error) {
                     let path = self.in_checkout(folder);
                     self.add_file(Listed::skipped(path, Skip::UnreadableFolder));
+                } else if let Some(link) = link_to_nowhere(&error) {
+                    self.add_file(Listed::skipped(self.in_checkout(link), Skip::Link));
                 }
             }
         }
@@ -225,38 +227,6 @@ impl Walk {
     fn in_checkout<'p>(&self, walked: &'p Path) -> &'p [u8] {
         let walked = platform::bytes_of(walked);
         walked.get(self.root_length..).unwrap_or_default()
-    }
-}
-
-impl Listed {
-    /// `None` if the file has gone since its folder was read.
-    fn of(path: &[u8], absolute: &Path) -> Option<Listed> {
-        let metadata = match absolute.symlink_metadata().map_err(Skip::from) {
-            Ok(metadata) => metadata,
-            Err(Skip::Vanished) => return None,
-            Err(skip) => return Some(Listed::skipped(path, skip)),
-        };
-
-        let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
-        let since_1970 = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
-        Some(Listed {
-            path: path.into(),
-            stamp: Stamp::of(&metadata),
-            size: metadata.len(),
-            modified: since_1970.as_secs() as u32,
-            skip: Skip::of(&metadata),
-        })
-    }
-
-    /// A path with no metadata. Its stamp stays the same for as long as the reason does.
-    fn skipped(path: &[u8], skip: Skip) -> Listed {
-        Listed {
-            path: path.into(),
-            stamp: Stamp(skip as u64 + 1),
-            size: 0,
-            modified: 0,
-            skip: Some(skip),
-        }
     }
 }
 
@@ -295,6 +265,16 @@ fn unreadable_folder(error: &ignore::Error) -> Option<&Path> {
             let has_vanished = err.io_error()?.kind() == std::io::ErrorKind::NotFound;
             (!has_vanished && path.is_dir()).then_some(path)
         }
+        _ => None,
+    }
+}
+
+/// The link that an error of the walker is about, if it is broken or leads round in a circle.
+fn link_to_nowhere(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithDepth { err, .. } => link_to_nowhere(err),
+        ignore::Error::Loop { child, .. } => Some(child),
+        ignore::Error::WithPath { path, .. } => path.is_symlink().then_some(path),
         _ => None,
     }
 }

@@ -13,8 +13,11 @@ use notify::{
 
 use super::root::is_version_control;
 use super::walk::{GIT_EXCLUDES, IGNORE_FILES};
-use super::{Reach, SETTINGS_FILE, file_name, folder_of, is_within};
-use crate::platform::{self, FolderIdentity};
+use super::{Reach, SETTINGS_FILE, file_name, folder_of, is_within, joined};
+use crate::platform::{self, FolderIdentity, Links};
+
+/// Git's list of the files that it tracks.
+const GIT_INDEX: &str = ".git/index";
 
 pub enum Change {
     At(BString),
@@ -36,18 +39,20 @@ impl Watcher {
     /// Watches the root. Where that does not cover the tree, [`Self::follow`] adds the rest.
     pub fn new(
         root: &Path,
+        links: Links,
         report: impl Fn(Change) + Send + 'static,
     ) -> Result<Watcher, WatchError> {
         let own_root = root.to_owned();
         let handle = move |event: notify::Result<Event>| match event {
             Ok(event) if !event.need_rescan() => report_event(&own_root, &event, &report),
-            _ => report(Change::Overflow),
+            Ok(_) => report(Change::Overflow),
+            Err(error) => report_error(&own_root, &error, &report),
         };
 
         // Without the mask, our own reads would raise events.
         let config = Config::default()
             .with_event_kinds(EventKindMask::CORE)
-            .with_follow_symlinks(false);
+            .with_follow_symlinks(links == Links::Followed);
         let mut watcher = RecommendedWatcher::new(handle, config).map_err(WatchError)?;
 
         let mode = if platform::WATCHES_EACH_FOLDER {
@@ -80,8 +85,8 @@ impl Watcher {
 
         for folder in folders {
             let watches_before = self.watched.len();
-            if let Some(way) = self.way_to_excludes(&folder) {
-                self.add_watch(&way)?;
+            for own in self.folders_of_git(&folder) {
+                self.add_watch(&own)?;
             }
             self.add_watch(&folder)?;
 
@@ -126,22 +131,13 @@ impl Watcher {
         }
     }
 
-    /// For a repository, the folder that holds its [`GIT_EXCLUDES`], or else the one in which that
-    /// folder would appear.
-    fn way_to_excludes(&self, folder: &[u8]) -> Option<BString> {
-        let info = folder_of(GIT_EXCLUDES.as_bytes());
-        let git = self.subfolder(folder, folder_of(info))?;
-        Some(self.subfolder(folder, info).unwrap_or(git))
-    }
-
-    /// The path of `folder/rest`, if that is a folder.
-    fn subfolder(&self, folder: &[u8], rest: &[u8]) -> Option<BString> {
-        let path = if folder.is_empty() {
-            rest.to_vec()
-        } else {
-            [folder, rest].join(&b'/')
-        };
-        self.absolute(&path).is_dir().then(|| path.into())
+    /// For a repository, the folders that hold its [`GIT_INDEX`] and its [`GIT_EXCLUDES`].
+    fn folders_of_git(&self, folder: &[u8]) -> Vec<BString> {
+        [GIT_INDEX, GIT_EXCLUDES]
+            .into_iter()
+            .map(|file| BString::from(&*joined(folder, folder_of(file.as_bytes()))))
+            .take_while(|own| self.absolute(own).is_dir())
+            .collect()
     }
 
     fn absolute(&self, path: &[u8]) -> PathBuf {
@@ -154,6 +150,22 @@ impl Watcher {
 enum Happening {
     CameOrWent,
     Changed,
+}
+
+/// An error about some paths, such as a file that kqueue may not open, loses no event about any
+/// other. A new watcher would only meet it again.
+fn report_error(root: &Path, error: &notify::Error, report: &impl Fn(Change)) {
+    if error.paths.is_empty() || matches!(error.kind, ErrorKind::MaxFilesWatch) {
+        return report(Change::Overflow);
+    }
+
+    for path in error
+        .paths
+        .iter()
+        .filter_map(|path| path.strip_prefix(root).ok())
+    {
+        report(Change::At(platform::bytes_of(path).into()));
+    }
 }
 
 /// Reports what an event means for each of its paths, and for the files that are ruled from there.
@@ -195,7 +207,8 @@ fn folder_ruled_from(path: &[u8], happening: Happening) -> Option<&[u8]> {
     if holds_rules || path == SETTINGS_FILE.as_bytes() {
         return Some(folder_of(path));
     }
-    if let Some(repository) = folder_before(path, GIT_EXCLUDES.as_bytes()) {
+    let repository_with = |file: &str| folder_before(path, file.as_bytes());
+    if let Some(repository) = repository_with(GIT_EXCLUDES).or(repository_with(GIT_INDEX)) {
         return Some(repository);
     }
 
@@ -234,5 +247,30 @@ impl std::fmt::Display for WatchError {
         } else {
             write!(formatter, "cannot watch: {}", self.0)
         }
+    }
+}
+
+/// Linux's own watcher raises no such errors, so no test through the binary can.
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+    use std::io;
+
+    use super::*;
+
+    fn changes(error: notify::Error) -> Vec<Change> {
+        let changes = RefCell::new(Vec::new());
+        let report = |change| changes.borrow_mut().push(change);
+        report_error(Path::new("/project"), &error, &report);
+        changes.into_inner()
+    }
+
+    #[test]
+    fn only_an_error_about_no_path_restarts_the_watcher() {
+        let denied = || notify::Error::io(io::ErrorKind::PermissionDenied.into());
+
+        let of_file = changes(denied().add_path("/project/lib/closed.c".into()));
+        assert!(matches!(&of_file[..], [Change::At(path)] if path == "lib/closed.c"));
+        assert!(matches!(changes(denied())[..], [Change::Overflow]));
     }
 }

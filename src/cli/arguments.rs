@@ -67,6 +67,9 @@ pub struct Shared {
     /// Pay no heed to ignore files
     #[arg(long, global = true)]
     pub no_ignore: bool,
+    /// Follow symbolic links
+    #[arg(long, global = true)]
+    pub follow: bool,
     /// Answer from the cache as it is
     #[arg(long, global = true)]
     pub no_refresh: bool,

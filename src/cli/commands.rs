@@ -9,7 +9,7 @@ use super::arguments::{Command, Format};
 use super::asker::{Asker, report_gaps};
 use super::output::{Heading, Length, write_json};
 use super::session::Session;
-use super::{Outcome, complain};
+use super::{Outcome, complain, stream};
 use crate::display::{self, LINES_PER_FILE, visible};
 use crate::engine::{
     Bare, Cancel, FileHits, Gap, Order, Place, Provenance, Query, Question, Relation, SymbolSearch,
@@ -89,7 +89,7 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
         });
         write_json(&mut io::stdout(), &record, true)?;
     } else {
-        writeln!(io::stdout(), "{}", visible(expansion.text.as_bytes()))?;
+        writeln!(stream::stdout(), "{}", visible(expansion.text.as_bytes()))?;
     }
 
     if expansion.is_cut {
@@ -256,7 +256,14 @@ impl Asker<'_> {
     }
 
     fn say_if_nothing(&mut self, outcome: Outcome, text: &str, query: &Query) -> Result<Outcome> {
-        if outcome != Outcome::Nothing || self.session.format != Format::Text {
+        if outcome != Outcome::Nothing {
+            return Ok(outcome);
+        }
+        if let Some(advice) = query.advice {
+            complain(&format!("nothing matches {text}: {advice}"));
+            return Ok(outcome);
+        }
+        if self.session.format != Format::Text {
             return Ok(outcome);
         }
 

@@ -10,9 +10,10 @@ use hashbrown::HashSet;
 use super::Outcome;
 use super::arguments::{Arguments, Shared};
 use super::output::{Heading, Length, Printer};
+use super::paths::likeliest_place;
 use super::raw_lines::RawLines;
 use super::session::Session;
-use crate::engine::{FileHits, Place, find_root};
+use crate::engine::{FileHits, PastedPlace, Place, find_root};
 use crate::explorer::{self, Ending, Launch, Start};
 use crate::platform;
 
@@ -44,6 +45,10 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
         may_draw && platform::open_terminal().is_ok(),
         "the explorer needs a terminal; \
          for output that a program can read, see `xrtui search` and `xrtui --help`"
+    );
+    ensure!(
+        !platform::is_terminal_dumb(),
+        "the explorer cannot draw with TERM=dumb; commands such as `xrtui search` work there"
     );
     session.get_consent()?;
 
@@ -78,7 +83,7 @@ impl What {
                 column: 1,
             }));
         }
-        if let Some(place) = Place::parse(typed)
+        if let Some(PastedPlace { place, .. }) = likeliest_place(typed, here)
             && on_disk(&place.path).is_file()
         {
             return Ok(What::File(place));
@@ -97,8 +102,9 @@ impl What {
             // A file from elsewhere is shown in its own checkout, unless `-C` names one.
             What::File(place) if shared.folder.is_none() => {
                 let file = here.join(platform::path_of(&place.path));
+                let is_typed_below = file.starts_with(here) && !place.path.starts_with(b"..");
                 let file = file.canonicalize().ok()?;
-                if file.starts_with(find_root(here)) {
+                if file.starts_with(find_root(here)) || shared.follow && is_typed_below {
                     return None;
                 }
                 Some(find_root(file.parent()?))
@@ -114,7 +120,7 @@ fn looks_like_path(typed: &[u8]) -> bool {
         [b'/', inside @ .., b'/'] => !inside.is_empty() && !inside.contains(&b'/'),
         _ => false,
     };
-    let has_query_syntax = typed.contains(&b' ') || typed.contains(&b':');
+    let has_query_syntax = typed.iter().any(|sign| b" :#".contains(sign));
     typed.contains(&b'/') && !is_regex && !has_query_syntax
 }
 

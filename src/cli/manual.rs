@@ -1,19 +1,14 @@
-//! What the program says about itself: completions, the man page, and help on queries. None of it
-//! needs a checkout.
+//! What the program says about itself: the man page, and help on queries. Neither needs a
+//! checkout.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 
 use super::Outcome;
-use super::arguments::{Arguments, Shell};
+use super::arguments::Arguments;
 use crate::engine::FIELDS;
-
-// What each shell needs, beyond what clap writes, to complete the names of symbols.
-const BASH_NAMES: &str = include_str!("../../assets/completions/names.bash");
-const FISH_NAMES: &str = include_str!("../../assets/completions/names.fish");
-const ZSH_NAMES: &str = include_str!("../../assets/completions/names.zsh");
 
 pub fn query_help() -> String {
     let mut help = "Fields:\n".to_owned();
@@ -28,63 +23,6 @@ pub fn query_help() -> String {
     help
 }
 
-pub fn completions(shell: Shell) -> Result<Outcome> {
-    let script = match shell {
-        Shell::Bash => {
-            let names = BASH_NAMES.replace("COMMANDS", &commands_taking_names().join(" | "));
-            generated(clap_complete::Shell::Bash)? + &names
-        }
-        Shell::Fish => {
-            let names = FISH_NAMES.replace("COMMANDS", &commands_taking_names().join(" "));
-            generated(clap_complete::Shell::Fish)? + &names
-        }
-        Shell::Zsh => with_zsh_names(&generated(clap_complete::Shell::Zsh)?),
-    };
-
-    io::stdout().write_all(script.as_bytes())?;
-    Ok(Outcome::Found)
-}
-
-/// The script that completes commands and flags.
-fn generated(shell: clap_complete::Shell) -> Result<String> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "xrtui", &mut script);
-    Ok(String::from_utf8(script)?)
-}
-
-/// The commands whose arguments can be the names of symbols.
-fn commands_taking_names() -> Vec<String> {
-    let takes_names = |command: &&Command| {
-        command
-            .get_positionals()
-            .any(|argument| matches!(argument.get_id().as_str(), "targets" | "pattern" | "from"))
-    };
-    Arguments::command()
-        .get_subcommands()
-        .filter(takes_names)
-        .map(|command| command.get_name().to_owned())
-        .collect()
-}
-
-/// Zsh's script names a completer for each argument, so ours goes in there.
-fn with_zsh_names(generated: &str) -> String {
-    const NAME_ARGUMENTS: [&str; 4] = ["'*::targets", "'*::pattern", "':from", "':to"];
-    const MAIN_FUNCTION: &str = "\n_xrtui() {";
-
-    let mut script = String::new();
-    for line in generated.lines() {
-        if NAME_ARGUMENTS.iter().any(|start| line.starts_with(start)) {
-            script += &line.replace(":_default", ":_xrtui_names");
-        } else {
-            script += line;
-        }
-        script.push('\n');
-    }
-
-    // The script ends by running its main function, so ours cannot just come last.
-    script.replacen(MAIN_FUNCTION, &format!("\n{ZSH_NAMES}{MAIN_FUNCTION}"), 1)
-}
-
 /// One page, with each command's own usage and the query language in it.
 pub fn man_page() -> Result<Outcome> {
     let mut program = Arguments::command();
@@ -94,7 +32,7 @@ pub fn man_page() -> Result<Outcome> {
     let page = clap_mangen::Man::new(program.clone());
     page.render_title(&mut out)?;
     page.render_name_section(&mut out)?;
-    page.render_synopsis_section(&mut out)?;
+    write_synopsis(&mut out, &program)?;
     page.render_options_section(&mut out)?;
 
     writeln!(out, ".SH COMMANDS")?;
@@ -111,6 +49,36 @@ pub fn man_page() -> Result<Outcome> {
 
     io::stdout().write_all(&out)?;
     Ok(Outcome::Found)
+}
+
+/// The library's own leaves out the flags' values, and shows `[-C ]`.
+fn write_synopsis(out: &mut impl Write, program: &Command) -> io::Result<()> {
+    let (shared, own): (Vec<&Arg>, Vec<&Arg>) = program
+        .get_arguments()
+        .partition(|argument| argument.is_global_set());
+    let optional = |arguments: &[&Arg]| {
+        let spell = |argument: &&Arg| {
+            if argument.is_positional() {
+                argument.to_string()
+            } else {
+                format!("[{argument}]")
+            }
+        };
+        escaped(&arguments.iter().map(spell).collect::<Vec<_>>().join(" "))
+    };
+
+    writeln!(out, ".SH SYNOPSIS\n.nh\n.na")?;
+    writeln!(
+        out,
+        "\\fBxrtui\\fR {} {}\n.PP",
+        optional(&shared),
+        optional(&own)
+    )?;
+    writeln!(
+        out,
+        "\\fBxrtui\\fR {} COMMAND ...\n.ad\n.hy",
+        optional(&shared)
+    )
 }
 
 /// A command's usage, what it does, and the flags that are its own.
@@ -140,7 +108,5 @@ fn write_verbatim_section(out: &mut impl Write, title: &str, text: &str) -> io::
 
 /// Text as roff takes it.
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace('-', "\\-")
-        .replace('…', "...")
+    text.replace('\\', "\\\\").replace('-', "\\-")
 }

@@ -3,12 +3,14 @@
 mod arguments;
 mod asker;
 mod commands;
+mod completions;
 mod launch;
 mod manual;
 mod output;
 mod paths;
 mod raw_lines;
 mod session;
+mod stream;
 mod tags;
 mod upkeep;
 
@@ -61,7 +63,7 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
 
     let session = || Session::open(&arguments.shared, None);
     match &command {
-        Command::Completions { shell } => manual::completions(*shell),
+        Command::Completions { shell } => completions::print(*shell),
         Command::Man => manual::man_page(),
         Command::Index { clear: true, .. } => upkeep::clear(&session()?),
         Command::Index { rebuild: true, .. } => upkeep::rebuild(&mut session()?),
@@ -81,5 +83,5 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Says one line on standard error.
 fn complain(message: &str) {
-    let _ = writeln!(io::stderr(), "xrtui: {}", visible(message.as_bytes()));
+    let _ = writeln!(stream::stderr(), "xrtui: {}", visible(message.as_bytes()));
 }

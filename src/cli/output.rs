@@ -8,8 +8,10 @@ use serde::Serialize;
 
 use super::arguments::Format;
 use super::paths::Paths;
+use super::stream::{self, Stream};
 use crate::display::{self, Excerpt, LINES_PER_FILE, visible};
 use crate::engine::{FileHits, Hit, Role};
+use crate::platform;
 
 const LONGEST_LINE: usize = 100;
 
@@ -43,7 +45,7 @@ impl<'a> Heading<'a> {
 }
 
 pub struct Printer {
-    out: BufWriter<Stdout>,
+    out: BufWriter<Stream<Stdout>>,
     format: Format,
     paths: Paths,
     is_terminal: bool,
@@ -84,14 +86,15 @@ pub fn write_json(
         serde_json::to_writer(&mut *out, value)?;
         return writeln!(out);
     }
+
     for letter in serde_json::to_string(value)?.chars().map(String::from) {
-        match letter
-            .encode_utf16()
-            .next()
-            .filter(|_| visible(letter.as_bytes()) != letter)
-        {
-            Some(unit) => write!(out, "\\u{unit:04x}")?,
-            None => out.write_all(letter.as_bytes())?,
+        let can_be_read = letter.is_ascii() || !platform::is_terminal_ascii();
+        if can_be_read && visible(letter.as_bytes()) == letter {
+            out.write_all(letter.as_bytes())?;
+            continue;
+        }
+        for unit in letter.encode_utf16() {
+            write!(out, "\\u{unit:04x}")?;
         }
     }
     writeln!(out)
@@ -100,9 +103,9 @@ pub fn write_json(
 impl Printer {
     pub fn new(format: Format, paths: Paths) -> Printer {
         let is_terminal = io::stdout().is_terminal();
-        let is_styled = is_terminal && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let is_styled = is_terminal && !platform::is_terminal_dumb();
         Printer {
-            out: BufWriter::with_capacity(64 << 10, io::stdout()),
+            out: BufWriter::with_capacity(64 << 10, stream::stdout()),
             format,
             paths,
             is_terminal,

@@ -8,19 +8,23 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{Place, Target, place_of_frame};
-use crate::platform;
+use crate::engine::{
+    PastedPlace, Place, Target, Workspace, function_of_frame, is_source_name, places_in,
+};
+use crate::platform::{self, Links};
 
 #[derive(Clone)]
 pub struct Paths {
     root: PathBuf,
     here: PathBuf,
+    links: Links,
 }
 
 impl Paths {
-    pub fn new(root: &Path, here: &Path) -> Paths {
+    pub fn new(workspace: &Workspace, here: &Path) -> Paths {
         Paths {
-            root: root.to_owned(),
+            root: workspace.root().to_owned(),
+            links: workspace.links(),
             here: here.to_owned(),
         }
     }
@@ -54,10 +58,30 @@ impl Paths {
             Err(error) => bail!("cannot open {typed}: {error}"),
         };
 
-        let Ok(inside) = absolute.strip_prefix(&self.root) else {
-            bail!("{typed} is outside {}", self.root.display());
-        };
-        Ok(platform::bytes_of(inside).to_owned())
+        if let Ok(inside) = absolute.strip_prefix(&self.root) {
+            return Ok(platform::bytes_of(inside).to_owned());
+        }
+
+        match (self.through_link(platform::path_of(typed)), self.links) {
+            (Some(path), Links::Followed) => Ok(path),
+            (Some(_), Links::Skipped) => bail!("{typed} lies behind a symbolic link; try --follow"),
+            (None, _) => bail!("{typed} is outside {}", self.root.display()),
+        }
+    }
+
+    /// The checkout's path for one that goes into the checkout, and out again through a link.
+    fn through_link(&self, typed: &Path) -> Option<BString> {
+        let absolute = self.here.join(typed);
+        let way_in = absolute.ancestors().find_map(|folder| {
+            let real = folder.canonicalize().ok()?;
+            let inside = real.strip_prefix(&self.root).ok()?;
+            Some((inside.to_owned(), absolute.strip_prefix(folder).ok()?))
+        });
+
+        let (inside, rest) = way_in?;
+        let only_descends = rest.components().all(|part| part != Component::ParentDir);
+        let path: PathBuf = inside.components().chain(rest.components()).collect();
+        only_descends.then(|| platform::bytes_of(&path).to_owned())
     }
 
     /// `--prefer` takes a folder from here, from the root, or just its name.
@@ -68,22 +92,41 @@ impl Paths {
         }
     }
 
-    /// Reads `path:line:column` as a place, and anything else as a name.
+    /// Reads a place in any form that people paste, and anything else as a name.
     pub fn target(&self, typed: &OsStr) -> Result<Target> {
         let typed = platform::bytes_of(typed);
-        ensure!(!typed.trim_ascii().is_empty(), "the target is empty");
+        ensure!(!typed.trim().is_empty(), "the target is empty");
 
         // `poll+0x1c/0x90 net/a.c:7`, from a stack trace, stands for its function and is no place.
-        let is_frame = place_of_frame(&typed.to_str_lossy()).is_some();
-        let Some(place) = Place::parse(typed).filter(|_| !is_frame) else {
+        let is_frame = function_of_frame(&typed.to_str_lossy()).is_some();
+        let Some(pasted) = likeliest_place(typed, &self.here).filter(|_| !is_frame) else {
             return Ok(Target::Name(typed.to_string()));
         };
 
         ensure!(
-            !typed.ends_with(b":0"),
+            !pasted.has_zero,
             "lines and columns start at 1, unlike in {typed}"
         );
-        let path = self.in_checkout(&place.path)?;
-        Ok(Target::Place(Place { path, ..place }))
+        let path = self.in_checkout(&pasted.place.path)?;
+        Ok(Target::Place(Place {
+            path,
+            ..pasted.place
+        }))
     }
+}
+
+/// The first reading of a text that names a file. Else one whose file is missing, if it is surely
+/// meant as a place: `gone.c(2)` is, and `helper(2)` is not.
+pub fn likeliest_place(typed: &[u8], here: &Path) -> Option<PastedPlace> {
+    let mut readings = places_in(typed);
+    let names_file =
+        |pasted: &PastedPlace| here.join(platform::path_of(&pasted.place.path)).is_file();
+    if let Some(found) = readings.iter().position(names_file) {
+        return Some(readings.swap_remove(found));
+    }
+
+    readings.into_iter().find(|pasted| {
+        let is_meant = !pasted.is_like_call || is_source_name(&pasted.place.path.to_str_lossy());
+        is_meant && pasted.is_one_word()
+    })
 }

@@ -3,17 +3,18 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
+use super::stream::{self, Stream};
 use crate::display::visible;
 
 pub struct RawLines {
-    out: BufWriter<Stdout>,
+    out: BufWriter<Stream<Stdout>>,
     is_terminal: bool,
 }
 
 impl RawLines {
     pub fn to_stdout() -> RawLines {
         RawLines {
-            out: BufWriter::new(io::stdout()),
+            out: BufWriter::new(stream::stdout()),
             is_terminal: io::stdout().is_terminal(),
         }
     }

@@ -13,6 +13,7 @@ use super::complain;
 use super::paths::Paths;
 use crate::display::visible;
 use crate::engine::{Check, Damaged, Engine, Progress, Selection, Workspace, find_root};
+use crate::user::Settings;
 use crate::{platform, user};
 
 /// An update that is quicker than this shows no progress bar.
@@ -40,7 +41,7 @@ impl Session {
         };
 
         let workspace = Workspace::open(&root, &selection(shared), &user::cache_folder())?;
-        let paths = Paths::new(workspace.root(), &here);
+        let paths = Paths::new(&workspace, &here);
         let prefer = shared.prefer.as_deref();
         let prefer = prefer.map(|folder| paths.folder_in_checkout(folder));
 
@@ -145,6 +146,7 @@ fn selection(shared: &Shared) -> Selection {
         include: shared.include.clone(),
         exclude: shared.exclude.clone(),
         no_ignore: shared.no_ignore,
+        follow: shared.follow || Settings::load().0.follow,
         own_folders: own_folders.to_vec(),
     }
 }
@@ -191,7 +193,12 @@ impl LateBar {
         let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(BAR_TEMPLATE)
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::new(progress.total as u64).with_style(style)
+            let signs = if platform::is_terminal_ascii() {
+                "#-"
+            } else {
+                "█░"
+            };
+            ProgressBar::new(progress.total as u64).with_style(style.progress_chars(signs))
         });
         bar.set_position(progress.done as u64);
     }

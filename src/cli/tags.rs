@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use anyhow::Result;
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice, ByteVec};
+use hashbrown::HashMap;
 
 use super::Outcome;
 use super::raw_lines::RawLines;
@@ -19,19 +20,29 @@ const HEADER: [&str; 3] = [
 pub fn print(session: &mut Session) -> Result<Outcome> {
     let mut lines = session.with_engine(|session, engine| {
         let mut lines = Vec::new();
+        let mut scopes = Scopes::default();
+        let mut scoped = Vec::new();
+
         engine.each_symbol(|symbol, is_file_local| {
+            scopes.learn(&symbol);
             let is_tag = symbol.role == Role::Definition || symbol.kind == Kind::Prototype;
             let path = session.paths.shown(&symbol.path);
             if !is_tag || !can_be_written(&symbol.name, &path) {
                 return;
             }
 
-            let mut line = tag_line(&symbol, &path);
-            if is_file_local {
-                line.extend_from_slice(b"\tfile:");
+            let line = tag_line(&symbol, &path);
+            if symbol.container.is_empty() {
+                lines.push(finished(line, None, is_file_local));
+            } else {
+                scoped.push((line, symbol, is_file_local));
             }
-            lines.push(line);
         })?;
+
+        // What kind of thing a scope is may be said by a later file.
+        for (line, symbol, is_file_local) in scoped {
+            lines.push(finished(line, Some(scopes.field(&symbol)), is_file_local));
+        }
         Ok(lines)
     })?;
     lines.sort_unstable_by(|a, b| compare(a, b));
@@ -58,14 +69,67 @@ fn can_be_written(name: &str, path: &[u8]) -> bool {
     !breaks_line && !looks_like_header && !could_run
 }
 
-/// The name, the path, the line and then the named fields, with a tab between each two.
+/// The name, the path, the line and the kind, with a tab between each two.
 fn tag_line(symbol: &Symbol, path: &[u8]) -> Vec<u8> {
-    let mut fields = format!("\t{};\"\tkind:{}", symbol.line, symbol.kind.name());
-    if !symbol.container.is_empty() {
-        fields += "\tscope:";
-        fields += &symbol.container;
-    }
+    let fields = format!("\t{};\"\tkind:{}", symbol.line, symbol.kind.name());
     [symbol.name.as_bytes(), b"\t", path, fields.as_bytes()].concat()
+}
+
+fn finished(mut line: Vec<u8>, scope: Option<String>, is_file_local: bool) -> Vec<u8> {
+    if let Some(scope) = scope {
+        line.push_str("\tscope:");
+        line.push_str(scope);
+    }
+    if is_file_local {
+        line.push_str("\tfile:");
+    }
+    line
+}
+
+/// What kind of thing each scope is. Scopes go by their last names.
+#[derive(Default)]
+struct Scopes {
+    by_file: HashMap<(String, BString), Kind>,
+    /// For what is defined away from its class.
+    anywhere: HashMap<String, Kind>,
+}
+
+impl Scopes {
+    fn learn(&mut self, symbol: &Symbol) {
+        let holds_others = symbol.kind.is_type()
+            || matches!(
+                symbol.kind,
+                Kind::Function | Kind::Namespace | Kind::Module | Kind::Multiclass
+            );
+        if !holds_others || symbol.role != Role::Definition {
+            return;
+        }
+
+        // A constructor or a typedef may have the name of its class, which says more.
+        let says_little = matches!(symbol.kind, Kind::Function | Kind::Typedef);
+        let key = (symbol.name.clone(), symbol.path.clone());
+        if says_little {
+            self.by_file.entry(key).or_insert(symbol.kind);
+        } else {
+            self.by_file.insert(key, symbol.kind);
+            self.anywhere.insert(symbol.name.clone(), symbol.kind);
+        }
+    }
+
+    /// `struct:geo::Point`, as ctags writes it. Like ctags, it takes an unknown scope for a class.
+    fn field(&self, symbol: &Symbol) -> String {
+        let name = symbol.container.rsplit("::").next().unwrap_or_default();
+        let in_own_file = self.by_file.get(&(name.to_owned(), symbol.path.clone()));
+
+        let kind = match (in_own_file, self.anywhere.get(name)) {
+            // `typedef struct { int x; } Point` lends its name to the struct.
+            (Some(Kind::Typedef), _) if symbol.kind == Kind::Enumerator => Kind::Enum,
+            (Some(Kind::Typedef), _) => Kind::Struct,
+            (Some(Kind::Function) | None, Some(&kind)) | (Some(&kind), _) => kind,
+            (None, None) => Kind::Class,
+        };
+        format!("{}:{}", kind.name(), symbol.container)
+    }
 }
 
 /// By name. Among a name's lines, definitions come before prototypes, as editors jump to the first.

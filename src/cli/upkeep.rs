@@ -7,11 +7,11 @@ use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
-use super::Outcome;
 use super::arguments::Format;
 use super::output::write_json;
 use super::paths::Paths;
 use super::session::Session;
+use super::{Outcome, stream};
 use crate::display::{grouped, visible};
 use crate::engine::{Check, Status};
 use crate::platform::bytes_of;
@@ -38,7 +38,7 @@ pub fn clear(session: &Session) -> Result<Outcome> {
 pub fn status(session: &mut Session) -> Result<Outcome> {
     let status = session.with_engine(|session, engine| session.workspace.status(engine))?;
 
-    let mut out = BufWriter::new(io::stdout());
+    let mut out = BufWriter::new(stream::stdout());
     if session.format == Format::Json {
         let record = status_record(&status, &session.paths);
         write_json(&mut out, &record, io::stdout().is_terminal())?;

@@ -1,10 +1,12 @@
 //! Text as people see it, the same on the command line and in the explorer. Nothing from a checkout
 //! reaches a terminal except through here.
 
+mod ascii;
 mod evidence;
 mod excerpt;
 mod visible;
 
+pub use ascii::{as_ascii, ascii_sign};
 pub use evidence::{gap, note, reason};
 pub use excerpt::Excerpt;
 pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap};

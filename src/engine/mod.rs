@@ -4,6 +4,7 @@
 mod answering;
 mod document;
 mod hover;
+mod meant;
 mod question;
 mod service;
 mod workspace;
@@ -18,9 +19,8 @@ pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
-pub use crate::checkout::git::Blame;
+pub use crate::checkout::{Blame, Selection, find_root};
 use crate::checkout::{Checkout, file_name};
-pub use crate::checkout::{Selection, find_root};
 pub use crate::evidence::{Doubt, Gap, Reason, Unnamed};
 use crate::index::{Entry, Snapshot, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
@@ -28,13 +28,16 @@ use crate::lang::Language;
 pub use crate::lang::{Kind, Role, Span};
 pub use crate::relations::Relation;
 use crate::resolve::{Catalogue, Resolver};
-pub use crate::resolve::{Expansion, Target, place_of_frame};
+pub use crate::resolve::{
+    Expansion, PastedName, PastedPlace, Target, function_of_frame, places_in,
+};
 pub use crate::search::parallel::STACK;
 pub use crate::search::query::{Bare, FIELDS, Query, contains_smart_case, has_search_term};
 pub use crate::search::ranking::Order;
 pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
 pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::search::{Corpus, Narrowing, symbols};
+pub use crate::source::is_same_line;
 use crate::source::{Sources, lock};
 
 /// Whether a file of this name is in a language that is known.
@@ -134,9 +137,14 @@ impl Engine {
     /// Calls `visit` with each symbol, and whether it is local to its file, in no order.
     pub fn each_symbol(&self, mut visit: impl FnMut(Symbol, bool)) -> Result<()> {
         for file in self.corpus.snapshot.files() {
+            // A header's `static` function is seen by every file that includes it.
+            let is_included = file.language().is_included_by_habit(file.path());
             let mut visit = |entry: Entry| {
                 if entry.kind.is_listed() {
-                    visit(Symbol::new(file, entry), entry.is_file_local);
+                    visit(
+                        Symbol::new(file, entry),
+                        entry.is_file_local && !is_included,
+                    );
                 }
             };
             if self.corpus.is_as_indexed(file) {

@@ -34,6 +34,8 @@ pub struct Ticket(pub u64);
 pub enum Request {
     Symbols {
         query: Query,
+        /// The text that the query was taken from.
+        typed: String,
         hidden: Provenance,
     },
     /// The files whose paths fit a fuzzy pattern.
@@ -301,7 +303,11 @@ impl Answering<'_> {
 
     fn serve(&self, request: Request) -> Result<()> {
         match request {
-            Request::Symbols { query, hidden } => self.symbols(&query, hidden)?,
+            Request::Symbols {
+                query,
+                typed,
+                hidden,
+            } => self.symbols(&query, &typed, hidden)?,
             Request::Files(pattern) => self.files(&pattern),
             Request::Hits(question) | Request::Lookup(question) => self.hits(&question)?,
             Request::Explain { files, context } => self.explain(files, context),
@@ -316,7 +322,7 @@ impl Answering<'_> {
         Ok(())
     }
 
-    fn symbols(&self, query: &Query, hidden: Provenance) -> Result<()> {
+    fn symbols(&self, query: &Query, typed: &str, hidden: Provenance) -> Result<()> {
         let search = SymbolSearch {
             query,
             limit: LISTED,
@@ -325,10 +331,15 @@ impl Answering<'_> {
         };
 
         let mut is_empty = true;
-        self.engine.symbols(&search, self.cancel, &mut |symbols| {
-            is_empty = symbols.best.is_empty();
-            self.reply(Reply::Symbols(symbols));
-        })?;
+        self.engine
+            .symbols(&search, self.cancel, &mut |mut symbols| {
+                if symbols.is_complete {
+                    self.engine
+                        .put_meant_first(&mut symbols, &search, typed, self.cancel);
+                }
+                is_empty = symbols.best.is_empty();
+                self.reply(Reply::Symbols(symbols));
+            })?;
 
         if is_empty {
             self.nearest_names(query);

@@ -11,6 +11,7 @@ use super::Engine;
 use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
 use crate::files::FileId;
 use crate::index::{Cache, Progress, Snapshot, update};
+use crate::platform::{Links, Urgency};
 use crate::search::FileHits;
 use crate::source::Sources;
 
@@ -58,6 +59,10 @@ impl Workspace {
         &self.checkout.root
     }
 
+    pub fn links(&self) -> Links {
+        self.checkout.links
+    }
+
     /// Whether the root is a home folder or `/`, and has never been indexed.
     pub fn needs_consent(&self) -> bool {
         is_too_broad(self.root()) && !self.cache.exists()
@@ -99,6 +104,7 @@ impl Workspace {
             &stored,
             &reach,
             listing.files,
+            Urgency::Awaited,
             &mut |_, done| progress(done),
         );
         let unsaved = updated.unsaved.map(|error| {

@@ -10,6 +10,7 @@ mod panes;
 mod state;
 mod terminal;
 mod theme;
+mod tmux;
 mod update;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -19,7 +20,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::{Receiver, Sender, select_biased};
 use editor::Editor;
 use state::{Effect, State};
 pub use state::{Launch, Start};
@@ -60,13 +61,14 @@ struct Saver {
 /// Runs the explorer until the user leaves it, and gives the terminal back.
 pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     let (events, inbox) = crossbeam_channel::unbounded();
-    let mut explorer = Explorer::start(workspace, launch, &events)?;
+    let (signals, signalled) = crossbeam_channel::unbounded();
+    let mut explorer = Explorer::start(workspace, launch, &events, &signals)?;
 
     // The tests of the terminal's restoration need a panic.
     if cfg!(debug_assertions) && std::env::var_os("XRTUI_PANIC").is_some() {
         std::thread::spawn(|| panic!("XRTUI_PANIC is set"));
     }
-    let ending = explorer.run(&inbox);
+    let ending = explorer.run(&inbox, &signalled);
 
     let last_view = explorer.state.last_view();
     explorer.saver.save(Change::Leave(last_view));
@@ -78,7 +80,12 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
 }
 
 impl Explorer {
-    fn start(workspace: Workspace, launch: Launch, events: &Sender<Event>) -> Result<Explorer> {
+    fn start(
+        workspace: Workspace,
+        launch: Launch,
+        events: &Sender<Event>,
+        signals: &Sender<Signal>,
+    ) -> Result<Explorer> {
         let root = workspace.root().to_owned();
         let store = Store::new(&folder_name(&root));
         let (settings, mistake) = Settings::load();
@@ -88,7 +95,7 @@ impl Explorer {
         let _ = events.send(Event::Start(launch.start));
 
         // The first frame does not wait for the index to be opened.
-        let mut terminal = Terminal::take(events)?;
+        let mut terminal = Terminal::take(events, signals)?;
         terminal.set_mouse(state.has_mouse)?;
         state.area = terminal.area()?;
         terminal.screen.draw(|frame| panes::draw(frame, &state))?;
@@ -108,9 +115,14 @@ impl Explorer {
         })
     }
 
-    fn run(&mut self, inbox: &Receiver<Event>) -> Result<Ending> {
+    /// Sleeps until something happens, so an idle explorer never wakes.
+    fn run(&mut self, inbox: &Receiver<Event>, signalled: &Receiver<Signal>) -> Result<Ending> {
         loop {
-            if let Break(ending) = self.handle_burst(inbox)? {
+            let flow = select_biased! {
+                recv(signalled) -> signal => self.handle_signal(signal?)?,
+                recv(inbox) -> event => self.handle_burst(event?, inbox)?,
+            };
+            if let Break(ending) = flow {
                 return Ok(ending);
             }
 
@@ -124,10 +136,13 @@ impl Explorer {
         }
     }
 
-    /// Sleeps until something happens, so an idle explorer never wakes. Then it handles events
-    /// until there are no more, or a frame is due. A quick jump lands within one burst.
-    fn handle_burst(&mut self, inbox: &Receiver<Event>) -> Result<ControlFlow<Ending>> {
-        let mut event = inbox.recv()?;
+    /// Handles events until there are no more, or a frame is due. A quick jump lands within one
+    /// burst.
+    fn handle_burst(
+        &mut self,
+        mut event: Event,
+        inbox: &Receiver<Event>,
+    ) -> Result<ControlFlow<Ending>> {
         let deadline = Instant::now() + FRAME;
         loop {
             let flow = self.handle(event)?;
@@ -149,10 +164,6 @@ impl Explorer {
     }
 
     fn handle(&mut self, event: Event) -> Result<ControlFlow<Ending>> {
-        if let Event::Signal(signal) = event {
-            return self.handle_signal(signal);
-        }
-
         for effect in self.state.update(event) {
             if let Break(ending) = self.perform(effect)? {
                 return Ok(Break(ending));
@@ -167,7 +178,7 @@ impl Explorer {
             Signal::End(number) | Signal::Interrupt(number) => {
                 return Ok(Break(Ending::Signalled(number)));
             }
-            Signal::Suspend => self.terminal.lend(|| platform::suspend(false))?,
+            Signal::Suspend => self.terminal.lend(platform::stop)?,
             // The shell may have changed the terminal's modes while the process was stopped.
             Signal::Resumed => self.terminal.lend(|| ())?,
         }
@@ -190,12 +201,28 @@ impl Explorer {
             }
             Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => self.saver.save(change),
-            Effect::Copy(text) => self.terminal.copy(&text)?,
+            Effect::Copy(text) => self.copy(&text)?,
             Effect::SwitchMouse => self.terminal.set_mouse(self.state.has_mouse)?,
             Effect::Redraw => self.terminal.redraw()?,
-            Effect::Suspend => platform::suspend(true),
+            Effect::Suspend if platform::can_suspend() => platform::suspend_job(),
+            Effect::Suspend => self
+                .state
+                .say("cannot suspend here: no shell could resume it"),
         }
         Ok(Continue(()))
+    }
+
+    /// tmux keeps a program's own request for the clipboard to itself: always in a popup, and by
+    /// default in a pane.
+    fn copy(&mut self, text: &[u8]) -> Result<()> {
+        if tmux::is_around() {
+            let Err(why) = tmux::copy(text) else {
+                return Ok(());
+            };
+            self.state
+                .warn(format!("the copy may not have arrived: {why}"));
+        }
+        Ok(self.terminal.copy(text)?)
     }
 
     /// Lends the terminal to the user's editor, for the command that `prepare` makes. Only trouble

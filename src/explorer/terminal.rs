@@ -10,11 +10,9 @@ use std::time::{Duration, Instant};
 
 use base64::Engine as _;
 use crossbeam_channel::Sender;
-use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
-use crossterm::terminal::{
-    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
-};
-use crossterm::{cursor, execute};
+use crossterm::event::{self, EnableBracketedPaste};
+use crossterm::execute;
+use crossterm::terminal::{EnterAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 
@@ -25,6 +23,9 @@ use crate::platform::{self, Readiness, Signal, TerminalModes};
 /// for.
 const MOUSE_ON: &[u8] = b"\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l";
+
+/// Undoes the mouse, bracketed paste, the other screen and the hidden cursor.
+const ALL_OFF: &[u8] = b"\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?1049l\x1b[?25h";
 
 /// Enough for a frame to reach the terminal in one write.
 const OUTPUT_BUFFER: usize = 64 << 10;
@@ -72,18 +73,23 @@ struct Reader {
     resizes: PipeReader,
     reading: Arc<Mutex<()>>,
     events: Sender<Event>,
+    signals: Sender<Signal>,
 }
 
 impl Terminal {
-    /// Draws on the terminal device, so that standard output stays free. Input and signals go to
-    /// `events`.
-    pub fn take(events: &Sender<Event>) -> io::Result<Terminal> {
+    /// Draws on the terminal device, so that standard output stays free. Signals have a channel
+    /// of their own, so that none waits behind keys.
+    pub fn take(events: &Sender<Event>, signals: &Sender<Signal>) -> io::Result<Terminal> {
         let output = BufWriter::with_capacity(OUTPUT_BUFFER, Output(platform::open_terminal()?));
         let screen = ratatui::Terminal::new(CrosstermBackend::new(output))?;
 
+        // The theme has weighed `NO_COLOR` already, which crossterm would heed by itself.
+        crossterm::style::force_color_output(true);
+
         // These come before the modes change, so that there is no way out that leaves them changed.
         restore_on_panic();
-        forward_signals(events.clone())?;
+        platform::restore_on_crash(platform::open_terminal()?, ALL_OFF);
+        forward_signals(signals.clone())?;
 
         let mut terminal = Terminal {
             screen,
@@ -92,7 +98,7 @@ impl Terminal {
             last_return: None,
         };
         terminal.enter()?;
-        Reader::start(terminal.reading.clone(), events.clone())?;
+        Reader::start(terminal.reading.clone(), events.clone(), signals.clone())?;
         Ok(terminal)
     }
 
@@ -180,13 +186,18 @@ impl Drop for Terminal {
 }
 
 impl Reader {
-    fn start(reading: Arc<Mutex<()>>, events: Sender<Event>) -> io::Result<()> {
+    fn start(
+        reading: Arc<Mutex<()>>,
+        events: Sender<Event>,
+        signals: Sender<Signal>,
+    ) -> io::Result<()> {
         let (resizes, notifier) = io::pipe()?;
         let reader = Reader {
             device: platform::open_terminal()?,
             resizes,
             reading,
             events,
+            signals,
         };
         platform::notify_of_resizes(notifier)?;
 
@@ -208,7 +219,7 @@ impl Reader {
                 }
                 Readiness::Input if self.forward_input().is_ok() => {}
                 _ => {
-                    let _ = self.events.send(Event::Signal(Signal::End(HANG_UP)));
+                    let _ = self.signals.send(Signal::End(HANG_UP));
                     return;
                 }
             }
@@ -239,13 +250,7 @@ fn restore() {
     }
 
     if let Ok(mut device) = platform::open_terminal() {
-        let _ = device.write_all(MOUSE_OFF);
-        let _ = execute!(
-            device,
-            DisableBracketedPaste,
-            LeaveAlternateScreen,
-            cursor::Show
-        );
+        let _ = device.write_all(ALL_OFF);
     }
     let _ = disable_raw_mode();
 }
@@ -261,15 +266,16 @@ fn restore_on_panic() {
     }));
 }
 
-fn forward_signals(events: Sender<Event>) -> io::Result<()> {
+fn forward_signals(signals: Sender<Signal>) -> io::Result<()> {
     platform::forward_signals(move |signal| {
         let is_lent = !IS_TAKEN.load(SeqCst);
         match signal {
             // While an editor has the terminal, the keys that raise these are meant for it.
             Signal::Interrupt(_) | Signal::Resumed if is_lent => {}
-            Signal::Suspend if is_lent => platform::suspend(false),
+            Signal::Suspend if !platform::can_suspend() => {}
+            Signal::Suspend if is_lent => platform::stop(),
             signal => {
-                let _ = events.send(Event::Signal(signal));
+                let _ = signals.send(signal);
             }
         }
     })

@@ -32,14 +32,17 @@ impl Theme {
         };
         theme.add_file(TERMINAL);
 
+        // `NO_COLOR` speaks to all programs, and a theme to this one.
         let chosen = chosen_file(settings, mistakes);
-        if is_colour_unwanted() {
-            theme.add_file(PLAIN);
-        } else if let Some(file) = chosen {
+        let is_colourless = chosen.is_none() && is_colour_unwanted();
+        if let Some(file) = chosen.or(is_colourless.then_some(PLAIN)) {
             theme.add_file(file);
         }
 
         theme.add_own_styles(settings, mistakes);
+        if is_colourless {
+            theme.styles.values_mut().for_each(remove_colour);
+        }
         theme
     }
 
@@ -65,7 +68,6 @@ impl Theme {
             };
 
             match parse_style(text.get_ref()) {
-                Ok(own) if is_colour_unwanted() => *style = without_colour(own),
                 Ok(own) => *style = own,
                 Err(why) => mistakes.push(settings.mistake(text.span().start, &why)),
             }
@@ -90,12 +92,9 @@ fn is_colour_unwanted() -> bool {
     std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
 }
 
-fn without_colour(style: Style) -> Style {
-    Style {
-        fg: None,
-        bg: None,
-        ..style
-    }
+fn remove_colour(style: &mut Style) {
+    style.fg = None;
+    style.bg = None;
 }
 
 /// Reads `bold red on #202020`. The error is for the user.

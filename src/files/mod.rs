@@ -4,10 +4,11 @@
 //! Nothing here reads a text for its meaning, or knows of the index.
 
 mod id;
+mod tags;
 
 pub use id::{FileId, Root};
 
-use crate::checkout::{Checkout, Skip, Stamp, read_text};
+use crate::checkout::{Checkout, Skip, Stamp, file_name, read_text};
 
 /// The files that are compiled into the program, by name.
 const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, include_str!("../../assets/library.h"))];
@@ -44,7 +45,7 @@ pub fn version(checkout: &Checkout, file: FileId) -> Result<Version, Skip> {
         return Ok(Version::unknown(0));
     }
 
-    let metadata = checkout.absolute(file.path()).symlink_metadata()?;
+    let metadata = checkout.links.metadata(&checkout.absolute(file.path()))?;
     if let Some(skip) = Skip::of(&metadata) {
         return Err(skip);
     }
@@ -70,5 +71,9 @@ pub fn text(checkout: &Checkout, file: FileId, size: u64) -> Result<Vec<u8>, Ski
 
 /// As [`text`], for the indexer, which reads every file once and needs no identity for any.
 pub fn text_at(checkout: &Checkout, path: &[u8], size: u64) -> Result<Vec<u8>, Skip> {
-    read_text(&checkout.absolute(path), size)
+    let text = read_text(&checkout.absolute(path), size, checkout.links)?;
+    if tags::is_tags_file(file_name(path), &text) {
+        return Err(Skip::Tags);
+    }
+    Ok(text)
 }

@@ -16,15 +16,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::quality::FixedState;
-use memmap2::Mmap;
 
 use super::segment::{Bytes, Segment};
 use super::snapshot::{DeadFiles, Part, Snapshot};
 use crate::checkout::Checkout;
-use crate::platform;
+use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 10;
+const VERSION: u32 = 11;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
@@ -138,11 +137,7 @@ impl Cache {
 
     fn map(&self, name: u64) -> Option<Arc<Segment>> {
         let file = File::open(self.folder.join(segment_name(name))).ok()?;
-        // SAFETY: segments are private to their owner and are never written again, only replaced by
-        // rename or removed, neither of which touches a mapping.
-        let map = unsafe { Mmap::map(&file) }.ok()?;
-
-        let segment = Segment::open(Bytes::Mapped(map))?;
+        let segment = Segment::open(Bytes::Mapped(Mapping::of(&file).ok()?))?;
         (segment.name == name).then(|| Arc::new(segment))
     }
 

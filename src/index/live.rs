@@ -13,7 +13,7 @@ use super::cache::{Stored, signature};
 use super::update::Updated;
 use super::{Cache, Progress, Snapshot, update};
 use crate::checkout::{Change, Checkout, Listing, Reach, Stamp, WatchError, Watcher};
-use crate::platform;
+use crate::platform::{self, Links, Urgency};
 
 /// How long the disk must be quiet before a change is read, so that one save is one update. It is
 /// longer than a tick of the file system's clock, so that what is then read has a settled stamp.
@@ -231,15 +231,16 @@ impl Live {
 
     /// Updates what lies within `reach`, and returns what must be looked at again.
     fn sweep(&mut self, mut reach: Reach) -> Reach {
-        // A damaged segment is dropped, and its files lie anywhere.
-        if self.index.snapshot.is_damaged() {
+        // A damaged segment is dropped, and its files lie anywhere. So do those that a link may
+        // lead to.
+        if self.index.snapshot.is_damaged() || self.checkout.links == Links::Followed {
             reach.add_everything();
         }
         if reach.is_everything() {
             self.prepare_full_sweep();
         }
 
-        let Listing { files, folders } = self.checkout.list(&reach);
+        let Listing { files, folders, .. } = self.checkout.list(&reach);
         let mut again = Reach::default();
         for file in files.iter().filter(|file| file.stamp == Stamp::UNSETTLED) {
             again.add(&file.path);
@@ -251,6 +252,7 @@ impl Live {
             &self.index,
             &reach,
             files,
+            Urgency::Background,
             &mut |snapshot, progress| self.tell_progress(snapshot, progress),
         );
         self.follow(folders, &mut again);
@@ -290,7 +292,10 @@ impl Live {
         if signature(&checkout) != signature(&self.checkout) {
             self.index.snapshot = Snapshot::default();
         }
-        self.checkout = Arc::new(checkout);
+        let old = std::mem::replace(&mut self.checkout, Arc::new(checkout));
+        if old.links != self.checkout.links {
+            self.watch();
+        }
 
         // So the update counts as a change, and the new checkout is told of.
         self.index.is_whole = false;
@@ -329,7 +334,7 @@ impl Live {
 
         let changes = self.changes.clone();
         let forward = move |change| drop(changes.send(Message::Change(change)));
-        match Watcher::new(&self.checkout.root, forward) {
+        match Watcher::new(&self.checkout.root, self.checkout.links, forward) {
             Ok(watcher) => {
                 self.watcher = Some(watcher);
                 self.warnings.watching = None;

@@ -53,7 +53,12 @@ pub struct Difference {
 
 impl Difference {
     /// `listed` is what lies within `reach` now.
-    pub fn between(snapshot: &Snapshot, reach: &Reach, listed: Vec<Listed>) -> Difference {
+    pub fn between(
+        snapshot: &Snapshot,
+        reach: &Reach,
+        listed: Vec<Listed>,
+        can_open: impl Fn(&[u8]) -> bool,
+    ) -> Difference {
         let mut unseen: HashMap<&[u8], RowId> = HashMap::with_capacity(listed.len());
         for file in snapshot.all_files() {
             let path = file.path();
@@ -65,8 +70,12 @@ impl Difference {
         let mut jobs = Vec::new();
         for file in listed {
             let replaces = unseen.remove(file.path.as_slice());
-            let is_as_indexed =
-                replaces.is_some_and(|id| snapshot.file(id).stamp().matches(file.stamp));
+            let is_as_indexed = replaces.is_some_and(|id| {
+                let indexed = snapshot.file(id);
+                // Joining a group gives access to a file, and leaves its stamp as it was.
+                let has_gained_access = indexed.was_unreadable() && can_open(&file.path);
+                indexed.stamp().matches(file.stamp) && !has_gained_access
+            });
             if !is_as_indexed {
                 jobs.push(Job { file, replaces });
             }

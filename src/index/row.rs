@@ -16,7 +16,12 @@ const NO_TROUBLE: u8 = 0;
 const FIRST_SKIP: u8 = 1;
 const FIRST_LIMIT: u8 = 64;
 
-const LIMITS: [Limit; 3] = [Limit::Size, Limit::Nesting, Limit::ParseTime];
+const LIMITS: [Limit; 4] = [
+    Limit::Size,
+    Limit::Nesting,
+    Limit::ParseTime,
+    Limit::Indents,
+];
 
 impl Trouble {
     pub fn reason(self) -> &'static str {
@@ -25,6 +30,9 @@ impl Trouble {
             Trouble::Limited(Limit::Size) => "too large to parse: indexed as plain words",
             Trouble::Limited(Limit::Nesting) => {
                 "nested too deeply: the innermost definitions are left out"
+            }
+            Trouble::Limited(Limit::Indents) => {
+                "nested too deeply to parse: indexed as plain words"
             }
             Trouble::Limited(Limit::ParseTime) => "too slow to parse: indexed as plain words",
         }

@@ -14,11 +14,10 @@ use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::Mmap;
-
 use super::postings::Bucket;
 use super::row::{NUMBER, Row, number_at};
 use super::terms::Presence;
+use crate::platform::Mapping;
 
 const BLOCK: usize = 4096;
 pub const MOST_FILES: usize = 4096;
@@ -41,7 +40,7 @@ const CONTENTS: usize = NUMBER * SECTIONS;
 
 pub enum Bytes {
     Owned(Vec<u8>),
-    Mapped(Mmap),
+    Mapped(Mapping),
 }
 
 impl Deref for Bytes {
@@ -71,6 +70,10 @@ fn trailer_length(body_length: usize) -> usize {
     NUMBER * (body_length.div_ceil(BLOCK) + 1)
 }
 
+fn stated_body_length(segment: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(*segment.last_chunk()?) as usize)
+}
+
 impl Segment {
     /// The bytes of a segment with these sections, in the order of [`Section`].
     pub fn assemble(sections: [&[u8]; SECTIONS]) -> Vec<u8> {
@@ -94,7 +97,7 @@ impl Segment {
 
     /// `None` if the bytes do not have the shape of a segment. Only the first block is checked.
     pub fn open(bytes: Bytes) -> Option<Segment> {
-        let body_length = u32::from_le_bytes(*bytes.last_chunk()?) as usize;
+        let body_length = stated_body_length(&bytes)?;
         let trailer = bytes.get(body_length..)?;
         if trailer.len() != trailer_length(body_length) {
             return None;
@@ -161,9 +164,11 @@ impl Segment {
         });
     }
 
-    /// Whether a read has met a block that fails its checksum.
+    /// Whether a read has met a block that fails its checksum, or the file has been truncated.
     pub fn is_damaged(&self) -> bool {
-        self.is_damaged.load(Relaxed)
+        // Blocks that were found sound may be zeros by now. If any is, so are the last bytes.
+        let is_truncated = stated_body_length(&self.bytes) != Some(self.body_length);
+        is_truncated || self.is_damaged.load(Relaxed)
     }
 
     /// Checks every block.

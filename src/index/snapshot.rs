@@ -11,7 +11,7 @@ use super::links::{Link, each_link};
 use super::row::{Row, Trouble};
 use super::segment::{MOST_FILES, Section, Segment};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
-use crate::checkout::{Listed, Stamp, file_name};
+use crate::checkout::{Listed, Skip, Stamp, file_name};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
 
@@ -285,6 +285,10 @@ impl<'a> File<'a> {
     /// Why the file was skipped, or read only in part.
     pub fn trouble(&self) -> Option<&'static str> {
         self.row.trouble.map(Trouble::reason)
+    }
+
+    pub fn was_unreadable(&self) -> bool {
+        self.row.trouble == Some(Trouble::Skipped(Skip::Unreadable))
     }
 
     #[inline(always)]

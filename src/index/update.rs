@@ -12,7 +12,7 @@ use super::plan::{self, Difference, Job};
 use super::segment::{Bytes, Segment};
 use super::snapshot::{Part, Snapshot};
 use crate::checkout::{Checkout, Listed, Reach};
-use crate::platform;
+use crate::platform::{self, Urgency};
 
 /// A commit is tried again if it finds that the cache has been cleared under it.
 const COMMIT_TRIES: usize = 2;
@@ -38,6 +38,7 @@ pub fn update(
     old: &Stored,
     reach: &Reach,
     listed: Vec<Listed>,
+    urgency: Urgency,
     report: &mut dyn FnMut(&Snapshot, Progress),
 ) -> Updated {
     // The files of a damaged segment count as new.
@@ -45,7 +46,7 @@ pub fn update(
     snapshot.drop_damaged_parts();
     let is_intact = snapshot.parts.len() == old.snapshot.parts.len();
 
-    let difference = Difference::between(&snapshot, reach, listed);
+    let difference = Difference::between(&snapshot, reach, listed, |path| checkout.can_open(path));
     if difference.is_empty() && is_intact && old.is_whole {
         return Updated {
             snapshot,
@@ -57,7 +58,7 @@ pub fn update(
     for file in difference.gone {
         snapshot.bury(file);
     }
-    let mut run = Run::start(checkout, cache, snapshot);
+    let mut run = Run::start(checkout, cache, snapshot, urgency);
     run.index(difference.jobs, report);
     run.index(plan::merges(&run.snapshot), &mut |_, _| {});
     run.finish()
@@ -70,16 +71,23 @@ struct Run<'a> {
     /// `None` if another process is writing, or once writing has failed.
     writer: Option<Writer<'a>>,
     snapshot: Snapshot,
+    urgency: Urgency,
     unsaved: Option<io::Error>,
 }
 
 impl<'a> Run<'a> {
-    fn start(checkout: &'a Checkout, cache: &'a Cache, snapshot: Snapshot) -> Run<'a> {
+    fn start(
+        checkout: &'a Checkout,
+        cache: &'a Cache,
+        snapshot: Snapshot,
+        urgency: Urgency,
+    ) -> Run<'a> {
         let mut run = Run {
             checkout,
             cache,
             writer: None,
             snapshot,
+            urgency,
             unsaved: None,
         };
         match cache.writer() {
@@ -96,7 +104,7 @@ impl<'a> Run<'a> {
             total: jobs.len(),
         };
 
-        build_segments(self.checkout, &jobs, |batch, bytes| {
+        build_segments(self.checkout, &jobs, self.urgency, |batch, bytes| {
             self.add_segment(batch, bytes);
             progress.done += batch.len();
 
@@ -153,7 +161,12 @@ impl<'a> Run<'a> {
 
 /// Makes segments of the jobs on other threads, and gives each to `take`, on this one, as soon as
 /// it is ready.
-fn build_segments(checkout: &Checkout, jobs: &[Job], mut take: impl FnMut(&[Job], Vec<u8>)) {
+fn build_segments(
+    checkout: &Checkout,
+    jobs: &[Job],
+    urgency: Urgency,
+    mut take: impl FnMut(&[Job], Vec<u8>),
+) {
     let threads = platform::thread_count();
     let batches = plan::batches(jobs, threads);
     let next = AtomicUsize::new(0);
@@ -163,7 +176,7 @@ fn build_segments(checkout: &Checkout, jobs: &[Job], mut take: impl FnMut(&[Job]
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, threads.min(batches.len())) {
             scope.spawn(move || {
-                platform::lower_thread_priority();
+                urgency.apply_to_thread();
                 let mut builder = Builder::default();
                 while let Some(batch) = claim() {
                     for job in batch {

@@ -277,6 +277,16 @@ impl Language {
         std::ptr::eq(self, &LANGUAGES[HEADER])
     }
 
+    /// Whether a file in it is one that others include, and so may rely on what they included first.
+    pub fn is_included_by_habit(&self, path: &[u8]) -> bool {
+        let (_, extension) = path.rsplit_once_str(".").unwrap_or_default();
+        let extension = extension.to_ascii_lowercase();
+
+        let is_like_header = extension.starts_with(b"h") && extension != b"hip"
+            || matches!(&extension[..], b"ipp" | b"tpp" | b"tcc" | b"cuh");
+        self.is_header() || is_like_header
+    }
+
     /// Whether a word is one of the language's own, in a file with this outline.
     pub fn is_reserved(&self, word: &[u8], outline: &Outline) -> bool {
         self.is_c_family() && cpp::keywords::is_reserved(word, self.is_cpp(outline))

@@ -126,6 +126,7 @@ pub enum Limit {
     Size,
     Nesting,
     ParseTime,
+    Indents,
 }
 
 impl Declaration {

@@ -9,6 +9,7 @@ mod generated;
 mod guesses;
 mod memo;
 mod named;
+mod pasted;
 mod resolver;
 mod scoped;
 mod semantics;
@@ -17,7 +18,8 @@ mod target;
 
 pub use catalogue::Catalogue;
 pub use memo::Memo;
+pub use pasted::{PastedName, PastedPlace, function_of_frame, places_in};
 pub use resolver::Resolver;
 pub use semantics::{Answer, Expansion, Filler, Related, Semantics};
 pub use symbol::{Decl, Symbol, SymbolId};
-pub use target::{Subject, Target, place_of_frame};
+pub use target::{Subject, Target};

@@ -3,9 +3,9 @@
 use hashbrown::HashSet;
 
 use super::catalogue::Brief;
-use super::semantics::Prospect;
+use super::semantics::{Likeness, Prospect};
 use super::symbol::keep_distinct;
-use super::{Answer, Decl, Resolver, Symbol};
+use super::{Answer, Decl, PastedName, Resolver, Symbol, function_of_frame};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::cpp::keywords::is_shouted;
@@ -19,6 +19,62 @@ use crate::search::ranking::{
 const CHOSEN_GAIN: i32 = 50;
 
 impl<'a> Resolver<'a> {
+    /// The definitions of a name, with whatever was pasted around it.
+    pub fn pasted(&'a self, text: &str) -> Answer {
+        let text = function_of_frame(text).unwrap_or(text);
+
+        // Blanks and signs can be part of a name, as in `BENCH(sort, 10)`.
+        let as_written = self.named(text);
+        let pasted = PastedName::read(text).filter(|pasted| pasted.name != text);
+        let Some(pasted) = pasted.filter(|_| as_written.symbols.is_empty()) else {
+            return as_written;
+        };
+
+        let mut answer = self.named(&pasted.name);
+        // `struct stat` is not the function `stat`.
+        if pasted.is_type && answer.symbols.iter().any(|symbol| !symbol.kind().is_type()) {
+            answer.symbols.retain(|symbol| symbol.kind().is_type());
+            return among_namesakes(answer.symbols);
+        }
+
+        match &pasted.parameters {
+            Some(parameters) => self.with_parameters(answer, parameters),
+            None => answer,
+        }
+    }
+
+    /// Of some namesakes, the functions that have these parameters. If none has, they all stay, and
+    /// are doubted.
+    fn with_parameters(&'a self, all: Answer, parameters: &str) -> Answer {
+        let likeness = |symbol: &Symbol| {
+            let function = symbol.decl().filter(|decl| decl.kind.is_callable())?;
+            Some(
+                self.semantics(&function.source)
+                    .has_parameters(function, parameters),
+            )
+        };
+        let judged: Vec<Option<Likeness>> = all.symbols.iter().map(likeness).collect();
+
+        let best = judged.iter().copied().max().flatten();
+        let kept = all
+            .symbols
+            .iter()
+            .zip(judged)
+            .filter(|(_, own)| *own == best);
+        let kept: Vec<Symbol> = kept.map(|(symbol, _)| symbol.clone()).collect();
+
+        match best {
+            None => all,
+            Some(Likeness::Different) => Answer::doubted(all.symbols, Doubt::Overload),
+            Some(Likeness::Possible) => Answer::doubted(kept, Doubt::Overload),
+            Some(_) if kept.len() == all.symbols.len() => all,
+            Some(Likeness::Same) if kept.len() == 1 => {
+                Answer::new(kept, Confidence::Proved, Reason::FittingOverload)
+            }
+            Some(_) => Answer::doubted(kept, Doubt::ByName),
+        }
+    }
+
     /// The definitions of a name that may be qualified, with `::` or with dots, the likeliest
     /// first.
     pub(super) fn named(&'a self, written: &str) -> Answer {

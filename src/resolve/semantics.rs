@@ -97,6 +97,17 @@ pub enum Prospect {
     OtherBuild,
 }
 
+/// How a function's parameters compare with some that a person wrote. The best fit is the greatest.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Different,
+    /// The language does not tell functions apart by them.
+    Irrelevant,
+    #[default]
+    Possible,
+    Same,
+}
+
 /// A symbol that another leads to: a base, a member, a type.
 #[derive(Clone)]
 pub struct Related {
@@ -157,6 +168,11 @@ pub trait Semantics {
     /// Whether a function can be called with so many arguments.
     fn takes(&self, _function: &Decl, _count: usize) -> bool {
         true
+    }
+
+    /// `written` is such as `(char const*) const`.
+    fn has_parameters(&self, _function: &Decl, _written: &str) -> Likeness {
+        Likeness::Irrelevant
     }
 
     /// Candidates by name that the index does not list, since macros make them.

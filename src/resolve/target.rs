@@ -59,19 +59,6 @@ impl Subject {
     }
 }
 
-/// The function in a line of a stack trace: `vfs_read+0x86/0x130`.
-pub fn place_of_frame(text: &str) -> Option<&str> {
-    let (before_offset, _) = text.split_once("+0x")?;
-    let function = before_offset.rsplit([' ', ':', '(', '<']).next()?;
-
-    // The compiler's clones are called `f.isra.0` and `f.cold`.
-    let name = function.split('.').next()?;
-    let is_word = name
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    (is_word && !name.is_empty()).then_some(name)
-}
-
 impl<'a> Resolver<'a> {
     /// The name at a place. The error says why there is none.
     pub fn name_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
@@ -111,7 +98,12 @@ impl<'a> Resolver<'a> {
     pub fn subject(&'a self, target: &Target) -> Result<Subject> {
         let (source, at) = match target {
             Target::Name(name) => {
-                let answer = self.named(place_of_frame(name).unwrap_or(name));
+                return Ok(Subject {
+                    answer: self.pasted(name),
+                    origin: None,
+                });
+            }
+            Target::Symbol(symbol) if let Some(answer) = self.made_symbol(symbol) => {
                 return Ok(Subject {
                     answer,
                     origin: None,
@@ -146,6 +138,20 @@ impl<'a> Resolver<'a> {
         let around = Decl::around(&source, at.start).find(|decl| decl.is_listed());
         let around = around.ok_or_else(|| anyhow!("this line is in no function"))?;
         Ok((source, around.at))
+    }
+
+    /// A listed symbol that its file does not declare, since a macro makes it.
+    fn made_symbol(&'a self, symbol: &symbols::Symbol) -> Option<Answer> {
+        let source = self.read(&symbol.path).ok()?;
+        if symbol.locate(&source).is_some() {
+            return None;
+        }
+
+        let mut answer = self.named(&symbol.name);
+        answer
+            .symbols
+            .retain(|made| made.is_made() && made.source().file == source.file);
+        (!answer.symbols.is_empty()).then_some(answer)
     }
 
     fn listed_symbol(&self, symbol: &symbols::Symbol) -> Result<(Arc<Source>, Span)> {

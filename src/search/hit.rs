@@ -164,28 +164,3 @@ impl FileHits {
         }
     }
 }
-
-impl Place {
-    /// Reads `path:line[:column]`, with anything after a further colon left out, as a compiler or
-    /// `grep -n` prints it. A column that is not given is 0.
-    pub fn parse(text: &[u8]) -> Option<Place> {
-        let number = |part: &[u8]| {
-            str::from_utf8(part)
-                .ok()
-                .filter(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
-                .map(|part| part.parse().unwrap_or(u32::MAX))
-        };
-        let parts: Vec<&[u8]> = text.split(|&byte| byte == b':').collect();
-        let first = (1..parts.len()).find(|&index| number(parts[index]).is_some())?;
-        let column = parts
-            .get(first + 1)
-            .and_then(|part| number(part))
-            .unwrap_or(0);
-        Some(Place {
-            path: bstr::join(":", &parts[..first]).into(),
-            line: number(parts[first])?,
-            column,
-        })
-        .filter(|place| !place.path.is_empty())
-    }
-}

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use bstr::ByteSlice;
+
 use super::{Source, lock};
 use crate::lang::Span;
 use crate::lang::words::line_around;
@@ -10,6 +12,8 @@ use crate::lang::words::line_around;
 const LONG_LINE: usize = 1024;
 /// How many lines up or down a line that has moved is looked for.
 const FURTHEST_MOVE: u32 = 5000;
+/// How many characters a line is recognised by.
+const TELLING_CHARACTERS: usize = 200;
 
 #[derive(Default)]
 pub struct Lines {
@@ -97,7 +101,7 @@ impl Source {
     pub fn line_like(&self, number: u32, text: &[u8]) -> u32 {
         let has_text = |candidate: u32| {
             let line = self.line(candidate);
-            line.is_some_and(|line| line.of(&self.text).trim_ascii() == text.trim_ascii())
+            line.is_some_and(|line| is_same_line(line.of(&self.text), text))
         };
 
         for distance in 0..FURTHEST_MOVE {
@@ -112,4 +116,11 @@ impl Source {
         }
         number
     }
+}
+
+/// Whether a line is one that was remembered, which may have been cut short and made UTF-8.
+pub fn is_same_line(line: &[u8], remembered: &[u8]) -> bool {
+    let [line, remembered] =
+        [line, remembered].map(|text| text.trim_ascii().chars().take(TELLING_CHARACTERS));
+    line.eq(remembered)
 }

@@ -16,6 +16,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use bstr::BString;
 pub use cache::{Sources, lock};
 use hashbrown::HashMap;
+pub use lines::is_same_line;
 pub use meaning::Meaning;
 pub use passage::Passage;
 

@@ -70,6 +70,11 @@ impl StoredPlace {
     fn is_on_line_of(&self, other: &StoredPlace) -> bool {
         self.path == other.path && self.line == other.line
     }
+
+    /// After an edit two bookmarks can have one number, and only their texts tell them apart.
+    fn is_same_bookmark(&self, other: &StoredPlace) -> bool {
+        self.is_on_line_of(other) && self.text == other.text
+    }
 }
 
 impl Memory {
@@ -84,10 +89,11 @@ impl Memory {
                 self.places.truncate(MOST_PLACES);
             }
             Change::Bookmark(place) => {
-                put_first(&mut self.bookmarks, place, StoredPlace::is_on_line_of);
+                put_first(&mut self.bookmarks, place, StoredPlace::is_same_bookmark);
             }
             Change::Unbookmark(place) => {
-                self.bookmarks.retain(|other| !other.is_on_line_of(&place));
+                self.bookmarks
+                    .retain(|other| !other.is_same_bookmark(&place));
             }
             Change::Prefer(folder) => self.prefer = folder,
             Change::Leave(view) => self.last_view = Some(view),

@@ -35,6 +35,8 @@ pub struct Settings {
     pub mouse: bool,
     pub tab_width: u8,
     pub prefer: Option<String>,
+    /// Follow symbolic links in every checkout.
+    pub follow: bool,
     /// For a command's name, the keys that replace its usual ones.
     pub keys: BTreeMap<Located<String>, Located<Keys>>,
 
@@ -71,6 +73,7 @@ impl Default for Settings {
             mouse: false,
             tab_width: DEFAULT_TAB_WIDTH,
             prefer: None,
+            follow: false,
             keys: BTreeMap::new(),
             path: PathBuf::new(),
             text: String::new(),

@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, choices: &Choices) {
     canvas.frame(Focus::Choices, &title(choices), &note(state, choices));
 
     if choices.items.is_empty() && choices.is_complete {
-        canvas.explain(pane.inner, &why_empty(state, choices));
+        canvas.explain(pane.inner, &why_empty(state));
         return;
     }
 
@@ -57,7 +57,7 @@ fn title(choices: &Choices) -> String {
         Offer::Start => "Start".to_owned(),
         Offer::Located(_) => "Place".to_owned(),
         Offer::Files(_) => format!("Files {position} of {}", grouped(choices.total)),
-        Offer::Symbols(_) => format!("Symbols {position} of {}", grouped(choices.total)),
+        Offer::Symbols { .. } => format!("Symbols {position} of {}", grouped(choices.total)),
     }
 }
 
@@ -81,15 +81,19 @@ fn note(state: &State, choices: &Choices) -> String {
     notes.join(SEPARATOR)
 }
 
-fn why_empty(state: &State, choices: &Choices) -> [String; 2] {
+fn why_empty(state: &State) -> [String; 2] {
     let typed = state.view.prompt.value().trim();
+    if state.view.is_text_in_place_of_symbols() {
+        return [
+            format!("No symbol matches {typed}, so it is searched for as text."),
+            String::new(),
+        ];
+    }
+
     let advice = if state.is_partial() {
         "The index is still being built.".to_owned()
     } else if state.index.files == 0 {
         "There are no files here.".to_owned()
-    } else if let Offer::Symbols(_) = choices.offer {
-        let others = format!("refs:{typed} for a local or a word, or \"{typed}\" for any text");
-        format!("Try fewer letters, {others}.")
     } else {
         "Try fewer letters.".to_owned()
     };

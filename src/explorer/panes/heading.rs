@@ -133,6 +133,11 @@ fn advice(state: &State, matches: &Matches) -> String {
     if state.is_partial() {
         return "The index is still being built.".to_owned();
     }
+    if let Question::Search { query, .. } = &matches.question
+        && let Some(advice) = query.advice
+    {
+        return format!("{advice}.");
+    }
     if !matches.nearest.is_empty() {
         return format!("The nearest names are {}.", matches.nearest.join(", "));
     }

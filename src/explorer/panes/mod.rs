@@ -13,9 +13,12 @@ mod tree;
 
 use canvas::Canvas;
 use ratatui::Frame;
+use ratatui::buffer::Buffer;
 
 use super::layout::Layout;
 use super::state::{Results, State};
+use crate::display::ascii_sign;
+use crate::platform;
 
 pub fn draw(frame: &mut Frame, state: &State) {
     // The terminal can change size between the update and the frame.
@@ -49,5 +52,16 @@ pub fn draw(frame: &mut Frame, state: &State) {
 
     if let Some(position) = canvas.cursor {
         frame.set_cursor_position(position);
+    }
+    if platform::is_terminal_ascii() {
+        keep_to_ascii(frame.buffer_mut());
+    }
+}
+
+fn keep_to_ascii(buffer: &mut Buffer) {
+    for cell in &mut buffer.content {
+        if !cell.symbol().is_ascii() {
+            cell.set_char(ascii_sign(cell.symbol()));
+        }
     }
 }

@@ -38,7 +38,11 @@ pub enum Choice {
 #[derive(Clone)]
 pub enum Offer {
     Start,
-    Symbols(Query),
+    Symbols {
+        query: Query,
+        /// The text that the query was taken from.
+        typed: String,
+    },
     Files(String),
     /// A pasted place, whose file has to be found.
     Located(Place),
@@ -156,6 +160,12 @@ impl Choices {
 
     pub fn selected(&self) -> Option<&Choice> {
         self.items.get(self.cursor.row)
+    }
+
+    /// Whether the whole index has no symbol for the prompt as it is now.
+    pub fn is_without_symbols(&self) -> bool {
+        let is_final = self.is_current && self.is_complete && self.was_whole;
+        is_final && self.total == 0 && matches!(self.offer, Offer::Symbols { .. })
     }
 
     /// Whether its request has to be sent, now that the index is at this generation.

@@ -113,6 +113,8 @@ pub struct State {
     pub jump: Option<Jump>,
     /// Keys that were pressed before the answer that they act on had come.
     pub early_keys: VecDeque<Key>,
+    /// The line of input has changed, and the lists do not know yet.
+    pub has_unread_typing: bool,
 
     pub index: IndexState,
     pub checkout_name: String,
@@ -164,6 +166,7 @@ impl State {
             notice,
             jump: None,
             early_keys: VecDeque::new(),
+            has_unread_typing: false,
             index: IndexState {
                 files: 0,
                 freshness: Freshness::Checking,

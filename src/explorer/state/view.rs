@@ -78,10 +78,24 @@ impl View {
     /// The pane that moving acts on. From the prompt, that is the list below it.
     pub fn active(&self) -> Focus {
         match self.focus {
+            Focus::Prompt
+                if self.is_text_in_place_of_symbols() && self.selected_choice().is_none() =>
+            {
+                Focus::Results
+            }
             Focus::Prompt if self.choices.is_some() => Focus::Choices,
             Focus::Prompt => Focus::Results,
             other => other,
         }
+    }
+
+    /// Whether no symbol matches the prompt, and the lower list has the lines with its text.
+    pub fn is_text_in_place_of_symbols(&self) -> bool {
+        let has_no_symbol = self
+            .choices
+            .as_ref()
+            .is_some_and(Choices::is_without_symbols);
+        has_no_symbol && self.matches().is_some_and(Matches::is_search)
     }
 
     pub fn has_results(&self) -> bool {

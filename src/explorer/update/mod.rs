@@ -14,6 +14,7 @@ mod reading;
 mod replies;
 mod requests;
 mod selection;
+mod typing;
 mod views;
 
 use crossterm::event::{self as input, KeyEventKind};
@@ -23,7 +24,7 @@ use super::key::Key;
 use super::keymap::Command;
 use super::state::{Choices, Effect, Focus, Results, Start, State};
 use crate::engine::{Reply, Request, Slot, Ticket};
-use crate::platform::Signal;
+
 use crate::user::Change;
 
 /// Beyond this many, keys that come early are dropped.
@@ -34,7 +35,7 @@ pub enum Event {
     Input(input::Event),
     Resized,
     Reply(Ticket, Reply),
-    Signal(Signal),
+
     /// Something went wrong on another thread, and the user should know.
     Trouble(String),
     /// A frame of this size is about to be drawn.
@@ -43,6 +44,10 @@ pub enum Event {
 
 impl State {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        if !matches!(event, Event::Input(input::Event::Key(_))) {
+            self.read_typing();
+        }
+
         match event {
             Event::Start(start) => self.start(start),
             Event::Input(input::Event::Key(key)) if key.kind != KeyEventKind::Release => {
@@ -55,9 +60,10 @@ impl State {
             Event::Frame(area) => {
                 self.area = area;
                 self.take_keys();
+                self.read_typing();
                 self.settle();
             }
-            Event::Input(_) | Event::Resized | Event::Signal(_) => {}
+            Event::Input(_) | Event::Resized => {}
         }
         std::mem::take(&mut self.effects)
     }
@@ -65,6 +71,7 @@ impl State {
     fn press(&mut self, key: Key) {
         if self.goes_ahead(key) {
             self.early_keys.clear();
+            self.read_typing();
             self.handle(key);
         } else if self.early_keys.len() < MOST_EARLY_KEYS {
             self.early_keys.push_back(key);
@@ -92,8 +99,8 @@ impl State {
 
             // A key sees the state as a frame would have left it. Typing needs none of that, and
             // a burst of letters then costs one search.
-            let is_typing = command.is_none() && self.view.focus == Focus::Prompt;
-            if !is_typing {
+            if !self.is_typing(key) {
+                self.read_typing();
                 self.settle();
             }
 

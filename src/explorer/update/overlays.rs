@@ -4,6 +4,7 @@
 use tui_input::InputRequest;
 
 use super::selection::Subject;
+use super::typing;
 use crate::engine::{Question, Target};
 use crate::explorer::key::Key;
 use crate::explorer::keymap::{Command, Context};
@@ -163,11 +164,13 @@ impl State {
         };
 
         match key.edit() {
-            Some(InputRequest::DeletePrevChar) if input.value().is_empty() => self.overlay = None,
-            Some(edit) => {
+            Some(InputRequest::DeletePrevChar) if input.value().is_empty() => {
+                self.read_typing();
+                self.overlay = None;
+            }
+            Some(request) => {
                 *cursor = Cursor::default();
-                input.handle(edit);
-                self.input_changed();
+                self.has_unread_typing |= typing::edit(input, request);
             }
             None => {}
         }

@@ -3,9 +3,10 @@
 use std::mem::discriminant;
 
 use bstr::BString;
-use tui_input::{Input, InputRequest};
+use tui_input::InputRequest;
 
 use super::reading::{self, Reading};
+use super::typing::{as_one_line, edit, insert, is_in_quotes};
 use crate::engine::{Query, Question};
 use crate::explorer::key::Key;
 use crate::explorer::keymap::Command;
@@ -18,8 +19,6 @@ use crate::user::Change;
 const FILES_EXPLAINED_AT_ONCE: usize = 24;
 /// How many hits in each of them do.
 const HITS_EXPLAINED_AT_ONCE: usize = 10;
-/// A paste is cut here, which is just past the longest query.
-const LONGEST_PASTE: usize = 5000;
 
 impl State {
     pub(super) fn start(&mut self, start: Start) {
@@ -77,11 +76,8 @@ impl State {
             return;
         }
 
-        if let Some(edit) = key.edit()
-            && let Some(changed) = self.view.prompt.handle(edit)
-            && changed.value
-        {
-            self.read_prompt();
+        if let Some(request) = key.edit() {
+            self.has_unread_typing |= edit(&mut self.view.prompt, request);
         }
     }
 
@@ -115,7 +111,7 @@ impl State {
         self.view.prompt.value().trim()
     }
 
-    fn read_prompt(&mut self) {
+    pub(super) fn read_prompt(&mut self) {
         self.apply(match self.view.finds {
             Finds::Anything => Reading::of(self.typed()),
             Finds::Files => Reading::as_file(self.typed()),
@@ -133,6 +129,20 @@ impl State {
     /// What looks like a path and fits no file may be a symbol, such as a Make target.
     pub(super) fn try_as_symbol(&mut self) {
         self.apply(Reading::as_symbol(self.typed()));
+    }
+
+    /// Lists the lines with the prompt's text, below the upper list that has no symbol for it.
+    pub(super) fn try_as_text(&mut self) {
+        self.view.listed = None;
+        let Reading::Search(text, query) = Reading::as_text(self.typed()) else {
+            self.view.results = Results::None;
+            return;
+        };
+
+        let is_listed = self.view.matches().is_some_and(|old| old.title == text);
+        if !is_listed {
+            self.replace_matches(self.search(text, query));
+        }
     }
 
     fn apply(&mut self, reading: Reading) {
@@ -209,26 +219,4 @@ impl State {
             self.remember(Change::Query(query.to_owned()));
         }
     }
-}
-
-fn as_one_line(pasted: &str) -> String {
-    let letters = pasted.trim().chars().take(LONGEST_PASTE);
-    letters
-        .map(|letter| if letter.is_control() { ' ' } else { letter })
-        .collect()
-}
-
-fn is_in_quotes(input: &Input) -> bool {
-    let before = input.value().chars().take(input.cursor());
-    before.filter(|&letter| letter == '"').count() % 2 == 1
-}
-
-/// Inserts text at the cursor all at once, since each edit of an `Input` copies the whole of it.
-fn insert(input: &mut Input, text: &str) {
-    let mut value: String = input.value().chars().take(input.cursor()).collect();
-    value.push_str(text);
-    value.extend(input.value().chars().skip(input.cursor()));
-
-    let cursor = input.cursor() + text.chars().count();
-    *input = Input::new(value).with_cursor(cursor);
 }

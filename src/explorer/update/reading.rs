@@ -1,7 +1,12 @@
 //! What the prompt's text means: a symbol, a search, a file, a place or a line of a log. It looks
 //! only at the text, never at the state or the checkout.
 
-use crate::engine::{Bare, FIELDS, Place, Query, has_search_term, is_source_name, place_of_frame};
+use bstr::ByteSlice;
+
+use crate::engine::{
+    Bare, FIELDS, PastedName, PastedPlace, Place, Query, function_of_frame, has_search_term,
+    is_source_name, places_in,
+};
 use crate::explorer::state::Offer;
 
 /// How many words make typed text a line of a log. Fewer may be a query that is not finished.
@@ -30,7 +35,7 @@ impl Reading {
             return Reading::Offer(Offer::Located(place));
         }
         // A frame of a stack trace that names a function and no file.
-        if let Some(function) = place_of_frame(text)
+        if let Some(function) = function_of_frame(text)
             && !has_field(text)
         {
             return Reading::as_symbol(function);
@@ -38,6 +43,8 @@ impl Reading {
 
         if is_path(text) {
             Reading::as_file(text)
+        } else if pasted_name(text).is_some() {
+            Reading::as_symbol(text)
         } else if is_sentence(text, WORDS_OF_TYPED_MESSAGE) {
             Reading::as_message(text)
         } else if has_search_term(text) {
@@ -52,14 +59,29 @@ impl Reading {
     }
 
     pub fn as_symbol(text: &str) -> Reading {
-        match Query::parse(text, Bare::Symbol) {
-            Ok(query) => Reading::Offer(Offer::Symbols(query)),
+        let name = pasted_name(text);
+        match Query::parse(name.as_deref().unwrap_or(text), Bare::Symbol) {
+            Ok(query) => Reading::Offer(Offer::Symbols {
+                query,
+                typed: text.to_owned(),
+            }),
             Err(error) => Reading::Wrong(error.0),
         }
     }
 
     pub fn as_message(text: &str) -> Reading {
         Reading::as_search(message_query(text))
+    }
+
+    /// For words that match no symbol. Several are a phrase, unless they have filters beside them.
+    pub fn as_text(text: &str) -> Reading {
+        let is_query = has_field(text)
+            || Query::parse(text, Bare::Text).is_ok_and(|query| query.advice.is_some());
+        if is_query {
+            Reading::as_search(text.to_owned())
+        } else {
+            Reading::as_search(quoted(text))
+        }
     }
 
     fn as_search(text: String) -> Reading {
@@ -91,7 +113,8 @@ pub fn may_be_message(text: &str) -> bool {
 
 /// Whether pasted text is a line of a log, with no place or function in it to go to first.
 pub fn is_only_message(text: &str) -> bool {
-    may_be_message(text) && pasted_place(text).is_none() && place_of_frame(text).is_none()
+    let names_function = function_of_frame(text).is_some() || pasted_name(text).is_some();
+    may_be_message(text) && pasted_place(text).is_none() && !names_function
 }
 
 /// `disk is nearly full`, and not `read OR write path:fs`.
@@ -106,7 +129,10 @@ fn is_sentence(text: &str, least_words: usize) -> bool {
 /// `path:src`, `-kind:macro` or `(refs:a`, anywhere in the text.
 fn has_field(text: &str) -> bool {
     let is_field = |word: &str| {
-        let Some((name, value)) = word.trim_start_matches(['(', '-']).split_once(':') else {
+        let Some((name, value)) = word
+            .trim_start_matches(['(', '-', '+', '!'])
+            .split_once(':')
+        else {
             return false;
         };
         !value.is_empty() && FIELDS.iter().any(|&(field, _)| field == name)
@@ -116,21 +142,38 @@ fn has_field(text: &str) -> bool {
 
 /// The first place in a diagnostic or a stack frame: `src/a.c:12:3: error: …`, `at f (a.js:7)`.
 fn pasted_place(text: &str) -> Option<Place> {
-    let is_phrase = text.starts_with('"');
     let is_regex = text.starts_with('/') && text.ends_with('/');
-    if is_phrase || is_regex || has_field(text) {
+    if is_regex || has_field(text) {
         return None;
     }
 
-    text.split_whitespace().find_map(|word| {
-        let word = word.trim_matches(['(', ')', ',', '"', '\'']);
-        let place = Place::parse(word.as_bytes())?;
+    // Neither `error:2`, `10.0.0.1:80` nor `list.get(2)` is a place.
+    let is_file = |pasted: &PastedPlace| {
+        let path = &pasted.place.path;
+        let has_separator = path.contains(&b'.') || path.contains(&b'/');
+        let ends_in_letter = path.last().is_some_and(u8::is_ascii_alphabetic);
+        let is_source = is_source_name(&path.to_str_lossy());
+        pasted.is_one_word()
+            && (is_source || has_separator && ends_in_letter && !pasted.is_like_call)
+    };
+    let place = places_in(text.as_bytes()).into_iter().find(is_file)?.place;
 
-        // Neither `error:2` nor `10.0.0.1:80` is a place.
-        let has_separator = place.path.contains(&b'.') || place.path.contains(&b'/');
-        let ends_in_letter = place.path.last().is_some_and(u8::is_ascii_alphabetic);
-        (has_separator && ends_in_letter).then_some(place)
-    })
+    // In quotes it is a phrase, unless it is all that they hold.
+    let is_phrase = text.starts_with('"') && text.contains(' ');
+    (!is_phrase).then_some(place)
+}
+
+/// The name in `struct Vec`, `Vec<int>::push`, `'helper'` or `int helper(int)`. `None` for text that
+/// has nothing around its name, or is a query.
+fn pasted_name(text: &str) -> Option<String> {
+    if has_field(text) || has_search_term(text) {
+        return None;
+    }
+    let pasted = PastedName::read(text)?;
+
+    // `Map::` is on its way to `Map::get`.
+    let is_as_typed = pasted.name == text || text.ends_with("::");
+    (!is_as_typed).then_some(pasted.name)
 }
 
 /// `./a.c`, `/src/a.c`, or a diff's `b/a.c`.

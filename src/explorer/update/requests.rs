@@ -35,8 +35,9 @@ impl State {
 
         let request = match &choices.offer {
             Offer::Start => return,
-            Offer::Symbols(query) => Request::Symbols {
+            Offer::Symbols { query, typed } => Request::Symbols {
                 query: query.clone(),
+                typed: typed.clone(),
                 hidden: self.sifting.hidden,
             },
             Offer::Files(pattern) => Request::Files(pattern.clone()),
@@ -61,6 +62,9 @@ impl State {
         };
         if !choices.is_complete || !choices.is_current {
             return;
+        }
+        if choices.is_without_symbols() {
+            return self.try_as_text();
         }
         let Some(symbol) = choices.selected().and_then(Choice::symbol).cloned() else {
             self.view.results = Results::None;
@@ -164,7 +168,9 @@ impl State {
 
     /// Whether the answer to the prompt is whole, and empty.
     fn has_found_nothing(&self) -> bool {
-        if let Some(choices) = &self.view.choices {
+        if let Some(choices) = &self.view.choices
+            && !self.view.is_text_in_place_of_symbols()
+        {
             return choices.is_complete && choices.total == 0;
         }
         let matches = self.view.matches();

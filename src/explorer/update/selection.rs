@@ -2,7 +2,7 @@
 //! clipboard or the bookmarks. None of them moves it.
 
 use crate::display::visible;
-use crate::engine::{FileHits, Target};
+use crate::engine::{FileHits, Target, is_same_line};
 use crate::explorer::state::{Choice, Effect, Focus, Results, Spot, State};
 use crate::user::{Change, StoredPlace};
 
@@ -127,8 +127,9 @@ impl State {
         let place = spot.stored();
         let spelled = format!("{}:{}", place.path, place.line);
 
-        let mut bookmarks = self.memory.bookmarks.iter();
-        let existing = bookmarks.find(|bookmark| self.is_bookmark_at(bookmark, &place));
+        let existing = self
+            .selected_bookmark()
+            .or_else(|| self.bookmark_at(&place));
         if let Some(bookmark) = existing.cloned() {
             self.say(format!("removed the bookmark at {spelled}"));
             self.remember(Change::Unbookmark(bookmark));
@@ -138,19 +139,29 @@ impl State {
         }
     }
 
-    /// Whether a bookmark is on a place's line, or was before an edit moved that line.
-    fn is_bookmark_at(&self, bookmark: &StoredPlace, place: &StoredPlace) -> bool {
-        if bookmark.path != place.path {
-            return false;
+    /// The one that is selected in the list of bookmarks, whatever has become of its line.
+    fn selected_bookmark(&self) -> Option<&StoredPlace> {
+        if self.view.active() != Focus::Choices {
+            return None;
         }
-        if bookmark.line == place.line {
-            return true;
-        }
+        let selected = self.view.selection()?;
+        let mut bookmarks = self.memory.bookmarks.iter();
+        bookmarks.find(|bookmark| Spot::of_stored(bookmark) == selected)
+    }
 
-        let Some(document) = self.view.preview.shown() else {
-            return false;
+    /// The bookmark on a place's line, which an edit may have moved. A number alone proves nothing.
+    fn bookmark_at(&self, place: &StoredPlace) -> Option<&StoredPlace> {
+        let shown = self.view.preview.shown();
+        let document = shown.filter(|document| document.path() == place.path);
+        let line_now = |bookmark: &StoredPlace| match document {
+            Some(document) => document.line_like(bookmark.line, bookmark.text.as_bytes()),
+            None => bookmark.line,
         };
-        bookmark.text == place.text
-            && document.line_like(bookmark.line, bookmark.text.as_bytes()) == place.line
+
+        self.memory.bookmarks.iter().find(|bookmark| {
+            bookmark.path == place.path
+                && is_same_line(bookmark.text.as_bytes(), place.text.as_bytes())
+                && line_now(bookmark) == place.line
+        })
     }
 }

@@ -88,7 +88,7 @@ impl Grammar {
             return Err(Limit::Size);
         }
         if self.stacks_indents && distinct_indents(text) > MOST_INDENTS {
-            return Err(Limit::Nesting);
+            return Err(Limit::Indents);
         }
         parser::parse(&(self.language)(), text).ok_or(Limit::ParseTime)
     }

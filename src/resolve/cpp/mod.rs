@@ -22,6 +22,7 @@ mod lookup;
 mod macro_arguments;
 mod operators;
 mod overloads;
+mod pasted;
 mod place;
 mod preprocessor;
 mod ranking;

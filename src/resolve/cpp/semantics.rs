@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::declarations::{is_repeatable, may_be_one_container, may_give_way};
 use super::lookup::{Found, Want, members_from_macros};
-use super::preprocessor::includes::{Written, is_included_by_habit};
+use super::preprocessor::includes::Written;
 use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
@@ -22,7 +22,7 @@ use crate::lang::words::{ascii_words, condensed};
 use crate::lang::{Include, Kind, Role, Span, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
-use crate::resolve::semantics::{Filler, Prospect, Resolution};
+use crate::resolve::semantics::{Filler, Likeness, Prospect, Resolution};
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Expansion, Related, Resolver, Semantics, Symbol};
 use crate::source::Source;
@@ -72,7 +72,7 @@ impl<'r> Cpp<'r> {
     }
 
     fn is_header(&self) -> bool {
-        is_included_by_habit(&self.source.path, self.source.language)
+        self.source.language.is_included_by_habit(&self.source.path)
     }
 }
 
@@ -127,7 +127,7 @@ impl Semantics for Cpp<'_> {
 
         // A header is read after whatever its includer read first.
         file.path() == self.source.path
-            || self.is_header() && is_included_by_habit(file.path(), file.language())
+            || self.is_header() && file.language().is_included_by_habit(file.path())
             || self.ask(at.start, |unit| {
                 unit.preprocessor().sight().reads(self.resolver, row) > Truth::Off
             })
@@ -145,6 +145,18 @@ impl Semantics for Cpp<'_> {
         } else {
             signature.takes(count)
         }
+    }
+
+    fn has_parameters(&self, function: &Decl, written: &str) -> Likeness {
+        let likeness = self.ask(function.at.start, |unit| {
+            unit.compare_with_pasted(function, written)
+        });
+
+        // In C, `open(path, 0)` can only be a call of the one `open`.
+        if likeness < Likeness::Same && !self.source.is_cpp() {
+            return Likeness::Irrelevant;
+        }
+        likeness
     }
 
     fn made_namesakes(&self, name: &str, clues: &Clues) -> Vec<Symbol> {
@@ -232,7 +244,7 @@ impl Semantics for Cpp<'_> {
                 .unwrap_or_default();
             let mut files = rows.into_iter().map(|row| self.resolver.indexed(row));
             files.any(|file| {
-                file.language().is_header() || is_included_by_habit(file.path(), file.language())
+                file.language().is_header() || file.language().is_included_by_habit(file.path())
             })
         };
 

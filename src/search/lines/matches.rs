@@ -1,7 +1,5 @@
 //! Where one term matches in one file. It knows nothing of how terms combine.
 
-use bstr::ByteSlice;
-
 use crate::lang::regions::code_spans;
 use crate::lang::words::{identifiers, is_whole_identifier, line_end};
 use crate::lang::{Declaration, Outline, Span};
@@ -77,7 +75,7 @@ fn declares_local(source: &Source, at: Span) -> bool {
 /// The declarations of a name in the file's outline.
 fn declarations(source: &Source, name: &NamePattern, term: usize) -> Vec<Match> {
     let outline = source.outline();
-    let is_qualified = name.0.contains("::");
+    let is_qualified = name.is_qualified();
     let exact = name.exact();
     let has_name = |found: &Declaration| {
         if is_qualified {
@@ -118,8 +116,7 @@ fn spellings(source: &Source, name: &NamePattern) -> Vec<Span> {
         return occurrences(source, exact);
     }
 
-    // Looking for the fixed part is far quicker than cutting the file into words.
-    if !source.text.contains_str(name.fixed_part()) {
+    if !name.may_be_in(&source.text) {
         return Vec::new();
     }
     code_spans(source.regions(), source.all())

@@ -77,7 +77,7 @@ fn with_implied_term(query: Query) -> Query {
         Term::Role(role) => !role.declares(),
         _ => false,
     });
-    let anything = NamePattern("*".to_owned());
+    let anything = NamePattern::Written("*".to_owned());
     if asks_for_uses {
         query.and(Term::Refs(anything))
     } else {

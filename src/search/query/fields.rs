@@ -16,7 +16,7 @@ pub const FIELDS: &[(&str, &str)] = &[
     ),
     ("path", "files by part of their path, or by a glob"),
     ("type", "files by language"),
-    ("kind", "lines that declare a function, class, member…"),
+    ("kind", "lines that declare a function, a class and so on"),
     ("role", "definition, declaration, call, write or use"),
     ("in", "lines inside this function or class"),
 ];
@@ -26,7 +26,7 @@ pub fn has_search_term(text: &str) -> bool {
     const OPENERS: [&str; 6] = ["refs:", "defs:", "full:", "message:", "\"", "/"];
 
     text.split_whitespace().any(|word| {
-        let word = word.trim_start_matches(['(', '-']);
+        let word = word.trim_start_matches(['(', '-', '+', '!']);
         let is_qualified_name = word.starts_with("full::") || word.starts_with("message::");
         !is_qualified_name && OPENERS.iter().any(|opener| word.starts_with(opener))
     })
@@ -47,9 +47,9 @@ pub fn check_name(field: &str) -> Result<(), QueryError> {
 /// The term for any field but `full:`, whose value can be a word, a phrase or a regular expression.
 pub fn field_term(field: &str, value: String) -> Result<Term, QueryError> {
     match field {
-        "refs" => Ok(Term::Refs(NamePattern(value))),
-        "defs" => Ok(Term::Defs(NamePattern(value))),
-        "in" => Ok(Term::In(NamePattern(value))),
+        "refs" => Ok(Term::Refs(NamePattern::Written(value))),
+        "defs" => Ok(Term::Defs(NamePattern::Written(value))),
+        "in" => Ok(Term::In(NamePattern::Written(value))),
         "message" => Ok(Term::Message(value)),
         "path" => path_term(value),
         "type" => type_term(&value),
@@ -120,22 +120,34 @@ fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
 
 /// Text in quotes, in which every character stands for itself.
 pub fn phrase_term(phrase: &str) -> Result<Term, QueryError> {
-    regex_term(&regex::escape(phrase))
+    regex_term(None, &regex::escape(phrase))
 }
 
 /// Text with no quotes, in which `*` and `?` stand for the letters of a word.
 pub fn word_term(word: &str) -> Result<Term, QueryError> {
     let escaped = regex::escape(word);
-    regex_term(&escaped.replace(r"\*", r"\w*").replace(r"\?", r"\w"))
+    regex_term(None, &escaped.replace(r"\*", r"\w*").replace(r"\?", r"\w"))
 }
 
-pub fn regex_term(pattern: &str) -> Result<Term, QueryError> {
+/// In `path:/src/`, the slashes belong to the path.
+pub fn takes_regex(field: &str) -> bool {
+    matches!(field, "full" | "refs" | "defs" | "in")
+}
+
+pub fn regex_term(field: Option<&str>, pattern: &str) -> Result<Term, QueryError> {
     if pattern.is_empty() {
         return fail("the regular expression is empty");
     }
 
-    match TextPattern::new(pattern) {
-        Ok(pattern) => Ok(Term::Text(pattern)),
+    let term = match field {
+        Some("refs") => NamePattern::regex(pattern).map(Term::Refs),
+        Some("defs") => NamePattern::regex(pattern).map(Term::Defs),
+        Some("in") => NamePattern::regex(pattern).map(Term::In),
+        _ => TextPattern::new(pattern).map(Term::Text),
+    };
+
+    match term {
+        Ok(term) => Ok(term),
         Err(regex::Error::CompiledTooBig(_)) => fail("the regular expression is too large"),
         Err(error) => {
             // The library draws the pattern over several lines, and gives the reason on the last.

@@ -1,19 +1,23 @@
 //! The query language: its terms, and how they combine. Nothing here reads a file or the index.
 
 mod fields;
+mod name;
 mod parse;
 mod terms;
 mod text;
 
 pub use fields::{FIELDS, has_search_term};
+pub use name::NamePattern;
 pub use parse::Bare;
-pub use terms::{NamePattern, Term, contains_smart_case};
+pub use terms::{Term, contains_smart_case};
 pub use text::TextPattern;
 
 #[derive(Clone, Debug)]
 pub struct Query {
     pub root: Node,
     pub terms: Vec<Term>,
+    /// If a word looks like another tool's operator, how that is spelled here.
+    pub advice: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +54,7 @@ impl Default for Query {
         Query {
             root: Node::All(Vec::new()),
             terms: Vec::new(),
+            advice: None,
         }
     }
 }

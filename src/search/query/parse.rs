@@ -35,14 +35,19 @@ impl Query {
             bare,
             terms: Vec::new(),
             depth: 0,
+            advice: None,
         };
         let root = parser.any()?;
         if !parser.rest.is_empty() {
             return fail("this `)` closes nothing; put it in quotes to search for it");
         }
 
-        let terms = parser.terms;
-        let query = Query { root, terms };
+        let Parser { terms, advice, .. } = parser;
+        let query = Query {
+            root,
+            terms,
+            advice,
+        };
         if query.message().is_some() && !query.has_one_source_of_lines() {
             return fail("`message:` stands alone, or with `path:` and `type:`");
         }
@@ -62,6 +67,7 @@ struct Parser<'a> {
     terms: Vec<Term>,
     /// How many operands the place is inside.
     depth: usize,
+    advice: Option<&'static str>,
 }
 
 impl<'a> Parser<'a> {
@@ -119,8 +125,8 @@ impl<'a> Parser<'a> {
 
     fn term(&mut self) -> Result<Term, QueryError> {
         let field = self.field();
-        if matches!(field, None | Some("full")) && self.rest.starts_with('/') {
-            return self.regex();
+        if field.is_none_or(fields::takes_regex) && self.rest.starts_with('/') {
+            return self.regex(field);
         }
 
         let is_quoted = self.rest.starts_with('"');
@@ -131,6 +137,8 @@ impl<'a> Parser<'a> {
         };
         if let Some(field) = field {
             fields::check_name(field)?;
+        } else if !is_quoted {
+            self.advice = self.advice.or(our_spelling(&value));
         }
 
         match field {
@@ -154,7 +162,7 @@ impl<'a> Parser<'a> {
         Some(name)
     }
 
-    fn regex(&mut self) -> Result<Term, QueryError> {
+    fn regex(&mut self, field: Option<&str>) -> Result<Term, QueryError> {
         let pattern = self.delimited('/', "a regular expression")?;
 
         let after = self.rest.split([' ', '\t', ')']).next().unwrap_or_default();
@@ -166,7 +174,7 @@ impl<'a> Parser<'a> {
                  case matters only with a capital",
             );
         }
-        fields::regex_term(&pattern)
+        fields::regex_term(field, &pattern)
     }
 
     /// Up to a blank, or to a `)` that the word did not open, so that `operator()` is one word.
@@ -245,5 +253,25 @@ fn joined(mut parts: Vec<Node>, join: fn(Vec<Node>) -> Node) -> Node {
         parts.remove(0)
     } else {
         join(parts)
+    }
+}
+
+/// OpenGrok's and Lucene's operators are text here, since code is full of them.
+fn our_spelling(word: &str) -> Option<&'static str> {
+    let is_before_term = |sign: char| {
+        let rest = word.strip_prefix(sign).unwrap_or_default();
+        rest.starts_with(|first: char| first.is_alphabetic() || "_\"(".contains(first))
+    };
+
+    match word {
+        "&&" => Some("`&&` is searched for as text; for both terms, write `a b` or `a AND b`"),
+        "||" => Some("`||` is searched for as text; for either term, write `a OR b`"),
+        _ if is_before_term('+') => Some(
+            "`+` is searched for as text; leave it out, as terms side by side are all required (AND)",
+        ),
+        _ if is_before_term('!') => {
+            Some("`!` is searched for as text; to leave a term out, write `-term` or `NOT term`")
+        }
+        _ => None,
     }
 }

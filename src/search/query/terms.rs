@@ -4,8 +4,7 @@
 use bstr::ByteSlice;
 use ignore::gitignore::Gitignore;
 
-use super::TextPattern;
-use crate::lang::words::wildcard_match;
+use super::{NamePattern, TextPattern};
 use crate::lang::{Kind, Language, Role, qualify, split_qualified};
 use crate::platform;
 use crate::source::Meaning;
@@ -24,47 +23,6 @@ pub enum Term {
     Kind(Kind),
     Role(Role),
     In(NamePattern),
-}
-
-/// A name, which may hold `*` and `?`.
-#[derive(Clone, Debug)]
-pub struct NamePattern(pub String);
-
-const WILDCARDS: [char; 2] = ['*', '?'];
-
-impl NamePattern {
-    /// The name, if it has no wildcards. The star of `operator*=` is none.
-    pub fn exact(&self) -> Option<&str> {
-        let name = self.0.as_str();
-        let is_operator = matches!(name, "operator*=" | "operator->*");
-        (is_operator || !name.contains(WILDCARDS)).then_some(name)
-    }
-
-    /// The longest run of it that has no wildcard.
-    pub fn fixed_part(&self) -> &str {
-        self.exact()
-            .or_else(|| self.0.split(WILDCARDS).max_by_key(|part| part.len()))
-            .unwrap_or_default()
-    }
-
-    pub fn matches(&self, name: &[u8]) -> bool {
-        wildcard_match(self.0.as_bytes(), name)
-    }
-
-    /// Whether it matches a run of the parts of `a::b::c`, such as `b` or `a::b`.
-    fn matches_within(&self, qualified: &str) -> bool {
-        let seams = || qualified.match_indices("::").map(|(at, _)| at);
-        let starts = std::iter::once(0).chain(seams().map(|at| at + "::".len()));
-
-        for start in starts {
-            for end in seams().chain([qualified.len()]) {
-                if start < end && self.matches(&qualified.as_bytes()[start..end]) {
-                    return true;
-                }
-            }
-        }
-        false
-    }
 }
 
 impl Term {

@@ -4,10 +4,11 @@
 use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::ast::{self, Ast, ClassSetItem, Literal, LiteralKind};
 
 /// The memory that one compiled regular expression may take, and as much again on each thread
 /// while it searches.
-const LARGEST_REGEX: usize = 8 << 20;
+pub(super) const LARGEST_REGEX: usize = 8 << 20;
 /// How much is searched at a time. Where a shortcut fails, the engine goes the slow way to the end
 /// of what it was given.
 const WINDOW: usize = 8 << 10;
@@ -74,15 +75,42 @@ fn window_end(text: &[u8], start: usize) -> usize {
     }
 }
 
-/// The `W` of `\W` is part of an escape, and does not count.
+/// Only a capital that stands for itself counts. Those of `\W`, `\p{L}`, `\xFF` and `(?P<a>…)` do
+/// not.
 fn has_capital(pattern: &str) -> bool {
-    let mut letters = pattern.chars();
-    while let Some(letter) = letters.next() {
-        if letter == '\\' {
-            letters.next();
-        } else if letter.is_uppercase() {
-            return true;
+    let parsed = ast::parse::Parser::new().parse(pattern);
+    parsed.is_ok_and(|parsed| ast::visit(&parsed, StopAtCapital).is_err())
+}
+
+struct StopAtCapital;
+
+impl StopAtCapital {
+    fn check(literal: &Literal) -> Result<(), ()> {
+        let is_capital = literal.kind == LiteralKind::Verbatim && literal.c.is_uppercase();
+        if is_capital { Err(()) } else { Ok(()) }
+    }
+}
+
+impl ast::Visitor for StopAtCapital {
+    type Output = ();
+    type Err = ();
+
+    fn finish(self) -> Result<(), ()> {
+        Ok(())
+    }
+
+    fn visit_pre(&mut self, node: &Ast) -> Result<(), ()> {
+        match node {
+            Ast::Literal(literal) => StopAtCapital::check(literal),
+            _ => Ok(()),
         }
     }
-    false
+
+    fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<(), ()> {
+        match item {
+            ClassSetItem::Literal(literal) => StopAtCapital::check(literal),
+            ClassSetItem::Range(range) => StopAtCapital::check(&range.start),
+            _ => Ok(()),
+        }
+    }
 }

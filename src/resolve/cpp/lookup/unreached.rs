@@ -10,7 +10,6 @@ use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::includers;
-use crate::resolve::cpp::preprocessor::includes::is_included_by_habit;
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::search::ranking::nearness;
 
@@ -132,7 +131,7 @@ impl<'r> Unit<'r> {
     fn may_be_shared(&self, row: RowId, found: Brief, want: Want, site: Site) -> bool {
         let file = self.resolver.indexed(row);
         let is_header =
-            file.language().is_header() || is_included_by_habit(file.path(), file.language());
+            file.language().is_header() || file.language().is_included_by_habit(file.path());
         let is_linked = found.kind.is_callable() || found.kind == Kind::Variable;
 
         // The project's own code does not use what its tests and tools declare.
@@ -158,7 +157,7 @@ impl<'r> Unit<'r> {
         let resolver = self.resolver;
         let is_header = |row: &RowId| {
             let file = resolver.indexed(*row);
-            is_included_by_habit(file.path(), file.language())
+            file.language().is_included_by_habit(file.path())
         };
         let nearest_includer = |row: &RowId| {
             let includers = includers(resolver, *row);

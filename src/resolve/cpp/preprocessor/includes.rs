@@ -7,7 +7,7 @@ use bstr::{BString, ByteSlice};
 
 use crate::checkout::{file_name, folder_of, is_within};
 use crate::index::{Link, Provenance, RowId, Vocabulary, bundle_of, links_of};
-use crate::lang::{Conventions, Include, Language};
+use crate::lang::{Conventions, Include};
 use crate::resolve::Resolver;
 use crate::search::ranking::nearness;
 use crate::source::Source;
@@ -470,7 +470,7 @@ pub fn hosts<'h>(resolver: &'h Resolver, source: &Source) -> impl Iterator<Item 
 pub fn host_of(resolver: &Resolver, source: &Source) -> Option<Host> {
     let is_fragment = is_fragment(resolver.conventions(), &source.path);
     let may_be_nested = || {
-        is_included_by_habit(&source.path, source.language)
+        source.language.is_included_by_habit(&source.path)
             && source.outline().includes.is_empty()
             && source.is_cpp()
     };
@@ -501,16 +501,4 @@ pub fn may_include(resolver: &Resolver, includer: RowId, wanted: RowId) -> bool 
         );
     }
     false
-}
-
-/// Whether a file is one that others include, and so may rely on what they included first.
-pub fn is_included_by_habit(path: &[u8], language: &Language) -> bool {
-    let extension = file_name(path)
-        .rsplit_str(".")
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let is_like_header = extension.starts_with(b"h") && extension != b"hip"
-        || matches!(&extension[..], b"ipp" | b"tpp" | b"tcc" | b"cuh");
-    language.is_header() || is_like_header
 }

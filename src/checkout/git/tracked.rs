@@ -1,0 +1,71 @@
+//! The files that a repository tracks. Git is asked once for each version of its index.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bstr::{BString, ByteSlice};
+use hashbrown::HashMap;
+
+use super::{Git, items};
+use crate::checkout::{Stamp, read_text};
+use crate::platform::{self, Links};
+
+/// In order, and relative to the folder that was asked about. `None` if Git would not say.
+type Paths = Option<Arc<[BString]>>;
+
+#[derive(Default)]
+pub struct Tracked {
+    by_folder: Mutex<HashMap<PathBuf, (Stamp, Paths)>>,
+}
+
+pub fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+impl Tracked {
+    /// What is tracked under a folder, by the nearest repository around it.
+    pub fn under(&self, folder: &Path) -> Paths {
+        let Some(stamp) = stamp_of_index(folder) else {
+            return Some(Arc::default());
+        };
+
+        let mut known = self
+            .by_folder
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some((old, paths)) = known.get(folder)
+            && old.matches(stamp)
+        {
+            return paths.clone();
+        }
+
+        let paths = ask_git(folder);
+        known.insert(folder.to_owned(), (stamp, paths.clone()));
+        paths
+    }
+}
+
+fn ask_git(folder: &Path) -> Paths {
+    let list = Git::at(folder).run(&["ls-files", "-z"]).ok()?;
+
+    // A file with a conflict is listed once for each side.
+    let mut paths: Vec<BString> = items(&list).map(BString::from).collect();
+    paths.dedup();
+    Some(paths.into())
+}
+
+/// `None` outside a repository, and in one that has never tracked a file.
+fn stamp_of_index(folder: &Path) -> Option<Stamp> {
+    let top = folder.ancestors().find(|above| is_repository(above))?;
+    let mut repository = top.join(".git");
+
+    // A submodule or a worktree has a file that says where its repository is.
+    if repository.is_file() {
+        let pointer = read_text(&repository, 0, Links::Followed).ok()?;
+        let place = pointer.strip_prefix(b"gitdir:")?.trim();
+        repository = top.join(platform::path_of(place));
+    }
+
+    let index = repository.join("index").metadata().ok()?;
+    index.is_file().then(|| Stamp::of(&index))
+}
