@@ -8,7 +8,6 @@ use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 
 use super::Engine;
-use crate::lang::words::identifiers;
 use crate::lang::{Colour, Kind, Role, Span, regions};
 use crate::relations::Relations;
 use crate::resolve::Decl;
@@ -80,7 +79,7 @@ impl Document {
                     .is_reserved(word.of(&source.text), source.outline())
         };
 
-        let words = identifiers(&source.text, line, source.language.joiners).take(MOST_NAMES);
+        let words = source.identifiers(line).take(MOST_NAMES);
         words.filter(|word| is_include || is_name(word)).collect()
     }
 
@@ -164,7 +163,7 @@ fn definitions(source: &Source, window: Span, cancel: &Cancel) -> Vec<(Span, Emp
     }
 
     let code = regions::code_spans(source.regions(), window);
-    let names = code.flat_map(|code| identifiers(&source.text, code, source.language.joiners));
+    let names = code.flat_map(|code| source.identifiers(code));
     let defined = names
         .take_while(|_| !cancel.is_cancelled())
         .filter(|&at| source.kind_and_role(at).1 == Role::Definition);

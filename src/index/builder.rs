@@ -42,6 +42,7 @@ impl Builder {
             Ok(_) => {
                 let reading = language.read(text, &checkout.conventions, Depth::Symbols);
                 self.add_contents(text, &reading);
+                self.add_caseless_commands(text, language, &reading);
                 reading.outline.limit.map(Trouble::Limited)
             }
             Err(skip) => Some(Trouble::Skipped(skip)),
@@ -123,6 +124,28 @@ impl Builder {
                 hash(Vocabulary::Code, name)
             };
             self.postings.post_with(name_hash, presence_of(found));
+        }
+    }
+
+    /// CMake's `Add_Part` is also posted as `add_part`, where it is called and where it is defined.
+    fn add_caseless_commands(&mut self, text: &[u8], language: &Language, reading: &Reading) {
+        if !language.has_caseless_commands {
+            return;
+        }
+        let in_lower_case =
+            |name: Span| hash(Vocabulary::Code, &name.of(text).to_ascii_lowercase());
+
+        for found in reading
+            .outline
+            .declarations
+            .iter()
+            .filter(|found| found.is_scope())
+        {
+            self.postings
+                .post_with(in_lower_case(found.at), Presence::Defines);
+        }
+        for name in language.caseless_commands(text, &reading.regions) {
+            self.post(in_lower_case(name));
         }
     }
 

@@ -50,6 +50,11 @@ impl Block {
         })
     }
 
+    #[inline(always)]
+    pub fn not_ascii(&self) -> u64 {
+        self.mask(|bytes| bytes)
+    }
+
     /// A bit for each space, control character and backslash.
     #[inline(always)]
     pub fn blanks(&self) -> u64 {

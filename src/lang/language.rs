@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::grammar::Grammar;
 use super::small::{self, Small};
 use super::words::wildcard_match;
-use super::{Colour, Conventions, Limit, Outline, Region, Span, cpp, regions};
+use super::{Alphabet, Colour, Conventions, Limit, Outline, Region, Span, cpp, regions};
 
 /// A larger file is indexed as plain words.
 pub const LARGEST_READING: usize = 32 << 20;
@@ -18,8 +18,9 @@ pub struct Language {
     file_names: &'static [&'static str],
     /// What a `#!` line may name.
     interpreters: &'static [&'static str],
-    /// Punctuation that can stand inside an identifier.
-    pub joiners: &'static [u8],
+    pub alphabet: Alphabet,
+    /// The case of a command's name does not matter.
+    pub has_caseless_commands: bool,
     reader: Reader,
 }
 
@@ -48,7 +49,8 @@ const fn row(names: &'static [&'static str], reader: Reader) -> Language {
         extensions: &[],
         file_names: &[],
         interpreters: &[],
-        joiners: b"",
+        alphabet: Alphabet::PLAIN,
+        has_caseless_commands: false,
         reader,
     }
 }
@@ -69,8 +71,15 @@ impl Language {
         }
     }
 
-    const fn with_joiners(self, joiners: &'static [u8]) -> Language {
-        Language { joiners, ..self }
+    const fn with_alphabet(self, alphabet: Alphabet) -> Language {
+        Language { alphabet, ..self }
+    }
+
+    const fn with_caseless_commands(self) -> Language {
+        Language {
+            has_caseless_commands: true,
+            ..self
+        }
     }
 }
 
@@ -80,18 +89,23 @@ const HEADER: usize = 1;
 pub static LANGUAGES: &[Language] = &[
     row(&["text", "plain"], Reader::Plain),
     row(&["header", "c", "cxx", "cpp", "c++"], Reader::Cpp)
+        .with_alphabet(Alphabet::C)
         .with_extensions(&["h", "inc", "def", "inl"]),
-    row(&["c"], Reader::Cpp).with_extensions(&["c", "m", "cl"]),
-    row(&["cxx", "cpp", "c++"], Reader::Cpp).with_extensions(&[
-        "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm", "ixx",
-        "mm", "cu", "cuh", "hip",
-    ]),
+    row(&["c"], Reader::Cpp)
+        .with_alphabet(Alphabet::C)
+        .with_extensions(&["c", "m", "cl"]),
+    row(&["cxx", "cpp", "c++"], Reader::Cpp)
+        .with_alphabet(Alphabet::C)
+        .with_extensions(&[
+            "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm",
+            "ixx", "mm", "cu", "cuh", "hip",
+        ]),
     row(&["llvm", "ir"], Reader::Small(&small::ir::IR))
         .with_extensions(&["ll"])
-        .with_joiners(b".$"),
+        .with_alphabet(Alphabet::joined_by(b".$-").with_quoted_names()),
     row(&["mir", "llvm"], Reader::Small(&small::ir::MIR))
         .with_extensions(&["mir"])
-        .with_joiners(b".$"),
+        .with_alphabet(Alphabet::joined_by(b".$-").with_quoted_names()),
     row(
         &["tablegen", "td"],
         Reader::Small(&small::tablegen::TABLEGEN),
@@ -117,10 +131,11 @@ pub static LANGUAGES: &[Language] = &[
             "Kbuild",
             "Kbuild.*",
         ])
-        .with_joiners(b"-"),
+        .with_alphabet(Alphabet::joined_by(b"-")),
     row(&["cmake"], Reader::Small(&small::cmake::CMAKE))
         .with_extensions(&["cmake"])
-        .with_file_names(&["CMakeLists.txt"]),
+        .with_file_names(&["CMakeLists.txt"])
+        .with_caseless_commands(),
     row(&["shell", "sh"], Reader::Small(&small::shell::SHELL))
         .with_extensions(&["sh", "bash", "zsh"])
         .with_interpreters(&["sh", "bash", "dash", "zsh", "ksh"]),
@@ -132,14 +147,16 @@ pub static LANGUAGES: &[Language] = &[
     .with_extensions(&["py", "pyi"])
     .with_interpreters(&["python*"]),
     row(&["go"], grammar!(tree_sitter_go::LANGUAGE, "go")).with_extensions(&["go"]),
-    row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java")).with_extensions(&["java"]),
+    row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java"))
+        .with_extensions(&["java"])
+        .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["javascript", "js"],
         grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript"),
     )
     .with_extensions(&["js", "jsx", "mjs", "cjs"])
     .with_interpreters(&["node"])
-    .with_joiners(b"$"),
+    .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["typescript", "ts"],
         grammar!(
@@ -149,7 +166,7 @@ pub static LANGUAGES: &[Language] = &[
         ),
     )
     .with_extensions(&["ts", "mts", "cts"])
-    .with_joiners(b"$"),
+    .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["typescript", "ts", "tsx"],
         grammar!(
@@ -159,7 +176,7 @@ pub static LANGUAGES: &[Language] = &[
         ),
     )
     .with_extensions(&["tsx"])
-    .with_joiners(b"$"),
+    .with_alphabet(Alphabet::PLAIN.with_dollar()),
 ];
 
 /// How much of a file to read.
@@ -341,6 +358,18 @@ impl Language {
         Reading { regions, outline }
     }
 
+    /// The names that are called as commands, where their case does not matter.
+    pub fn caseless_commands(&self, text: &[u8], regions: &[Region]) -> Vec<Span> {
+        if !self.has_caseless_commands {
+            return Vec::new();
+        }
+        let code = regions::code_spans(regions, Span::new(0, text.len()));
+        let names = code.flat_map(|code| self.alphabet.identifiers(text, code));
+        names
+            .filter(|&name| small::cmake::is_command(text, name))
+            .collect()
+    }
+
     /// The coloured pieces of a span, in order.
     pub fn colours(&self, text: &[u8], reading: &Reading, span: Span) -> Vec<(Span, Colour)> {
         let mut colours = match self.reader {
@@ -349,7 +378,7 @@ impl Language {
             Reader::Cpp => {
                 cpp::colours::colours(text, &reading.regions, span, self.is_cpp(&reading.outline))
             }
-            Reader::Small(small) => small.colours(text, reading, span, self.joiners),
+            Reader::Small(small) => small.colours(text, reading, span, self.alphabet),
             Reader::Grammar(grammar) => grammar.colours(text, span),
         };
         colours.retain(|(piece, _)| regions::region_at(&reading.regions, piece.start).is_none());

@@ -3,6 +3,7 @@
 //!
 //! Nothing here does I/O, and nothing here looks at a second file.
 
+mod alphabet;
 mod blocks;
 pub mod conventions;
 pub mod cpp;
@@ -12,10 +13,11 @@ mod language;
 mod outline;
 pub mod parser;
 pub mod regions;
-mod small;
+pub mod small;
 mod span;
 pub mod words;
 
+pub use alphabet::Alphabet;
 pub use conventions::Conventions;
 pub use kind::{Colour, Kind, Role};
 pub use language::{Depth, LANGUAGES, Language, Reading};

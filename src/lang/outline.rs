@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const SCOPE = 1 << 13;
         /// A test's title. A person can ask for it, but no code can name it.
         const TITLE = 1 << 14;
+/// Make's `+=`. It defines its variable, unless another file has done so.
+const APPENDS = 1 << 15;
     }
 }
 

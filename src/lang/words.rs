@@ -1,18 +1,14 @@
-//! Words, identifiers and lines, whatever the language.
+//! Words and lines, whatever the language.
 //!
-//! A *word* is a run of letters, digits and underscores, and is found without decoding. An
-//! *identifier* is what a user sees as one name: it is decoded, and may hold a language's
-//! *joiners*, like the dot in IR's `llvm.memcpy`.
-
-use std::ops::RangeInclusive;
+//! A *word* is a run of letters, digits and underscores, and is found without decoding. What a user
+//! sees as one name is for an [`Alphabet`](super::Alphabet) to say.
 
 use bstr::ByteSlice;
 
 use super::Span;
-use super::blocks::{BLOCK, Block, first, is_word_byte};
+pub use super::blocks::is_word_byte;
+use super::blocks::{BLOCK, Block, first};
 
-/// Accents that are written as characters of their own, after their letters.
-const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 const FORM_FEED: u8 = 0x0c;
 
 /// Calls `visit` with each word in a span. Any byte outside ASCII counts as a letter here.
@@ -62,124 +58,6 @@ pub fn each_word(text: &[u8], span: Span, mut visit: impl FnMut(Span)) {
 pub fn ascii_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| !byte.is_ascii() || !is_word_byte(byte))
         .filter(|word| !word.is_empty())
-}
-
-/// The length of the letter that the text starts with, if it starts with one.
-#[inline]
-fn first_letter(text: &[u8]) -> Option<usize> {
-    let (decoded, length) = bstr::decode_utf8(text);
-    (length > 0 && is_letter(decoded)).then_some(length)
-}
-
-/// The length of the letter that the text ends with, if it ends with one.
-#[inline]
-fn last_letter(text: &[u8]) -> Option<usize> {
-    let (decoded, length) = bstr::decode_last_utf8(text);
-    (length > 0 && is_letter(decoded)).then_some(length)
-}
-
-/// Digits count. So do bytes that are not UTF-8, which decode to `None`, as most of Latin-1's are
-/// letters.
-#[inline]
-fn is_letter(decoded: Option<char>) -> bool {
-    decoded.is_none_or(|letter| {
-        letter == '_' || letter.is_alphanumeric() || COMBINING_ACCENTS.contains(&letter)
-    })
-}
-
-/// How many bytes at the start of the text go on with an identifier: a letter, and a joiner before
-/// it if there is one.
-#[inline]
-fn step_forward(text: &[u8], joiners: &[u8]) -> Option<usize> {
-    match text {
-        [joiner, rest @ ..] if joiners.contains(joiner) => Some(1 + first_letter(rest)?),
-        _ => first_letter(text),
-    }
-}
-
-/// As [`step_forward`], from the end of the text.
-#[inline]
-fn step_back(text: &[u8], joiners: &[u8]) -> Option<usize> {
-    match text {
-        [rest @ .., joiner] if joiners.contains(joiner) => Some(1 + last_letter(rest)?),
-        _ => last_letter(text),
-    }
-}
-
-/// How many bytes after `offset` belong to the same identifier. A joiner is part of one only where
-/// more of it follows.
-pub fn identifier_after(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
-    // At the start of the text there is nothing to join to.
-    if offset == 0 && first_letter(text).is_none() {
-        return 0;
-    }
-
-    let mut end = offset;
-    while let Some(length) = step_forward(&text[end..], joiners) {
-        end += length;
-    }
-    end - offset
-}
-
-fn identifier_before(text: &[u8], offset: usize, joiners: &[u8]) -> usize {
-    let mut start = offset;
-    while let Some(length) = step_back(&text[..start], joiners) {
-        start -= length;
-    }
-    offset - start
-}
-
-/// Whether no identifier goes on past either end of the span.
-pub fn is_whole_identifier(text: &[u8], span: Span, joiners: &[u8]) -> bool {
-    let before = &text[..span.start as usize];
-    let after = &text[span.end as usize..];
-    step_back(before, joiners).is_none() && step_forward(after, joiners).is_none()
-}
-
-/// The identifier that covers an offset.
-pub fn identifier_at(text: &[u8], offset: usize, joiners: &[u8]) -> Option<Span> {
-    let offset = start_of_character(text, offset);
-    first_letter(text.get(offset..)?)?;
-
-    let start = offset - identifier_before(text, offset, joiners);
-    let end = offset + identifier_after(text, offset, joiners);
-    Some(Span::new(start, end))
-}
-
-/// Goes back over UTF-8's continuation bytes, of which a character has at most three.
-fn start_of_character(text: &[u8], offset: usize) -> usize {
-    let is_continuation = |at: usize| matches!(text.get(at), Some(0x80..=0xbf));
-    (offset.saturating_sub(3)..=offset)
-        .rev()
-        .find(|&at| !is_continuation(at))
-        .unwrap_or(offset)
-}
-
-/// Each identifier in a span, in order. `0x1f` is none, and nor is its `x1f`.
-pub fn identifiers<'a>(
-    text: &'a [u8],
-    span: Span,
-    joiners: &'a [u8],
-) -> impl Iterator<Item = Span> + 'a {
-    let text = &text[..text.len().min(span.end as usize)];
-    let mut at = span.start as usize;
-
-    std::iter::from_fn(move || {
-        while at < text.len() {
-            let start = at;
-            let (decoded, length) = bstr::decode_utf8(&text[at..]);
-            at += length;
-            if !is_letter(decoded) {
-                continue;
-            }
-
-            at += identifier_after(text, at, joiners);
-            if !text[start].is_ascii_digit() {
-                return Some(Span::new(start, at));
-            }
-        }
-        None
-    })
 }
 
 /// The line around an offset, without its line feed.

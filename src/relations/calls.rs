@@ -8,7 +8,6 @@ use super::groups::Groups;
 use super::uses::{self, Doubted, Reference};
 use super::{Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
-use crate::lang::words::identifiers;
 use crate::lang::{Kind, Role, Span};
 use crate::resolve::{Answer, Decl, Related, Semantics, Symbol};
 use crate::search::{FileHits, Hit};
@@ -332,7 +331,8 @@ impl Relations<'_> {
             (!is_cast).then_some(answer)
         };
 
-        let words = identifiers(&source.text, body, source.language.joiners)
+        let words = source
+            .identifiers(body)
             .filter(|at| source.is_code(at.start));
         let words = words.take_while(|_| !self.resolver.cancel.is_cancelled());
         words.filter_map(|at| Some((at, called_at(at)?))).collect()

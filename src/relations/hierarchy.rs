@@ -8,7 +8,6 @@ use super::Relations;
 use super::groups::Groups;
 use crate::evidence::{Confidence, Gap};
 use crate::index::{RowId, Vocabulary};
-use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{Decl, Related, Semantics, Symbol, SymbolId};
 use crate::search::{FileHits, parallel};
@@ -74,7 +73,9 @@ impl Relations<'_> {
     ) -> Vec<Related> {
         let semantics = self.resolver.semantics(source);
         let mentions = |span: Span| {
-            identifiers(&source.text, span, b"").any(|word| names.contains(&*source.string(word)))
+            source
+                .identifiers(span)
+                .any(|word| names.contains(&*source.string(word)))
         };
         let by_way_of = |base: Related| Some(known.get(&base.symbol.id())?.and(base.confidence));
 
@@ -111,7 +112,10 @@ impl Relations<'_> {
         };
 
         for maker in Decl::all(source) {
-            if identifiers(&source.text, semantics.made_bases(&maker), b"").any(is_base) {
+            if source
+                .identifiers(semantics.made_bases(&maker))
+                .any(is_base)
+            {
                 self.resolver.note(Gap::MadeClasses {
                     by: maker.name().to_owned(),
                 });

@@ -6,7 +6,7 @@ use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Role, Span};
 use crate::resolve::{Semantics, Symbol};
-use crate::search::lines::occurrences;
+
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
@@ -95,6 +95,11 @@ impl Relations<'_> {
             .collect();
         let is_generator = !names.is_empty();
         names.extend(symbols.iter().map(Symbol::name));
+        names.extend(
+            symbols
+                .iter()
+                .filter_map(|symbol| self.of(symbol).filed_under(symbol)),
+        );
 
         let constructor = symbols
             .iter()
@@ -172,9 +177,10 @@ impl Relations<'_> {
         let mut places: Vec<Span> = sought
             .names
             .iter()
-            .flat_map(|name| occurrences(source, name))
+            .flat_map(|name| semantics.places_of(name))
             .collect();
         places.sort();
+        places.dedup();
 
         let own: Vec<Span> = sought
             .symbols

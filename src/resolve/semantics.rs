@@ -7,6 +7,7 @@ use super::{Decl, Resolver, Symbol};
 use crate::evidence::{Confidence, Doubt, Reason, Unnamed};
 use crate::index::RowId;
 use crate::lang::{Include, Span};
+use crate::search::lines::occurrences;
 use crate::source::Source;
 
 /// What a place means.
@@ -307,6 +308,16 @@ pub trait Semantics {
     /// Whether a macro call pastes a definition's name together.
     fn is_pasted(&self, _definition: &Decl) -> bool {
         false
+    }
+
+    /// Where the file's code may mean a name.
+    fn places_of(&self, name: &str) -> Vec<Span> {
+        occurrences(self.source(), name)
+    }
+
+    /// What the index files a symbol's uses under, if not under its name.
+    fn filed_under(&self, _symbol: &Symbol) -> Option<String> {
+        None
     }
 
     /// The other words at which a constructor can be called.

@@ -8,7 +8,6 @@ use bstr::BString;
 use super::{Answer, Decl, Resolver, Symbol};
 use crate::evidence::{Doubt, Gap, Reason};
 use crate::index::Provenance;
-use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span};
 use crate::search::{Place, symbols};
 use crate::source::Source;
@@ -238,7 +237,8 @@ fn name_covering(source: &Source, offset: u32) -> Option<Span> {
 /// The name that a line declares, or else its first.
 fn chief_name(source: &Source, line: Span) -> Option<Span> {
     let words = || {
-        identifiers(&source.text, line, source.language.joiners)
+        source
+            .identifiers(line)
             .filter(|word| source.is_code(word.start))
     };
     words()

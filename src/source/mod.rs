@@ -22,7 +22,6 @@ pub use passage::Passage;
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::files::{self, FileId, Root, Version};
-use crate::lang::words::identifier_at;
 use crate::lang::{
     Colour, Conventions, Declaration, Depth, Language, Outline, Reading, Region, Span, regions,
 };
@@ -143,7 +142,13 @@ impl Source {
     }
 
     pub fn identifier_at(&self, offset: u32) -> Option<Span> {
-        identifier_at(&self.text, offset as usize, self.language.joiners)
+        self.language
+            .alphabet
+            .identifier_at(&self.text, offset as usize)
+    }
+
+    pub fn identifiers(&self, span: Span) -> impl Iterator<Item = Span> + '_ {
+        self.language.alphabet.identifiers(&self.text, span)
     }
 }
 

@@ -172,7 +172,7 @@ fn tags_are_sorted_with_definitions_first() {
         tags.lines().skip(3).collect::<Vec<_>>(),
         [
             "Zed\ta.h\t2;\"\tkind:struct",
-            "a\ta.h\t2;\"\tkind:member\tscope:Zed",
+            "a\ta.h\t2;\"\tkind:member\tscope:struct:Zed",
             "run\tb.c\t1;\"\tkind:function\tfile:",
             "run\ta.h\t1;\"\tkind:prototype"
         ]

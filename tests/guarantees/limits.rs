@@ -70,12 +70,8 @@ fn assert_survives_nesting(open: &str, close: &str) {
             &mut project.command(&["--format", "json", "search", "refs:needle"]),
             "",
         );
-        // In CMake, `[[` opens a string.
-        assert!(
-            found.status.success() != (path == "a.cmake" && open == "["),
-            "{path}: {}",
-            complaints(&found)
-        );
+
+        assert!(found.status.success(), "{path}: {}", complaints(&found));
         survives(
             &mut project.command(&["def", &format!("{path}:{line}:1")]),
             "",

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use bstr::ByteSlice;
 
 use super::tokens::{self, Tokens};
-use crate::lang::words::{ascii_words, identifiers};
-use crate::lang::{Declaration, Kind, Span};
+use crate::lang::words::ascii_words;
+use crate::lang::{Alphabet, Declaration, Kind, Span};
 
 /// An expansion stops growing at this many tokens.
 const MOST_PIECES: usize = 20_000;
@@ -415,6 +415,6 @@ pub fn pasted_words<'t>(text: &'t [u8], found: &Declaration) -> Vec<&'t [u8]> {
     let is_fixed =
         |word: &&[u8]| ascii_words(found.parameters.of(text)).all(|parameter| parameter != *word);
 
-    let pasted = identifiers(text, found.body, b"").filter(is_pasted);
+    let pasted = Alphabet::C.identifiers(text, found.body).filter(is_pasted);
     pasted.map(|word| word.of(text)).filter(is_fixed).collect()
 }

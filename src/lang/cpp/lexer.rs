@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
+use super::odd_names;
 use super::tokens::{ARROW, CHARACTER, NUMBER, SCOPE, STRING, Token, WORD};
+use crate::lang::alphabet::is_universal_name;
 use crate::lang::blocks::{BLOCK, Block, first};
 use crate::lang::regions::within;
 use crate::lang::words::{continued_line_end, starts_line};
@@ -49,6 +51,7 @@ pub fn lex(text: &[u8], regions: &[Region], span: Span) -> Lexed {
         text,
         tokens: Vec::with_capacity(span.len() / BYTES_PER_TOKEN + 8),
         hashes: Vec::new(),
+        has_odd_names: false,
     };
 
     let mut at = start;
@@ -60,6 +63,9 @@ pub fn lex(text: &[u8], regions: &[Region], span: Span) -> Lexed {
         at = region.span.end as usize;
     }
     lexer.code(at, span.end as usize);
+    if lexer.has_odd_names {
+        lexer.mend_names();
+    }
 
     Lexed {
         directives: lexer.directives(regions),
@@ -72,6 +78,8 @@ struct Lexer<'a> {
     tokens: Vec<Token>,
     /// The indices of the `#` tokens.
     hashes: Vec<usize>,
+    /// The code has a `$`, a `\u` or a character outside ASCII.
+    has_odd_names: bool,
 }
 
 impl Lexer<'_> {
@@ -96,6 +104,11 @@ impl Lexer<'_> {
                 unfinished.end += words.trailing_ones();
             }
 
+            let odd = (block.any_of(*b"$\\") | block.not_ascii()) & inside;
+            if odd != 0 {
+                self.note_odd_bytes(base, odd);
+            }
+
             let word_starts = words & !(words << 1 | carry);
             let punctuation = inside & !words & !block.blanks();
             let special = block.any_of(*b":>#");
@@ -117,6 +130,24 @@ impl Lexer<'_> {
             carry = words >> (BLOCK - 1);
             base += BLOCK;
         }
+    }
+
+    /// Nearly every backslash ends a line, and is of no account.
+    fn note_odd_bytes(&mut self, base: usize, mut odd: u64) {
+        while odd != 0 {
+            let rest = &self.text[base + odd.trailing_zeros() as usize..];
+            self.has_odd_names |= rest[0] != b'\\' || is_universal_name(rest);
+            odd &= odd - 1;
+        }
+    }
+
+    #[cold]
+    fn mend_names(&mut self) {
+        self.tokens = odd_names::mended(self.text, &self.tokens);
+        let indices = 0..self.tokens.len();
+        self.hashes = indices
+            .filter(|&index| self.tokens[index].tag == b'#')
+            .collect();
     }
 
     /// Completes `::` and `->`, and returns whether it did. Other operators stay single characters.

@@ -1,7 +1,7 @@
 //! C, C++ and their dialects. The scanner reads a whole file; everything else reads one span, when
 //! asked.
 
-mod brackets;
+pub mod brackets;
 pub mod builtin;
 pub mod colours;
 pub mod conditions;
@@ -11,10 +11,11 @@ pub mod expand;
 pub mod expression;
 pub mod forks;
 pub mod keywords;
-mod lexer;
+pub mod lexer;
 pub mod literals;
 pub mod locals;
 pub mod macro_bases;
+mod odd_names;
 pub mod operands;
 pub mod scanner;
 pub mod signature;

@@ -1,5 +1,7 @@
 //! Assembly, for any processor, with or without the C preprocessor. It knows no instructions.
 
+use bstr::ByteSlice;
+
 use super::{Builder, File, Line, Small};
 use crate::lang::words::starts_line;
 use crate::lang::{Include, Kind, Outline, Region, Span, regions};
@@ -58,8 +60,14 @@ fn outline(file: &File) -> Outline {
             label(&mut builder, file, first, line.span());
         } else if line.eat("(") {
             macro_call(&mut builder, file, first.of(file.text), line);
+        } else if is_assignment(line) {
+            constant(&mut builder, file, first, line.span());
         } else {
-            assembler_directive(&mut builder, first.of(file.text), line);
+            assembler_directive(
+                &mut builder,
+                &first.of(file.text).to_ascii_lowercase(),
+                line,
+            );
         }
     }
     builder.finish()
@@ -104,10 +112,33 @@ fn assembler_directive(builder: &mut Builder, directive: &[u8], mut line: Line) 
         (b".macro", Some(name)) => builder.open(name, Kind::Macro, line.span()),
         (b".endm" | b".endmacro" | b".size", _) => builder.close(line.end),
         // With no comma, as in MIPS's `.set noreorder`, it sets an option of the assembler.
-        (b".equ" | b".set" | b".equiv", Some(name)) if line.eat(",") => {
+        (b".equ" | b".set" | b".equiv" | b".eqv", Some(name)) if line.eat(",") => {
             builder.add(name, Kind::Constant, line.span());
         }
+        (b".comm" | b".lcomm", Some(name)) => {
+            builder.add(name, Kind::Variable, line.span());
+        }
         _ => {}
+    }
+}
+
+/// What follows the name in `SIZE = 4` and `SIZE equ 4`.
+fn is_assignment(mut line: Line) -> bool {
+    line.eat("=") || line.word().eq_ignore_ascii_case(b"equ")
+}
+
+/// `. = 0x100` moves the place, and on some processors `r1 = add(r2, r3)` is an instruction.
+fn constant(builder: &mut Builder, file: &File, name: Span, line: Span) {
+    let is_own = match name.of(file.text) {
+        [b'.' | b'0'..=b'9', ..] => false,
+        [b'a'..=b'z', number @ ..] if !number.is_empty() => {
+            let (number, _lanes) = number.split_once_str(".").unwrap_or((number, b""));
+            !number.iter().all(u8::is_ascii_digit)
+        }
+        _ => true,
+    };
+    if is_own {
+        builder.add(name, Kind::Constant, line);
     }
 }
 

@@ -1,7 +1,8 @@
 //! CMake: its functions, macros, variables and targets. No variable is ever expanded.
 
-use super::quoting::{is_escaped, long_string, without_substitutions};
 use super::{Builder, File, Line, Small};
+use crate::lang::blocks::is_word_byte;
+use crate::lang::words::starts_line;
 use crate::lang::{Kind, Outline, Region, Span, regions};
 
 pub static CMAKE: Small = Small {
@@ -14,18 +15,28 @@ pub static CMAKE: Small = Small {
 const IN_NAMES: &[u8] = b"-.+";
 /// How far past the end of a command's line its first argument is looked for.
 const LOOKAHEAD: usize = 256;
+/// How much of a command is searched for its keywords.
+const LONGEST_COMMAND: usize = 16 << 10;
 
 fn regions(text: &[u8]) -> Vec<Region> {
-    let found = regions::find(text, *b"#\"[", |at| region(text, at));
-    without_substitutions(text, found)
+    let mut pieces = Vec::new();
+    for region in regions::find(text, *b"#\"[", |at| region(text, at)) {
+        if region.span.of(text).starts_with(b"\"") {
+            add_around_variables(text, region.span, &mut pieces);
+        } else {
+            pieces.push(region);
+        }
+    }
+    pieces
 }
 
 fn region(text: &[u8], at: usize) -> Option<Region> {
-    if is_escaped(text, at) {
-        return None;
-    }
+    let before = text[..at].last().copied().unwrap_or(b' ');
     match text[at] {
-        b'"' => long_string(text, at),
+        _ if before == b'\\' => None,
+        b'"' => quoted_argument(text, at),
+        // In `a[[b` it is a character like any other.
+        b'[' if !before.is_ascii_whitespace() && before != b'(' => None,
         b'[' => Some(Region::literal(at, bracket_end(text, at)?)),
         // `#[[ … ]]` may span lines.
         _ => match bracket_end(text, at + 1) {
@@ -33,6 +44,43 @@ fn region(text: &[u8], at: usize) -> Option<Region> {
             None => Some(regions::line_comment(text, at)),
         },
     }
+}
+
+/// It may span lines.
+fn quoted_argument(text: &[u8], at: usize) -> Option<Region> {
+    let mut from = at + 1;
+    loop {
+        from += memchr::memchr2(b'"', b'\\', text.get(from..)?)?;
+        if text[from] == b'"' {
+            return Some(Region::literal(at, from + 1));
+        }
+
+        // Past the backslash and what it escapes.
+        from += 2;
+    }
+}
+
+/// Adds the pieces of a string that lie around each `${name}`, which is a reference.
+fn add_around_variables(text: &[u8], string: Span, pieces: &mut Vec<Region>) {
+    let mut start = string.start as usize;
+    for dollar in memchr::memmem::find_iter(string.of(text), "${") {
+        let name = string.start as usize + dollar + "${".len();
+        pieces.push(Region::literal(start, name));
+        start = name
+            + text[name..]
+                .iter()
+                .take_while(|&&byte| is_word_byte(byte))
+                .count();
+    }
+    pieces.push(Region::literal(start, string.end as usize));
+}
+
+/// Whether a name stands first on its line, before a parenthesis.
+pub fn is_command(text: &[u8], name: Span) -> bool {
+    let after = text[name.end as usize..]
+        .iter()
+        .find(|byte| !b" \t".contains(byte));
+    after == Some(&b'(') && starts_line(text, name.start as usize)
 }
 
 /// The end of the `[[ … ]]` or `[==[ … ]==]` at an offset.
@@ -88,7 +136,9 @@ fn read_command(builder: &mut Builder, file: &File, command: &[u8], mut line: Li
             }
         }
         (b"endfunction" | b"endmacro", _) => builder.close(line.end),
-        (b"set" | b"option", Some(name)) if !builder.is_in_scope() => {
+        (b"set" | b"option", Some(name))
+            if !builder.is_in_scope() || command == b"option" || sets_outside(file, line.at) =>
+        {
             builder.add(name, Kind::Variable, span);
         }
         (b"set", Some(name)) if file.wants_locals() => {
@@ -101,10 +151,29 @@ fn read_command(builder: &mut Builder, file: &File, command: &[u8], mut line: Li
     }
 }
 
-/// The name that is next, unless a variable goes into it, as in `test_${suite}`.
+/// Whether the `set` whose arguments go on at an offset has `CACHE` or `PARENT_SCOPE` among them.
+fn sets_outside(file: &File, from: usize) -> bool {
+    let rest = Span::new(from, file.text.len().min(from + LONGEST_COMMAND));
+    for code in regions::code_spans(file.regions, rest) {
+        let code = code.of(file.text);
+        let close = code.iter().position(|&byte| byte == b')');
+
+        let mut arguments = code[..close.unwrap_or(code.len())].split(u8::is_ascii_whitespace);
+        if arguments.any(|argument| matches!(argument, b"CACHE" | b"PARENT_SCOPE")) {
+            return true;
+        }
+        if close.is_some() {
+            break;
+        }
+    }
+    false
+}
+
+/// The name that is next, unless a variable goes into it, as in `test_${suite}`, or it is the `ENV`
+/// of `ENV{PATH}`.
 fn fixed_name(line: &mut Line) -> Option<Span> {
     let name = line.name(IN_NAMES)?;
-    let goes_on = line.text.get(name.end as usize) == Some(&b'$');
+    let goes_on = matches!(line.text.get(name.end as usize), Some(b'$' | b'{'));
     (!goes_on).then_some(name)
 }
 

@@ -4,6 +4,7 @@
 use bstr::ByteSlice;
 
 use super::{Builder, File, Line, Small};
+use crate::lang::alphabet::quoted_name;
 use crate::lang::words::starts_line;
 use crate::lang::{Kind, Outline, Region, Span, Traits, regions};
 
@@ -15,16 +16,31 @@ const KEYWORDS: &str = "define declare type global constant alias attributes tar
 const IN_NAMES: &[u8] = b".$-";
 
 pub static IR: Small = Small {
-    regions: |text| regions::find(text, *b";\"", |at| region(text, at)),
+    regions: |text| find_regions(text, *b";\""),
     outline,
     keywords: KEYWORDS,
 };
 
 pub static MIR: Small = Small {
-    regions: |text| regions::find(text, *b";\"#", |at| region(text, at)),
+    regions: |text| find_regions(text, *b";\"#"),
     outline,
     keywords: KEYWORDS,
 };
+
+/// A quoted name is code, with all the signs in it.
+fn find_regions<const N: usize>(text: &[u8], openers: [u8; N]) -> Vec<Region> {
+    let mut after_name = 0;
+    regions::find(text, openers, |at| {
+        if at < after_name {
+            return None;
+        }
+        if let Some(name) = quoted_name(text, at) {
+            after_name = name.end as usize + 1;
+            return None;
+        }
+        region(text, at)
+    })
+}
 
 fn region(text: &[u8], at: usize) -> Option<Region> {
     match text[at] {
@@ -71,8 +87,8 @@ fn definition(builder: &mut Builder, file: &File, mut line: Line) {
         && let Some(percent) = line.rest().find_byte(b'%')
     {
         // In `%struct.Pair* %p`, the name is the one that ends the parameter.
-        line.at += percent + 1;
-        if let Some(name) = line.name(IN_NAMES)
+        line.at += percent;
+        if let Some(name) = after_sigil(&mut line)
             && matches!(line.peek(), Some(b',' | b')'))
         {
             builder.add(name, Kind::Argument, line.span());
@@ -120,10 +136,9 @@ fn local(builder: &mut Builder, mut line: Line) {
     }
 }
 
-/// `loop:`, alone on its line but for a comment that has no `=`.
+/// `loop:`, alone on its line but for a comment such as `; preds = %entry`.
 fn label(builder: &mut Builder, mut line: Line) {
-    if !line.rest().contains(&b'=')
-        && let Some(name) = line.name(IN_NAMES)
+    if let Some(name) = plain_or_quoted(&mut line)
         && line.eat(":")
         && matches!(line.peek(), None | Some(b';'))
     {
@@ -146,6 +161,10 @@ fn function_name(line: &mut Line) -> Option<Span> {
 /// The name in `@name` or `@"any text"`.
 fn after_sigil(line: &mut Line) -> Option<Span> {
     line.at += 1;
+    plain_or_quoted(line)
+}
+
+fn plain_or_quoted(line: &mut Line) -> Option<Span> {
     let Some(quoted) = line.rest().strip_prefix(b"\"") else {
         return line.name(IN_NAMES);
     };

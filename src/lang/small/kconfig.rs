@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Builder, File, Small};
-use crate::lang::words::{line_end, starts_line};
+use crate::lang::words::line_end;
 use crate::lang::{Kind, Outline, Region, regions};
 
 pub static KCONFIG: Small = Small {
@@ -25,11 +25,19 @@ fn region(text: &[u8], at: usize) -> Option<Region> {
     }
 }
 
-/// Whether `help` stands here, alone on its line.
+/// Whether `help`, or the older `---help---`, stands here, alone on its line.
 fn is_help_keyword(text: &[u8], at: usize) -> bool {
-    text[at..].starts_with(b"help")
-        && starts_line(text, at)
-        && text[at..line_end(text, at)].trim_ascii() == b"help"
+    let is_filler = |byte: &u8| b"- \t\r".contains(byte);
+    let Some(after) = text[at..].strip_prefix(b"help") else {
+        return false;
+    };
+
+    let previous = text[..at].iter().rfind(|byte| !is_filler(byte));
+    let next = after.iter().find(|byte| !is_filler(byte));
+    [previous, next]
+        .into_iter()
+        .flatten()
+        .all(|&byte| byte == b'\n')
 }
 
 /// Help is prose. It ends at the first line that is indented less than its own first line.

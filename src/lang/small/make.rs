@@ -1,8 +1,9 @@
 //! Makefiles: their variables, `define`s and targets. No variable is ever expanded.
 
-use super::quoting::hash_comment;
+use hashbrown::HashSet;
+
 use super::{Builder, File, Line, Small};
-use crate::lang::{Kind, Outline, Span, regions};
+use crate::lang::{Declaration, Kind, Outline, Region, Span, Traits, regions};
 
 pub static MAKE: Small = Small {
     regions: |text| regions::find(text, *b"#", |at| hash_comment(text, at)),
@@ -10,9 +11,17 @@ pub static MAKE: Small = Small {
     keywords: "ifeq ifneq ifdef ifndef else endif define endef include export override",
 };
 
-const IN_NAMES: &[u8] = b"-./";
-/// `+=` is not among them, since it adds to a variable that is defined elsewhere.
-const ASSIGNMENTS: &[&str] = &["=", ":=", "::=", "?=", "!="];
+const IN_NAMES: &[u8] = b"-./+";
+const ASSIGNMENTS: &[&str] = &["=", ":=", "::=", ":::=", "?=", "!="];
+/// The words that can stand before an assignment.
+const MODIFIERS: &[&str] = &["export ", "override ", "private "];
+
+/// `$#` and `a#b` start none.
+fn hash_comment(text: &[u8], at: usize) -> Option<Region> {
+    let before = text[..at].last();
+    let starts_word = before.is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';');
+    starts_word.then(|| regions::line_comment(text, at))
+}
 
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
@@ -29,7 +38,7 @@ fn outline(file: &File) -> Outline {
             continue;
         }
 
-        line.eat_any(&["export ", "override "]);
+        while line.eat_any(MODIFIERS) {}
         if line.eat("define ") {
             if let Some(name) = line.name(IN_NAMES) {
                 builder.open(name, Kind::Macro, line.span());
@@ -39,13 +48,26 @@ fn outline(file: &File) -> Outline {
             statement(&mut builder, line);
         }
     }
-    builder.finish()
+    without_later_appends(file.text, builder.finish())
+}
+
+/// `LIBS += -lm` defines a variable only in a file that has nothing else to, and only once.
+fn without_later_appends(text: &[u8], mut outline: Outline) -> Outline {
+    let is_assigned =
+        |found: &&Declaration| found.kind != Kind::Target && !found.is(Traits::APPENDS);
+    let assigned = outline.declarations.iter().filter(is_assigned);
+    let mut defined: HashSet<&[u8]> = assigned.map(|found| found.at.of(text)).collect();
+
+    outline
+        .declarations
+        .retain(|found| !found.is(Traits::APPENDS) || defined.insert(found.at.of(text)));
+    outline
 }
 
 /// `FLAGS := -O2`, or a rule such as `all check: build`.
 fn statement(builder: &mut Builder, mut line: Line) {
     let text = line.text;
-    let names: Vec<Span> = std::iter::from_fn(|| line.name(IN_NAMES)).collect();
+    let names: Vec<Span> = std::iter::from_fn(|| next_name(&mut line)).collect();
 
     // A recipe goes on across a conditional. Any other statement ends it.
     if names
@@ -60,7 +82,11 @@ fn statement(builder: &mut Builder, mut line: Line) {
         if let Some(&name) = names.last() {
             builder.add(name, Kind::Variable, line.span());
         }
-    } else if line.eat(":") {
+    } else if line.eat("+=") {
+        if let Some(&name) = names.last() {
+            builder.add(name, Kind::Variable, line.span()).traits = Traits::APPENDS;
+        }
+    } else if line.eat_any(&[":", "&:"]) {
         // `.PHONY` and its like are Make's own.
         for name in names {
             if !name.of(text).starts_with(b".") {
@@ -68,6 +94,16 @@ fn statement(builder: &mut Builder, mut line: Line) {
             }
         }
     }
+}
+
+/// The `+` of `libc++.a` is in the name, and that of `LIBS+=` is not.
+fn next_name(line: &mut Line) -> Option<Span> {
+    let mut name = line.name(IN_NAMES)?;
+    if line.text[name.end as usize - 1..].starts_with(b"+=") {
+        name.end -= 1;
+        line.at = name.end as usize;
+    }
+    (!name.is_empty()).then_some(name)
 }
 
 fn is_conditional(word: &[u8]) -> bool {

@@ -8,15 +8,14 @@ pub mod ir;
 pub mod kconfig;
 mod line;
 pub mod make;
-mod quoting;
+
 pub mod shell;
 pub mod tablegen;
 
 use builder::Builder;
 use line::Line;
 
-use super::words::identifiers;
-use super::{Colour, Conventions, Depth, Outline, Reading, Region, Span};
+use super::{Alphabet, Colour, Conventions, Depth, Outline, Reading, Region, Span};
 
 /// The scanner of one language.
 pub struct Small {
@@ -47,7 +46,7 @@ impl Small {
         text: &[u8],
         reading: &Reading,
         span: Span,
-        joiners: &[u8],
+        alphabet: Alphabet,
     ) -> Vec<(Span, Colour)> {
         let declarations = reading.outline.declarations.iter();
         let scope_names: Vec<Span> = declarations
@@ -56,7 +55,7 @@ impl Small {
             .collect();
 
         let mut colours = Vec::new();
-        for at in identifiers(text, span, joiners) {
+        for at in alphabet.identifiers(text, span) {
             if scope_names.contains(&at) {
                 colours.push((at, Colour::Function));
             } else if let Some(colour) = self.colour_of(text, at) {

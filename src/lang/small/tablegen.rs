@@ -1,22 +1,72 @@
-//! TableGen, whose tokens are C's. No `defm` is expanded, and no name is pasted together.
+//! TableGen, whose tokens are nearly C's. No `defm` is expanded, and no name is pasted together.
 
 use std::ops::Range;
 
 use super::{File, Small};
-use crate::lang::cpp::literals;
+
 use crate::lang::cpp::scanner::DEEPEST;
-use crate::lang::cpp::tokens::{self, NUMBER, STRING, Tokens, WORD};
-use crate::lang::{Depth, Include, Kind, Limit, Outline, Span, Traits};
+use crate::lang::cpp::tokens::{NUMBER, STRING, Token, Tokens, WORD};
+use crate::lang::cpp::{brackets, lexer};
+use crate::lang::{Depth, Include, Kind, Limit, Outline, Region, Span, Traits, regions};
 
 pub static TABLEGEN: Small = Small {
-    regions: literals::regions,
+    regions: |text| regions::find(text, *b"/\"[", |at| region(text, at)),
     outline,
-    keywords: "class def defm defset defvar multiclass let in foreach if then else include field \
+    keywords: "class def defm defset deftype defvar multiclass let in foreach if then else include field \
         bit bits int string list dag code",
 };
 
+/// A `#` before any other word pastes, even at the start of a line.
+const DIRECTIVES: [&str; 5] = ["#define", "#ifdef", "#ifndef", "#else", "#endif"];
+
+fn region(text: &[u8], at: usize) -> Option<Region> {
+    match &text[at..] {
+        [b'"', ..] => regions::quoted(text, at),
+        [b'/', b'/', ..] => Some(regions::line_comment(text, at)),
+        [b'/', b'*', ..] => Some(nested_comment(text, at)),
+        [b'[', b'{', ..] => Some(Region::literal(at, regions::past(text, at + 2, b"}]"))),
+        _ => None,
+    }
+}
+
+fn nested_comment(text: &[u8], start: usize) -> Region {
+    let mut depth = 0;
+    let mut at = start;
+    while at < text.len() {
+        let (change, length) = match text[at..] {
+            [b'/', b'*', ..] => (1, 2),
+            [b'*', b'/', ..] => (-1, 2),
+            _ => (0, 1),
+        };
+        depth += change;
+        at += length;
+        if depth == 0 {
+            break;
+        }
+    }
+    Region::comment(start, at)
+}
+
+/// The tokens outside directives, with brackets paired.
+fn read_tokens(file: &File) -> Vec<Token> {
+    let mut lexed = lexer::lex(file.text, file.regions, Span::new(0, file.text.len()));
+    lexed.directives.retain(|directive| {
+        let mut words = directive
+            .span
+            .of(file.text)
+            .split(|byte| b" \t\r/".contains(byte));
+        words
+            .next()
+            .is_some_and(|first| DIRECTIVES.iter().any(|known| known.as_bytes() == first))
+    });
+
+    let mut list = lexed.code(|_| true);
+    brackets::pair(file.text, &mut list);
+    list
+}
+
 fn outline(file: &File) -> Outline {
-    let list = tokens::read(file.text, file.regions, Span::new(0, file.text.len()), &[]);
+    let list = read_tokens(file);
     let mut reader = Reader {
         tokens: Tokens {
             text: file.text,
@@ -105,12 +155,10 @@ impl Reader<'_> {
             b"def" => self.record(range, Kind::Def, parent, nesting),
             b"defm" => self.record(range, Kind::Defm, parent, nesting),
             b"multiclass" => self.record(range, Kind::Multiclass, parent, nesting),
-            b"defvar" if tokens.tag(at + 1) == WORD => {
-                let name = tokens.at(at + 1);
-                self.outline
-                    .declare(tokens.text, name, Kind::Variable, parent);
-                at + 2
-            }
+            b"defvar" => self.assigned_name(range, Kind::Variable, parent),
+            b"deftype" => self.assigned_name(range, Kind::Typedef, parent),
+            // Its records follow, in braces, and are not its members.
+            b"defset" => self.assigned_name(range, Kind::Variable, parent),
             b"include" if tokens.tag(at + 1) == STRING => {
                 self.include(tokens.at(at + 1));
                 at + 2
@@ -122,6 +170,19 @@ impl Reader<'_> {
             }
             _ => tokens.skip(at),
         }
+    }
+
+    /// Adds the name before the `=` of `defset list<Op> All = …`, and returns the index after it.
+    fn assigned_name(&mut self, range: Range<usize>, kind: Kind, parent: Option<u32>) -> usize {
+        let tokens = self.tokens;
+        let is_in_head = |&index: &usize| matches!(tokens.tag(index), WORD | NUMBER | b'<' | b'>');
+        let end = range.start + range.clone().take_while(is_in_head).count();
+
+        if end > range.start + 1 && tokens.tag(end) == b'=' && tokens.before(end) == WORD {
+            self.outline
+                .declare(tokens.text, tokens.at(end - 1), kind, parent);
+        }
+        end
     }
 
     fn include(&mut self, with_quotes: Span) {

@@ -7,7 +7,6 @@ use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::cpp::{conditions, expression, type_syntax};
-use crate::lang::words::identifiers;
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::{Filler, Resolution};
 use crate::resolve::{Decl, Related, Symbol, memo};
@@ -327,7 +326,7 @@ pub fn listed_items(source: &Source, class: &str) -> Vec<Span> {
         .into_iter()
         .filter_map(|at| initialiser_after(source, at));
     lists
-        .flat_map(|list| identifiers(&source.text, list, b""))
+        .flat_map(|list| source.identifiers(list))
         .filter(is_item)
         .collect()
 }

@@ -13,7 +13,6 @@ use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::{self, Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Path};
-use crate::lang::words::identifiers;
 use crate::resolve::Decl;
 
 /// Stands for the name in question while a call is expanded.
@@ -52,7 +51,7 @@ impl Enclosing {
 /// Whether a macro starts with one of its arguments, as `#define HIDDEN(name) name` does.
 fn starts_with_argument(called: &Decl, position: usize) -> bool {
     let source = &called.source;
-    let parameter = identifiers(&source.text, called.parameters, b"").nth(position);
+    let parameter = source.identifiers(called.parameters).nth(position);
     let first = source.identifier_at(called.body.start);
     parameter
         .zip(first)
@@ -116,7 +115,7 @@ impl Unit<'_> {
     fn fate_in(&self, called: &Decl, position: usize) -> Fate {
         self.memos.fates.get(&(called.clone(), position), || {
             let source = &called.source;
-            let parameter = identifiers(&source.text, called.parameters, b"").nth(position);
+            let parameter = source.identifiers(called.parameters).nth(position);
             let is_variadic = called.text(called.parameters).ends_with(b"...)");
             let Some(parameter) = parameter.filter(|at| {
                 !is_variadic

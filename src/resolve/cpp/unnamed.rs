@@ -5,7 +5,7 @@ use super::preprocessor::Point;
 use super::unit::{Site, Unit};
 use crate::evidence::Unnamed;
 use crate::lang::cpp::conditions;
-use crate::lang::words::{ascii_words, identifiers, wildcard_match};
+use crate::lang::words::{ascii_words, wildcard_match};
 use crate::lang::{Arm, Kind, Row, Span, Traits};
 use crate::resolve::Decl;
 
@@ -156,7 +156,8 @@ impl Unit<'_> {
                 .filter(|class| !class.decl.is_sketch());
             class.is_some_and(|class| has_implicit_code(&class.decl))
         };
-        identifiers(&source.text, function.body, b"")
+        source
+            .identifiers(function.body)
             .filter(|word| source.is_code(word.start))
             .any(has_unnamed)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::evidence::Reason;
 use crate::index::Vocabulary;
 use crate::lang::conventions::GeneratedName;
-use crate::lang::words::{identifiers, wildcard_match};
+use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Role, Row, Span};
 use crate::resolve::symbol::Made;
 use crate::resolve::{Resolver, Symbol};
@@ -77,7 +77,7 @@ pub fn event_at(resolver: &Resolver, source: &Arc<Source>, at: Span) -> Vec<Symb
 /// `TRACE_EVENT(name, …)`, or `DEFINE_EVENT(class, name, …)`: the last of the first two arguments
 /// that is a single word.
 fn name_in(source: &Source, row: &Row) -> Option<Span> {
-    let words = || identifiers(&source.text, row.arguments, b"");
+    let words = || source.identifiers(row.arguments);
     let is_whole = |word: &Span| {
         matches!(
             source.text[word.end as usize..].trim_ascii_start().first(),

@@ -18,7 +18,7 @@ pub enum Shared {
 }
 
 /// `assets/scopes.toml` explains each field.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Habits {
     pub label: Option<char>,
@@ -30,6 +30,7 @@ pub struct Habits {
     pub shared: Shared,
     pub generated: bool,
     pub closed_modules: bool,
+    pub name_signs: String,
 }
 
 static HABITS: LazyLock<BTreeMap<String, Habits>> = LazyLock::new(|| {
@@ -38,7 +39,8 @@ static HABITS: LazyLock<BTreeMap<String, Habits>> = LazyLock::new(|| {
 });
 
 impl Habits {
-    pub fn of(language: &Language) -> Habits {
-        HABITS.get(language.name()).copied().unwrap_or_default()
+    pub fn of(language: &Language) -> &'static Habits {
+        static NONE: LazyLock<Habits> = LazyLock::new(Habits::default);
+        HABITS.get(language.name()).unwrap_or(&NONE)
     }
 }

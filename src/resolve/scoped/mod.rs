@@ -1,6 +1,7 @@
 //! The languages other than C and C++. They resolve by scope and name: imports are not followed,
 //! and types are known only where they are written.
 
+mod commands;
 mod habits;
 mod names;
 
@@ -13,14 +14,15 @@ use super::{Answer, Decl, Related, Resolver, Semantics, Symbol};
 use crate::checkout::{folder_of, is_within};
 use crate::evidence::{Confidence, Reason};
 use crate::index::RowId;
-use crate::lang::words::{identifiers, wildcard_match};
+use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Language, Span, Traits};
+use crate::search::lines::occurrences;
 use crate::source::Source;
 
 pub struct Scoped<'r> {
     resolver: &'r Resolver<'r>,
     source: Arc<Source>,
-    habits: Habits,
+    habits: &'static Habits,
 }
 
 /// Whether a declaration can have members and bases.
@@ -63,7 +65,7 @@ impl<'r> Scoped<'r> {
             counted = word.start;
             depth <= 0
         };
-        identifiers(text, span, b"").filter(is_outer).collect()
+        self.source.identifiers(span).filter(is_outer).collect()
     }
 
     /// Rust's and Go's methods stand outside their type, though nearly always in its folder.
@@ -102,7 +104,19 @@ impl Semantics for Scoped<'_> {
     }
 
     fn resolve(&self, at: Span) -> Resolution {
-        self.resolve_name(at)
+        self.caseless_command(at)
+            .unwrap_or_else(|| self.resolve_name(self.whole_name(at)))
+    }
+
+    fn places_of(&self, name: &str) -> Vec<Span> {
+        let mut places = occurrences(&self.source, name);
+        places.extend(self.commands_like(name));
+        places
+    }
+
+    fn filed_under(&self, symbol: &Symbol) -> Option<String> {
+        let is_command = self.source.language.has_caseless_commands && symbol.is(Traits::SCOPE);
+        is_command.then(|| symbol.name().to_ascii_lowercase())
     }
 
     /// A function in assembly is declared by a prototype in C.

@@ -5,8 +5,8 @@ use super::habits::Shared;
 use crate::checkout::folder_of;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
-use crate::lang::words::identifiers;
-use crate::lang::{Kind, Span, regions, split_qualified};
+use crate::lang::words::is_word_byte;
+use crate::lang::{Kind, Span, Traits, regions, split_qualified};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::Resolution;
@@ -14,6 +14,9 @@ use crate::resolve::{Answer, Decl, Symbol, generated};
 
 /// The words for "the class around this place".
 const SELVES: [&str; 4] = ["self", "this", "Self", "cls"];
+
+/// How far from one of its words a name with signs in it is read.
+const LONGEST_NAME: usize = 256;
 
 /// What stands before a name.
 enum Prefix {
@@ -47,6 +50,44 @@ impl Scoped<'_> {
             return Resolution::Found(answer);
         }
         self.by_spelling(at, &prefix)
+    }
+
+    /// `libc++.a` for its `libc`, if the language allows such a name and something declares it.
+    pub(super) fn whole_name(&self, word: Span) -> Span {
+        let signs = self.habits.name_signs.as_bytes();
+        if signs.is_empty() {
+            return word;
+        }
+
+        let text = &self.source.text;
+        let is_in_name = |byte: &&u8| is_word_byte(**byte) || signs.contains(byte);
+        let before = text[..word.start as usize]
+            .iter()
+            .rev()
+            .take(LONGEST_NAME)
+            .take_while(is_in_name);
+        let after = text[word.end as usize..]
+            .iter()
+            .take(LONGEST_NAME)
+            .take_while(is_in_name);
+        let whole = Span {
+            start: word.start - before.count() as u32,
+            end: word.end + after.count() as u32,
+        };
+
+        // `$name-old` starts with a variable.
+        let is_variable = text[..whole.start as usize].ends_with(b"$");
+        let is_declared = || {
+            !self
+                .resolver
+                .listings(&self.source.string(whole))
+                .is_empty()
+        };
+        if whole != word && !is_variable && is_declared() {
+            whole
+        } else {
+            word
+        }
     }
 
     /// The code before an offset, without the blanks and comments that it ends in.
@@ -124,6 +165,11 @@ impl Scoped<'_> {
         let visible = Decl::named(&self.source, &name)
             .filter(|decl| decl.kind.is_listed() && is_in_scope(decl) && !needs_receiver(decl));
         let nearest = visible.max_by_key(nearness)?;
+
+        // After `FLAGS += -g`, the makefile that includes this one may be what defines `FLAGS`.
+        if nearest.is(Traits::APPENDS) {
+            return None;
+        }
 
         let is_twin = |twin: &Decl| {
             twin.parent == nearest.parent
@@ -244,7 +290,8 @@ impl Scoped<'_> {
                         .is_some_and(|parent| parent.extent.contains(receiver.start))
             };
             let local = Decl::named(source, &word).rfind(is_in_scope)?;
-            let mut names = identifiers(&source.text, local.specifiers, b"")
+            let mut names = source
+                .identifiers(local.specifiers)
                 .map(|at| source.string(at).into_owned());
             names.find(|name| name.starts_with(char::is_uppercase))
         };

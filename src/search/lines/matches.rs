@@ -1,7 +1,7 @@
 //! Where one term matches in one file. It knows nothing of how terms combine.
 
 use crate::lang::regions::code_spans;
-use crate::lang::words::{identifiers, is_whole_identifier, line_end};
+use crate::lang::words::line_end;
 use crate::lang::{Declaration, Outline, Span};
 use crate::search::query::{NamePattern, Term, TextPattern};
 use crate::source::Source;
@@ -120,20 +120,21 @@ fn spellings(source: &Source, name: &NamePattern) -> Vec<Span> {
         return Vec::new();
     }
     code_spans(source.regions(), source.all())
-        .flat_map(|code| identifiers(&source.text, code, source.language.joiners))
+        .flat_map(|code| source.identifiers(code))
         .filter(|word| name.matches(word.of(&source.text)))
         .collect()
 }
 
 /// Where a name stands as a whole identifier in code.
 pub fn occurrences(source: &Source, name: &str) -> Vec<Span> {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let alphabet = source.language.alphabet;
+    let is_letter = |letter: char| alphabet.is_letter(letter);
     let starts_with_letter = name.starts_with(is_letter);
     let ends_with_letter = name.ends_with(is_letter);
 
     let is_whole = |at: Span| {
         if starts_with_letter && ends_with_letter {
-            return is_whole_identifier(&source.text, at, source.language.joiners);
+            return alphabet.is_whole_identifier(&source.text, at);
         }
 
         // `operator==` and `~A` have an end that is no letter, and anything may stand beside that.

@@ -9,7 +9,7 @@ use super::made::Setting;
 use super::pieces::pieces_of;
 use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::expand::pasted_words;
-use crate::lang::words::{ascii_words, identifiers};
+use crate::lang::words::ascii_words;
 use crate::lang::{Declaration, Kind, Row, Span};
 use crate::resolve::cpp::preprocessor::{Point, includes};
 use crate::resolve::cpp::unit::Unit;
@@ -188,7 +188,7 @@ impl Unit<'_> {
 fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row> {
     // A list takes the macro for its rows, and at most one more thing to hand on to that.
     let is_list = |around: &&Declaration| {
-        around.kind == Kind::Macro && identifiers(&source.text, around.parameters, b"").count() <= 2
+        around.kind == Kind::Macro && source.identifiers(around.parameters).count() <= 2
     };
     let list = source
         .around(at.start)

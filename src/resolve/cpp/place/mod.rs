@@ -15,8 +15,8 @@ use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::keywords::{is_reserved, looks_like_macro};
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::Tokens;
-use crate::lang::words::{condensed, identifiers};
-use crate::lang::{Kind, Span};
+use crate::lang::words::condensed;
+use crate::lang::{Alphabet, Kind, Span};
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::Resolution;
 use crate::resolve::{Answer, Decl, Symbol, generated};
@@ -351,8 +351,9 @@ fn macro_parameter(Use { name, site, .. }: Use) -> Option<Symbol> {
         .filter(|(_, around)| around.kind == Kind::Macro)?;
     let text = &site.source.text;
 
-    let parameter =
-        identifiers(text, around.parameters, b"").find(|at| at.of(text) == name.as_bytes())?;
+    let parameter = Alphabet::C
+        .identifiers(text, around.parameters)
+        .find(|at| at.of(text) == name.as_bytes())?;
     Some(Symbol::Parameter(site.source.clone(), parameter))
 }
 
