@@ -1,7 +1,7 @@
 //! The three formats of hits.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -45,7 +45,7 @@ impl<'a> Heading<'a> {
 }
 
 pub struct Printer {
-    out: BufWriter<Stream<Stdout>>,
+    out: BufWriter<Stream>,
     format: Format,
     paths: Paths,
     is_terminal: bool,

@@ -1,13 +1,13 @@
 //! Prints lines whose exact bytes another program needs. A terminal never gets those bytes, since
 //! it could take them for commands.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::stream::{self, Stream};
 use crate::display::visible;
 
 pub struct RawLines {
-    out: BufWriter<Stream<Stdout>>,
+    out: BufWriter<Stream>,
     is_terminal: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::evidence::{Confidence, Doubt, Gap};
 use crate::files::FileId;
 use crate::index::Progress;
 use crate::lang::{Kind, Language, split_qualified};
-use crate::relations::{Chain, Relation, Relations};
+use crate::relations::{Chain, REACH_TIME, Relation, Relations};
 use crate::resolve::{Decl, Resolver, Symbol, Target};
 use crate::search::lines::{self, LineSearch};
 use crate::search::query::{Query, Term};
@@ -34,7 +34,11 @@ impl Engine {
         cancel: &Cancel,
         take: &mut dyn FnMut(Batch),
     ) -> Result<Summary> {
-        let resolver = self.resolver(prefer, cancel);
+        let cancel = match question {
+            Question::Reach { .. } => cancel.within(REACH_TIME),
+            _ => cancel.clone(),
+        };
+        let resolver = self.resolver(prefer, &cancel);
         let mut answering = Answering {
             resolver: &resolver,
             relations: Relations::new(&resolver),

@@ -184,19 +184,11 @@ impl Snapshot {
             .filter(move |file| file_name(file.path()) == name)
     }
 
-    /// Calls `visit` with each declaration of a name.
-    pub fn each_declaration(&self, name: &[u8], mut visit: impl FnMut(File, Entry)) {
-        for (id, presence) in self.postings(Vocabulary::Code, name) {
-            if presence == Presence::Mentions {
-                continue;
-            }
-            let file = self.file(id);
-            file.each_entry(|entry| {
-                if entry.name == name {
-                    visit(file, entry);
-                }
-            });
-        }
+    /// A collision of hashes can add a file that does not.
+    pub fn files_that_may_declare(&self, name: &[u8]) -> impl Iterator<Item = File<'_>> {
+        let postings = self.postings(Vocabulary::Code, name).into_iter();
+        let declaring = postings.filter(|&(_, presence)| presence != Presence::Mentions);
+        declaring.map(|(id, _)| self.file(id))
     }
 
     /// Whether a read has met a block that fails its checksum, so that answers since may be

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -91,6 +92,10 @@ pub fn open_regular(path: &Path, links: Links) -> io::Result<File> {
         Links::Followed => libc::O_NONBLOCK,
     };
     OpenOptions::new().read(true).custom_flags(flags).open(path)
+}
+
+pub fn stdout_as_file() -> io::Result<File> {
+    io::stdout().as_fd().try_clone_to_owned().map(File::from)
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

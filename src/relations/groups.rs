@@ -74,7 +74,9 @@ fn merge(line: &mut Hit, more: Hit) {
         line.reason = more.reason;
     }
 
-    line.marks.extend(more.marks);
-    line.marks.sort();
-    line.marks.dedup();
+    for mark in more.marks {
+        if let Err(position) = line.marks.binary_search(&mark) {
+            line.marks.insert(position, mark);
+        }
+    }
 }

@@ -250,8 +250,15 @@ impl Relations<'_> {
             return Vec::new();
         }
 
-        let derived = self.derived(vec![Related::new(class, Confidence::Proved)], Steps::All);
-        derived
+        let find = || {
+            self.derived(
+                vec![Related::new(class.clone(), Confidence::Proved)],
+                Steps::All,
+            )
+            .into()
+        };
+        self.heirs
+            .read(&class, find)
             .iter()
             .filter_map(|heir| self.counterpart_in(heir, &declared))
             .collect()

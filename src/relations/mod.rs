@@ -12,12 +12,14 @@ mod slots;
 mod unused;
 mod uses;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use hierarchy::Steps;
-pub use reach::Chain;
+pub use reach::{Chain, REACH_TIME};
 
 use crate::evidence::Doubt;
-use crate::index::Progress;
+use crate::index::{Progress, RowId};
 use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, Target};
 use crate::search::FileHits;
 
@@ -68,6 +70,10 @@ pub struct Relations<'a> {
     resolver: &'a Resolver<'a>,
     /// What a call of each virtual method, or through each pointer, can run.
     dispatch: Memo<Decl, Vec<Related>>,
+    /// All that is derived from each class.
+    heirs: Memo<Decl, Arc<[Related]>>,
+    /// By file and name, and whether a constructor is sought.
+    places: Memo<(RowId, String, bool), Arc<unused::Places>>,
 }
 
 impl<'a> Relations<'a> {
@@ -75,6 +81,8 @@ impl<'a> Relations<'a> {
         Relations {
             resolver,
             dispatch: Memo::default(),
+            heirs: Memo::default(),
+            places: Memo::default(),
         }
     }
 

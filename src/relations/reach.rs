@@ -2,7 +2,7 @@
 //! cheaper one first.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hashbrown::HashMap;
 
@@ -13,7 +13,8 @@ use crate::evidence::Gap;
 use crate::resolve::{Symbol, SymbolId};
 use crate::search::{FileHits, Hit};
 
-const MOST_TIME: Duration = Duration::from_secs(30);
+/// The request is to be cancelled after this long, which ends it within half a minute.
+pub const REACH_TIME: Duration = Duration::from_secs(28);
 const MOST_FUNCTIONS: usize = 20_000;
 
 /// A step forward reads one file and follows its pointers, which costs about as much as reading
@@ -99,7 +100,6 @@ impl Side {
 impl Relations<'_> {
     /// A chain from any of some functions to any of some others.
     pub fn reach(&self, from: &[Symbol], to: &[Symbol]) -> Chain {
-        let deadline = Instant::now() + MOST_TIME;
         let mut forward = Side::new(Direction::Forward, from);
         let mut backward = Side::new(Direction::Backward, to);
 
@@ -111,17 +111,16 @@ impl Relations<'_> {
             };
 
             for function in std::mem::take(&mut side.frontier) {
-                if Instant::now() > deadline
-                    || side.reached.len() > MOST_FUNCTIONS
-                    || self.resolver.cancel.is_cancelled()
-                {
+                if let Some(meeting) = self.step(&function, side, other) {
+                    return Chain::Found(chain_through(meeting, &forward, &backward));
+                }
+
+                // A step that was cut short may have left the frontier empty.
+                if side.reached.len() > MOST_FUNCTIONS || self.resolver.cancel.is_cancelled() {
                     self.resolver.note(Gap::GaveUp {
                         functions: side.reached.len() + other.reached.len(),
                     });
                     return Chain::GaveUp;
-                }
-                if let Some(meeting) = self.step(&function, side, other) {
-                    return Chain::Found(chain_through(meeting, &forward, &backward));
                 }
             }
         }
@@ -163,6 +162,7 @@ impl Relations<'_> {
                 .frontier
                 .iter()
                 .take(MOST_WEIGHED)
+                .take_while(|_| !self.resolver.cancel.is_cancelled())
                 .map(files_to_read)
                 .sum()
     }

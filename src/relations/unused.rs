@@ -1,13 +1,55 @@
 //! Definitions that nothing refers to.
 
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
 use super::groups::Groups;
 use super::{Relations, Take};
 use crate::checkout::is_within;
 use crate::evidence::Confidence;
 use crate::index::{Progress, RowId};
-use crate::lang::{Kind, Role, Traits};
-use crate::resolve::{Decl, Related};
+use crate::lang::{Kind, Role, Span, Traits};
+use crate::resolve::{CROWD, Decl, Related, Semantics, SymbolId};
 use crate::search::parallel;
+
+/// The places where a name stands in one file, by what they mean. Each is then resolved once, and
+/// not once for each of many namesakes.
+#[derive(Default)]
+pub struct Places {
+    by_symbol: HashMap<SymbolId, Vec<Span>>,
+    /// Those that only the name links with anything.
+    open: Vec<Span>,
+}
+
+impl Places {
+    fn sorted(semantics: &dyn Semantics, all: Vec<Span>, may_construct: bool) -> Places {
+        let mut places = Places::default();
+        for at in all.into_iter().filter(|&at| !semantics.is_declaration(at)) {
+            let found = semantics.found_at(at);
+            if found.is_none() {
+                places.open.push(at);
+            }
+
+            let constructed = may_construct
+                .then(|| semantics.constructed_at(at))
+                .flatten();
+            for symbol in found
+                .into_iter()
+                .chain(constructed)
+                .flat_map(|answer| answer.symbols)
+            {
+                places.by_symbol.entry(symbol.id()).or_default().push(at);
+            }
+        }
+        places
+    }
+
+    fn that_may_mean(&self, definition: &Decl) -> Vec<Span> {
+        let own = self.by_symbol.get(&definition.id()).into_iter().flatten();
+        own.chain(&self.open).copied().collect()
+    }
+}
 
 impl Relations<'_> {
     /// Whether no line can refer to a definition. What runs without being named, as `main`, a
@@ -39,13 +81,28 @@ impl Relations<'_> {
         let resolver = self.resolver;
         let symbols = [decl.clone().into()];
         let sought = self.sought(&symbols);
+        let has_many_namesakes = decl.source.named(decl.name()).len() > CROWD;
 
         let refers = |row: RowId| {
             let Some(source) = resolver.source(row) else {
                 return false;
             };
             let semantics = resolver.semantics(&source);
-            let mut references = self.references_in(&*semantics, &sought);
+            let places = if has_many_namesakes {
+                let key = (row, decl.name().to_owned(), decl.is_constructor());
+                let sort = || {
+                    Arc::new(Places::sorted(
+                        &*semantics,
+                        sought.places_in(&*semantics),
+                        decl.is_constructor(),
+                    ))
+                };
+                self.places.read(&key, sort).that_may_mean(decl)
+            } else {
+                sought.places_in(&*semantics)
+            };
+
+            let mut references = self.references_among(&*semantics, &sought, places);
             references.any(|reference| {
                 source.file != decl.source.file || !decl.extent.contains(reference.at.start)
             })

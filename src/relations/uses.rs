@@ -5,7 +5,7 @@ use super::{Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Role, Span};
-use crate::resolve::{Semantics, Symbol};
+use crate::resolve::{Semantics, Symbol, Wanted};
 
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
@@ -31,11 +31,25 @@ impl Reference {
 
 /// What is looked for, and by which names.
 pub struct Sought<'s> {
-    symbols: &'s [Symbol],
+    wanted: Wanted<'s>,
     names: Vec<String>,
     has_constructor: bool,
     /// Other languages' code may know it by a generated name.
     is_generator: bool,
+}
+
+impl Sought<'_> {
+    /// Where one of the names stands in a file, in order.
+    pub fn places_in(&self, semantics: &dyn Semantics) -> Vec<Span> {
+        let mut places: Vec<Span> = self
+            .names
+            .iter()
+            .flat_map(|name| semantics.places_of(name))
+            .collect();
+        places.sort();
+        places.dedup();
+        places
+    }
 }
 
 /// Holds back the doubted hits of a list, so that the certain ones come first.
@@ -112,7 +126,7 @@ impl Relations<'_> {
         names.sort();
         names.dedup();
         Sought {
-            symbols,
+            wanted: Wanted::new(symbols),
             names,
             has_constructor: constructor.is_some(),
             is_generator,
@@ -123,16 +137,18 @@ impl Relations<'_> {
     pub(super) fn files_to_read(&self, sought: &Sought) -> Vec<RowId> {
         let resolver = self.resolver;
         let snapshot = &resolver.corpus.snapshot;
-        let Some(first) = sought.symbols.first() else {
+        let Some(first) = sought.wanted.symbols.first() else {
             return Vec::new();
         };
 
         let homes: hashbrown::HashSet<RowId> = sought
+            .wanted
             .symbols
             .iter()
             .filter_map(|symbol| resolver.row_of(symbol.source().file))
             .collect();
         let mut rows: Vec<RowId> = if sought
+            .wanted
             .symbols
             .iter()
             .all(|symbol| self.of(symbol).is_confined(symbol))
@@ -148,7 +164,7 @@ impl Relations<'_> {
         let can_refer = |file: &File| {
             let links_with = |symbol: &Symbol| file.language().links_with(symbol.source().language);
             !file.language().is_plain()
-                && (sought.is_generator || sought.symbols.iter().any(links_with))
+                && (sought.is_generator || sought.wanted.symbols.iter().any(links_with))
         };
         let presence = |file: &File| {
             if homes.contains(&file.id) {
@@ -173,16 +189,19 @@ impl Relations<'_> {
         semantics: &'s dyn Semantics,
         sought: &'s Sought,
     ) -> impl Iterator<Item = Reference> {
-        let source = semantics.source();
-        let mut places: Vec<Span> = sought
-            .names
-            .iter()
-            .flat_map(|name| semantics.places_of(name))
-            .collect();
-        places.sort();
-        places.dedup();
+        self.references_among(semantics, sought, sought.places_in(semantics))
+    }
 
-        let own: Vec<Span> = sought
+    /// Those of some places in one file that are references.
+    pub(super) fn references_among<'s>(
+        &'s self,
+        semantics: &'s dyn Semantics,
+        sought: &'s Sought,
+        places: Vec<Span>,
+    ) -> impl Iterator<Item = Reference> {
+        let source = semantics.source();
+        let own: hashbrown::HashSet<Span> = sought
+            .wanted
             .symbols
             .iter()
             .filter(|symbol| symbol.source().file == source.file)
@@ -195,7 +214,7 @@ impl Relations<'_> {
                 .has_constructor
                 .then(|| semantics.constructed_at(at))
                 .flatten();
-            match constructed.and_then(|answer| semantics.leads_to(&answer, sought.symbols)) {
+            match constructed.and_then(|answer| semantics.leads_to(&answer, &sought.wanted)) {
                 Some(confidence) => Some(Reference {
                     at,
                     confidence,
@@ -203,7 +222,7 @@ impl Relations<'_> {
                 }),
                 None => Some(Reference {
                     at,
-                    confidence: semantics.refers(at, sought.symbols)?,
+                    confidence: semantics.refers(at, &sought.wanted)?,
                     constructs: false,
                 }),
             }

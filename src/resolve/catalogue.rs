@@ -3,20 +3,34 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use hashbrown::HashMap;
 
 use super::{Decl, Memo, Resolver, cpp};
 use crate::checkout::file_name;
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
-use crate::index::{File, RowId, Vocabulary};
+use crate::index::{Entry, File, RowId, Vocabulary};
 use crate::lang::{Kind, Role};
+use crate::source::WhenBusy;
 
 /// There is room for each file of a large checkout.
 const MOST_FILES: usize = 100_000;
+/// A smaller file's declarations are searched sooner than a table of them is made.
+const SMALLEST_TABULATED: u64 = 32 << 10;
+/// How many large files are counted or tabulated at once.
+const MOST_TABLES: usize = 256;
+
+/// More namesakes than this in one place are sorted, so that no question has to try each.
+pub const CROWD: usize = 24;
+
+/// One file's listings, by name.
+type Table = HashMap<Vec<u8>, Vec<Listing>>;
 
 /// It holds nothing that was read from a file's text, so it cannot go stale before its snapshot.
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
+    tables: Memo<RowId, Arc<WhenBusy<Table>>>,
+    crowded: Memo<String, bool>,
     postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
     rows: Memo<FileId, Option<RowId>>,
     pub(super) cpp: cpp::Lasting,
@@ -26,6 +40,8 @@ impl Default for Catalogue {
     fn default() -> Catalogue {
         Catalogue {
             listings: Memo::default(),
+            tables: Memo::with_room(MOST_TABLES),
+            crowded: Memo::default(),
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
             cpp: cpp::Lasting::default(),
@@ -34,16 +50,19 @@ impl Default for Catalogue {
 }
 
 /// A declaration as the index has it. Its file need not be read to know this much.
+#[derive(Clone)]
 pub(super) struct Listing {
     pub row: RowId,
     container: Box<str>,
     pub kind: Kind,
     role: Role,
     is_file_local: bool,
+    /// How many such declarations the file has.
+    count: usize,
 }
 
 /// What a listing and a declaration have in common, so that one test serves for both.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Brief<'a> {
     pub container: &'a str,
     pub kind: Kind,
@@ -51,7 +70,40 @@ pub(super) struct Brief<'a> {
     pub is_file_local: bool,
 }
 
+fn table_of(file: File) -> Table {
+    let mut table = Table::new();
+    file.each_entry(|entry| {
+        table
+            .entry_ref(entry.name)
+            .or_default()
+            .push(Listing::new(file, entry))
+    });
+    table.values_mut().for_each(merge_alike);
+    table
+}
+
+/// A file's overloads are all alike to the index, so one listing stands for them.
+fn merge_alike(listings: &mut Vec<Listing>) {
+    listings.sort_by(|one, other| one.brief().cmp(&other.brief()));
+    listings.dedup_by(|next, kept| {
+        let is_alike = next.brief() == kept.brief();
+        kept.count += usize::from(is_alike);
+        is_alike
+    });
+}
+
 impl Listing {
+    fn new(file: File, entry: Entry) -> Listing {
+        Listing {
+            row: file.id,
+            container: entry.container.to_str_lossy().into(),
+            kind: entry.kind,
+            role: entry.role,
+            is_file_local: entry.is_file_local,
+            count: 1,
+        }
+    }
+
     pub fn brief(&self) -> Brief<'_> {
         Brief {
             container: &self.container,
@@ -63,23 +115,42 @@ impl Listing {
 }
 
 impl Resolver<'_> {
-    /// Every declaration of a name. Those of one file stand together.
+    /// Every sort of declaration that each file has of a name. Those of one file stand together.
     pub(super) fn listings(&self, name: &str) -> Arc<[Listing]> {
         self.catalogue.listings.read(name, || {
-            let mut found = Vec::new();
-            self.corpus
-                .snapshot
-                .each_declaration(name.as_bytes(), |file, entry| {
-                    found.push(Listing {
-                        row: file.id,
-                        container: entry.container.to_str_lossy().into(),
-                        kind: entry.kind,
-                        role: entry.role,
-                        is_file_local: entry.is_file_local,
-                    });
-                });
-            found.into()
+            let files = self.corpus.snapshot.files_that_may_declare(name.as_bytes());
+            files
+                .flat_map(|file| self.listings_in(file, name.as_bytes()))
+                .collect()
         })
+    }
+
+    fn listings_in(&self, file: File, name: &[u8]) -> Vec<Listing> {
+        if file.size() >= SMALLEST_TABULATED {
+            let busy = self.catalogue.tables.read(&file.id, Arc::default);
+            if let Some(table) = busy.table(|| table_of(file)) {
+                return table.get(name).cloned().unwrap_or_default();
+            }
+        }
+
+        let mut found = Vec::new();
+        file.each_entry(|entry| {
+            if entry.name == name {
+                found.push(Listing::new(file, entry));
+            }
+        });
+        merge_alike(&mut found);
+        found
+    }
+
+    /// Whether some file declares a name so many times that they are worth sorting.
+    pub(super) fn is_crowded(&self, name: &str) -> bool {
+        let count = || {
+            self.listings(name)
+                .iter()
+                .any(|listing| listing.count > CROWD)
+        };
+        self.catalogue.crowded.read(name, count)
     }
 
     /// The files with a wanted declaration of a name, each once.

@@ -8,7 +8,6 @@ use super::{Answer, Decl, Resolver, Semantics, Symbol};
 use crate::evidence::Doubt;
 use crate::index::RowId;
 use crate::lang::{Kind, Role, Span, Traits, split_qualified};
-use crate::search::lines::occurrences;
 
 /// The most files that are read for the candidates of one name.
 const MOST_FILES: usize = 100;
@@ -197,10 +196,10 @@ impl<'g> Guesser<'g> {
             Some(before) => before,
             None => (mention.start - self.at.start).saturating_mul(LATER_MENTION_COST),
         };
-        let mentions = occurrences(
-            self.semantics.source(),
-            split_qualified(member.container()).1,
-        );
+        let mentions = self
+            .semantics
+            .source()
+            .occurrences(split_qualified(member.container()).1);
         mentions.iter().map(distance).min().unwrap_or(u32::MAX)
     }
 }

@@ -16,10 +16,10 @@ mod semantics;
 mod symbol;
 mod target;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{CROWD, Catalogue};
 pub use memo::Memo;
 pub use pasted::{PastedName, PastedPlace, function_of_frame, places_in};
 pub use resolver::Resolver;
-pub use semantics::{Answer, Expansion, Filler, Related, Semantics};
+pub use semantics::{Answer, Expansion, Filler, Related, Semantics, Wanted};
 pub use symbol::{Decl, Symbol, SymbolId};
 pub use target::{Subject, Target};

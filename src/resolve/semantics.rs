@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::guesses::{Clues, Guesser};
-use super::{Decl, Resolver, Symbol};
+use super::{Decl, Resolver, Symbol, SymbolId};
 use crate::evidence::{Confidence, Doubt, Reason, Unnamed};
 use crate::index::RowId;
-use crate::lang::{Include, Span};
-use crate::search::lines::occurrences;
+use crate::lang::{Include, Kind, Span, Traits};
 use crate::source::Source;
 
 /// What a place means.
@@ -72,6 +73,30 @@ impl Answer {
         self.symbols
             .into_iter()
             .map(move |symbol| Related { symbol, confidence })
+    }
+}
+
+/// Symbols that places are tested against.
+pub struct Wanted<'s> {
+    pub symbols: &'s [Symbol],
+    ids: HashSet<SymbolId>,
+    /// Those that another declaration can stand for too: announcements and namespaces.
+    repeatable: Vec<&'s Decl>,
+}
+
+impl<'s> Wanted<'s> {
+    pub fn new(symbols: &'s [Symbol]) -> Wanted<'s> {
+        let is_repeatable =
+            |decl: &&Decl| decl.is(Traits::DECLARATION) || decl.kind == Kind::Namespace;
+        Wanted {
+            symbols,
+            ids: symbols.iter().map(Symbol::id).collect(),
+            repeatable: symbols
+                .iter()
+                .filter_map(Symbol::decl)
+                .filter(is_repeatable)
+                .collect(),
+        }
     }
 }
 
@@ -267,8 +292,12 @@ pub trait Semantics {
 
     /// The method of a class of this file that has another's name and parameters.
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
-        let is_namesake = |child: &Decl| child.kind.is_callable() && child.name() == method.name();
-        let namesakes: Vec<Decl> = class.children().filter(is_namesake).collect();
+        let is_method =
+            |inner: &Decl| inner.kind.is_callable() && inner.parent == Some(class.index);
+        let namesakes: Vec<Decl> = class
+            .named_inside(method.name())
+            .filter(is_method)
+            .collect();
 
         let confidence = Confidence::proved_if(namesakes.len() == 1, Doubt::Overload);
         namesakes
@@ -312,7 +341,7 @@ pub trait Semantics {
 
     /// Where the file's code may mean a name.
     fn places_of(&self, name: &str) -> Vec<Span> {
-        occurrences(self.source(), name)
+        self.source().occurrences(name)
     }
 
     /// What the index files a symbol's uses under, if not under its name.
@@ -396,25 +425,28 @@ impl dyn Semantics + '_ {
     }
 
     /// How surely the name at a span leads to one of some symbols, if it does.
-    pub fn refers(&self, at: Span, symbols: &[Symbol]) -> Option<Confidence> {
+    pub fn refers(&self, at: Span, wanted: &Wanted) -> Option<Confidence> {
         match self.resolve(at) {
-            Resolution::Found(answer) => self.leads_to(&answer, symbols),
+            Resolution::Found(answer) => self.leads_to(&answer, wanted),
             Resolution::Outside(_) => None,
             Resolution::Open(clues) => {
-                let is_candidate = Guesser::new(self, at, &clues).admits_any(symbols);
+                let is_candidate = Guesser::new(self, at, &clues).admits_any(wanted.symbols);
                 is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
             }
         }
     }
 
     /// How surely an answer is one of some symbols, if it is.
-    pub fn leads_to(&self, answer: &Answer, symbols: &[Symbol]) -> Option<Confidence> {
-        let is_same = |found: &Symbol, wanted: &Symbol| match (found, wanted) {
-            (Symbol::Declared(found), Symbol::Declared(wanted)) => self.is_same(found, wanted),
-            _ => found.id() == wanted.id(),
+    pub fn leads_to(&self, answer: &Answer, wanted: &Wanted) -> Option<Confidence> {
+        let is_wanted = |found: &Symbol| {
+            let is_repeated = |found: &Decl| {
+                wanted
+                    .repeatable
+                    .iter()
+                    .any(|other| self.is_same(found, other))
+            };
+            wanted.ids.contains(&found.id()) || found.decl().is_some_and(is_repeated)
         };
-        let is_wanted = |found: &Symbol| symbols.iter().any(|wanted| is_same(found, wanted));
-
         answer
             .symbols
             .iter()

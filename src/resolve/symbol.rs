@@ -95,6 +95,13 @@ impl Decl {
             .map(|&index| Decl::new(source, index))
     }
 
+    /// The declarations of a name in its body, at any depth.
+    pub fn named_inside(&self, name: &str) -> impl Iterator<Item = Decl> {
+        let inside = self.source.named_within(name, self.extent);
+        let all = inside.iter().map(|&index| Decl::new(&self.source, index));
+        all.filter(|decl| !decl.is(Traits::TITLE))
+    }
+
     /// The declarations whose text holds an offset, innermost first.
     pub fn around(source: &Arc<Source>, offset: u32) -> impl Iterator<Item = Decl> {
         source

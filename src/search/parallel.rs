@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
 
 use crate::platform;
 
@@ -21,15 +22,29 @@ const RESULTS_AHEAD: usize = 4;
 
 /// Tells a running request that nobody wants its answer any more.
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    is_set: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Cancel {
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.is_set.store(true, Relaxed);
+    }
+
+    /// The same, but it also tells the request to stop after a while.
+    pub fn within(&self, time: Duration) -> Cancel {
+        Cancel {
+            is_set: self.is_set.clone(),
+            deadline: Some(Instant::now() + time),
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.is_set.load(Relaxed)
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline)
     }
 }
 

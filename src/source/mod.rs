@@ -5,11 +5,14 @@
 
 mod cache;
 mod lines;
+mod locals;
 mod lone_macros;
 mod meaning;
+mod occurrences;
 mod passage;
 mod roles;
 mod structure;
+mod when_busy;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -19,6 +22,7 @@ use hashbrown::HashMap;
 pub use lines::is_same_line;
 pub use meaning::Meaning;
 pub use passage::Passage;
+pub use when_busy::WhenBusy;
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::files::{self, FileId, Root, Version};
@@ -39,6 +43,8 @@ pub struct Source {
     lines: lines::Lines,
     structure: structure::Structure,
     outer_lone_macros: OnceLock<Vec<Span>>,
+    /// The identifiers of the code, in the order of their spellings.
+    by_spelling: WhenBusy<Vec<Span>>,
     passages: Mutex<HashMap<Span, Arc<Passage>>>,
 }
 
@@ -79,6 +85,7 @@ impl Source {
             lines: lines::Lines::default(),
             structure: structure::Structure::default(),
             outer_lone_macros: OnceLock::new(),
+            by_spelling: WhenBusy::default(),
             passages: Mutex::default(),
         }
     }

@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::locals::Locals;
 use super::{Source, lock};
 use crate::lang::cpp::forks;
 use crate::lang::cpp::locals::{self, Local};
@@ -12,11 +13,13 @@ use crate::lang::{Declaration, Kind, Span};
 
 /// The most rival arms of one function that are read for their locals. Each takes a pass over it.
 const MOST_RIVALS: usize = 16;
+/// From this many tokens on, each is told its enclosing bracket.
+const LONG_PASSAGE: usize = 1024;
 
 /// Most often one whole declaration.
 pub struct Passage {
     list: Vec<Token>,
-    locals: OnceLock<Vec<Local>>,
+    locals: OnceLock<Locals>,
 }
 
 impl Passage {
@@ -36,8 +39,13 @@ impl Source {
         }
 
         let left_out = self.rival_arms_in(span);
+        let mut list = tokens::read(&self.text, self.regions(), span, &left_out);
+        if list.len() >= LONG_PASSAGE {
+            tokens::note_enclosing(&mut list);
+        }
+
         let passage = Arc::new(Passage {
-            list: tokens::read(&self.text, self.regions(), span, &left_out),
+            list,
             locals: OnceLock::new(),
         });
         lock(&self.passages).entry(span).or_insert(passage).clone()
@@ -111,7 +119,7 @@ impl Source {
     pub fn find_in_locals<T>(
         &self,
         offset: u32,
-        mut visit: impl FnMut(&[Local]) -> Option<T>,
+        mut visit: impl FnMut(&Locals) -> Option<T>,
     ) -> Option<T> {
         if !self.language.is_c_family() {
             return None;
@@ -135,12 +143,12 @@ impl Source {
         self.visit_expression(row, row, &mut visit)
     }
 
-    fn visit_function<T>(&self, function: &Declaration, visit: impl FnOnce(&[Local]) -> T) -> T {
+    fn visit_function<T>(&self, function: &Declaration, visit: impl FnOnce(&Locals) -> T) -> T {
         let passage = self.passage(function.extent);
         visit(passage.locals.get_or_init(|| {
             let mut found = self.read_locals(passage.tokens(self), function);
             self.add_locals_of_rival_arms(function, &mut found);
-            found
+            Locals::new(found, &self.text)
         }))
     }
 
@@ -149,12 +157,13 @@ impl Source {
         &self,
         whole: Span,
         expression: Span,
-        visit: impl FnOnce(&[Local]) -> T,
+        visit: impl FnOnce(&Locals) -> T,
     ) -> T {
         let passage = self.passage(whole);
         visit(passage.locals.get_or_init(|| {
             let tokens = passage.tokens(self);
-            locals::in_expression(tokens, expression, self.is_cpp(), &self.conventions)
+            let found = locals::in_expression(tokens, expression, self.is_cpp(), &self.conventions);
+            Locals::new(found, &self.text)
         }))
     }
 
@@ -195,8 +204,7 @@ impl Source {
     /// The local whose name starts at an offset.
     pub fn local_declared_at(&self, offset: u32) -> Option<Local> {
         self.find_in_locals(offset, |locals| {
-            let index = locals.binary_search_by_key(&offset, |local| local.at.start);
-            let local = &locals[index.ok()?];
+            let local = locals.declared_at(offset)?;
             (local.kind != Kind::Import).then(|| local.clone())
         })
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::Source;
-use crate::lang::{Declaration, Kind, Row};
+use crate::lang::{Declaration, Kind, Row, Span};
 
 #[derive(Default)]
 pub struct Structure {
@@ -13,6 +13,9 @@ pub struct Structure {
     nesting: OnceLock<Vec<Nested>>,
     by_place: OnceLock<Vec<u32>>,
     by_name: OnceLock<Vec<u32>>,
+    by_parent: OnceLock<Vec<u32>>,
+    macros_by_name: OnceLock<Vec<u32>>,
+    undefs_by_name: OnceLock<Vec<Span>>,
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +107,51 @@ impl Source {
 
         let rest = &order[order.partition_point(|&index| name_of(index) < name)..];
         &rest[..rest.partition_point(|&index| name_of(index) == name)]
+    }
+
+    /// Those of them whose names stand within a span.
+    pub fn named_within(&self, name: &str, span: Span) -> &[u32] {
+        let all = self.named(name);
+        let rest = &all[all.partition_point(|&index| self.place_of(index) < span.start)..];
+        &rest[..rest.partition_point(|&index| self.place_of(index) < span.end)]
+    }
+
+    /// Those of them that have this parent, or none.
+    pub fn named_in(&self, parent: Option<u32>, name: &str) -> &[u32] {
+        let key = |index: u32| {
+            let found = self.declaration(index);
+            (found.parent, self.name_of(found))
+        };
+        let sort = || self.sorted_by(|index| (key(index), self.place_of(index)));
+        let order = self.structure.by_parent.get_or_init(sort);
+
+        let rest = &order[order.partition_point(|&index| key(index) < (parent, name))..];
+        &rest[..rest.partition_point(|&index| key(index) == (parent, name))]
+    }
+
+    pub fn defines_macro(&self, name: &str) -> bool {
+        let name_of = |index: u32| self.name_of(self.declaration(index));
+        let macros = self.structure.macros_by_name.get_or_init(|| {
+            let mut all: Vec<u32> = (0..self.outline().declarations.len() as u32).collect();
+            all.retain(|&index| self.declaration(index).kind == Kind::Macro);
+            all.sort_by_key(|&index| name_of(index));
+            all
+        });
+        macros
+            .binary_search_by_key(&name, |&index| name_of(index))
+            .is_ok()
+    }
+
+    /// Where a name follows `#undef`, in the order of the text.
+    pub fn undefs(&self, name: &str) -> &[Span] {
+        let all = self.structure.undefs_by_name.get_or_init(|| {
+            let mut all = self.outline().undefs.clone();
+            all.sort_by_key(|at| at.of(&self.text));
+            all
+        });
+
+        let rest = &all[all.partition_point(|at| at.of(&self.text) < name.as_bytes())..];
+        &rest[..rest.partition_point(|at| at.of(&self.text) == name.as_bytes())]
     }
 
     /// The declaration that the index had on `line`, which may have moved since.

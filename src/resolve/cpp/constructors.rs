@@ -61,9 +61,16 @@ impl Unit<'_> {
 
     /// `None` if no constructor is written for it, as for a copy or for an aggregate.
     fn constructor_for(&self, class: &Type, arguments: &Arguments, site: Site) -> Option<Found> {
-        let constructors = self.constructors(class.class()?);
+        let class = class.class()?;
         let name = Part::plain("");
         let call = self.call(None, &name, arguments, site);
+
+        let look = |unit: &Unit| unit.constructors(class);
+        let constructors = if arguments.is_braced() {
+            look(self)
+        } else {
+            look(&self.sieved_for(class.decl.name(), &call, look))
+        };
 
         // With braces, a constructor that takes a list wins whenever it can.
         let mut from_list = constructors.clone();

@@ -1,5 +1,7 @@
 //! Braced initialisers and assignments: which member a designator names, and which an item fills.
 
+use std::sync::Arc;
+
 use super::types::{Shape, Type, UNBOUND};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Gap};
@@ -9,14 +11,29 @@ use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::cpp::{conditions, expression, type_syntax};
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::{Filler, Resolution};
-use crate::resolve::{Decl, Related, Symbol, memo};
-use crate::search::lines::occurrences;
+use crate::resolve::{Decl, Related, Symbol, SymbolId, memo};
 use crate::source::Source;
 
 /// The most tokens between a declared name and its initialiser, or an `=` and a branch of its `?:`.
 const LONGEST_HEAD: usize = 32;
 /// The most bytes between a class's name and the brace of a variable's initialiser.
 const LONGEST_DECLARATOR: usize = 200;
+/// From this many tokens on, a list's layout is remembered.
+const LONG_LIST: usize = 128;
+
+/// Which member an item of a list fills.
+#[derive(Clone, Copy, Default)]
+pub struct Placed {
+    /// The offset at which the item ends.
+    end: u32,
+    position: usize,
+    /// The position of the last member that was named, or else the first.
+    counted_from: usize,
+    /// A directive, or an item that leaves out braces, has come since.
+    is_miscounted: bool,
+    /// An `#if` may leave out one of the members that were counted.
+    is_conditional: bool,
+}
 
 /// An item's place in a list.
 struct Item {
@@ -121,36 +138,16 @@ impl Unit<'_> {
         let Some(class) = whole.class().map(|class| class.decl.clone()) else {
             return Some(Item { whole, position: 0 });
         };
-        let fields = class.fields();
+        let fields = self.fields(&class);
 
-        let mut position = 0;
-        let mut counted_from = 0;
-        let mut is_miscounted = false;
-        let mut previous_end = tokens.at(open).end;
-        for range in tokens.split(tokens.inside(open), Tokens::after_expression_angles) {
-            let is_named = |field: &Decl| {
-                tokens.tag(range.start) == b'.'
-                    && field.name().as_bytes() == tokens.word(range.start + 1)
-            };
-            let between = Span {
-                start: previous_end,
-                end: tokens.at(range.start).start.max(previous_end),
-            };
-            is_miscounted |= has_directive(between.of(&site.source.text));
-            if let Some(named) = fields.iter().position(is_named) {
-                position = named;
-                counted_from = named;
-                is_miscounted = false;
-            }
-            if range.contains(&token) {
-                break;
-            }
-
-            is_miscounted |= self.leaves_out_braces(&whole, position, tokens, range.start);
-            previous_end = tokens.at(range.end.saturating_sub(1)).end;
-            position += 1;
-        }
-
+        let layout = self.layout(open, &whole, &fields, tokens, site);
+        let &Placed {
+            position,
+            counted_from,
+            is_miscounted,
+            is_conditional,
+            ..
+        } = layout.get(layout.partition_point(|item| item.end <= tokens.at(token).start))?;
         if is_miscounted {
             self.resolver.note(Gap::UncountedItems {
                 class: class.qualified(),
@@ -172,18 +169,75 @@ impl Unit<'_> {
             return None;
         }
 
-        let outline = class.source.outline();
-        let is_always_there = |field: &Decl| {
-            conditions::requirements(outline, field.at.start, Some(class.at.start))
-                .list
-                .is_empty()
-        };
-        let confidence =
-            Confidence::proved_if(counted.iter().all(is_always_there), Doubt::Condition);
+        let confidence = Confidence::proved_if(!is_conditional, Doubt::Condition);
         Some(Item {
             whole: whole.resting_on(confidence),
             position,
         })
+    }
+
+    /// Where each item of the list that opens at a token goes. A long list is worked out once.
+    fn layout(
+        &self,
+        open: usize,
+        whole: &Type,
+        fields: &[Decl],
+        tokens: Tokens,
+        site: Site,
+    ) -> Arc<[Placed]> {
+        let work_out = || self.place_items(open, whole, fields, tokens).into();
+        if tokens.inside(open).len() < LONG_LIST {
+            return work_out();
+        }
+        let key = (
+            SymbolId::at(site.source, tokens.at(open).start),
+            whole.clone(),
+        );
+        self.memos.layouts.get(&key, work_out)
+    }
+
+    fn place_items(
+        &self,
+        open: usize,
+        whole: &Type,
+        fields: &[Decl],
+        tokens: Tokens,
+    ) -> Vec<Placed> {
+        let mut items = Vec::new();
+        let mut next = Placed::default();
+        let mut previous_end = tokens.at(open).end;
+
+        for range in tokens.split(tokens.inside(open), Tokens::after_expression_angles) {
+            let between = Span {
+                start: previous_end,
+                end: tokens.at(range.start).start.max(previous_end),
+            };
+            next.is_miscounted |= has_directive(between.of(tokens.text));
+
+            // `.size = 1` starts the count afresh. It most often names the next member.
+            if tokens.tag(range.start) == b'.' {
+                let is_named = |&index: &usize| {
+                    fields[index].name().as_bytes() == tokens.word(range.start + 1)
+                };
+                let from = next.position.min(fields.len());
+                if let Some(named) = (from..fields.len()).chain(0..from).find(is_named) {
+                    next = Placed {
+                        position: named,
+                        counted_from: named,
+                        ..Placed::default()
+                    };
+                }
+            }
+
+            next.end = tokens.at(range.end.saturating_sub(1)).end;
+            next.is_conditional |= fields.get(next.position).is_some_and(may_be_left_out);
+            items.push(next);
+
+            next.is_miscounted |= self.leaves_out_braces(whole, next.position, tokens, range.start);
+            next.position += 1;
+            previous_end = tokens.at(range.end.saturating_sub(1)).end;
+        }
+        items
     }
 
     /// Whether an item is the first of several that fill one member, as the `1` of `{ 1, 2, f }`
@@ -222,13 +276,10 @@ impl Unit<'_> {
         let start = value_start(tokens, index)?;
         if matches!(tokens.before(start), b'{' | b',') {
             let item = self.item_at(start, tokens, Site::new(source, at.start))?;
-            let slot = item
-                .whole
-                .class()?
-                .decl
-                .fields()
-                .into_iter()
-                .nth(item.position)?;
+            let slot = self
+                .fields(&item.whole.class()?.decl)
+                .get(item.position)?
+                .clone();
             return Some(Related::new(slot, item.whole.confidence()));
         }
 
@@ -240,6 +291,13 @@ impl Unit<'_> {
             .related()
             .find(|slot| slot.symbol.kind() == Kind::Member)
     }
+}
+
+fn may_be_left_out(field: &Decl) -> bool {
+    let class = field.parent().map(|class| class.at.start);
+    !conditions::requirements(field.source.outline(), field.at.start, class)
+        .list
+        .is_empty()
 }
 
 fn has_directive(text: &[u8]) -> bool {
@@ -313,16 +371,16 @@ pub fn assigned_at(source: &Source, at: Span) -> Vec<Filler> {
 pub fn listed_items(source: &Source, class: &str) -> Vec<Span> {
     let is_item = |at: &Span| {
         let before = source.text[..at.start as usize].trim_ascii_end();
-        let line = before
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
+        let line = source
+            .line_around(before.len().saturating_sub(1) as u32)
+            .of(&source.text);
         let follows_directive = line.trim_ascii_start().starts_with(b"#");
         (follows_directive || matches!(before.last(), Some(b'{' | b',' | b'&' | b'/')))
             && source.is_code(at.start)
     };
 
-    let lists = occurrences(source, class)
+    let lists = source
+        .occurrences(class)
         .into_iter()
         .filter_map(|at| initialiser_after(source, at));
     lists

@@ -14,6 +14,7 @@
 //! needs the expression of `auto` or `decltype`.
 
 mod constructors;
+mod crowds;
 mod declarations;
 mod expression;
 mod fragments;
@@ -28,6 +29,7 @@ mod preprocessor;
 mod ranking;
 mod results;
 mod semantics;
+mod sieve;
 mod twins;
 mod types;
 mod unit;
@@ -35,6 +37,7 @@ mod unnamed;
 
 use std::sync::Arc;
 
+use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
 pub use lookup::{members_from_macros, unwritten};
 use preprocessor::Options;
@@ -45,6 +48,7 @@ use unit::{UnitKey, UnitMemos};
 
 use super::{Answer, Decl, Memo, Symbol, SymbolId};
 use crate::files::FileId;
+use crate::lang::Arm;
 use crate::lang::cpp::signature::Signature;
 use crate::source::Source;
 
@@ -64,6 +68,13 @@ pub struct Passing {
     /// The places that include each fragment.
     hosts: Memo<FileId, Arc<[Host]>>,
     options: Memo<(), Arc<Options>>,
+    /// The arms of each file that hold an `#error`.
+    refusals: Memo<FileId, Arc<[Arm]>>,
+    /// By file and name.
+    signature_tables: Memo<(FileId, String), Arc<BySignature>>,
+    /// What a file's declarations of a name announce.
+    announced: Memo<(FileId, String), Arc<ByDefinition>>,
+    fields: Memo<Decl, Arc<[Decl]>>,
     definitions: Memo<SymbolId, Option<Answer>>,
     signatures: Memo<Decl, Arc<Signature>>,
     openings: Memo<FileId, Arc<[Opening]>>,
@@ -83,6 +94,10 @@ impl Default for Passing {
             units: Memo::with_room(MOST_UNITS),
             hosts: Memo::default(),
             options: Memo::default(),
+            refusals: Memo::default(),
+            signature_tables: Memo::default(),
+            announced: Memo::default(),
+            fields: Memo::default(),
             definitions: Memo::default(),
             signatures: Memo::default(),
             openings: Memo::default(),

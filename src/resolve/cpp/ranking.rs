@@ -24,6 +24,14 @@ struct Choice<'f> {
     is_compiled: Truth,
 }
 
+impl Choice<'_> {
+    /// Whether a prototype has led to a definition elsewhere.
+    fn is_announced(&self) -> bool {
+        let declared = &self.declared.symbol;
+        declared.is(Traits::DECLARATION) && self.definition.id() != declared.id()
+    }
+}
+
 /// The least is the likeliest. Each field counts only where those before it are equal.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Standing {
@@ -129,9 +137,13 @@ impl Unit<'_> {
         self.drop_repeated_declarations(&mut choices);
         if choices.len() > 1 {
             self.drop_compiled_out(&mut choices);
+            let announced: Vec<&Choice> = choices
+                .iter()
+                .filter(|choice| choice.is_announced())
+                .collect();
             let standings: Vec<Standing> = choices
                 .iter()
-                .map(|choice| self.standing(choice, &choices, site))
+                .map(|choice| self.standing(choice, &choices, &announced, site))
                 .collect();
 
             let mut ranked: Vec<(Standing, Choice)> = standings.into_iter().zip(choices).collect();
@@ -216,18 +228,28 @@ impl Unit<'_> {
         }
     }
 
-    fn standing(&self, choice: &Choice, all: &[Choice], site: Site) -> Standing {
+    /// `announced` are those of all the choices that can have a stub.
+    fn standing(
+        &self,
+        choice: &Choice,
+        all: &[Choice],
+        announced: &[&Choice],
+        site: Site,
+    ) -> Standing {
         let definition = &choice.definition;
         let path = &definition.source().path;
         let decl = definition.decl();
 
         // A function's real body is as likely as the stub that stands in for it.
-        let is_stood_in_for = all
+        let is_stood_in_for = choice.is_announced()
+            && all.iter().any(|other| {
+                other.declared.presence.is_likely() && self.is_stub_for(other, choice)
+            });
+        let is_macro = definition.kind() == Kind::Macro;
+        let gives_way = announced
             .iter()
-            .any(|other| other.declared.presence.is_likely() && self.is_stub_for(other, choice));
-        let gives_way = all
-            .iter()
-            .any(|other| self.is_stub_for(choice, other) || may_rename(choice, other));
+            .any(|other| self.is_stub_for(choice, other))
+            || is_macro && all.iter().any(|other| may_rename(choice, other));
 
         // The order of overloads is that of their fit, wherever they stand.
         let is_overload = definition.kind().is_callable() && definition.source().is_cpp();
@@ -247,7 +269,7 @@ impl Unit<'_> {
             is_tentative: decl.is_some_and(|decl| {
                 is_tentative(decl) || decl.is(Traits::DECLARATION) && !is_overload
             }),
-            is_no_macro: definition.kind() != Kind::Macro,
+            is_no_macro: !is_macro,
             remoteness: if is_overload
                 || !definition.source().language.is_c_family()
                     && choice.declared.symbol.id() == definition.id()
@@ -270,12 +292,12 @@ impl Unit<'_> {
     /// ```
     fn is_stub_for(&self, stub: &Choice, real: &Choice) -> bool {
         let prototype = &real.declared.symbol;
-        let has_body = prototype.is(Traits::DECLARATION) && real.definition.id() != prototype.id();
+
         let is_stub = |decl: &Decl| {
             decl.kind == Kind::Function || decl.kind == Kind::Macro && does_nothing(decl)
         };
 
-        has_body
+        real.is_announced()
             && exclude_each_other(prototype, &stub.definition)
             && stub.definition.decl().is_some_and(is_stub)
             && !self

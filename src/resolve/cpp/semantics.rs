@@ -194,11 +194,21 @@ impl Semantics for Cpp<'_> {
                 && may_be_one_container(found.container, definition.container())
         };
 
-        let mut found = resolver.declarations_in(
-            &resolver.files_declaring(name, is_possible),
-            name,
-            is_possible,
-        );
+        let mut found = Vec::new();
+        for row in resolver.files_declaring(name, is_possible) {
+            let Some(source) = resolver.source(row) else {
+                continue;
+            };
+            let namesakes = self.ask(definition.at.start, |unit| {
+                unit.may_announce(&source, definition)
+            });
+            found.extend(
+                namesakes
+                    .into_iter()
+                    .filter(|decl| !decl.is_local() && is_possible(row, decl.brief())),
+            );
+        }
+
         found.retain(|decl| {
             let definitions = self.ask(definition.at.start, |unit| {
                 unit.definitions(&decl.clone().into()).symbols
@@ -437,13 +447,19 @@ impl Semantics for Cpp<'_> {
     }
 
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
-        let is_destructor = |decl: &Decl| decl.name().starts_with('~');
-        let is_namesake = |child: &Decl| {
-            child.kind.is_callable()
-                && (child.name() == method.name() || is_destructor(child) && is_destructor(method))
+        let name = if method.name().starts_with('~') {
+            format!("~{}", class.name())
+        } else {
+            method.name().to_owned()
         };
+        let is_method =
+            |inner: &Decl| inner.kind.is_callable() && inner.parent == Some(class.index);
 
         self.ask(class.at.start, |unit| {
+            if let Some(alike) = unit.written_like(class, method).into_iter().next() {
+                return Some(Related::new(alike, Confidence::Proved));
+            }
+
             let likeness = |child: &Decl| {
                 if unit
                     .signature(child)
@@ -454,8 +470,8 @@ impl Semantics for Cpp<'_> {
                 unit.have_same_parameters(&method.clone().into(), &child.clone().into())
             };
             let judged = class
-                .children()
-                .filter(is_namesake)
+                .named_inside(&name)
+                .filter(is_method)
                 .map(|child| (likeness(&child), child));
             let (is_same, best) = judged
                 .filter(|(is_same, _)| *is_same > Truth::Off)

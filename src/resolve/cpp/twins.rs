@@ -156,10 +156,11 @@ impl<'r> Unit<'r> {
         rows.sort_by_cached_key(|&row| resolver.rank(row, &source.path));
         resolver.keep_first(&mut rows, MOST_FILES, name);
 
-        let mut found: Vec<Decl> = Decl::named(source, name)
-            .filter(|own| is_kin(own.brief()) && own != decl)
-            .collect();
-        found.extend(resolver.declarations_in(&rows, name, |_, found| is_kin(found)));
+        let mut found = self.namesakes_in(source, decl, |own| is_kin(own.brief()) && own != decl);
+        for other in rows.into_iter().filter_map(|row| resolver.source(row)) {
+            let is_wanted = |twin: &Decl| !twin.is_local() && is_kin(twin.brief());
+            found.extend(self.namesakes_in(&other, decl, is_wanted));
+        }
         found.retain(|twin| {
             !exclude_each_other(declared, &twin.clone().into())
                 && self.is_in_same_scope(declared, decl, twin)
@@ -269,15 +270,20 @@ impl<'r> Unit<'r> {
             return;
         }
 
+        if found.is_empty() {
+            return;
+        }
+
         // Typedefs may still make them the same. A member with one declaration has no other
         // claimant.
         let judged: Vec<Truth> = found
             .iter()
             .map(|twin| self.have_same_parameters(declared, &twin.clone().into()))
             .collect();
-        let is_alone = Decl::named(&prototype.source, prototype.name())
-            .filter(|other| other.parent == prototype.parent)
-            .count()
+        let is_alone = prototype
+            .source
+            .named_in(prototype.parent, prototype.name())
+            .len()
             == 1;
         let least = if is_alone && prototype.class().is_some() {
             Truth::Off

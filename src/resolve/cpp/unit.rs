@@ -3,13 +3,19 @@
 
 use std::sync::Arc;
 
-use super::lookup::{Candidate, Declared, Directive, Found, Scope, Want};
+use hashbrown::HashSet;
+
+use super::expression::FreeFunctions;
+use super::initialisers::Placed;
+use super::lookup::{Declared, Directive, Found, Scope, Want};
 use super::macro_arguments::Fate;
 use super::overloads::Fit;
 use super::preprocessor::includes::{Host, host_of};
 use super::preprocessor::{Context, Point, Preprocessor};
+use super::sieve::{Criterion, Shelves, Sieve};
 use super::types::{Bindings, Bodies, Instance, Type, UNBOUND};
 use crate::files::{self, FileId, Version};
+use crate::lang::Role;
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
 use crate::source::Source;
@@ -21,6 +27,8 @@ const DEEPEST_EXPANSION: u8 = 16;
 pub struct Unit<'r> {
     pub resolver: &'r Resolver<'r>,
     pub memos: Arc<UnitMemos>,
+    /// While a called name is looked up, what narrows a crowd of its overloads.
+    pub sieve: Option<Arc<Sieve>>,
 }
 
 /// What tells one unit from another.
@@ -43,8 +51,18 @@ pub struct UnitMemos {
     /// By the class, enum or namespace that holds them, and name.
     pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
     pub mixed_in: Memo<Decl, Found>,
-    /// By name, each with its namespace.
-    pub free_functions: Memo<String, Arc<[(String, Candidate)]>>,
+    /// By name.
+    pub free_functions: Memo<String, Arc<FreeFunctions>>,
+    /// By the first of a crowd of functions, and how many they are.
+    pub shelves: Memo<(Decl, usize, Criterion), Option<Arc<Shelves>>>,
+    /// By a class's file, scope and name.
+    pub families: Memo<(FileId, String, Role), Arc<[Decl]>>,
+    /// By a template with a large family, and the bindings around it.
+    pub specialisations: Memo<(Decl, Bindings), Option<Arc<Shelves>>>,
+    /// By the opening brace of a long initialiser.
+    pub layouts: Memo<(SymbolId, Type), Arc<[Placed]>>,
+    /// The names that the file's macro calls paste together from a piece.
+    pub pasted: Memo<String, Arc<HashSet<String>>>,
     /// What each `using a::b` names.
     pub imports: Memo<(SymbolId, Bindings, Want), Option<Found>>,
     /// By macro and argument.
@@ -167,6 +185,11 @@ impl UnitMemos {
             made: Memo::default(),
             mixed_in: Memo::default(),
             free_functions: Memo::default(),
+            shelves: Memo::default(),
+            families: Memo::default(),
+            specialisations: Memo::default(),
+            layouts: Memo::default(),
+            pasted: Memo::default(),
             imports: Memo::default(),
             fates: Memo::default(),
             types: Memo::default(),
@@ -221,6 +244,7 @@ impl<'r> Unit<'r> {
         Unit {
             resolver,
             memos: memos.unwrap_or_else(new),
+            sieve: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Scoped;
 use crate::evidence::{Confidence, Doubt, Reason};
-use crate::index::{Presence, RowId, Vocabulary};
+use crate::index::RowId;
 use crate::lang::Span;
 use crate::lang::small::cmake::is_command;
 use crate::resolve::semantics::Resolution;
@@ -39,18 +39,12 @@ impl Scoped<'_> {
     /// The functions and macros with a name, given in lower case. The nearest come first.
     fn commands_named(&self, name: &str) -> Vec<Symbol> {
         let resolver = self.resolver;
-        let postings = resolver
+        let files = resolver
             .corpus
             .snapshot
-            .postings(Vocabulary::Code, name.as_bytes());
-        let may_define = |&(row, presence): &(RowId, Presence)| {
-            presence == Presence::Defines && resolver.indexed(row).language().has_caseless_commands
-        };
-        let mut rows: Vec<RowId> = postings
-            .into_iter()
-            .filter(may_define)
-            .map(|(row, _)| row)
-            .collect();
+            .files_that_may_declare(name.as_bytes());
+        let files = files.filter(|file| file.language().has_caseless_commands);
+        let mut rows: Vec<RowId> = files.map(|file| file.id).collect();
         rows.sort_by_cached_key(|&row| resolver.rank(row, &self.source.path));
 
         let mut found = Vec::new();

@@ -16,7 +16,6 @@ use crate::evidence::{Confidence, Reason};
 use crate::index::RowId;
 use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Language, Span, Traits};
-use crate::search::lines::occurrences;
 use crate::source::Source;
 
 pub struct Scoped<'r> {
@@ -109,7 +108,7 @@ impl Semantics for Scoped<'_> {
     }
 
     fn places_of(&self, name: &str) -> Vec<Span> {
-        let mut places = occurrences(&self.source, name);
+        let mut places = self.source.occurrences(name);
         places.extend(self.commands_like(name));
         places
     }

@@ -132,16 +132,22 @@ impl Scoped<'_> {
             && !matches!(after.get(1), Some(b'=' | b':'))
     }
 
+    /// The declarations of a name in each scope around an offset, the innermost scope's first.
+    fn declared_around(&self, offset: u32, name: &str) -> impl Iterator<Item = Decl> {
+        let source = &self.source;
+        let scopes = source.around(offset).map(|(index, _)| Some(index));
+        let found = scopes
+            .chain([None])
+            .flat_map(|scope| source.named_in(scope, name));
+        found.map(|&index| Decl::new(source, index))
+    }
+
     /// The nearest declaration whose scope holds a place.
     fn in_scope(&self, at: Span) -> Option<Answer> {
         let name = self.source.string(at);
-        let is_in_scope = |decl: &Decl| {
-            let is_in_parent = decl
-                .parent()
-                .is_none_or(|parent| parent.extent.contains(at.start));
-            // A local's declarator is the block that it is confined to, if it is.
-            is_in_parent && (decl.declarator.is_empty() || decl.declarator.contains(at.start))
-        };
+        // A local's declarator is the block that it is confined to, if it is.
+        let is_in_scope =
+            |decl: &Decl| decl.declarator.is_empty() || decl.declarator.contains(at.start);
         let needs_receiver = |decl: &Decl| {
             let is_member = decl
                 .parent()
@@ -162,7 +168,8 @@ impl Scoped<'_> {
                 order,
             )
         };
-        let visible = Decl::named(&self.source, &name)
+        let visible = self
+            .declared_around(at.start, &name)
             .filter(|decl| decl.kind.is_listed() && is_in_scope(decl) && !needs_receiver(decl));
         let nearest = visible.max_by_key(nearness)?;
 
@@ -171,13 +178,11 @@ impl Scoped<'_> {
             return None;
         }
 
-        let is_twin = |twin: &Decl| {
-            twin.parent == nearest.parent
-                && twin.kind == nearest.kind
-                && twin.kind.is_callable()
-                && *twin != nearest
-        };
-        let twins: Vec<Symbol> = Decl::named(&self.source, &name)
+        let is_twin =
+            |twin: &Decl| twin.kind == nearest.kind && twin.kind.is_callable() && *twin != nearest;
+        let siblings = self.source.named_in(nearest.parent, &name).iter();
+        let twins: Vec<Symbol> = siblings
+            .map(|&index| Decl::new(&self.source, index))
             .filter(is_twin)
             .map(Symbol::from)
             .collect();
@@ -283,13 +288,10 @@ impl Scoped<'_> {
             Some(class.name().to_owned())
         };
         let written = || {
-            let is_in_scope = |decl: &Decl| {
-                decl.is_local()
-                    && decl
-                        .parent()
-                        .is_some_and(|parent| parent.extent.contains(receiver.start))
-            };
-            let local = Decl::named(source, &word).rfind(is_in_scope)?;
+            let locals = self
+                .declared_around(receiver.start, &word)
+                .filter(|decl| decl.is_local() && decl.parent.is_some());
+            let local = locals.max_by_key(|local| local.at.start)?;
             let mut names = source
                 .identifiers(local.specifiers)
                 .map(|at| source.string(at).into_owned());

@@ -113,7 +113,7 @@ fn matches_qualified(name: &NamePattern, outline: &Outline, found: &Declaration)
 /// The identifiers in code that match a name.
 fn spellings(source: &Source, name: &NamePattern) -> Vec<Span> {
     if let Some(exact) = name.exact() {
-        return occurrences(source, exact);
+        return source.occurrences(exact);
     }
 
     if !name.may_be_in(&source.text) {
@@ -122,36 +122,6 @@ fn spellings(source: &Source, name: &NamePattern) -> Vec<Span> {
     code_spans(source.regions(), source.all())
         .flat_map(|code| source.identifiers(code))
         .filter(|word| name.matches(word.of(&source.text)))
-        .collect()
-}
-
-/// Where a name stands as a whole identifier in code.
-pub fn occurrences(source: &Source, name: &str) -> Vec<Span> {
-    let alphabet = source.language.alphabet;
-    let is_letter = |letter: char| alphabet.is_letter(letter);
-    let starts_with_letter = name.starts_with(is_letter);
-    let ends_with_letter = name.ends_with(is_letter);
-
-    let is_whole = |at: Span| {
-        if starts_with_letter && ends_with_letter {
-            return alphabet.is_whole_identifier(&source.text, at);
-        }
-
-        // `operator==` and `~A` have an end that is no letter, and anything may stand beside that.
-        if starts_with_letter {
-            let word = source.identifier_at(at.start);
-            word.is_some_and(|word| word.start == at.start)
-        } else if ends_with_letter {
-            let word = source.identifier_at(at.end - 1);
-            word.is_some_and(|word| word.end == at.end)
-        } else {
-            true
-        }
-    };
-
-    memchr::memmem::find_iter(&source.text, name)
-        .map(|start| Span::new(start, start + name.len()))
-        .filter(|&at| !at.is_empty() && is_whole(at) && source.is_code(at.start))
         .collect()
 }
 

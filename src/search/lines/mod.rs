@@ -5,8 +5,6 @@ mod candidates;
 mod hits;
 mod matches;
 
-pub use matches::occurrences;
-
 use super::query::{NamePattern, Query, Term};
 use super::ranking::Order;
 use super::{Cancel, Corpus, FileHits, parallel};

@@ -9,6 +9,9 @@ use super::{Scanner, Scope};
 use crate::lang::cpp::tokens::{ARROW, NOTHING, WORD};
 use crate::lang::{Declaration, Kind, Span, Traits};
 
+/// In `int a, b, c;`, so many names have extents that start at the `int`.
+const MOST_NESTED_DECLARATORS: usize = 16;
+
 /// What the declarators of one declaration share.
 #[derive(Clone, Copy)]
 pub struct Head {
@@ -65,6 +68,7 @@ impl Scanner<'_> {
         head.first_item = self.items.len();
 
         let mut at = head.first;
+        let mut count = 0;
         loop {
             let stop = match self.read_items(at, &mut head, scope) {
                 Stop::At(end) => self.declare(at..end, &mut head, scope),
@@ -80,6 +84,12 @@ impl Scanner<'_> {
                 return tokens.skip(end);
             }
             at = end + 1;
+
+            // The extents of one statement hold one another, and too many would slow every search.
+            count += 1;
+            if count >= MOST_NESTED_DECLARATORS {
+                head.start = at;
+            }
         }
     }
 

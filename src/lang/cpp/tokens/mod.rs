@@ -29,6 +29,8 @@ pub struct Token {
     /// For a bracket, the index of the one that pairs with it.
     pub partner: u32,
     pub tag: u8,
+    /// How far back its enclosing bracket is, or 0 if that is not noted. It fills the padding.
+    to_enclosing: [u8; 3],
 }
 
 impl Token {
@@ -40,7 +42,14 @@ impl Token {
             end,
             partner: Token::UNPAIRED,
             tag,
+            to_enclosing: [0; 3],
         }
+    }
+
+    fn distance_to_enclosing(self) -> Option<usize> {
+        let [low, middle, high] = self.to_enclosing;
+        let distance = u32::from_le_bytes([low, middle, high, 0]);
+        (distance > 0).then_some(distance as usize)
     }
 
     pub fn span(self) -> Span {
@@ -70,6 +79,28 @@ pub fn read(text: &[u8], regions: &[Region], span: Span, left_out: &[Span]) -> V
     let mut list = lexed.code(|run| !lexed.run(run).first().is_some_and(is_left_out));
     brackets::pair(text, &mut list);
     list
+}
+
+/// Spares [`Tokens::enclosing`] its way back over all the earlier items of a long list.
+pub fn note_enclosing(list: &mut [Token]) {
+    let mut open: Vec<usize> = Vec::new();
+    for (index, token) in list.iter_mut().enumerate() {
+        let distance = open.last().map_or(0, |bracket| index - bracket) as u32;
+        if let [low, middle, high, 0] = distance.to_le_bytes() {
+            token.to_enclosing = [low, middle, high];
+        }
+
+        match token.tag {
+            b'(' | b'[' | b'{' => open.push(index),
+            b')' | b']' | b'}' => {
+                while open
+                    .pop_if(|bracket| *bracket >= token.partner as usize)
+                    .is_some()
+                {}
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Every token of a short piece of text that stands alone, `#` included.
@@ -195,6 +226,14 @@ impl<'a> Tokens<'a> {
 
     /// The opening bracket that a token lies directly inside.
     pub fn enclosing(self, mut index: usize) -> Option<usize> {
+        if let Some(distance) = self
+            .list
+            .get(index)
+            .and_then(|token| token.distance_to_enclosing())
+        {
+            return index.checked_sub(distance);
+        }
+
         loop {
             index = index.checked_sub(1)?;
             match self.tag(index) {

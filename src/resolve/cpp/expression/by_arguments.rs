@@ -1,13 +1,25 @@
 //! Argument-dependent lookup: the functions that a call finds through the types of its arguments.
 
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::{Kind, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
-use crate::resolve::cpp::lookup::{Candidate, Found, Order, Want};
+use crate::resolve::cpp::lookup::{Found, Order, Want};
 use crate::resolve::cpp::overloads::Call;
 use crate::resolve::cpp::types::{Shape, Type};
 use crate::resolve::cpp::unit::{Site, Unit};
-use crate::resolve::{Decl, memo};
+use crate::resolve::{Decl, SymbolId, memo};
+
+/// The functions of one name that are in sight, outside classes.
+#[derive(Default)]
+pub struct FreeFunctions {
+    ids: Vec<SymbolId>,
+    /// Each once, in order.
+    namespaces: Vec<String>,
+}
 
 impl Unit<'_> {
     /// A call also finds functions in the namespaces of its arguments' types, and of their bases'.
@@ -26,11 +38,8 @@ impl Unit<'_> {
 
         // Nearly always, no other function of the name is in sight, and no argument need be typed.
         let others = self.free_functions_in_sight(name);
-        let is_new = |other: &Candidate| {
-            own.iter()
-                .all(|known| known.symbol.id() != other.symbol.id())
-        };
-        if !others.iter().any(|(_, other)| is_new(other)) {
+        let known: HashSet<SymbolId> = own.iter().map(|function| function.symbol.id()).collect();
+        if others.ids.iter().all(|id| known.contains(id)) {
             return;
         }
 
@@ -47,12 +56,8 @@ impl Unit<'_> {
             Order::Earlier
         };
 
-        let mut namespaces: Vec<&String> = others.iter().map(|(namespace, _)| namespace).collect();
-        namespaces.sort();
-        namespaces.dedup();
-
         let mut more = Found::default();
-        for namespace in namespaces {
+        for namespace in &others.namespaces {
             let mut here = self.in_namespace(namespace, name, Want::Any, order, site);
             here.candidates
                 .retain(|function| function.symbol.kind().is_callable());
@@ -74,8 +79,7 @@ impl Unit<'_> {
         }
     }
 
-    /// The functions of a name outside classes that are in sight, each with its namespace.
-    fn free_functions_in_sight(&self, name: &str) -> std::sync::Arc<[(String, Candidate)]> {
+    fn free_functions_in_sight(&self, name: &str) -> Arc<FreeFunctions> {
         self.memos.free_functions.get(name, || {
             let is_class = |container: &str| {
                 let listings = self.resolver.listings(split_qualified(container).1);
@@ -96,8 +100,12 @@ impl Unit<'_> {
             let free = decls.filter(|decl| {
                 decl.kind.is_callable() && decl.class().is_none() && !decl.is(Traits::OUT_OF_LINE)
             });
-            free.map(|decl| (self.scope_name(&decl), Candidate::new(decl, Truth::On)))
-                .collect()
+
+            let (ids, mut namespaces): (Vec<_>, Vec<_>) =
+                free.map(|decl| (decl.id(), self.scope_name(&decl))).unzip();
+            namespaces.sort();
+            namespaces.dedup();
+            Arc::new(FreeFunctions { ids, namespaces })
         })
     }
 

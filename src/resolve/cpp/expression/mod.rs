@@ -4,6 +4,7 @@
 mod by_arguments;
 mod macros;
 
+pub use by_arguments::FreeFunctions;
 use macros::is_redefined_before;
 
 use super::lookup::{Candidate, Found, Want};
@@ -116,7 +117,25 @@ impl Unit<'_> {
             .checked_sub(2)
             .map(|position| path.parts[position].name.as_str());
 
-        let mut found = match self.lookup_path(path, want, site) {
+        // A call of a method goes by `*this`, if that turns out to be what the name means.
+        let is_crowded =
+            arguments.is_some() && site.source.is_cpp() && self.resolver.is_crowded(&last.name);
+        let this = is_crowded.then(|| self.this_object(site)).flatten();
+        let call = arguments.map(|arguments| self.call(this.as_ref(), last, arguments, site));
+        let is_unqualified = path.unqualified().is_some() && site.source.is_cpp();
+
+        let unit = match call.as_ref().filter(|_| is_crowded) {
+            Some(call) => self.sieved_for(&last.name, call, |sieved| {
+                let mut found = sieved.lookup_path(path, want, site).unwrap_or_default();
+                if is_unqualified {
+                    sieved.add_by_arguments(&mut found, &last.name, call, site);
+                }
+                found
+            }),
+            None => self.unsieved(),
+        };
+
+        let mut found = match unit.lookup_path(path, want, site) {
             Ok(found) => found,
             Err(scope) if self.is_outside(&scope) => {
                 return Meant::Outside(Reason::OutsideMember(scope.to_string()));
@@ -129,12 +148,9 @@ impl Unit<'_> {
             .is_cpp()
             .then(|| self.object_of_implicit_call(&found, site))
             .flatten();
-        let call = arguments.map(|arguments| self.call(object.as_ref(), last, arguments, site));
-        if let Some(call) = call
-            .as_ref()
-            .filter(|_| path.unqualified().is_some() && site.source.is_cpp())
-        {
-            self.add_by_arguments(&mut found, &last.name, call, site);
+        let call = call.map(|call| call.with_object(object.as_ref()));
+        if let Some(call) = call.as_ref().filter(|_| is_unqualified) {
+            unit.add_by_arguments(&mut found, &last.name, call, site);
         }
 
         let is_standard = path.parts[0].name == "std";
@@ -239,15 +255,21 @@ impl Unit<'_> {
         let Some(last) = path.parts.last() else {
             return Meant::Open(Clues::default());
         };
-        let mut found = match path.unqualified() {
-            Some(name) => self.member_of_any(&object, &name.name, Want::Any),
-            None => self.lookup_path(path, Want::Any, site).unwrap_or_default(),
+        let look = |unit: &Unit| match path.unqualified() {
+            Some(name) => unit.member_of_any(&object, &name.name, Want::Any),
+            None => unit.lookup_path(path, Want::Any, site).unwrap_or_default(),
+        };
+        let call = arguments.map(|arguments| self.call(Some(&object), last, arguments, site));
+        let mut found = match call.as_ref().filter(|_| site.source.is_cpp()) {
+            Some(call) => look(&self.sieved_for(&last.name, call, look)),
+            None => look(&self.unsieved()),
         };
         found
             .candidates
             .retain(|member| !member.symbol.kind().is_type());
 
         if found.is_empty() {
+            drop(call);
             let clues = Clues {
                 position: Position::Member,
                 ..self.clues(path, arguments, site)
@@ -272,7 +294,6 @@ impl Unit<'_> {
             };
         }
 
-        let call = arguments.map(|arguments| self.call(Some(&object), last, arguments, site));
         let meaning = self.chosen(found.resting_on(object.confidence()), call.as_ref(), site);
         drop(call);
         Meant::Found(Meaning {

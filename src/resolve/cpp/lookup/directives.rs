@@ -206,15 +206,15 @@ impl Unit<'_> {
             end: site.offset,
         }
         .of(&site.source.text);
-        if !site.source.is_cpp() || memchr::memmem::find(before, b"using ").is_none() {
+        if !site.source.is_cpp() || !super::may_hold(before, "using ") {
             return Vec::new();
         }
 
         let mut targets = Vec::new();
         site.source.find_in_locals(site.offset, |locals| {
             let directives = locals
-                .iter()
-                .filter(|local| local.at.is_empty() && local.visible.contains(site.offset));
+                .named(b"", &site.source.text)
+                .filter(|local| local.visible.contains(site.offset));
             targets.extend(
                 directives
                     .map(|local| local.specifiers)

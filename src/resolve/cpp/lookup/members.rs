@@ -164,8 +164,13 @@ impl Unit<'_> {
                 && !decl.imports_constructors()
         };
 
+        let count = holder.source.named_within(name, holder.extent).len();
+        let first = holder.named_inside(name).next();
+        let members =
+            first.map(|first| self.sift(&first, count, || holder.named_inside(name).collect()));
+
         let mut candidates = Vec::new();
-        for member in Decl::named(&holder.source, name).filter(is_member) {
+        for member in members.into_iter().flatten().filter(is_member) {
             let presence = unit.preprocessor().keeps(Site::of(&member).point(), inside);
             if presence > Truth::Off {
                 candidates.push(Candidate::new(member, presence));
@@ -266,11 +271,13 @@ impl Unit<'_> {
             found.add(self.own_members(&body.decl, &body.bindings, body.decl.name(), Want::Any));
 
             // `using Base::Base;` brings the base's.
-            let inherits = body
-                .decl
-                .children()
-                .any(|child| child.imports_constructors());
-            for base in self.bases_of_body(body).iter().filter(|_| inherits) {
+            let bases = self.bases_of_body(body);
+            let inherits = !bases.is_empty()
+                && body
+                    .decl
+                    .children()
+                    .any(|child| child.imports_constructors());
+            for base in bases.iter().filter(|_| inherits) {
                 match base.class() {
                     Some(class) => found.add(memo::step(|| self.constructors(class))),
                     None => found.confidence = found.confidence.doubting(Doubt::OutsideType),

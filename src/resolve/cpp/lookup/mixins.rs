@@ -14,7 +14,6 @@ use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::{Expanded, Made};
 use crate::resolve::{Decl, Resolver, Symbol};
-use crate::search::lines::occurrences;
 use crate::source::Source;
 
 /// The most files that are read to find a mixin that declares a name, or a class that calls one.
@@ -60,7 +59,8 @@ pub fn members_from_macros<'r>(resolver: &'r Resolver<'r>, name: &str) -> Vec<Sy
         {
             let unit = Unit::of(resolver, &source);
             members.extend(
-                occurrences(&source, name)
+                source
+                    .occurrences(name)
                     .into_iter()
                     .filter_map(|at| unit.mixin_member_at(at)),
             );
@@ -241,7 +241,7 @@ impl Unit<'_> {
             .take(MOST_FILES)
             .filter_map(|row| resolver.source(row))
             .find_map(|source| {
-                let calls = occurrences(&source, called.name()).into_iter();
+                let calls = source.occurrences(called.name()).into_iter();
                 calls
                     .filter_map(|at| holder_at(&source, at.start))
                     .take(MOST_FILES)

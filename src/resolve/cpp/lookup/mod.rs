@@ -276,12 +276,8 @@ impl Unit<'_> {
 
         let mut meant: Vec<Local> = Vec::new();
         site.source.find_in_locals(site.offset, |locals| {
-            let is_meant = |local: &&Local| {
-                local.visible.contains(site.offset)
-                    && local.at.of(&site.source.text) == name.as_bytes()
-                    && want.accepts(local.kind)
-            };
-            meant.extend(locals.iter().rev().filter(is_meant).cloned());
+            let visible = locals.visible_at(site.offset, name.as_bytes(), &site.source.text);
+            meant.extend(visible.filter(|local| want.accepts(local.kind)).cloned());
             None::<()>
         });
 
@@ -348,7 +344,13 @@ impl Unit<'_> {
         }
 
         let site = Site::new(source, written.start).with(&import.bindings);
-        let look = || Some(self.lookup_path(&path, want, site).unwrap_or_default());
+        let look = || {
+            Some(
+                self.unsieved()
+                    .lookup_path(&path, want, site)
+                    .unwrap_or_default(),
+            )
+        };
         let key = (import.symbol.id(), import.bindings.clone(), want);
         let mut found = self.memos.imports.get(&key, look).unwrap_or_default();
 
@@ -374,12 +376,19 @@ fn may_be_local(name: &str, want: Want, site: Site) -> bool {
         end: site.offset + 1,
     }
     .of(&site.source.text);
-    let has = |word: &str| memchr::memmem::find(before, word.as_bytes()).is_some();
+    let has = |word: &str| may_hold(before, word);
     let may_declare_type = || has("typedef") || has("using") || has("namespace") || has("]<");
 
     around.kind != Kind::Namespace
         && (want == Want::Any || may_declare_type())
         && (has(name) || around.parent.is_some() || around.is(Traits::BY_MACRO))
+}
+
+/// Whether a word may be in the start of a function. In a long one, to search for each name would
+/// cost more than to read its locals once.
+fn may_hold(text: &[u8], word: &str) -> bool {
+    const LONGEST_SEARCHED: usize = 16 << 10;
+    text.len() > LONGEST_SEARCHED || memchr::memmem::find(text, word.as_bytes()).is_some()
 }
 
 impl Decl {

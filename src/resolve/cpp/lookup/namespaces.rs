@@ -10,12 +10,12 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::cpp::type_syntax::Base;
 use crate::lang::{Kind, Role, Span, Traits};
-use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::declarations::exclude_each_other;
 use crate::resolve::cpp::preprocessor::is_in_macro;
 use crate::resolve::cpp::types::written_type;
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
+use crate::resolve::{CROWD, Decl};
 use crate::source::Source;
 
 /// The namespace whose contents the sketch of the standard library shows.
@@ -30,6 +30,18 @@ pub struct Declared {
 }
 
 impl Declared {
+    /// A class's name means its template. Which specialisation applies is for `bodies` to say.
+    fn drop_crowd_of_specialisations(&mut self) {
+        let is_special = |decl: &Decl| decl.kind.is_class() && decl.is(Traits::SPECIALISATION);
+        let has_template = self
+            .decls
+            .iter()
+            .any(|decl| decl.kind.is_class() && !is_special(decl));
+        if self.decls.len() > CROWD && has_template {
+            self.decls.retain(|decl| !is_special(decl));
+        }
+    }
+
     /// The namespace or enum among them.
     pub(super) fn scope(&self) -> Option<&Decl> {
         self.decls
@@ -132,10 +144,15 @@ impl Unit<'_> {
         }
 
         let declared = self.declared_in(namespace, name);
+        let all = &declared.decls;
+        let decls = all
+            .first()
+            .map(|first| self.sift(first, all.len(), || all.clone()));
+
         let mut candidates = Vec::new();
-        for decl in declared
-            .decls
+        for decl in decls
             .iter()
+            .flatten()
             .filter(|decl| is_nameable(decl, namespace, want, site))
         {
             let presence = self
@@ -234,6 +251,7 @@ impl Unit<'_> {
                     is_announced: false,
                 };
                 self.add_included(&mut declared, namespace, name);
+                declared.drop_crowd_of_specialisations();
                 Arc::new(declared)
             })
     }

@@ -15,7 +15,6 @@ use crate::resolve::cpp::preprocessor::{Point, includes};
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Decl, Symbol};
-use crate::search::lines::occurrences;
 use crate::source::Source;
 
 /// A shorter word is in too many calls to be tried as a piece of a pasted name.
@@ -89,19 +88,21 @@ impl Unit<'_> {
     /// Whether a macro call of the asking file pastes a name together, as `ATTR(size)` may paste
     /// `size_show`.
     pub fn pastes(&self, name: &str) -> bool {
-        let source = self.origin();
         let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
-        let words = pieces_of(name)
-            .into_iter()
-            .filter(is_part)
-            .flat_map(|piece| occurrences(source, piece));
+        let mut pieces = pieces_of(name).into_iter().filter(is_part);
+        pieces.any(|piece| self.pasted_with(piece).contains(name))
+    }
 
-        let mut calls = words.filter_map(|word| self.pasting_call_around(word));
-        calls.any(|call| {
-            let pieces = self.expanded_row(Setting::own(source), &call);
-            pieces
-                .iter()
-                .any(|piece| piece.is(name) && piece.pasted_by.is_some())
+    /// The names that are pasted together by the calls which have a piece as an argument.
+    fn pasted_with(&self, piece: &str) -> Arc<HashSet<String>> {
+        self.memos.pasted.get(piece, || {
+            let source = self.origin();
+            let words = source.occurrences(piece).into_iter();
+            let calls = words.filter_map(|word| self.pasting_call_around(word));
+
+            let made = calls.flat_map(|call| self.expanded_row(Setting::own(source), &call));
+            let pasted = made.filter(|word| word.pasted_by.is_some());
+            Arc::new(pasted.map(|word| word.text.to_string()).collect())
         })
     }
 

@@ -344,7 +344,8 @@ impl Unit<'_> {
                 let is_aggregate = self.constructors(class).is_empty();
                 let by_members = is_aggregate
                     && items.len()
-                        <= class.decl.fields().len() + usize::from(!class.decl.value.is_empty());
+                        <= self.fields(&class.decl).len()
+                            + usize::from(!class.decl.value.is_empty());
                 let as_one_list = [Type::from(Shape::List(items.into()))];
 
                 let fit = self

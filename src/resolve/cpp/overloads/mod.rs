@@ -10,7 +10,7 @@ mod specialisations;
 use std::cell::OnceCell;
 
 use conversions::Allowed;
-pub use fit::Fit;
+pub use fit::{Fit, Rank};
 use rating::Rated;
 
 use super::declarations::exclude_each_other;
@@ -70,6 +70,14 @@ impl<'c> Call<'c> {
 
     fn allowing(self, allowed: Allowed) -> Call<'c> {
         Call { allowed, ..self }
+    }
+
+    pub fn with_object(self, object: Option<&'c Type>) -> Call<'c> {
+        Call { object, ..self }
+    }
+
+    pub fn explicit(&self) -> Option<&[Type]> {
+        self.explicit.as_deref()
     }
 
     pub fn types(&self) -> &[Type] {

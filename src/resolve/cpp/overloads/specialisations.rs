@@ -85,7 +85,7 @@ impl Unit<'_> {
     }
 
     /// The `char` of `pad<char>`.
-    fn written_arguments(&self, special: &Decl) -> Vec<Type> {
+    pub fn written_arguments(&self, special: &Decl) -> Vec<Type> {
         let passage = special.source.passage(Span {
             start: special.at.start,
             end: special.parameters.start,

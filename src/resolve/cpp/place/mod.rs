@@ -369,10 +369,8 @@ fn label_or_local(
     let source = site.source;
     let local = if tokens.is(index.wrapping_sub(1), "goto") {
         source.find_in_locals(site.offset, |locals| {
-            let mut labels = locals.iter().filter(|local| local.kind == Kind::Label);
-            labels
-                .find(|label| label.at.of(&source.text) == name.as_bytes())
-                .cloned()
+            let mut namesakes = locals.named(name.as_bytes(), &source.text);
+            namesakes.find(|local| local.kind == Kind::Label).cloned()
         })
     } else {
         let (declared_kind, _) = source.kind_and_role(tokens.at(index));

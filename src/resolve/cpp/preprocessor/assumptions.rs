@@ -3,6 +3,8 @@
 //! Inside `#ifdef TRACE`, a call of `trace()` means the function that a header declares under the
 //! same condition, and not the stub in its `#else`.
 
+use std::sync::Arc;
+
 use super::{Line, Point};
 use crate::lang::Arm;
 use crate::lang::cpp::conditions;
@@ -29,6 +31,24 @@ fn condition_of(directive: &[u8]) -> String {
     line.strip_prefix("el").unwrap_or(&line).to_owned()
 }
 
+/// The outermost `#if`s that start with an `#error`.
+fn refusals_in(source: &Source) -> Arc<[Arm]> {
+    let arms = &source.outline().arms;
+    let is_refusal = |arm: &&Arm| {
+        let first_line = arm
+            .body
+            .of(&source.text)
+            .trim_ascii_start()
+            .strip_prefix(b"#");
+        let is_error = first_line.is_some_and(|line| line.trim_ascii_start().starts_with(b"error"));
+        let is_outermost = arm
+            .parent
+            .is_none_or(|parent| arms[parent as usize].is_guard);
+        is_error && is_outermost && arm.previous.is_none()
+    };
+    arms.iter().filter(is_refusal).copied().collect()
+}
+
 impl Assumptions {
     /// Assumes whatever it takes for a place to be compiled.
     pub fn keep(&mut self, resolver: &Resolver, point: Point) {
@@ -51,27 +71,17 @@ impl Assumptions {
     }
 
     /// Assumes the macros that a file cannot be compiled without: `#ifndef LIB_BUILD`, `#error …`.
-    pub fn avoid_errors(&mut self, source: &Source, offset: Option<u32>) {
-        let outline = source.outline();
-        let is_refusal = |arm: &&Arm| {
-            let first_line = arm
-                .body
-                .of(&source.text)
-                .trim_ascii_start()
-                .strip_prefix(b"#");
-            let is_error =
-                first_line.is_some_and(|line| line.trim_ascii_start().starts_with(b"error"));
-            let is_outermost = arm
-                .parent
-                .is_none_or(|parent| outline.arms[parent as usize].is_guard);
-            let is_asking = offset.is_some_and(|offset| arm.body.contains(offset));
-            is_error && is_outermost && arm.previous.is_none() && !is_asking
-        };
+    pub fn avoid_errors(&mut self, resolver: &Resolver, source: &Source, offset: Option<u32>) {
+        let refusals = resolver
+            .cpp
+            .refusals
+            .read(&source.file, || refusals_in(source));
+        let is_elsewhere = |arm: &&Arm| offset.is_none_or(|offset| !arm.body.contains(offset));
 
         // That a macro must not be set yet says nothing of the lines that follow.
         let is_needed =
             |fact: &Fact| matches!(fact, Fact::Defined(_, true) | Fact::NonZero(_, true));
-        for arm in outline.arms.iter().filter(is_refusal) {
+        for arm in refusals.iter().filter(is_elsewhere) {
             let facts = evaluate::facts(arm.directive.of(&source.text), false);
             self.facts.extend(facts.into_iter().filter(is_needed));
         }

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::arms::{self, Demand};
 use super::{Line, Moment, Point, Preprocessor, Reading};
 use crate::index::{RowId, Vocabulary};
-use crate::lang::cpp::conditions::Truth;
+use crate::lang::cpp::conditions::{self, Truth};
 use crate::lang::cpp::expand::{self, Expansion, Macro};
 use crate::lang::{Kind, Span};
 use crate::resolve::Decl;
@@ -153,11 +153,7 @@ impl Reading<'_> {
         let own = [&self.context.origin, self.context.root()];
         let is_defined =
             !rows.is_empty() || own.iter().any(|source| !source.named(name).is_empty());
-        if !is_defined
-            && !own
-                .iter()
-                .any(|source| undefs(source, name).next().is_some())
-        {
+        if !is_defined && !own.iter().any(|source| !source.undefs(name).is_empty()) {
             return Vec::new();
         }
 
@@ -195,11 +191,12 @@ impl Reading<'_> {
             _ => Truth::On,
         };
 
-        let definitions = Decl::named(source, name).filter(|decl| decl.kind == Kind::Macro);
-        let defined = definitions.map(|decl| (decl.at.start, Some(decl)));
+        let present_offset = source
+            .line(present.line.number)
+            .map_or(u32::MAX, |line| line.start);
         let mut is_defined_later = false;
 
-        for (offset, definition) in defined.chain(undefs(source, name).map(|offset| (offset, None)))
+        for (offset, definition) in directives(source, name, is_own_file.then_some(present_offset))
         {
             let line = Line {
                 row,
@@ -258,22 +255,74 @@ impl Reading<'_> {
     }
 }
 
-/// The offsets of a file's `#undef`s of a name.
-fn undefs(source: &Source, name: &str) -> impl Iterator<Item = u32> {
-    let is_named = move |at: &&Span| at.of(&source.text) == name.as_bytes();
-    source
-        .outline()
-        .undefs
-        .iter()
-        .filter(is_named)
-        .map(|at| at.start)
+/// A file's `#define`s of a name, and with no declaration its `#undef`s, each with its offset.
+///
+/// Seen from an offset in the file itself, most do not matter: those before one that stands under
+/// no `#if`, and all but the next `#define` after the offset.
+fn directives(
+    source: &Arc<Source>,
+    name: &str,
+    seen_from: Option<u32>,
+) -> Vec<(u32, Option<Decl>)> {
+    let defined = |span: Span| {
+        let all = source
+            .named_within(name, span)
+            .iter()
+            .map(|&index| Decl::new(source, index));
+        all.filter(|decl| decl.kind == Kind::Macro)
+            .map(|decl| (decl.at.start, Some(decl)))
+    };
+    let undefs = source.undefs(name);
+    let undone = |at: &Span| (at.start, None);
+
+    let Some(offset) = seen_from else {
+        return defined(source.all())
+            .chain(undefs.iter().map(undone))
+            .collect();
+    };
+
+    let earlier_undefs = &undefs[..undefs.partition_point(|at| at.start < offset)];
+    let mut found = up_to_unconditional(
+        source,
+        defined(Span {
+            start: 0,
+            end: offset,
+        })
+        .rev(),
+    );
+    found.extend(up_to_unconditional(
+        source,
+        earlier_undefs.iter().rev().map(undone),
+    ));
+    found.extend(
+        defined(Span {
+            start: offset,
+            end: u32::MAX,
+        })
+        .next(),
+    );
+    found
+}
+
+fn up_to_unconditional(
+    source: &Source,
+    latest_first: impl Iterator<Item = (u32, Option<Decl>)>,
+) -> Vec<(u32, Option<Decl>)> {
+    let mut kept = Vec::new();
+    for (offset, definition) in latest_first {
+        kept.push((offset, definition));
+        if conditions::arm_around(source.outline(), offset).is_none() {
+            break;
+        }
+    }
+    kept
 }
 
 impl Preprocessor<'_> {
     /// The definitions of a macro that can be in force at a place, the likeliest first.
     pub fn macros_at(&self, name: &str, point: Point) -> Vec<InForce> {
         let is_macro = |kind: Kind| kind == Kind::Macro;
-        let is_ever_defined = Decl::named(point.source, name).any(|decl| is_macro(decl.kind))
+        let is_ever_defined = point.source.defines_macro(name)
             || self
                 .resolver
                 .listings(name)

@@ -83,7 +83,7 @@ impl Context {
             );
         }
 
-        assumptions.avoid_errors(origin, offset);
+        assumptions.avoid_errors(resolver, origin, offset);
 
         let own_files = [Some(origin), host.as_ref().map(|host| &host.source)];
         let own_rows = own_files.map(|source| resolver.row_of(source?.file));

@@ -14,9 +14,10 @@ use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, TypeSyntax};
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, Traits, split_qualified};
-use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
+use crate::resolve::cpp::sieve::Shelves;
 use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{CROWD, Decl};
 
 /// Far more than any real class has. It ends `A<N> : A<N - 1>`, where `N` is unknown.
 const MOST_ANCESTORS: usize = 256;
@@ -33,7 +34,15 @@ pub struct Ancestor {
 
 impl Unit<'_> {
     /// The declarations in sight, with one role, of the class or template that this one is of.
-    pub fn family(&self, class: &Decl, role: Role) -> Vec<Decl> {
+    pub fn family(&self, class: &Decl, role: Role) -> Arc<[Decl]> {
+        let name = format!("{} {}", self.scope_name(class), class.qualified());
+        let key = (class.source.file, name, role);
+        self.memos
+            .families
+            .get(&key, || self.find_family(class, role).into())
+    }
+
+    fn find_family(&self, class: &Decl, role: Role) -> Vec<Decl> {
         let owner = split_qualified(class.container()).1;
         let is_kin = |found: Brief| {
             found.kind.is_class()
@@ -67,8 +76,9 @@ impl Unit<'_> {
 
         let primary = |role: Role| {
             self.family(class, role)
-                .into_iter()
+                .iter()
                 .find(|kin| !kin.is(Traits::SPECIALISATION))
+                .cloned()
         };
         primary(Role::Definition)
             .or_else(|| primary(Role::Declaration))
@@ -125,7 +135,7 @@ impl Unit<'_> {
         let mut fitting = Vec::new();
         let viewpoint = Site::of(&instance.decl).point();
 
-        for class in self.family(&instance.decl, Role::Definition) {
+        for class in self.kin_that_may_fit(instance, arguments) {
             if !class.is(Traits::SPECIALISATION) {
                 continue;
             }
@@ -161,6 +171,26 @@ impl Unit<'_> {
             }
         }
         fitting
+    }
+
+    /// A template's family. Of a crowd, those that are written for other classes are left out.
+    fn kin_that_may_fit(&self, instance: &Instance, arguments: &[Type]) -> Vec<Decl> {
+        let family = self.family(&instance.decl, Role::Definition);
+        if family.len() <= CROWD {
+            return family.to_vec();
+        }
+
+        let patterns = |class: &Decl| {
+            let open =
+                Placeholders::new(template_parameters(class)).open_bindings(&instance.bindings);
+            self.patterns(class, &open)
+        };
+        let key = (instance.decl.clone(), instance.bindings.clone());
+        let sort = || Some(Arc::new(Shelves::new(family.to_vec(), patterns)));
+        match self.memos.specialisations.get(&key, sort) {
+            Some(shelves) => shelves.fitting(arguments),
+            None => family.to_vec(),
+        }
     }
 
     /// The arguments that a specialisation is written with: the `T *` of `Traits<T *>`.
@@ -311,13 +341,25 @@ impl Unit<'_> {
             return Type::default();
         };
 
-        let field = body.decl.fields().into_iter().nth(index);
+        let field = self.fields(&body.decl).get(index).cloned();
         let of_field = field.map_or_else(Type::default, |field| {
             self.type_of_symbol(&field.into(), &body.bindings)
         });
         of_field
             .const_if(whole.is_const)
             .resting_on(whole.confidence())
+    }
+
+    /// A class's data members, in order, as a list of initialisers fills them.
+    pub fn fields(&self, class: &Decl) -> Arc<[Decl]> {
+        let is_field = |child: &Decl| match child.kind {
+            Kind::Member => !child.is(Traits::STATIC),
+            kind => kind.is_class() && child.is(Traits::TRANSPARENT),
+        };
+        self.resolver
+            .cpp
+            .fields
+            .read(class, || class.children().filter(is_field).collect())
     }
 
     /// What a standard smart pointer, or a container of one type, holds. Any other type gives
@@ -347,14 +389,5 @@ impl Decl {
     /// Whether it stands in the sketch of the standard library, which shows only a part of it.
     pub(in crate::resolve::cpp) fn is_sketch(&self) -> bool {
         self.source.file.root() == Root::BuiltIn
-    }
-
-    /// A class's data members, in order, as a list of initialisers fills them.
-    pub(in crate::resolve::cpp) fn fields(&self) -> Vec<Decl> {
-        let is_field = |child: &Decl| match child.kind {
-            Kind::Member => !child.is(Traits::STATIC),
-            kind => kind.is_class() && child.is(Traits::TRANSPARENT),
-        };
-        self.children().filter(is_field).collect()
     }
 }

@@ -123,6 +123,10 @@ impl Instance {
         })
     }
 
+    pub fn first_argument(&self) -> Option<&Type> {
+        self.arguments.as_ref()?.first()
+    }
+
     fn mentions(&self, is_it: fn(&Shape) -> bool) -> bool {
         let mut inner = self.arguments.iter().flatten().chain(self.bindings.types());
         inner.any(|inner| inner.mentions(is_it))

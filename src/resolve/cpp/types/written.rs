@@ -333,7 +333,8 @@ impl Unit<'_> {
         }
 
         self.family(decl, Role::Declaration)
-            .into_iter()
+            .iter()
+            .cloned()
             .find_map(|announcement| {
                 let parameter = template_parameters(&announcement)
                     .into_iter()
