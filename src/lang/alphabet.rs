@@ -89,6 +89,15 @@ impl Alphabet {
 
     /// Each identifier in a span, in order. `0x1f` is none, and nor is its `x1f`.
     pub fn identifiers(self, text: &[u8], span: Span) -> impl Iterator<Item = Span> + '_ {
+        let is_name = |at: &Span| !text[at.start as usize].is_ascii_digit();
+        self.identifiers_and_numbers(text, span).filter(is_name)
+    }
+
+    pub fn identifiers_and_numbers(
+        self,
+        text: &[u8],
+        span: Span,
+    ) -> impl Iterator<Item = Span> + '_ {
         let text = &text[..text.len().min(span.end as usize)];
         let mut at = span.start as usize;
 
@@ -106,9 +115,7 @@ impl Alphabet {
 
                 let found = self.identifier_from(text, at);
                 at = found.end as usize;
-                if !text[found.start as usize].is_ascii_digit() {
-                    return Some(found);
-                }
+                return Some(found);
             }
             None
         })

@@ -10,7 +10,7 @@ use crate::checkout::file_name;
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
 use crate::index::{Entry, File, RowId, Vocabulary};
-use crate::lang::{Kind, Role};
+use crate::lang::{Kind, Role, split_qualified};
 use crate::source::WhenBusy;
 
 /// There is room for each file of a large checkout.
@@ -30,7 +30,9 @@ type Table = HashMap<Vec<u8>, Vec<Listing>>;
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
     tables: Memo<RowId, Arc<WhenBusy<Table>>>,
-    crowded: Memo<String, bool>,
+    censuses: Memo<String, Census>,
+    /// The indices of a name's listings, in the order of their classes' names.
+    by_class: Memo<String, Arc<[usize]>>,
     postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
     rows: Memo<FileId, Option<RowId>>,
     pub(super) cpp: cpp::Lasting,
@@ -41,7 +43,8 @@ impl Default for Catalogue {
         Catalogue {
             listings: Memo::default(),
             tables: Memo::with_room(MOST_TABLES),
-            crowded: Memo::default(),
+            censuses: Memo::default(),
+            by_class: Memo::default(),
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
             cpp: cpp::Lasting::default(),
@@ -61,6 +64,20 @@ pub(super) struct Listing {
     count: usize,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    /// Some file declares the name so many times that they are worth sorting.
+    pub is_crowded: bool,
+    pub has_macro: bool,
+    has_only_functions: bool,
+}
+
+impl Census {
+    pub fn is_crowd_of_functions(self) -> bool {
+        self.is_crowded && self.has_only_functions
+    }
+}
+
 /// What a listing and a declaration have in common, so that one test serves for both.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Brief<'a> {
@@ -68,6 +85,19 @@ pub(super) struct Brief<'a> {
     pub kind: Kind,
     pub role: Role,
     pub is_file_local: bool,
+}
+
+fn wanted_rows<'l>(
+    listings: impl Iterator<Item = &'l Listing>,
+    is_wanted: impl Fn(RowId, Brief) -> bool,
+) -> Vec<RowId> {
+    let mut rows = Vec::new();
+    for listing in listings {
+        if rows.last() != Some(&listing.row) && is_wanted(listing.row, listing.brief()) {
+            rows.push(listing.row);
+        }
+    }
+    rows
 }
 
 fn table_of(file: File) -> Table {
@@ -143,14 +173,16 @@ impl Resolver<'_> {
         found
     }
 
-    /// Whether some file declares a name so many times that they are worth sorting.
-    pub(super) fn is_crowded(&self, name: &str) -> bool {
-        let count = || {
-            self.listings(name)
-                .iter()
-                .any(|listing| listing.count > CROWD)
-        };
-        self.catalogue.crowded.read(name, count)
+    /// What the listings of a name come to, for a question that is asked at each use of it.
+    pub(super) fn census(&self, name: &str) -> Census {
+        self.catalogue.censuses.read(name, || {
+            let listings = self.listings(name);
+            Census {
+                is_crowded: listings.iter().any(|listing| listing.count > CROWD),
+                has_macro: listings.iter().any(|listing| listing.kind == Kind::Macro),
+                has_only_functions: listings.iter().all(|listing| listing.kind.is_callable()),
+            }
+        })
     }
 
     /// The files with a wanted declaration of a name, each once.
@@ -159,13 +191,28 @@ impl Resolver<'_> {
         name: &str,
         is_wanted: impl Fn(RowId, Brief) -> bool,
     ) -> Vec<RowId> {
-        let mut rows = Vec::new();
-        for listing in self.listings(name).iter() {
-            if rows.last() != Some(&listing.row) && is_wanted(listing.row, listing.brief()) {
-                rows.push(listing.row);
-            }
-        }
-        rows
+        wanted_rows(self.listings(name).iter(), is_wanted)
+    }
+
+    /// As [`Self::files_declaring`], for the members of the classes with one name. Thousands of
+    /// other classes may have a member that is called the same.
+    pub(super) fn files_declaring_member(
+        &self,
+        class: &str,
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        let all = self.listings(name);
+        let class_of = |index: usize| split_qualified(&all[index].container).1;
+        let order = self.catalogue.by_class.read(name, || {
+            let mut order: Vec<usize> = (0..all.len()).collect();
+            order.sort_by_cached_key(|&index| class_of(index));
+            order.into()
+        });
+
+        let rest = &order[order.partition_point(|&index| class_of(index) < class)..];
+        let own = rest.iter().take_while(|&&index| class_of(index) == class);
+        wanted_rows(own.map(|&index| &all[index]), is_wanted)
     }
 
     /// The wanted declarations of a name in some files, as those are now.

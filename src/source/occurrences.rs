@@ -12,7 +12,7 @@ impl Source {
     /// Where a name stands as a whole identifier in code, in order.
     pub fn occurrences(&self, name: &str) -> Vec<Span> {
         let wanted = name.as_bytes();
-        let is_plain = ascii_words(wanted).next() == Some(wanted) && !wanted[0].is_ascii_digit();
+        let is_plain = ascii_words(wanted).next() == Some(wanted);
 
         if is_plain
             && self.text.len() >= SMALLEST_TABULATED
@@ -26,7 +26,13 @@ impl Source {
 
     fn identifiers_by_spelling(&self) -> Vec<Span> {
         let code = code_spans(self.regions(), self.all());
-        let mut all: Vec<Span> = code.flat_map(|code| self.identifiers(code)).collect();
+        let mut all: Vec<Span> = code
+            .flat_map(|code| {
+                self.language
+                    .alphabet
+                    .identifiers_and_numbers(&self.text, code)
+            })
+            .collect();
         all.sort_by_key(|at| at.of(&self.text));
         all
     }

@@ -193,6 +193,13 @@ impl Source {
             .then_some(row)
     }
 
+    /// The macro calls outside functions that start within a span.
+    pub fn rows_within(&self, span: Span) -> &[Row] {
+        let rows = &self.outline().rows;
+        let rest = &rows[rows.partition_point(|row| row.name.start < span.start)..];
+        &rest[..rest.partition_point(|row| row.name.start < span.end)]
+    }
+
     /// The qualified name of the function, class or namespace around an offset. What is declared
     /// there does not count, unless it is a function.
     pub fn container_at(&self, offset: u32) -> String {

@@ -13,6 +13,7 @@ use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Part};
 use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Role, Span};
+
 use crate::resolve::{Answer, Decl};
 use crate::search::parallel;
 use crate::source::Source;
@@ -135,6 +136,11 @@ impl Unit<'_> {
                 self.agreed_type(&member.found, site, |member| self.type_of_candidate(member));
             return (class.reference == Default::default())
                 .then_some(Construction { class, arguments });
+        }
+
+        // With no arguments to go by, a crowd of overloads would be sorted out to no end.
+        if self.resolver.census(&name.name).is_crowd_of_functions() {
+            return None;
         }
 
         let Meant::Found(meaning) = self.name(&path, None, Want::Any, site) else {

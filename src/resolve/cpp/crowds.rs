@@ -3,15 +3,23 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use hashbrown::HashMap;
 
 use super::unit::Unit;
-use crate::lang::{Role, split_qualified};
+use crate::lang::{Role, Span, Traits, split_qualified};
 use crate::resolve::{CROWD, Decl, SymbolId};
 use crate::source::Source;
 
-/// Functions, by their classes' names and the spelling of their parameters.
-pub type BySignature = HashMap<(String, String), Vec<Decl>>;
+/// The functions of one name in a file.
+#[derive(Default)]
+pub struct BySignature {
+    /// By the [`holder_of`] each, and the spelling of its parameters.
+    alike: HashMap<(String, String), Vec<Decl>>,
+    /// With whatever else the file defines by that name.
+    definitions: Vec<Decl>,
+}
+
 /// Declarations, by the definitions that they announce.
 pub type ByDefinition = HashMap<SymbolId, Vec<Decl>>;
 
@@ -19,26 +27,70 @@ fn is_crowded(source: &Source, name: &str) -> bool {
     source.named(name).len() > CROWD
 }
 
+/// The last name of what holds a function. That of a specialisation has its arguments: `Traits<4>`.
+fn holder_of(function: &Decl) -> String {
+    if let Some(class) = function.class() {
+        return class_as_written(&class);
+    }
+
+    let (_, holder) = split_qualified(function.container());
+    let head = function.text(Span {
+        end: function.at.start,
+        ..function.extent
+    });
+    match head.rfind(format!("{holder}<")) {
+        Some(start) if function.is(Traits::OUT_OF_LINE) => with_arguments(&head[start..]),
+        _ => holder.to_owned(),
+    }
+}
+
+fn class_as_written(class: &Decl) -> String {
+    if !class.is(Traits::SPECIALISATION) {
+        return split_qualified(&class.qualified()).1.to_owned();
+    }
+    with_arguments(class.text(Span {
+        start: class.at.start,
+        end: class.body.start,
+    }))
+}
+
+/// `Traits<4>` for `Traits< 4 >::`.
+fn with_arguments(text: &[u8]) -> String {
+    let end = text.rfind_byte(b'>').map_or(text.len(), |last| last + 1);
+    text[..end]
+        .chars()
+        .filter(|letter| !letter.is_whitespace())
+        .collect()
+}
+
 impl Unit<'_> {
-    /// A file's namesakes of a declaration. Of a crowd, only those that are written like it, if one
-    /// of them is wanted.
-    pub(super) fn namesakes_in(
+    /// The definitions of a declaration's name in a file that are wanted. Of a crowd, only those
+    /// that are written like the declaration, if there are any.
+    pub(super) fn definitions_in(
         &self,
         source: &Arc<Source>,
         decl: &Decl,
         is_wanted: impl Fn(&Decl) -> bool,
     ) -> Vec<Decl> {
         let name = decl.name();
-        if is_crowded(source, name) && decl.kind.is_callable() && decl.source.is_cpp() {
-            let table = self.by_signature(source, name);
-            let alike = table.get(&self.signature_key(decl)).into_iter().flatten();
-
-            let alike: Vec<Decl> = alike.filter(|other| is_wanted(other)).cloned().collect();
-            if !alike.is_empty() {
-                return alike;
-            }
+        if !is_crowded(source, name) || !decl.kind.is_callable() || !decl.source.is_cpp() {
+            return Decl::named(source, name).filter(is_wanted).collect();
         }
-        Decl::named(source, name).filter(is_wanted).collect()
+
+        let wanted = |all: &[Decl]| -> Vec<Decl> {
+            all.iter()
+                .filter(|other| is_wanted(other))
+                .cloned()
+                .collect()
+        };
+        let table = self.by_signature(source, name);
+        let alike = table
+            .alike
+            .get(&self.signature_key(decl))
+            .map(|alike| wanted(alike));
+        alike
+            .filter(|alike| !alike.is_empty())
+            .unwrap_or_else(|| wanted(&table.definitions))
     }
 
     /// The functions of a crowd in a class that are written like another class's method.
@@ -47,9 +99,9 @@ impl Unit<'_> {
             return Vec::new();
         }
 
-        let key = (class.name().to_owned(), self.signature(method).spelling());
+        let key = (class_as_written(class), self.signature(method).spelling());
         let table = self.by_signature(&class.source, method.name());
-        let alike = table.get(&key).into_iter().flatten();
+        let alike = table.alike.get(&key).into_iter().flatten();
         alike
             .filter(|own| own.parent == Some(class.index))
             .cloned()
@@ -59,20 +111,25 @@ impl Unit<'_> {
     fn by_signature(&self, source: &Arc<Source>, name: &str) -> Arc<BySignature> {
         let key = (source.file, name.to_owned());
         self.resolver.cpp.signature_tables.read(&key, || {
-            let mut table = BySignature::new();
-            for function in Decl::named(source, name).filter(|decl| decl.kind.is_callable()) {
-                table
-                    .entry(self.signature_key(&function))
-                    .or_default()
-                    .push(function);
+            let mut table = BySignature::default();
+            for decl in Decl::named(source, name) {
+                if decl.role() == Role::Definition {
+                    table.definitions.push(decl.clone());
+                }
+                if decl.kind.is_callable() {
+                    table
+                        .alike
+                        .entry(self.signature_key(&decl))
+                        .or_default()
+                        .push(decl);
+                }
             }
             Arc::new(table)
         })
     }
 
     fn signature_key(&self, function: &Decl) -> (String, String) {
-        let (_, holder) = split_qualified(function.container());
-        (holder.to_owned(), self.signature(function).spelling())
+        (holder_of(function), self.signature(function).spelling())
     }
 
     /// A file's declarations that may announce a definition.

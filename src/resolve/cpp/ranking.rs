@@ -4,6 +4,7 @@ use super::declarations::{
     exclude_each_other, is_conditional, is_repeatable, is_tentative, is_weak,
 };
 use super::lookup::{Candidate, Found};
+use super::preprocessor::Point;
 use super::unit::{Site, Unit, point_of, point_of_decl};
 use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::conditions::{self, Truth};
@@ -25,10 +26,13 @@ struct Choice<'f> {
 }
 
 impl Choice<'_> {
-    /// Whether a prototype has led to a definition elsewhere.
-    fn is_announced(&self) -> bool {
+    /// Whether a prototype under an `#if` has led to a definition elsewhere.
+    fn can_have_stub(&self) -> bool {
         let declared = &self.declared.symbol;
-        declared.is(Traits::DECLARATION) && self.definition.id() != declared.id()
+        let Point { source, offset } = point_of(declared);
+        declared.is(Traits::DECLARATION)
+            && self.definition.id() != declared.id()
+            && source.outline().arm_at(offset).is_some()
     }
 }
 
@@ -137,13 +141,13 @@ impl Unit<'_> {
         self.drop_repeated_declarations(&mut choices);
         if choices.len() > 1 {
             self.drop_compiled_out(&mut choices);
-            let announced: Vec<&Choice> = choices
+            let with_stubs: Vec<&Choice> = choices
                 .iter()
-                .filter(|choice| choice.is_announced())
+                .filter(|choice| choice.can_have_stub())
                 .collect();
             let standings: Vec<Standing> = choices
                 .iter()
-                .map(|choice| self.standing(choice, &choices, &announced, site))
+                .map(|choice| self.standing(choice, &choices, &with_stubs, site))
                 .collect();
 
             let mut ranked: Vec<(Standing, Choice)> = standings.into_iter().zip(choices).collect();
@@ -228,12 +232,12 @@ impl Unit<'_> {
         }
     }
 
-    /// `announced` are those of all the choices that can have a stub.
+    /// `with_stubs` are those of all the choices that can have a stub.
     fn standing(
         &self,
         choice: &Choice,
         all: &[Choice],
-        announced: &[&Choice],
+        with_stubs: &[&Choice],
         site: Site,
     ) -> Standing {
         let definition = &choice.definition;
@@ -241,12 +245,12 @@ impl Unit<'_> {
         let decl = definition.decl();
 
         // A function's real body is as likely as the stub that stands in for it.
-        let is_stood_in_for = choice.is_announced()
+        let is_stood_in_for = choice.can_have_stub()
             && all.iter().any(|other| {
                 other.declared.presence.is_likely() && self.is_stub_for(other, choice)
             });
         let is_macro = definition.kind() == Kind::Macro;
-        let gives_way = announced
+        let gives_way = with_stubs
             .iter()
             .any(|other| self.is_stub_for(choice, other))
             || is_macro && all.iter().any(|other| may_rename(choice, other));
@@ -297,7 +301,7 @@ impl Unit<'_> {
             decl.kind == Kind::Function || decl.kind == Kind::Macro && does_nothing(decl)
         };
 
-        real.is_announced()
+        real.can_have_stub()
             && exclude_each_other(prototype, &stub.definition)
             && stub.definition.decl().is_some_and(is_stub)
             && !self

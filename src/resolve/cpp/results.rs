@@ -1,6 +1,7 @@
 //! The types of expressions. For a name or a call, that is the type of what `expression` found.
 
 use super::expression::{Meaning, Meant};
+use super::lookup::may_hold;
 use super::lookup::{Candidate, Want};
 use super::operators::common_number;
 use super::types::{Shape, Type};
@@ -376,7 +377,7 @@ fn is_copied_into_lambda(local: &Symbol, site: Site) -> bool {
         start: declared.end,
         end: site.offset,
     };
-    if source.file != site.source.file || !between.of(&source.text).contains(&b'[') {
+    if source.file != site.source.file || !may_hold(between.of(&source.text), "[") {
         return false;
     }
 

@@ -19,7 +19,7 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
 use crate::lang::cpp::macro_bases::bases_in_macro;
 use crate::lang::words::{ascii_words, condensed};
-use crate::lang::{Include, Kind, Role, Span, Traits};
+use crate::lang::{Include, Kind, Role, Span, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::{Filler, Likeness, Prospect, Resolution};
@@ -194,8 +194,17 @@ impl Semantics for Cpp<'_> {
                 && may_be_one_container(found.container, definition.container())
         };
 
+        let rows = match self.class_of(definition) {
+            Some(_) => resolver.files_declaring_member(
+                split_qualified(definition.container()).1,
+                name,
+                is_possible,
+            ),
+            None => resolver.files_declaring(name, is_possible),
+        };
+
         let mut found = Vec::new();
-        for row in resolver.files_declaring(name, is_possible) {
+        for row in rows {
             let Some(source) = resolver.source(row) else {
                 continue;
             };

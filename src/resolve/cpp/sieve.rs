@@ -131,7 +131,7 @@ impl<'r> Unit<'r> {
         call: &Call,
         look: impl Fn(&Unit) -> Found,
     ) -> Unit<'r> {
-        if !self.resolver.is_crowded(name) {
+        if !self.resolver.census(name).is_crowded {
             return self.unsieved();
         }
 

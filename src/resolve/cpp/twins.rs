@@ -151,15 +151,22 @@ impl<'r> Unit<'r> {
             is_kin(found) && Some(row) != home && language.links_with(source.language) && can_link
         };
 
-        let mut rows =
-            resolver.files_declaring(name, |row, found| is_kin(found) && is_possible(row, found));
+        let is_wanted = |row: RowId, found: Brief| is_kin(found) && is_possible(row, found);
+        let mut rows = match declared.decl().and_then(Decl::class) {
+            Some(_) => resolver.files_declaring_member(
+                split_qualified(decl.container()).1,
+                name,
+                is_wanted,
+            ),
+            None => resolver.files_declaring(name, is_wanted),
+        };
         rows.sort_by_cached_key(|&row| resolver.rank(row, &source.path));
         resolver.keep_first(&mut rows, MOST_FILES, name);
 
-        let mut found = self.namesakes_in(source, decl, |own| is_kin(own.brief()) && own != decl);
+        let mut found = self.definitions_in(source, decl, |own| is_kin(own.brief()) && own != decl);
         for other in rows.into_iter().filter_map(|row| resolver.source(row)) {
             let is_wanted = |twin: &Decl| !twin.is_local() && is_kin(twin.brief());
-            found.extend(self.namesakes_in(&other, decl, is_wanted));
+            found.extend(self.definitions_in(&other, decl, is_wanted));
         }
         found.retain(|twin| {
             !exclude_each_other(declared, &twin.clone().into())

@@ -51,6 +51,7 @@ pub struct UnitMemos {
     /// By the class, enum or namespace that holds them, and name.
     pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
     pub mixed_in: Memo<Decl, Found>,
+    pub first_mixins: Memo<Decl, Option<u32>>,
     /// By name.
     pub free_functions: Memo<String, Arc<FreeFunctions>>,
     /// By the first of a crowd of functions, and how many they are.
@@ -184,6 +185,7 @@ impl UnitMemos {
             directives: Memo::default(),
             made: Memo::default(),
             mixed_in: Memo::default(),
+            first_mixins: Memo::default(),
             free_functions: Memo::default(),
             shelves: Memo::default(),
             families: Memo::default(),

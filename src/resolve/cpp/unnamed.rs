@@ -9,6 +9,9 @@ use crate::lang::words::{ascii_words, wildcard_match};
 use crate::lang::{Arm, Kind, Row, Span, Traits};
 use crate::resolve::Decl;
 
+/// How many bytes before a name are searched for a `using` or a `decltype`.
+const LONGEST_LEAD: u32 = 200;
+
 /// How a function can run without being named.
 pub fn runs_unnamed(function: &Decl) -> Option<Unnamed> {
     let name = function.name();
@@ -125,9 +128,11 @@ impl Unit<'_> {
                 .any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))
         };
 
+        // The line of a minified file holds other statements.
+        let nearby = at.start.saturating_sub(LONGEST_LEAD);
         let line = Span {
+            start: source.line_around(at.start).start.max(nearby),
             end: at.start,
-            ..source.line_around(at.start)
         }
         .of(&source.text);
         let is_declarative = ascii_words(line)
@@ -159,6 +164,12 @@ impl Unit<'_> {
         source
             .identifiers(function.body)
             .filter(|word| source.is_code(word.start))
+            .filter(|&word| {
+                !self
+                    .resolver
+                    .census(&source.string(word))
+                    .is_crowd_of_functions()
+            })
             .any(has_unnamed)
     }
 }

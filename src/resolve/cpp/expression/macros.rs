@@ -160,6 +160,8 @@ fn is_default(decl: &Decl) -> bool {
 pub(super) fn is_redefined_before(symbol: &Symbol, site: Site) -> bool {
     let is_same_file = symbol.source().file == site.source.file;
     let start = if is_same_file { symbol.at().start } else { 0 };
-    Decl::named(site.source, &symbol.name())
-        .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
+    let name = symbol.name();
+    site.source.defines_macro(&name)
+        && Decl::named(site.source, &name)
+            .any(|decl| decl.kind == Kind::Macro && (start..site.offset).contains(&decl.at.start))
 }

@@ -118,8 +118,9 @@ impl Unit<'_> {
             .map(|position| path.parts[position].name.as_str());
 
         // A call of a method goes by `*this`, if that turns out to be what the name means.
-        let is_crowded =
-            arguments.is_some() && site.source.is_cpp() && self.resolver.is_crowded(&last.name);
+        let is_crowded = arguments.is_some()
+            && site.source.is_cpp()
+            && self.resolver.census(&last.name).is_crowded;
         let this = is_crowded.then(|| self.this_object(site)).flatten();
         let call = arguments.map(|arguments| self.call(this.as_ref(), last, arguments, site));
         let is_unqualified = path.unqualified().is_some() && site.source.is_cpp();

@@ -126,8 +126,8 @@ impl Unit<'_> {
         let source = &holder.source;
         let outline = source.outline();
         let own_rows = || {
-            outline
-                .rows
+            source
+                .rows_within(holder.extent)
                 .iter()
                 .filter(|row| is_directly_in(holder, row.name.start))
         };

@@ -119,8 +119,10 @@ impl Unit<'_> {
 
     /// Where the first mixin is called. Members after it cannot be counted to by position.
     pub fn first_mixin(&self, class: &Decl) -> Option<u32> {
-        let first = lone_words(&class.source, class.body).next()?;
-        (!self.mixed_in(class).is_empty()).then_some(first.start)
+        self.memos.first_mixins.get(class, || {
+            let first = lone_words(&class.source, class.body).next()?;
+            (!self.mixed_in(class).is_empty()).then_some(first.start)
+        })
     }
 
     /// What a macro's body declares, read as a class's.

@@ -384,9 +384,9 @@ fn may_be_local(name: &str, want: Want, site: Site) -> bool {
         && (has(name) || around.parent.is_some() || around.is(Traits::BY_MACRO))
 }
 
-/// Whether a word may be in the start of a function. In a long one, to search for each name would
-/// cost more than to read its locals once.
-fn may_hold(text: &[u8], word: &str) -> bool {
+/// Whether a word may be in a stretch of a function. A long one is not searched, since to do
+/// that for each name would cost more than the closer look that it is to spare.
+pub fn may_hold(text: &[u8], word: &str) -> bool {
     const LONGEST_SEARCHED: usize = 16 << 10;
     text.len() > LONGEST_SEARCHED || memchr::memmem::find(text, word.as_bytes()).is_some()
 }

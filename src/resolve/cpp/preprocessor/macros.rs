@@ -321,13 +321,8 @@ fn up_to_unconditional(
 impl Preprocessor<'_> {
     /// The definitions of a macro that can be in force at a place, the likeliest first.
     pub fn macros_at(&self, name: &str, point: Point) -> Vec<InForce> {
-        let is_macro = |kind: Kind| kind == Kind::Macro;
-        let is_ever_defined = point.source.defines_macro(name)
-            || self
-                .resolver
-                .listings(name)
-                .iter()
-                .any(|listing| is_macro(listing.kind));
+        let is_ever_defined =
+            point.source.defines_macro(name) || self.resolver.census(name).has_macro;
         if !is_ever_defined {
             return Vec::new();
         }

@@ -34,6 +34,7 @@ pub struct Ancestor {
 
 impl Unit<'_> {
     /// The declarations in sight, with one role, of the class or template that this one is of.
+    /// Specialisations come last.
     pub fn family(&self, class: &Decl, role: Role) -> Arc<[Decl]> {
         let name = format!("{} {}", self.scope_name(class), class.qualified());
         let key = (class.source.file, name, role);
@@ -65,7 +66,18 @@ impl Unit<'_> {
 
         let own = Decl::named(&class.source, class.name())
             .filter(|other| is_kin(other.brief()) && self.scope_name(other) == scope);
-        own.chain(others).collect()
+        let mut family: Vec<Decl> = own.chain(others).collect();
+        family.sort_by_key(|kin| kin.is(Traits::SPECIALISATION));
+        family
+    }
+
+    /// Whether a template is only announced, and defined by a crowd of specialisations.
+    pub(super) fn has_only_specialisations(&self, class: &Decl) -> bool {
+        if class.template.is_empty() || !self.resolver.census(class.name()).is_crowded {
+            return false;
+        }
+        let family = self.family(class, Role::Definition);
+        family.len() > CROWD && family[0].is(Traits::SPECIALISATION)
     }
 
     /// The template that a specialisation is of. Any other declaration gives itself.
@@ -76,8 +88,8 @@ impl Unit<'_> {
 
         let primary = |role: Role| {
             self.family(class, role)
-                .iter()
-                .find(|kin| !kin.is(Traits::SPECIALISATION))
+                .first()
+                .filter(|kin| !kin.is(Traits::SPECIALISATION))
                 .cloned()
         };
         primary(Role::Definition)

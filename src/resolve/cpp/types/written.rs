@@ -183,7 +183,7 @@ impl Unit<'_> {
 
     /// A class's type. If it is only announced, that of its likeliest definition.
     fn completed(&self, class: &Decl, site: Site, type_of: impl Fn(&Decl) -> Type) -> Type {
-        if !class.is(Traits::DECLARATION) {
+        if !class.is(Traits::DECLARATION) || self.has_only_specialisations(class) {
             return type_of(class);
         }
 
