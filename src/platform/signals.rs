@@ -1,7 +1,7 @@
 //! The signals that can wait for a thread to handle them. One that was ignored when the program
 //! started stays ignored.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 
@@ -53,13 +53,13 @@ fn is_ignored(number: i32) -> bool {
 
 /// Whether whoever started the job would notice a stop, and could resume it.
 ///
-/// In `vim "$(xrtui --print)"` the shell would not. Some say so by ignoring the signal there, and
-/// the others keep the command in their own job.
+/// In `vim "$(xrtui --print)"` the shell would not. Bash and fish say so by ignoring the signal
+/// there. Zsh does not, but keeps the command in its own job, and takes its output.
 pub fn can_suspend() -> bool {
-    // SAFETY: none of the calls takes a pointer.
-    let (process, job, leader) = unsafe { (libc::getpid(), libc::getpgrp(), libc::getsid(0)) };
-    let is_in_job_of_shell = job == leader && process != leader;
-    !is_ignored(SIGTSTP) && !is_in_job_of_shell
+    // SAFETY: neither call takes a pointer.
+    let leads_job = unsafe { libc::getpid() == libc::getpgrp() };
+    let is_substituted = !leads_job && !io::stdout().is_terminal();
+    !is_ignored(SIGTSTP) && !is_substituted
 }
 
 /// Signals the whole job as Ctrl-Z would, with the other processes of a pipeline or a script.

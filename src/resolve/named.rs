@@ -24,10 +24,10 @@ impl<'a> Resolver<'a> {
         let text = function_of_frame(text).unwrap_or(text);
 
         // Blanks and signs can be part of a name, as in `BENCH(sort, 10)`.
-        let as_written = self.named(text);
-        let pasted = PastedName::read(text).filter(|pasted| pasted.name != text);
-        let Some(pasted) = pasted.filter(|_| as_written.symbols.is_empty()) else {
-            return as_written;
+        let is_more_than_name =
+            |pasted: &PastedName| pasted.name != text && self.declared_as(text.trim()).is_empty();
+        let Some(pasted) = PastedName::read(text).filter(is_more_than_name) else {
+            return self.named(text);
         };
 
         let mut answer = self.named(&pasted.name);

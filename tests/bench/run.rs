@@ -2,9 +2,12 @@
 
 mod commands;
 mod explorer;
+#[path = "../support/growth.rs"]
+mod growth;
 mod measure;
 mod navigation;
 mod scale;
+mod shapes;
 mod soak;
 
 use std::path::{Path, PathBuf};
@@ -189,7 +192,10 @@ fn main() {
             Part::Queries => commands::queries(&bench, &options.common),
             Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),
-            Part::Scale => scale::growth(&bench, &options.sizes),
+            Part::Scale => {
+                scale::growth(&bench, &options.sizes);
+                shapes::growth();
+            }
             Part::Soak => soak::soak(&bench, &options.common, options.minutes),
         }
     }

@@ -180,6 +180,47 @@ fn tags_are_sorted_with_definitions_first() {
 }
 
 #[test]
+fn a_tag_has_its_scopes_kind_and_only_a_source_files_static_is_file_local() {
+    let project = Project::new(&[
+        (
+            "a.hpp",
+            "static int shared;\nnamespace n { union U { int f(); }; }\n",
+        ),
+        ("a.cpp", "int n::U::f() {}\n"),
+    ]);
+    let tags = project.output(&["tags"]);
+    for line in [
+        "shared\ta.hpp\t1;\"\tkind:variable\n",
+        "U\ta.hpp\t2;\"\tkind:union\tscope:namespace:n\n",
+        "f\ta.cpp\t1;\"\tkind:function\tscope:union:n::U\n",
+    ] {
+        assert!(tags.contains(line), "{tags}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_command_indexes_at_the_priority_that_it_was_given() {
+    let text: String = (0..20_000)
+        .map(|number| format!("int v{number};\n"))
+        .collect();
+    let project = Project::new(&[("a.c", &text)]);
+    let mut child = project.command(&["index"]).spawn().unwrap();
+
+    // In a thread's `stat`, the niceness is the seventeenth field after its name.
+    let niceness = |thread: std::io::Result<std::fs::DirEntry>| {
+        let stat = std::fs::read_to_string(thread.ok()?.path().join("stat")).ok()?;
+        Some(stat.rsplit_once(") ")?.1.split(' ').nth(16)?.to_owned())
+    };
+    let mut seen = std::collections::BTreeSet::new();
+    while child.try_wait().unwrap().is_none() {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", child.id()));
+        seen.extend(threads.into_iter().flatten().filter_map(niceness));
+    }
+    assert_eq!(seen.len(), 1, "{seen:?}");
+}
+
+#[test]
 fn completions_offer_symbols_and_the_man_page_has_every_command() {
     let project = counter();
     project.output(&["index"]);
@@ -193,6 +234,7 @@ fn completions_offer_symbols_and_the_man_page_has_every_command() {
         );
     }
     let page = project.output(&["man"]);
+    assert!(page.contains("[\\-C <DIR>]"));
     assert!(
         page.contains(".TH xrtui") && page.contains("xrtui includers") && page.contains("refs:")
     );

@@ -5,6 +5,7 @@ pub mod project;
 
 mod c_family;
 mod commands;
+mod crowds;
 mod definitions;
 mod files;
 mod gaps;
@@ -13,5 +14,8 @@ mod links;
 mod manual;
 mod marked;
 mod namesakes;
+mod pasted;
 mod queries;
+mod readers;
 mod relations;
+mod taken;

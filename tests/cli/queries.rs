@@ -161,3 +161,69 @@ fn the_ranking_of_symbols() {
     assert_eq!(ranked(&["queue path:early kind:macro"]), "a/early.h 2");
     assert_eq!(ranked(&["Queue", "--only", "path:tests"]), "tests/fake.h 1");
 }
+
+#[test]
+fn a_field_of_names_takes_a_regular_expression_for_the_whole_name() {
+    let project = Project::new(&[(
+        "a.c",
+        "int get_a;\nint get_ab;\n// get_c\nint f(void) { return get_a; }\n",
+    )]);
+    assert_eq!(
+        project.places(&["search", "refs:/get_./"]),
+        ["a.c:1", "a.c:4"]
+    );
+    assert_eq!(
+        project.places(&["search", "defs:/^get_(a|ab)$/"]),
+        ["a.c:1", "a.c:2"]
+    );
+    assert_eq!(
+        project.places(&["search", "refs:get_a in:/[ef]/"]),
+        ["a.c:4"]
+    );
+    assert_eq!(
+        project.run(&["search", "refs:/GET_./"]).status.code(),
+        Some(1)
+    );
+    assert_eq!(
+        project.run(&["search", "refs:/a)(b/"]).status.code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn only_a_capital_that_stands_for_itself_turns_case_on() {
+    let project = Project::new(&[("a.txt", "xNeedle\n")]);
+    let finds = |query: &str| project.run(&["search", query]).status.success();
+
+    assert!(
+        [
+            r"/\p{L}needle/",
+            r"/\pLneedle/",
+            r"/\x78needle/",
+            r"/(?P<A>x)needle/"
+        ]
+        .map(finds)
+            == [true; 4]
+    );
+    assert!([r"/\p{L}NEEDLE/", r"/[A-Z]needle/"].map(finds) == [false; 2]);
+}
+
+#[test]
+fn another_tools_operators_are_text_and_ours_are_named_when_that_finds_nothing() {
+    let project = Project::new(&[("a.c", "int a, b;\n"), ("b.c", "int c = !d && e;\n")]);
+    assert_eq!(project.places(&["search", "!d && e"]), ["b.c:1"]);
+
+    for (query, ours) in [
+        ("refs:a && refs:b", "a AND b"),
+        ("refs:a || refs:b", "a OR b"),
+        ("+refs:a", "side by side"),
+        ("refs:a !refs:c", "-term"),
+    ] {
+        let output = project.run(&["search", query]);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(ours),
+            "{output:?}"
+        );
+    }
+}

@@ -162,3 +162,90 @@ fn keys_typed_before_the_first_frame_are_kept() {
             .wait_for_all(&["> needle", "Symbols 1 of 1"], &[]);
     }
 }
+
+#[test]
+fn thousands_of_keys_hold_up_neither_ctrl_c_nor_a_signal() {
+    let project = shapes();
+    let flood = |terminal: &mut Terminal| {
+        for _ in 0..20 {
+            terminal.send(&"abcdefghi ".repeat(100)).read();
+        }
+    };
+
+    let mut terminal = Terminal::explore(&project, &[]);
+    flood(&mut terminal);
+    terminal
+        .wait_for("too long")
+        .send(CTRL_C)
+        .send("sdCnt")
+        .wait_for("Symbols 1 of 1");
+
+    flood(terminal.send(ENTER).send("/"));
+    assert_eq!(
+        terminal.signal(libc::SIGTERM).wait_for_exit(),
+        128 + libc::SIGTERM as u32
+    );
+}
+
+#[test]
+fn an_index_that_is_truncated_meanwhile_is_built_again() {
+    let project = shapes();
+    project.output(&["index"]);
+    let cache = project.json(&["status"])[0]["cache"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    let mut terminal = Terminal::explore(&project, &["sdCnt"]);
+    terminal.wait_for("in area()");
+
+    for file in std::fs::read_dir(cache).unwrap() {
+        std::fs::write(file.unwrap().path(), "").unwrap();
+    }
+    terminal.send(CTRL_U).send("Tile").wait_for("Tile struct");
+}
+
+#[test]
+fn past_a_limit_on_file_size_it_works_from_memory() {
+    let project = shapes();
+    let mut terminal = Terminal::spawn(&shell(&project, "ulimit -f 0; exec \"$0\" sdCnt"), 180, 40);
+    terminal.wait_for_all(&["working from memory", "in area()"], &[]);
+    assert_eq!(terminal.send(CTRL_C).send(CTRL_C).wait_for_exit(), 0);
+    assert!(terminal.is_restored());
+}
+
+#[test]
+fn a_crash_restores_the_terminal_and_says_so() {
+    let project = shapes();
+    for signal in [libc::SIGABRT, libc::SIGBUS, libc::SIGSEGV] {
+        let mut terminal = Terminal::start(&shell(&project, "ulimit -c 0; exec \"$0\" --mouse"));
+        assert!(terminal.signal(signal).wait_for("xrtui: ").is_restored());
+    }
+}
+
+#[test]
+fn a_dumb_terminal_is_refused() {
+    let project = shapes();
+    let mut terminal = Terminal::spawn(project.command(&[]).env("TERM", "dumb"), 120, 30);
+    assert_eq!(terminal.wait_for("TERM=dumb").wait_for_exit(), 2);
+    assert!(!terminal.output().contains('\x1b'));
+}
+
+#[test]
+fn a_locale_that_is_not_utf8_gets_ascii() {
+    let project = Project::new(&[("a.c", "int needle; // größe 日本\n")]);
+    for arguments in [
+        &["needle"][..],
+        &["search", "needle"],
+        &["search", "needle", "--format", "json"],
+    ] {
+        let mut terminal = Terminal::spawn(project.command(arguments).env("LC_ALL", "C"), 180, 30);
+        terminal.wait_for("int needle; // gr");
+        assert!(terminal.output().is_ascii(), "{}", terminal.text());
+    }
+
+    let piped = project
+        .command(&["search", "needle"])
+        .env("LC_ALL", "C")
+        .output();
+    assert!(piped.unwrap().stdout.ends_with("größe 日本\n".as_bytes()));
+}

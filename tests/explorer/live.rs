@@ -1,8 +1,9 @@
 //! The screen follows the files.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
-use crate::project::{BINARY, Project};
+use crate::project::{BINARY, Project, is_installed};
 use crate::terminal::*;
 
 fn watching() -> (Project, Terminal) {
@@ -173,4 +174,43 @@ fn past_the_limit_on_watches_it_says_so_and_sweeps() {
     terminal.wait_for_all(&["a/a.c", "checking for changes by sweeps"], &[]);
     project.write("c/c.c", "int *one = &needle;\n");
     terminal.wait_for("c/c.c");
+}
+
+#[test]
+fn an_ignored_file_shows_for_as_long_as_git_tracks_it() {
+    if !is_installed("git") {
+        return;
+    }
+    let project = Project::new(&[
+        (".gitignore", "out/\n"),
+        ("out/a.c", "int needle = 1;\n"),
+        ("b.c", ""),
+    ]);
+    project.git(&["init"]);
+    let mut terminal = Terminal::explore(&project, &["-q", "refs:needle"]);
+    terminal.wait_for("Nothing found");
+
+    project.git(&["add", "--force", "out/a.c"]);
+    terminal.wait_for("needle = 1");
+    project.write("out/a.c", "int needle = 2;\n");
+    terminal.wait_for("needle = 2");
+    project.git(&["rm", "--cached", "--force", "out/a.c"]);
+    terminal.wait_for("Nothing found");
+}
+
+#[test]
+fn what_a_followed_link_leads_to_is_watched() {
+    let project = Project::new(&[
+        ("../sdk/a.c", "int needle = 1;\n"),
+        ("../b.c", "int needle = 2;\n"),
+    ]);
+    symlink("../sdk", project.root().join("sdk")).unwrap();
+    symlink("../b.c", project.root().join("b.c")).unwrap();
+    let mut terminal = Terminal::explore(&project, &["--follow", "-q", "refs:needle"]);
+    terminal.wait_for_all(&["needle = 1", "needle = 2"], &[]);
+
+    project.write("../sdk/new.c", "int needle = 3;\n");
+    terminal.wait_for("needle = 3");
+    project.write("../b.c", "int needle = 4;\n");
+    terminal.wait_for("needle = 4");
 }

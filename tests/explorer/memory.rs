@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::fixtures::shapes;
+use crate::project::Project;
 use crate::terminal::*;
 
 #[test]
@@ -123,4 +124,46 @@ fn history_that_a_newer_version_wrote_is_left_alone() {
         0
     );
     assert_eq!(fs::read_to_string(file).unwrap(), r#"{"version": 99}"#);
+}
+
+#[test]
+fn a_new_bookmark_spares_another_that_once_had_its_number() {
+    let project = Project::new(&[("a.c", "int alpha;\nint beta;\n")]);
+    let mut terminal = Terminal::explore(&project, &["a.c:2"]);
+    terminal.send("B").wait_for("bookmarked a.c:2");
+
+    project.write("a.c", "int added;\nint alpha;\nint beta;\n");
+    terminal
+        .wait_for("▸3 int beta;")
+        .send("kB")
+        .wait_for_all(&["▸2 int alpha;", "bookmarked a.c:2"], &[]);
+    assert_eq!(terminal.send("q").wait_for_exit(), 0);
+
+    let both = ["int alpha; bookmark", "int beta; bookmark"];
+    Terminal::explore(&project, &[]).wait_for_all(&both, &[]);
+
+    // To take one away spares the other too.
+    let mut terminal = Terminal::explore(&project, &["a.c:3"]);
+    terminal
+        .send("B")
+        .wait_for("removed the bookmark")
+        .send("'")
+        .wait_for_all(&both[..1], &both[1..]);
+}
+
+#[test]
+fn a_bookmark_whose_line_is_gone_can_be_removed_from_the_list() {
+    let project = Project::new(&[("a.c", "int alpha;\n")]);
+    let mut terminal = Terminal::explore(&project, &["a.c:1"]);
+    terminal.send("B").wait_for("bookmarked");
+
+    project.write("a.c", "int other;\n");
+    terminal
+        .wait_for("int other;")
+        .send("'")
+        .wait_for("int alpha; bookmark");
+    terminal
+        .send(TAB)
+        .send("B")
+        .wait_for("removed the bookmark");
 }

@@ -109,3 +109,17 @@ fn a_checkouts_settings_cannot_name_an_editor() {
         2
     );
 }
+
+#[test]
+fn a_theme_in_the_settings_outranks_no_color() {
+    let project = shapes();
+    let has_colour = || {
+        let mut terminal = Terminal::start(project.command(&["sdCnt"]).env("NO_COLOR", "1"));
+        let (column, row) = terminal.position("in area()");
+        terminal.screen().cell(row, column).unwrap().fgcolor() != vt100::Color::Default
+    };
+
+    assert!(!has_colour());
+    configure(&project, "theme = 'dark'");
+    assert!(has_colour());
+}

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Seek, Write};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -18,6 +19,28 @@ const MEMORY: libc::c_long = if cfg!(target_os = "macos") {
 } else {
     1 << 20
 };
+
+/// The address space of a command, so that one which runs away fails before the machine does. Most
+/// of what a sound run takes is threads' stacks that it never touches.
+const ADDRESS_SPACE: libc::rlim_t = 4 << 30;
+
+fn cap_memory(command: &mut Command) {
+    if command.get_envs().all(|(name, _)| name != "XRTUI_THREADS") {
+        command.env("XRTUI_THREADS", "4");
+    }
+
+    let cap = libc::rlimit {
+        rlim_cur: ADDRESS_SPACE,
+        rlim_max: ADDRESS_SPACE,
+    };
+    // SAFETY: the call only reads its argument, and is one that a forked child may make.
+    unsafe {
+        command.pre_exec(move || {
+            libc::setrlimit(libc::RLIMIT_AS, &cap);
+            Ok(())
+        })
+    };
+}
 
 /// The most memory that any child has held, of those that have ended.
 fn peak_of_children() -> libc::c_long {
@@ -41,6 +64,7 @@ pub fn survives(command: &mut Command, input: &str) -> Output {
         .stdin(stdin.reopen().unwrap())
         .stdout(stdout.reopen().unwrap())
         .stderr(stderr.reopen().unwrap());
+    cap_memory(command);
     let (mut child, deadline) = (command.spawn().unwrap(), Instant::now() + PATIENCE);
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(2));

@@ -1,6 +1,7 @@
 //! Files and queries far beyond what real work brings.
 
 use crate::checks::*;
+use crate::growth::SHAPES;
 use crate::project::Project;
 use crate::samples::SAMPLES;
 use crate::terminal::Terminal;
@@ -120,7 +121,11 @@ fn deep_indentation_is_reported_and_still_searched() {
             &format!("{blocks}{}needle = 'a'\n", step.repeat(520)),
         )]);
         assert!(search(&project, "refs:needle").contains("needle = 'a'"));
-        assert!(skip_reason(&project, "a.py").unwrap().contains("nest"));
+        assert!(
+            skip_reason(&project, "a.py")
+                .unwrap()
+                .contains("plain words")
+        );
     }
 }
 
@@ -254,6 +259,28 @@ fn a_query_too_long_or_too_deep_is_refused_with_the_limit() {
         assert!(
             output.status.code() == Some(2) && complaints(&output).contains("the limit is"),
             "{output:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_with_very_many_of_one_thing_gives_every_hit() {
+    const SIZE: usize = 1200;
+    for shape in SHAPES {
+        let project = Project::new(&[(shape.path, &shape.text(SIZE))]);
+        let output = survives(&mut project.command(&shape.arguments()), "");
+
+        let text = String::from_utf8_lossy(&output.stdout);
+        let is_hit = |line: &&str| {
+            line.trim_start()
+                .starts_with(|first: char| first.is_ascii_digit())
+        };
+        assert_eq!(
+            text.lines().filter(is_hit).count(),
+            SIZE,
+            "{}, {}",
+            shape.name,
+            shape.question
         );
     }
 }

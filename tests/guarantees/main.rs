@@ -1,5 +1,7 @@
 //! What holds whatever a checkout or a cache contains.
 
+#[path = "../support/growth.rs"]
+pub mod growth;
 #[path = "../support/project.rs"]
 pub mod project;
 #[path = "../support/terminal.rs"]

@@ -3,9 +3,11 @@
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
 
 use crate::checks::*;
-use crate::project::Project;
+use crate::project::{BINARY, Project};
 
 fn needles(project: &Project) -> Vec<String> {
     survives(&mut project.command(&["index"]), "");
@@ -133,4 +135,35 @@ fn a_file_can_be_truncated_while_it_is_read() {
             project.write("busy.c", &text);
         }
     });
+}
+
+#[test]
+fn a_file_is_read_once_the_user_has_joined_its_group() {
+    const NOBODY: u32 = 65534;
+    const GROUP: u32 = 4242;
+
+    let project = Project::new(&[("a.c", "int needle;\n")]);
+    let file = project.root().join("a.c");
+    if std::os::unix::fs::chown(&file, Some(0), Some(GROUP)).is_err() {
+        return eprintln!("skipped: only root can act as another user");
+    }
+
+    // That user can reach neither the build's folder nor a fresh temporary one.
+    let program = project.home().join("xrtui");
+    let copied = project.program("cp", &[BINARY]).arg(&program).status();
+    assert!(copied.unwrap().success());
+    let set_mode =
+        |path: &Path, mode| fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+    set_mode(&file, 0o640);
+    set_mode(&project.home(), 0o777);
+    set_mode(project.home().parent().unwrap(), 0o755);
+
+    let run_in = |group: u32, arguments: &[&str]| {
+        let mut command = project.program(program.to_str().unwrap(), arguments);
+        String::from_utf8(command.uid(NOBODY).gid(group).output().unwrap().stdout).unwrap()
+    };
+    for _ in 0..3 {
+        assert!(run_in(NOBODY, &["status"]).contains("a.c: unreadable file"));
+    }
+    assert_eq!(run_in(GROUP, &["def", "needle"]), "a.c:1:5:int needle;\n");
 }

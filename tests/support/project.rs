@@ -8,6 +8,16 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_xrtui");
 
+/// Whether a program is on the `PATH`. A test that needs a missing one is skipped, and says so.
+pub fn is_installed(program: &str) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&folders).any(|folder| folder.join(program).is_file());
+    if !is_there {
+        eprintln!("skipped: {program} is not installed");
+    }
+    is_there
+}
+
 pub struct Project {
     folder: tempfile::TempDir,
 }
@@ -63,6 +73,23 @@ impl Project {
             .envs(self.environment())
             .args(arguments);
         command
+    }
+
+    /// Runs Git in the checkout, where it must succeed.
+    pub fn git(&self, arguments: &[&str]) -> String {
+        let author = [
+            "-c",
+            "user.name=Ada",
+            "-c",
+            "user.email=ada@example.invalid",
+        ];
+        let output = self
+            .program("git", &author)
+            .args(arguments)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {

@@ -23,7 +23,8 @@ const QUICKFIX_COMMANDS: [&str; 4] = [
     "--cmd",
     "setlocal errorformat=%f:%l:%c:%m",
     "-c",
-    "setlocal errorformat=%f:%l:%c:%m | silent cgetfile | setlocal errorformat< | cfirst",
+    "setlocal errorformat=%f:%l:%c:%m | silent cgetfile | setlocal errorformat= \
+     | silent cfirst | redraw",
 ];
 
 pub struct Editor {

@@ -13,7 +13,8 @@ const LEAST_TITLE: usize = 12;
 const LINE_COUNT_ROOM: usize = 16;
 
 const MESSAGE_ADVICE: &str = "Try a longer part of the line, or a few of its words in quotes.";
-const SEARCH_ADVICE: &str =
+const TEXT_ADVICE: &str = "Try fewer letters, or a /regular expression/.";
+const NAME_ADVICE: &str =
     "refs: and defs: take whole names, in their case. Try a * in the name, or \"text\" in quotes.";
 
 pub struct Heading {
@@ -146,7 +147,8 @@ fn advice(state: &State, matches: &Matches) -> String {
     let is_explained = summary.is_unknown || matches!(matches.question, Question::Reach { .. });
     match &matches.question {
         Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
-        Question::Search { .. } => SEARCH_ADVICE.to_owned(),
+        Question::Search { query, .. } if query.has_name() => NAME_ADVICE.to_owned(),
+        Question::Search { .. } => TEXT_ADVICE.to_owned(),
         _ if is_explained => summary.note.as_ref().map(display::note).unwrap_or_default(),
         _ if !matches.gaps().is_empty() => String::new(),
         _ => format!("{} goes back.", key_of(state, Command::Back)),

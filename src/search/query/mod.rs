@@ -120,6 +120,12 @@ impl Query {
         self
     }
 
+    pub fn has_name(&self) -> bool {
+        self.terms
+            .iter()
+            .any(|term| matches!(term, Term::Refs(_) | Term::Defs(_)))
+    }
+
     /// The log line, if the query asks what printed one.
     pub fn message(&self) -> Option<&str> {
         self.terms.iter().find_map(|term| match term {
