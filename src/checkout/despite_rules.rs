@@ -18,6 +18,12 @@ impl Checkout {
             .map(|path| &path[..])
             .collect();
 
+        let nested = listing
+            .repositories
+            .iter()
+            .map(|folder| self.absolute(folder));
+        self.tracked.prepare(&nested.collect::<Vec<_>>());
+
         let mut passed = Passed {
             checkout: self,
             reach,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bstr::BString;
 use hashbrown::HashSet;
 
+use super::root::is_version_control;
 use super::{Checkout, Listed, Listing, Reach, Skip, file_name, folder_of};
 use crate::platform::{self, Links};
 
@@ -73,6 +74,19 @@ impl Checkout {
         self.absolute(path).canonicalize().ok()
     }
 
+    /// No walk goes into version control's folders, or into ours.
+    fn is_off_limits(&self, real: &Path) -> bool {
+        let is_own = self
+            .selection
+            .own_folders
+            .iter()
+            .any(|own| real.starts_with(own));
+        is_own
+            || real
+                .iter()
+                .any(|name| is_version_control(platform::bytes_of(name)))
+    }
+
     /// Takes the links that lead somewhere out of a listing.
     fn take_links(&self, listing: &mut Listing) -> Vec<Link> {
         let mut links = Vec::new();
@@ -84,6 +98,11 @@ impl Checkout {
                 *file = Listed::skipped(&file.path, Skip::BrokenLink);
                 return true;
             };
+
+            if self.is_off_limits(&real) {
+                *file = Listed::skipped(&file.path, Skip::Link);
+                return true;
+            }
 
             let path = file.path.clone();
             links.push(Link { path, real });

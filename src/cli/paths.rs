@@ -8,9 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{
-    PastedPlace, Place, Target, Workspace, function_of_frame, is_source_name, places_in,
-};
+use crate::engine::{PastedPlace, Place, Target, Workspace, is_source_name, places_in};
 use crate::platform::{self, Links};
 
 #[derive(Clone)]
@@ -98,8 +96,10 @@ impl Paths {
         ensure!(!typed.trim().is_empty(), "the target is empty");
 
         // `poll+0x1c/0x90 net/a.c:7`, from a stack trace, stands for its function and is no place.
-        let is_frame = function_of_frame(&typed.to_str_lossy()).is_some();
-        let Some(pasted) = likeliest_place(typed, &self.here).filter(|_| !is_frame) else {
+
+        let Some(pasted) =
+            likeliest_place(typed, &self.here).filter(|pasted| !pasted.follows_frame)
+        else {
             return Ok(Target::Name(typed.to_string()));
         };
 

@@ -232,11 +232,17 @@ pub fn is_immediate(text: &[u8], offset: usize) -> bool {
     };
     let length = rest.iter().take_while(|&&byte| is_word_byte(byte)).count();
     let next_operand = rest[length..].strip_prefix(b",").unwrap_or_default();
-    length > 0
-        && matches!(
-            next_operand.trim_ascii_start(),
-            [b'%' | b'\\', b'a'..=b'z', ..]
-        )
+    let is_first_operand = matches!(
+        next_operand.trim_ascii_start(),
+        [b'%' | b'\\', b'a'..=b'z', ..]
+    );
+
+    // MIPS's registers are `$8` and `$f26`.
+    let is_register = matches!(rest, [b'0'..=b'9', ..] | [b'f' | b'w', b'0'..=b'9', ..]);
+    let starts_name = text[..offset]
+        .last()
+        .is_none_or(|&before| !is_word_byte(before));
+    length > 0 && starts_name && (is_first_operand || is_register)
 }
 
 /// The name that the quote at an offset opens: in `@"a b"`, `%"a b"`, or the label `"a b":`.

@@ -60,6 +60,13 @@ pub fn ascii_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|word| !word.is_empty())
 }
 
+/// Whether a word may be in a stretch of a function. A long one is not searched, since to do
+/// that for each name would cost more than the closer look that it is to spare.
+pub fn may_hold(text: &[u8], word: &str) -> bool {
+    const LONGEST_SEARCHED: usize = 16 << 10;
+    text.len() > LONGEST_SEARCHED || memchr::memmem::find(text, word.as_bytes()).is_some()
+}
+
 /// The line around an offset, without its line feed.
 pub fn line_around(text: &[u8], offset: usize) -> Span {
     let offset = offset.min(text.len());

@@ -42,7 +42,8 @@ impl Mapping {
 
         // SAFETY: the files are private to their owner, and are only ever replaced by rename or
         // removed, neither of which touches a mapping. If another program truncates one, its
-        // pages stay readable.
+        // pages stay readable, but turn to zeros under whoever reads them. So no unsafe code may rely
+        // on what it has read there, and none does.
         let map = unsafe { Mmap::map(file) }?;
 
         let start = map.as_ptr().addr();

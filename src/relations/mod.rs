@@ -72,8 +72,8 @@ pub struct Relations<'a> {
     dispatch: Memo<Decl, Vec<Related>>,
     /// All that is derived from each class.
     heirs: Memo<Decl, Arc<[Related]>>,
-    /// By file and name, and whether a constructor is sought.
-    places: Memo<(RowId, String, bool), Arc<unused::Places>>,
+    /// By file and names, and whether a constructor is sought.
+    places: Memo<(RowId, Vec<String>, bool), Arc<unused::Places>>,
 }
 
 impl<'a> Relations<'a> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::groups::Groups;
+use super::uses::Sought;
 use super::{Relations, Take};
 use crate::checkout::is_within;
 use crate::evidence::Confidence;
@@ -23,15 +24,20 @@ pub struct Places {
 }
 
 impl Places {
-    fn sorted(semantics: &dyn Semantics, all: Vec<Span>, may_construct: bool) -> Places {
+    fn sorted(semantics: &dyn Semantics, sought: &Sought) -> Places {
         let mut places = Places::default();
-        for at in all.into_iter().filter(|&at| !semantics.is_declaration(at)) {
+        for at in sought
+            .places_in(semantics)
+            .into_iter()
+            .filter(|&at| !semantics.is_declaration(at))
+        {
             let found = semantics.found_at(at);
             if found.is_none() {
                 places.open.push(at);
             }
 
-            let constructed = may_construct
+            let constructed = sought
+                .has_constructor
                 .then(|| semantics.constructed_at(at))
                 .flatten();
             for symbol in found
@@ -89,14 +95,8 @@ impl Relations<'_> {
             };
             let semantics = resolver.semantics(&source);
             let places = if has_many_namesakes {
-                let key = (row, decl.name().to_owned(), decl.is_constructor());
-                let sort = || {
-                    Arc::new(Places::sorted(
-                        &*semantics,
-                        sought.places_in(&*semantics),
-                        decl.is_constructor(),
-                    ))
-                };
+                let key = (row, sought.names.clone(), sought.has_constructor);
+                let sort = || Arc::new(Places::sorted(&*semantics, &sought));
                 self.places.read(&key, sort).that_may_mean(decl)
             } else {
                 sought.places_in(&*semantics)

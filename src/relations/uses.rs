@@ -6,7 +6,6 @@ use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Role, Span};
 use crate::resolve::{Semantics, Symbol, Wanted};
-
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
@@ -32,8 +31,8 @@ impl Reference {
 /// What is looked for, and by which names.
 pub struct Sought<'s> {
     wanted: Wanted<'s>,
-    names: Vec<String>,
-    has_constructor: bool,
+    pub names: Vec<String>,
+    pub has_constructor: bool,
     /// Other languages' code may know it by a generated name.
     is_generator: bool,
 }

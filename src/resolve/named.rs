@@ -69,7 +69,12 @@ impl<'a> Resolver<'a> {
             Some(Likeness::Possible) => Answer::doubted(kept, Doubt::Overload),
             Some(_) if kept.len() == all.symbols.len() => all,
             Some(Likeness::Same) if kept.len() == 1 => {
-                Answer::new(kept, Confidence::Proved, Reason::FittingOverload)
+                // Only the doubt of having namesakes is settled.
+                let confidence = match all.confidence() {
+                    Confidence::Doubted(Doubt::ByName) => Confidence::Proved,
+                    other => other,
+                };
+                Answer::new(kept, confidence, Reason::FittingOverload)
             }
             Some(_) => Answer::doubted(kept, Doubt::ByName),
         }

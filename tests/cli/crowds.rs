@@ -80,6 +80,26 @@ fn a_method_that_fits_exactly_and_cannot_be_called_rules_nothing_out() {
 }
 
 #[test]
+fn a_crowd_hides_what_fits_better_further_out() {
+    let text = "
+        struct Fruit {}; struct Pear : Fruit {};
+        struct Base { void put(Pear &); };
+        struct Derived : Base {
+          CROWD
+          void put(Fruit &); // own
+        };
+        void put(Derived &);
+        namespace inner {
+          struct Any { Any(Derived &); };
+          CROWD
+          void put(Any); // converted
+          void f(Derived d, Pear p) { d./**/put(p); inner::/**/put(d); }
+        }
+    ";
+    assert_means(text, "void put(T$ &); ", &["own true", "converted true"]);
+}
+
+#[test]
 fn a_using_declaration_brings_all_overloads_to_each_call() {
     let text = "
         struct A {}; struct B {};

@@ -43,6 +43,11 @@ fn a_place_keeps_its_column_whatever_stands_around_it() {
         "In file included from my src/a.cpp:3:20!",
         "my src/a.cpp(3,20): warning C4100",
         "my src/a.cpp#L3C20-L3C26",
+        "my src/a.cpp#L3:20",
+        "my src/a.cpp:3,20",
+        "my src/a.cpp:3: 20",
+        "my src/a.cpp(3:20)",
+        "my src/a.cpp:3:20:return helper(base+0x10);",
         "File \"my src/a.cpp\", line 3, column 20",
     ] {
         assert_eq!(definition(&project, target), "2 true", "{target}");
@@ -105,6 +110,7 @@ fn parameters_choose_among_overloads() {
         ("Box::size(char*)", "9 true"),
         ("Box::operator<(int) const", "11 true"),
         ("helper()", "2 false, 5 false"),
+        ("Box::operator<(other)", "10 false, 11 false"),
         ("helper(double, double, double)", "2 false, 5 false"),
     ] {
         assert_eq!(definition(&project, target), wanted, "{target}");

@@ -70,6 +70,7 @@ fn linked() -> Project {
         ("../sdk/include/b.h", NEEDLE),
         ("../home/c.c", NEEDLE),
         ("../far/d.c", NEEDLE),
+        (".git/config", NEEDLE),
     ]);
     for (link, target) in [
         ("alias", "src"),
@@ -77,6 +78,7 @@ fn linked() -> Project {
         ("src/up", ".."),
         ("above", ".."),
         ("self", "self"),
+        ("meta", ".git"),
         ("headers", "../sdk/include"),
         ("sdk", "../sdk"),
         ("b.h", "../sdk/include/b.h"),

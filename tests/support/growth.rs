@@ -78,6 +78,16 @@ pub const SHAPES: &[Shape] = &[
     shape("overloads", "a.cpp", "decls put", OVERLOADS),
     shape("overloads", "a.cpp", "unused", OVERLOADS),
     shape(
+        "overloads for bases",
+        "a.cpp",
+        "callers put",
+        &[
+            "namespace n$ { struct Base {}; struct Derived : Base {}; }",
+            "void put(n$::Base *base) {}",
+            "void f$(n$::Derived *derived) { put(derived); }",
+        ],
+    ),
+    shape(
         "overloaded methods",
         "a.cpp",
         "callers Visitor::visit",

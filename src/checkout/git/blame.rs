@@ -14,6 +14,8 @@ use super::{Git, items};
 use crate::checkout::Checkout;
 use crate::platform;
 
+/// A file with a long history can take minutes.
+const BLAME_TIME: Duration = Duration::from_secs(300);
 /// After this long, the lines that are not matched up yet count as changed.
 const DIFF_TIME: Duration = Duration::from_secs(1);
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -84,9 +86,11 @@ impl Git<'_> {
         }
         arguments.extend(["HEAD".into(), "--".into(), file.into()]);
 
-        // A long history takes as long as it takes.
-        let patience = Duration::MAX;
-        Git { patience, ..self }.run(&arguments)
+        Git {
+            patience: BLAME_TIME,
+            ..self
+        }
+        .run(&arguments)
     }
 
     /// The files that `blame.ignoreRevsFile` names. People set it once for all their repositories,

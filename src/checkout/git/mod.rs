@@ -84,7 +84,9 @@ impl Git<'_> {
 /// Reads a pipe to its end on another thread.
 fn read_aside(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
     let (sender, whole) = crossbeam_channel::bounded(1);
-    std::thread::spawn(move || {
+
+    // If no thread can be made, the sender goes, and the wait for it ends at once.
+    let _ = std::thread::Builder::new().spawn(move || {
         let mut bytes = Vec::new();
         if let Some(mut pipe) = pipe {
             let _ = pipe.read_to_end(&mut bytes);

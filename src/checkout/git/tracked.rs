@@ -1,7 +1,7 @@
 //! The files that a repository tracks. Git is asked once for each version of its index.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bstr::{BString, ByteSlice};
 use hashbrown::HashMap;
@@ -25,23 +25,37 @@ pub fn is_repository(folder: &Path) -> bool {
 impl Tracked {
     /// What is tracked under a folder, by the nearest repository around it.
     pub fn under(&self, folder: &Path) -> Paths {
-        let Some(stamp) = stamp_of_index(folder) else {
+        let Some((repository, stamp)) = index_around(folder) else {
             return Some(Arc::default());
         };
-
-        let mut known = self
-            .by_folder
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some((old, paths)) = known.get(folder)
+        if let Some((old, paths)) = self.known().get(folder)
             && old.matches(stamp)
         {
             return paths.clone();
         }
 
-        let paths = ask_git(folder);
-        known.insert(folder.to_owned(), (stamp, paths.clone()));
+        let paths = has_readable_settings(&repository)
+            .then(|| ask_git(folder))
+            .flatten();
+        self.known()
+            .insert(folder.to_owned(), (stamp, paths.clone()));
         paths
+    }
+
+    /// Asks about many repositories side by side, so that their answers are known.
+    pub fn prepare(&self, folders: &[PathBuf]) {
+        let share = folders.len().div_ceil(platform::thread_count()).max(1);
+        std::thread::scope(|scope| {
+            for some in folders.chunks(share) {
+                scope.spawn(|| some.iter().for_each(|folder| drop(self.under(folder))));
+            }
+        });
+    }
+
+    fn known(&self) -> MutexGuard<'_, HashMap<PathBuf, (Stamp, Paths)>> {
+        self.by_folder
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -54,8 +68,15 @@ fn ask_git(folder: &Path) -> Paths {
     Some(paths.into())
 }
 
-/// `None` outside a repository, and in one that has never tracked a file.
-fn stamp_of_index(folder: &Path) -> Option<Stamp> {
+/// Git would wait on a FIFO until our patience ends.
+fn has_readable_settings(repository: &Path) -> bool {
+    let files = ["HEAD", "config", "commondir"].map(|name| repository.join(name).metadata());
+    files.iter().flatten().all(|found| found.is_file())
+}
+
+/// Git's own folder, and the stamp of its index. `None` outside a repository, and in one that has
+/// never tracked a file.
+fn index_around(folder: &Path) -> Option<(PathBuf, Stamp)> {
     let top = folder.ancestors().find(|above| is_repository(above))?;
     let mut repository = top.join(".git");
 
@@ -67,5 +88,5 @@ fn stamp_of_index(folder: &Path) -> Option<Stamp> {
     }
 
     let index = repository.join("index").metadata().ok()?;
-    index.is_file().then(|| Stamp::of(&index))
+    index.is_file().then(|| (repository, Stamp::of(&index)))
 }

@@ -24,7 +24,6 @@ use super::key::Key;
 use super::keymap::Command;
 use super::state::{Choices, Effect, Focus, Results, Start, State};
 use crate::engine::{Reply, Request, Slot, Ticket};
-
 use crate::user::Change;
 
 /// Beyond this many, keys that come early are dropped.

@@ -131,7 +131,9 @@ fn is_assignment(mut line: Line) -> bool {
 fn constant(builder: &mut Builder, file: &File, name: Span, line: Span) {
     let is_own = match name.of(file.text) {
         [b'.' | b'0'..=b'9', ..] => false,
-        [b'a'..=b'z', number @ ..] if !number.is_empty() => {
+        [first, number @ ..]
+            if !number.is_empty() && (first.is_ascii_lowercase() || number.contains(&b'.')) =>
+        {
             let (number, _lanes) = number.split_once_str(".").unwrap_or((number, b""));
             !number.iter().all(u8::is_ascii_digit)
         }

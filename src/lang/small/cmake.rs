@@ -156,7 +156,9 @@ fn sets_outside(file: &File, from: usize) -> bool {
     let rest = Span::new(from, file.text.len().min(from + LONGEST_COMMAND));
     for code in regions::code_spans(file.regions, rest) {
         let code = code.of(file.text);
-        let close = code.iter().position(|&byte| byte == b')');
+
+        // If the command is not closed, the next one's parenthesis ends it.
+        let close = memchr::memchr2(b')', b'(', code);
 
         let mut arguments = code[..close.unwrap_or(code.len())].split(u8::is_ascii_whitespace);
         if arguments.any(|argument| matches!(argument, b"CACHE" | b"PARENT_SCOPE")) {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::{File, Small};
-
 use crate::lang::cpp::scanner::DEEPEST;
 use crate::lang::cpp::tokens::{NUMBER, STRING, Token, Tokens, WORD};
 use crate::lang::cpp::{brackets, lexer};

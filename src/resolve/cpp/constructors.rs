@@ -13,7 +13,6 @@ use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Part};
 use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Role, Span};
-
 use crate::resolve::{Answer, Decl};
 use crate::search::parallel;
 use crate::source::Source;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::types::{Shape, Type, UNBOUND};
 use super::unit::Unit;
 use crate::evidence::Reason;
 use crate::lang::cpp::conditions::Truth;
@@ -43,12 +44,31 @@ impl Unit<'_> {
 
         match self.have_same_parameters(&pasted, &function.clone().into()) {
             Truth::On => Likeness::Same,
+            Truth::Off if self.may_be_call(&pasted) && self.takes_as_many(function, count) => {
+                Likeness::Possible
+            }
             Truth::Off if function.template.is_empty() => Likeness::Different,
             _ if is_written_alike => Likeness::Same,
             // `sort(int*)` may be an instance of `sort(T *)`.
             Truth::Off if count != self.signature(function).parameters.len() => Likeness::Different,
             _ => Likeness::Possible,
         }
+    }
+
+    /// In `put(item)`, a word that names no type here may be a value. `size_t` is a type.
+    fn may_be_call(&self, pasted: &Symbol) -> bool {
+        let may_be_value = |of: &Type| match &of.shape {
+            Shape::Outside(name) => !name.ends_with("_t") && !of.is_const,
+            _ => !of.is_known(),
+        };
+        self.parameter_types(pasted, &UNBOUND)
+            .iter()
+            .any(may_be_value)
+    }
+
+    /// A call may leave out arguments that only the function's prototype has defaults for.
+    fn takes_as_many(&self, function: &Decl, count: usize) -> bool {
+        self.signature(function).has_room_for(count)
     }
 
     /// A prototype with these parameters, whose names are looked up where the function's are.

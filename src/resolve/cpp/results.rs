@@ -1,7 +1,6 @@
 //! The types of expressions. For a name or a call, that is the type of what `expression` found.
 
 use super::expression::{Meaning, Meant};
-use super::lookup::may_hold;
 use super::lookup::{Candidate, Want};
 use super::operators::common_number;
 use super::types::{Shape, Type};
@@ -13,6 +12,7 @@ use crate::lang::cpp::expression::{self, Arguments, Expression};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{Part, Path, Reference};
 use crate::lang::words::ascii_words;
+use crate::lang::words::may_hold;
 use crate::lang::{Kind, Span, Traits, conventions};
 use crate::resolve::{Decl, Symbol, memo};
 

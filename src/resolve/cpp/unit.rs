@@ -12,8 +12,8 @@ use super::macro_arguments::Fate;
 use super::overloads::Fit;
 use super::preprocessor::includes::{Host, host_of};
 use super::preprocessor::{Context, Point, Preprocessor};
-use super::sieve::{Criterion, Shelves, Sieve};
-use super::types::{Bindings, Bodies, Instance, Type, UNBOUND};
+use super::sieve::{Criterion, Sieve};
+use super::types::{Bindings, Bodies, Instance, Shelves, Type, UNBOUND};
 use crate::files::{self, FileId, Version};
 use crate::lang::Role;
 use crate::lang::cpp::conditions::{self, Truth};
@@ -27,7 +27,8 @@ const DEEPEST_EXPANSION: u8 = 16;
 pub struct Unit<'r> {
     pub resolver: &'r Resolver<'r>,
     pub memos: Arc<UnitMemos>,
-    /// While a called name is looked up, what narrows a crowd of its overloads.
+    /// While a called name is looked up, what narrows a crowd of its overloads. No memo's key holds
+    /// it, so a lookup that is remembered is made in [`Self::unsieved`].
     pub sieve: Option<Arc<Sieve>>,
 }
 
@@ -57,7 +58,7 @@ pub struct UnitMemos {
     /// By the first of a crowd of functions, and how many they are.
     pub shelves: Memo<(Decl, usize, Criterion), Option<Arc<Shelves>>>,
     /// By a class's file, scope and name.
-    pub families: Memo<(FileId, String, Role), Arc<[Decl]>>,
+    pub families: Memo<(FileId, String, String, Role), Arc<[Decl]>>,
     /// By a template with a large family, and the bindings around it.
     pub specialisations: Memo<(Decl, Bindings), Option<Arc<Shelves>>>,
     /// By the opening brace of a long initialiser.

@@ -6,21 +6,20 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
+use super::function_of_frame;
 use crate::search::Place;
 
 /// What follows a path. The first number is the line, and the second is the column.
 const POSITIONS: [&str; 4] = [
-    // `a.c:2:5`, or Bison's `a.y:2.5`
-    r":([0-9]+)\b(?:[:.]([0-9]+)\b)?",
+    // `a.c:2:5`, or Bison's `a.y:2.5`. A number after a blank may start the line's own text.
+    r":([0-9]+)\b(?:[:.,]([0-9]+)\b|[:,] ([0-9]+)\W*$)?",
     // A web page's `a.c#L2C5`
-    r"#L([0-9]+)(?:C([0-9]+))?",
+    r"#L([0-9]+)(?:[C:]([0-9]+))?",
     // Python's `File "a.py", line 2`
-    r#"["']?, line ([0-9]+)(?:, col(?:umn)? ([0-9]+))?"#,
-    // Visual C++'s `a.c(2,5)`. It comes last, as `CALL_LIKE` says.
-    r"\(([0-9]+)(?:, ?([0-9]+))?\)",
+    r#"["']?, line ([0-9]+)(?:,? (?:col|column|character) ([0-9]+))?"#,
+    // Visual C++'s `a.c(2,5)`.
+    r"\(([0-9]+)(?:[,:] ?([0-9]+))?\)",
 ];
-/// The first group of the position that looks like a call.
-const CALL_LIKE: usize = 2 * POSITIONS.len() - 1;
 
 /// A path may start after any of these.
 const BEFORE_PATH: &str = " \t\r\n\"'`([{<=‘“\u{a0}";
@@ -40,6 +39,8 @@ pub struct PastedPlace {
     pub has_zero: bool,
     /// It is written as `f(2)`, and so may be no place at all.
     pub is_like_call: bool,
+    /// It stands after a function and its offset, as in `poll+0x1c/0x90 net/a.c:7`.
+    pub follows_frame: bool,
 }
 
 impl PastedPlace {
@@ -67,7 +68,8 @@ pub fn places_in(text: &[u8]) -> Vec<PastedPlace> {
                 column: column.unwrap_or(0),
             },
             has_zero: line == 0 || column == Some(0),
-            is_like_call: position.get(CALL_LIKE).is_some(),
+            is_like_call: position.get_match().as_bytes().starts_with(b"("),
+            follows_frame: function_of_frame(&before.to_str_lossy()).is_some(),
         }));
     }
     places

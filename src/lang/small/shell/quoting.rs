@@ -1,6 +1,10 @@
 //! A script's comments, strings and here-documents. Quotes and commands nest in one another, as in
 //! `"$(basename "$file")"`, and a command is code wherever it stands.
 
+use std::cell::OnceCell;
+
+use hashbrown::HashMap;
+
 use crate::lang::blocks::is_word_byte;
 use crate::lang::words::line_end;
 use crate::lang::{Region, regions};
@@ -29,6 +33,8 @@ struct Scanner<'a> {
     open: Vec<Open>,
     /// Those of the here-documents that start on the next line.
     delimiters: Vec<Vec<u8>>,
+    /// Where each line last stands, without its blanks. It is made when it is first needed.
+    last_lines: OnceCell<HashMap<&'a [u8], usize>>,
     regions: Vec<Region>,
 }
 
@@ -38,6 +44,7 @@ pub fn regions(text: &[u8]) -> Vec<Region> {
         at: 0,
         open: Vec::new(),
         delimiters: Vec::new(),
+        last_lines: OnceCell::new(),
         regions: Vec::new(),
     };
 
@@ -83,6 +90,8 @@ impl Scanner<'_> {
             [b'"', ..] if is_in_parameter => self.enter(Open::DoubleQuotes, 1),
             [b'"', ..] => self.leave(),
             [b'}', ..] if is_in_parameter => self.leave(),
+            // `"${name#'"'}"`
+            [b'\'', b'"' | b'}', b'\'', ..] if is_in_parameter => self.literal(3),
             [b'`', ..] => self.enter(Open::Backticks, 1),
 
             // The name after a `$` is a reference.
@@ -147,8 +156,12 @@ impl Scanner<'_> {
 
     /// `$#` and `a#b` start no comment.
     fn starts_word(&self) -> bool {
-        let before = self.text[..self.at].last();
-        before.is_none_or(|byte| b" \t\n;&|".contains(byte))
+        match self.text[..self.at] {
+            // Zsh's patterns have `(#i)`.
+            [.., b'('] => self.text[self.at..].starts_with(b"# "),
+            [.., before] => b" \t\n;&|".contains(&before),
+            [] => true,
+        }
     }
 
     fn comment(&mut self) {
@@ -178,10 +191,7 @@ impl Scanner<'_> {
     }
 
     fn word(&mut self) {
-        let before = self.text[..self.at]
-            .iter()
-            .rfind(|byte| !b" \t".contains(byte));
-        let starts_command = before.is_none_or(|byte| b"\n;&|({".contains(byte));
+        let start = self.at;
         let word = &self.text[self.at..self.at + self.word_length()];
         self.at += word.len();
 
@@ -189,7 +199,7 @@ impl Scanner<'_> {
             .text
             .get(self.at)
             .is_none_or(|byte| SEPARATORS.contains(byte));
-        if word == b"case" && starts_command && is_alone {
+        if word == b"case" && is_alone && starts_command(&self.text[..start]) {
             self.open.push(Open::Case);
         } else if word == b"esac" && self.is_in(Open::Case) {
             self.open.pop();
@@ -217,12 +227,15 @@ impl Scanner<'_> {
             self.at += 1;
         }
 
-        // `bits[1 << 4]=on` has a shift.
-        if delimiter
-            .first()
-            .is_some_and(|first| !first.is_ascii_digit())
+        // No line would end the `<<` of `bits[1<<n]=on` or `${text//<</>}`.
+        let delimiter = delimiter.trim_ascii();
+        let last_lines = self.last_lines.get_or_init(|| last_lines(self.text));
+        if !delimiter.is_empty()
+            && last_lines
+                .get(delimiter)
+                .is_some_and(|&last| last > self.at)
         {
-            self.delimiters.push(delimiter);
+            self.delimiters.push(delimiter.to_vec());
         }
     }
 
@@ -238,4 +251,21 @@ impl Scanner<'_> {
             }
         }
     }
+}
+
+fn last_lines(text: &[u8]) -> HashMap<&[u8], usize> {
+    let starts = memchr::memchr_iter(b'\n', text).map(|line_feed| line_feed + 1);
+    starts
+        .map(|start| (text[start..line_end(text, start)].trim_ascii(), start))
+        .collect()
+}
+
+/// Whether a command can start after some text.
+fn starts_command(before: &[u8]) -> bool {
+    let code = before.trim_ascii_end();
+    let follows_keyword = ["then", "do", "else"]
+        .iter()
+        .any(|keyword| code.ends_with(keyword.as_bytes()));
+    let starts_line = before[code.len()..].contains(&b'\n');
+    follows_keyword || starts_line || code.last().is_none_or(|sign| b";&|({".contains(sign))
 }

@@ -117,15 +117,11 @@ impl Unit<'_> {
             .checked_sub(2)
             .map(|position| path.parts[position].name.as_str());
 
-        // A call of a method goes by `*this`, if that turns out to be what the name means.
-        let is_crowded = arguments.is_some()
-            && site.source.is_cpp()
-            && self.resolver.census(&last.name).is_crowded;
-        let this = is_crowded.then(|| self.this_object(site)).flatten();
-        let call = arguments.map(|arguments| self.call(this.as_ref(), last, arguments, site));
         let is_unqualified = path.unqualified().is_some() && site.source.is_cpp();
+        let this = self.object_for_sieve(last, arguments, site);
+        let call = arguments.map(|arguments| self.call(this.as_ref(), last, arguments, site));
 
-        let unit = match call.as_ref().filter(|_| is_crowded) {
+        let unit = match call.as_ref().filter(|_| site.source.is_cpp()) {
             Some(call) => self.sieved_for(&last.name, call, |sieved| {
                 let mut found = sieved.lookup_path(path, want, site).unwrap_or_default();
                 if is_unqualified {
@@ -174,6 +170,19 @@ impl Unit<'_> {
         let meaning = self.chosen(found, call.as_ref(), site);
         drop(call);
         Meant::Found(Meaning { object, ..meaning })
+    }
+
+    /// A sieve is made before it is known whether the name is a method's, so it allows for `*this`.
+    fn object_for_sieve(
+        &self,
+        name: &Part,
+        arguments: Option<&Arguments>,
+        site: Site,
+    ) -> Option<Type> {
+        let has_sieve = arguments.is_some()
+            && site.source.is_cpp()
+            && self.resolver.census(&name.name).is_crowded;
+        has_sieve.then(|| self.this_object(site)).flatten()
     }
 
     /// What a build step or a macro call in sight makes of a name.

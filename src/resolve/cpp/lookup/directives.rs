@@ -7,6 +7,7 @@ use super::scopes::outwards;
 use super::{Found, Want};
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::type_syntax::Path;
+use crate::lang::words::may_hold;
 use crate::lang::{Kind, Span, Traits, qualify, split_qualified};
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::types::{Bindings, Shape};
@@ -206,7 +207,7 @@ impl Unit<'_> {
             end: site.offset,
         }
         .of(&site.source.text);
-        if !site.source.is_cpp() || !super::may_hold(before, "using ") {
+        if !site.source.is_cpp() || !may_hold(before, "using ") {
             return Vec::new();
         }
 

@@ -158,19 +158,23 @@ impl Unit<'_> {
         let is_member = |decl: &Decl| {
             let is_held =
                 decl.parent == Some(holder.index) || decl.holder().as_ref() == Some(holder);
-            is_held
-                && want.accepts(decl.kind)
-                && !decl.is(Traits::FRIEND)
-                && !decl.imports_constructors()
+            is_held && !decl.is(Traits::FRIEND) && !decl.imports_constructors()
         };
 
         let count = holder.source.named_within(name, holder.extent).len();
         let first = holder.named_inside(name).next();
-        let members =
-            first.map(|first| self.sift(&first, count, || holder.named_inside(name).collect()));
+        let members = first.map(|first| {
+            self.sift(&first, count, || {
+                holder.named_inside(name).filter(is_member).collect()
+            })
+        });
 
         let mut candidates = Vec::new();
-        for member in members.into_iter().flatten().filter(is_member) {
+        for member in members
+            .into_iter()
+            .flatten()
+            .filter(|member| want.accepts(member.kind))
+        {
             let presence = unit.preprocessor().keeps(Site::of(&member).point(), inside);
             if presence > Truth::Off {
                 candidates.push(Candidate::new(member, presence));

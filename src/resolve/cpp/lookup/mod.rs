@@ -28,7 +28,7 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::locals::Local;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax;
-use crate::lang::words::ascii_words;
+use crate::lang::words::{ascii_words, may_hold};
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Decl, Symbol, memo};
@@ -382,13 +382,6 @@ fn may_be_local(name: &str, want: Want, site: Site) -> bool {
     around.kind != Kind::Namespace
         && (want == Want::Any || may_declare_type())
         && (has(name) || around.parent.is_some() || around.is(Traits::BY_MACRO))
-}
-
-/// Whether a word may be in a stretch of a function. A long one is not searched, since to do
-/// that for each name would cost more than the closer look that it is to spare.
-pub fn may_hold(text: &[u8], word: &str) -> bool {
-    const LONGEST_SEARCHED: usize = 16 << 10;
-    text.len() > LONGEST_SEARCHED || memchr::memmem::find(text, word.as_bytes()).is_some()
 }
 
 impl Decl {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::written::{bound, template_parameters};
-use super::{Bindings, Instance, Placeholders, Shape, Type};
+use super::{Bindings, Instance, Placeholders, Shape, Shelves, Type};
 use crate::evidence::Doubt;
 use crate::files::Root;
 use crate::lang::cpp::conditions::Truth;
@@ -15,7 +15,6 @@ use crate::lang::cpp::type_syntax::{self, TypeSyntax};
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
-use crate::resolve::cpp::sieve::Shelves;
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::{CROWD, Decl};
 
@@ -36,8 +35,12 @@ impl Unit<'_> {
     /// The declarations in sight, with one role, of the class or template that this one is of.
     /// Specialisations come last.
     pub fn family(&self, class: &Decl, role: Role) -> Arc<[Decl]> {
-        let name = format!("{} {}", self.scope_name(class), class.qualified());
-        let key = (class.source.file, name, role);
+        let key = (
+            class.source.file,
+            self.scope_name(class),
+            class.qualified(),
+            role,
+        );
         self.memos
             .families
             .get(&key, || self.find_family(class, role).into())
@@ -195,12 +198,12 @@ impl Unit<'_> {
         let patterns = |class: &Decl| {
             let open =
                 Placeholders::new(template_parameters(class)).open_bindings(&instance.bindings);
-            self.patterns(class, &open)
+            self.labels_of(&self.patterns(class, &open))
         };
         let key = (instance.decl.clone(), instance.bindings.clone());
         let sort = || Some(Arc::new(Shelves::new(family.to_vec(), patterns)));
         match self.memos.specialisations.get(&key, sort) {
-            Some(shelves) => shelves.fitting(arguments),
+            Some(shelves) => shelves.fitting(&self.labels_of(arguments)),
             None => family.to_vec(),
         }
     }

@@ -6,6 +6,7 @@
 mod classes;
 mod declared;
 mod matching;
+mod shelves;
 mod written;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use classes::Bodies;
 pub use matching::Placeholders;
+pub use shelves::{Label, Labels, Shelves};
 pub use written::{have_same_constraints, template_parameters, written_type};
 
 use crate::evidence::{Confidence, Doubt};
@@ -121,10 +123,6 @@ impl Instance {
             bindings: bindings.clone(),
             depth,
         })
-    }
-
-    pub fn first_argument(&self) -> Option<&Type> {
-        self.arguments.as_ref()?.first()
     }
 
     fn mentions(&self, is_it: fn(&Shape) -> bool) -> bool {
