@@ -109,8 +109,12 @@ impl Checkout {
             false
         });
 
-        // A folder comes before what lies in it.
-        links.sort_by(|a, b| (&a.real, &a.path).cmp(&(&b.real, &b.path)));
+        // A folder comes before what lies in it. Of the ways to one file, the first should have
+        // the ending that tells its language.
+        links.sort_by_cached_key(|Link { path, real }| {
+            let has_other_ending = platform::path_of(path).extension() != real.extension();
+            (real.clone(), has_other_ending, path.clone())
+        });
         links
     }
 

@@ -83,7 +83,7 @@ impl What {
                 column: 1,
             }));
         }
-        if let Some(PastedPlace { place, .. }) = likeliest_place(typed, here)
+        if let Some(PastedPlace { place, .. }) = likeliest_place(typed, here, &find_root(here))
             && on_disk(&place.path).is_file()
         {
             return Ok(What::File(place));

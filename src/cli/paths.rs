@@ -98,7 +98,7 @@ impl Paths {
         // `poll+0x1c/0x90 net/a.c:7`, from a stack trace, stands for its function and is no place.
 
         let Some(pasted) =
-            likeliest_place(typed, &self.here).filter(|pasted| !pasted.follows_frame)
+            likeliest_place(typed, &self.here, &self.root).filter(|pasted| !pasted.follows_frame)
         else {
             return Ok(Target::Name(typed.to_string()));
         };
@@ -117,8 +117,13 @@ impl Paths {
 
 /// The first reading of a text that names a file. Else one whose file is missing, if it is surely
 /// meant as a place: `gone.c(2)` is, and `helper(2)` is not.
-pub fn likeliest_place(typed: &[u8], here: &Path) -> Option<PastedPlace> {
+pub fn likeliest_place(typed: &[u8], here: &Path, root: &Path) -> Option<PastedPlace> {
     let mut readings = places_in(typed);
+    for pasted in readings.iter_mut().filter(|pasted| pasted.is_from_root) {
+        let absolute = root.join(platform::path_of(&pasted.place.path));
+        pasted.place.path = platform::bytes_of(&absolute).to_owned();
+    }
+
     let names_file =
         |pasted: &PastedPlace| here.join(platform::path_of(&pasted.place.path)).is_file();
     if let Some(found) = readings.iter().position(names_file) {

@@ -4,6 +4,7 @@
 mod answering;
 mod document;
 mod hover;
+mod landmarks;
 mod meant;
 mod question;
 mod service;
@@ -15,6 +16,7 @@ use anyhow::{Result, anyhow};
 use bstr::BString;
 pub use document::{Decoration, Document, Emphasis};
 pub use hover::Hover;
+pub use landmarks::Landmarks;
 pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
@@ -141,10 +143,9 @@ impl Engine {
             let is_included = file.language().is_included_by_habit(file.path());
             let mut visit = |entry: Entry| {
                 if entry.kind.is_listed() {
-                    visit(
-                        Symbol::new(file, entry),
-                        entry.is_file_local && !is_included,
-                    );
+                    let is_own_macro = entry.kind == Kind::Macro && file.language().is_c_family();
+                    let is_file_local = (entry.is_file_local || is_own_macro) && !is_included;
+                    visit(Symbol::new(file, entry), is_file_local);
                 }
             };
             if self.corpus.is_as_indexed(file) {

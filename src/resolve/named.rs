@@ -91,6 +91,11 @@ impl<'a> Resolver<'a> {
         if declared.is_empty() {
             declared = self.declared_as(&dotted);
         }
+        if declared.is_empty() && written.contains("::") {
+            // So can colons, in a shell.
+            let rows = self.files_declaring(&written, |_, _| true);
+            declared = self.declarations_in(&rows, &written, |_, _| true);
+        }
         if declared.is_empty() {
             return self.undeclared(&dotted);
         }

@@ -12,6 +12,9 @@ use crate::lang::{Kind, Span};
 use crate::search::{Place, symbols};
 use crate::source::Source;
 
+/// How many of a line's words are tried for one that is known.
+const MOST_TRIED: usize = 8;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// A column of 0 means the name that the line declares, or else its first.
@@ -60,7 +63,7 @@ impl Subject {
 
 impl<'a> Resolver<'a> {
     /// The name at a place. The error says why there is none.
-    pub fn name_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+    pub fn name_at(&'a self, place: &Place) -> Result<(Arc<Source>, Span)> {
         let Place {
             path,
             line: number,
@@ -83,7 +86,7 @@ impl<'a> Resolver<'a> {
 
         let at = match column.checked_sub(1) {
             Some(column) => name_covering(&source, line.start + column),
-            None => chief_name(&source, line),
+            None => self.chief_name(&source, line),
         };
         let Some(at) = at else {
             bail!(
@@ -92,6 +95,28 @@ impl<'a> Resolver<'a> {
             )
         };
         Ok((source, at))
+    }
+
+    /// The name that a line declares, or else its first that is known. That passes over the keyword
+    /// of `return area()` in any language.
+    fn chief_name(&'a self, source: &Arc<Source>, line: Span) -> Option<Span> {
+        let words = || {
+            source
+                .identifiers(line)
+                .filter(|word| source.is_code(word.start))
+        };
+        let is_known = |word: &Span| {
+            !self
+                .semantics(source)
+                .definitions_at(*word)
+                .symbols
+                .is_empty()
+        };
+
+        words()
+            .find_map(|word| declared_name(source, word.start))
+            .or_else(|| words().take(MOST_TRIED).find(is_known))
+            .or_else(|| words().next())
     }
 
     pub fn subject(&'a self, target: &Target) -> Result<Subject> {
@@ -132,7 +157,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn function_around(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+    fn function_around(&'a self, place: &Place) -> Result<(Arc<Source>, Span)> {
         let (source, at) = self.name_at(place)?;
         let around = Decl::around(&source, at.start).find(|decl| decl.is_listed());
         let around = around.ok_or_else(|| anyhow!("this line is in no function"))?;
@@ -232,16 +257,4 @@ fn name_covering(source: &Source, offset: u32) -> Option<Span> {
         before.of(&source.text).contains(&b' ') && source.is_code(word.start)
     };
     word.filter(follows_blank).or(Some(declared))
-}
-
-/// The name that a line declares, or else its first.
-fn chief_name(source: &Source, line: Span) -> Option<Span> {
-    let words = || {
-        source
-            .identifiers(line)
-            .filter(|word| source.is_code(word.start))
-    };
-    words()
-        .find_map(|word| declared_name(source, word.start))
-        .or_else(|| words().next())
 }

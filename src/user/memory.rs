@@ -29,6 +29,17 @@ pub struct StoredPlace {
     pub column: u32,
     /// The line as it was, by which it is recognised and found again after it moves.
     pub text: String,
+    /// For a bookmark, what tells its line from others with that text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub around: Option<Around>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Around {
+    pub scope: String,
+    pub above: String,
+    pub below: String,
 }
 
 /// Where the user left off.
@@ -67,13 +78,13 @@ pub struct Store {
 }
 
 impl StoredPlace {
-    fn is_on_line_of(&self, other: &StoredPlace) -> bool {
+    pub fn is_on_line_of(&self, other: &StoredPlace) -> bool {
         self.path == other.path && self.line == other.line
     }
 
-    /// After an edit two bookmarks can have one number, and only their texts tell them apart.
+    /// After an edit two bookmarks can have one number, and even one text.
     fn is_same_bookmark(&self, other: &StoredPlace) -> bool {
-        self.is_on_line_of(other) && self.text == other.text
+        self.is_on_line_of(other) && self.text == other.text && self.around == other.around
     }
 }
 

@@ -47,6 +47,11 @@ fn a_place_keeps_its_column_whatever_stands_around_it() {
         "my src/a.cpp:3,20",
         "my src/a.cpp:3: 20",
         "my src/a.cpp(3:20)",
+        "my src/a.cpp:3 col 20",
+        "my src/a.cpp|3 col 20| text",
+        "b/my src/a.cpp:3:20",
+        "my src\\a.cpp(3,20)",
+        "https://example.invalid/o/p/blob/main/my%20src/a.cpp?plain=1#L3C20",
         "my src/a.cpp:3:20:return helper(base+0x10);",
         "File \"my src/a.cpp\", line 3, column 20",
     ] {
@@ -91,7 +96,8 @@ fn a_name_is_found_whatever_is_written_around_it() {
         ("Vec<std::pair<int, int>>::push", "1 true"),
         ("void Vec<T>::push(T) [with T = int]", "1 true"),
         ("(anonymous namespace)::run", "3 true"),
-        ("struct stat", "14 true"),
+        ("struct stat *", "14 true"),
+        ("<run+12>", "3 true"),
         ("Box::operator()", "12 true"),
     ] {
         assert_eq!(definition(&project, target), wanted, "{target}");
@@ -115,4 +121,30 @@ fn parameters_choose_among_overloads() {
     ] {
         assert_eq!(definition(&project, target), wanted, "{target}");
     }
+}
+
+#[test]
+fn a_web_address_starts_at_the_root_and_names_no_other_file() {
+    let project = Project::new(&[
+        (".xrtui.toml", ""),
+        ("a.c", "int outer;\n"),
+        ("src/a.c", "int inner;\n"),
+    ]);
+    let from_src = |path: &str| {
+        let address = format!("https://example.invalid/o/p/blob/main/{path}#L1");
+        let mut command = project.command(&["def", &address]);
+        command
+            .current_dir(project.root().join("src"))
+            .output()
+            .unwrap()
+    };
+
+    assert_eq!(from_src("a.c").stdout, b"../a.c:1:5:int outer;\n");
+    assert_eq!(from_src("gone/a.c").status.code(), Some(2));
+}
+
+#[test]
+fn a_keyword_is_not_what_a_line_is_about() {
+    let project = Project::new(&[("m.py", "def area(): pass\ndef f():\n    return area()\n")]);
+    assert_eq!(definition(&project, "File \"m.py\", line 3"), "1 true");
 }

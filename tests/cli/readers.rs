@@ -68,6 +68,30 @@ fn nothing_in_a_script_swallows_the_functions_after_it() {
 }
 
 #[test]
+fn a_line_of_a_script_may_define_several_things() {
+    let text = r#"
+        a() { x=1; }; b() { :; }
+        if true; then lib::c() { :; }; fi
+        export A="1 B=2" C=$(echo D=4); readonly E=5
+        for ((i = 0; i < 2; i++)); do :; done
+    "#;
+    assert_eq!(
+        defined("a.sh", text),
+        "function a, function b, function lib::c, variable A, variable C, variable E"
+    );
+    assert_eq!(definitions(&[("a.sh", text)], "lib::c"), "a.sh 2 true");
+}
+
+#[test]
+fn make_has_nested_defines_and_targets_on_several_lines() {
+    let text = "define outer\ndefine inner\nendef\nhidden: x\nendef\none \\\n  two: x\n";
+    assert_eq!(
+        outline("Makefile", text),
+        "macro outer, target one, target two"
+    );
+}
+
+#[test]
 fn assembly_has_assignments_common_blocks_and_capitals() {
     let text = "
         OFFSET = 16
@@ -200,9 +224,12 @@ fn c_has_dollars_escapes_and_no_break_spaces() {
 fn in_a_headers_assembly_a_dollar_is_no_part_of_the_name() {
     let files = [(
         "a.h",
-        "#define LIMIT 4\n.macro m\n  movl $LIMIT, %eax\n.endm\n",
+        "#define LIMIT 4\n.macro m\n  movl $LIMIT, %eax\n  sw $8, LIMIT\n.endm\n",
     )];
-    assert_eq!(checkout(&files).places(&["uses", "LIMIT"]), ["a.h:3"]);
+    assert_eq!(
+        checkout(&files).places(&["uses", "LIMIT"]),
+        ["a.h:3", "a.h:4"]
+    );
 }
 
 #[test]

@@ -167,3 +167,33 @@ fn a_bookmark_whose_line_is_gone_can_be_removed_from_the_list() {
         .send("B")
         .wait_for("removed the bookmark");
 }
+
+#[test]
+fn a_bookmark_on_a_line_that_repeats_stays_with_its_function() {
+    let functions = |names: &str| -> String {
+        names
+            .chars()
+            .map(|name| format!("int {name}(void)\n{{\n  return 0;\n}}\n"))
+            .collect()
+    };
+    let project = Project::new(&[("a.c", &functions("ab"))]);
+    let mut terminal = Terminal::explore(&project, &["a.c:7"]);
+    assert_eq!(
+        terminal
+            .send("B")
+            .wait_for("bookmarked")
+            .send("q")
+            .wait_for_exit(),
+        0
+    );
+
+    project.write("a.c", functions("nab"));
+    Terminal::explore(&project, &[])
+        .send(ENTER)
+        .assert_selected("a.c:11");
+    let mut terminal = Terminal::explore(&project, &["a.c:7"]);
+    terminal.send("B").wait_for("bookmarked a.c:7");
+    terminal
+        .send("jjjjB")
+        .wait_for("removed the bookmark at a.c:11");
+}

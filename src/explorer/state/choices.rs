@@ -5,7 +5,7 @@ use bstr::BString;
 use super::Spot;
 use super::cursor::Cursor;
 use crate::engine::{Place, Query, Symbol, Ticket};
-use crate::user::Memory;
+use crate::user::{Memory, StoredPlace};
 
 /// Queries that an empty prompt suggests, with what each shows.
 #[rustfmt::skip]
@@ -136,7 +136,13 @@ impl Choices {
         }
 
         let visited = memory.places.iter();
-        let unmarked = visited.filter(|place| !memory.bookmarks.contains(place));
+        let is_marked = |place: &StoredPlace| {
+            memory
+                .bookmarks
+                .iter()
+                .any(|marked| marked.is_on_line_of(place) && marked.text == place.text)
+        };
+        let unmarked = visited.filter(|place| !is_marked(place));
         for recent in unmarked.take(MOST_RECENT) {
             items.push(place(recent, "recent"));
         }

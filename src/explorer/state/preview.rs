@@ -132,6 +132,7 @@ impl Preview {
             text: Some(self.text_of(line).into()),
             name: name.map(|name| name.of(document.text()).to_str_lossy().into_owned()),
             leads_to: None,
+            landmarks: None,
         })
     }
 
@@ -198,7 +199,7 @@ impl Preview {
         }
 
         let line = match &spot.text {
-            Some(text) => document.line_like(spot.place.line, text),
+            Some(_) => spot.line_in(document),
             None => spot.place.line.clamp(1, document.line_count()),
         };
         self.column = match (spot.place.column, &spot.name) {

@@ -2,8 +2,8 @@
 
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{FileHits, Hit, Place, Provenance, Span, Symbol, Target};
-use crate::user::StoredPlace;
+use crate::engine::{Document, FileHits, Hit, Landmarks, Place, Provenance, Span, Symbol, Target};
+use crate::user::{Around, StoredPlace};
 
 /// How many characters of a line are remembered with its place.
 const LONGEST_STORED_LINE: usize = 300;
@@ -15,6 +15,8 @@ pub struct Spot {
     pub place: Place,
     /// The line as it was.
     pub text: Option<BString>,
+    /// What stood around that line, for a bookmark.
+    pub landmarks: Option<Landmarks>,
     pub name: Option<String>,
     /// A place that is better to show.
     pub leads_to: Option<Place>,
@@ -36,6 +38,7 @@ impl Spot {
                 column: hit.column(),
             },
             text: Some(hit.text[..].into()),
+            landmarks: None,
             name: hit.name.as_deref().map(str::to_owned),
             leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
         }
@@ -61,7 +64,28 @@ impl Spot {
                 column: stored.column,
             },
             text: Some(stored.text.as_str().into()),
+            landmarks: stored.around.clone().map(
+                |Around {
+                     scope,
+                     above,
+                     below,
+                 }| Landmarks {
+                    scope,
+                    above,
+                    below,
+                },
+            ),
             ..Spot::default()
+        }
+    }
+
+    /// Where its line is in the file as that is now.
+    pub fn line_in(&self, document: &Document) -> u32 {
+        let number = self.place.line;
+        let between = |text: &[u8]| document.line_between(number, text, self.landmarks.as_ref()?);
+        match &self.text {
+            Some(text) => between(text).unwrap_or_else(|| document.line_like(number, text)),
+            None => number,
         }
     }
 
@@ -76,6 +100,17 @@ impl Spot {
             line: self.place.line,
             column: self.place.column,
             text: self.line_text().chars().take(LONGEST_STORED_LINE).collect(),
+            around: self.landmarks.clone().map(
+                |Landmarks {
+                     scope,
+                     above,
+                     below,
+                 }| Around {
+                    scope,
+                    above,
+                    below,
+                },
+            ),
         }
     }
 

@@ -2,7 +2,7 @@
 //! clipboard or the bookmarks. None of them moves it.
 
 use crate::display::visible;
-use crate::engine::{FileHits, Target, is_same_line};
+use crate::engine::{Document, FileHits, Target, is_same_line};
 use crate::explorer::state::{Choice, Effect, Focus, Results, Spot, State};
 use crate::user::{Change, StoredPlace};
 
@@ -124,12 +124,15 @@ impl State {
     }
 
     pub(super) fn toggle_bookmark(&mut self, spot: Spot) {
-        let place = spot.stored();
+        let shown = self.view.preview.shown();
+        let document = shown.filter(|document| document.path() == spot.place.path);
+        let landmarks = document.map(|document| document.landmarks(spot.place.line));
+        let place = Spot { landmarks, ..spot }.stored();
         let spelled = format!("{}:{}", place.path, place.line);
 
         let existing = self
             .selected_bookmark()
-            .or_else(|| self.bookmark_at(&place));
+            .or_else(|| self.bookmark_at(&place, document));
         if let Some(bookmark) = existing.cloned() {
             self.say(format!("removed the bookmark at {spelled}"));
             self.remember(Change::Unbookmark(bookmark));
@@ -150,17 +153,26 @@ impl State {
     }
 
     /// The bookmark on a place's line, which an edit may have moved. A number alone proves nothing.
-    fn bookmark_at(&self, place: &StoredPlace) -> Option<&StoredPlace> {
-        let shown = self.view.preview.shown();
-        let document = shown.filter(|document| document.path() == place.path);
+    fn bookmark_at(
+        &self,
+        place: &StoredPlace,
+        document: Option<&Document>,
+    ) -> Option<&StoredPlace> {
         let line_now = |bookmark: &StoredPlace| match document {
-            Some(document) => document.line_like(bookmark.line, bookmark.text.as_bytes()),
+            Some(document) => Spot::of_stored(bookmark).line_in(document),
             None => bookmark.line,
+        };
+
+        // If its function is gone, it leads to the `return 0;` of another, and is not that one's.
+        let is_elsewhere = |bookmark: &StoredPlace| match (&bookmark.around, &place.around) {
+            (Some(then), Some(now)) => then.scope != now.scope,
+            _ => false,
         };
 
         self.memory.bookmarks.iter().find(|bookmark| {
             bookmark.path == place.path
                 && is_same_line(bookmark.text.as_bytes(), place.text.as_bytes())
+                && !is_elsewhere(bookmark)
                 && line_now(bookmark) == place.line
         })
     }

@@ -58,6 +58,11 @@ fn outline(file: &File) -> Outline {
 
         if line.eat(":") {
             label(&mut builder, file, first, line.span());
+            while let Some(another) = line.name(IN_NAMES)
+                && line.eat(":")
+            {
+                label(&mut builder, file, another, line.span());
+            }
         } else if line.eat("(") {
             macro_call(&mut builder, file, first.of(file.text), line);
         } else if is_assignment(line) {

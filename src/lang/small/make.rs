@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::{Builder, File, Line, Small};
+use crate::lang::words::line_end;
 use crate::lang::{Declaration, Kind, Outline, Region, Span, Traits, regions};
 
 pub static MAKE: Small = Small {
@@ -25,16 +26,19 @@ fn hash_comment(text: &[u8], at: usize) -> Option<Region> {
 
 fn outline(file: &File) -> Outline {
     let mut builder = Builder::new(file);
-    let mut is_in_define = false;
+    let mut open_defines = 0;
     for mut line in file.lines() {
-        if is_in_define && line.eat("endef") {
-            builder.close(line.end);
-            is_in_define = false;
+        if open_defines > 0 {
+            open_defines += i32::from(line.eat("define ")) - i32::from(line.eat("endef"));
+            if open_defines == 0 {
+                builder.close(line.end);
+            }
+            continue;
         }
 
         let is_continued = file.text[..line.start].trim_ascii_end().ends_with(b"\\");
         let is_recipe = file.text[line.start] == b'\t' && builder.is_in_scope();
-        if is_in_define || is_continued || is_recipe {
+        if is_continued || is_recipe {
             continue;
         }
 
@@ -43,7 +47,7 @@ fn outline(file: &File) -> Outline {
             if let Some(name) = line.name(IN_NAMES) {
                 builder.open(name, Kind::Macro, line.span());
             }
-            is_in_define = true;
+            open_defines = 1;
         } else {
             statement(&mut builder, line);
         }
@@ -98,6 +102,13 @@ fn statement(builder: &mut Builder, mut line: Line) {
 
 /// The `+` of `libc++.a` is in the name, and that of `LIBS+=` is not.
 fn next_name(line: &mut Line) -> Option<Span> {
+    // The targets of a rule may take several lines.
+    if line.rest().trim_ascii_end() == b"\\" {
+        line.at = line.end;
+        line.end = line_end(line.text, line.text.len().min(line.end + 1));
+        line.skip_blanks();
+    }
+
     let mut name = line.name(IN_NAMES)?;
     if line.text[name.end as usize - 1..].starts_with(b"+=") {
         name.end -= 1;

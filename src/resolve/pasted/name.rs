@@ -1,10 +1,14 @@
 //! Takes a name out of what is written around it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::lang::cpp::keywords::is_reserved;
 
 /// What a sentence, a message or a line of code puts before a name, and after it.
 const BEFORE: &str = "\"'`‘“([{<&*@%$#";
-const AFTER: &str = "\"'`’”)]}>,.;:!?{";
+const AFTER: &str = "\"'`’”)]}>,.;:!?{*&";
 
 const AFTER_OPERATOR: &str = "\"'`’”.;:";
 
@@ -63,11 +67,16 @@ fn is_around(sign: char, signs: &str) -> bool {
     sign.is_whitespace() || signs.contains(sign)
 }
 
-/// GCC also follows a template's name with `[with T = int]`.
+/// GCC also follows a template's name with `[with T = int]`, a debugger a function's with `+12`,
+/// and `.config` an option's with `=y`.
 fn without_additions(text: &str) -> String {
-    let (text, _) = text.split_once(" [with ").unwrap_or((text, ""));
+    static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" \[with .*|\b(\+[0-9]+|=[ymn])\W*$").expect("the pattern is valid")
+    });
+    let text = ENDING.replace(text, "");
+
     let without = |text: String, addition: &str| text.replace(addition, "");
-    ADDITIONS.into_iter().fold(text.to_owned(), without)
+    ADDITIONS.into_iter().fold(text.into_owned(), without)
 }
 
 /// Splits `int f(int a) const;` into `int f` and `(int a) const`.

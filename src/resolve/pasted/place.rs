@@ -3,23 +3,30 @@
 
 use std::sync::LazyLock;
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use regex::bytes::{Captures, Regex};
 
 use super::function_of_frame;
 use crate::search::Place;
 
 /// What follows a path. The first number is the line, and the second is the column.
-const POSITIONS: [&str; 4] = [
+const POSITIONS: [&str; 5] = [
     // `a.c:2:5`, or Bison's `a.y:2.5`. A number after a blank may start the line's own text.
-    r":([0-9]+)\b(?:[:.,]([0-9]+)\b|[:,] ([0-9]+)\W*$)?",
+    r":([0-9]+)\b(?:(?:[:.,]|,? col(?:umn)? )([0-9]+)\b|[:,] ([0-9]+)\W*$)?",
     // A web page's `a.c#L2C5`
     r"#L([0-9]+)(?:[C:]([0-9]+))?",
-    // Python's `File "a.py", line 2`
-    r#"["']?, line ([0-9]+)(?:,? (?:col|column|character) ([0-9]+))?"#,
-    // Visual C++'s `a.c(2,5)`.
+    // Python's `File "a.py", line 2`, and a shell's `a.sh: line 2`
+    r#"["']?[,:] line ([0-9]+)(?:,? (?:col|column|character) ([0-9]+))?"#,
+    // Visual C++'s `a.c(2,5)`
     r"\(([0-9]+)(?:[,:] ?([0-9]+))?\)",
+    // Vim's `a.c|2 col 5|`
+    r"\|([0-9]+)(?: col ([0-9]+))?[^|]{0,16}\|",
 ];
+
+/// What a web address has before the path in the checkout, each with how many parts follow that
+/// name a revision.
+const BEFORE_WEB_PATH: [(&str, usize); 4] =
+    [("/blob/", 1), ("/blame/", 1), ("/raw/", 1), ("/source/", 0)];
 
 /// A path may start after any of these.
 const BEFORE_PATH: &str = " \t\r\n\"'`([{<=‘“\u{a0}";
@@ -41,16 +48,19 @@ pub struct PastedPlace {
     pub is_like_call: bool,
     /// It stands after a function and its offset, as in `poll+0x1c/0x90 net/a.c:7`.
     pub follows_frame: bool,
+    /// Its path starts at the root, wherever the user is, as that of a web address does.
+    pub is_from_root: bool,
 }
 
 impl PastedPlace {
-    /// Whether its path has no blank, quote or bracket in it.
+    /// Whether it is plain where its path starts, as it is not with a blank or a quote in it.
     pub fn is_one_word(&self) -> bool {
-        !self
-            .place
-            .path
-            .chars()
-            .any(|letter| BEFORE_PATH.contains(letter))
+        self.is_from_root
+            || !self
+                .place
+                .path
+                .chars()
+                .any(|letter| BEFORE_PATH.contains(letter))
     }
 }
 
@@ -61,16 +71,28 @@ pub fn places_in(text: &[u8]) -> Vec<PastedPlace> {
         let (line, column) = numbers(&position);
         let before = &text[..position.get_match().start()];
 
-        places.extend(paths_ending(before).into_iter().map(|path| PastedPlace {
+        let reading = |path: BString, is_from_root: bool| PastedPlace {
             place: Place {
-                path: path.into(),
+                path,
                 line,
                 column: column.unwrap_or(0),
             },
             has_zero: line == 0 || column == Some(0),
             is_like_call: position.get_match().as_bytes().starts_with(b"("),
             follows_frame: function_of_frame(&before.to_str_lossy()).is_some(),
-        }));
+            is_from_root,
+        };
+
+        let last_word = before.rsplit(u8::is_ascii_whitespace).next();
+        match last_word.and_then(path_in_address) {
+            Some(path) => places.push(reading(path, true)),
+            None => places.extend(
+                paths_ending(before)
+                    .into_iter()
+                    .flat_map(spellings)
+                    .map(|path| reading(path, false)),
+            ),
+        }
     }
     places
 }
@@ -93,16 +115,35 @@ fn paths_ending(text: &[u8]) -> Vec<&[u8]> {
     paths.push(text);
     paths.reverse();
 
-    // `https://host/owner/project/blob/main/src/a.c` ends in the checkout's own path.
-    if let Some(address) = paths.pop_if(|last| last.contains_str("://")) {
-        let tails = address.find_iter("/").map(|slash| &address[slash + 1..]);
-        paths.extend(
-            tails
-                .filter(|tail| !tail.starts_with(b"//"))
-                .take(MOST_STARTS),
-        );
-    }
-
     paths.retain(|path| !path.is_empty());
     paths
+}
+
+/// A path as it is, and then without Windows's backslashes, or a diff's `a/` and `b/`.
+fn spellings(path: &[u8]) -> Vec<BString> {
+    let mut spellings = vec![BString::from(path)];
+    if path.contains(&b'\\') {
+        spellings.push(path.replace("\\", "/").into());
+    }
+    if let [b'a' | b'b', b'/', rest @ ..] = path {
+        spellings.push(rest.into());
+    }
+    spellings
+}
+
+/// `my src/a.c` for `https://host/owner/project/blob/main/my%20src/a.c?plain=1`.
+fn path_in_address(address: &[u8]) -> Option<BString> {
+    let (scheme, rest) = address.split_once_str("://")?;
+    let rest = rest.split_str("?").next()?;
+
+    let after_marker = |(marker, parts): (&str, usize)| {
+        let (_, tail) = rest.split_once_str(marker)?;
+        tail.splitn_str(parts + 1, "/").nth(parts)
+    };
+    let path = if scheme.ends_with(b"file") {
+        rest
+    } else {
+        BEFORE_WEB_PATH.into_iter().find_map(after_marker)?
+    };
+    Some(percent_encoding::percent_decode(path).collect())
 }
