@@ -51,9 +51,10 @@ impl Places {
         places
     }
 
-    fn that_may_mean(&self, definition: &Decl) -> Vec<Span> {
-        let own = self.by_symbol.get(&definition.id()).into_iter().flatten();
-        own.chain(&self.open).copied().collect()
+    fn that_mean(&self, definition: &Decl) -> &[Span] {
+        self.by_symbol
+            .get(&definition.id())
+            .map_or(&[], Vec::as_slice)
     }
 }
 
@@ -94,18 +95,22 @@ impl Relations<'_> {
                 return false;
             };
             let semantics = resolver.semantics(&source);
-            let places = if has_many_namesakes {
-                let key = (row, sought.names.clone(), sought.has_constructor);
-                let sort = || Arc::new(Places::sorted(&*semantics, &sought));
-                self.places.read(&key, sort).that_may_mean(decl)
-            } else {
-                sought.places_in(&*semantics)
+            let is_elsewhere =
+                |at: Span| source.file != decl.source.file || !decl.extent.contains(at.start);
+            let refers_among = |places: Vec<Span>| {
+                self.references_among(&*semantics, &sought, places)
+                    .any(|reference| is_elsewhere(reference.at))
             };
+            if !has_many_namesakes {
+                return refers_among(sought.places_in(&*semantics));
+            }
 
-            let mut references = self.references_among(&*semantics, &sought, places);
-            references.any(|reference| {
-                source.file != decl.source.file || !decl.extent.contains(reference.at.start)
-            })
+            let key = (row, sought.names.clone(), sought.has_constructor);
+            let places = self
+                .places
+                .read(&key, || Arc::new(Places::sorted(&*semantics, &sought)));
+            places.that_mean(decl).iter().copied().any(is_elsewhere)
+                || refers_among(places.open.clone())
         };
         self.files_to_read(&sought)
             .into_iter()

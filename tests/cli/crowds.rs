@@ -127,3 +127,32 @@ fn specialisations() {
     let crowd = "template <> struct Traits<T$> { static int get(); }; ";
     assert_means(text, crowd, &["a true", "general true", "pointer true"]);
 }
+
+#[test]
+fn classes_that_are_only_announced_tell_specialisations_apart() {
+    let text = "
+        struct In; struct Out; struct Other;
+        template <class A, class B> struct Traits { static int get(); }; // general
+        CROWD
+        template <class B> struct Traits<In, B> { static int get(); }; // in
+        template <class B> struct Traits<Out, B> { static int get(); }; // out
+        int f() { return Traits<Out, int>::/**/get() + Traits<Other, int>::/**/get(); }
+    ";
+    let crowd = "struct U$; template <class B> struct Traits<U$, B> { static int get(); }; ";
+    assert_means(text, crowd, &["out true", "general true"]);
+}
+
+#[test]
+fn a_class_that_is_only_announced_may_derive_from_another() {
+    let text = "
+        class Object; class Widget;
+        CROWD
+        void put(Object *); // object
+        void put(void *); // any
+        void f(Widget *widget) { /**/put(widget); }
+    ";
+    for size in [2, 40] {
+        let meanings = meanings(text, "void put(T$ *); ", size);
+        assert!(meanings[0].ends_with("false"), "{meanings:?} among {size}");
+    }
+}

@@ -133,6 +133,16 @@ pub const SHAPES: &[Shape] = &[
             "int f$() { return get<T$>(); }",
         ],
     ),
+    shape(
+        "specialised for tags",
+        "a.cpp",
+        "callers get",
+        &[
+            "template <class A, class B> struct Traits;",
+            "struct T$; template <class B> struct Traits<T$, B> { static int get(); };",
+            "int f$() { return Traits<T$, int>::get(); }",
+        ],
+    ),
     shape("macros", "a.h", "unused", &["#define REG_$_MASK $"]),
     shape(
         "redefinitions",
@@ -147,6 +157,17 @@ pub const SHAPES: &[Shape] = &[
         &[
             "int g(void);",
             "#if A$\nint f$(void) { return g(); }\n#endif",
+        ],
+    ),
+    shape(
+        "arms of one #if",
+        "a.c",
+        "unused",
+        &[
+            "#if A",
+            "#elif A == $\n#define M $\nint v$;",
+            "#endif",
+            "int main() { return M; }",
         ],
     ),
     shape(

@@ -75,6 +75,8 @@ pub struct Passing {
     /// What a file's declarations of a name announce.
     announced: Memo<(FileId, String), Arc<ByDefinition>>,
     fields: Memo<Decl, Arc<[Decl]>>,
+    /// By class.
+    has_implicit_code: Memo<Decl, bool>,
     definitions: Memo<SymbolId, Option<Answer>>,
     signatures: Memo<Decl, Arc<Signature>>,
     openings: Memo<FileId, Arc<[Opening]>>,
@@ -98,6 +100,7 @@ impl Default for Passing {
             signature_tables: Memo::default(),
             announced: Memo::default(),
             fields: Memo::default(),
+            has_implicit_code: Memo::default(),
             definitions: Memo::default(),
             signatures: Memo::default(),
             openings: Memo::default(),

@@ -34,6 +34,24 @@ impl Choice<'_> {
             && self.definition.id() != declared.id()
             && source.outline().arm_at(offset).is_some()
     }
+
+    fn is_function_of_all_builds(&self) -> bool {
+        let declared = point_of(&self.declared.symbol);
+
+        self.definition.kind() == Kind::Function
+            && self.declared.presence.is_likely()
+            && self.is_compiled.is_likely()
+            && conditions::arm_around(declared.source.outline(), declared.offset).is_none()
+    }
+}
+
+/// What each choice is measured against.
+struct Rivals<'c> {
+    all: &'c [Choice<'c>],
+    /// Those that can have a stub.
+    with_stubs: Vec<&'c Choice<'c>>,
+    /// One is a function that all builds have.
+    has_constant_function: bool,
 }
 
 /// The least is the likeliest. Each field counts only where those before it are equal.
@@ -141,13 +159,18 @@ impl Unit<'_> {
         self.drop_repeated_declarations(&mut choices);
         if choices.len() > 1 {
             self.drop_compiled_out(&mut choices);
-            let with_stubs: Vec<&Choice> = choices
-                .iter()
-                .filter(|choice| choice.can_have_stub())
-                .collect();
+
+            let rivals = Rivals {
+                all: &choices,
+                with_stubs: choices
+                    .iter()
+                    .filter(|choice| choice.can_have_stub())
+                    .collect(),
+                has_constant_function: choices.iter().any(Choice::is_function_of_all_builds),
+            };
             let standings: Vec<Standing> = choices
                 .iter()
-                .map(|choice| self.standing(choice, &choices, &with_stubs, site))
+                .map(|choice| self.standing(choice, &rivals, site))
                 .collect();
 
             let mut ranked: Vec<(Standing, Choice)> = standings.into_iter().zip(choices).collect();
@@ -232,28 +255,22 @@ impl Unit<'_> {
         }
     }
 
-    /// `with_stubs` are those of all the choices that can have a stub.
-    fn standing(
-        &self,
-        choice: &Choice,
-        all: &[Choice],
-        with_stubs: &[&Choice],
-        site: Site,
-    ) -> Standing {
+    fn standing(&self, choice: &Choice, rivals: &Rivals, site: Site) -> Standing {
         let definition = &choice.definition;
         let path = &definition.source().path;
         let decl = definition.decl();
 
         // A function's real body is as likely as the stub that stands in for it.
         let is_stood_in_for = choice.can_have_stub()
-            && all.iter().any(|other| {
+            && rivals.all.iter().any(|other| {
                 other.declared.presence.is_likely() && self.is_stub_for(other, choice)
             });
         let is_macro = definition.kind() == Kind::Macro;
-        let gives_way = with_stubs
+        let gives_way = rivals
+            .with_stubs
             .iter()
             .any(|other| self.is_stub_for(choice, other))
-            || is_macro && all.iter().any(|other| may_rename(choice, other));
+            || rivals.has_constant_function && decl.is_some_and(may_rename);
 
         // The order of overloads is that of their fit, wherever they stand.
         let is_overload = definition.kind().is_callable() && definition.source().is_cpp();
@@ -310,22 +327,11 @@ impl Unit<'_> {
     }
 }
 
-/// Whether a macro that only some builds have would rename a function that all have.
-fn may_rename(renaming: &Choice, function: &Choice) -> bool {
-    let declared = point_of(&function.declared.symbol);
-    let is_under_no_if =
-        conditions::arm_around(declared.source.outline(), declared.offset).is_none();
-
+/// Whether a declaration is a macro that only some builds have, and that would rename a function.
+fn may_rename(decl: &Decl) -> bool {
     // `#define fail(...) (fail(__VA_ARGS__), -1)` wraps the function, and renames nothing.
-    let wraps =
-        |decl: &Decl| ascii_words(decl.text(decl.body)).any(|word| word == decl.name().as_bytes());
-    let renames = |decl: &Decl| decl.kind == Kind::Macro && is_conditional(decl) && !wraps(decl);
-
-    renaming.definition.decl().is_some_and(renames)
-        && function.definition.kind() == Kind::Function
-        && function.declared.presence.is_likely()
-        && function.is_compiled.is_likely()
-        && is_under_no_if
+    let wraps = || ascii_words(decl.text(decl.body)).any(|word| word == decl.name().as_bytes());
+    decl.kind == Kind::Macro && is_conditional(decl) && !wraps()
 }
 
 /// Whether a macro calls nothing, as `do {} while (0)` and `(-ENODEV)` do not.

@@ -281,10 +281,14 @@ impl Semantics for Cpp<'_> {
     }
 
     fn is_declaration(&self, at: Span) -> bool {
-        let is_written = Decl::written_at(&self.source, at.start).is_some();
+        let written = Decl::written_at(&self.source, at.start);
         let is_in_macro = || is_in_macro(Site::new(&self.source, at.start).point());
 
-        is_written && self.ask(at.start, |unit| unit.declared_here(at).is_some())
+        // What follows `#define` is declared in every build, so none need be worked out.
+        written
+            .as_ref()
+            .is_some_and(|decl| decl.kind == Kind::Macro)
+            || written.is_some() && self.ask(at.start, |unit| unit.declared_here(at).is_some())
             || is_in_macro() && self.ask(at.start, |unit| unit.mixin_member_at(at).is_some())
     }
 

@@ -84,13 +84,13 @@ impl<'r> Unit<'r> {
         }
     }
 
-    /// `None` unless they are all known.
+    /// `None` unless the checkout defines them all.
     fn labels_of_bases(&self, argument: &Type) -> Option<Vec<Label>> {
         let core = argument.core();
         let class = core.class().filter(|class| self.has_known_bases(class))?;
         self.ancestors(class)
             .iter()
-            .map(|base| self.label_of(&base.class))
+            .map(|base| base.class.class().and(self.label_of(&base.class)))
             .collect()
     }
 

@@ -159,7 +159,8 @@ impl Unit<'_> {
                 .as_ref()
                 .and_then(|of| of.class())
                 .filter(|class| !class.decl.is_sketch());
-            class.is_some_and(|class| has_implicit_code(&class.decl))
+            let known = &self.resolver.cpp.has_implicit_code;
+            class.is_some_and(|class| known.read(&class.decl, || has_implicit_code(&class.decl)))
         };
         source
             .identifiers(function.body)

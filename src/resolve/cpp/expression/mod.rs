@@ -229,7 +229,7 @@ impl Unit<'_> {
     fn is_outside(&self, scope: &Type) -> bool {
         scope.confidence().is_proved()
             && match &scope.shape {
-                Shape::Outside(_) => true,
+                Shape::Outside(_) | Shape::Opaque(_) => true,
                 Shape::Class(class) => self.has_outside_part(class) && self.has_known_bases(class),
                 _ => false,
             }

@@ -32,9 +32,7 @@ impl Search<'_> {
     fn in_instance(&mut self, instance: &Arc<Instance>) -> Found {
         let bodies = self.unit.bodies(instance);
         let mut found = Found::default();
-        for body in bodies.iter() {
-            found.add(memo::step(|| self.in_body(body)));
-        }
+        found.add_all(bodies.iter().map(|body| memo::step(|| self.in_body(body))));
 
         if bodies.len() > 1 {
             found.ambiguity = Doubt::Specialisation;

@@ -136,14 +136,20 @@ impl Found {
 
     /// Adds what is found beside these.
     pub fn add(&mut self, more: Found) {
-        if more.is_empty() {
-            return;
+        self.add_all([more]);
+    }
+
+    pub fn add_all(&mut self, all: impl IntoIterator<Item = Found>) {
+        let count = self.candidates.len();
+        for more in all.into_iter().filter(|more| !more.is_empty()) {
+            self.confidence = self.confidence.and(more.confidence);
+            self.ambiguity = self.ambiguity.max(more.ambiguity);
+            self.candidates.extend(more.candidates);
         }
 
-        self.confidence = self.confidence.and(more.confidence);
-        self.ambiguity = self.ambiguity.max(more.ambiguity);
-        self.candidates.extend(more.candidates);
-        keep_distinct(&mut self.candidates, |candidate| &candidate.symbol);
+        if self.candidates.len() > count {
+            keep_distinct(&mut self.candidates, |candidate| &candidate.symbol);
+        }
     }
 
     /// Adds what these hide. It is meant only in a build that has none of them.

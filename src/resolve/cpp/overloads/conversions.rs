@@ -99,7 +99,10 @@ impl Unit<'_> {
         let is_same = |given: &Type| self.match_shape(wanted, given, &mut Placeholders::default());
         let mut fit = fit_if(is_same(given), Rank::Exact);
 
-        let can_be_base = matches!(wanted.shape, Shape::Class(_) | Shape::Outside(_));
+        let can_be_base = matches!(
+            wanted.shape,
+            Shape::Class(_) | Shape::Outside(_) | Shape::Opaque(_)
+        );
         let Some(class) = given.class().filter(|_| can_be_base && !fit.is_sure()) else {
             return fit;
         };
@@ -168,7 +171,8 @@ impl Unit<'_> {
                 Fit::improbably(Rank::Conversion)
             }
 
-            (Shape::Outside(_), _) | (_, Shape::Outside(_)) => self.outside_fit(given, wanted),
+            (Shape::Outside(_) | Shape::Opaque(_), _)
+            | (_, Shape::Outside(_) | Shape::Opaque(_)) => self.outside_fit(given, wanted),
             _ => self.kinship(given, wanted),
         }
     }
@@ -361,7 +365,7 @@ impl Unit<'_> {
                     .filter(|_| items.len() == 1)
                     .map_or(fit, |only| fit.or(self.kinship(only, wanted)))
             }
-            (Shape::Outside(_), _) => Fit::UNKNOWN,
+            (Shape::Outside(_) | Shape::Opaque(_), _) => Fit::UNKNOWN,
             (_, []) => Fit::of(Rank::Exact),
             (_, [only]) => self.fit(only, wanted, Allowed::Any),
             _ => Fit::IMPOSSIBLE,

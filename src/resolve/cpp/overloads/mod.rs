@@ -9,6 +9,8 @@ mod specialisations;
 
 use std::cell::OnceCell;
 
+use hashbrown::HashMap;
+
 use conversions::Allowed;
 pub use fit::{Fit, Rank};
 use rating::Rated;
@@ -219,20 +221,21 @@ impl Unit<'_> {
     /// Of a template's bodies only one is used, so a method of one is no rival to that of another.
     fn contenders_by_class(&self, functions: &[Candidate], call: &Call) -> Vec<Candidate> {
         let class = |function: &Candidate| function.symbol.decl().and_then(Decl::class);
-        let mut classes = Vec::new();
-        for own in functions.iter().map(class) {
-            if !classes.contains(&own) {
-                classes.push(own);
+        let mut positions: HashMap<Option<Decl>, usize> = HashMap::new();
+        let mut by_class: Vec<Vec<Candidate>> = Vec::new();
+
+        for function in functions {
+            let position = *positions.entry(class(function)).or_insert(by_class.len());
+            if position == by_class.len() {
+                by_class.push(Vec::new());
             }
+            by_class[position].push(function.clone());
         }
 
-        let mut standing = Vec::new();
-        for own in classes {
-            let mut methods = functions.to_vec();
-            methods.retain(|function| class(function) == own);
-            standing.extend(self.contenders(&methods, call));
-        }
-        standing
+        by_class
+            .iter()
+            .flat_map(|methods| self.contenders(methods, call))
+            .collect()
     }
 
     fn contenders(&self, functions: &[Candidate], call: &Call) -> Vec<Candidate> {

@@ -338,7 +338,7 @@ impl Unit<'_> {
     pub fn has_outside_part(&self, instance: &Arc<Instance>) -> bool {
         let is_outside = |base: &Type| match &base.shape {
             Shape::Class(class) => class.decl.is_sketch(),
-            shape => matches!(shape, Shape::Outside(_)),
+            shape => shape.outside_name().is_some(),
         };
         instance.decl.is_sketch()
             || self

@@ -125,21 +125,12 @@ impl Unit<'_> {
             (Shape::Class(one), Shape::Class(other)) => self.match_class(one, other, placeholders),
             (Shape::Enum(one), Shape::Enum(other)) => self.is_same_declaration(one, other),
 
-            (Shape::Outside(one), Shape::Outside(other)) if one == other => {
-                if one.ends_with("<>") {
-                    Truth::LikelyOn
-                } else {
-                    Truth::On
-                }
+            (Shape::Outside(_) | Shape::Opaque(_), _) => {
+                match_outside(&pattern.shape, &given.shape)
             }
-            // A name from outside may be a typedef of anything but the checkout's own types.
-            (Shape::Outside(name), other) | (other, Shape::Outside(name)) => match other {
-                Shape::Class(class) if !class.decl.is_sketch() => {
-                    Truth::known(class.decl.name() == &**name).min(Truth::LikelyOn)
-                }
-                Shape::Enum(_) | Shape::Placeholder(_) => Truth::Off,
-                _ => Truth::LikelyOff,
-            },
+            (_, Shape::Outside(_) | Shape::Opaque(_)) => {
+                match_outside(&given.shape, &pattern.shape)
+            }
             (one, other) => Truth::known(one == other),
         }
     }
@@ -208,6 +199,10 @@ impl Unit<'_> {
         };
 
         for (pattern, given) in patterns.iter().zip(given) {
+            if are_distinct_tags(pattern, given) {
+                return Truth::Off;
+            }
+
             truth = truth.min(self.match_type(pattern, given, placeholders));
             if truth == Truth::Off {
                 break;
@@ -226,4 +221,28 @@ impl Unit<'_> {
         let is_namesake = !one.name().is_empty() && one.name() == other.name();
         Truth::known(is_namesake && self.scope_name(one) == self.scope_name(other))
     }
+}
+
+/// Whether a type that the checkout does not define is another.
+fn match_outside(outside: &Shape, other: &Shape) -> Truth {
+    let name = outside.outside_name().unwrap_or_default();
+    let is_namesake = other.outside_name() == Some(name);
+
+    // A name from outside may be a typedef of anything but the checkout's own types.
+    match other {
+        _ if is_namesake && name.ends_with("<>") => Truth::LikelyOn,
+        _ if is_namesake => Truth::On,
+        Shape::Class(class) if !class.decl.is_sketch() => {
+            Truth::known(class.decl.name() == name).min(Truth::LikelyOn)
+        }
+        Shape::Enum(_) | Shape::Placeholder(_) => Truth::Off,
+        _ => Truth::LikelyOff,
+    }
+}
+
+/// After `struct In; struct Out;`, `Traits<In>` is not `Traits<Out>`. For a call's arguments that
+/// would be too bold, as one class may derive from the other where they are defined.
+fn are_distinct_tags(one: &Type, other: &Type) -> bool {
+    let is_tag = |of: &Type| matches!(of.shape, Shape::Opaque(_)) && of.confidence().is_proved();
+    is_tag(one) && is_tag(other) && one.shape != other.shape
 }

@@ -20,6 +20,7 @@ pub use written::{have_same_constraints, template_parameters, written_type};
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::type_syntax::{Layer, Reference};
+use crate::lang::split_qualified;
 use crate::resolve::Decl;
 
 /// Template arguments that nest deeper than this are unknown. That ends `A<T> : A<A<T>>`.
@@ -50,6 +51,9 @@ pub enum Shape {
     Function(Arc<Type>),
     /// A type that the checkout does not define. One with template arguments ends in `<>`.
     Outside(Arc<str>),
+    /// A class that the checkout only announces, by its full name. Unlike any other type from
+    /// outside, it is known to be no typedef.
+    Opaque(Arc<str>),
     /// A template's parameter, inside that template.
     Parameter(Arc<str>),
     /// A template's parameter by position, while it is being deduced.
@@ -145,6 +149,17 @@ impl From<Shape> for Type {
             reference: Reference::None,
             confidence: Confidence::Proved,
             rivals: None,
+        }
+    }
+}
+
+impl Shape {
+    /// The last name of a type that the checkout does not define.
+    pub fn outside_name(&self) -> Option<&str> {
+        match self {
+            Shape::Outside(name) => Some(name),
+            Shape::Opaque(name) => Some(split_qualified(name).1),
+            _ => None,
         }
     }
 }
@@ -393,6 +408,7 @@ impl fmt::Display for Type {
             Shape::MemberPointer => "a pointer to a member".to_owned(),
             Shape::Function(result) => format!("{result} ()"),
             Shape::Outside(name) | Shape::Parameter(name) => name.trim_end_matches("<>").to_owned(),
+            Shape::Opaque(name) => split_qualified(name).1.to_owned(),
             Shape::Constant(number) => number.to_string(),
             Shape::Zero => "int".to_owned(),
         };

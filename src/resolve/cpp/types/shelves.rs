@@ -100,6 +100,7 @@ impl Unit<'_> {
         match &core.shape {
             Shape::Constant(number) => Some(number.to_string()),
             Shape::Enum(decl) => Some(name_of(decl)),
+            Shape::Opaque(name) => Some(name.to_string()),
             Shape::Class(class) if !is_template(&class.decl) => Some(name_of(&class.decl)),
             Shape::Class(class) => {
                 let first = self.label_of(class.arguments.as_ref()?.first()?)?;

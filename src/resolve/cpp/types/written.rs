@@ -8,7 +8,7 @@ use crate::lang::cpp::signature::{self, TemplateParameter};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{self, Base, Part, Path, TypeSyntax};
 use crate::lang::words::condensed;
-use crate::lang::{Kind, Role, Span, Traits};
+use crate::lang::{Kind, Role, Span, Traits, qualify};
 use crate::resolve::cpp::expression::Meant;
 use crate::resolve::cpp::lookup::{Candidate, Found, Want};
 use crate::resolve::cpp::unit::{Site, Unit};
@@ -251,7 +251,7 @@ impl Unit<'_> {
             Kind::Enum => Shape::Enum(decl.clone()).into(),
             Kind::Typedef => self.type_of_symbol(&decl.clone().into(), bindings),
             _ if decl.is(Traits::DECLARATION) && decl.template.is_empty() => {
-                Type::outside(decl.name())
+                Shape::Opaque(qualify(&self.scope_name(decl), decl.name()).into()).into()
             }
             _ => Shape::Class(Instance::body(decl, bindings)).into(),
         }
