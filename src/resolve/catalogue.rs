@@ -10,6 +10,7 @@ use crate::checkout::file_name;
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
 use crate::index::{Entry, File, RowId, Vocabulary};
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, split_qualified};
 use crate::source::WhenBusy;
 
@@ -26,13 +27,15 @@ pub const CROWD: usize = 24;
 /// One file's listings, by name.
 type Table = HashMap<Vec<u8>, Vec<Listing>>;
 
+/// The indices of a name's listings, by the last part of their containers.
+type ByHolder = HashMap<String, Vec<usize>>;
+
 /// It holds nothing that was read from a file's text, so it cannot go stale before its snapshot.
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
     tables: Memo<RowId, Arc<WhenBusy<Table>>>,
     censuses: Memo<String, Census>,
-    /// The indices of a name's listings, in the order of their classes' names.
-    by_class: Memo<String, Arc<[usize]>>,
+    by_holder: Memo<String, Arc<ByHolder>>,
     postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
     rows: Memo<FileId, Option<RowId>>,
     pub(super) cpp: cpp::Lasting,
@@ -44,7 +47,7 @@ impl Default for Catalogue {
             listings: Memo::default(),
             tables: Memo::with_room(MOST_TABLES),
             censuses: Memo::default(),
-            by_class: Memo::default(),
+            by_holder: Memo::default(),
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
             cpp: cpp::Lasting::default(),
@@ -98,6 +101,20 @@ fn wanted_rows<'l>(
         }
     }
     rows
+}
+
+/// What is in `lib::LIB_VERSION` is also filed under `lib`, since the last part may be a macro.
+fn by_holder(listings: &[Listing]) -> ByHolder {
+    let mut table = ByHolder::new();
+    for (index, listing) in listings.iter().enumerate() {
+        for part in listing.container.rsplit("::").chain([""]) {
+            table.entry_ref(part).or_default().push(index);
+            if !is_shouted(part.as_bytes()) {
+                break;
+            }
+        }
+    }
+    table
 }
 
 fn table_of(file: File) -> Table {
@@ -202,17 +219,47 @@ impl Resolver<'_> {
         name: &str,
         is_wanted: impl Fn(RowId, Brief) -> bool,
     ) -> Vec<RowId> {
-        let all = self.listings(name);
-        let class_of = |index: usize| split_qualified(&all[index].container).1;
-        let order = self.catalogue.by_class.read(name, || {
-            let mut order: Vec<usize> = (0..all.len()).collect();
-            order.sort_by_cached_key(|&index| class_of(index));
-            order.into()
-        });
+        let is_of_class = |row: RowId, found: Brief| {
+            split_qualified(found.container).1 == class && is_wanted(row, found)
+        };
+        self.files_declaring_under(&[class], name, is_of_class)
+    }
 
-        let rest = &order[order.partition_point(|&index| class_of(index) < class)..];
-        let own = rest.iter().take_while(|&&index| class_of(index) == class);
-        wanted_rows(own.map(|&index| &all[index]), is_wanted)
+    /// As [`Self::files_declaring`], for a test that wants only what may be in some namespaces.
+    pub(super) fn files_declaring_in(
+        &self,
+        namespaces: &[impl AsRef<str>],
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        // Macros may open the inner namespaces, or all of them.
+        let parts = namespaces
+            .iter()
+            .flat_map(|namespace| namespace.as_ref().split("::"));
+        let holders: Vec<&str> = parts.chain([""]).collect();
+        self.files_declaring_under(&holders, name, is_wanted)
+    }
+
+    fn files_declaring_under(
+        &self,
+        holders: &[&str],
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        let all = self.listings(name);
+        if all.len() <= CROWD {
+            return wanted_rows(all.iter(), is_wanted);
+        }
+
+        let table = self
+            .catalogue
+            .by_holder
+            .read(name, || Arc::new(by_holder(&all)));
+        let held = holders.iter().filter_map(|&holder| table.get(holder));
+
+        let mut indices: Vec<usize> = held.flatten().copied().collect();
+        indices.sort_unstable();
+        wanted_rows(indices.into_iter().map(|index| &all[index]), is_wanted)
     }
 
     /// The wanted declarations of a name in some files, as those are now.

@@ -88,6 +88,15 @@ pub const SHAPES: &[Shape] = &[
         ],
     ),
     shape(
+        "overloads in namespaces",
+        "a.cpp",
+        "callers put",
+        &[
+            "namespace n$ { struct Item {}; void put(Item) {} }",
+            "void f$(n$::Item item) { put(item); }",
+        ],
+    ),
+    shape(
         "overloaded methods",
         "a.cpp",
         "callers Visitor::visit",

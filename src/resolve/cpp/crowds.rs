@@ -1,4 +1,4 @@
-//! Pairs declarations with definitions in a file that has a crowd of one name, where to try each
+//! Sorts a file's crowd of one name by scope and by signature, where to try each declaration
 //! against each would take too long.
 
 use std::sync::Arc;
@@ -22,6 +22,9 @@ pub struct BySignature {
 
 /// Declarations, by the definitions that they announce.
 pub type ByDefinition = HashMap<SymbolId, Vec<Decl>>;
+
+/// The declarations of one name in a file, by the names of their scopes.
+pub type ByScope = HashMap<String, Vec<Decl>>;
 
 fn is_crowded(source: &Source, name: &str) -> bool {
     source.named(name).len() > CROWD
@@ -64,6 +67,34 @@ fn with_arguments(text: &[u8]) -> String {
 }
 
 impl Unit<'_> {
+    /// A file's declarations of a name that have one [`Self::scope_name`].
+    pub(super) fn named_in_scope(
+        &self,
+        source: &Arc<Source>,
+        scope: &str,
+        name: &str,
+    ) -> Vec<Decl> {
+        let sort = || {
+            let mut table = ByScope::new();
+            for decl in Decl::named(source, name) {
+                table.entry(self.scope_name(&decl)).or_default().push(decl);
+            }
+            Some(Arc::new(table))
+        };
+        let table = is_crowded(source, name).then(|| {
+            self.memos
+                .by_scope
+                .get(&(source.file, name.to_owned()), sort)
+        });
+
+        match table.flatten() {
+            Some(table) => table.get(scope).cloned().unwrap_or_default(),
+            None => Decl::named(source, name)
+                .filter(|decl| self.scope_name(decl) == scope)
+                .collect(),
+        }
+    }
+
     /// The definitions of a declaration's name in a file that are wanted. Of a crowd, only those
     /// that are written like the declaration, if there are any.
     pub(super) fn definitions_in(

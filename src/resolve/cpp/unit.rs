@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use super::crowds::ByScope;
 use super::expression::FreeFunctions;
 use super::initialisers::Placed;
 use super::lookup::{Declared, Directive, Found, Scope, Want};
@@ -48,6 +49,8 @@ pub struct UnitMemos {
     pub scopes: Memo<SymbolId, Arc<[Scope]>>,
     /// By namespace and name.
     pub declared: Memo<(String, String), Arc<Declared>>,
+    /// By a file that has a crowd of one name, and that name.
+    pub by_scope: Memo<(FileId, String), Option<Arc<ByScope>>>,
     pub directives: Memo<(), Arc<[Directive]>>,
     /// By the class, enum or namespace that holds them, and name.
     pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
@@ -183,6 +186,7 @@ impl UnitMemos {
             context,
             scopes: Memo::default(),
             declared: Memo::default(),
+            by_scope: Memo::default(),
             directives: Memo::default(),
             made: Memo::default(),
             mixed_in: Memo::default(),

@@ -56,21 +56,29 @@ impl Unit<'_> {
             Order::Earlier
         };
 
-        let mut more = Found::default();
-        for namespace in &others.namespaces {
+        // An argument of unknown type may come from any namespace.
+        associated.retain(|namespace| others.namespaces.binary_search(namespace).is_ok());
+        associated.sort();
+        let searched = if is_whole {
+            &associated
+        } else {
+            &others.namespaces
+        };
+
+        let functions_in = |namespace: &String| {
             let mut here = self.in_namespace(namespace, name, Want::Any, order, site);
             here.candidates
                 .retain(|function| function.symbol.kind().is_callable());
 
-            // An argument of unknown type may come from any namespace.
             if !associated.contains(namespace) {
-                here.candidates.retain(|_| !is_whole);
                 here.candidates.iter_mut().for_each(|function| {
                     function.presence = function.presence.min(Truth::LikelyOff)
                 });
             }
-            more.add(here);
-        }
+            here
+        };
+        let mut more = Found::default();
+        more.add_all(searched.iter().map(functions_in));
 
         if found.is_in_sight() {
             found.add(more)

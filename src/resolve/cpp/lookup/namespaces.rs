@@ -270,15 +270,18 @@ impl Unit<'_> {
                 && !matches!(found.kind, Kind::Macro | Kind::Member)
                 && self.includes(row) > Truth::Off
         };
+        let files_declaring = |is_wanted: &dyn Fn(RowId, Brief) -> bool| match namespace {
+            // What C hoists may be written in any container.
+            "" => resolver.files_declaring(name, is_wanted),
+            _ => resolver.files_declaring_in(&[namespace], name, is_wanted),
+        };
         let members = |row: RowId| {
             resolver
                 .source(row)
                 .map(|source| self.members_of_namespace(&source, namespace, name))
         };
 
-        for row in resolver.files_declaring(name, |row, found| {
-            !is_repeat(found) && is_wanted(row, found)
-        }) {
+        for row in files_declaring(&|row, found| !is_repeat(found) && is_wanted(row, found)) {
             declared.decls.extend(members(row).into_iter().flatten());
         }
 
@@ -294,12 +297,11 @@ impl Unit<'_> {
             let is_exact = |row, found: Brief| {
                 found.container == namespace && is_repeat(found) && is_wanted(row, found)
             };
-            declared.is_announced = !resolver.files_declaring(name, is_exact).is_empty();
+            declared.is_announced = !files_declaring(&is_exact).is_empty();
             return;
         }
 
-        let mut repeats =
-            resolver.files_declaring(name, |row, found| is_repeat(found) && is_wanted(row, found));
+        let mut repeats = files_declaring(&|row, found| is_repeat(found) && is_wanted(row, found));
         repeats.sort_by_key(|&row| (!self.includes(row), resolver.path(row)));
         let first = repeats
             .into_iter()
@@ -328,21 +330,24 @@ impl Unit<'_> {
         namespace: &str,
         name: &str,
     ) -> Vec<Decl> {
-        let belongs = |decl: &Decl| {
-            let is_hoisted =
-                namespace.is_empty() && is_hoisted_in_c(decl.brief()) && !source.is_cpp();
+        let is_member = |decl: &Decl| {
             let is_in_function = std::iter::successors(decl.parent(), Decl::parent)
                 .any(|parent| parent.kind == Kind::Function);
 
             // `void A::f() {…}` and `friend void A::f();` bring no name into a namespace.
             let is_repeated = decl.is(Traits::OUT_OF_LINE) && decl.is(Traits::FRIEND);
-            let is_member = matches!(decl.kind, Kind::Macro | Kind::Member);
-            !is_member
-                && !is_in_function
-                && !is_repeated
-                && (is_hoisted || self.scope_name(decl) == namespace)
+            !matches!(decl.kind, Kind::Macro | Kind::Member) && !is_in_function && !is_repeated
         };
-        Decl::named(source, name).filter(belongs).collect()
+
+        let mut members = if namespace.is_empty() && !source.is_cpp() {
+            let is_global =
+                |decl: &Decl| is_hoisted_in_c(decl.brief()) || self.scope_name(decl).is_empty();
+            Decl::named(source, name).filter(is_global).collect()
+        } else {
+            self.named_in_scope(source, namespace, name)
+        };
+        members.retain(is_member);
+        members
     }
 }
 

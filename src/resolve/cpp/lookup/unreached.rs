@@ -86,9 +86,9 @@ impl<'r> Unit<'r> {
         // Any one opening of a namespace will do, and announcements only if nothing is defined.
         let is_defined =
             |row: RowId, found: Brief| found.role == Role::Definition && is_wanted(row, found);
-        let mut rows = resolver.files_declaring(name, is_defined);
+        let mut rows = resolver.files_declaring_in(namespaces, name, is_defined);
         if rows.is_empty() {
-            rows = resolver.files_declaring(name, is_wanted);
+            rows = resolver.files_declaring_in(namespaces, name, is_wanted);
         }
         rows.sort_by_cached_key(|&row| {
             (

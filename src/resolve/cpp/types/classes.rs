@@ -67,9 +67,9 @@ impl Unit<'_> {
         let mut others = self.resolver.declarations_in(&rows, class.name(), is_seen);
         others.retain(|other| self.scope_name(other) == scope);
 
-        let own = Decl::named(&class.source, class.name())
-            .filter(|other| is_kin(other.brief()) && self.scope_name(other) == scope);
-        let mut family: Vec<Decl> = own.chain(others).collect();
+        let mut family = self.named_in_scope(&class.source, &scope, class.name());
+        family.retain(|own| is_kin(own.brief()));
+        family.extend(others);
         family.sort_by_key(|kin| kin.is(Traits::SPECIALISATION));
         family
     }
