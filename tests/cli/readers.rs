@@ -263,3 +263,15 @@ fn a_comment_that_ends_in_a_full_stop_makes_no_member() {
         );
     }
 }
+
+#[test]
+fn a_make_variable_may_be_read_by_a_computed_name() {
+    let files = [
+        (
+            "Makefile",
+            "disk-y := a.o\nnet-y += b.o\nall: $($(module)-y)\n",
+        ),
+        ("a.c", "int idle;\n"),
+    ];
+    assert_eq!(checkout(&files).places(&["unused"]), ["a.c:1"]);
+}

@@ -31,6 +31,7 @@ pub struct Habits {
     pub generated: bool,
     pub closed_modules: bool,
     pub name_signs: String,
+    pub computed_variables: bool,
 }
 
 static HABITS: LazyLock<BTreeMap<String, Habits>> = LazyLock::new(|| {

@@ -234,6 +234,11 @@ impl Semantics for Scoped<'_> {
         let is_entry_point = names
             .iter()
             .any(|pattern| wildcard_match(pattern.as_bytes(), definition.name().as_bytes()));
-        is_entry_point || definition.is_constructor() || definition.is(Traits::BY_MACRO)
+        let may_be_computed = self.habits.computed_variables && definition.kind == Kind::Variable;
+
+        is_entry_point
+            || may_be_computed
+            || definition.is_constructor()
+            || definition.is(Traits::BY_MACRO)
     }
 }
