@@ -160,6 +160,10 @@ pub enum Command {
     Decls(Targets),
     /// Find the references that resolve to a symbol
     Uses(Targets),
+    /// Print the lines that change a variable or a member, then those that may
+    Writes(Targets),
+    /// Print every line that a rename must change
+    Family(Targets),
     /// Find the calls of a function, indirect ones too
     Callers(Targets),
     /// List the calls that a function makes
@@ -232,6 +236,8 @@ impl Command {
             Command::Def(targets) => (Relation::Definitions, targets),
             Command::Decls(targets) => (Relation::Declarations, targets),
             Command::Uses(targets) => (Relation::Uses, targets),
+            Command::Writes(targets) => (Relation::Writes, targets),
+            Command::Family(targets) => (Relation::Family, targets),
             Command::Callers(targets) => (Relation::Callers, targets),
             Command::Callees(targets) => (Relation::Callees, targets),
             Command::Bases(targets) => (Relation::Bases, targets),

@@ -115,7 +115,7 @@ impl Asker<'_> {
         // These are all in one file, which would otherwise be cut short.
         let is_of_one_file = matches!(
             relation,
-            Relation::Members | Relation::Includes | Relation::Callees
+            Relation::Members | Relation::Includes | Relation::Callees | Relation::Family
         );
         let length = if is_of_one_file {
             Length::Whole

@@ -1,6 +1,6 @@
 //! Puts into words what an answer says of itself. Both front ends use the same ones.
 
-use crate::engine::{Doubt, Gap, Note, Reason, Unnamed};
+use crate::engine::{Doubt, Gap, Loan, Note, Reason, Unnamed, Use};
 
 pub fn note(note: &Note) -> String {
     match note {
@@ -41,12 +41,85 @@ pub fn reason(reason: &Reason) -> String {
         Reason::Generated { language, record } => format!("generated from {language}'s {record}"),
         Reason::ThroughVirtual(method) => format!("through the virtual {method}"),
         Reason::ThroughPointer(member) => format!("through the pointer {member}"),
+        Reason::ThroughCopy { holder, of } => format!("through {holder}, set from {of}"),
+        Reason::ThroughParameter { name, function } => {
+            format!("through the parameter {name} of {function}")
+        }
+        Reason::ThroughResult(function) => format!("through what {function} returns"),
+        Reason::ThroughSignal(signal) => format!("through the signal {signal}"),
+        Reason::Called => "called".into(),
+        Reason::Dispatched => "a visitor pastes such names together here".into(),
+        Reason::Stored(holder) => format!("stored in {holder}"),
+        Reason::Passed {
+            to,
+            stored_in: None,
+        } => format!("passed to {to}"),
+        Reason::Passed {
+            to,
+            stored_in: Some(holder),
+        } => format!("stored in {holder} by {to}"),
+        Reason::Returned => "returned".into(),
+        Reason::Connected(signal) => format!("connected to {signal}"),
+        Reason::RunBy(runner) => format!("run by {runner}"),
+        Reason::Cleanup => "run at the end of the scope".into(),
+        Reason::HandedTo(callee) => format!("handed to {callee}"),
+        Reason::UsedAsValue => "used as a value".into(),
+        Reason::Starts { object, given_to } => format!("hands {object} to {given_to}"),
+        Reason::ByMacro { what, by } => by_macro(what, by),
+        Reason::Assigned => "assigned".into(),
+        Reason::ElementAssigned => "an element that it points to is assigned".into(),
+        Reason::Extracted => "read into by >>".into(),
+        Reason::ChangingMethod(method) => format!("{method} is not const"),
+        Reason::Lent { loan: how, to } => format!("{} goes to {to}", loan(*how)),
+        Reason::Kept { loan: how, holder } => format!("{} is kept in {holder}", loan(*how)),
+        Reason::GivenBack(how) => format!("{} is returned", loan(*how)),
+        Reason::AddressTaken => "its address is taken".into(),
+        Reason::PastedHere => "a macro pastes the name together from this".into(),
+        Reason::MayBeUsed(how) => unseen_use(*how).into(),
         Reason::Includes(path) => path.clone(),
         Reason::Keyword => "a keyword".into(),
         Reason::StandardLibrary => "part of the standard library".into(),
         Reason::NotInCheckout => "not in this checkout".into(),
         Reason::OutsideMember(class) => format!("{class} has it from outside this checkout"),
         Reason::Doubted(cause) => doubt(*cause).into(),
+    }
+}
+
+/// The macro is what the line shows, so it stands in for a function that it calls.
+fn by_macro(what: &Reason, by: &str) -> String {
+    match what {
+        Reason::Passed {
+            stored_in: Some(holder),
+            ..
+        } => format!("stored in {holder} by {by}"),
+        Reason::HandedTo(_) | Reason::UsedAsValue => format!("handed to {by}"),
+        Reason::Starts { object, .. } => format!("hands {object} to {by}"),
+        Reason::Lent { loan: how, .. } => format!("{} goes to {by}", loan(*how)),
+        Reason::Stored(_)
+        | Reason::Passed { .. }
+        | Reason::Called
+        | Reason::Assigned
+        | Reason::Connected(_) => {
+            format!("{} by {by}", reason(what))
+        }
+        _ => format!("{}, in {by}", reason(what)),
+    }
+}
+
+fn loan(loan: Loan) -> &'static str {
+    match loan {
+        Loan::Address => "its address",
+        Loan::Reference => "a reference",
+    }
+}
+
+fn unseen_use(how: Use) -> &'static str {
+    match how {
+        Use::Quoted => "a string or another language has its name",
+        Use::OutsideBase => "may override a method from outside",
+        Use::Exported => "offered to other programs",
+        Use::Protocol => "a library's template may ask for it",
+        Use::Slot => "Qt can call it by its name",
     }
 }
 
@@ -64,6 +137,8 @@ fn doubt(doubt: Doubt) -> &'static str {
         Doubt::Host => "depends on where this file is included",
         Doubt::Made => "a macro or a build step makes it",
         Doubt::Indirect => "an indirect call",
+        Doubt::MayWrite => "may change it",
+        Doubt::MayBeUsed => "may be used without being named",
         Doubt::Overload => "another overload may fit",
         Doubt::Specialisation => "another specialisation may apply",
         Doubt::OutsideType => "rests on a type from outside",
@@ -90,17 +165,25 @@ pub fn gap(gap: &Gap) -> String {
             "implicit calls, as of operators and destructors, are not looked for".into()
         }
         Gap::AddressTaken { function } => {
-            format!("{function} is used as a value: calls through a pointer may be missing")
+            format!("{function} is used as a value, and not every use could be followed to a call")
         }
         Gap::FilledIndirectly { member } => {
-            format!("{member} is also set from a variable or a macro, which is not followed")
+            format!("{member} is also set from a value that could not be followed to a function")
         }
+        Gap::TrailCut { holder } => {
+            format!("the trail was not followed through {holder}: ask about that")
+        }
+        Gap::UnreadCalls { of } => format!("the macro {of} has too many calls to read them all"),
+        Gap::UnknownParameters => {
+            "functions from outside are taken not to change a plain argument".into()
+        }
+        Gap::OnlyAssignments => "in this language only assignments are looked for".into(),
         Gap::UncountedItems { class } => {
             format!(
                 "an initialiser of {class} has an #if or leaves out braces, and is not followed"
             )
         }
-        Gap::PointerCalls => "calls through variables and parameters are not followed".into(),
+        Gap::PointerCalls => "some calls go through a pointer that could not be followed".into(),
         Gap::UntypedCalls => "calls on an object of unknown type are not followed".into(),
         Gap::InitialiserCalls => "calls in a member's default initialiser are not followed".into(),
         Gap::PastedUses { name } => {

@@ -73,7 +73,7 @@ fn give(resolver: &Resolver, only: &Query, take: &mut dyn FnMut(Batch), mut batc
     if !only.terms.is_empty() {
         batch
             .files
-            .retain_mut(|file| keep_passing(file, language_of(resolver, &file.path), only));
+            .retain_mut(|file| keep_passing(resolver, file, only));
     }
     if !resolver.corpus.snapshot.is_damaged() {
         take(batch);
@@ -103,6 +103,20 @@ impl Answering<'_> {
         let mut give_whole = |files, progress| give(Section::Whole, files, progress);
 
         match question {
+            Question::Follow {
+                relation: Relation::Writes,
+                target,
+            } => {
+                let mut give_writes = |files: Vec<FileHits>, progress| {
+                    give(
+                        section_by_doubt(&files, [Section::Writes, Section::PossibleWrites]),
+                        files,
+                        progress,
+                    )
+                };
+                let subject = relations.follow(Relation::Writes, target, &mut give_writes)?;
+                return Ok(subject.as_ref().map(Summary::of).unwrap_or_default());
+            }
             Question::Follow { relation, target } => {
                 let subject = relations.follow(*relation, target, &mut give_whole)?;
                 return Ok(subject.as_ref().map(Summary::of).unwrap_or_default());
@@ -126,6 +140,12 @@ impl Answering<'_> {
                     order: *order,
                     near,
                     explained: *explained,
+                    is_assigned: &|source, at| {
+                        let semantics = resolver.semantics(source);
+                        semantics
+                            .flow()
+                            .is_some_and(|flow| flow.is_assigned_by_macro(at))
+                    },
                 };
                 lines::search(resolver.corpus, &search, resolver.cancel, &mut give_whole);
             }
@@ -189,8 +209,20 @@ fn language_of(resolver: &Resolver, path: &[u8]) -> &'static Language {
 }
 
 /// Drops the hits that fail a filter, and says whether any are left.
-fn keep_passing(file: &mut FileHits, language: &Language, only: &Query) -> bool {
+fn keep_passing(resolver: &Resolver, file: &mut FileHits, only: &Query) -> bool {
+    let language = language_of(resolver, &file.path);
+    let is_in_function = |hit: &Hit, query: &Query| {
+        let source = resolver.read(&file.path).ok();
+        let start = source
+            .as_ref()
+            .and_then(|source| Some(source.line(hit.line)?.start + hit.column() - 1));
+        source
+            .zip(start)
+            .is_some_and(|(source, start)| lines::holds_around(&source, query, start))
+    };
+
     let passes = |hit: &Hit, term: &Term| match term {
+        Term::Function(query) => Some(is_in_function(hit, query)),
         Term::Text(text) => Some(text.regex.is_match(&hit.text)),
         Term::Refs(name) | Term::Defs(name) => Some(
             hit.name
@@ -226,18 +258,22 @@ fn page(
         .any(|symbol| symbol.kind().is_class() || symbol.kind() == Kind::Multiclass);
     let sections = [
         (Relation::Declarations, Section::Declarations),
+        (Relation::Bases, Section::Overridden),
         (Relation::Uses, Section::References),
         (Relation::Derived, Section::Derived),
         (Relation::Overrides, Section::Overrides),
     ];
 
     for (relation, section) in sections {
-        if relation == Relation::Derived && !can_have_heirs {
+        let is_function = symbols.iter().all(|symbol| symbol.kind().is_callable());
+        if relation == Relation::Derived && !can_have_heirs
+            || relation == Relation::Bases && !is_function
+        {
             continue;
         }
         relations.relate(relation, &symbols, &mut |files, progress| {
             let section = if section == Section::References {
-                section_of_references(&files)
+                section_by_doubt(&files, [Section::References, Section::Possible])
             } else {
                 section
             };
@@ -247,13 +283,13 @@ fn page(
     Ok(Summary::of(&subject))
 }
 
-/// References come in batches that are each as sure as their first.
-fn section_of_references(files: &[FileHits]) -> Section {
+/// References and writes come in batches that are each as sure as their first.
+fn section_by_doubt(files: &[FileHits], [certain, doubted]: [Section; 2]) -> Section {
     let first = files.first().and_then(|file| file.hits.first());
     match first.and_then(|hit| hit.confidence) {
         Some(Confidence::Doubted(Doubt::ByName)) => Section::Candidates,
-        Some(Confidence::Doubted(_)) => Section::Possible,
-        _ => Section::References,
+        Some(Confidence::Doubted(_)) => doubted,
+        _ => certain,
     }
 }
 

@@ -185,7 +185,7 @@ fn mark_unreferenced(
     declared.sort_by_key(|(decl, _)| decl.at.start.abs_diff(middle));
 
     for (decl, emphasis) in declared.into_iter().take(MOST_CHECKED) {
-        if relations.is_unreferenced(&decl) {
+        if relations.is_unused(&decl) {
             *emphasis = Emphasis::Unreferenced;
         }
     }

@@ -23,7 +23,7 @@ pub use workspace::{Check, Status, Workspace};
 
 pub use crate::checkout::{Blame, Selection, find_root};
 use crate::checkout::{Checkout, file_name};
-pub use crate::evidence::{Doubt, Gap, Reason, Unnamed};
+pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
 use crate::index::{Entry, Snapshot, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;

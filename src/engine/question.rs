@@ -40,11 +40,15 @@ pub enum Section {
     Whole,
     Definitions,
     Declarations,
+    /// What a method overrides.
+    Overridden,
     Derived,
     Overrides,
     References,
     /// They resolve to the symbol in some build, or for some types.
     Possible,
+    Writes,
+    PossibleWrites,
     Candidates,
 }
 
@@ -54,6 +58,9 @@ impl Section {
             Section::Whole => "",
             Section::Definitions => "Definition",
             Section::Declarations => "Declarations",
+            Section::Overridden => "It overrides",
+            Section::Writes => "Writes",
+            Section::PossibleWrites => "May write",
             Section::Derived => "Derived classes",
             Section::Overrides => "Overrides",
             Section::References => "References",

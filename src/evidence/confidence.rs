@@ -11,6 +11,10 @@ pub enum Doubt {
     Made,
     /// The call goes through a virtual method or a pointer.
     Indirect,
+    /// The line can change the object, and is not known to.
+    MayWrite,
+    /// No line names the definition, and it can be used without that.
+    MayBeUsed,
     /// Several overloads fit the arguments, as far as their types are known.
     Overload,
     /// Which specialisation of a template applies is not worked out.

@@ -31,10 +31,18 @@ pub enum Gap {
     UnnamedUses(Unnamed),
     /// The operators, conversions and destructors that a function runs were not looked for.
     UnnamedCalls,
-    /// The function is used as a value, and not every such value is followed to its calls.
+    /// The function is used as a value, and some trail of that value is lost.
     AddressTaken { function: String },
-    /// The member is given a pointer that is no function's name, which is not followed back.
+    /// The holder is given a value that cannot be followed back to a function.
     FilledIndirectly { member: String },
+    /// A function's trail met its limit before this holder.
+    TrailCut { holder: String },
+    /// This macro has the name in its body, and too many calls to read them all.
+    UnreadCalls { of: String },
+    /// An object is passed to functions from outside, which may take it by reference.
+    UnknownParameters,
+    /// In this language, only assignments were looked for.
+    OnlyAssignments,
     /// An initialiser has an `#if` or leaves out braces, so its items cannot be told by position.
     UncountedItems { class: String },
     /// Some calls go through a pointer that is not followed to what it holds.

@@ -8,4 +8,4 @@ mod reason;
 
 pub use confidence::{Confidence, Doubt};
 pub use gap::{Gap, Gaps, Unnamed};
-pub use reason::Reason;
+pub use reason::{Loan, Reason, Use};

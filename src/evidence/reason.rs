@@ -2,6 +2,27 @@
 
 use super::Doubt;
 
+/// A way to change an object from elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loan {
+    Address,
+    Reference,
+}
+
+/// How a definition can be used with no line of code that names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// A string, or a file in another language, has its name.
+    Quoted,
+    /// It may override a method of a base that the checkout does not define.
+    OutsideBase,
+    Exported,
+    /// Templates of libraries ask for that name.
+    Protocol,
+    /// Qt can call it by its name.
+    Slot,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
     DeclaredHere,
@@ -35,6 +56,64 @@ pub enum Reason {
     },
     ThroughVirtual(String),
     ThroughPointer(String),
+    /// The call is through a holder that gets its function from another.
+    ThroughCopy {
+        holder: String,
+        of: String,
+    },
+    ThroughParameter {
+        name: String,
+        function: String,
+    },
+    ThroughResult(String),
+    ThroughSignal(String),
+    /// It is called, though it is not written as a call.
+    Called,
+    /// A macro pastes its name together here, from rows that a build makes.
+    Dispatched,
+    Stored(String),
+    /// To a function of the checkout, with the holder that it then gets into.
+    Passed {
+        to: String,
+        stored_in: Option<String>,
+    },
+    Returned,
+    Connected(String),
+    RunBy(String),
+    Cleanup,
+    /// To what is not followed.
+    HandedTo(String),
+    UsedAsValue,
+    /// An object that holds the function is given to what runs it, at once or later.
+    Starts {
+        object: String,
+        given_to: String,
+    },
+    /// The macro's expansion does it.
+    ByMacro {
+        what: Box<Reason>,
+        by: String,
+    },
+    Assigned,
+    /// An element is assigned, of what may be a pointer.
+    ElementAssigned,
+    /// It stands to the right of a stream's `>>`.
+    Extracted,
+    ChangingMethod(String),
+    Lent {
+        loan: Loan,
+        to: String,
+    },
+    Kept {
+        loan: Loan,
+        holder: String,
+    },
+    GivenBack(Loan),
+    AddressTaken,
+    /// A macro pastes the name together from this word.
+    PastedHere,
+    /// Why a definition that nothing names may be used all the same.
+    MayBeUsed(Use),
     /// The path of the file that an `#include` means.
     Includes(String),
     Keyword,
@@ -43,4 +122,18 @@ pub enum Reason {
     /// It is a member of this type, or of a base of it, that the checkout does not define.
     OutsideMember(String),
     Doubted(Doubt),
+}
+
+impl Reason {
+    /// The same, as the work of a macro if there is one.
+    #[must_use]
+    pub fn by(self, name: Option<&str>) -> Reason {
+        match name {
+            Some(name) => Reason::ByMacro {
+                what: Box::new(self),
+                by: name.to_owned(),
+            },
+            None => self,
+        }
+    }
 }

@@ -27,6 +27,8 @@ pub struct Conventions {
     pub includes: Includes,
     pub options: Options,
     pub entry_points: EntryPoints,
+    pub callbacks: Callbacks,
+    pub changes: Changes,
     pub macros: BTreeMap<String, DefiningMacro>,
     pub results: BTreeMap<String, String>,
     pub generated: Vec<GeneratedName>,
@@ -81,11 +83,54 @@ pub struct Probe {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EntryPoints {
-    pub names: Vec<String>,
+    pub names: Names,
     pub attributes: Vec<String>,
-    pub exports: Vec<String>,
+    pub exports: Names,
     pub emplacers: Vec<String>,
-    pub factories: Vec<String>,
+    pub factories: Names,
+    pub slots: Names,
+    pub protocols: Names,
+    pub visibility: Names,
+    pub lists: Names,
+}
+
+/// What libraries do with a function that they are given. `assets/conventions.toml` explains each
+/// field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Callbacks {
+    pub runners: Names,
+    pub wrappers: Names,
+    pub pairers: Names,
+    pub keepers: Names,
+    pub accessors: Names,
+    pub connectors: Names,
+    pub disconnectors: Names,
+    pub quoters: Names,
+    pub stoppers: Names,
+}
+
+/// What libraries do with an object that they are given. `assets/conventions.toml` explains each
+/// field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Changes {
+    pub readers: Names,
+    pub copiers: Names,
+    pub changers: Names,
+    pub const_methods: Names,
+}
+
+/// Names, in which `*` and `?` are wildcards.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Names(Vec<String>);
+
+impl Names {
+    pub fn has(&self, name: impl AsRef<[u8]>) -> bool {
+        let mut patterns = self.0.iter();
+        patterns.any(|pattern| wildcard_match(pattern.as_bytes(), name.as_ref()))
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Hash)]

@@ -111,6 +111,14 @@ impl Kind {
         matches!(self, Kind::Function | Kind::Prototype)
     }
 
+    /// Whether it holds a value that can change.
+    pub fn is_object(self) -> bool {
+        matches!(
+            self,
+            Kind::Member | Kind::Variable | Kind::Local | Kind::Argument
+        )
+    }
+
     /// Whether users see it as a symbol.
     pub fn is_listed(self) -> bool {
         !matches!(self, Kind::Import | Kind::Extension)

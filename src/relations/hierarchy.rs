@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::Relations;
+use super::calls::may_be_signal;
 use super::groups::Groups;
 use crate::evidence::{Confidence, Gap};
 use crate::index::{RowId, Vocabulary};
@@ -250,17 +251,36 @@ impl Relations<'_> {
             return Vec::new();
         }
 
-        let find = || {
-            self.derived(
-                vec![Related::new(class.clone(), Confidence::Proved)],
-                Steps::All,
-            )
-            .into()
-        };
-        self.heirs
-            .read(&class, find)
+        let heirs = self.all_heirs(&class);
+        heirs
             .iter()
             .filter_map(|heir| self.counterpart_in(heir, &declared))
+            .collect()
+    }
+
+    fn all_heirs(&self, class: &Decl) -> Arc<[Related]> {
+        let itself = || vec![Related::new(class.clone(), Confidence::Proved)];
+        self.heirs
+            .read(class, || self.derived(itself(), Steps::All).into())
+    }
+
+    /// The methods of a name in the classes that derive from a method's own.
+    pub(super) fn namesakes_in_heirs(&self, method: &Symbol, name: &str) -> Vec<Symbol> {
+        let Some(class) = method
+            .decl()
+            .and_then(|method| self.of_decl(method).class_of(method))
+        else {
+            return Vec::new();
+        };
+
+        let heirs = self.all_heirs(&class);
+        let declared = heirs
+            .iter()
+            .filter_map(|heir| heir.symbol.decl())
+            .flat_map(|heir| heir.named_inside(name));
+        let methods = declared.filter(|decl| decl.kind.is_callable());
+        methods
+            .flat_map(|method| self.of_decl(&method).definitions(&method).symbols)
             .collect()
     }
 
@@ -271,11 +291,10 @@ impl Relations<'_> {
             .flat_map(|method| self.overriding(method));
 
         let mut groups = Groups::sorted(methods.collect());
-        groups.extend(
-            decls()
-                .filter(|decl| decl.kind == Kind::Member)
-                .flat_map(|slot| self.filling_hits(slot)),
-        );
+        let holders = symbols
+            .iter()
+            .filter(|symbol| self.holds_function(symbol) || may_be_signal(symbol));
+        groups.extend(holders.flat_map(|holder| self.filling_hits(holder)));
         groups
     }
 }

@@ -2,25 +2,31 @@
 //!
 //! All of it is written against [`Semantics`], and none of it asks which language it has.
 
+mod callees;
+mod callers;
 mod calls;
 mod definitions;
+mod family;
 mod files;
+mod flow;
 mod groups;
 mod hierarchy;
 mod reach;
-mod slots;
+mod sightings;
 mod unused;
 mod uses;
+mod writes;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use hierarchy::Steps;
+use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
 
 use crate::evidence::Doubt;
 use crate::index::{Progress, RowId};
-use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, Target};
+use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, SymbolId, Target};
 use crate::search::FileHits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +34,8 @@ pub enum Relation {
     Definitions,
     Declarations,
     Uses,
+    Writes,
+    Family,
     Callers,
     Callees,
     Bases,
@@ -49,6 +57,8 @@ impl Relation {
             Relation::Definitions => "Definitions of",
             Relation::Declarations => "Declarations of",
             Relation::Uses => "Uses of",
+            Relation::Writes => "Writes of",
+            Relation::Family => "Family of",
             Relation::Callers => "Callers of",
             Relation::Callees => "Calls in",
             Relation::Bases | Relation::DirectBases => "Bases of",
@@ -68,8 +78,12 @@ pub type Take<'t> = &'t mut dyn FnMut(Vec<FileHits>, Progress);
 /// The relations of one request.
 pub struct Relations<'a> {
     resolver: &'a Resolver<'a>,
-    /// What a call of each virtual method, or through each pointer, can run.
-    dispatch: Memo<Decl, Vec<Related>>,
+    /// What a call of each virtual method can run.
+    dispatch: Memo<Decl, Vec<Symbol>>,
+    flow: flow::Memos,
+    /// By function.
+    trails: Memo<SymbolId, Arc<flow::Trail>>,
+    neighbours: Memo<(SymbolId, Direction, Breadth), Arc<Neighbours>>,
     /// All that is derived from each class.
     heirs: Memo<Decl, Arc<[Related]>>,
     /// By file and names, and whether a constructor is sought.
@@ -81,6 +95,9 @@ impl<'a> Relations<'a> {
         Relations {
             resolver,
             dispatch: Memo::default(),
+            flow: flow::Memos::default(),
+            trails: Memo::default(),
+            neighbours: Memo::default(),
             heirs: Memo::default(),
             places: Memo::default(),
         }
@@ -99,6 +116,8 @@ impl<'a> Relations<'a> {
     pub fn relate(&self, relation: Relation, symbols: &[Symbol], take: Take) {
         let all = match relation {
             Relation::Uses => return self.uses(symbols, take),
+            Relation::Writes => return self.writes(symbols, take),
+            Relation::Family => return self.family(symbols, take),
             Relation::Callers => return self.callers(symbols, take),
             Relation::Declarations => self.declarations(symbols),
             Relation::Type => self.types(symbols),
@@ -148,6 +167,11 @@ impl<'a> Relations<'a> {
             Relation::Definitions | Relation::Callers | Relation::Callees
         ) {
             subject.prefer_constructor(resolver);
+        }
+
+        // A line in a lambda is also run by whatever runs that.
+        if let (Relation::Callers, Target::Around(place)) = (relation, target) {
+            subject.answer.symbols.extend(resolver.lambda_around(place));
         }
 
         match relation {

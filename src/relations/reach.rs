@@ -1,13 +1,14 @@
-//! The shortest chain of calls from one function to another. The search grows from both ends, the
-//! cheaper one first.
+//! The shortest of the most certain chains of calls from one function to another. Each search grows
+//! from both ends, the cheaper one first, and the next takes in calls that the last left out.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use hashbrown::HashMap;
 
 use super::Relations;
-use super::calls::{Call, can_call, is_worth_following};
+use super::calls::Call;
 use super::groups::Groups;
 use crate::evidence::Gap;
 use crate::resolve::{Symbol, SymbolId};
@@ -23,6 +24,11 @@ const FORWARD_COST: usize = 40;
 /// How many of a frontier's functions are enough to tell what a step back would cost.
 const MOST_WEIGHED: usize = 500;
 
+/// How many files' worth of steps are spent on a search that leaves some calls out.
+const CHOOSY_BUDGET: usize = 20_000;
+/// The same, on a way round one wide call of a chain that has been found.
+const DETOUR_BUDGET: usize = 2_000;
+
 pub enum Chain {
     /// One hit for each call, in order.
     Found(Vec<FileHits>),
@@ -32,10 +38,51 @@ pub enum Chain {
     GaveUp,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Direction {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Direction {
     Forward,
     Backward,
+}
+
+/// How many other functions a call could run in place of the one that it is taken to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Breadth {
+    /// It names the function.
+    Direct,
+    /// It names the function or its object as a value, or emits a signal that it is connected to.
+    Narrow,
+    /// It goes through a virtual method or a holder.
+    Wide,
+}
+
+/// The calls from or to one function.
+#[derive(Default)]
+pub struct Neighbours {
+    pub calls: Vec<Call>,
+    /// Why there may be more.
+    pub gaps: BTreeSet<Gap>,
+}
+
+impl Neighbours {
+    pub fn add(&mut self, more: Neighbours) {
+        self.calls.extend(more.calls);
+        self.gaps.extend(more.gaps);
+    }
+}
+
+/// Which calls one search takes.
+struct Search<'s> {
+    breadths: &'s [Breadth],
+    is_allowed: &'s dyn Fn(&Call) -> bool,
+    budget: usize,
+}
+
+enum Outcome {
+    Found(Vec<Call>),
+    /// This side has no more functions, and the other has reached so many.
+    Exhausted(Box<Side>, usize),
+    /// With how many functions were reached.
+    Stopped(usize),
 }
 
 /// What has been reached from one end.
@@ -72,7 +119,7 @@ impl Side {
         for call in calls {
             let next = match self.direction {
                 Direction::Forward => call.callee.clone(),
-                Direction::Backward => call.caller.clone().into(),
+                Direction::Backward => call.caller.clone(),
             };
 
             let id = next.id();
@@ -100,8 +147,101 @@ impl Side {
 impl Relations<'_> {
     /// A chain from any of some functions to any of some others.
     pub fn reach(&self, from: &[Symbol], to: &[Symbol]) -> Chain {
+        let earlier_gaps = self.resolver.take_gaps();
+        let outcome = self.best_search(from, to);
+
+        // What the search passed on its way says nothing of a chain that it has found.
+        if matches!(outcome, Outcome::Found(_)) {
+            self.resolver.take_gaps();
+        }
+        earlier_gaps
+            .into_iter()
+            .for_each(|gap| self.resolver.note(gap));
+
+        match outcome {
+            Outcome::Found(calls) => Chain::Found(lines_of(&calls)),
+            Outcome::Stopped(functions) => {
+                self.resolver.note(Gap::GaveUp { functions });
+                Chain::GaveUp
+            }
+            Outcome::Exhausted(side, others) => {
+                side.gaps
+                    .iter()
+                    .for_each(|gap| self.resolver.note(gap.clone()));
+                self.note_unnamed_links(&side);
+                self.note_unnamed_uses(to);
+                Chain::None {
+                    functions: side.reached.len() + others,
+                }
+            }
+        }
+    }
+
+    fn best_search(&self, from: &[Symbol], to: &[Symbol]) -> Outcome {
+        use Breadth::{Direct, Narrow, Wide};
+
+        let is_certain = |call: &Call| call.confidence.is_proved();
+        let search = |breadths, is_allowed, budget| {
+            self.search(
+                from,
+                to,
+                &Search {
+                    breadths,
+                    is_allowed,
+                    budget,
+                },
+            )
+        };
+
+        if let found @ Outcome::Found(_) = search(&[Direct], &is_certain, CHOOSY_BUDGET) {
+            return found;
+        }
+        if let found @ Outcome::Found(_) = search(&[Direct, Narrow], &|_| true, CHOOSY_BUDGET) {
+            return found;
+        }
+        match search(&[Direct, Narrow, Wide], &|_| true, usize::MAX) {
+            Outcome::Found(calls) => Outcome::Found(self.narrowed(calls, from, to)),
+            other => other,
+        }
+    }
+
+    /// Tries a way round each wide call of a chain, and keeps the chain whose widest call can run
+    /// the fewest functions.
+    fn narrowed(&self, mut best: Vec<Call>, from: &[Symbol], to: &[Symbol]) -> Vec<Call> {
+        let width = |chain: &[Call]| {
+            let wide = chain.iter().filter_map(|call| call.through.as_ref());
+            wide.map(|through| self.dispatch_targets(through).len())
+                .max()
+        };
+
+        let wide: Vec<SymbolId> = best
+            .iter()
+            .filter_map(|call| Some(call.through.as_ref()?.id()))
+            .collect();
+        for avoided in wide {
+            let search = Search {
+                breadths: &[Breadth::Direct, Breadth::Narrow, Breadth::Wide],
+                is_allowed: &|call| {
+                    call.through
+                        .as_ref()
+                        .is_none_or(|through| through.id() != avoided)
+                },
+                budget: DETOUR_BUDGET,
+            };
+            if let Outcome::Found(detour) = self.search(from, to, &search)
+                && width(&detour) < width(&best)
+                && !self.resolver.cancel.is_cancelled()
+            {
+                best = detour;
+            }
+        }
+        best
+    }
+
+    fn search(&self, from: &[Symbol], to: &[Symbol], search: &Search) -> Outcome {
         let mut forward = Side::new(Direction::Forward, from);
         let mut backward = Side::new(Direction::Backward, to);
+        let mut spent = 0;
 
         while !forward.frontier.is_empty() && !backward.frontier.is_empty() {
             let (side, other) = if self.is_forward_cheaper(&forward, &backward) {
@@ -111,39 +251,32 @@ impl Relations<'_> {
             };
 
             for function in std::mem::take(&mut side.frontier) {
-                if let Some(meeting) = self.step(&function, side, other) {
-                    return Chain::Found(chain_through(meeting, &forward, &backward));
-                }
+                spent += self.cost(&function, side.direction);
+                let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
+                if !is_over && let Some(meeting) = self.step(&function, side, other, search) {
+                    let before = forward.trail(meeting).into_iter().rev();
+                    return Outcome::Found(before.chain(backward.trail(meeting)).collect());
+                }
                 // A step that was cut short may have left the frontier empty.
-                if side.reached.len() > MOST_FUNCTIONS || self.resolver.cancel.is_cancelled() {
-                    self.resolver.note(Gap::GaveUp {
-                        functions: side.reached.len() + other.reached.len(),
-                    });
-                    return Chain::GaveUp;
+                if is_over || self.resolver.cancel.is_cancelled() {
+                    return Outcome::Stopped(side.reached.len() + other.reached.len());
                 }
             }
         }
 
-        let exhausted = if forward.frontier.is_empty() {
-            &forward
+        let (exhausted, other) = if forward.frontier.is_empty() {
+            (forward, backward)
         } else {
-            &backward
+            (backward, forward)
         };
-        for gap in &exhausted.gaps {
-            self.resolver.note(gap.clone());
-        }
-        self.note_unnamed_links(exhausted);
-        self.note_unseen_uses(to);
-        Chain::None {
-            functions: forward.reached.len() + backward.reached.len(),
-        }
+        Outcome::Exhausted(Box::new(exhausted), other.reached.len())
     }
 
     /// A side that found no more functions may have passed an operator or a destructor.
     fn note_unnamed_links(&self, side: &Side) {
         if side.direction == Direction::Backward {
-            return self.note_unseen_uses(&side.searched);
+            return self.note_unnamed_uses(&side.searched);
         }
 
         let mut functions = side.searched.iter().filter_map(Symbol::decl);
@@ -152,60 +285,68 @@ impl Relations<'_> {
         }
     }
 
+    /// What a step from a function costs, in files.
+    fn cost(&self, function: &Symbol, direction: Direction) -> usize {
+        match direction {
+            Direction::Forward => FORWARD_COST,
+            Direction::Backward => self
+                .files_to_read(&self.sought(std::slice::from_ref(function)))
+                .len(),
+        }
+    }
+
     fn is_forward_cheaper(&self, forward: &Side, backward: &Side) -> bool {
-        let files_to_read = |function: &Symbol| {
-            self.files_to_read(&self.sought(std::slice::from_ref(function)))
-                .len()
-        };
+        let weighed = backward.frontier.iter().take(MOST_WEIGHED);
+        let weighed = weighed.take_while(|_| !self.resolver.cancel.is_cancelled());
         FORWARD_COST * forward.frontier.len()
-            < backward
-                .frontier
-                .iter()
-                .take(MOST_WEIGHED)
-                .take_while(|_| !self.resolver.cancel.is_cancelled())
-                .map(files_to_read)
+            < weighed
+                .map(|function| self.cost(function, Direction::Backward))
                 .sum()
     }
 
     /// Adds a function's neighbours to its side. Returns one that the other side has reached too.
-    fn step(&self, function: &Symbol, side: &mut Side, other: &Side) -> Option<SymbolId> {
+    fn step(
+        &self,
+        function: &Symbol,
+        side: &mut Side,
+        other: &Side,
+        search: &Search,
+    ) -> Option<SymbolId> {
         side.searched.push(function.clone());
-        if side.direction == Direction::Backward {
-            let incoming = self.calls_to(function);
-            side.gaps.extend(incoming.gaps);
-            return side.advance(incoming.calls, other);
-        }
 
-        let calls = self.calls_in(function.decl().filter(|decl| can_call(decl))?);
-        let (direct, guessed): (Vec<Call>, Vec<Call>) = calls
-            .into_iter()
-            .partition(|call| is_worth_following(&call.callee, call.confidence));
-        if !guessed.is_empty() {
-            side.gaps.insert(Gap::UntypedCalls);
-        }
-        if direct.iter().any(Call::is_through_variable) {
-            side.gaps.insert(Gap::PointerCalls);
-        }
+        search.breadths.iter().find_map(|&breadth| {
+            let neighbours = self.neighbours(function, side.direction, breadth);
+            side.gaps.extend(neighbours.gaps.iter().cloned());
 
-        let meeting = side.advance(direct.clone(), other);
-        meeting.or_else(|| {
-            direct
+            let allowed = neighbours
+                .calls
                 .iter()
-                .find_map(|call| side.advance(self.dispatched(call), other))
+                .filter(|call| (search.is_allowed)(call));
+            side.advance(allowed.cloned().collect(), other)
         })
+    }
+
+    pub(super) fn neighbours(
+        &self,
+        function: &Symbol,
+        direction: Direction,
+        breadth: Breadth,
+    ) -> Arc<Neighbours> {
+        self.neighbours
+            .read(&(function.id(), direction, breadth), || {
+                Arc::new(match direction {
+                    Direction::Forward => self.calls_from(function, breadth),
+                    Direction::Backward => self.calls_to(function, breadth),
+                })
+            })
     }
 }
 
-fn chain_through(meeting: SymbolId, forward: &Side, backward: &Side) -> Vec<FileHits> {
+fn lines_of(chain: &[Call]) -> Vec<FileHits> {
     let mut groups = Groups::default();
-    for call in forward
-        .trail(meeting)
-        .into_iter()
-        .rev()
-        .chain(backward.trail(meeting))
-    {
+    for call in chain {
         groups.add(
-            &call.caller.source,
+            call.caller.source(),
             Hit {
                 leads_to: None,
                 ..call.hit()

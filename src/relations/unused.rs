@@ -7,12 +7,15 @@ use hashbrown::HashMap;
 use super::groups::Groups;
 use super::uses::Sought;
 use super::{Relations, Take};
-use crate::checkout::is_within;
-use crate::evidence::Confidence;
+use crate::checkout::{file_name, is_within};
+use crate::evidence::{Confidence, Doubt, Reason, Use};
 use crate::index::{Progress, RowId};
+use crate::lang::regions::region_at;
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, Traits};
-use crate::resolve::{CROWD, Decl, Related, Semantics, SymbolId};
-use crate::search::parallel;
+use crate::resolve::{CROWD, Decl, Semantics, SymbolId};
+use crate::search::{Hit, parallel};
+use crate::source::Source;
 
 /// The places where a name stands in one file, by what they mean. Each is then resolved once, and
 /// not once for each of many namesakes.
@@ -58,10 +61,40 @@ impl Places {
     }
 }
 
+/// Whether a file has a name as a whole string, or in a string of an `asm`.
+fn quotes(source: &Source, name: &str) -> bool {
+    memchr::memmem::find_iter(&source.text, name).any(|start| {
+        let at = Span::new(start, start + name.len());
+        let literal = region_at(source.regions(), at.start).filter(|region| !region.is_comment);
+
+        literal.is_some_and(|literal| {
+            let is_whole = literal.span.len() == name.len() + 2;
+            let is_assembly = follows_asm(source, literal.span.start);
+            is_whole || is_assembly && source.identifier_at(at.start) == Some(at)
+        })
+    })
+}
+
+/// Whether the last parenthesis before an offset is that of an `asm`.
+fn follows_asm(source: &Source, offset: u32) -> bool {
+    let before = &source.text[..offset as usize];
+    let open = memchr::memrchr_iter(b'(', before).find(|&open| source.is_code(open as u32));
+    open.is_some_and(|open| {
+        let line = Span::new(source.line_around(open as u32).start as usize, open);
+        ascii_words(line.of(&source.text))
+            .any(|word| matches!(word, b"asm" | b"__asm" | b"__asm__"))
+    })
+}
+
 impl Relations<'_> {
+    /// Whether a definition is surely unused.
+    pub fn is_unused(&self, decl: &Decl) -> bool {
+        self.is_unreferenced(decl) && self.unseen_use(decl).is_none()
+    }
+
     /// Whether no line can refer to a definition. What runs without being named, as `main`, a
     /// destructor or an override does, counts as used, and so does what a macro pastes together.
-    pub fn is_unreferenced(&self, decl: &Decl) -> bool {
+    fn is_unreferenced(&self, decl: &Decl) -> bool {
         let semantics = self.of_decl(decl);
         let is_judged = decl.is_listed()
             && decl.role() == Role::Definition
@@ -79,8 +112,56 @@ impl Relations<'_> {
             && !has_used_enumerator()
             && !self.has_reference(decl)
             && !overrides()
-            && !semantics.is_pasted(decl)
+            && self.pasted_from(decl).is_empty()
+            && semantics
+                .flow()
+                .is_none_or(|flow| flow.dispatchers(decl).is_empty())
             && !self.resolver.cancel.is_cancelled()
+    }
+
+    fn unseen_use(&self, decl: &Decl) -> Option<Use> {
+        let by_language = self.of_decl(decl).unseen_use(decl);
+        by_language.or_else(|| self.is_quoted(decl).then_some(Use::Quoted))
+    }
+
+    /// Whether a string is a definition's name, as `dlsym` and `alias` take it, or is assembly that
+    /// has it. A function can also be named in a file that is not read as code, as a linker's script.
+    fn is_quoted(&self, decl: &Decl) -> bool {
+        let resolver = self.resolver;
+        let snapshot = &resolver.corpus.snapshot;
+        let name = decl.name();
+        let is_linked = decl.kind.is_callable() || decl.kind == Kind::Variable;
+        if !is_linked {
+            return false;
+        }
+
+        let is_confined = self.of_decl(decl).is_confined(&decl.clone().into());
+        let quoting = if is_confined {
+            Vec::new()
+        } else {
+            snapshot.files_quoting(name.as_bytes()).unwrap_or_default()
+        };
+        let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
+        let is_in_string = std::iter::once(decl.source.clone())
+            .chain(sources)
+            .any(|source| quotes(&source, name));
+
+        let is_foreign = |&row: &RowId| {
+            let file = resolver.indexed(row);
+            !file.language().links_with(decl.source.language)
+                && resolver
+                    .conventions()
+                    .entry_points
+                    .lists
+                    .has(file_name(file.path()))
+        };
+        is_in_string
+            || !is_confined
+                && snapshot
+                    .files_naming(name.as_bytes())
+                    .unwrap_or_default()
+                    .iter()
+                    .any(is_foreign)
     }
 
     /// Whether anything but its own body may refer to a definition.
@@ -130,12 +211,22 @@ impl Relations<'_> {
         rows.sort_by_key(|&row| resolver.path(row));
 
         let work = |(): &mut (), some: &[RowId]| {
-            let mut unused = Vec::new();
+            let mut groups = Groups::default();
             for source in some.iter().filter_map(|&row| resolver.source(row)) {
-                let decls = Decl::all(&source).filter(|decl| self.is_unreferenced(decl));
-                unused.extend(decls.map(|decl| Related::new(decl, Confidence::Proved)));
+                for decl in Decl::all(&source).filter(|decl| self.is_unreferenced(decl)) {
+                    let unseen = self.unseen_use(&decl);
+                    let hit = Hit {
+                        reason: unseen.map(|how| Arc::new(Reason::MayBeUsed(how))),
+                        ..Hit::on_declaration(&source, &decl)
+                    };
+                    groups.add(
+                        &source,
+                        hit,
+                        Confidence::proved_if(unseen.is_none(), Doubt::MayBeUsed),
+                    );
+                }
             }
-            Groups::in_order(unused)
+            groups.0
         };
 
         let total = rows.len();

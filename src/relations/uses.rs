@@ -5,7 +5,7 @@ use super::{Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Role, Span};
-use crate::resolve::{Semantics, Symbol, Wanted};
+use crate::resolve::{Mention, Semantics, Symbol, Wanted};
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
@@ -16,6 +16,8 @@ pub struct Reference {
     pub confidence: Confidence,
     /// It calls a constructor, whatever it looks like.
     pub constructs: bool,
+    /// A macro assigns to it, whatever it looks like.
+    pub is_assigned: bool,
 }
 
 impl Reference {
@@ -23,6 +25,9 @@ impl Reference {
         let mut hit = Hit::on_name(source, self.at);
         if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.constructs) {
             meaning.role = Role::Call;
+        }
+        if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.is_assigned) {
+            meaning.role = Role::Write;
         }
         hit
     }
@@ -38,6 +43,32 @@ pub struct Sought<'s> {
 }
 
 impl Sought<'_> {
+    pub fn symbols(&self) -> &[Symbol] {
+        self.wanted.symbols
+    }
+
+    pub fn mention(&self, at: Span) -> Mention<'_> {
+        Mention {
+            at,
+            names: &self.names,
+            wanted: &self.wanted,
+        }
+    }
+
+    /// Those of its places in a file that declare nothing.
+    pub fn uses_in(&self, semantics: &dyn Semantics) -> Vec<Span> {
+        let source = semantics.source();
+        let is_own = |at: Span| {
+            self.symbols()
+                .iter()
+                .any(|own| own.is_local() && own.stands_at(source, at))
+        };
+
+        let mut places = self.places_in(semantics);
+        places.retain(|&at| !is_own(at) && !semantics.is_declaration(at));
+        places
+    }
+
     /// Where one of the names stands in a file, in order.
     pub fn places_in(&self, semantics: &dyn Semantics) -> Vec<Span> {
         let mut places: Vec<Span> = self
@@ -54,8 +85,8 @@ impl Sought<'_> {
 /// Holds back the doubted hits of a list, so that the certain ones come first.
 #[derive(Default)]
 pub struct Doubted {
-    likely: Vec<FileHits>,
-    by_name: Vec<FileHits>,
+    pub likely: Vec<FileHits>,
+    pub by_name: Vec<FileHits>,
 }
 
 impl Doubted {
@@ -86,6 +117,17 @@ impl Doubted {
         take(self.likely, Progress::default());
         take(self.by_name, Progress::default());
     }
+}
+
+fn is_assigned_by_macro(semantics: &dyn Semantics, sought: &Sought, at: Span) -> bool {
+    let is_object = sought
+        .symbols()
+        .first()
+        .is_some_and(|first| first.kind().is_object());
+    is_object
+        && semantics
+            .flow()
+            .is_some_and(|flow| flow.is_assigned_by_macro(at))
 }
 
 /// The lines of some references in one file.
@@ -218,11 +260,13 @@ impl Relations<'_> {
                     at,
                     confidence,
                     constructs: true,
+                    is_assigned: false,
                 }),
                 None => Some(Reference {
                     at,
                     confidence: semantics.refers(at, &sought.wanted)?,
                     constructs: false,
+                    is_assigned: false,
                 }),
             }
         };
@@ -241,16 +285,32 @@ impl Relations<'_> {
         digest: impl Fn(&dyn Semantics, Vec<Reference>) -> R + Sync,
         mut take: impl FnMut(Vec<R>, Progress),
     ) {
-        let resolver = self.resolver;
         let sought = self.sought(symbols);
-        let rows = self.files_to_read(&sought);
+        let read = |semantics: &dyn Semantics| {
+            let references: Vec<Reference> = self.references_in(semantics, &sought).collect();
+            (!references.is_empty()).then(|| digest(semantics, references))
+        };
+        self.each_file(&sought, read, |results, progress| {
+            take(results.into_iter().flatten().collect(), progress)
+        });
+    }
+
+    /// As [`Self::each_referrer`], where `read` finds its own way through each file.
+    pub(super) fn each_file<R: Send>(
+        &self,
+        sought: &Sought,
+        read: impl Fn(&dyn Semantics) -> R + Sync,
+        mut take: impl FnMut(Vec<R>, Progress),
+    ) {
+        let resolver = self.resolver;
+        let rows = self.files_to_read(sought);
         let total = rows.len();
         take(Vec::new(), Progress { done: 0, total });
 
         let read = |&row: &RowId| {
-            let semantics = resolver.semantics(&resolver.source_among(row, total)?);
-            let references: Vec<Reference> = self.references_in(&*semantics, &sought).collect();
-            (!references.is_empty()).then(|| digest(&*semantics, references))
+            Some(read(
+                &*resolver.semantics(&resolver.source_among(row, total)?),
+            ))
         };
         let work = |(): &mut (), rows: &[RowId]| rows.iter().filter_map(read).collect();
         parallel::in_order(
@@ -264,7 +324,11 @@ impl Relations<'_> {
 
     pub(super) fn uses(&self, symbols: &[Symbol], take: Take) {
         let mut doubted = Doubted::default();
-        let digest = |semantics: &dyn Semantics, references: Vec<Reference>| {
+        let sought = self.sought(symbols);
+        let digest = |semantics: &dyn Semantics, mut references: Vec<Reference>| {
+            for reference in &mut references {
+                reference.is_assigned = is_assigned_by_macro(semantics, &sought, reference.at);
+            }
             lines(semantics.source(), &references)
         };
 
@@ -272,25 +336,26 @@ impl Relations<'_> {
             take(doubted.hold_back(files.into_iter().flatten()), progress)
         });
         doubted.hand_over(take);
-        self.note_unseen_uses(symbols);
+        self.note_unnamed_uses(symbols);
+        self.note_pasted_uses(symbols);
     }
 
-    /// Says which uses of some symbols are not written as their names, and so were not looked for.
-    pub(super) fn note_unseen_uses(&self, symbols: &[Symbol]) {
+    /// Says which uses of some symbols are not written as any name, and so were not looked for.
+    pub(super) fn note_unnamed_uses(&self, symbols: &[Symbol]) {
         for decl in symbols.iter().filter_map(Symbol::decl) {
             if let Some(how) = self.of_decl(decl).runs_unnamed(decl) {
                 self.resolver.note(Gap::UnnamedUses(how));
             }
         }
+    }
 
-        // Namesakes are pasted alike, so the first stands for all.
+    /// Namesakes are pasted alike, so the first stands for all.
+    fn note_pasted_uses(&self, symbols: &[Symbol]) {
         let first = symbols
             .first()
             .and_then(Symbol::decl)
             .filter(|decl| !decl.is_local());
-        if let Some(decl) = first.filter(|decl| {
-            !self.resolver.cancel.is_cancelled() && self.of_decl(decl).is_pasted(decl)
-        }) {
+        if let Some(decl) = first.filter(|decl| !self.pasted_from(decl).is_empty()) {
             self.resolver.note(Gap::PastedUses {
                 name: decl.name().to_owned(),
             });

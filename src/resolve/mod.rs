@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod cpp;
+mod flow;
 mod generated;
 mod guesses;
 mod memo;
@@ -17,9 +18,13 @@ mod symbol;
 mod target;
 
 pub use catalogue::{CROWD, Catalogue};
+pub use flow::{
+    Accepts, Carrier, Effect, Flow, Holding, Indirection, Mention, Sighted, Sighting, Step, Touch,
+    Value,
+};
 pub use memo::Memo;
 pub use pasted::{PastedName, PastedPlace, function_of_frame, places_in};
 pub use resolver::Resolver;
-pub use semantics::{Answer, Expansion, Filler, Related, Semantics, Wanted};
+pub use semantics::{Answer, Expansion, Related, Semantics, Wanted};
 pub use symbol::{Decl, Symbol, SymbolId};
 pub use target::{Subject, Target};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::guesses::{Clues, Guesser};
-use super::{Decl, Resolver, Symbol, SymbolId};
-use crate::evidence::{Confidence, Doubt, Reason, Unnamed};
+use super::{Decl, Flow, Resolver, Symbol, SymbolId};
+use crate::evidence::{Confidence, Doubt, Reason, Unnamed, Use};
 use crate::index::RowId;
 use crate::lang::{Include, Kind, Span, Traits};
 use crate::source::Source;
@@ -167,14 +167,6 @@ pub struct Expansion {
     pub is_cut: bool,
 }
 
-/// What is put into a member that holds a function.
-pub enum Filler {
-    /// What the name at this span means, which may be a function.
-    Name(Span),
-    /// Something else that is not null: a call's result, a lambda, a cast.
-    Other,
-}
-
 /// The meaning of one file's code. Places are in that file, and so are the symbols asked about.
 ///
 /// The methods with a body are those that many languages have no use for.
@@ -213,6 +205,11 @@ pub trait Semantics {
 
     /// The declarations that announce a definition.
     fn declarations(&self, _definition: &Decl) -> Vec<Decl> {
+        Vec::new()
+    }
+
+    /// The definitions that other builds have in place of one.
+    fn twins(&self, _definition: &Decl) -> Vec<Decl> {
         Vec::new()
     }
 
@@ -329,14 +326,14 @@ pub trait Semantics {
         false
     }
 
-    /// Whether a function's name, where it is not called, is used as a value.
-    fn takes_address(&self, _at: Span) -> bool {
-        true
+    /// How a definition that no line names may be used all the same.
+    fn unseen_use(&self, _definition: &Decl) -> Option<Use> {
+        None
     }
 
-    /// Whether a macro call pastes a definition's name together.
-    fn is_pasted(&self, _definition: &Decl) -> bool {
-        false
+    /// How values move, if the language follows them.
+    fn flow(&self) -> Option<&dyn Flow> {
+        None
     }
 
     /// Where the file's code may mean a name.
@@ -363,26 +360,6 @@ pub trait Semantics {
     /// that name.
     fn is_written_as_call(&self, _at: Span) -> bool {
         false
-    }
-
-    /// Whether a member holds a function.
-    fn is_slot(&self, _member: &Decl) -> bool {
-        false
-    }
-
-    /// The member that the function named at a span is put into.
-    fn slot_filled_at(&self, _at: Span) -> Option<Related> {
-        None
-    }
-
-    /// What is assigned to the member that is named at a span.
-    fn assigned_at(&self, _at: Span) -> Vec<Filler> {
-        Vec::new()
-    }
-
-    /// The names that stand as items in the lists that initialise objects of a class.
-    fn listed_items(&self, _class: &str) -> Vec<Span> {
-        Vec::new()
     }
 
     /// What the macro call at a span becomes after so many levels.

@@ -194,6 +194,8 @@ pub enum Symbol {
     /// A parameter of a template or a macro.
     Parameter(Arc<Source>, Span),
     Made(Arc<Made>),
+    /// With all of its text.
+    Lambda(Arc<Source>, Span),
 }
 
 /// A name that is written nowhere as a definition. A macro or a build step makes it.
@@ -227,7 +229,9 @@ impl Symbol {
     pub fn source(&self) -> &Arc<Source> {
         match self {
             Symbol::Declared(decl) => &decl.source,
-            Symbol::Local(source, ..) | Symbol::Parameter(source, _) => source,
+            Symbol::Local(source, ..)
+            | Symbol::Parameter(source, _)
+            | Symbol::Lambda(source, _) => source,
             Symbol::Made(made) => &made.source,
         }
     }
@@ -237,6 +241,10 @@ impl Symbol {
             Symbol::Declared(decl) => decl.at,
             Symbol::Local(_, at, _) | Symbol::Parameter(_, at) => *at,
             Symbol::Made(made) => made.at,
+            Symbol::Lambda(_, extent) => Span {
+                end: extent.start + 1,
+                ..*extent
+            },
         }
     }
 
@@ -260,6 +268,7 @@ impl Symbol {
         match self {
             Symbol::Declared(decl) => decl.name().to_owned(),
             Symbol::Made(made) => made.name.clone(),
+            Symbol::Lambda(..) => "(lambda)".to_owned(),
             other => other.source().string(other.at()).into_owned(),
         }
     }
@@ -278,6 +287,7 @@ impl Symbol {
             Symbol::Local(_, _, kind) => *kind,
             Symbol::Parameter(..) => Kind::Argument,
             Symbol::Made(made) => made.kind,
+            Symbol::Lambda(..) => Kind::Function,
         }
     }
 
@@ -304,11 +314,15 @@ impl Symbol {
         matches!(self, Symbol::Made(_))
     }
 
+    pub fn is_lambda(&self) -> bool {
+        matches!(self, Symbol::Lambda(..))
+    }
+
     /// Whether only its own function, template or macro can name it.
     pub fn is_local(&self) -> bool {
         match self {
             Symbol::Declared(decl) => decl.is_local(),
-            Symbol::Local(..) | Symbol::Parameter(..) => true,
+            Symbol::Local(..) | Symbol::Parameter(..) | Symbol::Lambda(..) => true,
             Symbol::Made(_) => false,
         }
     }

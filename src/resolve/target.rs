@@ -133,6 +133,14 @@ impl<'a> Resolver<'a> {
                     origin: None,
                 });
             }
+            Target::Place(place) | Target::Remembered(place, _)
+                if let Some(lambda) = self.lambda_at(place) =>
+            {
+                return Ok(Subject {
+                    origin: Some((lambda.source().clone(), lambda.at())),
+                    answer: Answer::proved(lambda, Reason::DeclaredHere),
+                });
+            }
             Target::Place(place) => self.name_at(place)?,
             Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
             Target::Around(place) => self.function_around(place)?,
@@ -157,8 +165,36 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// The lambda whose `[` stands at a place.
+    fn lambda_at(&'a self, place: &Place) -> Option<Symbol> {
+        let source = self.read(&place.path).ok()?;
+        let start = source
+            .line(place.line)?
+            .start
+            .checked_add(place.column.checked_sub(1)?)?;
+        if source.text.get(start as usize) != Some(&b'[') {
+            return None;
+        }
+        self.semantics(&source)
+            .flow()?
+            .lambdas_in(Span {
+                start,
+                end: start + 1,
+            })
+            .pop()
+    }
+
+    /// The lambda that a place lies in.
+    pub fn lambda_around(&'a self, place: &Place) -> Option<Symbol> {
+        let (source, at) = self.name_at(place).ok()?;
+        self.semantics(&source).flow()?.lambda_around(at.start)
+    }
+
     fn function_around(&'a self, place: &Place) -> Result<(Arc<Source>, Span)> {
-        let (source, at) = self.name_at(place)?;
+        let (source, at) = match self.lambda_at(place) {
+            Some(lambda) => (lambda.source().clone(), lambda.at()),
+            None => self.name_at(place)?,
+        };
         let around = Decl::around(&source, at.start).find(|decl| decl.is_listed());
         let around = around.ok_or_else(|| anyhow!("this line is in no function"))?;
         Ok((source, around.at))

@@ -110,12 +110,29 @@ impl Source {
         }
 
         let last = tokens.index_at(at.end.saturating_sub(1)).unwrap_or(first);
-        let is_keyword = self.language.is_c_family() && tokens.keyword(first).is_some();
-        match roles::of_use(tokens, last) {
-            // `sizeof(a)` and `if (a)` call nothing.
-            Role::Call if is_keyword => Role::Use,
+        let role = roles::of_use(tokens, last);
+        if !self.language.is_c_family() {
+            return role;
+        }
+
+        // `sizeof(a)`, `if (a)` and `SLOT(close())` call nothing.
+        let is_keyword = tokens.keyword(first).is_some();
+        match role {
+            Role::Call if is_keyword || self.is_quoted_method(tokens, first) => Role::Use,
+            Role::Use if !is_keyword && roles::is_written_in_part(tokens, last) => Role::Write,
             role => role,
         }
+    }
+
+    /// The `close` of Qt's `SLOT(close())`.
+    pub fn is_quoted_method(&self, tokens: Tokens, name: usize) -> bool {
+        tokens.before(name) == b'('
+            && tokens.tag(name + 1) == b'('
+            && self
+                .conventions
+                .callbacks
+                .quoters
+                .has(tokens.word(name.wrapping_sub(2)))
     }
 
     /// The `width` of `Box() : width(1) {}`.

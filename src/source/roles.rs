@@ -2,8 +2,9 @@
 //! language whose expressions look like C's.
 
 use crate::lang::Role;
-use crate::lang::cpp::operands::{is_assignment, operand_start};
-use crate::lang::cpp::tokens::{ARROW, SCOPE, Tokens};
+use crate::lang::cpp::lvalue::{Lvalue, Treatment, is_assigned};
+use crate::lang::cpp::operands::operand_start;
+use crate::lang::cpp::tokens::Tokens;
 
 pub fn of_use(tokens: Tokens, name: usize) -> Role {
     let next = tokens.after_expression_angles(name + 1).unwrap_or(name + 1);
@@ -55,17 +56,13 @@ fn is_kernel_launch(tokens: Tokens, name: usize) -> bool {
 fn is_written(tokens: Tokens, name: usize, next: usize) -> bool {
     let mut rest = tokens.outer(next..tokens.len());
     let after_subscripts = rest.find(|&at| tokens.tag(at) != b'[');
-    let end = after_subscripts.unwrap_or(tokens.len());
-    let start = || operand_start(tokens, name + 1).unwrap_or(name);
+    let start = operand_start(tokens, name + 1).unwrap_or(name);
+    is_assigned(tokens, &(start..after_subscripts.unwrap_or(tokens.len())))
+}
 
-    // `*p = 0` writes what `p` points to.
-    let precedes_assignment = is_assignment(tokens, end) && !tokens.is_pair(end, b"=>");
-    if precedes_assignment && tokens.before(start()) != b'*' {
-        return true;
-    }
-
-    // `++p->a` does not write `p`.
-    let is_step = |at: usize| tokens.is_pair(at, b"++") || tokens.is_pair(at, b"--");
-    let ends_operand = !matches!(tokens.tag(end), b'.' | ARROW | SCOPE | b'(');
-    is_step(end) || ends_operand && is_step(start().wrapping_sub(2))
+/// `(a) = 1` and `a.b = 1`, where a member is a part of its object as in C. `a[i].b = 1` is left
+/// out, since `a` may be a pointer.
+pub fn is_written_in_part(tokens: Tokens, name: usize) -> bool {
+    let part = Lvalue::named_at(tokens, name).widest(tokens);
+    part.indexed.is_empty() && part.treatment(tokens) == Treatment::Assigned
 }

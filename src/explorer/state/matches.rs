@@ -11,8 +11,8 @@ use super::rows::Row;
 use super::selection::Anchor;
 use super::stage::{Asking, Stage};
 use crate::engine::{
-    Batch, Explained, FileHits, Gap, Hit, Order, Progress, Provenance, Question, Role, Section,
-    Summary, Ticket,
+    Batch, Explained, FileHits, Gap, Order, Progress, Provenance, Question, Section, Summary,
+    Ticket,
 };
 
 /// The most lines that are shown on each side of a hit.
@@ -64,7 +64,6 @@ pub struct Matches {
     // The question.
     pub title: String,
     pub question: Question,
-    pub only_role: Option<Role>,
 
     // The answer.
     pub groups: Vec<Group>,
@@ -113,7 +112,6 @@ impl Matches {
         Matches {
             title,
             question,
-            only_role: None,
             groups: Vec::new(),
             stage: Stage::Unasked,
             summary: Summary::default(),
@@ -198,7 +196,7 @@ impl Matches {
             self.stage = Stage::Streaming(asking, progress);
         }
 
-        let groups = self.groups_of(batch.section, batch.files);
+        let groups = Matches::groups_of(batch.section, batch.files);
         match &mut self.stage {
             Stage::Replacing(_, progress) => *progress = batch.progress,
             Stage::Streaming(_, progress) => {
@@ -213,15 +211,8 @@ impl Matches {
         }
     }
 
-    /// A group for each file that has hits in the role that is wanted.
-    fn groups_of(&self, section: Section, mut files: Vec<FileHits>) -> Vec<Group> {
-        if let Some(wanted) = self.only_role {
-            let role_of = |hit: &Hit| hit.meaning.as_ref().map(|meaning| meaning.role);
-            for file in &mut files {
-                file.hits.retain(|hit| role_of(hit) == Some(wanted));
-            }
-        }
-
+    /// A group for each file that has hits.
+    fn groups_of(section: Section, files: Vec<FileHits>) -> Vec<Group> {
         files
             .into_iter()
             .filter(|file| !file.hits.is_empty())

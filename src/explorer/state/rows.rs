@@ -238,7 +238,10 @@ impl Matches {
         match &self.question {
             Question::Outline(_) | Question::Unused(_) | Question::Reach { .. } => true,
             Question::Follow { relation, .. } => {
-                matches!(relation, Relation::Members | Relation::Includes)
+                matches!(
+                    relation,
+                    Relation::Members | Relation::Includes | Relation::Family
+                )
             }
             _ => false,
         }

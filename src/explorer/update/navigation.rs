@@ -3,7 +3,7 @@
 
 use super::reading::quoted;
 use super::selection::Subject;
-use crate::engine::{Bare, Query, Question, Relation, Role, Target};
+use crate::engine::{Bare, Query, Question, Relation, Target};
 use crate::explorer::state::{Anchor, Focus, Matches, Results, Root, Spot, State, Tree};
 
 /// A list of what a relation gives for a target of this name.
@@ -28,18 +28,6 @@ impl State {
         if let Some(Subject { target, name, .. }) = self.subject() {
             self.open(related(relation, target, &name));
         }
-    }
-
-    pub(super) fn open_writes(&mut self) {
-        let Some(Subject { target, name, .. }) = self.subject() else {
-            return;
-        };
-
-        let relation = Relation::Uses;
-        let question = Question::Follow { relation, target };
-        let mut matches = Matches::new(format!("Writes of {name}"), question);
-        matches.only_role = Some(Role::Write);
-        self.open(matches);
     }
 
     pub(super) fn open_candidates(&mut self) {

@@ -1,5 +1,6 @@
 //! Expands macro calls, one level at a time. Which macros are in force is the caller's to say.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use bstr::ByteSlice;
@@ -27,6 +28,9 @@ pub struct Piece {
     was_argument: bool,
     /// The macro whose `##` made it.
     pub pasted_by: Option<Rc<str>>,
+    /// Where it stands in the text that is being expanded, or what it is pasted from does. A piece
+    /// of a macro's body has none.
+    pub origin: Option<Span>,
 }
 
 #[derive(Debug)]
@@ -54,22 +58,33 @@ pub struct Expansion {
 pub fn pieces(text: &[u8]) -> Vec<Piece> {
     let list = tokens::read_alone(text);
     let tokens = Tokens { text, list: &list };
+    (0..list.len())
+        .map(|index| Piece::of(tokens, index))
+        .collect()
+}
 
-    let piece = |index: usize| Piece {
-        text: tokens.word(index).to_str_lossy().into(),
-        follows_blank: index > 0 && !tokens.touches_next(index - 1),
-        ..Piece::default()
+/// Some tokens of a file, as pieces that keep their places.
+pub fn placed_pieces(tokens: Tokens, range: Range<usize>) -> Vec<Piece> {
+    let placed = |index: usize| Piece {
+        origin: Some(tokens.at(index)),
+        ..Piece::of(tokens, index)
     };
-    (0..list.len()).map(piece).collect()
+    range.map(placed).collect()
 }
 
 pub fn render(pieces: &[Piece]) -> String {
+    render_with(pieces, |_| {})
+}
+
+/// Also tells `placed` at which offset each piece starts.
+pub fn render_with(pieces: &[Piece], mut placed: impl FnMut(usize)) -> String {
     let mut text = String::new();
     for piece in pieces {
         let would_join = text.ends_with(is_letter) && piece.is_word();
         if would_join || piece.follows_blank && !text.is_empty() {
             text.push(' ');
         }
+        placed(text.len());
         text += &piece.text;
     }
     text
@@ -90,6 +105,20 @@ pub fn closing_parenthesis(pieces: &[Piece]) -> usize {
 }
 
 impl Piece {
+    fn of(tokens: Tokens, index: usize) -> Piece {
+        Piece {
+            text: tokens.word(index).to_str_lossy().into(),
+            follows_blank: index > 0 && !tokens.touches_next(index - 1),
+            ..Piece::default()
+        }
+    }
+
+    /// Whether it is the word at a span, or is pasted from it.
+    pub fn comes_from(&self, word: Span) -> bool {
+        self.origin
+            .is_some_and(|origin| origin.contains(word.start))
+    }
+
     pub fn is(&self, text: &str) -> bool {
         &*self.text == text
     }
@@ -139,6 +168,12 @@ impl Macro {
             is_variadic: dots.is_some(),
             body: pieces(body),
         }
+    }
+
+    /// How many of its parameters its body leaves out, as a stub does.
+    pub fn dropped_parameters(&self) -> usize {
+        let is_dropped = |name: &&Rc<str>| self.body.iter().all(|piece| piece.text != **name);
+        self.parameters.iter().flatten().filter(is_dropped).count()
     }
 
     pub fn takes_arguments(&self) -> bool {
@@ -316,6 +351,7 @@ impl<'a> Substitution<'a> {
                 left.text = [&*left.text, &*right.text].concat().into();
                 left.pasted_by = Some(self.name.text.clone());
                 left.was_argument = false;
+                left.origin = covering(left.origin, right.origin);
                 next.remove(0);
             }
             // GCC's `, ## __VA_ARGS__` drops the comma when nothing follows.
@@ -327,12 +363,48 @@ impl<'a> Substitution<'a> {
     }
 }
 
+fn covering(one: Option<Span>, other: Option<Span>) -> Option<Span> {
+    let both = one.into_iter().chain(other);
+    both.reduce(|one, other| Span {
+        start: one.start.min(other.start),
+        end: one.end.max(other.end),
+    })
+}
+
+/// Expands only the calls that have one word among their arguments, for as long as any does.
+pub fn expand_around(mut pieces: Vec<Piece>, macros: Macros, word: Span) -> Expansion {
+    for _ in 0..ALL_LEVELS {
+        let holds_word = |after_name: &[Piece]| arguments_hold(after_name, word);
+        match expand_once(&pieces, macros, 0, &holds_word) {
+            Some(next) => pieces = next,
+            None => break,
+        }
+    }
+
+    let is_cut = pieces.len() >= MOST_PIECES;
+    Expansion { pieces, is_cut }
+}
+
+/// Whether a word is in the parentheses that some pieces start with. Both pairs count in
+/// `PICK(2)(word)`, where the first call gives the name of the second.
+fn arguments_hold(mut pieces: &[Piece], word: Span) -> bool {
+    while pieces.first().is_some_and(|first| first.is("(")) {
+        let length = (closing_parenthesis(pieces) + 1).min(pieces.len());
+        let (group, rest) = pieces.split_at(length);
+        if group.iter().any(|piece| piece.comes_from(word)) {
+            return true;
+        }
+        pieces = rest;
+    }
+    false
+}
+
 /// Replaces the macro calls among some pieces, then those in what they become, `levels` times over.
 pub fn expand(pieces: Vec<Piece>, macros: Macros, levels: usize) -> Expansion {
     let pieces = expand_within(pieces, macros, levels.min(ALL_LEVELS), 0);
 
     let is_too_long = pieces.len() >= MOST_PIECES;
-    let is_too_deep = levels >= ALL_LEVELS && expand_once(&pieces, macros, 0).is_some();
+    let is_too_deep = levels >= ALL_LEVELS && expand_once(&pieces, macros, 0, &|_| true).is_some();
     Expansion {
         pieces,
         is_cut: is_too_long || is_too_deep,
@@ -346,7 +418,7 @@ fn expand_within(
     depth: usize,
 ) -> Vec<Piece> {
     for _ in 0..levels {
-        match expand_once(&pieces, macros, depth) {
+        match expand_once(&pieces, macros, depth, &|_| true) {
             Some(next) => pieces = next,
             None => break,
         }
@@ -354,8 +426,14 @@ fn expand_within(
     pieces
 }
 
-/// One level of expansion. `None` if there is nothing to expand, or no room.
-fn expand_once(pieces: &[Piece], macros: Macros, depth: usize) -> Option<Vec<Piece>> {
+/// One level of expansion. `None` if there is nothing to expand, or no room. `is_wanted` is given
+/// what follows a name.
+fn expand_once(
+    pieces: &[Piece],
+    macros: Macros,
+    depth: usize,
+    is_wanted: &dyn Fn(&[Piece]) -> bool,
+) -> Option<Vec<Piece>> {
     if pieces.len() >= MOST_PIECES {
         return None;
     }
@@ -366,7 +444,8 @@ fn expand_once(pieces: &[Piece], macros: Macros, depth: usize) -> Option<Vec<Pie
 
     while let Some(name) = pieces.get(index) {
         index += 1;
-        let may_expand = out.len() < MOST_PIECES && name.may_expand();
+        let may_expand =
+            out.len() < MOST_PIECES && name.may_expand() && is_wanted(&pieces[index..]);
         let called = if may_expand { macros(&name.text) } else { None };
         let arguments = called
             .as_ref()

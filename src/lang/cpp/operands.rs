@@ -96,7 +96,7 @@ fn ends_scope(tokens: Tokens, index: usize) -> bool {
 }
 
 /// Whether a bracket after this token is a call or an index, and not the start of something new.
-fn ends_operand(tokens: Tokens, index: usize) -> bool {
+pub fn ends_operand(tokens: Tokens, index: usize) -> bool {
     match tokens.tag(index) {
         WORD => match tokens.keyword(index) {
             Some(keyword) => {

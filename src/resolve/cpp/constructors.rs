@@ -11,7 +11,6 @@ use crate::lang::cpp::expression::{self, Access, Arguments};
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Part};
-use crate::lang::words::wildcard_match;
 use crate::lang::{Kind, Role, Span};
 use crate::resolve::{Answer, Decl};
 use crate::search::parallel;
@@ -181,12 +180,9 @@ impl Unit<'_> {
     ) -> Option<Arguments> {
         let previous = start.wrapping_sub(1);
         let factories = &self.resolver.conventions().entry_points.factories;
-        let is_factory = |pattern: &String| {
-            wildcard_match(pattern.as_bytes(), tokens.word(previous.wrapping_sub(1)))
-        };
         if tokens.tag(previous) == b'<'
             && tokens.tag(after) == b'>'
-            && factories.iter().any(is_factory)
+            && factories.has(tokens.word(previous.wrapping_sub(1)))
         {
             return arguments_at(tokens, after + 1);
         }

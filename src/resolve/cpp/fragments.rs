@@ -44,6 +44,25 @@ pub fn with_other_hosts<'r>(
     others.filter_map(read_from).fold(nearest, either)
 }
 
+/// The units that read a place: its file's own, or for a fragment one for each host.
+pub fn units_reading<'r>(
+    resolver: &'r Resolver<'r>,
+    source: &Arc<Source>,
+    offset: u32,
+) -> Vec<Unit<'r>> {
+    let hosts = if is_fragment(resolver.conventions(), &source.path) {
+        hosts_of(resolver, source)
+    } else {
+        Arc::default()
+    };
+    if hosts.is_empty() {
+        return vec![Unit::at(resolver, source, offset)];
+    }
+
+    let hosted = |host: &Host| Unit::hosted(resolver, source, offset, host);
+    hosts.iter().map(hosted).collect()
+}
+
 fn hosts_of(resolver: &Resolver, source: &Source) -> Arc<[Host]> {
     resolver.cpp.hosts.read(&source.file, || {
         let mut hosts: Vec<Host> = includes::hosts(resolver, source).collect();

@@ -5,17 +5,16 @@ use std::sync::Arc;
 use super::types::{Shape, Type, UNBOUND};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Gap};
+use crate::lang::Span;
 use crate::lang::cpp::keywords::is_shouted;
-use crate::lang::cpp::operands::{operand_start, path_start};
+use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::cpp::{conditions, expression, type_syntax};
-use crate::lang::{Kind, Span};
-use crate::resolve::semantics::{Filler, Resolution};
 use crate::resolve::{Decl, Related, Symbol, SymbolId, memo};
 use crate::source::Source;
 
-/// The most tokens between a declared name and its initialiser, or an `=` and a branch of its `?:`.
-const LONGEST_HEAD: usize = 32;
+/// The most tokens between a declared name and its initialiser.
+const LONGEST_HEAD: usize = 64;
 /// The most bytes between a class's name and the brace of a variable's initialiser.
 const LONGEST_DECLARATOR: usize = 200;
 /// From this many tokens on, a list's layout is remembered.
@@ -67,7 +66,7 @@ impl Unit<'_> {
     }
 
     /// The type that the braces opening at a token initialise.
-    fn type_of_braces(&self, open: usize, tokens: Tokens, site: Site) -> Type {
+    pub(super) fn type_of_braces(&self, open: usize, tokens: Tokens, site: Site) -> Type {
         memo::step(|| match tokens.before(open) {
             b'=' => {
                 let designated = self.picked_by(open.wrapping_sub(2), tokens, site);
@@ -100,28 +99,19 @@ impl Unit<'_> {
 
     /// The type of the variable, declared or not, whose last token is just before `end`.
     fn type_assigned(&self, end: usize, tokens: Tokens, site: Site) -> Type {
-        let source = site.source;
         let declared = |index: usize| {
             let start = tokens.at(index).start;
-            let local = || {
-                source
-                    .local_declared_at(start)
-                    .map(|local| Symbol::Local(source.clone(), local.at, local.kind))
-            };
-            Decl::written_at(source, start)
-                .map(Symbol::from)
-                .or_else(local)
+            if site.is_in_expansion() {
+                let temporary = site
+                    .temporaries
+                    .iter()
+                    .find(|found| found.at.start == start)?;
+                return Some(self.type_of_temporary(temporary, site));
+            }
+            Some(self.type_of_symbol(&declared_at(site.source, start)?, &UNBOUND))
         };
-
-        // Attributes and array bounds can stand between a declared name and its initialiser.
-        let head = (end.saturating_sub(LONGEST_HEAD)..end).rev();
-        let head =
-            head.take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='));
-        if let Some(variable) = head
-            .filter(|&index| tokens.tag(index) == WORD)
-            .find_map(declared)
-        {
-            return self.type_of_symbol(&variable, &UNBOUND);
+        if let Some(of_variable) = head_before(tokens, end).find_map(declared) {
+            return of_variable;
         }
 
         let assigned =
@@ -186,7 +176,7 @@ impl Unit<'_> {
         site: Site,
     ) -> Arc<[Placed]> {
         let work_out = || self.place_items(open, whole, fields, tokens).into();
-        if tokens.inside(open).len() < LONG_LIST {
+        if tokens.inside(open).len() < LONG_LIST || site.is_in_expansion() {
             return work_out();
         }
         let key = (
@@ -264,33 +254,39 @@ impl Unit<'_> {
         }
     }
 
-    /// The member that the function named at a span of the asking file is put into.
-    pub fn slot_filled_at(&self, at: Span) -> Option<Related> {
-        let source = self.origin();
-        let (passage, index) = source.passage_at(at.start)?;
-        let tokens = passage.tokens(source);
-        if !matches!(tokens.tag(index + 1), b',' | b';' | b'}' | b':' | 0) {
-            return None;
-        }
-
-        let start = value_start(tokens, index)?;
-        if matches!(tokens.before(start), b'{' | b',') {
-            let item = self.item_at(start, tokens, Site::new(source, at.start))?;
-            let slot = self
-                .fields(&item.whole.class()?.decl)
-                .get(item.position)?
-                .clone();
-            return Some(Related::new(slot, item.whole.confidence()));
-        }
-
-        let member = tokens.at(assignment_before(tokens, start)? - 1);
-        let Resolution::Found(answer) = self.resolve(member) else {
-            return None;
-        };
-        answer
-            .related()
-            .find(|slot| slot.symbol.kind() == Kind::Member)
+    /// The member that the item at a token fills.
+    pub(super) fn field_filled_at(
+        &self,
+        token: usize,
+        tokens: Tokens,
+        site: Site,
+    ) -> Option<Related> {
+        let item = self.item_at(token, tokens, site)?;
+        let field = self
+            .fields(&item.whole.class()?.decl)
+            .get(item.position)?
+            .clone();
+        Some(Related::new(field, item.whole.confidence()))
     }
+}
+
+/// The words before an initialiser, the last first. Attributes and array bounds can stand between
+/// it and the declared name.
+pub(super) fn head_before(tokens: Tokens, end: usize) -> impl Iterator<Item = usize> {
+    let head = (end.saturating_sub(LONGEST_HEAD)..end).rev();
+    head.take_while(move |&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b'='))
+        .filter(move |&index| tokens.tag(index) == WORD)
+}
+
+/// The declaration or the local whose name starts at an offset.
+pub(super) fn declared_at(source: &Arc<Source>, offset: u32) -> Option<Symbol> {
+    let local = || {
+        let local = source.local_declared_at(offset)?;
+        Some(Symbol::Local(source.clone(), local.at, local.kind))
+    };
+    Decl::written_at(source, offset)
+        .map(Symbol::from)
+        .or_else(local)
 }
 
 fn may_be_left_out(field: &Decl) -> bool {
@@ -304,67 +300,6 @@ fn has_directive(text: &[u8]) -> bool {
     text.split(|&byte| byte == b'\n')
         .skip(1)
         .any(|line| line.trim_ascii_start().starts_with(b"#"))
-}
-
-/// Where a function's name starts as a value: `(handler_t) &ns::f` starts at the cast.
-fn value_start(tokens: Tokens, name: usize) -> Option<usize> {
-    let mut start = path_start(tokens, name);
-    start -= usize::from(tokens.before(start) == b'&');
-    if tokens.before(start) == b')' {
-        tokens.partner(start - 1)
-    } else {
-        Some(start)
-    }
-}
-
-/// The `=` that a value is assigned by. In `a.f = x ? g : h`, both `g` and `h` are.
-fn assignment_before(tokens: Tokens, start: usize) -> Option<usize> {
-    let is_assignment = |&index: &usize| {
-        tokens.tag(index) == b'=' && tokens.before(index) == WORD && tokens.tag(index + 1) != b'='
-    };
-    let reach = match tokens.before(start) {
-        b'=' => 1,
-        b'?' | b':' => LONGEST_HEAD,
-        _ => return None,
-    };
-
-    let earlier = (start.saturating_sub(reach)..start).rev();
-    earlier
-        .take_while(|&index| !matches!(tokens.tag(index), b';' | b'{' | b'}' | b','))
-        .find(is_assignment)
-}
-
-/// What is assigned to the member that is named at a span.
-pub fn assigned_at(source: &Source, at: Span) -> Vec<Filler> {
-    let Some((passage, name)) = source.passage_at(at.start) else {
-        return Vec::new();
-    };
-    let tokens = passage.tokens(source);
-    if tokens.tag(name + 1) != b'=' || tokens.tag(name + 2) == b'=' {
-        return Vec::new();
-    }
-
-    let value = tokens
-        .outer(name + 2..tokens.len())
-        .take_while(|&index| !matches!(tokens.tag(index), b',' | b';' | b'}' | b')'));
-    let is_null = |index: usize| {
-        tokens.tag(index) == NUMBER || matches!(tokens.word(index), b"NULL" | b"nullptr")
-    };
-    let ends_value = |&index: &usize| {
-        matches!(
-            tokens.tag(tokens.skip(index)),
-            b',' | b';' | b'}' | b':' | b')' | 0
-        ) && !is_null(index)
-    };
-
-    let filler = |index: usize| {
-        if tokens.tag(index) == WORD {
-            Filler::Name(tokens.at(index))
-        } else {
-            Filler::Other
-        }
-    };
-    value.filter(ends_value).map(filler).collect()
 }
 
 /// The names that stand as items in the lists that initialise variables of a class.

@@ -8,7 +8,8 @@
 //! 4. `overloads`: which of several functions a call means.
 //! 5. `expression`: what an expression means, and its type.
 //!
-//! `place` turns a place into an expression, and `twins` turns declarations into definitions. Any
+//! `place` turns a place into an expression, and `twins` turns declarations into definitions.
+//! `flow` stands on all of them, and says where a value goes. Any
 //! layer may ask `declarations` what one declaration's text says. The language itself is circular,
 //! so there are two ways back up: a lookup needs the types of bases and qualifiers, and a type
 //! needs the expression of `auto` or `decltype`.
@@ -17,6 +18,7 @@ mod constructors;
 mod crowds;
 mod declarations;
 mod expression;
+mod flow;
 mod fragments;
 mod initialisers;
 mod lookup;
@@ -28,8 +30,10 @@ mod place;
 mod preprocessor;
 mod ranking;
 mod results;
+mod rivals;
 mod semantics;
 mod sieve;
+mod temporaries;
 mod twins;
 mod types;
 mod unit;

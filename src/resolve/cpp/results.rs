@@ -56,6 +56,13 @@ impl Unit<'_> {
             Expression::Name(path) if is_this(path, site) => {
                 return self.this_object(site).unwrap_or_default().pointer();
             }
+            Expression::Name(path)
+                if let Some(name) = path.unqualified()
+                    && let Some(temporary) = site.temporary(name.name.as_bytes()) =>
+            {
+                let value = self.type_of_temporary(temporary, site);
+                return self.result_of_value(&value, arguments, site);
+            }
             Expression::Name(path) => (self.name(path, arguments, Want::Any, site), path),
             Expression::Member {
                 receiver,

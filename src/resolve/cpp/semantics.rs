@@ -11,9 +11,9 @@ use super::preprocessor::includes::Written;
 use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
-use super::{constructors, fragments, initialisers, unnamed};
+use super::{constructors, fragments, unnamed};
 use crate::checkout::file_name;
-use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed};
+use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed, Use};
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
@@ -22,17 +22,17 @@ use crate::lang::words::{ascii_words, condensed};
 use crate::lang::{Include, Kind, Role, Span, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
-use crate::resolve::semantics::{Filler, Likeness, Prospect, Resolution};
+use crate::resolve::semantics::{Likeness, Prospect, Resolution};
 use crate::resolve::symbol::keep_distinct;
-use crate::resolve::{Answer, Decl, Expansion, Related, Resolver, Semantics, Symbol};
+use crate::resolve::{Answer, Decl, Expansion, Flow, Related, Resolver, Semantics, Symbol};
 use crate::source::Source;
 
 const SOURCE_EXTENSIONS: &[&str] = &["cpp", "cc", "c", "cxx", "mm", "m", "cu"];
 const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "cuh"];
 
 pub struct Cpp<'r> {
-    resolver: &'r Resolver<'r>,
-    source: Arc<Source>,
+    pub(super) resolver: &'r Resolver<'r>,
+    pub(super) source: Arc<Source>,
 }
 
 impl<'r> Cpp<'r> {
@@ -49,7 +49,7 @@ impl<'r> Cpp<'r> {
 
     /// Asks about a place. If the question runs out, the gap is noted and the answer claims
     /// nothing.
-    fn ask<T: Default>(&self, offset: u32, question: impl FnOnce(&Unit<'r>) -> T) -> T {
+    pub(super) fn ask<T: Default>(&self, offset: u32, question: impl FnOnce(&Unit<'r>) -> T) -> T {
         self.resolver
             .ask(|| question(&self.unit(offset)))
             .unwrap_or_default()
@@ -228,6 +228,10 @@ impl Semantics for Cpp<'_> {
                 .any(|own| self.is_same(own, definition))
         });
         found
+    }
+
+    fn twins(&self, definition: &Decl) -> Vec<Decl> {
+        self.ask(definition.at.start, |unit| unit.rivals_of(definition))
     }
 
     fn full_container(&self, decl: &Decl) -> String {
@@ -516,19 +520,20 @@ impl Semantics for Cpp<'_> {
     }
 
     fn is_needed_unnamed(&self, definition: &Decl) -> bool {
-        self.unit(0).is_needed_unnamed(definition)
-    }
-
-    fn takes_address(&self, at: Span) -> bool {
-        self.unit(0).takes_address(at)
-    }
-
-    fn is_pasted(&self, definition: &Decl) -> bool {
-        let name = definition.name();
-        let is_shared = !self.is_confined(&definition.clone().into());
-        self.ask(0, |unit| {
-            unit.pastes(name) || is_shared && unit.is_pasted_elsewhere(name)
+        self.ask(definition.at.start, |unit| {
+            unit.is_needed_unnamed(definition)
         })
+    }
+
+    fn unseen_use(&self, definition: &Decl) -> Option<Use> {
+        let declarations = self.resolver.declarations_of(definition);
+        self.ask(definition.at.start, |unit| {
+            unit.unseen_use(definition, &declarations)
+        })
+    }
+
+    fn flow(&self) -> Option<&dyn Flow> {
+        Some(self)
     }
 
     fn constructor_aliases(&self, constructor: &Decl) -> Vec<String> {
@@ -541,27 +546,6 @@ impl Semantics for Cpp<'_> {
 
     fn is_written_as_call(&self, at: Span) -> bool {
         self.source.is_cpp() && constructors::is_written_as_call(&self.source, at)
-    }
-
-    fn is_slot(&self, member: &Decl) -> bool {
-        let holds_function = || {
-            self.type_of(&member.clone().into())
-                .pointee()
-                .is_some_and(|pointee| matches!(pointee.shape, Shape::Function(_)))
-        };
-        member.kind == Kind::Member && holds_function()
-    }
-
-    fn slot_filled_at(&self, at: Span) -> Option<Related> {
-        self.ask(at.start, |unit| unit.slot_filled_at(at))
-    }
-
-    fn assigned_at(&self, at: Span) -> Vec<Filler> {
-        initialisers::assigned_at(&self.source, at)
-    }
-
-    fn listed_items(&self, class: &str) -> Vec<Span> {
-        initialisers::listed_items(&self.source, class)
     }
 
     fn expansion(&self, at: Span, levels: usize) -> Option<Expansion> {

@@ -3,17 +3,16 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
-
 use super::crowds::ByScope;
 use super::expression::FreeFunctions;
 use super::initialisers::Placed;
-use super::lookup::{Declared, Directive, Found, Scope, Want};
+use super::lookup::{Declared, Directive, Found, Pastes, Scope, Want};
 use super::macro_arguments::Fate;
 use super::overloads::Fit;
 use super::preprocessor::includes::{Host, host_of};
 use super::preprocessor::{Context, Point, Preprocessor};
 use super::sieve::{Criterion, Sieve};
+use super::temporaries::Temporary;
 use super::types::{Bindings, Bodies, Instance, Shelves, Type, UNBOUND};
 use crate::files::{self, FileId, Version};
 use crate::lang::Role;
@@ -67,11 +66,13 @@ pub struct UnitMemos {
     /// By the opening brace of a long initialiser.
     pub layouts: Memo<(SymbolId, Type), Arc<[Placed]>>,
     /// The names that the file's macro calls paste together from a piece.
-    pub pasted: Memo<String, Arc<HashSet<String>>>,
+    pub pasted: Memo<String, Arc<Pastes>>,
     /// What each `using a::b` names.
     pub imports: Memo<(SymbolId, Bindings, Want), Option<Found>>,
     /// By macro and argument.
     pub fates: Memo<(Decl, usize), Fate>,
+    /// By macro and argument, and whether that is an address.
+    pub assigners: Memo<(Decl, usize, bool), bool>,
     pub types: Memo<(SymbolId, Bindings), Type>,
     pub parameters: Memo<(SymbolId, Bindings), Arc<[Type]>>,
     pub bodies: Memo<Arc<Instance>, Bodies>,
@@ -88,6 +89,8 @@ pub struct Site<'s> {
     pub bindings: &'s Bindings,
     /// How many macros were expanded to get the text that is being read there.
     expansions: u8,
+    /// What that text has declared so far.
+    pub temporaries: &'s [Temporary],
 }
 
 impl<'s> Site<'s> {
@@ -97,6 +100,7 @@ impl<'s> Site<'s> {
             offset,
             bindings: &UNBOUND,
             expansions: 0,
+            temporaries: &[],
         }
     }
 
@@ -199,6 +203,7 @@ impl UnitMemos {
             pasted: Memo::default(),
             imports: Memo::default(),
             fates: Memo::default(),
+            assigners: Memo::default(),
             types: Memo::default(),
             parameters: Memo::default(),
             bodies: Memo::default(),

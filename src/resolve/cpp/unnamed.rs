@@ -2,15 +2,13 @@
 
 use super::lookup::Want;
 use super::preprocessor::Point;
+use super::types::{Instance, UNBOUND};
 use super::unit::{Site, Unit};
-use crate::evidence::Unnamed;
+use crate::evidence::{Unnamed, Use};
 use crate::lang::cpp::conditions;
-use crate::lang::words::{ascii_words, wildcard_match};
-use crate::lang::{Arm, Kind, Row, Span, Traits};
+use crate::lang::words::ascii_words;
+use crate::lang::{Arm, Kind, Span, Traits};
 use crate::resolve::Decl;
-
-/// How many bytes before a name are searched for a `using` or a `decltype`.
-const LONGEST_LEAD: u32 = 200;
 
 /// How a function can run without being named.
 pub fn runs_unnamed(function: &Decl) -> Option<Unnamed> {
@@ -44,16 +42,45 @@ fn has_implicit_code(class: &Decl) -> bool {
     !class.value.is_empty() || class.children().any(is_implicit)
 }
 
+/// Whether Qt's tools read a class: it has `Q_OBJECT`, or a section of slots.
+fn is_qt_object(class: &Decl) -> bool {
+    ascii_words(class.text(class.body))
+        .any(|word| matches!(word, b"Q_OBJECT" | b"slots" | b"Q_SLOTS"))
+}
+
+/// Whether the last section of a class before a method is one of slots.
+fn is_slot(method: &Decl, class: &Decl) -> bool {
+    let is_inside = method.source.file == class.source.file && class.body.contains(method.at.start);
+    let before = Span {
+        start: class.body.start,
+        end: method.at.start,
+    };
+    let is_section = |word: &&[u8]| {
+        matches!(
+            *word,
+            b"public" | b"protected" | b"private" | b"slots" | b"Q_SLOTS"
+        )
+    };
+
+    is_inside
+        && ascii_words(class.text(before))
+            .filter(is_section)
+            .last()
+            .is_some_and(|word| word.ends_with(b"slots") || word == b"Q_SLOTS")
+}
+
 impl Unit<'_> {
     /// Whether a definition is needed though no line names it.
     pub fn is_needed_unnamed(&self, decl: &Decl) -> bool {
         let entry_points = &self.resolver.conventions().entry_points;
         let outline = decl.source.outline();
 
-        let is_entry_point = entry_points
-            .names
-            .iter()
-            .any(|pattern| wildcard_match(pattern.as_bytes(), decl.name().as_bytes()));
+        let is_entry_point = entry_points.names.has(decl.name());
+        let is_connected_by_name = decl.kind.is_callable()
+            && entry_points.slots.has(decl.name())
+            && self
+                .class_of(decl)
+                .is_some_and(|class| is_qt_object(&class));
         let is_attribute = |word: &[u8]| {
             entry_points.attributes.iter().any(|name| {
                 word.trim_ascii()
@@ -83,10 +110,44 @@ impl Unit<'_> {
 
         is_entry_point
             || is_kept
+            || is_connected_by_name
             || has_rows
             || is_guard
             || runs_unnamed(decl).is_some()
             || decl.is(Traits::BY_MACRO | Traits::SPECIALISATION | Traits::VIRTUAL)
+    }
+
+    /// How a definition may be used from where no line of the checkout shows it.
+    pub fn unseen_use(&self, decl: &Decl, declarations: &[Decl]) -> Option<Use> {
+        let entry_points = &self.resolver.conventions().entry_points;
+        let all = || std::iter::once(decl).chain(declarations);
+
+        let is_offered = |decl: &Decl| {
+            let head = decl.text(Span {
+                start: decl.extent.start,
+                end: decl.at.start,
+            });
+            ascii_words(head).any(|word| entry_points.visibility.has(word))
+        };
+        if !decl.is(Traits::FILE_LOCAL) && all().any(is_offered) {
+            return Some(Use::Exported);
+        }
+
+        let class = self.class_of(decl);
+        let is_asked_for = entry_points.protocols.has(decl.name()) && decl.source.is_cpp();
+        if is_asked_for && (class.is_some() || decl.kind.is_callable()) {
+            return Some(Use::Protocol);
+        }
+
+        let class = class
+            .filter(|_| decl.kind.is_callable() && !all().any(|own| own.is(Traits::STATIC)))?;
+        if is_qt_object(&class) && all().any(|own| is_slot(own, &class)) {
+            return Some(Use::Slot);
+        }
+        let body = Instance::body(&class, &UNBOUND);
+        let has_unknown_base = !class.value.is_empty()
+            && (self.has_outside_part(&body) || !self.has_known_bases(&body));
+        has_unknown_base.then_some(Use::OutsideBase)
     }
 
     /// The arms of the asking file that the build is known to leave out.
@@ -113,31 +174,6 @@ impl Unit<'_> {
             .iter()
             .take_while(|_| !self.resolver.cancel.is_cancelled());
         arms.filter(is_off).map(|arm| arm.body).collect()
-    }
-}
-
-impl Unit<'_> {
-    /// Whether the name of a function is used as a value at a span. It is not in `using a::f;`, nor
-    /// in a macro that only exports it.
-    pub fn takes_address(&self, at: Span) -> bool {
-        let source = self.origin();
-        let exports = &self.resolver.conventions().entry_points.exports;
-        let is_export = |row: Row| {
-            exports
-                .iter()
-                .any(|pattern| wildcard_match(pattern.as_bytes(), row.name.of(&source.text)))
-        };
-
-        // The line of a minified file holds other statements.
-        let nearby = at.start.saturating_sub(LONGEST_LEAD);
-        let line = Span {
-            start: source.line_around(at.start).start.max(nearby),
-            end: at.start,
-        }
-        .of(&source.text);
-        let is_declarative = ascii_words(line)
-            .any(|word| matches!(word, b"using" | b"typeof" | b"__typeof__" | b"decltype"));
-        !is_declarative && !source.row_at(at.start).is_some_and(is_export)
     }
 
     /// Whether a function names a variable of a class with code that it may then run unnamed.

@@ -14,7 +14,6 @@ use super::{Answer, Decl, Related, Resolver, Semantics, Symbol};
 use crate::checkout::{folder_of, is_within};
 use crate::evidence::{Confidence, Reason};
 use crate::index::RowId;
-use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Language, Span, Traits};
 use crate::source::Source;
 
@@ -231,9 +230,7 @@ impl Semantics for Scoped<'_> {
 
     fn is_needed_unnamed(&self, definition: &Decl) -> bool {
         let names = &self.resolver.conventions().entry_points.names;
-        let is_entry_point = names
-            .iter()
-            .any(|pattern| wildcard_match(pattern.as_bytes(), definition.name().as_bytes()));
+        let is_entry_point = names.has(definition.name());
         let may_be_computed = self.habits.computed_variables && definition.kind == Kind::Variable;
 
         is_entry_point

@@ -12,7 +12,10 @@ pub fn in_order<'a>(corpus: &'a Corpus, query: &Query, order: Order, near: &[u8]
     let snapshot = &corpus.snapshot;
     let clues = Clues::new(snapshot, query);
     let mut files = Vec::new();
-    for id in clues.ids_to_try(snapshot) {
+    for id in clues
+        .ids_with_a_name()
+        .unwrap_or_else(|| snapshot.file_ids().collect())
+    {
         let file = snapshot.file(id);
         if file.has_text() && clues.allow(file) {
             files.push((file, clues.presence_in(id)));
@@ -52,7 +55,15 @@ struct Clues<'a> {
 
 impl<'a> Clues<'a> {
     fn new(snapshot: &Snapshot, query: &'a Query) -> Clues<'a> {
-        let possible = |term: &Term| snapshot.files_naming(term.exact_name()?.as_bytes());
+        let possible = |term: &Term| match term {
+            Term::Function(inner) => {
+                let clues = Clues::new(snapshot, inner);
+                let mut ids = clues.ids_with_a_name()?;
+                ids.retain(|&id| clues.allow(snapshot.file(id)));
+                Some(ids)
+            }
+            _ => snapshot.files_naming(term.exact_name()?.as_bytes()),
+        };
         let presences = query
             .listing_terms()
             .filter_map(|(_, term)| term.exact_name())
@@ -65,18 +76,19 @@ impl<'a> Clues<'a> {
         }
     }
 
-    /// `refs:a OR refs:b` needs only the files with either name. `refs:a OR "b"` needs them all.
-    fn ids_to_try(&self, snapshot: &Snapshot) -> Vec<RowId> {
+    /// `refs:a OR refs:b` needs only the files with either name. `refs:a OR "b"` needs them all,
+    /// which is `None`.
+    fn ids_with_a_name(&self) -> Option<Vec<RowId>> {
         let mut with_no_name = |term: usize| self.possible[term].is_some().then_some(false);
         let needs_a_name = self.query.root.holds(&mut with_no_name) == Some(false);
         if !needs_a_name {
-            return snapshot.file_ids().collect();
+            return None;
         }
 
         let mut ids: Vec<RowId> = self.possible.iter().flatten().flatten().copied().collect();
         ids.sort();
         ids.dedup();
-        ids
+        Some(ids)
     }
 
     /// Whether the query can hold in a file. The index can show that a name is missing, but never

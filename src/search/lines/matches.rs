@@ -17,12 +17,22 @@ pub struct Match {
     pub term: usize,
     /// The index of the declaration that matched. Its name may not be what is written.
     pub declaration: Option<u32>,
+    /// It is a whole name, and not any text.
+    pub is_name: bool,
 }
 
 /// The matches of a term, which has this index in its query.
 pub fn matches_of(source: &Source, term: &Term, index: usize) -> Vec<Match> {
     match term {
-        Term::Text(pattern) => as_written(text_matches(source, pattern), index),
+        Term::Text(pattern) => {
+            let found = as_written(text_matches(source, pattern), index).into_iter();
+            found
+                .map(|text| Match {
+                    is_name: false,
+                    ..text
+                })
+                .collect()
+        }
         Term::Refs(name) => references(source, name, index),
         Term::Defs(name) => definitions(source, name, index),
         _ => Vec::new(),
@@ -34,6 +44,7 @@ fn as_written(spans: Vec<Span>, term: usize) -> Vec<Match> {
         at,
         term,
         declaration: None,
+        is_name: true,
     };
     spans.into_iter().map(written).collect()
 }
@@ -95,6 +106,7 @@ fn declarations(source: &Source, name: &NamePattern, term: usize) -> Vec<Match> 
                 at: found.at,
                 term,
                 declaration: Some(index),
+                is_name: true,
             });
         }
     }

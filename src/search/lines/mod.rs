@@ -3,12 +3,19 @@
 
 mod candidates;
 mod hits;
+mod matched;
 mod matches;
+
+use std::sync::Arc;
+
+pub use matched::holds_around;
 
 use super::query::{NamePattern, Query, Term};
 use super::ranking::Order;
 use super::{Cancel, Corpus, FileHits, parallel};
 use crate::index::{File, Progress};
+use crate::lang::Span;
+use crate::source::Source;
 
 pub struct LineSearch<'a> {
     pub query: &'a Query,
@@ -18,6 +25,8 @@ pub struct LineSearch<'a> {
     /// How many files, from the first, have the meanings of their hits worked out at once, and how
     /// many hits in each.
     pub explained: (usize, usize),
+    /// Says whether a macro assigns to the name at a span of a file. It is asked only for `role:`.
+    pub is_assigned: &'a (dyn Fn(&Arc<Source>, Span) -> bool + Sync),
 }
 
 /// A file to read.
@@ -52,7 +61,7 @@ pub fn search(
     let read_run = |query: &mut Query, jobs: &[Job]| {
         jobs.iter()
             .take_while(|_| !cancel.is_cancelled())
-            .filter_map(|job| read(corpus, query, job))
+            .filter_map(|job| read(corpus, search, query, job))
             .collect()
     };
     let total = jobs.len();
@@ -63,7 +72,13 @@ pub fn search(
 
 /// Filters alone ask for every line that passes them: `kind:class path:X86` is
 /// `defs:* kind:class path:X86`, and `role:write` is `refs:* role:write`.
-fn with_implied_term(query: Query) -> Query {
+fn with_implied_term(mut query: Query) -> Query {
+    for term in &mut query.terms {
+        if let Term::Function(inner) = term {
+            **inner = with_implied_term(std::mem::take(inner));
+        }
+    }
+
     let lists_lines = query.listing_terms().next().is_some();
     let filters_lines = query.terms.iter().any(Term::filters_lines);
     if lists_lines || !filters_lines {
@@ -84,9 +99,9 @@ fn with_implied_term(query: Query) -> Query {
 }
 
 /// A file's hits, if it has any.
-fn read(corpus: &Corpus, query: &Query, job: &Job) -> Option<FileHits> {
-    let source = corpus.glance(job.file)?;
-    let mut hits = hits::hits_in(&source, query);
+fn read(corpus: &Corpus, search: &LineSearch, query: &Query, job: &Job) -> Option<FileHits> {
+    let source = Arc::new(corpus.glance(job.file)?);
+    let mut hits = hits::hits_in(&source, query, &|at| (search.is_assigned)(&source, at));
     if hits.is_empty() {
         return None;
     }
@@ -95,7 +110,7 @@ fn read(corpus: &Corpus, query: &Query, job: &Job) -> Option<FileHits> {
         hit.explain(&source);
     }
     Some(FileHits {
-        path: source.path,
+        path: source.path.clone(),
         provenance: job.file.provenance(),
         hits,
     })

@@ -19,11 +19,15 @@ pub const FIELDS: &[(&str, &str)] = &[
     ("kind", "lines that declare a function, a class and so on"),
     ("role", "definition, declaration, call, write or use"),
     ("in", "lines inside this function or class"),
+    (
+        "fn",
+        "fn:(…) combines its terms in each function, not each file",
+    ),
 ];
 
 /// Whether the text, whole or half typed, asks for lines and not for symbols.
 pub fn has_search_term(text: &str) -> bool {
-    const OPENERS: [&str; 6] = ["refs:", "defs:", "full:", "message:", "\"", "/"];
+    const OPENERS: [&str; 7] = ["fn:(", "refs:", "defs:", "full:", "message:", "\"", "/"];
 
     text.split_whitespace().any(|word| {
         let word = word.trim_start_matches(['(', '-', '+', '!']);

@@ -121,9 +121,13 @@ impl Query {
     }
 
     pub fn has_name(&self) -> bool {
-        self.terms
-            .iter()
-            .any(|term| matches!(term, Term::Refs(_) | Term::Defs(_)))
+        self.has(&|term| matches!(term, Term::Refs(_) | Term::Defs(_)))
+    }
+
+    /// Whether any term passes a test, those inside `fn:(…)` too.
+    pub fn has(&self, is_it: &dyn Fn(&Term) -> bool) -> bool {
+        let is_inside = |term: &Term| matches!(term, Term::Function(inner) if inner.has(is_it));
+        self.terms.iter().any(|term| is_it(term) || is_inside(term))
     }
 
     /// The log line, if the query asks what printed one.

@@ -4,7 +4,7 @@
 //! any     = all { "OR" all }
 //! all     = operand { ["AND"] operand }
 //! operand = ("NOT" | "-") operand | "(" any ")" | term
-//! term    = [field ":"] (word | "a phrase" | /regex/)
+//! term    = [field ":"] (word | "a phrase" | /regex/) | "fn:(" any ")"
 //! ```
 
 use super::{Node, Query, QueryError, Term, fail, fields};
@@ -125,6 +125,9 @@ impl<'a> Parser<'a> {
 
     fn term(&mut self) -> Result<Term, QueryError> {
         let field = self.field();
+        if field == Some("fn") {
+            return self.function();
+        }
         if field.is_none_or(fields::takes_regex) && self.rest.starts_with('/') {
             return self.regex(field);
         }
@@ -149,6 +152,36 @@ impl<'a> Parser<'a> {
             None | Some("full") => fields::word_term(&value),
             Some(field) => fields::field_term(field, value),
         }
+    }
+
+    /// What follows `fn:`. Its terms are a query of their own.
+    fn function(&mut self) -> Result<Term, QueryError> {
+        let Some(rest) = self.rest.strip_prefix('(') else {
+            return fail(
+                "`fn:` takes terms in parentheses, as in `fn:(refs:a -refs:b)`; for one function's lines, use `in:`",
+            );
+        };
+
+        let mut inner = Parser {
+            rest,
+            bare: Bare::Text,
+            terms: Vec::new(),
+            depth: self.depth,
+            advice: None,
+        };
+        let root = inner.rest_of_group()?;
+        self.rest = inner.rest;
+        self.advice = self.advice.or(inner.advice);
+
+        let query = Query {
+            root,
+            terms: inner.terms,
+            advice: None,
+        };
+        if query.message().is_some() {
+            return fail("`message:` stands alone, or with `path:` and `type:`");
+        }
+        Ok(Term::Function(Box::new(query)))
     }
 
     /// Moves past `name:`, if that is next. There is none in `std::sort` or `file://a`.

@@ -4,7 +4,7 @@
 use bstr::ByteSlice;
 use ignore::gitignore::Gitignore;
 
-use super::{NamePattern, TextPattern};
+use super::{NamePattern, Query, TextPattern};
 use crate::lang::{Kind, Language, Role, qualify, split_qualified};
 use crate::platform;
 use crate::source::Meaning;
@@ -23,13 +23,15 @@ pub enum Term {
     Kind(Kind),
     Role(Role),
     In(NamePattern),
+    /// Its terms combine in each function, as a query's do in each file.
+    Function(Box<Query>),
 }
 
 impl Term {
     pub fn finds_lines(&self) -> bool {
         matches!(
             self,
-            Term::Refs(_) | Term::Defs(_) | Term::Text(_) | Term::Message(_)
+            Term::Refs(_) | Term::Defs(_) | Term::Text(_) | Term::Message(_) | Term::Function(_)
         )
     }
 

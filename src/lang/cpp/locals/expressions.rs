@@ -6,20 +6,8 @@ use std::ops::Range;
 use super::{Local, Origin, Reader};
 use crate::lang::Kind;
 use crate::lang::cpp::keywords::{Keyword, is_cpp_builtin};
-use crate::lang::cpp::tokens::{ARROW, SCOPE, Tokens, WORD};
-
-/// The most tokens between a lambda's parameters and its body.
-const LONGEST_LAMBDA_TAIL: usize = 64;
-
-/// The parts of `[captures]<template_parameters>(parameters) { body }`.
-struct Lambda {
-    captures: Range<usize>,
-    template_parameters: Range<usize>,
-    /// The opening parenthesis.
-    parameters: Option<usize>,
-    /// The opening brace.
-    body: usize,
-}
+use crate::lang::cpp::lambda::Lambda;
+use crate::lang::cpp::tokens::Tokens;
 
 impl Reader<'_> {
     pub(super) fn expression(&mut self, range: Range<usize>) {
@@ -37,7 +25,7 @@ impl Reader<'_> {
     fn bracketed(&mut self, open: usize) -> Option<usize> {
         let tokens = self.tokens;
         if tokens.tag(open) == b'[' {
-            let lambda = self.lambda_at(open)?;
+            let lambda = Lambda::at(tokens, open).filter(|_| self.is_cpp)?;
             return Some(self.lambda(lambda));
         }
         if self.opens_parameters_of_block(open) {
@@ -82,43 +70,6 @@ impl Reader<'_> {
         self.expression(inside.start..start);
         self.statements(start..inside.end);
         tokens.skip(open)
-    }
-
-    fn lambda_at(&self, open: usize) -> Option<Lambda> {
-        let tokens = self.tokens;
-        let previous = open.wrapping_sub(1);
-        let is_subscript = tokens.is_name(previous) || tokens.tag(previous) == b']';
-        if !self.is_cpp || is_subscript {
-            return None;
-        }
-
-        let after_captures = tokens.skip(open);
-        let after_angles = tokens.after_angles(after_captures);
-        let mut at = after_angles.unwrap_or(after_captures);
-        while tokens.opens_attribute(at) {
-            at = tokens.skip(at);
-        }
-
-        Some(Lambda {
-            captures: tokens.inside(open),
-            template_parameters: after_angles.map_or(0..0, |after| after_captures + 1..after - 1),
-            parameters: (tokens.tag(at) == b'(').then_some(at),
-            body: self.lambda_body(at)?,
-        })
-    }
-
-    /// The brace after `(int a) mutable NO_THROW(x) -> const T &`.
-    fn lambda_body(&self, mut at: usize) -> Option<usize> {
-        let tokens = self.tokens;
-        for _ in 0..LONGEST_LAMBDA_TAIL {
-            at = match tokens.tag(at) {
-                b'{' => return Some(at),
-                b'<' => tokens.after_angles(at)?,
-                WORD | SCOPE | ARROW | b'(' | b'[' | b'*' | b'&' | b'|' => tokens.skip(at),
-                _ => return None,
-            };
-        }
-        None
     }
 
     fn lambda(&mut self, lambda: Lambda) -> usize {

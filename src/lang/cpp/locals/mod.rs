@@ -94,6 +94,14 @@ pub fn in_expression(
     reader.finish()
 }
 
+/// The locals of some statements that stand in no file, as those of a macro's expansion do.
+pub fn in_statements(tokens: Tokens, is_cpp: bool, conventions: &Conventions) -> Vec<Local> {
+    let all = 0..tokens.len();
+    let mut reader = Reader::new(tokens, tokens.span(all.clone()), is_cpp, conventions);
+    reader.statements(all);
+    reader.finish()
+}
+
 struct Reader<'a> {
     tokens: Tokens<'a>,
     /// All that is read, which is where a label can be named.

@@ -194,6 +194,16 @@ impl<'a> Tokens<'a> {
             .take_while(move |&index| index < end)
     }
 
+    /// As [`Self::outer`], from the token before `end` backwards. It goes on past the bracket that
+    /// `end` is inside of.
+    pub fn outer_before(self, end: usize) -> impl Iterator<Item = usize> + 'a {
+        let previous = move |&index: &usize| {
+            let last = index.checked_sub(1)?;
+            Some(self.partner(last).map_or(last, |open| open.min(last)))
+        };
+        std::iter::successors(previous(&end), previous)
+    }
+
     /// The first token of a range, outside brackets, that has one of the tags.
     #[inline]
     pub fn find(self, range: Range<usize>, tags: &[u8]) -> Option<usize> {

@@ -18,6 +18,7 @@ pub use made::unwritten;
 pub use mixins::members_from_macros;
 pub use namespaces::{Declared, Order};
 pub use openings::Opening;
+pub use pasting::Pastes;
 pub use scopes::Scope;
 
 use super::preprocessor::Point;

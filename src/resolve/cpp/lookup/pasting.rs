@@ -1,9 +1,9 @@
-//! From a written word to the names that macros make of it, and whether any call pastes a name
+//! From a written word to the names that macros make of it, and which calls paste a name
 //! that is defined in the ordinary way.
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::made::Setting;
 use super::pieces::pieces_of;
@@ -19,6 +19,9 @@ use crate::source::Source;
 
 /// A shorter word is in too many calls to be tried as a piece of a pasted name.
 const SHORTEST_PASTED: usize = 2;
+
+/// Pasted names, each with the words that it is pasted from.
+pub type Pastes = HashMap<String, Vec<Span>>;
 
 impl Unit<'_> {
     /// The names that are made of the word at a span of the asking file.
@@ -85,24 +88,33 @@ impl Unit<'_> {
         places
     }
 
-    /// Whether a macro call of the asking file pastes a name together, as `ATTR(size)` may paste
+    /// The words of the asking file that a macro call pastes a name from, as `ATTR(size)` may paste
     /// `size_show`.
-    pub fn pastes(&self, name: &str) -> bool {
+    pub fn words_pasted_into(&self, name: &str) -> Vec<Span> {
         let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
-        let mut pieces = pieces_of(name).into_iter().filter(is_part);
-        pieces.any(|piece| self.pasted_with(piece).contains(name))
+        let pieces = pieces_of(name).into_iter().filter(is_part);
+        let words = pieces.filter_map(|piece| self.pasted_with(piece).get(name).cloned());
+        words.flatten().collect()
     }
 
-    /// The names that are pasted together by the calls which have a piece as an argument.
-    fn pasted_with(&self, piece: &str) -> Arc<HashSet<String>> {
+    /// The names that are pasted together by the calls which have a piece as an argument, each with
+    /// the places of that piece.
+    fn pasted_with(&self, piece: &str) -> Arc<Pastes> {
         self.memos.pasted.get(piece, || {
             let source = self.origin();
-            let words = source.occurrences(piece).into_iter();
-            let calls = words.filter_map(|word| self.pasting_call_around(word));
+            let mut pastes = Pastes::new();
 
-            let made = calls.flat_map(|call| self.expanded_row(Setting::own(source), &call));
-            let pasted = made.filter(|word| word.pasted_by.is_some());
-            Arc::new(pasted.map(|word| word.text.to_string()).collect())
+            for word in source.occurrences(piece) {
+                let Some(call) = self.pasting_call_around(word) else {
+                    continue;
+                };
+                let made = self.expanded_row(Setting::own(source), &call);
+                for name in made.iter().filter(|name| name.pasted_by.is_some()) {
+                    let places = pastes.entry_ref(&*name.text).or_default();
+                    places.extend((places.last() != Some(&word)).then_some(word));
+                }
+            }
+            Arc::new(pastes)
         })
     }
 
@@ -136,9 +148,8 @@ impl Unit<'_> {
         .then_some(call)
     }
 
-    /// Whether a macro call in another file pastes a name together.
-    pub fn is_pasted_elsewhere(&self, name: &str) -> bool {
-        let resolver = self.resolver;
+    /// The files in which a macro call may paste a name together.
+    pub fn files_that_may_paste(&self, name: &str) -> Vec<RowId> {
         let is_much = |piece: &str| piece.len() < name.len() && 2 * piece.len() >= name.len();
 
         let mut rows = self.files_supplying(name, |_, piece| is_much(piece));
@@ -147,11 +158,7 @@ impl Unit<'_> {
         }
         let mut seen = HashSet::new();
         rows.retain(|&row| seen.insert(row));
-
-        let sources = rows.into_iter().filter_map(|row| resolver.source(row));
-        sources
-            .take_while(|_| !resolver.cancel.is_cancelled())
-            .any(|source| Unit::of(resolver, &source).pastes(name))
+        rows
     }
 
     /// The files that name both a macro that pastes one piece of a name, and the rest of it. For
@@ -174,6 +181,14 @@ impl Unit<'_> {
         let is_shared =
             |&row: &RowId| !with_rest.is_empty() && resolver.indexed(row).language().is_header();
         let mut rows: Vec<RowId> = with_macro.iter().copied().filter(has_rest).collect();
+
+        // Or else by the fragments that it includes.
+        let is_fragment =
+            |&row: &RowId| includes::is_fragment(resolver.conventions(), resolver.path(row));
+        for &host in with_macro.iter() {
+            let included = includes::Links::of(resolver, host).files.iter().copied();
+            rows.extend(included.filter(is_fragment).filter(has_rest));
+        }
 
         let headers = with_macro.iter().copied().filter(is_shared);
         for header in headers.filter_map(|row| resolver.source(row)) {

@@ -1,5 +1,6 @@
 //! From a place in the text to the smallest expression that it is the name of.
 
+mod quoted;
 mod syntax;
 
 use syntax::{Named, is_in_condition, leads_to_result_type, named_at, want_at};
@@ -112,6 +113,10 @@ impl Unit<'_> {
             return self.resolve_tested(used);
         }
 
+        if site.source.is_quoted_method(tokens, index) {
+            return self.resolve_quoted(used);
+        }
+
         let named = named_at(used);
         let is_keyword =
             is_reserved(tokens.word(index), site.source.is_cpp()) && !tokens.is(index, "operator");
@@ -128,6 +133,32 @@ impl Unit<'_> {
             return self.resolve_member(used, &named, sign);
         }
         self.resolve_path(used, &named)
+    }
+
+    /// What a name means in the expansion of a macro that is called at a site.
+    pub(super) fn resolve_in_expansion(&self, used: Use) -> Resolution {
+        let Use {
+            tokens,
+            index,
+            site,
+            ..
+        } = used;
+        if site.source.is_quoted_method(tokens, index) {
+            return self.resolve_quoted(used);
+        }
+        let named = named_at(used);
+
+        let sign = named.start.wrapping_sub(1);
+        if Access::of(tokens.tag(sign)).is_some() && !named.is_qualifier {
+            return self.resolve_member(used, &named, sign);
+        }
+        let meant = self.name(
+            &named.path,
+            named.arguments.as_ref(),
+            want_at(used, &named),
+            site,
+        );
+        self.conclude(meant, None, site)
     }
 
     /// In `#if`, `#ifdef` and `#undef`, a name is a macro's or nothing's.

@@ -66,7 +66,7 @@ struct Present {
     builds: Builds,
 }
 
-pub(super) fn parsed(definition: &Decl) -> Macro {
+pub fn parsed(definition: &Decl) -> Macro {
     Macro::new(
         definition.text(definition.parameters),
         definition.text(definition.body),

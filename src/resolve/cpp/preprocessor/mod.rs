@@ -16,7 +16,7 @@ use assumptions::Assumptions;
 use build::Build;
 pub use build::Options;
 use includes::Host;
-pub use macros::{InForce, is_in_macro};
+pub use macros::{InForce, is_in_macro, parsed};
 pub use sight::{Moment, Sight};
 
 use crate::files::Root;

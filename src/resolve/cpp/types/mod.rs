@@ -367,6 +367,16 @@ impl Type {
         }
     }
 
+    /// Whether it is a function, points to one, or has one among its template arguments.
+    pub fn has_function(&self) -> bool {
+        match &self.shape {
+            Shape::Function(_) | Shape::MemberPointer => true,
+            Shape::Pointer(inner) | Shape::Array(inner) => inner.has_function(),
+            Shape::Class(instance) => instance.arguments.iter().flatten().any(Type::has_function),
+            _ => false,
+        }
+    }
+
     pub fn has_placeholders(&self) -> bool {
         self.mentions(|shape| matches!(shape, Shape::Placeholder(_)))
     }

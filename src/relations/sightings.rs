@@ -1,0 +1,211 @@
+//! Gathers what happens at each mention of some symbols: at their names, where macros paste those
+//! together, and at the calls of the macros that have them in their bodies.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+use super::Relations;
+use super::uses::Sought;
+use crate::evidence::{Confidence, Doubt, Gap};
+use crate::index::Progress;
+use crate::lang::Span;
+use crate::resolve::{Decl, Flow, Mention, Semantics, Sighted, Sighting, Symbol};
+use crate::source::Source;
+
+/// How many macros deep the calls of a macro are followed.
+const DEEPEST_MACRO: usize = 6;
+/// The most files that are read for the calls of one macro.
+const MOST_CALLING_FILES: usize = 4000;
+/// Namesakes are pasted alike, so the first few stand for all.
+const MOST_PASTED: usize = 16;
+
+/// Asks one question about a mention.
+pub type Look<'l, T> = &'l (dyn Fn(&dyn Flow, Mention) -> Sighted<T> + Sync);
+
+/// What each of some places in one file comes to, where that is anything.
+pub fn look_at<T>(
+    semantics: &dyn Semantics,
+    sought: &Sought,
+    places: impl IntoIterator<Item = Span>,
+    look: Look<T>,
+) -> Vec<Sighted<T>> {
+    let Some(flow) = semantics.flow() else {
+        return Vec::new();
+    };
+
+    let places = places
+        .into_iter()
+        .take_while(|_| !semantics.resolver().cancel.is_cancelled());
+    let each = places.map(|at| look(flow, sought.mention(at)));
+    each.filter(|sighted| !sighted.found.is_empty() || sighted.open_in.is_some())
+        .collect()
+}
+
+impl Relations<'_> {
+    pub(super) fn sightings<T: Send>(&self, symbols: &[Symbol], look: Look<T>) -> Vec<Sighting<T>> {
+        let mut all = Vec::new();
+        self.each_sighting(symbols, look, &mut |more, _| all.extend(more));
+        all
+    }
+
+    /// Hands over the sightings as they are found.
+    pub(super) fn each_sighting<T: Send>(
+        &self,
+        symbols: &[Symbol],
+        look: Look<T>,
+        take: &mut dyn FnMut(Vec<Sighting<T>>, Progress),
+    ) {
+        let sought = self.sought(symbols);
+        let read = |semantics: &dyn Semantics| {
+            look_at(semantics, &sought, sought.uses_in(semantics), look)
+        };
+
+        let mut open = Vec::new();
+        self.each_file(&sought, read, |files, progress| {
+            let (unsettled, settled): (Vec<_>, Vec<_>) = files
+                .into_iter()
+                .flatten()
+                .partition(|sighted| sighted.open_in.is_some());
+            open.extend(unsettled);
+            take(
+                settled
+                    .into_iter()
+                    .flat_map(|sighted| sighted.found)
+                    .collect(),
+                progress,
+            );
+        });
+        take(self.completed(&sought, open, look), Progress::default());
+    }
+
+    /// What was sighted at the names, with all that is sighted where no name is written.
+    pub(super) fn completed<T: Send>(
+        &self,
+        sought: &Sought,
+        mut each: Vec<Sighted<T>>,
+        look: Look<T>,
+    ) -> Vec<Sighting<T>> {
+        let symbols = sought.symbols();
+        for lambda in symbols.iter().filter(|symbol| symbol.is_lambda()) {
+            each.extend(look_at(&*self.of(lambda), sought, [lambda.at()], look));
+        }
+
+        let mut seen = HashSet::new();
+        let definitions = symbols
+            .iter()
+            .filter_map(Symbol::decl)
+            .filter(|decl| !decl.is_local());
+        for (source, word) in definitions
+            .take(MOST_PASTED)
+            .flat_map(|decl| self.pasted_from(decl))
+        {
+            if seen.insert((source.file, word)) {
+                each.extend(look_at(
+                    &*self.resolver.semantics(&source),
+                    sought,
+                    [word],
+                    look,
+                ));
+            }
+        }
+
+        self.through_macros(sought, each, look, &mut Vec::new())
+    }
+
+    pub(super) fn pasted_from(&self, decl: &Decl) -> Vec<(Arc<Source>, Span)> {
+        let semantics = self.of_decl(decl);
+        semantics
+            .flow()
+            .map(|flow| flow.pasted_from(decl))
+            .unwrap_or_default()
+    }
+
+    /// Settles what is sighted in macros' bodies by reading their calls. `within` holds the macros
+    /// whose calls are being read.
+    fn through_macros<T: Send>(
+        &self,
+        sought: &Sought,
+        each: Vec<Sighted<T>>,
+        look: Look<T>,
+        within: &mut Vec<Decl>,
+    ) -> Vec<Sighting<T>> {
+        let mut found = Vec::new();
+        let mut bodies: Vec<(Decl, Sighted<T>)> = Vec::new();
+        for mut sighted in each {
+            match (sighted.open_in.take(), bodies.last_mut()) {
+                (None, _) => found.extend(sighted.found),
+                (Some(called), Some((last, body))) if called == *last => {
+                    body.found.extend(sighted.found);
+                    body.fallback.extend(sighted.fallback);
+                }
+                (Some(called), _) => bodies.push((called, sighted)),
+            }
+        }
+
+        for (called, body) in bodies {
+            let at_calls = self.sighted_at_calls(sought, &called, look, within);
+            found.extend(settled(body, at_calls));
+        }
+        found
+    }
+
+    /// `None` if the calls were not read.
+    fn sighted_at_calls<T: Send>(
+        &self,
+        sought: &Sought,
+        called: &Decl,
+        look: Look<T>,
+        within: &mut Vec<Decl>,
+    ) -> Option<Vec<Sighting<T>>> {
+        if within.contains(called) {
+            return Some(Vec::new());
+        }
+
+        let symbols = [called.clone().into()];
+        let calls = self.sought(&symbols);
+        if within.len() >= DEEPEST_MACRO || self.files_to_read(&calls).len() > MOST_CALLING_FILES {
+            self.resolver.note(Gap::UnreadCalls {
+                of: called.name().to_owned(),
+            });
+            return None;
+        }
+
+        let read = |semantics: &dyn Semantics| {
+            let places = self
+                .references_in(semantics, &calls)
+                .map(|reference| reference.at);
+            look_at(semantics, sought, places, look)
+        };
+        let mut each = Vec::new();
+        self.each_file(&calls, read, |files, _| {
+            each.extend(files.into_iter().flatten())
+        });
+
+        within.push(called.clone());
+        let found = self.through_macros(sought, each, look, within);
+        within.pop();
+        Some(found)
+    }
+}
+
+/// What a macro's body comes to, given what was sighted at its calls.
+fn settled<T>(mut body: Sighted<T>, at_calls: Option<Vec<Sighting<T>>>) -> Vec<Sighting<T>> {
+    let is_guess = |sighting: &Sighting<T>| sighting.confidence.doubt() == Some(Doubt::ByName);
+    let Some(at_calls) = at_calls else {
+        return body.found.into_iter().chain(body.fallback).collect();
+    };
+
+    if at_calls.is_empty() {
+        let all = body.found.into_iter().chain(body.fallback);
+        return all.filter(|sighting| !is_guess(sighting)).collect();
+    }
+
+    // Some call bears out what only the name spoke for.
+    if !at_calls.iter().all(is_guess) {
+        for sighting in &mut body.found {
+            sighting.confidence = sighting.confidence.min(Confidence::Doubted(Doubt::InMacro));
+        }
+    }
+    body.found.into_iter().chain(at_calls).collect()
+}
