@@ -65,6 +65,7 @@ pub fn reason(reason: &Reason) -> String {
         Reason::HandedTo(callee) => format!("handed to {callee}"),
         Reason::UsedAsValue => "used as a value".into(),
         Reason::Starts { object, given_to } => format!("hands {object} to {given_to}"),
+        Reason::Runs { function, how } => format!("{function}: {}", self::reason(how)),
         Reason::ByMacro { what, by } => by_macro(what, by),
         Reason::Assigned => "assigned".into(),
         Reason::ElementAssigned => "an element that it points to is assigned".into(),

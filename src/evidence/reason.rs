@@ -89,6 +89,11 @@ pub enum Reason {
         object: String,
         given_to: String,
     },
+    /// The line does not show which function it runs.
+    Runs {
+        function: String,
+        how: Box<Reason>,
+    },
     /// The macro's expansion does it.
     ByMacro {
         what: Box<Reason>,

@@ -284,6 +284,17 @@ impl Relations<'_> {
         );
         calls.sort_by_key(|call| call.at.start);
 
+        for call in calls
+            .iter_mut()
+            .filter(|call| caller.source().string(call.at) != call.callee.name())
+        {
+            let runs = |how: Arc<Reason>| Reason::Runs {
+                function: call.callee.qualified(),
+                how: Box::new(Reason::clone(&how)),
+            };
+            call.how = call.how.take().map(runs).map(Arc::new);
+        }
+
         if caller
             .decl()
             .is_some_and(|decl| can_call(decl) && self.of_decl(decl).may_call_unnamed(decl))

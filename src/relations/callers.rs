@@ -94,7 +94,7 @@ impl Listing<'_> {
 
 fn hit_of(link: &Link) -> Hit {
     let mut hit = Hit::on_name(&link.source, link.at);
-    hit.reason = Some(Arc::new(link.reason.clone()));
+    hit.reason = (!is_guess(link)).then(|| Arc::new(link.reason.clone()));
 
     if let Some(meaning) = &mut hit.meaning {
         meaning.kind = None;

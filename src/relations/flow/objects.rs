@@ -254,9 +254,14 @@ impl Relations<'_> {
                 return true;
             }
 
-            // One variable is often copied into another, and one member into its sibling hardly ever.
+            // A variable or a table of functions is often a copy of another. A member with one
+            // function hardly ever is, nor is one a copy of its sibling.
             let class = |object: &Symbol| object.decl().and_then(Decl::class);
-            class(&called).is_none() || own.iter().any(|object| class(object) != class(&called))
+            let is_single = self.slots_in(&called).len() == 1;
+            let is_apart = |object: &Symbol| {
+                class(object).is_some() && (is_single || class(object) == class(&called))
+            };
+            class(&called).is_none() || !own.iter().all(is_apart)
         });
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::crowds::ByScope;
 use super::expression::FreeFunctions;
+use super::flow::Pastes;
 use super::initialisers::Placed;
-use super::lookup::{Declared, Directive, Found, Pastes, Scope, Want};
+use super::lookup::{Declared, Directive, Found, Scope, Want};
 use super::macro_arguments::Fate;
 use super::overloads::Fit;
 use super::preprocessor::includes::{Host, host_of};

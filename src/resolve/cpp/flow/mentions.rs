@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use super::scene::{Findings, Scene};
 use super::unfolding::{Choice, Extent, Unfolding};
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::destination::statement_around;
 use crate::lang::cpp::expand::pasted_words;
+use crate::lang::cpp::expression::Access;
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::{Kind, Span};
 use crate::resolve::cpp::macro_arguments::Fate;
 use crate::resolve::cpp::semantics::Cpp;
 use crate::resolve::cpp::types::{Instance, UNBOUND};
+use crate::resolve::cpp::unit::point_of;
 use crate::resolve::guesses::Position;
 use crate::resolve::semantics::Resolution;
 use crate::resolve::{Decl, Mention, Semantics, Sighted, Sighting, Symbol};
@@ -25,6 +29,11 @@ pub trait Inquiry {
     fn is_ruled_out(&self, scene: &Scene, index: usize) -> bool;
 
     fn findings(&self, scene: &Scene, index: usize) -> Findings<Self::Found>;
+
+    /// What is worth saying of a name that only its spelling links with what is wanted.
+    fn guesses(&self, scene: &Scene, index: usize) -> Findings<Self::Found> {
+        self.findings(scene, index)
+    }
 
     /// Whether the name's own place says what happens to it, whatever the macros beside it become.
     fn is_local(&self) -> bool;
@@ -97,7 +106,17 @@ impl Cpp<'_> {
             return Sighted::default();
         };
 
-        let findings = inquiry.findings(scene, index);
+        let is_guess = confidence.doubt() == Some(Doubt::ByName);
+        if is_guess && is_plain_name_in_c(scene, index, mention) {
+            return Sighted::default();
+        }
+
+        let is_settled_here = is_guess && scene.macro_around(index).is_none();
+        let findings = if is_settled_here {
+            inquiry.guesses(scene, index)
+        } else {
+            inquiry.findings(scene, index)
+        };
         let is_open = findings.is_open;
         let sighting = |(what, own): (I::Found, Confidence)| Sighting {
             source: self.source.clone(),
@@ -228,6 +247,16 @@ impl Cpp<'_> {
     }
 }
 
+/// In C, a name with no `.` or `->` before it is no member.
+fn is_plain_name_in_c(scene: &Scene, index: usize, mention: Mention) -> bool {
+    let are_members = mention
+        .wanted
+        .symbols
+        .iter()
+        .all(|symbol| symbol.kind() == Kind::Member);
+    are_members && !scene.source.is_cpp() && Access::of(scene.tokens.before(index)).is_none()
+}
+
 fn is_spelled(scene: &Scene, index: usize, mention: Mention) -> bool {
     mention
         .names
@@ -265,7 +294,7 @@ pub fn place_of(scene: &Scene, index: usize, written: Span) -> (Arc<Source>, Spa
         let fixed = pasted_words(&host.source.text, &paster);
         let is_pasted = |word: &Span| {
             let text = word.of(&host.source.text);
-            fixed.contains(&text) && bstr::ByteSlice::contains_str(scene.tokens.word(index), text)
+            fixed.contains(&text) && scene.tokens.word(index).contains_str(text)
         };
         Some((
             host.source.clone(),
@@ -287,7 +316,7 @@ fn is_dispatched_to(scene: &Scene, index: usize, method: &Symbol) -> bool {
         return false;
     };
 
-    let unit = unit.reading(crate::resolve::cpp::unit::point_of(method));
+    let unit = unit.reading(point_of(method));
     unit.class_of(decl).is_some_and(|class| {
         let ancestors = unit.ancestors(&Instance::body(&class, &UNBOUND));
         let mut classes = ancestors

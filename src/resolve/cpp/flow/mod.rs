@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use assigners::Argument;
 use mentions::{Inquiry, fate, macro_of};
+pub use pastes::Pastes;
 use scene::{Findings, Scene};
 use values::Filling;
 
@@ -48,6 +49,20 @@ impl Inquiry for Carrier {
 
     fn findings(&self, scene: &Scene, index: usize) -> Findings<Step> {
         scene.steps_at(index, *self)
+    }
+
+    fn guesses(&self, scene: &Scene, index: usize) -> Findings<Step> {
+        let tokens = scene.tokens;
+        let operand = scene
+            .operand_at(index, *self)
+            .map(|operand| destination::widest(tokens, operand));
+        let is_called =
+            operand.is_some_and(|operand| destination::of(tokens, &operand) == Destination::Called);
+        if is_called {
+            Findings::sure(Step::Called)
+        } else {
+            Findings::default()
+        }
     }
 
     fn is_local(&self) -> bool {

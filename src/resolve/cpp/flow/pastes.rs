@@ -3,13 +3,85 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use hashbrown::HashMap;
 
+use super::scene::Scene;
+use super::unfolding::{Choice, Extent};
 use crate::lang::cpp::expand::pasted_words;
 use crate::lang::{Kind, Span};
 use crate::resolve::cpp::fragments::units_reading;
+use crate::resolve::cpp::lookup::{SHORTEST_PASTED, pieces_of};
+use crate::resolve::cpp::preprocessor::includes::is_fragment;
 use crate::resolve::cpp::semantics::Cpp;
+use crate::resolve::cpp::unit::Unit;
 use crate::resolve::{Decl, Semantics};
 use crate::source::Source;
+
+/// Pasted names, each with the words that it is pasted from.
+pub type Pastes = HashMap<String, Vec<Span>>;
+
+/// Whether a word stands between commas or parentheses.
+fn is_whole_argument(source: &Source, word: Span) -> bool {
+    let before = source.text[..word.start as usize]
+        .trim_end_with(is_blank)
+        .last();
+    let after = source.text[word.end as usize..]
+        .trim_start_with(is_blank)
+        .first();
+    matches!((before, after), (Some(b'(' | b','), Some(b',' | b')')))
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter == '\\'
+}
+
+impl Unit<'_> {
+    /// The words of the asking file that a macro call pastes a name from, as `ATTR(size)` may paste
+    /// `size_show`.
+    fn words_pasted_into(&self, name: &str) -> Vec<Span> {
+        let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
+        let pieces = pieces_of(name).into_iter().filter(is_part);
+        let words = pieces.filter_map(|piece| self.pasted_with(piece).get(name).cloned());
+        words.flatten().collect()
+    }
+
+    /// The names that are pasted together by the calls which have a piece as an argument.
+    fn pasted_with(&self, piece: &str) -> Arc<Pastes> {
+        self.memos.pasted.get(piece, || {
+            let source = self.origin();
+            let mut pastes = Pastes::new();
+
+            let words = source.occurrences(piece).into_iter();
+            for word in words.filter(|&word| is_whole_argument(source, word)) {
+                for name in self.names_pasted_from(word) {
+                    let places = pastes.entry(name).or_default();
+                    places.extend((places.last() != Some(&word)).then_some(word));
+                }
+            }
+            Arc::new(pastes)
+        })
+    }
+
+    fn names_pasted_from(&self, word: Span) -> Vec<String> {
+        let Some((passage, index)) = self.origin().passage_at(word.start) else {
+            return Vec::new();
+        };
+        let tokens = passage.tokens(self.origin());
+        let scene = Scene::written(self, tokens);
+
+        let called = tokens.enclosing(index).and_then(|open| open.checked_sub(1));
+        let Some(called) = called.filter(|&called| scene.is_macro(called)) else {
+            return Vec::new();
+        };
+
+        let call = called..tokens.after_call(called);
+        let (pieces, _) = scene.expanded(call, called, Extent::Around(word), Choice::Fullest);
+        let pasted = pieces
+            .iter()
+            .filter(|piece| piece.pasted_by.is_some() && piece.comes_from(word));
+        pasted.map(|piece| piece.text.to_string()).collect()
+    }
+}
 
 impl Cpp<'_> {
     pub(super) fn words_pasted_into(&self, definition: &Decl) -> Vec<(Arc<Source>, Span)> {
@@ -44,12 +116,7 @@ impl Cpp<'_> {
     fn includes_fragments(&self) -> bool {
         let conventions = self.resolver.conventions();
         let mut includes = self.source.outline().includes.iter();
-        includes.any(|include| {
-            crate::resolve::cpp::preprocessor::includes::is_fragment(
-                conventions,
-                include.at.of(&self.source.text),
-            )
-        })
+        includes.any(|include| is_fragment(conventions, include.at.of(&self.source.text)))
     }
 
     /// A visitor's `derived().Visit##NAME(node)` calls `VisitCall`, if there is a type `Call`.

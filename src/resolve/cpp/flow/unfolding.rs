@@ -166,7 +166,7 @@ impl Scene<'_> {
     }
 
     /// Also says whether a macro on the way has several definitions.
-    fn expanded(
+    pub fn expanded(
         &self,
         range: Range<usize>,
         index: usize,

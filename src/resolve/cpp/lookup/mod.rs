@@ -18,7 +18,8 @@ pub use made::unwritten;
 pub use mixins::members_from_macros;
 pub use namespaces::{Declared, Order};
 pub use openings::Opening;
-pub use pasting::Pastes;
+pub use pasting::SHORTEST_PASTED;
+pub use pieces::pieces_of;
 pub use scopes::Scope;
 
 use super::preprocessor::Point;

@@ -1,9 +1,9 @@
-//! From a written word to the names that macros make of it, and which calls paste a name
+//! From a written word to the names that macros make of it, and which files may paste a name
 //! that is defined in the ordinary way.
 
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::made::Setting;
 use super::pieces::pieces_of;
@@ -18,10 +18,7 @@ use crate::resolve::{Decl, Symbol};
 use crate::source::Source;
 
 /// A shorter word is in too many calls to be tried as a piece of a pasted name.
-const SHORTEST_PASTED: usize = 2;
-
-/// Pasted names, each with the words that it is pasted from.
-pub type Pastes = HashMap<String, Vec<Span>>;
+pub const SHORTEST_PASTED: usize = 2;
 
 impl Unit<'_> {
     /// The names that are made of the word at a span of the asking file.
@@ -86,66 +83,6 @@ impl Unit<'_> {
             );
         }
         places
-    }
-
-    /// The words of the asking file that a macro call pastes a name from, as `ATTR(size)` may paste
-    /// `size_show`.
-    pub fn words_pasted_into(&self, name: &str) -> Vec<Span> {
-        let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
-        let pieces = pieces_of(name).into_iter().filter(is_part);
-        let words = pieces.filter_map(|piece| self.pasted_with(piece).get(name).cloned());
-        words.flatten().collect()
-    }
-
-    /// The names that are pasted together by the calls which have a piece as an argument, each with
-    /// the places of that piece.
-    fn pasted_with(&self, piece: &str) -> Arc<Pastes> {
-        self.memos.pasted.get(piece, || {
-            let source = self.origin();
-            let mut pastes = Pastes::new();
-
-            for word in source.occurrences(piece) {
-                let Some(call) = self.pasting_call_around(word) else {
-                    continue;
-                };
-                let made = self.expanded_row(Setting::own(source), &call);
-                for name in made.iter().filter(|name| name.pasted_by.is_some()) {
-                    let places = pastes.entry_ref(&*name.text).or_default();
-                    places.extend((places.last() != Some(&word)).then_some(word));
-                }
-            }
-            Arc::new(pastes)
-        })
-    }
-
-    /// The macro call that a word is a whole argument of.
-    fn pasting_call_around(&self, word: Span) -> Option<Row> {
-        let source = self.origin();
-        let before = source.text[..word.start as usize].trim_ascii_end().last();
-        let after = source.text[word.end as usize..].trim_ascii_start().first();
-        if !matches!((before, after), (Some(b'(' | b','), Some(b',' | b')'))) {
-            return None;
-        }
-
-        let (passage, index) = source.passage_at(word.start)?;
-        let tokens = passage.tokens(source);
-        let open = tokens
-            .enclosing(index)
-            .filter(|&open| tokens.is_name(open.wrapping_sub(1)))?;
-        let call = Row {
-            name: tokens.at(open - 1),
-            arguments: tokens.span(open..tokens.skip(open)),
-        };
-
-        let point = Point {
-            source,
-            offset: call.name.start,
-        };
-        (!self
-            .preprocessor()
-            .macros_at(&source.string(call.name), point)
-            .is_empty())
-        .then_some(call)
     }
 
     /// The files in which a macro call may paste a name together.

@@ -17,7 +17,7 @@ const MOST_SEAMS: usize = 24;
 
 /// The parts of a name that a macro's argument could have supplied, the longest first. Pieces meet
 /// at an underscore, a digit or a change of case.
-pub(super) fn pieces_of(name: &str) -> Vec<&str> {
+pub fn pieces_of(name: &str) -> Vec<&str> {
     let bytes = name.as_bytes();
     let class = |byte: u8| (byte == b'_', byte.is_ascii_digit());
     let is_seam = |&at: &usize| {

@@ -117,6 +117,7 @@ impl Reading<'_> {
         for source in self.files_touching(name, present) {
             history.is_defined_later |= self.add_events(&source, name, present, &mut events);
         }
+        self.add_undoing_by_other_readings(name, present, &mut events);
         events.sort_by(|one, other| other.moment.cmp(&one.moment));
 
         // The latest event that happens decides. An earlier one counts as far as none after it
@@ -225,6 +226,32 @@ impl Reading<'_> {
             }
         }
         is_defined_later
+    }
+
+    /// A fragment that ends with `#undef ROW` has done so at each earlier place that includes it.
+    fn add_undoing_by_other_readings(
+        &self,
+        name: &str,
+        present: &Present,
+        events: &mut Vec<Event>,
+    ) {
+        let fragment = &self.context.origin;
+        let mut earlier = self
+            .sight
+            .ends_of_other_readings()
+            .filter(|moment| *moment < present.moment)
+            .peekable();
+        let Some(undone) = earlier.peek().and_then(|_| fragment.undefs(name).last()) else {
+            return;
+        };
+
+        events.extend(earlier.map(|moment| Event {
+            source: fragment.clone(),
+            offset: undone.start,
+            definition: None,
+            moment,
+            is_read: Truth::On,
+        }));
     }
 
     fn moment_of(&self, line: Line, present: &Present) -> Option<Moment> {

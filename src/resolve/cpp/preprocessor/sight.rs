@@ -62,6 +62,8 @@ pub struct Sight {
     deferred: Vec<(RowId, Entry)>,
     /// All that those lead to, each with the index of the deferred include that does.
     possible: OnceLock<HashMap<RowId, u32>>,
+    /// The other includes that read the asking file, if it is a fragment.
+    other_readings: Vec<Entry>,
     /// The likely headers that have a `using namespace`.
     pub with_usings: Vec<RowId>,
     /// A header from outside the checkout is read, which may declare anything.
@@ -162,6 +164,15 @@ impl Sight {
             let mut moment = self.moment_in(include.parent, include.line);
             moment.0.extend([u32::MAX, line.number]);
             Some(moment)
+        })
+    }
+
+    /// When each other reading of the asking fragment is over.
+    pub(super) fn ends_of_other_readings(&self) -> impl Iterator<Item = Moment> {
+        self.other_readings.iter().map(|place| {
+            let mut moment = self.moment_in(place.parent, place.line);
+            moment.0.push(u32::MAX);
+            moment
         })
     }
 
@@ -308,6 +319,9 @@ impl Walker<'_> {
             row == fragment && (place.parent.is_some() || place.line != line)
         });
         if is_other_reading {
+            self.sight
+                .other_readings
+                .extend(truth.is_likely().then_some(place));
             return;
         }
         let known = self.sight.likely.get(&row).copied();
