@@ -146,7 +146,7 @@ impl Relations<'_> {
             steps.extend(self.completed(&self.sought(&base), of_base.sighted, &self::steps));
         }
 
-        let is_lost = self.list_trail(symbols, steps, &mut listing);
+        let is_lost = self.summing_up_gaps(|| self.list_trail(symbols, steps, &mut listing));
         if let Some(function) = symbols.first().filter(|_| is_lost || values.has_unfollowed) {
             self.resolver.note(Gap::AddressTaken {
                 function: function.qualified(),
@@ -154,6 +154,23 @@ impl Relations<'_> {
         }
         listing.give(guesses, Progress::default());
         self.note_unnamed_uses(symbols);
+    }
+
+    /// A trail passes many names that nobody asked about. That one of them has too many namesakes
+    /// is told as the trail's being lost.
+    fn summing_up_gaps(&self, follow: impl FnOnce() -> bool) -> bool {
+        let earlier = self.resolver.take_gaps();
+        let is_lost = follow();
+
+        let (crowds, others): (Vec<Gap>, Vec<Gap>) = self
+            .resolver
+            .take_gaps()
+            .into_iter()
+            .partition(|gap| matches!(gap, Gap::TooMany { .. }));
+        for gap in earlier.into_iter().chain(others) {
+            self.resolver.note(gap);
+        }
+        is_lost || !crowds.is_empty()
     }
 
     /// Lists the calls that name some symbols, the certain ones first. Those that only the name

@@ -15,10 +15,16 @@ use crate::source::Source;
 
 /// How many macros deep the calls of a macro are followed.
 const DEEPEST_MACRO: usize = 6;
-/// The most files that are read for the calls of one macro.
-const MOST_CALLING_FILES: usize = 4000;
+/// The most files that are read for the calls of one macro, and of the macros that call it.
+const MOST_CALLING_FILES: usize = 6000;
 /// Namesakes are pasted alike, so the first few stand for all.
 const MOST_PASTED: usize = 16;
+
+/// The way from a mention in a macro's body, through the macros that call that one.
+struct Descent {
+    within: Vec<Decl>,
+    files_left: usize,
+}
 
 /// Asks one question about a mention.
 pub type Look<'l, T> = &'l (dyn Fn(&dyn Flow, Mention) -> Sighted<T> + Sync);
@@ -110,7 +116,7 @@ impl Relations<'_> {
             }
         }
 
-        self.through_macros(sought, each, look, &mut Vec::new())
+        self.through_macros(sought, each, look)
     }
 
     pub(super) fn pasted_from(&self, decl: &Decl) -> Vec<(Arc<Source>, Span)> {
@@ -121,30 +127,20 @@ impl Relations<'_> {
             .unwrap_or_default()
     }
 
-    /// Settles what is sighted in macros' bodies by reading their calls. `within` holds the macros
-    /// whose calls are being read.
-    fn through_macros<T: Send>(
+    /// Settles what is sighted in macros' bodies by reading their calls.
+    pub(super) fn through_macros<T: Send>(
         &self,
         sought: &Sought,
         each: Vec<Sighted<T>>,
         look: Look<T>,
-        within: &mut Vec<Decl>,
     ) -> Vec<Sighting<T>> {
-        let mut found = Vec::new();
-        let mut bodies: Vec<(Decl, Sighted<T>)> = Vec::new();
-        for mut sighted in each {
-            match (sighted.open_in.take(), bodies.last_mut()) {
-                (None, _) => found.extend(sighted.found),
-                (Some(called), Some((last, body))) if called == *last => {
-                    body.found.extend(sighted.found);
-                    body.fallback.extend(sighted.fallback);
-                }
-                (Some(called), _) => bodies.push((called, sighted)),
-            }
-        }
-
+        let (mut found, bodies) = by_macro(each);
         for (called, body) in bodies {
-            let at_calls = self.sighted_at_calls(sought, &called, look, within);
+            let mut descent = Descent {
+                within: Vec::new(),
+                files_left: MOST_CALLING_FILES,
+            };
+            let at_calls = self.sighted_at_calls(sought, &called, look, &mut descent);
             found.extend(settled(body, at_calls));
         }
         found
@@ -156,20 +152,23 @@ impl Relations<'_> {
         sought: &Sought,
         called: &Decl,
         look: Look<T>,
-        within: &mut Vec<Decl>,
+        descent: &mut Descent,
     ) -> Option<Vec<Sighting<T>>> {
-        if within.contains(called) {
+        if descent.within.contains(called) {
             return Some(Vec::new());
         }
 
         let symbols = [called.clone().into()];
         let calls = self.sought(&symbols);
-        if within.len() >= DEEPEST_MACRO || self.files_to_read(&calls).len() > MOST_CALLING_FILES {
+        let files = self.files_to_read(&calls).len();
+        if descent.within.len() >= DEEPEST_MACRO || files > descent.files_left {
+            let outermost = descent.within.first().unwrap_or(called);
             self.resolver.note(Gap::UnreadCalls {
-                of: called.name().to_owned(),
+                of: outermost.name().to_owned(),
             });
             return None;
         }
+        descent.files_left -= files;
 
         let read = |semantics: &dyn Semantics| {
             let places = self
@@ -182,11 +181,35 @@ impl Relations<'_> {
             each.extend(files.into_iter().flatten())
         });
 
-        within.push(called.clone());
-        let found = self.through_macros(sought, each, look, within);
-        within.pop();
+        descent.within.push(called.clone());
+        let (mut found, bodies) = by_macro(each);
+        for (outer, body) in bodies {
+            let at_calls = self.sighted_at_calls(sought, &outer, look, descent);
+            found.extend(settled(body, at_calls));
+        }
+        descent.within.pop();
         Some(found)
     }
+}
+
+/// All that is sighted in the body of one macro.
+type Body<T> = (Decl, Sighted<T>);
+
+/// Parts what is settled from what is open.
+fn by_macro<T>(each: Vec<Sighted<T>>) -> (Vec<Sighting<T>>, Vec<Body<T>>) {
+    let mut found = Vec::new();
+    let mut bodies: Vec<Body<T>> = Vec::new();
+    for mut sighted in each {
+        match (sighted.open_in.take(), bodies.last_mut()) {
+            (None, _) => found.extend(sighted.found),
+            (Some(called), Some((last, body))) if called == *last => {
+                body.found.extend(sighted.found);
+                body.fallback.extend(sighted.fallback);
+            }
+            (Some(called), _) => bodies.push((called, sighted)),
+        }
+    }
+    (found, bodies)
 }
 
 /// What a macro's body comes to, given what was sighted at its calls.

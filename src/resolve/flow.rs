@@ -169,8 +169,8 @@ pub trait Flow {
     /// The values that the statement of a mention puts into the holder that is mentioned.
     fn fillings(&self, mention: Mention, accepts: Accepts) -> Sighted<Value>;
 
-    /// The values that are passed where a function is mentioned.
-    fn arguments(&self, mention: Mention, accepts: Accepts) -> Sighted<Value>;
+    /// The values of a mention's statement that take a step which is looked for.
+    fn values_beside(&self, mention: Mention, accepts: Accepts) -> Sighted<Value>;
 
     /// The values of the statement at a place that take a step which is looked for.
     fn values_at(&self, at: Span, accepts: Accepts) -> Vec<Sighting<Value>>;

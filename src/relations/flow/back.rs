@@ -12,9 +12,10 @@ use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::relations::Relations;
 use crate::relations::groups::Groups;
+use crate::relations::sightings::look_at;
 use crate::relations::uses::Reference;
 use crate::resolve::{
-    Accepts, Carrier, Decl, Holding, Related, Semantics, Sighting, Step, Symbol, Value,
+    Accepts, Carrier, Decl, Flow, Holding, Mention, Related, Semantics, Sighting, Step, Symbol, Value,
 };
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
@@ -202,7 +203,7 @@ impl Relations<'_> {
             return values;
         }
         self.sightings(&callees, &|flow, mention| {
-            flow.arguments(mention, &is_passed)
+            flow.values_beside(mention, &is_passed)
         })
     }
 
@@ -251,13 +252,14 @@ impl Relations<'_> {
                 .links_with(member.source.language)
         });
 
+        let symbols = [member.clone().into()];
+        let sought = self.sought(&symbols);
+        let look = |flow: &dyn Flow, mention: Mention| flow.values_beside(mention, accepts);
+
         let read = |source: Arc<Source>| {
             let semantics = resolver.semantics(&source);
-            let items = semantics
-                .flow()
-                .map(|flow| flow.listed_items(class))
-                .unwrap_or_default();
-            values_at(&*semantics, items, accepts)
+            let items = semantics.flow().map(|flow| flow.listed_items(class));
+            look_at(&*semantics, &sought, items.unwrap_or_default(), &look)
         };
         let work = |(): &mut (), some: &[RowId]| {
             let sources = some
@@ -274,7 +276,7 @@ impl Relations<'_> {
             work,
             |more, _| values.extend(more),
         );
-        values
+        self.through_macros(&sought, values, &look)
     }
 
     pub(in crate::relations) fn filling_hits(&self, holder: &Symbol) -> Vec<FileHits> {

@@ -310,7 +310,7 @@ pub fn listed_items(source: &Source, class: &str) -> Vec<Span> {
             .line_around(before.len().saturating_sub(1) as u32)
             .of(&source.text);
         let follows_directive = line.trim_ascii_start().starts_with(b"#");
-        (follows_directive || matches!(before.last(), Some(b'{' | b',' | b'&' | b'/')))
+        (follows_directive || matches!(before.last(), Some(b'{' | b',' | b'&' | b'/' | b'\\')))
             && source.is_code(at.start)
     };
 

@@ -107,7 +107,8 @@ impl Cpp<'_> {
         };
 
         let is_guess = confidence.doubt() == Some(Doubt::ByName);
-        if is_guess && is_plain_name_in_c(scene, index, mention) {
+        let is_other = || is_plain_name_in_c(scene, index, mention) || self.is_refuted_by_body(scene, index, mention);
+        if is_guess && is_other() {
             return Sighted::default();
         }
 
@@ -219,6 +220,25 @@ impl Cpp<'_> {
             found,
             ..Sighted::default()
         }
+    }
+
+    /// Whether a macro's body shows that a member is another's, whoever calls it, as
+    /// `struct probe *each = list; each->run()` does. Its calls need not be read then.
+    fn is_refuted_by_body(&self, scene: &Scene, index: usize, mention: Mention) -> bool {
+        let Some(around) = scene.macro_around(index) else {
+            return false;
+        };
+        let body = scene.body_alone(&around);
+        let inner = scene.inside(&body);
+
+        let has_own_receiver = |token: usize| {
+            let start = operand_start(inner.tokens, token + 1).unwrap_or(token);
+            let first = (start..token).find(|&at| inner.tokens.is_name(at));
+            first.is_some_and(|first| inner.temporary(first).is_some())
+        };
+        (0..inner.tokens.len())
+            .find(|&token| inner.origin(token) == Some(mention.at))
+            .is_some_and(|token| has_own_receiver(token) && self.confirm(&inner, token, mention).is_none())
     }
 
     /// How surely a token of an unfolding means what is wanted.

@@ -194,7 +194,7 @@ impl Flow for Cpp<'_> {
         sighted
     }
 
-    fn arguments(&self, mention: Mention, accepts: Accepts) -> Sighted<Value> {
+    fn values_beside(&self, mention: Mention, accepts: Accepts) -> Sighted<Value> {
         let mut sighted = Sighted::default();
         self.in_scenes(mention.at, |scene, index| {
             sighted.found.extend(scene.values_around(index, accepts));

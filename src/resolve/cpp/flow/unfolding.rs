@@ -62,6 +62,23 @@ struct Whole {
 }
 
 impl Unfolding {
+    fn of(mut pieces: Vec<Piece>, covers: Range<usize>, offset: u32) -> Unfolding {
+        pieces.extend(expand::pieces(b";"));
+
+        let mut starts = Vec::new();
+        let text = expand::render_with(&pieces, |start| starts.push(start)).into_bytes();
+        Unfolding {
+            list: tokens::read_alone(&text),
+            text,
+            pieces,
+            starts,
+            temporaries: Vec::new(),
+            covers,
+            offset,
+            has_rivals: false,
+        }
+    }
+
     pub fn tokens(&self) -> Tokens<'_> {
         Tokens {
             text: &self.text,
@@ -91,21 +108,20 @@ impl Scene<'_> {
             list.extend(expand::pieces(b"}"));
             pieces = list;
         }
-        pieces.extend(expand::pieces(b";"));
 
-        let mut starts = Vec::new();
-        let text = expand::render_with(&pieces, |start| starts.push(start)).into_bytes();
-        let mut unfolding = Unfolding {
-            list: tokens::read_alone(&text),
-            text,
-            pieces,
-            starts,
-            temporaries: Vec::new(),
-            covers,
-            offset: self.tokens.at(index).start,
-            has_rivals,
-        };
+        let mut unfolding = Unfolding::of(pieces, covers, self.tokens.at(index).start);
+        unfolding.has_rivals = has_rivals;
         unfolding.temporaries = self.temporaries_of(&unfolding, whole);
+        unfolding
+    }
+
+    /// A macro's body with nothing expanded, in which the variables that it declares are known.
+    pub fn body_alone(&self, around: &Decl) -> Unfolding {
+        let covers = self.tokens.range_of(around.body);
+        let pieces = expand::placed_pieces(self.tokens, covers.clone());
+
+        let mut unfolding = Unfolding::of(pieces, covers, around.body.start);
+        unfolding.temporaries = self.temporaries_of(&unfolding, None);
         unfolding
     }
 
