@@ -60,6 +60,7 @@ pub fn reason(reason: &Reason) -> String {
         } => format!("stored in {holder} by {to}"),
         Reason::Returned => "returned".into(),
         Reason::Connected(signal) => format!("connected to {signal}"),
+        Reason::ConnectedByName => "Qt connects it here, by its name".into(),
         Reason::RunBy(runner) => format!("run by {runner}"),
         Reason::Cleanup => "run at the end of the scope".into(),
         Reason::HandedTo(callee) => format!("handed to {callee}"),
@@ -117,10 +118,13 @@ fn loan(loan: Loan) -> &'static str {
 fn unseen_use(how: Use) -> &'static str {
     match how {
         Use::Quoted => "a string or another language has its name",
-        Use::OutsideBase => "may override a method from outside",
-        Use::Exported => "offered to other programs",
+        Use::OutsideBase => "it may override a method from outside",
+        Use::Exported => "it is offered to other programs",
         Use::Protocol => "a library's template may ask for it",
         Use::Slot => "Qt can call it by its name",
+        Use::Header => "a header may read it",
+        Use::Place => "it may hold a place for those after it",
+        Use::Section => "an attribute may place it for a loader",
     }
 }
 
@@ -162,6 +166,7 @@ pub fn gap(gap: &Gap) -> String {
             format!("gave up after {functions} functions: a longer chain may exist")
         }
         Gap::UnnamedUses(what) => unnamed(*what).into(),
+        Gap::UnseenUse(how) => format!("it may run with no call in sight: {}", unseen_use(*how)),
         Gap::UnnamedCalls => {
             "implicit calls, as of operators and destructors, are not looked for".into()
         }

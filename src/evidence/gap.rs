@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use super::Use;
+
 /// What can run without its name being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unnamed {
@@ -29,6 +31,8 @@ pub enum Gap {
     GaveUp { functions: usize },
     /// Uses that are not written as a name were not looked for.
     UnnamedUses(Unnamed),
+    /// Something that is not read as code may call the function.
+    UnseenUse(Use),
     /// The operators, conversions and destructors that a function runs were not looked for.
     UnnamedCalls,
     /// The function is used as a value, and some trail of that value is lost.

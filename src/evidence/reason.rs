@@ -10,7 +10,7 @@ pub enum Loan {
 }
 
 /// How a definition can be used with no line of code that names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
     /// A string, or a file in another language, has its name.
     Quoted,
@@ -21,6 +21,12 @@ pub enum Use {
     Protocol,
     /// Qt can call it by its name.
     Slot,
+    /// It is a macro that a header may expand or test.
+    Header,
+    /// It is a member or an enumerator, and those after it would move without it.
+    Place,
+    /// An attribute puts it where a linker or a loader may look.
+    Section,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +85,8 @@ pub enum Reason {
     },
     Returned,
     Connected(String),
+    /// Qt finds the signal by the name of the slot.
+    ConnectedByName,
     RunBy(String),
     Cleanup,
     /// To what is not followed.

@@ -89,6 +89,7 @@ pub struct EntryPoints {
     pub emplacers: Vec<String>,
     pub factories: Names,
     pub slots: Names,
+    pub slot_finders: Vec<String>,
     pub protocols: Names,
     pub visibility: Names,
     pub lists: Names,

@@ -12,10 +12,12 @@ use super::reach::{Breadth, Neighbours};
 use super::sightings::look_at;
 use super::uses::{self, Doubted, Reference, Sought};
 use super::{Relations, Take};
-use crate::evidence::{Confidence, Doubt, Gap, Reason};
+use crate::evidence::{Confidence, Doubt, Gap, Reason, Use};
 use crate::index::Progress;
 use crate::lang::{Kind, Role};
-use crate::resolve::{Carrier, Decl, Flow, Mention, Semantics, Sighted, Sighting, Step, Symbol};
+use crate::resolve::{
+    Carrier, Decl, Flow, Holding, Mention, Semantics, Sighted, Sighting, Step, Symbol,
+};
 use crate::search::{FileHits, Hit};
 
 fn is_call(semantics: &dyn Semantics, reference: &Reference) -> bool {
@@ -152,8 +154,29 @@ impl Relations<'_> {
                 function: function.qualified(),
             });
         }
+        self.note_unseen_callers(symbols, listing.listed.is_empty());
         listing.give(guesses, Progress::default());
         self.note_unnamed_uses(symbols);
+    }
+
+    /// An override is called by its library whoever else calls it. The other ways are worth telling
+    /// only of a function that seems to have no callers.
+    fn note_unseen_callers(&self, symbols: &[Symbol], has_none: bool) {
+        let Some(function) = symbols.first().and_then(Symbol::decl) else {
+            return;
+        };
+        let is_override =
+            || self.is_virtual_in_class(function) && self.overridden(function).is_empty();
+
+        let how = if has_none {
+            self.unseen_use(function)
+        } else {
+            let by_language = is_override().then(|| self.of_decl(function).unseen_use(function));
+            by_language.flatten().filter(|how| *how == Use::OutsideBase)
+        };
+        if let Some(how) = how {
+            self.resolver.note(Gap::UnseenUse(how));
+        }
     }
 
     /// A trail passes many names that nobody asked about. That one of them has too many namesakes
@@ -243,7 +266,7 @@ impl Relations<'_> {
         is_lost || trail.is_lost
     }
 
-    /// Where a visitor may call a method, if the rows that it pastes names from are not there.
+    /// Where a method may be called by the pattern of its name.
     fn dispatch_links(&self, method: &Symbol) -> Vec<Link> {
         let semantics = self.of(method);
         let places = semantics
@@ -251,10 +274,10 @@ impl Relations<'_> {
             .zip(method.decl())
             .map(|(flow, method)| flow.dispatchers(method));
 
-        let link = |(source, at)| Link {
+        let link = |(source, at, reason)| Link {
             source,
             at,
-            reason: Reason::Dispatched,
+            reason,
             confidence: Confidence::Doubted(Doubt::Made),
             linking: Linking::Calls,
         };
@@ -302,7 +325,11 @@ impl Relations<'_> {
                     .filter(|link| matches!(link.linking, Linking::Through(_)))
                     .cloned(),
             );
-            let is_lost = self.follow_stores(&trail, |_| true, &mut |more| links.extend(more));
+            // A call through a `void *` member could be of anything, and is slow to find.
+            let is_typed =
+                |holder: &Symbol| self.holding(holder, Carrier::Name) != Holding::Address;
+            let is_lost = self.follow_stores(&trail, is_typed, &mut |more| links.extend(more))
+                || !trail.is_stored_only_in(is_typed);
             found
                 .gaps
                 .extend((is_lost || trail.is_lost).then_some(Gap::PointerCalls));

@@ -18,6 +18,7 @@ mod uses;
 mod writes;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use anyhow::Result;
 use hierarchy::Steps;
@@ -88,6 +89,8 @@ pub struct Relations<'a> {
     heirs: Memo<Decl, Arc<[Related]>>,
     /// By file and names, and whether a constructor is sought.
     places: Memo<(RowId, Vec<String>, bool), Arc<unused::Places>>,
+    /// How many have been read for references, which is the measure of a search's work.
+    files_read: AtomicUsize,
 }
 
 impl<'a> Relations<'a> {
@@ -100,6 +103,7 @@ impl<'a> Relations<'a> {
             neighbours: Memo::default(),
             heirs: Memo::default(),
             places: Memo::default(),
+            files_read: AtomicUsize::default(),
         }
     }
 

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use hashbrown::HashMap;
@@ -21,11 +22,15 @@ const MOST_FUNCTIONS: usize = 20_000;
 /// A step forward reads one file and follows its pointers, which costs about as much as reading
 /// this many files for a step back.
 const FORWARD_COST: usize = 40;
+/// A step back costs this many, beside the files that it reads.
+const BACKWARD_COST: usize = 8;
 /// How many of a frontier's functions are enough to tell what a step back would cost.
 const MOST_WEIGHED: usize = 500;
 
 /// How many files' worth of steps are spent on a search that leaves some calls out.
 const CHOOSY_BUDGET: usize = 20_000;
+/// The same, on the shortest chain of any calls, before any such chain will do.
+const SHORTEST_BUDGET: usize = 5_000;
 /// The same, on a way round one wide call of a chain that has been found.
 const DETOUR_BUDGET: usize = 2_000;
 
@@ -81,8 +86,30 @@ enum Outcome {
     Found(Vec<Call>),
     /// This side has no more functions, and the other has reached so many.
     Exhausted(Box<Side>, usize),
-    /// With how many functions were reached.
-    Stopped(usize),
+    Stopped(Box<Sides>),
+}
+
+struct Sides {
+    forward: Side,
+    backward: Side,
+}
+
+impl Sides {
+    fn new(from: &[Symbol], to: &[Symbol]) -> Sides {
+        Sides {
+            forward: Side::new(Direction::Forward, from),
+            backward: Side::new(Direction::Backward, to),
+        }
+    }
+
+    /// Keeps all that was reached, and goes over it again from the ends outwards.
+    fn reopened(mut self) -> Sides {
+        for side in [&mut self.forward, &mut self.backward] {
+            let searched = std::mem::take(&mut side.searched);
+            side.frontier.splice(..0, searched);
+        }
+        self
+    }
 }
 
 /// What has been reached from one end.
@@ -115,6 +142,7 @@ impl Side {
     fn advance(&mut self, mut calls: Vec<Call>, other: &Side) -> Option<SymbolId> {
         // Of two calls that lead to one function, the surer is kept.
         calls.sort_by_key(|call| call.confidence);
+        let mut meetings = Vec::new();
 
         for call in calls {
             let next = match self.direction {
@@ -127,10 +155,10 @@ impl Side {
                 self.frontier.push(next);
             }
             if other.reached.contains_key(&id) {
-                return Some(id);
+                meetings.push(id);
             }
         }
-        None
+        meetings.into_iter().min_by_key(|&id| other.trail(id).len())
     }
 
     /// The calls from a function back to this side's end.
@@ -150,8 +178,8 @@ impl Relations<'_> {
         let earlier_gaps = self.resolver.take_gaps();
         let outcome = self.best_search(from, to);
 
-        // What the search passed on its way says nothing of a chain that it has found.
-        if matches!(outcome, Outcome::Found(_)) {
+        // What the search passed on its way matters only if it says that there is no chain.
+        if !matches!(outcome, Outcome::Exhausted(..)) {
             self.resolver.take_gaps();
         }
         earlier_gaps
@@ -160,7 +188,8 @@ impl Relations<'_> {
 
         match outcome {
             Outcome::Found(calls) => Chain::Found(lines_of(&calls)),
-            Outcome::Stopped(functions) => {
+            Outcome::Stopped(sides) => {
+                let functions = sides.forward.reached.len() + sides.backward.reached.len();
                 self.resolver.note(Gap::GaveUp { functions });
                 Chain::GaveUp
             }
@@ -181,25 +210,31 @@ impl Relations<'_> {
         use Breadth::{Direct, Narrow, Wide};
 
         let is_certain = |call: &Call| call.confidence.is_proved();
-        let search = |breadths, is_allowed, budget| {
-            self.search(
-                from,
-                to,
-                &Search {
-                    breadths,
-                    is_allowed,
-                    budget,
-                },
-            )
+        let search = |sides, breadths, is_allowed, budget| {
+            let search = Search {
+                breadths,
+                is_allowed,
+                budget,
+            };
+            self.search(sides, &search)
+        };
+        let ends = || Sides::new(from, to);
+
+        if let found @ Outcome::Found(_) = search(ends(), &[Direct], &is_certain, CHOOSY_BUDGET) {
+            return found;
+        }
+        let so_far = match search(ends(), &[Direct, Narrow], &|_| true, CHOOSY_BUDGET) {
+            found @ Outcome::Found(_) => return found,
+            Outcome::Stopped(sides) => sides.reopened(),
+            Outcome::Exhausted(..) => ends(),
         };
 
-        if let found @ Outcome::Found(_) = search(&[Direct], &is_certain, CHOOSY_BUDGET) {
-            return found;
-        }
-        if let found @ Outcome::Found(_) = search(&[Direct, Narrow], &|_| true, CHOOSY_BUDGET) {
-            return found;
-        }
-        match search(&[Direct, Narrow, Wide], &|_| true, usize::MAX) {
+        let all = &[Direct, Narrow, Wide];
+        let outcome = match search(ends(), all, &|_| true, SHORTEST_BUDGET) {
+            Outcome::Stopped(_) => search(so_far, all, &|_| true, usize::MAX),
+            ended => ended,
+        };
+        match outcome {
             Outcome::Found(calls) => Outcome::Found(self.narrowed(calls, from, to)),
             other => other,
         }
@@ -228,7 +263,7 @@ impl Relations<'_> {
                 },
                 budget: DETOUR_BUDGET,
             };
-            if let Outcome::Found(detour) = self.search(from, to, &search)
+            if let Outcome::Found(detour) = self.search(Sides::new(from, to), &search)
                 && width(&detour) < width(&best)
                 && !self.resolver.cancel.is_cancelled()
             {
@@ -238,10 +273,14 @@ impl Relations<'_> {
         best
     }
 
-    fn search(&self, from: &[Symbol], to: &[Symbol], search: &Search) -> Outcome {
-        let mut forward = Side::new(Direction::Forward, from);
-        let mut backward = Side::new(Direction::Backward, to);
-        let mut spent = 0;
+    fn search(&self, sides: Sides, search: &Search) -> Outcome {
+        let Sides {
+            mut forward,
+            mut backward,
+        } = sides;
+        let files_read = || self.files_read.load(Ordering::Relaxed);
+        let read_before = files_read();
+        let mut foreseen = 0;
 
         while !forward.frontier.is_empty() && !backward.frontier.is_empty() {
             let (side, other) = if self.is_forward_cheaper(&forward, &backward) {
@@ -250,8 +289,10 @@ impl Relations<'_> {
                 (&mut backward, &forward)
             };
 
-            for function in std::mem::take(&mut side.frontier) {
-                spent += self.cost(&function, side.direction);
+            let mut layer = std::mem::take(&mut side.frontier).into_iter();
+            while let Some(function) = layer.next() {
+                foreseen += self.cost(&function, side.direction);
+                let spent = foreseen.max(files_read() - read_before);
                 let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
                 if !is_over && let Some(meeting) = self.step(&function, side, other, search) {
@@ -260,7 +301,9 @@ impl Relations<'_> {
                 }
                 // A step that was cut short may have left the frontier empty.
                 if is_over || self.resolver.cancel.is_cancelled() {
-                    return Outcome::Stopped(side.reached.len() + other.reached.len());
+                    side.frontier
+                        .splice(..0, std::iter::once(function).chain(layer));
+                    return Outcome::Stopped(Box::new(Sides { forward, backward }));
                 }
             }
         }
@@ -289,9 +332,12 @@ impl Relations<'_> {
     fn cost(&self, function: &Symbol, direction: Direction) -> usize {
         match direction {
             Direction::Forward => FORWARD_COST,
-            Direction::Backward => self
-                .files_to_read(&self.sought(std::slice::from_ref(function)))
-                .len(),
+            Direction::Backward => {
+                BACKWARD_COST
+                    + self
+                        .files_to_read(&self.sought(std::slice::from_ref(function)))
+                        .len()
+            }
         }
     }
 

@@ -50,25 +50,27 @@ pub fn look_at<T>(
 
 impl Relations<'_> {
     pub(super) fn sightings<T: Send>(&self, symbols: &[Symbol], look: Look<T>) -> Vec<Sighting<T>> {
+        self.sightings_of(&self.sought(symbols), look)
+    }
+
+    pub(super) fn sightings_of<T: Send>(&self, sought: &Sought, look: Look<T>) -> Vec<Sighting<T>> {
         let mut all = Vec::new();
-        self.each_sighting(symbols, look, &mut |more, _| all.extend(more));
+        self.each_sighting(sought, look, &mut |more, _| all.extend(more));
         all
     }
 
     /// Hands over the sightings as they are found.
     pub(super) fn each_sighting<T: Send>(
         &self,
-        symbols: &[Symbol],
+        sought: &Sought,
         look: Look<T>,
         take: &mut dyn FnMut(Vec<Sighting<T>>, Progress),
     ) {
-        let sought = self.sought(symbols);
-        let read = |semantics: &dyn Semantics| {
-            look_at(semantics, &sought, sought.uses_in(semantics), look)
-        };
+        let read =
+            |semantics: &dyn Semantics| look_at(semantics, sought, sought.uses_in(semantics), look);
 
         let mut open = Vec::new();
-        self.each_file(&sought, read, |files, progress| {
+        self.each_file(sought, read, |files, progress| {
             let (unsettled, settled): (Vec<_>, Vec<_>) = files
                 .into_iter()
                 .flatten()
@@ -82,7 +84,7 @@ impl Relations<'_> {
                 progress,
             );
         });
-        take(self.completed(&sought, open, look), Progress::default());
+        take(self.completed(sought, open, look), Progress::default());
     }
 
     /// What was sighted at the names, with all that is sighted where no name is written.

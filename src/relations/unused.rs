@@ -119,7 +119,7 @@ impl Relations<'_> {
             && !self.resolver.cancel.is_cancelled()
     }
 
-    fn unseen_use(&self, decl: &Decl) -> Option<Use> {
+    pub(super) fn unseen_use(&self, decl: &Decl) -> Option<Use> {
         let by_language = self.of_decl(decl).unseen_use(decl);
         by_language.or_else(|| self.is_quoted(decl).then_some(Use::Quoted))
     }

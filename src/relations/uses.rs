@@ -1,10 +1,14 @@
 //! A symbol's references: each place with its name is resolved, and kept if it leads back to it.
 
+use std::sync::atomic::Ordering;
+
+use hashbrown::HashSet;
+
 use super::groups::Groups;
 use super::{Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::{File, Presence, Progress, RowId};
-use crate::lang::{Role, Span};
+use crate::lang::{Kind, Role, Span};
 use crate::resolve::{Mention, Semantics, Symbol, Wanted};
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
@@ -40,6 +44,8 @@ pub struct Sought<'s> {
     pub has_constructor: bool,
     /// Other languages' code may know it by a generated name.
     is_generator: bool,
+    /// The only files that are read, if any are left out.
+    within: Option<HashSet<RowId>>,
 }
 
 impl Sought<'_> {
@@ -171,6 +177,18 @@ impl Relations<'_> {
             names,
             has_constructor: constructor.is_some(),
             is_generator,
+            within: None,
+        }
+    }
+
+    /// A member, in those files alone that can know its class. That loses only the uses that its
+    /// name alone speaks for, and saves reading each file that has a word such as `work`.
+    pub(super) fn sought_in_sight<'s>(&self, member: &'s Symbol) -> Sought<'s> {
+        let semantics = self.of(member);
+        let flow = semantics.flow().filter(|_| member.kind() == Kind::Member);
+        Sought {
+            within: flow.and_then(|flow| flow.files_knowing()),
+            ..self.sought(std::slice::from_ref(member))
         }
     }
 
@@ -182,7 +200,7 @@ impl Relations<'_> {
             return Vec::new();
         };
 
-        let homes: hashbrown::HashSet<RowId> = sought
+        let homes: HashSet<RowId> = sought
             .wanted
             .symbols
             .iter()
@@ -201,6 +219,9 @@ impl Relations<'_> {
         };
         rows.sort_unstable();
         rows.dedup();
+        if let Some(within) = &sought.within {
+            rows.retain(|row| within.contains(row));
+        }
 
         let can_refer = |file: &File| {
             let links_with = |symbol: &Symbol| file.language().links_with(symbol.source().language);
@@ -241,7 +262,7 @@ impl Relations<'_> {
         places: Vec<Span>,
     ) -> impl Iterator<Item = Reference> {
         let source = semantics.source();
-        let own: hashbrown::HashSet<Span> = sought
+        let own: HashSet<Span> = sought
             .wanted
             .symbols
             .iter()
@@ -305,6 +326,7 @@ impl Relations<'_> {
         let resolver = self.resolver;
         let rows = self.files_to_read(sought);
         let total = rows.len();
+        self.files_read.fetch_add(total, Ordering::Relaxed);
         take(Vec::new(), Progress { done: 0, total });
 
         let read = |&row: &RowId| {

@@ -72,7 +72,7 @@ impl Relations<'_> {
         let mut possible = Vec::new();
 
         let look = |flow: &dyn Flow, mention: Mention| flow.touches(mention, Indirection::None);
-        self.each_sighting(symbols, &look, &mut |touches, progress| {
+        self.each_sighting(&self.sought(symbols), &look, &mut |touches, progress| {
             let (sure, others): (Vec<_>, Vec<_>) = touches.into_iter().partition(is_assignment);
             assigning.extend(sure.iter().map(line));
             possible.extend(

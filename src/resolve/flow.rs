@@ -6,8 +6,11 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use super::{Decl, Related, Symbol, Wanted};
 use crate::evidence::{Confidence, Reason};
+use crate::index::RowId;
 use crate::lang::Span;
 use crate::source::Source;
 
@@ -190,8 +193,9 @@ pub trait Flow {
     /// The words, in any file, that macros paste a definition's name from.
     fn pasted_from(&self, definition: &Decl) -> Vec<(Arc<Source>, Span)>;
 
-    /// Where a base's macro pastes a call that fits a method's name, from rows that a build makes.
-    fn dispatchers(&self, method: &Decl) -> Vec<(Arc<Source>, Span)>;
+    /// Where a method is called by the pattern of its name: by a base's macro, from rows that a
+    /// build makes, or by a library that looks it up.
+    fn dispatchers(&self, method: &Decl) -> Vec<(Arc<Source>, Span, Reason)>;
 
     /// The members and variables of class type that the statement at a place sets up or hands over,
     /// as `setup(&disk->timer, expire)` does `timer`.
@@ -199,6 +203,9 @@ pub trait Flow {
 
     /// The members that hold a function in an object, or in the objects that are parts of it.
     fn slots_in(&self, object: &Symbol) -> Vec<Decl>;
+
+    /// The files that can know the classes of this one. `None` if they are many.
+    fn files_knowing(&self) -> Option<HashSet<RowId>>;
 
     fn holding(&self, symbol: &Symbol, carrier: Carrier) -> Holding;
 

@@ -255,7 +255,8 @@ impl Symbol {
                 // One row of an X-macro can make a pointer in one struct and a list in another.
                 let member = self.written().filter(|decl| decl.kind == Kind::Member);
                 let written = member.map(|decl| decl.text(decl.extent));
-                let made_name = foldhash::fast::FixedState::default().hash_one((&made.name, written));
+                let made_name =
+                    foldhash::fast::FixedState::default().hash_one((&made.name, written));
                 SymbolId { made_name, ..place }
             }
             _ => place,

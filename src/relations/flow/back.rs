@@ -15,7 +15,8 @@ use crate::relations::groups::Groups;
 use crate::relations::sightings::look_at;
 use crate::relations::uses::Reference;
 use crate::resolve::{
-    Accepts, Carrier, Decl, Flow, Holding, Mention, Related, Semantics, Sighting, Step, Symbol, Value,
+    Accepts, Carrier, Decl, Flow, Holding, Mention, Related, Semantics, Sighting, Step, Symbol,
+    Value,
 };
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
@@ -136,7 +137,7 @@ impl Relations<'_> {
         let id = symbol.id();
         let is_put_there = |step: &Step| matches!(step, Step::Stored(own) | Step::Connected(own) if own.id() == id);
 
-        let mut values = self.sightings(std::slice::from_ref(symbol), &|flow, mention| {
+        let mut values = self.sightings_of(&self.sought_in_sight(symbol), &|flow, mention| {
             flow.fillings(mention, &is_put_there)
         });
         if symbol.kind().is_object() {

@@ -17,7 +17,7 @@ pub use onward::{Link, Linking, Trail};
 use super::Relations;
 use crate::evidence::Gap;
 use crate::lang::Kind;
-use crate::resolve::{Carrier, Decl, Holding, Memo, Symbol, SymbolId};
+use crate::resolve::{Carrier, Decl, Holding, Memo, Sighting, Symbol, SymbolId, Touch};
 
 /// The most holders that one trail goes through, and the most files that it reads for them.
 const MOST_HOLDERS: usize = 400;
@@ -59,6 +59,7 @@ pub struct Memos {
     custody: Memo<SymbolId, bool>,
     /// By object.
     set_up: Memo<SymbolId, Arc<[Symbol]>>,
+    touches: Memo<SymbolId, Arc<[Sighting<Touch>]>>,
 }
 
 /// Bounds the work of one trail.
@@ -85,7 +86,7 @@ impl Relations<'_> {
     /// Whether a trail may go on through one more holder. If not, the gap is noted.
     fn allows(&self, allowance: &mut Allowance, holder: &Holder) -> bool {
         let files = self
-            .files_to_read(&self.sought(std::slice::from_ref(&holder.symbol)))
+            .files_to_read(&self.sought_in_sight(&holder.symbol))
             .len();
         let is_first = allowance.holders == 0;
         let has_room =

@@ -18,6 +18,10 @@ use crate::source::Source;
 
 /// A function that is put into more objects than this is too general to be told by them.
 const MOST_OBJECTS: usize = 16;
+/// The same, for an object with several slots that is given this many more functions than slots.
+const MOST_TURNS: usize = 3;
+/// The same, for one whose name is in more files than this.
+const MOST_NAMING_FILES: usize = 1500;
 /// The most parameters and locals that an object's address is followed through.
 const MOST_BORROWERS: usize = 48;
 
@@ -41,6 +45,25 @@ impl Relations<'_> {
             .flow()
             .map(|flow| flow.slots_in(object))
             .unwrap_or_default()
+    }
+
+    /// None, if the object is named so widely that it cannot be one function's own.
+    fn touches_of_object(&self, object: &Symbol) -> Arc<[Sighting<Touch>]> {
+        self.flow.touches.read(&object.id(), || {
+            let sought = self.sought_in_sight(object);
+            if self.files_to_read(&sought).len() > MOST_NAMING_FILES {
+                return Arc::default();
+            }
+            self.sightings_of(&sought, &touches_of(Indirection::None))
+                .into()
+        })
+    }
+
+    /// Whether an object tells which function runs. Each driver may give a job its own, but one
+    /// whose several slots are given many in turn is handed about for other reasons.
+    fn is_dedicated(&self, object: &Symbol) -> bool {
+        let slots = self.slots_in(object).len();
+        slots == 1 || self.functions_in(object).len() <= slots + MOST_TURNS
     }
 
     /// The named objects whose member is given the function where a line hands it over.
@@ -69,9 +92,8 @@ impl Relations<'_> {
         }
 
         let mut links = Vec::new();
-        for object in &objects {
-            let touches =
-                self.sightings(std::slice::from_ref(object), &touches_of(Indirection::None));
+        for object in objects.iter().filter(|object| self.is_dedicated(object)) {
+            let touches = self.touches_of_object(object);
             links.extend(
                 touches
                     .iter()
@@ -178,8 +200,7 @@ impl Relations<'_> {
     /// The functions that are put into a named object.
     fn functions_in(&self, object: &Symbol) -> Arc<[Symbol]> {
         self.flow.set_up.read(&object.id(), || {
-            let touches =
-                self.sightings(std::slice::from_ref(object), &touches_of(Indirection::None));
+            let touches = self.touches_of_object(object);
             let touched = touches.iter().map(|touch| (touch.source.clone(), touch.at));
             let mut places: Vec<_> = std::iter::once((object.source().clone(), object.at()))
                 .chain(touched)
@@ -220,6 +241,7 @@ impl Relations<'_> {
         let Some(link) = touches
             .iter()
             .find_map(|touch| self.start_by(touch, object))
+            .filter(|_| self.is_dedicated(object))
         else {
             return Vec::new();
         };

@@ -65,6 +65,14 @@ pub struct Trail {
     pub is_lost: bool,
 }
 
+impl Trail {
+    pub fn is_stored_only_in(&self, is_wanted: impl Fn(&Symbol) -> bool) -> bool {
+        self.stores
+            .iter()
+            .all(|(holder, _)| is_wanted(&holder.symbol))
+    }
+}
+
 /// Which holders a trail goes on into. A `void *` member holds all sorts of things, so only what
 /// is known to be a function is followed into one.
 #[derive(Clone, Copy, PartialEq)]
@@ -279,10 +287,8 @@ impl Relations<'_> {
         let reason = through(holder);
         let linking = || Linking::Through(holder.symbol.clone());
 
-        for step in self.sightings(
-            std::slice::from_ref(&holder.symbol),
-            &steps_of(holder.carrier),
-        ) {
+        let sought = self.sought_in_sight(&holder.symbol);
+        for step in self.sightings_of(&sought, &steps_of(holder.carrier)) {
             match &step.what {
                 Step::Called => onward
                     .calls

@@ -38,6 +38,7 @@ mod twins;
 mod types;
 mod unit;
 mod unnamed;
+mod unseen;
 
 use std::sync::Arc;
 

@@ -2,9 +2,8 @@
 
 use super::lookup::Want;
 use super::preprocessor::Point;
-use super::types::{Instance, UNBOUND};
 use super::unit::{Site, Unit};
-use crate::evidence::{Unnamed, Use};
+use crate::evidence::Unnamed;
 use crate::lang::cpp::conditions;
 use crate::lang::words::ascii_words;
 use crate::lang::{Arm, Kind, Span, Traits};
@@ -43,30 +42,9 @@ fn has_implicit_code(class: &Decl) -> bool {
 }
 
 /// Whether Qt's tools read a class: it has `Q_OBJECT`, or a section of slots.
-fn is_qt_object(class: &Decl) -> bool {
+pub fn is_qt_object(class: &Decl) -> bool {
     ascii_words(class.text(class.body))
         .any(|word| matches!(word, b"Q_OBJECT" | b"slots" | b"Q_SLOTS"))
-}
-
-/// Whether the last section of a class before a method is one of slots.
-fn is_slot(method: &Decl, class: &Decl) -> bool {
-    let is_inside = method.source.file == class.source.file && class.body.contains(method.at.start);
-    let before = Span {
-        start: class.body.start,
-        end: method.at.start,
-    };
-    let is_section = |word: &&[u8]| {
-        matches!(
-            *word,
-            b"public" | b"protected" | b"private" | b"slots" | b"Q_SLOTS"
-        )
-    };
-
-    is_inside
-        && ascii_words(class.text(before))
-            .filter(is_section)
-            .last()
-            .is_some_and(|word| word.ends_with(b"slots") || word == b"Q_SLOTS")
 }
 
 impl Unit<'_> {
@@ -76,23 +54,20 @@ impl Unit<'_> {
         let outline = decl.source.outline();
 
         let is_entry_point = entry_points.names.has(decl.name());
-        let is_connected_by_name = decl.kind.is_callable()
-            && entry_points.slots.has(decl.name())
-            && self
-                .class_of(decl)
-                .is_some_and(|class| is_qt_object(&class));
-        let is_attribute = |word: &[u8]| {
-            entry_points.attributes.iter().any(|name| {
-                word.trim_ascii()
-                    .split(|&byte| byte == b'_')
-                    .any(|part| part == name.as_bytes())
+        let is_kept = self.has_attribute(decl, |word| {
+            let mut parts = word.split(|&byte| byte == b'_');
+            parts.any(|part| {
+                entry_points
+                    .attributes
+                    .iter()
+                    .any(|name| part == name.as_bytes())
             })
-        };
-        let head = decl.text(Span {
-            start: decl.extent.start,
-            end: decl.at.start,
         });
-        let is_kept = head.contains(&b'(') && ascii_words(head).any(is_attribute);
+
+        // In `struct row { … } rows[8];`, only the tag is idle.
+        let has_objects = (decl.kind.is_class() || decl.kind == Kind::Enum)
+            && Decl::all(&decl.source)
+                .any(|other| other.kind != decl.kind && other.specifiers.contains(decl.at.start));
 
         // An enum of an X-macro's rows has enumerators that cannot be looked for one by one.
         let has_rows = decl.kind == Kind::Enum
@@ -110,44 +85,26 @@ impl Unit<'_> {
 
         is_entry_point
             || is_kept
-            || is_connected_by_name
+            || self.is_connected_by_name(decl)
+            || has_objects
             || has_rows
             || is_guard
             || runs_unnamed(decl).is_some()
             || decl.is(Traits::BY_MACRO | Traits::SPECIALISATION | Traits::VIRTUAL)
     }
 
-    /// How a definition may be used from where no line of the checkout shows it.
-    pub fn unseen_use(&self, decl: &Decl, declarations: &[Decl]) -> Option<Use> {
-        let entry_points = &self.resolver.conventions().entry_points;
-        let all = || std::iter::once(decl).chain(declarations);
-
-        let is_offered = |decl: &Decl| {
-            let head = decl.text(Span {
-                start: decl.extent.start,
-                end: decl.at.start,
-            });
-            ascii_words(head).any(|word| entry_points.visibility.has(word))
-        };
-        if !decl.is(Traits::FILE_LOCAL) && all().any(is_offered) {
-            return Some(Use::Exported);
-        }
-
-        let class = self.class_of(decl);
-        let is_asked_for = entry_points.protocols.has(decl.name()) && decl.source.is_cpp();
-        if is_asked_for && (class.is_some() || decl.kind.is_callable()) {
-            return Some(Use::Protocol);
-        }
-
-        let class = class
-            .filter(|_| decl.kind.is_callable() && !all().any(|own| own.is(Traits::STATIC)))?;
-        if is_qt_object(&class) && all().any(|own| is_slot(own, &class)) {
-            return Some(Use::Slot);
-        }
-        let body = Instance::body(&class, &UNBOUND);
-        let has_unknown_base = !class.value.is_empty()
-            && (self.has_outside_part(&body) || !self.has_known_bases(&body));
-        has_unknown_base.then_some(Use::OutsideBase)
+    /// Whether Qt connects a slot by its name, as it does `on_saveButton_clicked`.
+    pub fn is_connected_by_name(&self, method: &Decl) -> bool {
+        method.kind.is_callable()
+            && self
+                .resolver
+                .conventions()
+                .entry_points
+                .slots
+                .has(method.name())
+            && self
+                .class_of(method)
+                .is_some_and(|class| is_qt_object(&class))
     }
 
     /// The arms of the asking file that the build is known to leave out.

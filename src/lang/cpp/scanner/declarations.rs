@@ -302,7 +302,10 @@ impl Scanner<'_> {
         let [Item::Name(name)] = self.items_of(head) else {
             return false;
         };
-        let is_whole_head = name.start == head.start && name.end == initialiser.start;
+        // `.run = f,` is in a list that a macro has opened.
+        let is_whole_head = name.start == head.start
+            && name.end == initialiser.start
+            && tokens.before(name.start) != b'.';
 
         is_whole_head
             && !name.is_qualified()

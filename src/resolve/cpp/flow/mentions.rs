@@ -107,7 +107,10 @@ impl Cpp<'_> {
         };
 
         let is_guess = confidence.doubt() == Some(Doubt::ByName);
-        let is_other = || is_plain_name_in_c(scene, index, mention) || self.is_refuted_by_body(scene, index, mention);
+        let is_other = || {
+            is_plain_name_in_c(scene, index, mention)
+                || self.is_refuted_by_body(scene, index, mention)
+        };
         if is_guess && is_other() {
             return Sighted::default();
         }
@@ -238,7 +241,9 @@ impl Cpp<'_> {
         };
         (0..inner.tokens.len())
             .find(|&token| inner.origin(token) == Some(mention.at))
-            .is_some_and(|token| has_own_receiver(token) && self.confirm(&inner, token, mention).is_none())
+            .is_some_and(|token| {
+                has_own_receiver(token) && self.confirm(&inner, token, mention).is_none()
+            })
     }
 
     /// How surely a token of an unfolding means what is wanted.

@@ -17,6 +17,8 @@ mod values;
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use assigners::Argument;
 use mentions::{Inquiry, fate, macro_of};
 pub use pastes::Pastes;
@@ -26,10 +28,11 @@ use values::Filling;
 use super::fragments::units_reading;
 use super::initialisers::{declared_at, listed_items};
 use super::macro_arguments::Fate;
-use super::preprocessor::includes::{Host, is_fragment};
+use super::preprocessor::includes::{Host, files_knowing, is_fragment};
 use super::semantics::Cpp;
 use super::unit::Unit;
-use crate::evidence::Gap;
+use crate::evidence::{Gap, Reason};
+use crate::index::RowId;
 use crate::lang::cpp::destination::{self, Destination};
 use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::tokens::Tokens;
@@ -108,6 +111,18 @@ impl Cpp<'_> {
         let mut found = Vec::new();
         self.in_scenes(at, |scene, index| found.extend(read(scene, index)));
         found
+    }
+
+    /// Where the class of a slot has Qt connect its slots by their names.
+    fn set_ups_of_form(&self, slot: &Decl) -> Vec<Span> {
+        let names = &self.resolver.conventions().entry_points.slot_finders;
+        let is_in_class = |at: &Span| {
+            Decl::around(&self.source, at.start)
+                .any(|around| around.container() == slot.container())
+        };
+
+        let places = names.iter().flat_map(|name| self.source.occurrences(name));
+        places.filter(is_in_class).collect()
     }
 
     /// Whether a mention may put something into its holder, and is worth reading.
@@ -285,8 +300,17 @@ impl Flow for Cpp<'_> {
         self.words_pasted_into(definition)
     }
 
-    fn dispatchers(&self, method: &Decl) -> Vec<(Arc<Source>, Span)> {
-        self.pasted_dispatch(method)
+    fn dispatchers(&self, method: &Decl) -> Vec<(Arc<Source>, Span, Reason)> {
+        let pastes = self.pasted_dispatch(method).into_iter();
+        let mut found: Vec<_> = pastes
+            .map(|(source, at)| (source, at, Reason::Dispatched))
+            .collect();
+
+        if self.ask(method.at.start, |unit| unit.is_connected_by_name(method)) {
+            let set_ups = self.set_ups_of_form(method).into_iter();
+            found.extend(set_ups.map(|at| (self.source.clone(), at, Reason::ConnectedByName)));
+        }
+        found
     }
 
     fn objects_beside(&self, at: Span) -> Vec<Related> {
@@ -295,6 +319,10 @@ impl Flow for Cpp<'_> {
 
     fn slots_in(&self, object: &Symbol) -> Vec<Decl> {
         self.ask(object.at().start, |unit| unit.slots_in(object))
+    }
+
+    fn files_knowing(&self) -> Option<HashSet<RowId>> {
+        files_knowing(self.resolver, self.resolver.row_of(self.source.file)?)
     }
 
     fn holding(&self, symbol: &Symbol, carrier: Carrier) -> Holding {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::callee::{Callee, is_generic, receiver_of};
 use super::scene::{Findings, Scene, Target};
-use crate::evidence::Reason;
+use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::Kind;
 use crate::lang::cpp::destination::{self, Destination, name_before, named_operand, opens_list};
+use crate::lang::cpp::expression::Access;
 use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::{SCOPE, Tokens, WORD};
@@ -158,9 +159,29 @@ impl Scene<'_> {
             }
             Some(Target::Unknown) | None => match self.declared_before(sign) {
                 Some(name) => self.stored_in(name),
-                None => lost(named.map_or(Reason::UsedAsValue, |name| stored_in(self.text(name)))),
+                None => named.map_or(lost(Reason::UsedAsValue), |name| self.stored_by_name(name)),
             },
             Some(target) => self.steps_into(target),
+        }
+    }
+
+    /// The object's type is not known, as in a list that a macro has opened. If the checkout has
+    /// one member of that name, it is taken to be that.
+    fn stored_by_name(&self, name: usize) -> Steps {
+        let is_member = Access::of(self.tokens.before(name)).is_some();
+        let semantics = self.unit.resolver.semantics(self.source);
+        let written = self.origin(name).filter(|_| is_member);
+
+        match written
+            .map(|at| semantics.definitions_at(at).symbols)
+            .as_deref()
+        {
+            Some([only]) if only.kind() == Kind::Member => Steps::of(
+                Step::Stored(only.clone()),
+                Confidence::Doubted(Doubt::GuessedType),
+            )
+            .open(),
+            _ => lost(stored_in(self.text(name))),
         }
     }
 

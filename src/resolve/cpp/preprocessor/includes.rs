@@ -414,6 +414,29 @@ pub fn includers(resolver: &Resolver, row: RowId) -> Vec<RowId> {
     rows
 }
 
+/// The files that include one, directly or not, with their own headers, which may rely on its
+/// coming first. `None` if they are many.
+pub fn files_knowing(resolver: &Resolver, home: RowId) -> Option<hashbrown::HashSet<RowId>> {
+    const MOST_INCLUDERS: usize = 2500;
+
+    let mut known = hashbrown::HashSet::from([home]);
+    let mut waiting = vec![home];
+    while let Some(row) = waiting.pop() {
+        let includers = includers(resolver, row).into_iter();
+        waiting.extend(includers.filter(|&includer| known.insert(includer)));
+        if known.len() > MOST_INCLUDERS {
+            return None;
+        }
+    }
+
+    let headers = known
+        .iter()
+        .flat_map(|&row| Links::of(resolver, row).files.iter().copied());
+    let headers: Vec<RowId> = headers.collect();
+    known.extend(headers);
+    Some(known)
+}
+
 /// The offsets of the `#include`s in a file that may mean another.
 pub fn places_including(resolver: &Resolver, includer: &Source, row: RowId) -> Vec<u32> {
     let means_it = |include: &&Include| {
