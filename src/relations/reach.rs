@@ -19,19 +19,20 @@ use crate::search::{FileHits, Hit};
 pub const REACH_TIME: Duration = Duration::from_secs(28);
 const MOST_FUNCTIONS: usize = 20_000;
 
-/// A step forward reads one file and follows its pointers, which costs about as much as reading
-/// this many files for a step back.
-const FORWARD_COST: usize = 40;
-/// A step back costs this many, beside the files that it reads.
-const BACKWARD_COST: usize = 8;
+/// What steps cost, as the files that could be read for references in that time. A step back also
+/// reads the files that name its function.
+const FORWARD_COST: usize = 8;
+const WIDE_FORWARD_COST: usize = 40;
+const BACKWARD_COST: usize = 2;
+const BACKWARD_COST_WITH_TRAIL: usize = 32;
 /// How many of a frontier's functions are enough to tell what a step back would cost.
 const MOST_WEIGHED: usize = 500;
 
-/// How many files' worth of steps are spent on a search that leaves some calls out.
-const CHOOSY_BUDGET: usize = 20_000;
-/// The same, on the shortest chain of any calls, before any such chain will do.
+/// How many files' worth of steps each search may spend: on a certain chain, on one with no wide
+/// call, on the shortest of any calls, and on a way round one wide call.
+const CERTAIN_BUDGET: usize = 8_000;
+const NARROW_BUDGET: usize = 16_000;
 const SHORTEST_BUDGET: usize = 5_000;
-/// The same, on a way round one wide call of a chain that has been found.
 const DETOUR_BUDGET: usize = 2_000;
 
 pub enum Chain {
@@ -80,6 +81,19 @@ struct Search<'s> {
     breadths: &'s [Breadth],
     is_allowed: &'s dyn Fn(&Call) -> bool,
     budget: usize,
+}
+
+impl Search<'_> {
+    fn cost_of_step(&self, direction: Direction) -> usize {
+        match direction {
+            Direction::Forward if self.breadths.contains(&Breadth::Wide) => WIDE_FORWARD_COST,
+            Direction::Forward => FORWARD_COST,
+            Direction::Backward if self.breadths.contains(&Breadth::Narrow) => {
+                BACKWARD_COST_WITH_TRAIL
+            }
+            Direction::Backward => BACKWARD_COST,
+        }
+    }
 }
 
 enum Outcome {
@@ -220,10 +234,10 @@ impl Relations<'_> {
         };
         let ends = || Sides::new(from, to);
 
-        if let found @ Outcome::Found(_) = search(ends(), &[Direct], &is_certain, CHOOSY_BUDGET) {
+        if let found @ Outcome::Found(_) = search(ends(), &[Direct], &is_certain, CERTAIN_BUDGET) {
             return found;
         }
-        let so_far = match search(ends(), &[Direct, Narrow], &|_| true, CHOOSY_BUDGET) {
+        let so_far = match search(ends(), &[Direct, Narrow], &|_| true, NARROW_BUDGET) {
             found @ Outcome::Found(_) => return found,
             Outcome::Stopped(sides) => sides.reopened(),
             Outcome::Exhausted(..) => ends(),
@@ -283,7 +297,7 @@ impl Relations<'_> {
         let mut foreseen = 0;
 
         while !forward.frontier.is_empty() && !backward.frontier.is_empty() {
-            let (side, other) = if self.is_forward_cheaper(&forward, &backward) {
+            let (side, other) = if self.is_forward_cheaper(&forward, &backward, search) {
                 (&mut forward, &backward)
             } else {
                 (&mut backward, &forward)
@@ -291,7 +305,7 @@ impl Relations<'_> {
 
             let mut layer = std::mem::take(&mut side.frontier).into_iter();
             while let Some(function) = layer.next() {
-                foreseen += self.cost(&function, side.direction);
+                foreseen += self.cost(&function, side.direction, search);
                 let spent = foreseen.max(files_read() - read_before);
                 let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
@@ -329,25 +343,23 @@ impl Relations<'_> {
     }
 
     /// What a step from a function costs, in files.
-    fn cost(&self, function: &Symbol, direction: Direction) -> usize {
-        match direction {
-            Direction::Forward => FORWARD_COST,
-            Direction::Backward => {
-                BACKWARD_COST
-                    + self
-                        .files_to_read(&self.sought(std::slice::from_ref(function)))
-                        .len()
-            }
-        }
+    fn cost(&self, function: &Symbol, direction: Direction, search: &Search) -> usize {
+        let files = match direction {
+            Direction::Forward => 0,
+            Direction::Backward => self
+                .files_to_read(&self.sought(std::slice::from_ref(function)))
+                .len(),
+        };
+        search.cost_of_step(direction) + files
     }
 
-    fn is_forward_cheaper(&self, forward: &Side, backward: &Side) -> bool {
+    fn is_forward_cheaper(&self, forward: &Side, backward: &Side, search: &Search) -> bool {
         let weighed = backward.frontier.iter().take(MOST_WEIGHED);
         let weighed = weighed.take_while(|_| !self.resolver.cancel.is_cancelled());
-        FORWARD_COST * forward.frontier.len()
-            < weighed
-                .map(|function| self.cost(function, Direction::Backward))
-                .sum()
+        let back: usize = weighed
+            .map(|function| self.cost(function, Direction::Backward, search))
+            .sum();
+        search.cost_of_step(Direction::Forward) * forward.frontier.len() < back
     }
 
     /// Adds a function's neighbours to its side. Returns one that the other side has reached too.

@@ -161,7 +161,8 @@ impl Relations<'_> {
         }
 
         let symbols = [called.clone().into()];
-        let calls = self.sought(&symbols);
+        let mut calls = self.sought(&symbols);
+        calls.within.clone_from(&sought.within);
         let files = self.files_to_read(&calls).len();
         if descent.within.len() >= DEEPEST_MACRO || files > descent.files_left {
             let outermost = descent.within.first().unwrap_or(called);

@@ -1,5 +1,6 @@
 //! A symbol's references: each place with its name is resolved, and kept if it leads back to it.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use hashbrown::HashSet;
@@ -45,7 +46,7 @@ pub struct Sought<'s> {
     /// Other languages' code may know it by a generated name.
     is_generator: bool,
     /// The only files that are read, if any are left out.
-    within: Option<HashSet<RowId>>,
+    pub within: Option<Arc<HashSet<RowId>>>,
 }
 
 impl Sought<'_> {
@@ -187,7 +188,7 @@ impl Relations<'_> {
         let semantics = self.of(member);
         let flow = semantics.flow().filter(|_| member.kind() == Kind::Member);
         Sought {
-            within: flow.and_then(|flow| flow.files_knowing()),
+            within: flow.and_then(|flow| flow.files_knowing()).map(Arc::new),
             ..self.sought(std::slice::from_ref(member))
         }
     }

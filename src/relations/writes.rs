@@ -17,6 +17,11 @@ fn is_assignment(touch: &Sighting<Touch>) -> bool {
     matches!(touch.what.effect, Effect::Assigned)
 }
 
+/// Whether the line has only the call of a macro, whose body names the object.
+fn is_hidden(touch: &Sighting<Touch>) -> bool {
+    touch.by.is_some() && touch.source.kind_and_role(touch.at).1 == Role::Call
+}
+
 fn lines_of(touches: &[Sighting<Touch>]) -> Vec<FileHits> {
     let mut groups = Groups::default();
     for touch in touches {
@@ -28,7 +33,7 @@ fn lines_of(touches: &[Sighting<Touch>]) -> Vec<FileHits> {
                 confidence = confidence.doubting(Doubt::MayWrite);
                 Some(why.clone())
             }
-            None => (touch.by.is_some() && confidence.is_proved()).then_some(Reason::Assigned),
+            None => (is_hidden(touch) && confidence.is_proved()).then_some(Reason::Assigned),
         };
         hit.reason = reason.map(|reason| Arc::new(reason.by(touch.by.as_deref())));
 
