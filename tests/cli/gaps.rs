@@ -35,7 +35,7 @@ fn purse() -> Project {
     )])
 }
 
-/// `chime` runs only through a pointer.
+/// `chime` runs only through a pointer, which a library keeps.
 fn alarm() -> Project {
     checkout(&[(
         "alarm.c",
@@ -43,7 +43,7 @@ fn alarm() -> Project {
         void ring(void) {}
         void chime(void) { ring(); }
         void arm(void (*action)(void)) { action(); }
-        void set(void) { arm(chime); }
+        void set(void) { arm(find_action(chime)); }
         void idle(void) {}
         int spare;
         ",
@@ -138,7 +138,7 @@ fn calls_that_may_pass_an_operator_or_a_destructor_say_so() {
 }
 
 #[test]
-fn a_function_whose_address_is_taken_may_have_more_callers() {
+fn a_function_whose_trail_is_lost_may_have_more_callers() {
     let project = alarm();
     assert_gap(&project, &["callers", "chime"], "chime is used as a value");
     assert_no_gap(&project, &["uses", "chime"]);
@@ -146,17 +146,17 @@ fn a_function_whose_address_is_taken_may_have_more_callers() {
 }
 
 #[test]
-fn a_call_through_a_parameter_is_said_not_to_be_followed() {
+fn a_call_through_a_parameter_of_unknown_origin_says_so() {
     let project = alarm();
-    assert_gap(&project, &["callees", "arm"], "calls through");
-    assert_gap(&project, &["reach", "set", "ring"], "calls through");
+    assert_gap(&project, &["callees", "arm"], "through a pointer");
+    assert_gap(&project, &["reach", "set", "ring"], "through a pointer");
 }
 
 #[test]
 fn a_gap_is_on_standard_error_in_every_format_and_changes_no_status() {
-    let project = alarm();
+    let project = purse();
     for format in ["text", "vimgrep", "json"] {
-        for (command, target, status) in [("callers", "chime", 1), ("callees", "arm", 0)] {
+        for (command, target, status) in [("callers", "operator+", 1), ("callees", "spend", 0)] {
             let arguments = [command, target, "--format", format];
             assert_eq!(gaps(&project, &arguments).len(), 1, "{arguments:?}");
 

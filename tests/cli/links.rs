@@ -59,7 +59,7 @@ fn a_function_pointer_member_is_a_virtual_method() {
             &["callers", "disk_read"],
             &["path", "line", "certain"]
         ),
-        "core.c 3 false"
+        "disk.c 5 false, core.c 3 false"
     );
     assert_eq!(
         fields(&project, &["callees", "dispatch"], &["name", "certain"]),

@@ -8,6 +8,7 @@ mod commands;
 mod crowds;
 mod definitions;
 mod files;
+mod flow;
 mod gaps;
 mod languages;
 mod links;

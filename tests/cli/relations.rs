@@ -59,7 +59,7 @@ fn a_macro_can_hide_the_star_of_a_function_pointer_and_a_bare_call_is_not_of_one
     ";
     let project = checkout(&[("a.c", text)]);
     assert_eq!(project.places(&["overrides", "ops.read"]), ["a.c:4"]);
-    assert_eq!(project.places(&["callers", "disk"]), ["a.c:5"]);
+    assert_eq!(project.places(&["callers", "disk"]), ["a.c:4", "a.c:5"]);
 }
 
 #[test]

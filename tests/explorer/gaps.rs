@@ -15,15 +15,15 @@ Money twice(Money sum) { return sum + sum; }
 const ALARM: &str = "\
 void ring(void) {}
 void chime(void) { ring(); }
-void arm(void (*action)(void)) { action(); }
-void set(void) { arm(chime); }
+void arm(void) {}
+void set(void) { on_alarm(chime); }
 void idle(void) {}
 ";
 
 const OPERATOR_GAP: &str =
     "incomplete: uses written as an operator, as in `a + b`, are not looked for";
 const VALUE_GAP: &str =
-    "incomplete: chime is used as a value: calls through a pointer may be missing";
+    "incomplete: chime is used as a value, and not every use could be followed to a call";
 
 fn explore(project: &Project, place: &str) -> Terminal {
     let mut terminal = Terminal::spawn(&project.command(&[place]), 80, 24);
@@ -64,13 +64,10 @@ fn a_list_keeps_its_gap_on_show() {
 
 #[test]
 fn an_empty_list_gives_its_gap() {
-    let project = Project::new(&[("money.cpp", MONEY)]);
-    explore(&project, "money.cpp:1")
-        .send("soperator+")
-        .wait_for(OPERATOR_GAP)
-        .send(ENTER)
+    let project = Project::new(&[("purse.py", "class Purse:\n    pass\n")]);
+    explore(&project, "purse.py:1:7")
         .send("w")
-        .wait_for_all(&["but there may be some", OPERATOR_GAP], &["goes back"]);
+        .wait_for_all(&["but there may be some", "incomplete: "], &["goes back"]);
 }
 
 #[test]
@@ -79,7 +76,7 @@ fn a_root_says_none_only_if_it_has_no_gap() {
     let mut terminal = explore(&project, "alarm.c:2:6");
     terminal
         .send("c")
-        .wait_for_all(&["chime incomplete", "incomplete · 0 rows"], &["none"]);
+        .wait_for_all(&["chime incomplete", "incomplete · 1 row"], &["none"]);
     wait_for_sentence(&mut terminal, VALUE_GAP);
 
     explore(&project, "alarm.c:5:6")
@@ -97,7 +94,7 @@ fn a_branch_is_marked_and_gives_its_gap_when_selected() {
         .send("c")
         .wait_for_all(&["+ chime", "1 row"], &["incomplete"])
         .send("Gl")
-        .wait_for_all(&["chime incomplete", "incomplete · 1 row"], &[]);
+        .wait_for_all(&["chime incomplete", "incomplete · 2 rows"], &[]);
     wait_for_sentence(&mut terminal, VALUE_GAP);
 
     terminal
@@ -113,7 +110,7 @@ fn a_gap_goes_when_its_cause_does() {
     let mut terminal = explore(&project, "alarm.c:2:6");
     terminal.send("c").wait_for("chime incomplete");
 
-    project.write("alarm.c", ALARM.replace("arm(chime)", "chime()"));
+    project.write("alarm.c", ALARM.replace("on_alarm(chime)", "chime()"));
     terminal.wait_for_all(&["+ set"], &["incomplete"]);
 }
 
@@ -127,7 +124,7 @@ fn a_gap_that_does_not_fit_names_the_key_that_shows_it() {
     terminal.resize(34, 10).wait_for("W shows all");
     terminal
         .send("W")
-        .wait_for_all(&["Left out", "missing"], &[]);
+        .wait_for_all(&["Left out", "followed"], &[]);
     terminal
         .send("q")
         .wait_for_all(&["W shows all"], &["Left out"]);

@@ -8,6 +8,7 @@ pub mod terminal;
 mod blame;
 mod comfort;
 mod fixtures;
+mod flow;
 mod gaps;
 mod handing_over;
 mod lifecycle;

@@ -187,7 +187,7 @@ impl Cpp<'_> {
             let inner = scene.inside(unfolding);
             let mut found = Vec::new();
             for token in tokens_of_mention(&inner, scene, index, mention) {
-                if inquiry.is_ruled_out(&inner, token) {
+                if inner.heads_function(token) || inquiry.is_ruled_out(&inner, token) {
                     continue;
                 }
                 let Some(confidence) = known.or_else(|| self.confirm(&inner, token, mention))

@@ -7,7 +7,7 @@ use super::unfolding::Unfolding;
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::expand::Piece;
 use crate::lang::cpp::expression::{self, Access};
-use crate::lang::cpp::tokens::Tokens;
+use crate::lang::cpp::tokens::{NOTHING, Tokens, WORD};
 use crate::lang::{Conventions, Kind, Span};
 use crate::resolve::cpp::initialisers::{declared_at, head_before};
 use crate::resolve::cpp::place::Use;
@@ -235,6 +235,27 @@ impl<'s> Scene<'s> {
                 .is_some_and(|temporary| temporary.at == at);
         }
         declared_at(self.source, at.start).is_some_and(|declared| is_variable(&declared))
+    }
+
+    /// Whether a token of an unfolding is the name in a function's head, as in `void on_open(void)`.
+    pub fn heads_function(&self, index: usize) -> bool {
+        let tokens = self.tokens;
+        let mut before = (0..index).rev().skip_while(|&at| tokens.tag(at) == b'*');
+        let first = before.next().filter(|&at| tokens.tag(at) == WORD);
+
+        // `n * f(x)` has a name before its star too, but stands in an expression.
+        let follows_type = first.is_some_and(|first| {
+            let is_pointer = first + 1 < index;
+            let starts_line = matches!(tokens.before(first), WORD | NOTHING | b';' | b'{' | b'}');
+            let is_keyword = |at: usize| {
+                matches!(
+                    tokens.word(at),
+                    b"return" | b"else" | b"do" | b"throw" | b"sizeof"
+                )
+            };
+            !is_keyword(first) && (!is_pointer || starts_line && !is_keyword(first.wrapping_sub(1)))
+        });
+        self.unfolding.is_some() && tokens.tag(index + 1) == b'(' && follows_type
     }
 
     /// The name that is declared before an initialiser. Of `void (*run)(int code) =`, it is `run`.

@@ -221,6 +221,7 @@ impl Scene<'_> {
 
             // What is written as a call is found without the macro.
             inner.tokens.tag(token) == WORD
+                && !inner.heads_function(token)
                 && written.is_some_and(|written| self.tokens.tag(written + 1) != b'(')
                 && destination::of(inner.tokens, &operand) == Destination::Called
         };
