@@ -27,6 +27,10 @@ pub enum Use {
     Place,
     /// An attribute puts it where a linker or a loader may look.
     Section,
+    /// It is a variable whose constructor or initialiser may be all that it is for.
+    Initialised,
+    /// A file that the build makes may name it.
+    Built,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

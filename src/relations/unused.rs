@@ -61,8 +61,10 @@ impl Places {
     }
 }
 
-/// Whether a file has a name as a whole string, or in a string of an `asm`.
-fn quotes(source: &Source, name: &str) -> bool {
+/// Whether a file has a definition's name as a whole string, in a string of an `asm`, or as a call in
+/// the code that it prints. The definition's own file has that in its messages.
+fn quotes(source: &Source, decl: &Decl) -> bool {
+    let name = decl.name();
     memchr::memmem::find_iter(&source.text, name).any(|start| {
         let at = Span::new(start, start + name.len());
         let literal = region_at(source.regions(), at.start).filter(|region| !region.is_comment);
@@ -70,7 +72,8 @@ fn quotes(source: &Source, name: &str) -> bool {
         literal.is_some_and(|literal| {
             let is_whole = literal.span.len() == name.len() + 2;
             let is_assembly = follows_asm(source, literal.span.start);
-            is_whole || is_assembly && source.identifier_at(at.start) == Some(at)
+            let is_printed = source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
+            is_whole || (is_assembly || is_printed) && source.identifier_at(at.start) == Some(at)
         })
     })
 }
@@ -144,7 +147,7 @@ impl Relations<'_> {
         let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
         let is_in_string = std::iter::once(decl.source.clone())
             .chain(sources)
-            .any(|source| quotes(&source, name));
+            .any(|source| quotes(&source, decl));
 
         let is_foreign = |&row: &RowId| {
             let file = resolver.indexed(row);

@@ -163,6 +163,34 @@ fn unused_leaves_out_what_runs_and_doubts_what_may() {
     );
 }
 
+#[test]
+fn unused_doubts_what_templates_initialisers_and_the_build_may_use() {
+    let project = checkout(&[
+        ("map.h", "template <typename T> struct Map { T key = Traits<T>::blank(); };\n"),
+        (
+            "a.cpp",
+            r#"
+            #include "map.h"
+            template <> struct Traits<int> { static int blank() { return 0; } static int spare() { return 1; } };
+            static bool added = add_plugin("a");
+            static int idle = 1;
+            "#,
+        ),
+        (
+            "b.cpp",
+            r#"
+            static bool matches_pair() { return true; }
+            #include "patterns.inc"
+            "#,
+        ),
+    ]);
+    let listed = fields(&project, &["unused", "."], &["name", "certain"]);
+    for row in ["spare true", "added false", "idle true", "matches_pair false"] {
+        assert!(listed.contains(row), "{row}: {listed}");
+    }
+    assert!(!listed.contains("blank true"), "{listed}");
+}
+
 fn inodes() -> Project {
     checkout(&[(
         "inode.c",

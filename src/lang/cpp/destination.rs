@@ -54,10 +54,10 @@ pub fn is_grouping(tokens: Tokens, open: usize) -> bool {
     tokens.tag(open) == b'(' && !ends_operand(tokens, previous) && !is_keywords
 }
 
-fn precedes_value(tokens: Tokens, keyword: usize) -> bool {
+pub fn precedes_value(tokens: Tokens, keyword: usize) -> bool {
     matches!(
         tokens.word(keyword),
-        b"return" | b"co_return" | b"else" | b"do" | b"__extension__"
+        b"return" | b"co_return" | b"throw" | b"else" | b"do" | b"__extension__"
     )
 }
 

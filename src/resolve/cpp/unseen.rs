@@ -2,16 +2,19 @@
 
 use bstr::ByteSlice;
 
-use super::preprocessor::includes::{Written, included};
+use super::lookup::{SHORTEST_PASTED, pieces_of};
+use super::preprocessor::includes::{Written, included, is_fragment};
 use super::types::{Instance, UNBOUND};
 use super::unit::{Site, Unit};
 use super::unnamed::is_qt_object;
 use crate::evidence::Use;
+use crate::index::Vocabulary;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::ALL_LEVELS;
 use crate::lang::words::ascii_words;
-use crate::lang::{Kind, Span, Traits};
+use crate::lang::{Include, Kind, Span, Traits};
 use crate::resolve::Decl;
+use crate::source::Source;
 
 /// Whether the last section of a class before a method is one of slots.
 fn is_slot(method: &Decl, class: &Decl) -> bool {
@@ -34,6 +37,22 @@ fn is_slot(method: &Decl, class: &Decl) -> bool {
             .is_some_and(|word| word.ends_with(b"slots") || word == b"Q_SLOTS")
 }
 
+/// A macro's call on the line before a declaration is read as a row of its own, but is often an
+/// attribute.
+fn start_of_head(decl: &Decl) -> u32 {
+    let source = &decl.source;
+    let before = source.text[..decl.extent.start as usize].trim_ascii_end();
+    let line = source.line_around(before.len().saturating_sub(1) as u32);
+
+    let is_call = before.ends_with(b")") && source.is_code(before.len() as u32 - 1);
+    let is_directive = line.of(&source.text).trim_ascii_start().starts_with(b"#");
+    if is_call && !is_directive && line.end <= decl.extent.start {
+        line.start
+    } else {
+        decl.extent.start
+    }
+}
+
 /// The text before a declaration's name, and that between its name or parameters and its value.
 fn around_name(decl: &Decl) -> [&[u8]; 2] {
     let parts = [decl.body, decl.value]
@@ -46,7 +65,7 @@ fn around_name(decl: &Decl) -> [&[u8]; 2] {
         .unwrap_or(decl.extent.end);
 
     let head = Span {
-        start: decl.extent.start,
+        start: start_of_head(decl),
         end: decl.at.start,
     };
     let tail = Span {
@@ -58,11 +77,25 @@ fn around_name(decl: &Decl) -> [&[u8]; 2] {
 
 /// `SECTION("hooks") int probe(void)`, with the macro on any side and on any line.
 fn has_named_section(decl: &Decl) -> bool {
-    let before = decl.source.text[..decl.extent.start as usize].trim_ascii_end();
-    before.ends_with(b"\")")
-        || around_name(decl)
-            .iter()
-            .any(|text| text.contains_str("(\""))
+    around_name(decl).iter().any(|text| text.contains_str("(\""))
+}
+
+/// `static Option verbose("verbose");` and `static bool added = add(plugin);` are there for what
+/// they run.
+fn is_initialised_by_code(decl: &Decl) -> bool {
+    let after_name = Span {
+        start: decl.at.end,
+        end: decl.extent.end.max(decl.at.end),
+    };
+    let is_constant = ascii_words(decl.text(decl.specifiers)).any(|word| word == b"constexpr");
+    decl.kind == Kind::Variable && decl.source.is_cpp() && !is_constant && decl.text(after_name).contains(&b'(')
+}
+
+/// Each way to cut a name in two where a macro may have pasted it, with either half first.
+fn halves(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let with_rest = |piece| Some((piece, name.strip_prefix(piece).or(name.strip_suffix(piece))?));
+    let pieces = pieces_of(name).into_iter().filter_map(with_rest);
+    pieces.filter(|(piece, rest)| piece.len() >= SHORTEST_PASTED && rest.len() >= SHORTEST_PASTED)
 }
 
 /// Whether what is declared after it depends on its being there: the members of a plain struct on
@@ -112,7 +145,18 @@ impl Unit<'_> {
         }
 
         let class = self.class_of(decl);
-        let is_asked_for = entry_points.protocols.has(decl.name()) && decl.source.is_cpp();
+        let of_class = || self.type_of_symbol(&decl.clone().into(), &UNBOUND).class().is_some();
+        if is_initialised_by_code(decl) || decl.kind == Kind::Variable && decl.source.is_cpp() && of_class() {
+            return Some(Use::Initialised);
+        }
+        if is_linked && self.may_be_named_by_build(decl) {
+            return Some(Use::Built);
+        }
+
+        // A header's template cannot see this file's classes, but can be given one.
+        let is_private = class.as_ref().is_some_and(|class| !class.source.language.is_header());
+        let is_asked_for = decl.source.is_cpp()
+            && (entry_points.protocols.has(decl.name()) || is_private && self.is_named_in_sight(decl.name()));
         if is_asked_for && (class.is_some() || decl.kind.is_callable()) {
             return Some(Use::Protocol);
         }
@@ -145,31 +189,54 @@ impl Unit<'_> {
         attributes.any(|piece| is_wanted(piece.text.as_bytes()))
     }
 
-    /// A macro can be a setting for headers: `LOG_TAG` for their macros, `_GNU_SOURCE` for their
-    /// conditions.
+    /// A macro can be a setting for headers: `LOG_TAG` or `LEVEL_##name` for their macros,
+    /// `_GNU_SOURCE` for their conditions.
     fn may_be_read_by_header(&self, decl: &Decl) -> bool {
-        let resolver = self.resolver;
         let source = &decl.source;
+        let includes = source.outline().includes.iter();
+        let mut later = includes.filter(|include| include.at.start > decl.at.start);
 
-        let mut later = source
-            .outline()
-            .includes
-            .iter()
-            .filter(|include| include.at.start > decl.at.start);
-        let precedes_outside = later.any(|include| {
-            included(resolver, &source.path, Written::of(source, include))
-                .files()
-                .is_empty()
-        });
-
-        let naming = resolver
-            .corpus
-            .snapshot
-            .files_naming(decl.name().as_bytes());
-        let sight = self.preprocessor().sight();
-        let is_read = |row| {
-            Some(row) != resolver.row_of(source.file) && sight.reads(resolver, row) != Truth::Off
+        let is_pasted = |(piece, rest): (&str, &str)| {
+            self.has_in_sight(Vocabulary::Pasted, piece) && self.is_named_in_sight(rest)
         };
-        precedes_outside || naming.unwrap_or_default().into_iter().any(is_read)
+        later.any(|include| self.is_missing(source, include))
+            || self.is_named_in_sight(decl.name())
+            || halves(decl.name()).any(is_pasted)
+    }
+
+    /// Whether a fragment that the build makes may name a definition: one that its own file includes,
+    /// or one whose rows a macro pastes into `register##ROW`, where the rest of the name is a record's.
+    fn may_be_named_by_build(&self, decl: &Decl) -> bool {
+        let resolver = self.resolver;
+        let lacks_fragment = |source: &Source| {
+            source.outline().includes.iter().any(|include| {
+                is_fragment(resolver.conventions(), include.at.of(&source.text)) && self.is_missing(source, include)
+            })
+        };
+
+        let is_pasted = |(piece, rest): (&str, &str)| {
+            let pasters = resolver.files_with(Vocabulary::Pasted, piece.as_bytes());
+            let mut pasters = pasters.iter().filter_map(|&row| resolver.source(row));
+            !resolver.listings(rest).is_empty() && pasters.any(|paster| lacks_fragment(&paster))
+        };
+        lacks_fragment(&decl.source) || halves(decl.name()).any(is_pasted)
+    }
+
+    fn is_missing(&self, source: &Source, include: &Include) -> bool {
+        included(self.resolver, &source.path, Written::of(source, include)).files().is_empty()
+    }
+
+    fn is_named_in_sight(&self, name: &str) -> bool {
+        self.has_in_sight(Vocabulary::Code, name)
+    }
+
+    /// Whether a header that the asking file reads has a word.
+    fn has_in_sight(&self, vocabulary: Vocabulary, word: &str) -> bool {
+        let resolver = self.resolver;
+        let own = resolver.row_of(self.origin().file);
+        let sight = self.preprocessor().sight();
+
+        let rows = resolver.files_with(vocabulary, word.as_bytes());
+        rows.iter().any(|&row| Some(row) != own && sight.reads(resolver, row) != Truth::Off)
     }
 }

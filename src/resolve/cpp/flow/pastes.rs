@@ -120,6 +120,7 @@ impl Cpp<'_> {
     }
 
     /// A visitor's `derived().Visit##NAME(node)` calls `VisitCall`, if there is a type `Call`.
+    /// So does its `TRY(Visit##NAME(node))`.
     pub(super) fn pasted_dispatch(&self, method: &Decl) -> Vec<(Arc<Source>, Span)> {
         let Some(class) = self.class_of(method) else {
             return Vec::new();
@@ -145,7 +146,7 @@ impl Cpp<'_> {
                 let is_dispatch = |word: &Span| {
                     let before = source.text[..word.start as usize].trim_end();
                     fixed.contains(&word.of(&source.text))
-                        && (before.ends_with(b".") || before.ends_with(b"->"))
+                        && (before.ends_with(b".") || before.ends_with(b"->") || before.ends_with(b"("))
                         && method
                             .name()
                             .strip_prefix(&*source.string(*word))

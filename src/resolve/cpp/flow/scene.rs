@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::unfolding::Unfolding;
 use crate::evidence::{Confidence, Doubt};
+use crate::lang::cpp::destination::precedes_value;
 use crate::lang::cpp::expand::Piece;
 use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::tokens::{NOTHING, Tokens, WORD};
@@ -247,12 +248,7 @@ impl<'s> Scene<'s> {
         let follows_type = first.is_some_and(|first| {
             let is_pointer = first + 1 < index;
             let starts_line = matches!(tokens.before(first), WORD | NOTHING | b';' | b'{' | b'}');
-            let is_keyword = |at: usize| {
-                matches!(
-                    tokens.word(at),
-                    b"return" | b"else" | b"do" | b"throw" | b"sizeof"
-                )
-            };
+            let is_keyword = |at: usize| precedes_value(tokens, at);
             !is_keyword(first) && (!is_pointer || starts_line && !is_keyword(first.wrapping_sub(1)))
         });
         self.unfolding.is_some() && tokens.tag(index + 1) == b'(' && follows_type
