@@ -6,7 +6,7 @@ pub fn note(note: &Note) -> String {
     match note {
         Note::Because(cause) => reason(cause),
         Note::NoChain { functions } => {
-            format!("found no chain of calls: all {functions} functions on the way were searched")
+            format!("found no chain of calls: one end has no more calls to follow, after {functions} functions")
         }
         Note::Failed(why) => why.clone(),
     }
@@ -125,7 +125,7 @@ fn unseen_use(how: Use) -> &'static str {
         Use::Initialised => "its initialiser may do the work",
         Use::Built => "a file that the build makes may name it",
         Use::Header => "a header may read it",
-        Use::Place => "it may hold a place for those after it",
+        Use::Place => "a layout or a numbering may depend on it",
         Use::Section => "an attribute may place it for a loader",
     }
 }
@@ -178,6 +178,7 @@ pub fn gap(gap: &Gap) -> String {
         Gap::FilledIndirectly { member } => {
             format!("{member} is also set from a value that could not be followed to a function")
         }
+        Gap::UnknownValue { name } => format!("a function may also come from {name}, which is not defined here"),
         Gap::TrailCut { holder } => {
             format!("the trail was not followed through {holder}: ask about that")
         }

@@ -10,7 +10,7 @@ use crate::files::FileId;
 use crate::index::Progress;
 use crate::lang::{Kind, Language, split_qualified};
 use crate::relations::{Chain, REACH_TIME, Relation, Relations};
-use crate::resolve::{Decl, Resolver, Symbol, Target};
+use crate::resolve::{Decl, Resolver, Subject, Symbol, Target};
 use crate::search::lines::{self, LineSearch};
 use crate::search::query::{Query, Term};
 use crate::search::{Cancel, FileHits, Hit, message, symbols};
@@ -115,7 +115,7 @@ impl Answering<'_> {
                     )
                 };
                 let subject = relations.follow(Relation::Writes, target, &mut give_writes)?;
-                return Ok(subject.as_ref().map(Summary::of).unwrap_or_default());
+                return Ok(subject.as_ref().map(summary_of_writes).unwrap_or_default());
             }
             Question::Follow { relation, target } => {
                 let subject = relations.follow(*relation, target, &mut give_whole)?;
@@ -314,6 +314,11 @@ fn reach(
         }
     };
 
+    let is_data = |symbol: &Symbol| symbol.kind().is_object() && !relations.holds_function(symbol);
+    if let Some(end) = [&from, &to].into_iter().find(|end| end.iter().all(is_data)) {
+        return Ok(Summary::failed(format!("{} is not a function", end[0].qualified())));
+    }
+
     let note = match relations.reach(&from, &to) {
         Chain::Found(calls) => {
             give(calls, Progress::default());
@@ -326,6 +331,15 @@ fn reach(
         note,
         ..Summary::default()
     })
+}
+
+fn summary_of_writes(subject: &Subject) -> Summary {
+    match subject.answer.symbols.as_slice() {
+        all @ [first, ..] if all.iter().all(|symbol| symbol.kind().is_callable()) => {
+            Summary::failed(format!("{} is a function, and only variables are written", first.qualified()))
+        }
+        _ => Summary::of(subject),
+    }
 }
 
 /// What one end of a chain stands for. A name stands for all its namesakes.
@@ -347,5 +361,9 @@ fn functions_meant(resolver: &Resolver, target: &Target) -> Result<Vec<Symbol>> 
             format!("the name at {}:{}", place.path, place.line)
         }
     };
-    Err(anyhow!("found no definition of {named}"))
+    let nearest = symbols::nearest_names(resolver.corpus, split_qualified(&named).1, resolver.cancel);
+    if nearest.is_empty() || !matches!(target, Target::Name(_)) {
+        return Err(anyhow!("found no definition of {named}"));
+    }
+    Err(anyhow!("found no definition of {named}: the nearest names are {}", nearest.join(", ")))
 }

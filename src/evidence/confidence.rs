@@ -64,6 +64,11 @@ impl Confidence {
         self == Confidence::Proved
     }
 
+    /// Whether nothing but the name speaks for it.
+    pub fn is_guess(self) -> bool {
+        self == Confidence::Doubted(Doubt::ByName)
+    }
+
     pub fn doubt(self) -> Option<Doubt> {
         match self {
             Confidence::Proved => None,

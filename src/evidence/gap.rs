@@ -39,6 +39,8 @@ pub enum Gap {
     AddressTaken { function: String },
     /// The holder is given a value that cannot be followed back to a function.
     FilledIndirectly { member: String },
+    /// A holder is given what this name, from outside the checkout, holds or returns.
+    UnknownValue { name: String },
     /// A function's trail met its limit before this holder.
     TrailCut { holder: String },
     /// This macro has the name in its body, and too many calls to read them all.

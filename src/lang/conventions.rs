@@ -105,10 +105,12 @@ pub struct Callbacks {
     pub pairers: Names,
     pub keepers: Names,
     pub accessors: Names,
+    pub data_members: Names,
     pub connectors: Names,
     pub disconnectors: Names,
     pub quoters: Names,
     pub stoppers: Names,
+    pub non_keepers: Names,
 }
 
 /// What libraries do with an object that they are given. `assets/conventions.toml` explains each
@@ -119,6 +121,10 @@ pub struct Changes {
     pub readers: Names,
     pub copiers: Names,
     pub changers: Names,
+    pub streams: Names,
+    pub numbers: Names,
+    pub element_methods: Names,
+    pub iterator_methods: Names,
     pub const_methods: Names,
 }
 

@@ -39,7 +39,7 @@ struct Values {
 
 impl Values {
     fn among(semantics: &dyn Semantics, sought: &Sought, references: &[Reference]) -> Values {
-        let is_guess = |reference: &Reference| reference.confidence.doubt() == Some(Doubt::ByName);
+        let is_guess = |reference: &Reference| reference.confidence.is_guess();
         let is_holder = sought
             .symbols()
             .iter()
@@ -109,7 +109,7 @@ fn hit_of(link: &Link) -> Hit {
 }
 
 fn is_guess(link: &Link) -> bool {
-    link.confidence.doubt() == Some(Doubt::ByName)
+    link.confidence.is_guess()
 }
 
 impl Relations<'_> {

@@ -80,7 +80,7 @@ pub fn can_call(decl: &Decl) -> bool {
 /// Whether a chain of calls may go through a link. One that rests on a member's name alone would
 /// join everything to everything.
 pub fn is_worth_following(callee: &Symbol, confidence: Confidence) -> bool {
-    confidence.doubt() != Some(Doubt::ByName)
+    !confidence.is_guess()
         || callee.decl().is_none_or(|decl| decl.container().is_empty())
 }
 
@@ -149,7 +149,7 @@ impl Relations<'_> {
     /// The calls that one call comes to, if it goes through something.
     pub(super) fn dispatched(&self, call: &Call) -> Vec<Call> {
         let callee = &call.callee;
-        if call.confidence.doubt() == Some(Doubt::ByName) {
+        if call.confidence.is_guess() {
             return Vec::new();
         }
 

@@ -172,11 +172,11 @@ impl Side {
                 meetings.push(id);
             }
         }
-        meetings.into_iter().min_by_key(|&id| other.trail(id).len())
+        meetings.into_iter().min_by_key(|&id| other.chain_to(id).len())
     }
 
     /// The calls from a function back to this side's end.
-    fn trail(&self, from: SymbolId) -> Vec<Call> {
+    fn chain_to(&self, from: SymbolId) -> Vec<Call> {
         let link = |id: SymbolId| self.reached.get(&id).cloned().flatten();
         let nearer = |call: &Call| match self.direction {
             Direction::Forward => link(call.caller.id()),
@@ -190,7 +190,8 @@ impl Relations<'_> {
     /// A chain from any of some functions to any of some others.
     pub fn reach(&self, from: &[Symbol], to: &[Symbol]) -> Chain {
         let earlier_gaps = self.resolver.take_gaps();
-        let outcome = self.best_search(from, to);
+        let is_recursion = from.iter().any(|start| to.iter().any(|end| end.id() == start.id()));
+        let outcome = if is_recursion { self.round_trip(from, to) } else { self.best_search(from, to) };
 
         // What the search passed on its way matters only if it says that there is no chain.
         if !matches!(outcome, Outcome::Exhausted(..)) {
@@ -217,6 +218,31 @@ impl Relations<'_> {
                     functions: side.reached.len() + others,
                 }
             }
+        }
+    }
+
+    /// Where the ends are the same, the chain has at least one call: the search starts after that.
+    fn round_trip(&self, from: &[Symbol], to: &[Symbol]) -> Outcome {
+        let mut first_calls = Vec::new();
+        for breadth in [Breadth::Direct, Breadth::Narrow, Breadth::Wide] {
+            for function in from {
+                let neighbours = self.neighbours(function, Direction::Forward, breadth);
+                first_calls.extend(neighbours.calls.iter().filter(|call| self.can_run(call)).cloned());
+            }
+        }
+
+        let call_of = |callee: &Symbol| first_calls.iter().find(|call| call.callee.id() == callee.id()).cloned();
+        if let Some(only) = to.iter().find_map(call_of) {
+            return Outcome::Found(vec![only]);
+        }
+
+        let callees: Vec<Symbol> = first_calls.iter().map(|call| call.callee.clone()).collect();
+        match self.best_search(&callees, to) {
+            Outcome::Found(rest) => {
+                let first = rest.first().and_then(|second| call_of(&second.caller));
+                Outcome::Found(first.into_iter().chain(rest).collect())
+            }
+            other => other,
         }
     }
 
@@ -310,8 +336,8 @@ impl Relations<'_> {
                 let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
                 if !is_over && let Some(meeting) = self.step(&function, side, other, search) {
-                    let before = forward.trail(meeting).into_iter().rev();
-                    return Outcome::Found(before.chain(backward.trail(meeting)).collect());
+                    let before = forward.chain_to(meeting).into_iter().rev();
+                    return Outcome::Found(before.chain(backward.chain_to(meeting)).collect());
                 }
                 // A step that was cut short may have left the frontier empty.
                 if is_over || self.resolver.cancel.is_cancelled() {
@@ -379,9 +405,14 @@ impl Relations<'_> {
             let allowed = neighbours
                 .calls
                 .iter()
-                .filter(|call| (search.is_allowed)(call));
+                .filter(|call| (search.is_allowed)(call) && self.can_run(call));
             side.advance(allowed.cloned().collect(), other)
         })
+    }
+
+    fn can_run(&self, call: &Call) -> bool {
+        let semantics = self.of(&call.caller);
+        semantics.flow().is_none_or(|flow| !flow.never_runs(call.at))
     }
 
     pub(super) fn neighbours(

@@ -217,7 +217,7 @@ fn by_macro<T>(each: Vec<Sighted<T>>) -> (Vec<Sighting<T>>, Vec<Body<T>>) {
 
 /// What a macro's body comes to, given what was sighted at its calls.
 fn settled<T>(mut body: Sighted<T>, at_calls: Option<Vec<Sighting<T>>>) -> Vec<Sighting<T>> {
-    let is_guess = |sighting: &Sighting<T>| sighting.confidence.doubt() == Some(Doubt::ByName);
+    let is_guess = |sighting: &Sighting<T>| sighting.confidence.is_guess();
     let Some(at_calls) = at_calls else {
         return body.found.into_iter().chain(body.fallback).collect();
     };

@@ -11,11 +11,9 @@ use crate::checkout::{file_name, is_within};
 use crate::evidence::{Confidence, Doubt, Reason, Use};
 use crate::index::{Progress, RowId};
 use crate::lang::regions::region_at;
-use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::{CROWD, Decl, Semantics, SymbolId};
 use crate::search::{Hit, parallel};
-use crate::source::Source;
 
 /// The places where a name stands in one file, by what they mean. Each is then resolved once, and
 /// not once for each of many namesakes.
@@ -63,7 +61,8 @@ impl Places {
 
 /// Whether a file has a definition's name as a whole string, in a string of an `asm`, or as a call in
 /// the code that it prints. The definition's own file has that in its messages.
-fn quotes(source: &Source, decl: &Decl) -> bool {
+fn quotes(semantics: &dyn Semantics, decl: &Decl) -> bool {
+    let source = semantics.source();
     let name = decl.name();
     memchr::memmem::find_iter(&source.text, name).any(|start| {
         let at = Span::new(start, start + name.len());
@@ -71,21 +70,10 @@ fn quotes(source: &Source, decl: &Decl) -> bool {
 
         literal.is_some_and(|literal| {
             let is_whole = literal.span.len() == name.len() + 2;
-            let is_assembly = follows_asm(source, literal.span.start);
+            let is_assembly = semantics.is_assembly(literal.span);
             let is_printed = source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
             is_whole || (is_assembly || is_printed) && source.identifier_at(at.start) == Some(at)
         })
-    })
-}
-
-/// Whether the last parenthesis before an offset is that of an `asm`.
-fn follows_asm(source: &Source, offset: u32) -> bool {
-    let before = &source.text[..offset as usize];
-    let open = memchr::memrchr_iter(b'(', before).find(|&open| source.is_code(open as u32));
-    open.is_some_and(|open| {
-        let line = Span::new(source.line_around(open as u32).start as usize, open);
-        ascii_words(line.of(&source.text))
-            .any(|word| matches!(word, b"asm" | b"__asm" | b"__asm__"))
     })
 }
 
@@ -109,11 +97,14 @@ impl Relations<'_> {
         let is_open_enum = decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT);
         let has_used_enumerator =
             || is_open_enum && !decl.children().all(|child| self.is_unreferenced(&child));
+        // `constexpr int Box::size;` is judged at the line in its class that has the value.
+        let repeats_member = decl.kind.is_object() && decl.is(Traits::OUT_OF_LINE) && decl.value.is_empty();
         let overrides = || decl.kind.is_callable() && !self.overridden(decl).is_empty();
 
         is_judged
             && !has_used_enumerator()
             && !self.has_reference(decl)
+            && !repeats_member
             && !overrides()
             && self.pasted_from(decl).is_empty()
             && semantics
@@ -147,7 +138,7 @@ impl Relations<'_> {
         let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
         let is_in_string = std::iter::once(decl.source.clone())
             .chain(sources)
-            .any(|source| quotes(&source, decl));
+            .any(|source| quotes(&*resolver.semantics(&source), decl));
 
         let is_foreign = |&row: &RowId| {
             let file = resolver.indexed(row);

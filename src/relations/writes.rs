@@ -91,7 +91,7 @@ impl Relations<'_> {
         // A line that surely writes is not listed again as one that may.
         possible.retain(|touch| !assigning.contains(&line(touch)));
         let guesses: Vec<_> = possible
-            .extract_if(.., |touch| touch.confidence.doubt() == Some(Doubt::ByName))
+            .extract_if(.., |touch| touch.confidence.is_guess())
             .collect();
 
         for files in [

@@ -166,6 +166,9 @@ pub trait Flow {
     /// Where the function goes that a mention stands for.
     fn steps(&self, mention: Mention, carrier: Carrier) -> Sighted<Step>;
 
+    /// Whether a place is code that no build runs.
+    fn never_runs(&self, at: Span) -> bool;
+
     /// Whether the form of the code lets the name at a place hand on a function, or an object.
     fn may_hand_on(&self, at: Span) -> bool;
 

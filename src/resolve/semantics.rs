@@ -326,6 +326,11 @@ pub trait Semantics {
         false
     }
 
+    /// Whether a string is code for an assembler.
+    fn is_assembly(&self, _literal: Span) -> bool {
+        false
+    }
+
     /// How a definition that no line names may be used all the same.
     fn unseen_use(&self, _definition: &Decl) -> Option<Use> {
         None

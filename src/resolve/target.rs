@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use bstr::BString;
 
 use super::{Answer, Decl, Resolver, Symbol};
-use crate::evidence::{Doubt, Gap, Reason};
+use crate::evidence::{Gap, Reason};
 use crate::index::Provenance;
 use crate::lang::{Kind, Span};
 use crate::search::{Place, symbols};
@@ -243,7 +243,7 @@ impl<'a> Resolver<'a> {
 
         // Of a place's candidates by name, only the best and its twins are likely to be meant.
         if subject.origin.is_some() {
-            let is_guess = subject.answer.confidence().doubt() == Some(Doubt::ByName);
+            let is_guess = subject.answer.confidence().is_guess();
             let is_kept = |symbol: &&Symbol| !is_guess || symbol.qualified() == best.qualified();
             let kept: Vec<Symbol> = all.iter().filter(is_kept).cloned().collect();
 

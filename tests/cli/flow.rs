@@ -259,3 +259,80 @@ fn a_trail_past_its_limit_shows_what_it_has() {
     assert_eq!(project.places(&["callers", "tick"]), ["a.c:2", "a.c:3"]);
     assert!(stderr(&project, &["callers", "tick"]).contains("step400"));
 }
+
+#[test]
+fn a_value_that_cannot_be_followed_leaves_a_gap() {
+    let project = checkout(&[(
+        "a.c",
+        r#"
+        struct ops { void (*chosen)(void), (*loaded)(void), (*later)(void), (*leaks)(void); void *any; };
+        void (*lookup(const char *name))(void);
+        static void one(void) {}
+        static void two(void) {}
+        static void load(struct ops *ops, void (*function)(void)) { ops->loaded = function; }
+        static void defer(struct ops *ops, void (*function)(void)) { ops->later = function; }
+        void (*deferrer)(struct ops *, void (*)(void)) = defer;
+        void set_up(struct ops *ops, int is_first) {
+            ops->chosen = is_first ? one : lookup("other");
+            load(ops, dlsym(0, "other"));
+            ops->leaks = two;
+            ops->leaks();
+            ops->any = ops->leaks;
+        }
+        "#,
+    )]);
+
+    for (command, target, gap) in [
+        ("overrides", "ops.chosen", "may also come from lookup"),
+        ("overrides", "ops.loaded", "may also come from dlsym"),
+        ("overrides", "ops.later", "through a pointer"),
+        ("callers", "two", "two is"),
+    ] {
+        let said = stderr(&project, &[command, target]);
+        assert!(said.contains(gap), "{target}: {said}");
+    }
+}
+
+#[test]
+fn a_chain_takes_only_calls_that_can_run_and_may_come_back_to_its_start() {
+    let project = checkout(&[(
+        "a.c",
+        "
+        int depth;
+        int odd(int n);
+        int even(int n) { return odd(n - 1); }
+        int odd(int n) { return even(n - 1); }
+        int fall(int n) { return fall(n - 1); }
+        int idle(void) {
+        #if 0
+            fall(1);
+        #endif
+            return sizeof(fall(2));
+        }
+        ",
+    )]);
+
+    assert_eq!(fields(&project, &["reach", "even", "even"], &["scope"]), "even, odd");
+    assert_eq!(fields(&project, &["reach", "fall", "fall"], &["scope"]), "fall");
+    for (to, said) in [("fall", "found no chain"), ("depth", "depth is not a function"), ("fal", "nearest names")] {
+        assert!(stderr(&project, &["reach", "idle", to]).contains(said), "{to}");
+    }
+}
+
+#[test]
+fn unused_passes_over_repeated_members_and_the_variables_of_scripts() {
+    let project = checkout(&[
+        (
+            "a.cpp",
+            "
+            struct Box { static constexpr int size = 4; };
+            constexpr int Box::size;
+            static int idle;
+            int main() { return Box::size; }
+            ",
+        ),
+        ("run.sh", "VERSION=1\nVERSION=2\necho \"v$VERSION\"\n"),
+        ("CMakeLists.txt", "set(CMAKE_CXX_STANDARD 17)\n"),
+    ]);
+    assert_eq!(fields(&project, &["unused", "."], &["name"]), "idle");
+}

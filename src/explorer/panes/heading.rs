@@ -115,10 +115,16 @@ pub fn why_empty(state: &State, matches: &Matches) -> [String; 2] {
     let title = &matches.title;
     let hidden = matches.totals.hidden_lines;
     if hidden == 0 {
-        let verdict = if matches.gaps().is_empty() {
-            format!("Nothing found for {title}.")
+        let nothing = match matches.question {
+            Question::Search { .. } => format!("Nothing found for {title}"),
+            _ => format!("{title}: nothing found"),
+        };
+        let verdict = if matches!(matches.stage(), Stage::Stopped) {
+            format!("{nothing} before the search was stopped.")
+        } else if matches.gaps().is_empty() {
+            format!("{nothing}.")
         } else {
-            format!("Nothing found for {title}, but there may be some.")
+            format!("{nothing}, but there may be some.")
         };
         return [verdict, advice(state, matches)];
     }
@@ -147,6 +153,7 @@ fn advice(state: &State, matches: &Matches) -> String {
     let is_explained = summary.is_unknown || matches!(matches.question, Question::Reach { .. });
     match &matches.question {
         Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
+        Question::Search { query, .. } if query.is_by_function() => "No function meets all of these.".to_owned(),
         Question::Search { query, .. } if query.has_name() => NAME_ADVICE.to_owned(),
         Question::Search { .. } => TEXT_ADVICE.to_owned(),
         _ if is_explained => summary.note.as_ref().map(display::note).unwrap_or_default(),

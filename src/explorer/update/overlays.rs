@@ -33,10 +33,23 @@ impl State {
         }
     }
 
+    /// Where a chain was not found, its end is offered for another try.
     pub(super) fn start_reaching(&mut self) {
-        if let Some(Subject { target, name, .. }) = self.subject() {
+        if let Some((from, name, to)) = self.failed_chain() {
+            self.open_input(Purpose::Reach(from, name), &to);
+        } else if let Some(Subject { target, name, .. }) = self.subject() {
             self.open_input(Purpose::Reach(target, name), "");
         }
+    }
+
+    /// The start of the empty chain on the screen, and the names of both its ends.
+    fn failed_chain(&self) -> Option<(Target, String, String)> {
+        let matches = self.view.matches().filter(|_| self.view.selection().is_none())?;
+        let Question::Reach { from, to: Target::Name(to) } = &matches.question else {
+            return None;
+        };
+        let (name, _) = matches.title.strip_prefix("From ")?.split_once(" to ")?;
+        Some((from.clone(), name.to_owned(), to.clone()))
     }
 
     /// Offers the folder in force, or else the selected file's.

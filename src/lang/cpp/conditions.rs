@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use bstr::ByteSlice;
 
-use crate::lang::words::condensed;
+use crate::lang::words::{ascii_words, condensed};
 use crate::lang::{Arm, Outline, Span};
 
 /// The most directives that are weighed for one place.
@@ -115,6 +115,15 @@ pub fn requirements(outline: &Outline, offset: u32, given: Option<u32>) -> Requi
         list,
         is_whole: all.next().is_none(),
     }
+}
+
+/// Whether an offset lies under an `#if 0`.
+pub fn is_commented_out(text: &[u8], outline: &Outline, offset: u32) -> bool {
+    arms_around(outline, offset).any(|arm| {
+        let directive = arm.directive.of(text);
+        let code = directive.split_str("/*").next().unwrap_or(directive);
+        ascii_words(code).eq([&b"if"[..], b"0"]) && !code.contains(&b'!')
+    })
 }
 
 /// Whether two offsets lie in different arms of one `#if`, so that no build has both.

@@ -16,6 +16,9 @@ pub struct Lvalue {
     /// The operands on the way that an element was taken of. If one is a pointer, the element is
     /// no part of the object.
     pub indexed: Vec<Range<usize>>,
+    /// The operands on the way that were used as pointers, in `*a` or `a + 1`. Only an array's
+    /// elements are reached in that way.
+    pub decayed: Vec<Range<usize>>,
     /// A member was taken on the way.
     pub is_nested: bool,
 }
@@ -45,11 +48,12 @@ impl Lvalue {
         Lvalue::of(destination::named_operand(tokens, name), 1)
     }
 
-    fn of(operand: Range<usize>, addresses: usize) -> Lvalue {
+    pub fn of(operand: Range<usize>, addresses: usize) -> Lvalue {
         Lvalue {
             operand,
             addresses,
             indexed: Vec::new(),
+            decayed: Vec::new(),
             is_nested: false,
         }
     }
@@ -58,7 +62,7 @@ impl Lvalue {
     /// All of `*(volatile int *)&(a.b)` is a part of `a`.
     #[must_use]
     pub fn widest(mut self, tokens: Tokens) -> Lvalue {
-        while self.take_suffix(tokens) || self.take_prefix(tokens) {}
+        while self.take_suffix(tokens) || self.take_prefix(tokens) || self.take_offset(tokens) {}
         self
     }
 
@@ -98,11 +102,37 @@ impl Lvalue {
                 self.addresses -= 1;
                 previous..end
             }
+            b'*' if is_unary(tokens, previous) && is_assignment(tokens, end) => {
+                self.decayed.push(start..end);
+                previous..end
+            }
             _ => match parenthesised(tokens, &self.operand).or_else(|| self.cast(tokens)) {
                 Some(wider) => wider,
                 None => return false,
             },
         };
+        true
+    }
+
+    /// `(a + n)` and the argument `a + n` are the address of an element.
+    fn take_offset(&mut self, tokens: Tokens) -> bool {
+        let Range { start, end } = self.operand;
+        let is_sum = tokens.tag(end) == b'+' && !is_step(tokens, end) && !is_assignment(tokens, end);
+        if !is_sum || !matches!(tokens.before(start), b'(' | b',') {
+            return false;
+        }
+
+        let mut rest = tokens.outer(end..tokens.len());
+        let stop = rest.find(|&at| b",);?<>=!|".contains(&tokens.tag(at)));
+        let Some(stop) = stop.filter(|&stop| matches!(tokens.tag(stop), b',' | b')')) else {
+            return false;
+        };
+
+        if self.addresses == 0 {
+            self.decayed.push(start..end);
+            self.addresses = 1;
+        }
+        self.operand.end = stop;
         true
     }
 

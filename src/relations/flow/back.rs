@@ -82,7 +82,7 @@ impl Relations<'_> {
             let mut allowance = Allowance::default();
 
             while let Some(holder) = queue.pop_front() {
-                let is_direct = allowance.holders == 0;
+                let is_direct = allowance.holders_followed == 0;
                 if !self.allows(&mut allowance, &holder) {
                     continue;
                 }
@@ -128,6 +128,9 @@ impl Relations<'_> {
     fn values_into(&self, holder: &Holder) -> Vec<Sighting<Value>> {
         let symbol = &holder.symbol;
         if holder.carrier == Carrier::Result {
+            if symbol.kind() == Kind::Prototype {
+                self.resolver.note(Gap::UnknownValue { name: symbol.name() });
+            }
             return symbol
                 .decl()
                 .map(|function| self.values_returned(function))
@@ -204,6 +207,11 @@ impl Relations<'_> {
             return values;
         }
         self.sightings(&callees, &|flow, mention| {
+            // A call through a pointer to the function gives it arguments too.
+            let steps = flow.steps(mention, Carrier::Name).found;
+            if steps.iter().any(|step| !matches!(step.what, Step::Called | Step::Lost(_))) {
+                self.resolver.note(Gap::PointerCalls);
+            }
             flow.values_beside(mention, &is_passed)
         })
     }

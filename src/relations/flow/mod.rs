@@ -65,8 +65,10 @@ pub struct Memos {
 /// Bounds the work of one trail.
 #[derive(Default)]
 struct Allowance {
-    holders: usize,
-    files: usize,
+    holders_followed: usize,
+    files_read: usize,
+    /// Past the count of holders, one gap stands for all.
+    is_spent: bool,
 }
 
 impl Relations<'_> {
@@ -79,7 +81,7 @@ impl Relations<'_> {
     }
 
     /// Whether a symbol is a member or a variable whose type says that it holds a function.
-    pub(super) fn holds_function(&self, symbol: &Symbol) -> bool {
+    pub fn holds_function(&self, symbol: &Symbol) -> bool {
         symbol.kind().is_object() && self.holding(symbol, Carrier::Name) == Holding::Function
     }
 
@@ -88,16 +90,15 @@ impl Relations<'_> {
         let files = self
             .files_to_read(&self.sought_in_sight(&holder.symbol))
             .len();
-        let is_first = allowance.holders == 0;
-        let has_room =
-            is_first || allowance.holders < MOST_HOLDERS && allowance.files + files <= MOST_FILES;
+        let is_first = allowance.holders_followed == 0;
+        let is_full = allowance.holders_followed >= MOST_HOLDERS;
+        let has_room = is_first || !is_full && allowance.files_read + files <= MOST_FILES;
 
         if has_room {
-            allowance.holders += 1;
-            allowance.files += files;
-        } else if allowance.holders <= MOST_HOLDERS {
-            // Past the count, one gap stands for all.
-            allowance.holders += usize::from(allowance.holders == MOST_HOLDERS);
+            allowance.holders_followed += 1;
+            allowance.files_read += files;
+        } else if !allowance.is_spent {
+            allowance.is_spent = is_full;
             self.resolver.note(Gap::TrailCut {
                 holder: holder.symbol.qualified(),
             });
@@ -121,6 +122,7 @@ impl Relations<'_> {
         let mut targets = self.dispatch_targets(callee);
         if targets.len() > MOST_TARGETS {
             targets.clear();
+            self.resolver.note(Gap::TrailCut { holder: callee.qualified() });
         }
 
         let functions = std::iter::once(callee)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::onward::{Link, Linking, Trail};
-use crate::evidence::{Doubt, Reason};
+use crate::evidence::Reason;
 use crate::lang::{Kind, Span};
 use crate::relations::Relations;
 use crate::resolve::{
@@ -16,13 +16,14 @@ use crate::resolve::{
 };
 use crate::source::Source;
 
-/// A function that is put into more objects than this is too general to be told by them.
+/// A function that is put into more objects than this is too general to be told by them. It still
+/// has the calls through its slot, as it has past the next two limits.
 const MOST_OBJECTS: usize = 16;
 /// The same, for an object with several slots that is given this many more functions than slots.
 const MOST_TURNS: usize = 3;
 /// The same, for one whose name is in more files than this.
 const MOST_NAMING_FILES: usize = 1500;
-/// The most parameters and locals that an object's address is followed through.
+/// An address that goes through more parameters and locals than this is taken to be kept.
 const MOST_BORROWERS: usize = 48;
 
 fn touches_of(indirection: Indirection) -> impl Fn(&dyn Flow, Mention) -> Sighted<Touch> + Sync {
@@ -105,7 +106,7 @@ impl Relations<'_> {
 
     fn start_by(&self, touch: &Sighting<Touch>, object: &Symbol) -> Option<Link> {
         let given_to = match &touch.what.effect {
-            _ if touch.what.is_partial || touch.confidence.doubt() == Some(Doubt::ByName) => {
+            _ if touch.what.is_partial || touch.confidence.is_guess() => {
                 return None;
             }
             Effect::Lent { callee, .. } | Effect::Shown { callee, .. } => callee.name(),
@@ -140,6 +141,7 @@ impl Relations<'_> {
 
     /// The parameters or the local that get an object's address. `None` if it leaves for good.
     fn borrowers(&self, effect: &Effect) -> Option<Vec<Symbol>> {
+        let non_keepers = &self.resolver.conventions().callbacks.non_keepers;
         match effect {
             Effect::Lent { callee, .. } if callee.kind() == Kind::Prototype => None,
             Effect::Lent {
@@ -152,11 +154,7 @@ impl Relations<'_> {
             }
             Effect::Kept { holder, .. } if holder.is_local() => Some(vec![holder.clone()]),
             Effect::Kept { .. } | Effect::CallsMember => None,
-            Effect::LentOutside { callee, .. }
-                if !callee.starts_with("__") && !callee.starts_with("mem") =>
-            {
-                None
-            }
+            Effect::LentOutside { callee, .. } if !non_keepers.has(callee) => None,
             _ => Some(Vec::new()),
         }
     }
@@ -166,7 +164,10 @@ impl Relations<'_> {
             let mut seen: HashSet<_> = HashSet::from([pointer.id()]);
             let mut queue = VecDeque::from([pointer.clone()]);
 
-            while let Some(pointer) = queue.pop_front().filter(|_| seen.len() <= MOST_BORROWERS) {
+            while let Some(pointer) = queue.pop_front() {
+                if seen.len() > MOST_BORROWERS {
+                    return true;
+                }
                 for touch in self.sightings(&[pointer], &touches_of(Indirection::Pointer)) {
                     let Some(borrowers) = self.borrowers(&touch.what.effect) else {
                         return true;
@@ -283,7 +284,16 @@ impl Relations<'_> {
             let is_apart = |object: &Symbol| {
                 class(object).is_some() && (is_single || class(object) == class(&called))
             };
-            class(&called).is_none() || !own.iter().all(is_apart)
+            class(&called).is_none() || !own.iter().all(is_apart) || self.is_overwritten(&called)
         });
+    }
+
+    /// After `disk->scan = disk->reset`, one holds what the other does.
+    fn is_overwritten(&self, object: &Symbol) -> bool {
+        let touches = self.touches_of_object(object);
+        touches.iter().any(|touch| {
+            let is_whole = matches!(touch.what.effect, Effect::Assigned) && !touch.what.is_partial;
+            is_whole && self.set_up_at(&touch.source, touch.at).is_empty()
+        })
     }
 }

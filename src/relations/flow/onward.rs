@@ -114,10 +114,6 @@ fn through(holder: &Holder) -> Reason {
     }
 }
 
-fn is_guess<T>(sighting: &Sighting<T>) -> bool {
-    sighting.confidence.doubt() == Some(Doubt::ByName)
-}
-
 impl Relations<'_> {
     /// The start of a trail, from the steps that a function takes where it is named.
     pub(in crate::relations) fn trail(&self, steps: &[Sighting<Step>]) -> Trail {
@@ -129,7 +125,7 @@ impl Relations<'_> {
             .iter()
             .take_while(|_| !self.resolver.cancel.is_cancelled())
         {
-            if is_guess(step) && !matches!(step.what, Step::Called) {
+            if step.confidence.is_guess() && !matches!(step.what, Step::Called) {
                 continue;
             }
 
@@ -272,6 +268,7 @@ impl Relations<'_> {
 
             for local in &locals {
                 let near = self.near(local, Cargo::Contents);
+                onward.is_lost |= near.is_lost;
                 onward.copies.extend(near.shared.iter().cloned());
                 for mut call in near.calls.iter().cloned() {
                     set_from(&mut call, &holder.symbol);
@@ -286,6 +283,8 @@ impl Relations<'_> {
         let mut onward = Onward::default();
         let reason = through(holder);
         let linking = || Linking::Through(holder.symbol.clone());
+        let is_surely_function =
+            cargo == Cargo::Function || self.holding(&holder.symbol, holder.carrier) == Holding::Function;
 
         let sought = self.sought_in_sight(&holder.symbol);
         for step in self.sightings_of(&sought, &steps_of(holder.carrier)) {
@@ -293,12 +292,12 @@ impl Relations<'_> {
                 Step::Called => onward
                     .calls
                     .push(Link::at(&step, reason.clone(), linking())),
-                _ if is_guess(&step) => {}
+                _ if step.confidence.is_guess() => {}
                 Step::Run(how) => onward.calls.push(Link::at(&step, how.clone(), linking())),
                 Step::Lost(_) => onward.is_lost = true,
                 other => {
                     let holders = self.holders_after(other, cargo);
-                    onward.is_lost |= holders.is_empty() && cargo == Cargo::Function;
+                    onward.is_lost |= holders.is_empty() && is_surely_function;
                     onward.copies.extend(holders);
                 }
             }

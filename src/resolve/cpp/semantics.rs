@@ -525,6 +525,10 @@ impl Semantics for Cpp<'_> {
         })
     }
 
+    fn is_assembly(&self, literal: Span) -> bool {
+        super::unseen::follows_asm(&self.source, literal.start)
+    }
+
     fn unseen_use(&self, definition: &Decl) -> Option<Use> {
         let declarations = self.resolver.declarations_of(definition);
         self.ask(definition.at.start, |unit| {

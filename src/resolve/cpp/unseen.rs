@@ -37,6 +37,16 @@ fn is_slot(method: &Decl, class: &Decl) -> bool {
             .is_some_and(|word| word.ends_with(b"slots") || word == b"Q_SLOTS")
 }
 
+/// Whether the last parenthesis before an offset is that of an `asm`.
+pub fn follows_asm(source: &Source, offset: u32) -> bool {
+    let before = &source.text[..offset as usize];
+    let open = memchr::memrchr_iter(b'(', before).find(|&open| source.is_code(open as u32));
+    open.is_some_and(|open| {
+        let line = Span::new(source.line_around(open as u32).start as usize, open);
+        ascii_words(line.of(&source.text)).any(|word| matches!(word, b"asm" | b"__asm" | b"__asm__"))
+    })
+}
+
 /// A macro's call on the line before a declaration is read as a row of its own, but is often an
 /// attribute.
 fn start_of_head(decl: &Decl) -> u32 {

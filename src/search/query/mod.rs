@@ -120,6 +120,10 @@ impl Query {
         self
     }
 
+    pub fn is_by_function(&self) -> bool {
+        self.has(&|term| matches!(term, Term::Function(_)))
+    }
+
     pub fn has_name(&self) -> bool {
         self.has(&|term| matches!(term, Term::Refs(_) | Term::Defs(_)))
     }

@@ -2,7 +2,7 @@
 //! own text rules most calls out before one is unfolded.
 
 use super::scene::Scene;
-use super::unfolding::{Choice, Extent};
+use super::unfolding::{Choice, Extent, Unfolding};
 use crate::lang::cpp::destination::{Destination, name_before};
 use crate::lang::cpp::lvalue::{Lvalue, Treatment};
 use crate::lang::cpp::tokens::{self, Tokens};
@@ -45,12 +45,16 @@ impl Scene<'_> {
         }
 
         let word = self.tokens.at(index);
-        let unfolding = self.unfold(index, Extent::Around(word), Choice::Fullest);
-        let inner = self.inside(&unfolding);
+        let assigns = |unfolding: &Unfolding| {
+            let inner = self.inside(unfolding);
+            let copies = (0..inner.tokens.len()).filter(|&token| inner.origin(token) == Some(word));
+            let mut touches = copies.flat_map(|token| inner.touches_at(token, Indirection::None).found);
+            touches.any(|(touch, _)| matches!(touch.effect, Effect::Assigned))
+        };
 
-        let copies = (0..inner.tokens.len()).filter(|&token| inner.origin(token) == Some(word));
-        let mut touches = copies.flat_map(|token| inner.touches_at(token, Indirection::None).found);
-        touches.any(|(touch, _)| matches!(touch.effect, Effect::Assigned))
+        let unfold = |choice| self.unfold(index, Extent::Around(word), choice);
+        let fullest = unfold(Choice::Fullest);
+        assigns(&fullest) || fullest.rivals().any(|rival| assigns(&unfold(rival)))
     }
 }
 

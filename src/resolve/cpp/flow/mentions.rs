@@ -36,7 +36,12 @@ pub trait Inquiry {
     }
 
     /// Whether the name's own place says what happens to it, whatever the macros beside it become.
-    fn is_local(&self) -> bool;
+    fn goes_by_place(&self) -> bool;
+
+    /// Whether a finding says all that one can, as an assignment does of a write.
+    fn is_decisive(&self, _found: &Self::Found) -> bool {
+        true
+    }
 }
 
 /// The argument that a token is in, as a macro takes it.
@@ -106,7 +111,7 @@ impl Cpp<'_> {
             return Sighted::default();
         };
 
-        let is_guess = confidence.doubt() == Some(Doubt::ByName);
+        let is_guess = confidence.is_guess();
         let is_other = || {
             is_plain_name_in_c(scene, index, mention)
                 || self.is_refuted_by_body(scene, index, mention)
@@ -178,7 +183,7 @@ impl Cpp<'_> {
             };
         }
 
-        let extent = if inquiry.is_local() && known.is_some() {
+        let extent = if inquiry.goes_by_place() && known.is_some() {
             Extent::Around(mention.at)
         } else {
             Extent::All
@@ -210,15 +215,12 @@ impl Cpp<'_> {
         };
 
         let unfolding = scene.unfold(index, extent, Choice::Fullest);
-        let mut found = read(&unfolding);
-
-        // What only some definitions of a macro do depends on the build.
-        let is_checked = inquiry.is_local() && unfolding.has_rivals && !found.is_empty();
-        if is_checked && read(&scene.unfold(index, extent, Choice::LeastLikely)).is_empty() {
-            for sighting in &mut found {
-                sighting.confidence = sighting.confidence.doubting(Doubt::Condition);
-            }
+        let mut readings = vec![read(&unfolding)];
+        if inquiry.goes_by_place() {
+            readings.extend(unfolding.rivals().map(|rival| read(&scene.unfold(index, extent, rival))));
         }
+
+        let found = strongest(readings, inquiry);
         Sighted {
             found,
             ..Sighted::default()
@@ -270,6 +272,22 @@ impl Cpp<'_> {
             }
         }
     }
+}
+
+/// The reading that says most, of one for each definition of a macro. What only some of them do
+/// depends on the build.
+fn strongest<I: Inquiry>(readings: Vec<Vec<Sighting<I::Found>>>, inquiry: &I) -> Vec<Sighting<I::Found>> {
+    let strength = |reading: &Vec<Sighting<I::Found>>| {
+        reading.iter().map(|sighting| inquiry.is_decisive(&sighting.what)).max()
+    };
+    let weakest = readings.iter().map(strength).min().flatten();
+
+    let mut found = readings.into_iter().rev().max_by_key(strength).unwrap_or_default();
+    let build = Confidence::proved_if(strength(&found) == weakest, Doubt::Condition);
+    for sighting in &mut found {
+        sighting.confidence = sighting.confidence.and(build);
+    }
+    found
 }
 
 /// In C, a name with no `.` or `->` before it is no member.

@@ -33,12 +33,13 @@ use super::semantics::Cpp;
 use super::unit::Unit;
 use crate::evidence::{Gap, Reason};
 use crate::index::RowId;
+use crate::lang::cpp::conditions;
 use crate::lang::cpp::destination::{self, Destination};
 use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{
-    Accepts, Carrier, Decl, Flow, Holding, Indirection, Mention, Related, Semantics, Sighted,
+    Accepts, Carrier, Decl, Effect, Flow, Holding, Indirection, Mention, Related, Semantics, Sighted,
     Sighting, Step, Symbol, Touch, Value,
 };
 use crate::source::Source;
@@ -68,7 +69,7 @@ impl Inquiry for Carrier {
         }
     }
 
-    fn is_local(&self) -> bool {
+    fn goes_by_place(&self) -> bool {
         false
     }
 }
@@ -84,8 +85,12 @@ impl Inquiry for Indirection {
         scene.touches_at(index, *self)
     }
 
-    fn is_local(&self) -> bool {
+    fn goes_by_place(&self) -> bool {
         true
+    }
+
+    fn is_decisive(&self, touch: &Touch) -> bool {
+        matches!(touch.effect, Effect::Assigned)
     }
 }
 
@@ -161,6 +166,15 @@ impl Flow for Cpp<'_> {
         self.sight(mention, &carrier)
     }
 
+    fn never_runs(&self, at: Span) -> bool {
+        let source = &self.source;
+        let is_measured = || {
+            let place = source.passage_at(at.start);
+            place.is_some_and(|(passage, index)| destination::is_unevaluated(passage.tokens(source), index))
+        };
+        conditions::is_commented_out(&source.text, source.outline(), at.start) || is_measured()
+    }
+
     fn may_hand_on(&self, at: Span) -> bool {
         self.source
             .passage_at(at.start)
@@ -203,6 +217,8 @@ impl Flow for Cpp<'_> {
                 self.resolver.note(Gap::FilledIndirectly {
                     member: holder.qualified(),
                 });
+            } else {
+                scene.note_unknown_values(index, accepts);
             }
             sighted.found.extend(values);
         });
@@ -213,6 +229,7 @@ impl Flow for Cpp<'_> {
         let mut sighted = Sighted::default();
         self.in_scenes(mention.at, |scene, index| {
             sighted.found.extend(scene.values_around(index, accepts));
+            scene.note_unknown_values(index, accepts);
             sighted.open_in = scene.macro_around(index);
         });
         sighted

@@ -39,7 +39,10 @@ impl Unit<'_> {
     /// The words of the asking file that a macro call pastes a name from, as `ATTR(size)` may paste
     /// `size_show`.
     fn words_pasted_into(&self, name: &str) -> Vec<Span> {
-        let is_part = |piece: &&str| piece.len() < name.len() && piece.len() >= SHORTEST_PASTED;
+        // Every file has an `a` or a `1`, so those count only beside the definition.
+        let is_defined_here = Decl::named(self.origin(), name).next().is_some();
+        let is_part = |piece: &&str| piece.len() < name.len() && (is_defined_here || piece.len() >= SHORTEST_PASTED);
+
         let pieces = pieces_of(name).into_iter().filter(is_part);
         let words = pieces.filter_map(|piece| self.pasted_with(piece).get(name).cloned());
         words.flatten().collect()

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::unfolding::Unfolding;
-use crate::evidence::{Confidence, Doubt};
+use crate::evidence::{Confidence};
 use crate::lang::cpp::destination::precedes_value;
 use crate::lang::cpp::expand::Piece;
 use crate::lang::cpp::expression::{self, Access};
@@ -206,7 +206,7 @@ impl<'s> Scene<'s> {
         }
 
         match self.resolve(index) {
-            Resolution::Found(answer) if answer.confidence().doubt() != Some(Doubt::ByName) => {
+            Resolution::Found(answer) if !answer.confidence().is_guess() => {
                 answer.related().collect()
             }
             _ => Vec::new(),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::callee::{Callee, is_generic, receiver_of};
-use super::scene::{Findings, Scene, Target};
+use super::scene::{Findings, Scene, Target, is_variable};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::Kind;
 use crate::lang::cpp::destination::{self, Destination, name_before, named_operand, opens_list};
@@ -96,6 +96,14 @@ impl Scene<'_> {
                 .has(self.tokens.word(member))
     }
 
+    /// `pair.second()` calls what the pair holds, and Qt's `list.first()` only gives it.
+    fn is_data_member(&self, member: usize) -> bool {
+        match self.meanings(member).first() {
+            Some(meant) => is_variable(&meant.symbol),
+            None => self.conventions().callbacks.data_members.has(self.tokens.word(member)),
+        }
+    }
+
     pub fn steps_at(&self, index: usize, carrier: Carrier) -> Steps {
         let operand = self.operand_at(index, carrier);
         operand
@@ -114,6 +122,9 @@ impl Scene<'_> {
             Destination::Elements { colon } => self.steps_of_assigned(colon),
             Destination::Item { open } => self.steps_of_item(open, operand.start),
             Destination::Returned => self.steps_of_returned(operand.start),
+            Destination::Member { name } if self.gives_contents(name) && self.is_data_member(name) => {
+                self.steps(operand.start..name + 1)
+            }
             Destination::Member { name } if self.gives_contents(name) => {
                 self.steps(operand.start..tokens.after_call(name))
             }
@@ -362,6 +373,10 @@ impl Scene<'_> {
             let element = self
                 .unit
                 .element_of(&self.type_of(named_operand(tokens, container)));
+            let is_emplaced = self.conventions().entry_points.emplacers.contains(&self.text(name));
+            if is_emplaced && let Some(Callee::Known(constructors)) = self.constructors_of(&element, open) {
+                return Some(each(constructors, |callee| Step::Passed { callee, position }));
+            }
             return Some(
                 self.runner(&element)
                     .unwrap_or_else(|| self.stored_in(container)),

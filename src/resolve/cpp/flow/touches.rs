@@ -1,9 +1,11 @@
 //! What a statement does to the object that an operand is, where that is more than reading it.
 
+use std::ops::Range;
+
 use super::callee::{Callee, receiver_of};
 use super::scene::{Findings, Scene, Target, is_variable};
 use crate::evidence::{Gap, Loan, Reason};
-use crate::lang::cpp::destination::{Destination, name_before};
+use crate::lang::cpp::destination::{Destination, is_unevaluated, name_before};
 use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::lvalue::{Lvalue, Treatment};
 use crate::lang::cpp::operands::operand_start;
@@ -72,9 +74,11 @@ impl Scene<'_> {
 
     pub fn touches_at(&self, index: usize, indirection: Indirection) -> Findings<Touch> {
         let lvalue = self.lvalue_at(index, indirection);
-        let is_partial = lvalue.is_nested || !lvalue.indexed.is_empty();
+        let is_partial = lvalue.is_nested || !lvalue.indexed.is_empty() || !lvalue.decayed.is_empty();
 
-        let effects = if indirection == Indirection::None && self.is_initialised_member(index) {
+        let effects = if is_unevaluated(self.tokens, index) {
+            Effects::default()
+        } else if indirection == Indirection::None && self.is_initialised_member(index) {
             Effects::sure(Effect::Assigned)
         } else {
             memo::step(|| self.effects(&lvalue))
@@ -88,6 +92,11 @@ impl Scene<'_> {
 
     fn effects(&self, lvalue: &Lvalue) -> Effects {
         let treatment = lvalue.treatment(self.tokens);
+
+        let is_array = |operand: &Range<usize>| matches!(self.type_of(operand.clone()).shape, Shape::Array(_));
+        if !lvalue.decayed.iter().all(is_array) {
+            return Effects::default();
+        }
 
         // `a[i]` is a part of an array or of a container, but not of a pointer.
         let indexed: Vec<Type> = lvalue
@@ -109,7 +118,10 @@ impl Scene<'_> {
                 Effects::sure(Effect::Assigned)
             }
             Treatment::Assigned => Effects::sure(Effect::MayChange(Reason::ElementAssigned)),
-            Treatment::Method { name } => self.effects_of_method(name),
+            Treatment::Method { name } => match self.element_given(lvalue, name) {
+                Some(element) => self.effects_on_element(&element),
+                None => self.effects_of_method(name),
+            },
             Treatment::Extracted { sign } if self.is_stream_before(sign) => {
                 Effects::sure(Effect::MayChange(Reason::Extracted))
             }
@@ -121,17 +133,46 @@ impl Scene<'_> {
     /// Whether `>>` has a stream to its left, and not a number.
     fn is_stream_before(&self, mut sign: usize) -> bool {
         let tokens = self.tokens;
+        let changes = &self.conventions().changes;
         while let Some(start) = operand_start(tokens, sign).filter(|_| self.source.is_cpp()) {
             if !tokens.is_pair(start.wrapping_sub(2), b">>") {
                 return match self.type_of(start..sign).shape {
                     Shape::Class(_) => true,
-                    Shape::Outside(name) => !name.ends_with("_t"),
-                    _ => tokens.is(sign - 1, "cin"),
+                    Shape::Outside(name) => !changes.numbers.has(&*name),
+                    _ => changes.streams.has(tokens.word(sign - 1)),
                 };
             }
             sign = start - 2;
         }
         false
+    }
+
+    /// The element that a library's `items.front()` is, or that its `items.begin()` points to.
+    fn element_given(&self, container: &Lvalue, method: usize) -> Option<Lvalue> {
+        let changes = &self.conventions().changes;
+        let word = self.tokens.word(method);
+        let is_iterator = changes.iterator_methods.has(word);
+        if !self.source.is_cpp() || !is_iterator && !changes.element_methods.has(word) {
+            return None;
+        }
+
+        let call = container.operand.start..self.tokens.after_call(method);
+        let is_own = |meant: &Related| meant.symbol.decl().is_some_and(|decl| !decl.is_sketch());
+        // A string's `find` gives a number.
+        let is_number = is_iterator && matches!(self.type_of(call.clone()).shape, Shape::Builtin(_));
+
+        let is_given = !is_number && !self.meanings(method).iter().any(is_own) && self.loan(container).is_some();
+        is_given.then(|| Lvalue::of(call, usize::from(is_iterator)).widest(self.tokens))
+    }
+
+    fn effects_on_element(&self, element: &Lvalue) -> Effects {
+        let mut effects = memo::step(|| self.effects(element));
+        for (effect, _) in &mut effects.found {
+            if matches!(effect, Effect::Assigned) {
+                *effect = Effect::MayChange(Reason::ElementAssigned);
+            }
+        }
+        effects
     }
 
     fn effects_of_method(&self, name: usize) -> Effects {
@@ -285,7 +326,6 @@ impl Scene<'_> {
         let callee = self.text(name);
         if changes.readers.has(&callee)
             || changes.copiers.has(&callee) && position > 0
-            || callee.starts_with("__builtin_c")
         {
             return Effects::default();
         }
@@ -311,7 +351,8 @@ impl Scene<'_> {
 
     fn effects_of_keeping(&self, sign: usize, loan: Loan) -> Effects {
         let tokens = self.tokens;
-        let Some(name) = name_before(tokens, sign).or_else(|| self.declared_before(sign)) else {
+        let named = name_before(tokens, sign).filter(|&name| !self.is_macro(name));
+        let Some(name) = named.or_else(|| self.declared_before(sign)) else {
             let effect = (loan == Loan::Address).then_some(Effect::MayChange(Reason::AddressTaken));
             return effect.map(Effects::sure).unwrap_or_default();
         };

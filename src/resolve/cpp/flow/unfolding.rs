@@ -35,7 +35,8 @@ pub enum Extent {
 pub enum Choice {
     /// The likeliest that drops the fewest arguments. A stub would lose the trail.
     Fullest,
-    LeastLikely,
+    /// By likelihood, from 0. A macro with fewer definitions has its last.
+    Nth(usize),
 }
 
 pub struct Unfolding {
@@ -49,8 +50,8 @@ pub struct Unfolding {
     pub covers: Range<usize>,
     /// Where in the file that is.
     pub offset: u32,
-    /// Some macro on the way has several definitions.
-    pub has_rivals: bool,
+    /// The most definitions that any macro on the way has.
+    definitions: usize,
 }
 
 /// The list that an item stands in.
@@ -75,8 +76,22 @@ impl Unfolding {
             temporaries: Vec::new(),
             covers,
             offset,
-            has_rivals: false,
+            definitions: 1,
         }
+    }
+
+    pub fn has_rivals(&self) -> bool {
+        self.definitions > 1
+    }
+
+    /// The choices that other builds make, if there are any. The least likely stands for the rest
+    /// of many.
+    pub fn rivals(&self) -> impl Iterator<Item = Choice> + use<> {
+        const MOST_RIVALS: usize = 4;
+
+        let count = if self.has_rivals() { self.definitions } else { 0 };
+        let ranks = (0..count).filter(move |&rank| rank + 1 < MOST_RIVALS || rank + 1 == count);
+        ranks.map(Choice::Nth)
     }
 
     pub fn tokens(&self) -> Tokens<'_> {
@@ -97,7 +112,7 @@ impl Scene<'_> {
     /// Unfolds the statement, or the item of a list, that holds a token of the file.
     pub fn unfold(&self, index: usize, extent: Extent, choice: Choice) -> Unfolding {
         let (covers, whole) = self.stretch_around(index);
-        let (mut pieces, has_rivals) = self.expanded(covers.clone(), index, extent, choice);
+        let (mut pieces, definitions) = self.expanded(covers.clone(), index, extent, choice);
 
         if let Some(whole) = &whole {
             let mut list = expand::pieces(format!("{WHOLE} = {{").as_bytes());
@@ -110,7 +125,7 @@ impl Scene<'_> {
         }
 
         let mut unfolding = Unfolding::of(pieces, covers, self.tokens.at(index).start);
-        unfolding.has_rivals = has_rivals;
+        unfolding.definitions = definitions;
         unfolding.temporaries = self.temporaries_of(&unfolding, whole);
         unfolding
     }
@@ -181,25 +196,25 @@ impl Scene<'_> {
         })
     }
 
-    /// Also says whether a macro on the way has several definitions.
+    /// Also gives the most definitions that any macro on the way has.
     pub fn expanded(
         &self,
         range: Range<usize>,
         index: usize,
         extent: Extent,
         choice: Choice,
-    ) -> (Vec<Piece>, bool) {
+    ) -> (Vec<Piece>, usize) {
         let site = self.site(index);
         let known: RefCell<HashMap<String, Option<Rc<Macro>>>> = RefCell::default();
-        let has_rivals = Cell::new(false);
+        let definitions = Cell::new(1);
 
         let macros = |name: &str| {
             let read = || {
                 let all = self.definitions_to_unfold(name, site);
-                has_rivals.set(has_rivals.get() || all.len() > 1);
+                definitions.set(definitions.get().max(all.len()));
                 let chosen = match choice {
                     Choice::Fullest => all.into_iter().min_by_key(Macro::dropped_parameters),
-                    Choice::LeastLikely => all.into_iter().next_back(),
+                    Choice::Nth(rank) => all.into_iter().take(rank + 1).next_back(),
                 };
                 chosen.map(Rc::new)
             };
@@ -218,7 +233,7 @@ impl Scene<'_> {
         if expansion.is_cut {
             self.unit.resolver.note(Gap::ExpansionCut);
         }
-        (expansion.pieces, has_rivals.get())
+        (expansion.pieces, definitions.get())
     }
 
     /// A macro that a convention describes says more as it is: `container_of`, Qt's `SLOT`.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::mentions::{macro_of, place_of};
 use super::scene::{Scene, is_variable};
-use super::unfolding::{Choice, Extent};
-use crate::evidence::{Confidence, Doubt};
+use super::unfolding::{Choice, Extent, Unfolding};
+use crate::evidence::{Confidence, Doubt, Gap};
 use crate::lang::cpp::destination::{self, Destination, named_operand, statement_around};
 use crate::lang::cpp::expression::Access;
 use crate::lang::cpp::lambda::Lambda;
@@ -91,31 +91,7 @@ impl Scene<'_> {
 
             let unfolding = self.unfold(at, Extent::All, Choice::Fullest);
             written.retain(|at| !unfolding.covers.contains(at));
-            let inner = self.inside(&unfolding);
-            let build = Confidence::proved_if(!unfolding.has_rivals, Doubt::Condition);
-
-            for token in 0..inner.tokens.len() {
-                for (what, confidence) in inner.values_of(token, accepts) {
-                    let origin = inner.origin(token);
-                    let call = origin
-                        .and_then(|origin| macro_of(self, self.tokens.index_at(origin.start)?));
-                    let (source, place) =
-                        place_of(&inner, token, origin.unwrap_or(self.tokens.at(at)));
-                    found.push(Sighting {
-                        source,
-                        at: place,
-                        what,
-                        by: call
-                            .or(origin.is_none().then_some(at))
-                            .map(|name| self.text(name)),
-                        confidence: if call.is_some() || origin.is_none() {
-                            confidence.and(build)
-                        } else {
-                            confidence
-                        },
-                    });
-                }
-            }
+            found.extend(self.values_unfolded(&unfolding, at, accepts));
             unfolded.push(unfolding.covers.clone());
         }
 
@@ -133,6 +109,55 @@ impl Scene<'_> {
             );
         }
         found
+    }
+
+    /// The values of the unfolding for the macro at a token.
+    fn values_unfolded(&self, unfolding: &Unfolding, index: usize, accepts: Accepts) -> Vec<Sighting<Value>> {
+        let inner = self.inside(unfolding);
+        let build = Confidence::proved_if(!unfolding.has_rivals(), Doubt::Condition);
+
+        let mut found = Vec::new();
+        for token in 0..inner.tokens.len() {
+            for (what, confidence) in inner.values_of(token, accepts) {
+                let origin = inner.origin(token);
+                let call = match origin {
+                    Some(origin) => self.tokens.index_at(origin.start).and_then(|word| macro_of(self, word)),
+                    None => Some(index),
+                };
+                let (source, at) = place_of(&inner, token, origin.unwrap_or(self.tokens.at(index)));
+
+                found.push(Sighting {
+                    source,
+                    at,
+                    what,
+                    by: call.map(|name| self.text(name)),
+                    confidence: call.map_or(confidence, |_| confidence.and(build)),
+                });
+            }
+        }
+        found
+    }
+
+    /// Notes each call from outside, such as `dlsym(…)`, whose result the statement around a token
+    /// hands on in a way that is looked for.
+    pub fn note_unknown_values(&self, index: usize, accepts: Accepts) {
+        let tokens = self.tokens;
+        let is_unknown_value = |&at: &usize| {
+            let is_accepted = || {
+                let steps = self.steps_at(at, Carrier::Result).found;
+                steps.iter().any(|(step, _)| accepts(step))
+            };
+            tokens.is_name(at)
+                && !self.goes_nowhere(at, Carrier::Result)
+                && !self.conventions().callbacks.wrappers.has(tokens.word(at))
+                && !self.is_macro(at)
+                && self.meanings(at).is_empty()
+                && is_accepted()
+        };
+
+        for at in statement_around(tokens, index).filter(is_unknown_value) {
+            self.unit.resolver.note(Gap::UnknownValue { name: self.text(at) });
+        }
     }
 
     fn hides_values(&self, index: usize) -> bool {
