@@ -6,7 +6,9 @@ pub fn note(note: &Note) -> String {
     match note {
         Note::Because(cause) => reason(cause),
         Note::NoChain { functions } => {
-            format!("found no chain of calls: one end has no more calls to follow, after {functions} functions")
+            format!(
+                "found no chain of calls: one end has no more calls to follow, after {functions} functions"
+            )
         }
         Note::Failed(why) => why.clone(),
     }
@@ -124,6 +126,7 @@ fn unseen_use(how: Use) -> &'static str {
         Use::Slot => "Qt can call it by its name",
         Use::Initialised => "its initialiser may do the work",
         Use::Built => "a file that the build makes may name it",
+        Use::LeftOut => "this build leaves it out",
         Use::Header => "a header may read it",
         Use::Place => "a layout or a numbering may depend on it",
         Use::Section => "an attribute may place it for a loader",
@@ -178,7 +181,9 @@ pub fn gap(gap: &Gap) -> String {
         Gap::FilledIndirectly { member } => {
             format!("{member} is also set from a value that could not be followed to a function")
         }
-        Gap::UnknownValue { name } => format!("a function may also come from {name}, which is not defined here"),
+        Gap::UnknownValue { name } => {
+            format!("a function may also come from {name}, which is not defined here")
+        }
         Gap::TrailCut { holder } => {
             format!("the trail was not followed through {holder}: ask about that")
         }

@@ -316,7 +316,10 @@ fn reach(
 
     let is_data = |symbol: &Symbol| symbol.kind().is_object() && !relations.holds_function(symbol);
     if let Some(end) = [&from, &to].into_iter().find(|end| end.iter().all(is_data)) {
-        return Ok(Summary::failed(format!("{} is not a function", end[0].qualified())));
+        return Ok(Summary::failed(format!(
+            "{} is not a function",
+            end[0].qualified()
+        )));
     }
 
     let note = match relations.reach(&from, &to) {
@@ -336,7 +339,10 @@ fn reach(
 fn summary_of_writes(subject: &Subject) -> Summary {
     match subject.answer.symbols.as_slice() {
         all @ [first, ..] if all.iter().all(|symbol| symbol.kind().is_callable()) => {
-            Summary::failed(format!("{} is a function, and only variables are written", first.qualified()))
+            Summary::failed(format!(
+                "{} is a function, and only variables are written",
+                first.qualified()
+            ))
         }
         _ => Summary::of(subject),
     }
@@ -361,9 +367,13 @@ fn functions_meant(resolver: &Resolver, target: &Target) -> Result<Vec<Symbol>> 
             format!("the name at {}:{}", place.path, place.line)
         }
     };
-    let nearest = symbols::nearest_names(resolver.corpus, split_qualified(&named).1, resolver.cancel);
+    let nearest =
+        symbols::nearest_names(resolver.corpus, split_qualified(&named).1, resolver.cancel);
     if nearest.is_empty() || !matches!(target, Target::Name(_)) {
         return Err(anyhow!("found no definition of {named}"));
     }
-    Err(anyhow!("found no definition of {named}: the nearest names are {}", nearest.join(", ")))
+    Err(anyhow!(
+        "found no definition of {named}: the nearest names are {}",
+        nearest.join(", ")
+    ))
 }

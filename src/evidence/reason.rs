@@ -31,6 +31,8 @@ pub enum Use {
     Initialised,
     /// A file that the build makes may name it.
     Built,
+    /// This build leaves it out, so its uses lead elsewhere.
+    LeftOut,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -80,8 +80,7 @@ pub fn can_call(decl: &Decl) -> bool {
 /// Whether a chain of calls may go through a link. One that rests on a member's name alone would
 /// join everything to everything.
 pub fn is_worth_following(callee: &Symbol, confidence: Confidence) -> bool {
-    !confidence.is_guess()
-        || callee.decl().is_none_or(|decl| decl.container().is_empty())
+    !confidence.is_guess() || callee.decl().is_none_or(|decl| decl.container().is_empty())
 }
 
 /// Whether a function can be a signal: a method that nothing defines, and that is not pure.

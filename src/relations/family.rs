@@ -110,7 +110,8 @@ impl Relations<'_> {
         let definitions = semantics.definitions(decl);
 
         // That a prototype has several definitions is no doubt here, since they are all renamed.
-        let is_one_of_twins = definitions.symbols.len() > 1 && definitions.confidence().doubt() == Some(Doubt::Condition);
+        let is_one_of_twins = definitions.symbols.len() > 1
+            && definitions.confidence().doubt() == Some(Doubt::Condition);
         let confidence = if is_one_of_twins {
             Confidence::Proved
         } else {

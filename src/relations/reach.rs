@@ -172,7 +172,9 @@ impl Side {
                 meetings.push(id);
             }
         }
-        meetings.into_iter().min_by_key(|&id| other.chain_to(id).len())
+        meetings
+            .into_iter()
+            .min_by_key(|&id| other.chain_to(id).len())
     }
 
     /// The calls from a function back to this side's end.
@@ -190,8 +192,14 @@ impl Relations<'_> {
     /// A chain from any of some functions to any of some others.
     pub fn reach(&self, from: &[Symbol], to: &[Symbol]) -> Chain {
         let earlier_gaps = self.resolver.take_gaps();
-        let is_recursion = from.iter().any(|start| to.iter().any(|end| end.id() == start.id()));
-        let outcome = if is_recursion { self.round_trip(from, to) } else { self.best_search(from, to) };
+        let is_recursion = from
+            .iter()
+            .any(|start| to.iter().any(|end| end.id() == start.id()));
+        let outcome = if is_recursion {
+            self.round_trip(from, to)
+        } else {
+            self.best_search(from, to)
+        };
 
         // What the search passed on its way matters only if it says that there is no chain.
         if !matches!(outcome, Outcome::Exhausted(..)) {
@@ -227,11 +235,22 @@ impl Relations<'_> {
         for breadth in [Breadth::Direct, Breadth::Narrow, Breadth::Wide] {
             for function in from {
                 let neighbours = self.neighbours(function, Direction::Forward, breadth);
-                first_calls.extend(neighbours.calls.iter().filter(|call| self.can_run(call)).cloned());
+                first_calls.extend(
+                    neighbours
+                        .calls
+                        .iter()
+                        .filter(|call| self.can_run(call))
+                        .cloned(),
+                );
             }
         }
 
-        let call_of = |callee: &Symbol| first_calls.iter().find(|call| call.callee.id() == callee.id()).cloned();
+        let call_of = |callee: &Symbol| {
+            first_calls
+                .iter()
+                .find(|call| call.callee.id() == callee.id())
+                .cloned()
+        };
         if let Some(only) = to.iter().find_map(call_of) {
             return Outcome::Found(vec![only]);
         }
@@ -412,7 +431,9 @@ impl Relations<'_> {
 
     fn can_run(&self, call: &Call) -> bool {
         let semantics = self.of(&call.caller);
-        semantics.flow().is_none_or(|flow| !flow.never_runs(call.at))
+        semantics
+            .flow()
+            .is_none_or(|flow| !flow.never_runs(call.at))
     }
 
     pub(super) fn neighbours(

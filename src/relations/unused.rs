@@ -71,7 +71,8 @@ fn quotes(semantics: &dyn Semantics, decl: &Decl) -> bool {
         literal.is_some_and(|literal| {
             let is_whole = literal.span.len() == name.len() + 2;
             let is_assembly = semantics.is_assembly(literal.span);
-            let is_printed = source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
+            let is_printed =
+                source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
             is_whole || (is_assembly || is_printed) && source.identifier_at(at.start) == Some(at)
         })
     })
@@ -98,7 +99,8 @@ impl Relations<'_> {
         let has_used_enumerator =
             || is_open_enum && !decl.children().all(|child| self.is_unreferenced(&child));
         // `constexpr int Box::size;` is judged at the line in its class that has the value.
-        let repeats_member = decl.kind.is_object() && decl.is(Traits::OUT_OF_LINE) && decl.value.is_empty();
+        let repeats_member =
+            decl.kind.is_object() && decl.is(Traits::OUT_OF_LINE) && decl.value.is_empty();
         let overrides = || decl.kind.is_callable() && !self.overridden(decl).is_empty();
 
         is_judged
@@ -161,7 +163,11 @@ impl Relations<'_> {
     /// Whether anything but its own body may refer to a definition.
     fn has_reference(&self, decl: &Decl) -> bool {
         let resolver = self.resolver;
-        let symbols = [decl.clone().into()];
+        let mut symbols = vec![decl.clone().into()];
+        if decl.kind == Kind::Member && decl.is(Traits::STATIC) {
+            // Its uses lead to its definition outside the class, if it has one.
+            symbols.extend(self.of_decl(decl).definitions(decl).symbols);
+        }
         let sought = self.sought(&symbols);
         let has_many_namesakes = decl.source.named(decl.name()).len() > CROWD;
 

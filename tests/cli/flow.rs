@@ -166,7 +166,10 @@ fn unused_leaves_out_what_runs_and_doubts_what_may() {
 #[test]
 fn unused_doubts_what_templates_initialisers_and_the_build_may_use() {
     let project = checkout(&[
-        ("map.h", "template <typename T> struct Map { T key = Traits<T>::blank(); };\n"),
+        (
+            "map.h",
+            "template <typename T> struct Map { T key = Traits<T>::blank(); };\n",
+        ),
         (
             "a.cpp",
             r#"
@@ -185,7 +188,12 @@ fn unused_doubts_what_templates_initialisers_and_the_build_may_use() {
         ),
     ]);
     let listed = fields(&project, &["unused", "."], &["name", "certain"]);
-    for row in ["spare true", "added false", "idle true", "matches_pair false"] {
+    for row in [
+        "spare true",
+        "added false",
+        "idle true",
+        "matches_pair false",
+    ] {
         assert!(listed.contains(row), "{row}: {listed}");
     }
     assert!(!listed.contains("blank true"), "{listed}");
@@ -312,10 +320,23 @@ fn a_chain_takes_only_calls_that_can_run_and_may_come_back_to_its_start() {
         ",
     )]);
 
-    assert_eq!(fields(&project, &["reach", "even", "even"], &["scope"]), "even, odd");
-    assert_eq!(fields(&project, &["reach", "fall", "fall"], &["scope"]), "fall");
-    for (to, said) in [("fall", "found no chain"), ("depth", "depth is not a function"), ("fal", "nearest names")] {
-        assert!(stderr(&project, &["reach", "idle", to]).contains(said), "{to}");
+    assert_eq!(
+        fields(&project, &["reach", "even", "even"], &["scope"]),
+        "even, odd"
+    );
+    assert_eq!(
+        fields(&project, &["reach", "fall", "fall"], &["scope"]),
+        "fall"
+    );
+    for (to, said) in [
+        ("fall", "found no chain"),
+        ("depth", "depth is not a function"),
+        ("fal", "nearest names"),
+    ] {
+        assert!(
+            stderr(&project, &["reach", "idle", to]).contains(said),
+            "{to}"
+        );
     }
 }
 
@@ -335,4 +356,28 @@ fn unused_passes_over_repeated_members_and_the_variables_of_scripts() {
         ("CMakeLists.txt", "set(CMAKE_CXX_STANDARD 17)\n"),
     ]);
     assert_eq!(fields(&project, &["unused", "."], &["name"]), "idle");
+}
+
+#[test]
+fn unused_knows_of_late_headers_and_of_arms_that_are_switched_off() {
+    let project = checkout(&[
+        ("piece.h", "void run(void) { advance(); }\n"),
+        (
+            "a.c",
+            r#"
+            #undef DEBUG
+            #ifdef DEBUG
+            static void dump(int n) {}
+            #else
+            #define dump(n)
+            #endif
+            static void advance(void) { dump(1); }
+            #include "piece.h"
+            "#,
+        ),
+    ]);
+    assert_eq!(
+        fields(&project, &["unused", "a.c"], &["name", "certain"]),
+        "dump false"
+    );
 }

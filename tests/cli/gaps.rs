@@ -156,9 +156,12 @@ fn a_call_through_a_parameter_of_unknown_origin_says_so() {
 fn a_gap_is_on_standard_error_in_every_format_and_changes_no_status() {
     let (purse, alarm) = (purse(), alarm());
     for format in ["text", "vimgrep", "json"] {
-        for (project, command, target, status) in [(&purse, "callers", "operator+", 1), (&alarm, "callees", "arm", 0)] {
+        for (project, command, target, count, status) in [
+            (&purse, "callers", "operator+", 1, 1),
+            (&alarm, "callees", "arm", 2, 0),
+        ] {
             let arguments = [command, target, "--format", format];
-            assert_eq!(gaps(project, &arguments).len(), 1, "{arguments:?}");
+            assert_eq!(gaps(project, &arguments).len(), count, "{arguments:?}");
 
             let output = project.run(&arguments);
             assert_eq!(output.status.code(), Some(status), "{arguments:?}");

@@ -153,7 +153,9 @@ fn advice(state: &State, matches: &Matches) -> String {
     let is_explained = summary.is_unknown || matches!(matches.question, Question::Reach { .. });
     match &matches.question {
         Question::Search { query, .. } if query.message().is_some() => MESSAGE_ADVICE.to_owned(),
-        Question::Search { query, .. } if query.is_by_function() => "No function meets all of these.".to_owned(),
+        Question::Search { query, .. } if query.is_by_function() => {
+            "No function meets all of these.".to_owned()
+        }
         Question::Search { query, .. } if query.has_name() => NAME_ADVICE.to_owned(),
         Question::Search { .. } => TEXT_ADVICE.to_owned(),
         _ if is_explained => summary.note.as_ref().map(display::note).unwrap_or_default(),

@@ -44,8 +44,15 @@ impl State {
 
     /// The start of the empty chain on the screen, and the names of both its ends.
     fn failed_chain(&self) -> Option<(Target, String, String)> {
-        let matches = self.view.matches().filter(|_| self.view.selection().is_none())?;
-        let Question::Reach { from, to: Target::Name(to) } = &matches.question else {
+        let matches = self
+            .view
+            .matches()
+            .filter(|_| self.view.selection().is_none())?;
+        let Question::Reach {
+            from,
+            to: Target::Name(to),
+        } = &matches.question
+        else {
             return None;
         };
         let (name, _) = matches.title.strip_prefix("From ")?.split_once(" to ")?;

@@ -57,12 +57,14 @@ pub fn is_grouping(tokens: Tokens, open: usize) -> bool {
 /// Whether a token stands where only its type counts, as in `sizeof(count++)`.
 pub fn is_unevaluated(tokens: Tokens, index: usize) -> bool {
     let brackets = std::iter::successors(tokens.enclosing(index), |&open| tokens.enclosing(open));
-    brackets.take_while(|&open| tokens.tag(open) != b'{').any(|open| {
-        matches!(
-            tokens.word(open.wrapping_sub(1)),
-            b"sizeof" | b"decltype" | b"typeof" | b"__typeof__" | b"alignof" | b"noexcept"
-        )
-    })
+    brackets
+        .take_while(|&open| tokens.tag(open) != b'{')
+        .any(|open| {
+            matches!(
+                tokens.word(open.wrapping_sub(1)),
+                b"sizeof" | b"decltype" | b"typeof" | b"__typeof__" | b"alignof" | b"noexcept"
+            )
+        })
 }
 
 pub fn precedes_value(tokens: Tokens, keyword: usize) -> bool {

@@ -117,7 +117,8 @@ impl Lvalue {
     /// `(a + n)` and the argument `a + n` are the address of an element.
     fn take_offset(&mut self, tokens: Tokens) -> bool {
         let Range { start, end } = self.operand;
-        let is_sum = tokens.tag(end) == b'+' && !is_step(tokens, end) && !is_assignment(tokens, end);
+        let is_sum =
+            tokens.tag(end) == b'+' && !is_step(tokens, end) && !is_assignment(tokens, end);
         if !is_sum || !matches!(tokens.before(start), b'(' | b',') {
             return false;
         }

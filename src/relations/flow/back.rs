@@ -129,7 +129,9 @@ impl Relations<'_> {
         let symbol = &holder.symbol;
         if holder.carrier == Carrier::Result {
             if symbol.kind() == Kind::Prototype {
-                self.resolver.note(Gap::UnknownValue { name: symbol.name() });
+                self.resolver.note(Gap::UnknownValue {
+                    name: symbol.name(),
+                });
             }
             return symbol
                 .decl()
@@ -209,7 +211,10 @@ impl Relations<'_> {
         self.sightings(&callees, &|flow, mention| {
             // A call through a pointer to the function gives it arguments too.
             let steps = flow.steps(mention, Carrier::Name).found;
-            if steps.iter().any(|step| !matches!(step.what, Step::Called | Step::Lost(_))) {
+            if steps
+                .iter()
+                .any(|step| !matches!(step.what, Step::Called | Step::Lost(_)))
+            {
                 self.resolver.note(Gap::PointerCalls);
             }
             flow.values_beside(mention, &is_passed)

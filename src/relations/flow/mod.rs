@@ -122,7 +122,9 @@ impl Relations<'_> {
         let mut targets = self.dispatch_targets(callee);
         if targets.len() > MOST_TARGETS {
             targets.clear();
-            self.resolver.note(Gap::TrailCut { holder: callee.qualified() });
+            self.resolver.note(Gap::TrailCut {
+                holder: callee.qualified(),
+            });
         }
 
         let functions = std::iter::once(callee)

@@ -283,8 +283,8 @@ impl Relations<'_> {
         let mut onward = Onward::default();
         let reason = through(holder);
         let linking = || Linking::Through(holder.symbol.clone());
-        let is_surely_function =
-            cargo == Cargo::Function || self.holding(&holder.symbol, holder.carrier) == Holding::Function;
+        let is_surely_function = cargo == Cargo::Function
+            || self.holding(&holder.symbol, holder.carrier) == Holding::Function;
 
         let sought = self.sought_in_sight(&holder.symbol);
         for step in self.sightings_of(&sought, &steps_of(holder.carrier)) {

@@ -7,6 +7,7 @@ use super::preprocessor::includes::{self, Host, Links, is_fragment};
 use super::unit::Unit;
 use crate::checkout::file_name;
 use crate::evidence::{Doubt, Reason};
+use crate::index::RowId;
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::Resolution;
 use crate::resolve::symbol::keep_distinct;
@@ -110,19 +111,27 @@ fn either(one: Resolution, other: Resolution) -> Resolution {
     ))
 }
 
-/// Whether a fragment that a file includes has a name in it.
-pub fn names(resolver: &Resolver, host: &Source, name: &str) -> bool {
+/// Whether a file that may see a private symbol has its name: a fragment that the symbol's file
+/// includes, or a header that it includes further down.
+pub fn names(resolver: &Resolver, symbol: &Symbol) -> bool {
+    let host = symbol.source();
     let Some(row) = resolver.row_of(host.file) else {
         return false;
     };
-    let included = Links::of(resolver, row).files.iter();
-    let fragments: Vec<_> = included
-        .filter(|&&row| is_fragment(resolver.conventions(), resolver.path(row)))
-        .collect();
-    if fragments.is_empty() {
+
+    let line = host.line_of(symbol.at().start);
+    let runs = Links::of(resolver, row).runs.iter();
+    let mut readers = Vec::new();
+    for (at, included) in runs.flat_map(|run| &run.includes) {
+        let may_see =
+            |&row: &RowId| *at > line || is_fragment(resolver.conventions(), resolver.path(row));
+        readers.extend(included.files().into_iter().filter(may_see));
+    }
+    if readers.is_empty() {
         return false;
     }
 
-    let naming = resolver.corpus.snapshot.files_naming(name.as_bytes());
-    naming.is_some_and(|rows| fragments.iter().any(|row| rows.contains(row)))
+    let snapshot = &resolver.corpus.snapshot;
+    let naming = snapshot.files_naming(symbol.name().as_bytes());
+    naming.is_some_and(|rows| readers.iter().any(|row| rows.contains(row)))
 }

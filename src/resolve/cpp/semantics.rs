@@ -280,7 +280,7 @@ impl Semantics for Cpp<'_> {
         if symbol.kind() == Kind::Macro {
             !is_named_by_header()
         } else {
-            !fragments::names(self.resolver, &self.source, &symbol.name())
+            !fragments::names(self.resolver, symbol)
         }
     }
 

@@ -43,7 +43,8 @@ pub fn follows_asm(source: &Source, offset: u32) -> bool {
     let open = memchr::memrchr_iter(b'(', before).find(|&open| source.is_code(open as u32));
     open.is_some_and(|open| {
         let line = Span::new(source.line_around(open as u32).start as usize, open);
-        ascii_words(line.of(&source.text)).any(|word| matches!(word, b"asm" | b"__asm" | b"__asm__"))
+        ascii_words(line.of(&source.text))
+            .any(|word| matches!(word, b"asm" | b"__asm" | b"__asm__"))
     })
 }
 
@@ -87,7 +88,9 @@ fn around_name(decl: &Decl) -> [&[u8]; 2] {
 
 /// `SECTION("hooks") int probe(void)`, with the macro on any side and on any line.
 fn has_named_section(decl: &Decl) -> bool {
-    around_name(decl).iter().any(|text| text.contains_str("(\""))
+    around_name(decl)
+        .iter()
+        .any(|text| text.contains_str("(\""))
 }
 
 /// `static Option verbose("verbose");` and `static bool added = add(plugin);` are there for what
@@ -98,12 +101,20 @@ fn is_initialised_by_code(decl: &Decl) -> bool {
         end: decl.extent.end.max(decl.at.end),
     };
     let is_constant = ascii_words(decl.text(decl.specifiers)).any(|word| word == b"constexpr");
-    decl.kind == Kind::Variable && decl.source.is_cpp() && !is_constant && decl.text(after_name).contains(&b'(')
+    decl.kind == Kind::Variable
+        && decl.source.is_cpp()
+        && !is_constant
+        && decl.text(after_name).contains(&b'(')
 }
 
 /// Each way to cut a name in two where a macro may have pasted it, with either half first.
 fn halves(name: &str) -> impl Iterator<Item = (&str, &str)> {
-    let with_rest = |piece| Some((piece, name.strip_prefix(piece).or(name.strip_suffix(piece))?));
+    let with_rest = |piece| {
+        Some((
+            piece,
+            name.strip_prefix(piece).or(name.strip_suffix(piece))?,
+        ))
+    };
     let pieces = pieces_of(name).into_iter().filter_map(with_rest);
     pieces.filter(|(piece, rest)| piece.len() >= SHORTEST_PASTED && rest.len() >= SHORTEST_PASTED)
 }
@@ -134,6 +145,9 @@ impl Unit<'_> {
         let entry_points = &self.resolver.conventions().entry_points;
         let all = || std::iter::once(decl).chain(declarations);
 
+        if self.is_left_out(decl) {
+            return Some(Use::LeftOut);
+        }
         if decl.kind == Kind::Macro {
             return self.may_be_read_by_header(decl).then_some(Use::Header);
         }
@@ -155,8 +169,14 @@ impl Unit<'_> {
         }
 
         let class = self.class_of(decl);
-        let of_class = || self.type_of_symbol(&decl.clone().into(), &UNBOUND).class().is_some();
-        if is_initialised_by_code(decl) || decl.kind == Kind::Variable && decl.source.is_cpp() && of_class() {
+        let of_class = || {
+            self.type_of_symbol(&decl.clone().into(), &UNBOUND)
+                .class()
+                .is_some()
+        };
+        if is_initialised_by_code(decl)
+            || decl.kind == Kind::Variable && decl.source.is_cpp() && of_class()
+        {
             return Some(Use::Initialised);
         }
         if is_linked && self.may_be_named_by_build(decl) {
@@ -164,9 +184,12 @@ impl Unit<'_> {
         }
 
         // A header's template cannot see this file's classes, but can be given one.
-        let is_private = class.as_ref().is_some_and(|class| !class.source.language.is_header());
+        let is_private = class
+            .as_ref()
+            .is_some_and(|class| !class.source.language.is_header());
         let is_asked_for = decl.source.is_cpp()
-            && (entry_points.protocols.has(decl.name()) || is_private && self.is_named_in_sight(decl.name()));
+            && (entry_points.protocols.has(decl.name())
+                || is_private && self.is_named_in_sight(decl.name()));
         if is_asked_for && (class.is_some() || decl.kind.is_callable()) {
             return Some(Use::Protocol);
         }
@@ -180,6 +203,14 @@ impl Unit<'_> {
         let has_unknown_base = !class.value.is_empty()
             && (self.has_outside_part(&body) || !self.has_known_bases(&body));
         has_unknown_base.then_some(Use::OutsideBase)
+    }
+
+    /// `#undef DEBUG` switches off the definition under `#ifdef DEBUG`, until someone debugs.
+    fn is_left_out(&self, decl: &Decl) -> bool {
+        let unit = Unit::of(self.resolver, &decl.source);
+        let start = Site::new(&decl.source, 0).point();
+        let is_off = || unit.preprocessor().keeps(Site::of(decl).point(), start) == Truth::Off;
+        decl.source.occurrences(decl.name()).len() > 1 && is_off()
     }
 
     /// Whether a function or a variable has some attribute, as written or from a macro.
@@ -220,7 +251,8 @@ impl Unit<'_> {
         let resolver = self.resolver;
         let lacks_fragment = |source: &Source| {
             source.outline().includes.iter().any(|include| {
-                is_fragment(resolver.conventions(), include.at.of(&source.text)) && self.is_missing(source, include)
+                is_fragment(resolver.conventions(), include.at.of(&source.text))
+                    && self.is_missing(source, include)
             })
         };
 
@@ -233,7 +265,9 @@ impl Unit<'_> {
     }
 
     fn is_missing(&self, source: &Source, include: &Include) -> bool {
-        included(self.resolver, &source.path, Written::of(source, include)).files().is_empty()
+        included(self.resolver, &source.path, Written::of(source, include))
+            .files()
+            .is_empty()
     }
 
     fn is_named_in_sight(&self, name: &str) -> bool {
@@ -247,6 +281,7 @@ impl Unit<'_> {
         let sight = self.preprocessor().sight();
 
         let rows = resolver.files_with(vocabulary, word.as_bytes());
-        rows.iter().any(|&row| Some(row) != own && sight.reads(resolver, row) != Truth::Off)
+        rows.iter()
+            .any(|&row| Some(row) != own && sight.reads(resolver, row) != Truth::Off)
     }
 }

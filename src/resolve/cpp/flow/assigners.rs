@@ -48,7 +48,8 @@ impl Scene<'_> {
         let assigns = |unfolding: &Unfolding| {
             let inner = self.inside(unfolding);
             let copies = (0..inner.tokens.len()).filter(|&token| inner.origin(token) == Some(word));
-            let mut touches = copies.flat_map(|token| inner.touches_at(token, Indirection::None).found);
+            let mut touches =
+                copies.flat_map(|token| inner.touches_at(token, Indirection::None).found);
             touches.any(|(touch, _)| matches!(touch.effect, Effect::Assigned))
         };
 

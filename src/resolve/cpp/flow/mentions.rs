@@ -217,7 +217,11 @@ impl Cpp<'_> {
         let unfolding = scene.unfold(index, extent, Choice::Fullest);
         let mut readings = vec![read(&unfolding)];
         if inquiry.goes_by_place() {
-            readings.extend(unfolding.rivals().map(|rival| read(&scene.unfold(index, extent, rival))));
+            readings.extend(
+                unfolding
+                    .rivals()
+                    .map(|rival| read(&scene.unfold(index, extent, rival))),
+            );
         }
 
         let found = strongest(readings, inquiry);
@@ -276,13 +280,23 @@ impl Cpp<'_> {
 
 /// The reading that says most, of one for each definition of a macro. What only some of them do
 /// depends on the build.
-fn strongest<I: Inquiry>(readings: Vec<Vec<Sighting<I::Found>>>, inquiry: &I) -> Vec<Sighting<I::Found>> {
+fn strongest<I: Inquiry>(
+    readings: Vec<Vec<Sighting<I::Found>>>,
+    inquiry: &I,
+) -> Vec<Sighting<I::Found>> {
     let strength = |reading: &Vec<Sighting<I::Found>>| {
-        reading.iter().map(|sighting| inquiry.is_decisive(&sighting.what)).max()
+        reading
+            .iter()
+            .map(|sighting| inquiry.is_decisive(&sighting.what))
+            .max()
     };
     let weakest = readings.iter().map(strength).min().flatten();
 
-    let mut found = readings.into_iter().rev().max_by_key(strength).unwrap_or_default();
+    let mut found = readings
+        .into_iter()
+        .rev()
+        .max_by_key(strength)
+        .unwrap_or_default();
     let build = Confidence::proved_if(strength(&found) == weakest, Doubt::Condition);
     for sighting in &mut found {
         sighting.confidence = sighting.confidence.and(build);

@@ -39,8 +39,8 @@ use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{
-    Accepts, Carrier, Decl, Effect, Flow, Holding, Indirection, Mention, Related, Semantics, Sighted,
-    Sighting, Step, Symbol, Touch, Value,
+    Accepts, Carrier, Decl, Effect, Flow, Holding, Indirection, Mention, Related, Semantics,
+    Sighted, Sighting, Step, Symbol, Touch, Value,
 };
 use crate::source::Source;
 
@@ -170,7 +170,9 @@ impl Flow for Cpp<'_> {
         let source = &self.source;
         let is_measured = || {
             let place = source.passage_at(at.start);
-            place.is_some_and(|(passage, index)| destination::is_unevaluated(passage.tokens(source), index))
+            place.is_some_and(|(passage, index)| {
+                destination::is_unevaluated(passage.tokens(source), index)
+            })
         };
         conditions::is_commented_out(&source.text, source.outline(), at.start) || is_measured()
     }

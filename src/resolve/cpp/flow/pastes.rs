@@ -41,7 +41,9 @@ impl Unit<'_> {
     fn words_pasted_into(&self, name: &str) -> Vec<Span> {
         // Every file has an `a` or a `1`, so those count only beside the definition.
         let is_defined_here = Decl::named(self.origin(), name).next().is_some();
-        let is_part = |piece: &&str| piece.len() < name.len() && (is_defined_here || piece.len() >= SHORTEST_PASTED);
+        let is_part = |piece: &&str| {
+            piece.len() < name.len() && (is_defined_here || piece.len() >= SHORTEST_PASTED)
+        };
 
         let pieces = pieces_of(name).into_iter().filter(is_part);
         let words = pieces.filter_map(|piece| self.pasted_with(piece).get(name).cloned());
@@ -149,7 +151,9 @@ impl Cpp<'_> {
                 let is_dispatch = |word: &Span| {
                     let before = source.text[..word.start as usize].trim_end();
                     fixed.contains(&word.of(&source.text))
-                        && (before.ends_with(b".") || before.ends_with(b"->") || before.ends_with(b"("))
+                        && (before.ends_with(b".")
+                            || before.ends_with(b"->")
+                            || before.ends_with(b"("))
                         && method
                             .name()
                             .strip_prefix(&*source.string(*word))

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::unfolding::Unfolding;
-use crate::evidence::{Confidence};
+use crate::evidence::Confidence;
 use crate::lang::cpp::destination::precedes_value;
 use crate::lang::cpp::expand::Piece;
 use crate::lang::cpp::expression::{self, Access};

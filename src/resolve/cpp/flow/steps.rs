@@ -100,7 +100,11 @@ impl Scene<'_> {
     fn is_data_member(&self, member: usize) -> bool {
         match self.meanings(member).first() {
             Some(meant) => is_variable(&meant.symbol),
-            None => self.conventions().callbacks.data_members.has(self.tokens.word(member)),
+            None => self
+                .conventions()
+                .callbacks
+                .data_members
+                .has(self.tokens.word(member)),
         }
     }
 
@@ -122,7 +126,9 @@ impl Scene<'_> {
             Destination::Elements { colon } => self.steps_of_assigned(colon),
             Destination::Item { open } => self.steps_of_item(open, operand.start),
             Destination::Returned => self.steps_of_returned(operand.start),
-            Destination::Member { name } if self.gives_contents(name) && self.is_data_member(name) => {
+            Destination::Member { name }
+                if self.gives_contents(name) && self.is_data_member(name) =>
+            {
                 self.steps(operand.start..name + 1)
             }
             Destination::Member { name } if self.gives_contents(name) => {
@@ -373,9 +379,18 @@ impl Scene<'_> {
             let element = self
                 .unit
                 .element_of(&self.type_of(named_operand(tokens, container)));
-            let is_emplaced = self.conventions().entry_points.emplacers.contains(&self.text(name));
-            if is_emplaced && let Some(Callee::Known(constructors)) = self.constructors_of(&element, open) {
-                return Some(each(constructors, |callee| Step::Passed { callee, position }));
+            let is_emplaced = self
+                .conventions()
+                .entry_points
+                .emplacers
+                .contains(&self.text(name));
+            if is_emplaced
+                && let Some(Callee::Known(constructors)) = self.constructors_of(&element, open)
+            {
+                return Some(each(constructors, |callee| Step::Passed {
+                    callee,
+                    position,
+                }));
             }
             return Some(
                 self.runner(&element)

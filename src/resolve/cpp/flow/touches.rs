@@ -74,7 +74,8 @@ impl Scene<'_> {
 
     pub fn touches_at(&self, index: usize, indirection: Indirection) -> Findings<Touch> {
         let lvalue = self.lvalue_at(index, indirection);
-        let is_partial = lvalue.is_nested || !lvalue.indexed.is_empty() || !lvalue.decayed.is_empty();
+        let is_partial =
+            lvalue.is_nested || !lvalue.indexed.is_empty() || !lvalue.decayed.is_empty();
 
         let effects = if is_unevaluated(self.tokens, index) {
             Effects::default()
@@ -93,7 +94,8 @@ impl Scene<'_> {
     fn effects(&self, lvalue: &Lvalue) -> Effects {
         let treatment = lvalue.treatment(self.tokens);
 
-        let is_array = |operand: &Range<usize>| matches!(self.type_of(operand.clone()).shape, Shape::Array(_));
+        let is_array =
+            |operand: &Range<usize>| matches!(self.type_of(operand.clone()).shape, Shape::Array(_));
         if !lvalue.decayed.iter().all(is_array) {
             return Effects::default();
         }
@@ -159,9 +161,12 @@ impl Scene<'_> {
         let call = container.operand.start..self.tokens.after_call(method);
         let is_own = |meant: &Related| meant.symbol.decl().is_some_and(|decl| !decl.is_sketch());
         // A string's `find` gives a number.
-        let is_number = is_iterator && matches!(self.type_of(call.clone()).shape, Shape::Builtin(_));
+        let is_number =
+            is_iterator && matches!(self.type_of(call.clone()).shape, Shape::Builtin(_));
 
-        let is_given = !is_number && !self.meanings(method).iter().any(is_own) && self.loan(container).is_some();
+        let is_given = !is_number
+            && !self.meanings(method).iter().any(is_own)
+            && self.loan(container).is_some();
         is_given.then(|| Lvalue::of(call, usize::from(is_iterator)).widest(self.tokens))
     }
 
@@ -324,9 +329,7 @@ impl Scene<'_> {
         let conventions = self.conventions();
         let changes = &conventions.changes;
         let callee = self.text(name);
-        if changes.readers.has(&callee)
-            || changes.copiers.has(&callee) && position > 0
-        {
+        if changes.readers.has(&callee) || changes.copiers.has(&callee) && position > 0 {
             return Effects::default();
         }
 

@@ -89,7 +89,11 @@ impl Unfolding {
     pub fn rivals(&self) -> impl Iterator<Item = Choice> + use<> {
         const MOST_RIVALS: usize = 4;
 
-        let count = if self.has_rivals() { self.definitions } else { 0 };
+        let count = if self.has_rivals() {
+            self.definitions
+        } else {
+            0
+        };
         let ranks = (0..count).filter(move |&rank| rank + 1 < MOST_RIVALS || rank + 1 == count);
         ranks.map(Choice::Nth)
     }

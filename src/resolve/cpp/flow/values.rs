@@ -112,7 +112,12 @@ impl Scene<'_> {
     }
 
     /// The values of the unfolding for the macro at a token.
-    fn values_unfolded(&self, unfolding: &Unfolding, index: usize, accepts: Accepts) -> Vec<Sighting<Value>> {
+    fn values_unfolded(
+        &self,
+        unfolding: &Unfolding,
+        index: usize,
+        accepts: Accepts,
+    ) -> Vec<Sighting<Value>> {
         let inner = self.inside(unfolding);
         let build = Confidence::proved_if(!unfolding.has_rivals(), Doubt::Condition);
 
@@ -121,7 +126,10 @@ impl Scene<'_> {
             for (what, confidence) in inner.values_of(token, accepts) {
                 let origin = inner.origin(token);
                 let call = match origin {
-                    Some(origin) => self.tokens.index_at(origin.start).and_then(|word| macro_of(self, word)),
+                    Some(origin) => self
+                        .tokens
+                        .index_at(origin.start)
+                        .and_then(|word| macro_of(self, word)),
                     None => Some(index),
                 };
                 let (source, at) = place_of(&inner, token, origin.unwrap_or(self.tokens.at(index)));
@@ -156,7 +164,9 @@ impl Scene<'_> {
         };
 
         for at in statement_around(tokens, index).filter(is_unknown_value) {
-            self.unit.resolver.note(Gap::UnknownValue { name: self.text(at) });
+            self.unit.resolver.note(Gap::UnknownValue {
+                name: self.text(at),
+            });
         }
     }
 

@@ -10,6 +10,7 @@ use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::includers;
+use crate::resolve::cpp::preprocessor::includes::{Links, places_including};
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::search::ranking::nearness;
 
@@ -104,7 +105,9 @@ impl<'r> Unit<'r> {
             let in_namespace = |namespace: &String| {
                 let mut decls = self.members_of_namespace(&source, namespace, name);
                 decls.retain(|decl| {
-                    is_wanted(row, decl.brief()) && is_nameable(decl, namespace, want, site)
+                    is_wanted(row, decl.brief())
+                        && is_nameable(decl, namespace, want, site)
+                        && !self.is_declared_too_late(decl, row)
                 });
                 decls
             };
@@ -127,6 +130,26 @@ impl<'r> Unit<'r> {
         rows.iter().flat_map(members).collect()
     }
 
+    fn is_included_by(&self, includer: RowId) -> bool {
+        let resolver = self.resolver;
+        let own = resolver.row_of(self.origin().file);
+        let is_header = |&own: &RowId| resolver.indexed(own).language().is_header();
+        own.filter(is_header)
+            .is_some_and(|own| Links::of(resolver, includer).files.contains(&own))
+    }
+
+    /// A header that is a piece of a source file sees what that has declared before the `#include`.
+    fn is_declared_too_late(&self, decl: &Decl, row: RowId) -> bool {
+        let resolver = self.resolver;
+        let is_source = !resolver.indexed(row).language().is_header();
+        let own = resolver.row_of(self.origin().file);
+        let comes_later = |own: RowId| {
+            let places = places_including(resolver, &decl.source, own);
+            places.last().is_some_and(|&last| last < decl.at.start)
+        };
+        is_source && decl.is(Traits::FILE_LOCAL) && own.is_some_and(comes_later)
+    }
+
     /// Whether another file's declaration could be meant at all.
     fn may_be_shared(&self, row: RowId, found: Brief, want: Want, site: Site) -> bool {
         let file = self.resolver.indexed(row);
@@ -147,7 +170,9 @@ impl<'r> Unit<'r> {
         let is_searched = file.path() == self.origin().path || self.includes(row).is_likely();
 
         file.language().links_with(site.source.language)
-            && (is_header || !found.is_file_local && (is_linked || want == Want::Tag))
+            && (is_header
+                || !found.is_file_local && (is_linked || want == Want::Tag)
+                || self.is_included_by(row))
             && is_near
             && !is_searched
     }

@@ -1,0 +1,6 @@
+int run(void) {
+    advance(); // @called
+    //  ^ def advance!
+    return later;
+    //     ^ def
+}

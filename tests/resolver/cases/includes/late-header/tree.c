@@ -1,0 +1,6 @@
+static void advance(void) {} // @advance
+//          ^ uses called!
+
+#include "piece.h"
+
+static int later; // @later
