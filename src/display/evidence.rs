@@ -127,6 +127,8 @@ fn unseen_use(how: Use) -> &'static str {
         Use::Initialised => "its initialiser may do the work",
         Use::Built => "a file that the build makes may name it",
         Use::LeftOut => "this build leaves it out",
+        Use::Mentioned => "its name stands elsewhere in its file",
+        Use::Piece => "its file is included beside others",
         Use::Header => "a header may read it",
         Use::Place => "a layout or a numbering may depend on it",
         Use::Section => "an attribute may place it for a loader",

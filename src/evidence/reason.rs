@@ -21,7 +21,7 @@ pub enum Use {
     Protocol,
     /// Qt can call it by its name.
     Slot,
-    /// It is a macro that a header may expand or test.
+    /// A header may expand it, test it or have its name in a macro.
     Header,
     /// It is a member or an enumerator, and those after it would move without it.
     Place,
@@ -33,6 +33,10 @@ pub enum Use {
     Built,
     /// This build leaves it out, so its uses lead elsewhere.
     LeftOut,
+    /// Its file also has its name in a place that is not understood.
+    Mentioned,
+    /// Its source file is included in another, with others that have its name.
+    Piece,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,7 +9,6 @@ use super::groups::Groups;
 use super::uses::Reference;
 use super::{Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
-use crate::files::FileId;
 use crate::index::Provenance;
 use crate::lang::Span;
 use crate::resolve::{Decl, Related, Semantics, Symbol, SymbolId};
@@ -220,7 +219,7 @@ fn lines_of(mut entries: Vec<Entry>) -> Vec<FileHits> {
     });
 
     let mut groups = Groups::default();
-    let mut last: Option<((FileId, u32), Option<Arc<str>>)> = None;
+    let mut last: Option<(_, Option<Arc<str>>)> = None;
     for mut entry in entries {
         // `Box::~Box` has two names, and is one line.
         let place = (entry.source.file, entry.hit.line);

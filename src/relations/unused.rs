@@ -117,7 +117,30 @@ impl Relations<'_> {
 
     pub(super) fn unseen_use(&self, decl: &Decl) -> Option<Use> {
         let by_language = self.of_decl(decl).unseen_use(decl);
-        by_language.or_else(|| self.is_quoted(decl).then_some(Use::Quoted))
+        by_language
+            .or_else(|| self.is_quoted(decl).then_some(Use::Quoted))
+            .or_else(|| self.has_unexplained_mention(decl).then_some(Use::Mentioned))
+    }
+
+    /// Whether the name also stands in the definition's own file where nothing is known of its
+    /// meaning, as in inline assembly, or where a macro and a declaration share it.
+    fn has_unexplained_mention(&self, decl: &Decl) -> bool {
+        let source = &decl.source;
+        let semantics = self.of_decl(decl);
+        let is_renamed = |other: Decl| (other.kind == Kind::Macro) != (decl.kind == Kind::Macro);
+        let is_unexplained = |&at: &Span| {
+            !decl.extent.contains(at.start)
+                && source.is_code(at.start)
+                && !semantics.is_declaration(at)
+                && semantics.found_at(at).is_none()
+        };
+
+        Decl::named(source, decl.name()).any(is_renamed)
+            || source
+                .occurrences(decl.name())
+                .iter()
+                .take(CROWD)
+                .any(is_unexplained)
     }
 
     /// Whether a string is a definition's name, as `dlsym` and `alias` take it, or is assembly that
@@ -163,11 +186,10 @@ impl Relations<'_> {
     /// Whether anything but its own body may refer to a definition.
     fn has_reference(&self, decl: &Decl) -> bool {
         let resolver = self.resolver;
-        let mut symbols = vec![decl.clone().into()];
-        if decl.kind == Kind::Member && decl.is(Traits::STATIC) {
-            // Its uses lead to its definition outside the class, if it has one.
-            symbols.extend(self.of_decl(decl).definitions(decl).symbols);
-        }
+        // The uses of `static int table[];` lead to the definition that has the value.
+        let mut symbols = self.of_decl(decl).definitions(decl).symbols;
+        symbols.retain(|symbol| symbol.decl() != Some(decl));
+        symbols.push(decl.clone().into());
         let sought = self.sought(&symbols);
         let has_many_namesakes = decl.source.named(decl.name()).len() > CROWD;
 

@@ -381,3 +381,28 @@ fn unused_knows_of_late_headers_and_of_arms_that_are_switched_off() {
         "dump false"
     );
 }
+
+#[test]
+fn unused_sees_through_announcements_tags_and_macros_that_read_as_functions() {
+    let project = checkout(&[
+        (
+            "lib.h",
+            "#define define_board(name) struct board name =\nLIB_AVAILABLE_IN_2\nint offered(void);\n",
+        ),
+        (
+            "a.c",
+            r#"
+            #include "lib.h"
+            static const int table[2];
+            int offered(void) { struct blob { int n; } raw = { table[0] }; return raw.n; }
+            static const int table[2] = { 1, 2 };
+            define_board(pine) { 0 };
+            struct idle {};
+            "#,
+        ),
+    ]);
+    assert_eq!(
+        fields(&project, &["unused", "a.c"], &["name", "certain"]),
+        "offered false, idle true"
+    );
+}

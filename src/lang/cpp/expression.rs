@@ -133,7 +133,9 @@ fn arguments_within(tokens: Tokens, open: usize, depth: u32) -> Arguments {
 fn items(tokens: Tokens, open: usize, depth: u32) -> Vec<Expression> {
     let item = |range: Range<usize>| {
         let is_pack = range.len() > 3 && tokens.is_pair(range.end - 2, b"..");
-        if is_pack {
+        let is_rest_of_macro =
+            range.len() <= 3 && tokens.is(range.end.wrapping_sub(1), "__VA_ARGS__");
+        if is_pack || is_rest_of_macro {
             Expression::Pack
         } else {
             parse_within(tokens, range, depth)

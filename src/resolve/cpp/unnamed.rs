@@ -65,16 +65,24 @@ impl Unit<'_> {
         });
 
         // In `struct row { … } rows[8];`, only the tag is idle.
+        let after_body = decl
+            .source
+            .text
+            .get(decl.body.end as usize..)
+            .unwrap_or_default();
         let has_objects = (decl.kind.is_class() || decl.kind == Kind::Enum)
-            && Decl::all(&decl.source)
-                .any(|other| other.kind != decl.kind && other.specifiers.contains(decl.at.start));
+            && !after_body.trim_ascii_start().starts_with(b";");
+
+        // `define_machine(board) { … }` reads as a function, but is a macro's call.
+        let is_macro_call = decl.kind == Kind::Function
+            && decl.specifiers.is_empty()
+            && self.resolver.census(decl.name()).has_macro;
 
         // An enum of an X-macro's rows has enumerators that cannot be looked for one by one.
-        let has_rows = decl.kind == Kind::Enum
-            && outline
-                .rows
-                .iter()
-                .any(|row| decl.body.contains(row.name.start));
+        let rows = outline.rows.iter().map(|row| row.name);
+        let includes = outline.includes.iter().map(|include| include.at);
+        let has_rows =
+            decl.kind == Kind::Enum && rows.chain(includes).any(|at| decl.body.contains(at.start));
         let is_guard = decl.kind == Kind::Macro
             && decl.body.len() <= 1
             && outline.arm_at(decl.at.start).is_some_and(|arm| {
@@ -87,6 +95,7 @@ impl Unit<'_> {
             || is_kept
             || self.is_connected_by_name(decl)
             || has_objects
+            || is_macro_call
             || has_rows
             || is_guard
             || runs_unnamed(decl).is_some()

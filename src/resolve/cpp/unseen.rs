@@ -11,6 +11,7 @@ use crate::evidence::Use;
 use crate::index::Vocabulary;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::ALL_LEVELS;
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::words::ascii_words;
 use crate::lang::{Include, Kind, Span, Traits};
 use crate::resolve::Decl;
@@ -48,14 +49,16 @@ pub fn follows_asm(source: &Source, offset: u32) -> bool {
     })
 }
 
-/// A macro's call on the line before a declaration is read as a row of its own, but is often an
+/// A macro on the line before a declaration is read as a row of its own, but is often an
 /// attribute.
 fn start_of_head(decl: &Decl) -> u32 {
     let source = &decl.source;
     let before = source.text[..decl.extent.start as usize].trim_ascii_end();
     let line = source.line_around(before.len().saturating_sub(1) as u32);
 
-    let is_call = before.ends_with(b")") && source.is_code(before.len() as u32 - 1);
+    let is_lone_word = is_shouted(line.of(&source.text).trim_ascii());
+    let is_call =
+        (is_lone_word || before.ends_with(b")")) && source.is_code(before.len() as u32 - 1);
     let is_directive = line.of(&source.text).trim_ascii_start().starts_with(b"#");
     if is_call && !is_directive && line.end <= decl.extent.start {
         line.start
@@ -134,7 +137,7 @@ fn holds_place(decl: &Decl) -> bool {
             let next = parent
                 .children()
                 .find(|sibling| sibling.at.start > decl.at.start);
-            next.is_some_and(|next| next.value.is_empty())
+            next.is_some_and(|next| next.value.is_empty()) || parent.children().count() == 1
         }
         _ => false,
     }
@@ -150,6 +153,14 @@ impl Unit<'_> {
         }
         if decl.kind == Kind::Macro {
             return self.may_be_read_by_header(decl).then_some(Use::Header);
+        }
+        // A header's `CHECK(ok)` can expand to `log(duration)`, and mean the caller's variable.
+        let is_private = decl.is(Traits::FILE_LOCAL) && decl.class().is_none();
+        if is_private && self.is_named_in_sight(decl.name()) {
+            return Some(Use::Header);
+        }
+        if self.is_in_piece_of_program(decl) {
+            return Some(Use::Piece);
         }
         if holds_place(decl) {
             return Some(Use::Place);
@@ -175,7 +186,7 @@ impl Unit<'_> {
                 .is_some()
         };
         if is_initialised_by_code(decl)
-            || decl.kind == Kind::Variable && decl.source.is_cpp() && of_class()
+            || decl.kind.is_object() && decl.source.is_cpp() && of_class()
         {
             return Some(Use::Initialised);
         }
@@ -203,6 +214,18 @@ impl Unit<'_> {
         let has_unknown_base = !class.value.is_empty()
             && (self.has_outside_part(&body) || !self.has_known_bases(&body));
         has_unknown_base.then_some(Use::OutsideBase)
+    }
+
+    /// Source files that another includes side by side, as `card.c` does `dsp.c` and `clock.c`, see
+    /// each other's static names.
+    fn is_in_piece_of_program(&self, decl: &Decl) -> bool {
+        let resolver = self.resolver;
+        let is_included = |row| !super::includers(resolver, row).is_empty();
+        let naming = || resolver.files_with(Vocabulary::Code, decl.name().as_bytes());
+        decl.is(Traits::FILE_LOCAL)
+            && !decl.source.language.is_header()
+            && resolver.row_of(decl.source.file).is_some_and(is_included)
+            && naming().len() > 1
     }
 
     /// `#undef DEBUG` switches off the definition under `#ifdef DEBUG`, until someone debugs.
@@ -240,7 +263,8 @@ impl Unit<'_> {
         let is_pasted = |(piece, rest): (&str, &str)| {
             self.has_in_sight(Vocabulary::Pasted, piece) && self.is_named_in_sight(rest)
         };
-        later.any(|include| self.is_missing(source, include))
+        let has_outside_headers = self.preprocessor().sight().has_outside_headers;
+        later.any(|include| has_outside_headers || self.is_missing(source, include))
             || self.is_named_in_sight(decl.name())
             || halves(decl.name()).any(is_pasted)
     }

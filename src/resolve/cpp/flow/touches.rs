@@ -199,9 +199,11 @@ impl Scene<'_> {
             Some(_) => {
                 let mut methods = meant.iter().filter_map(|method| method.symbol.decl());
                 let can_change = methods.any(|method| !self.leaves_object(method));
-                can_change
-                    .then(|| Effects::sure(changes()))
-                    .unwrap_or_default()
+                if can_change {
+                    Effects::sure(changes())
+                } else {
+                    Effects::default()
+                }
             }
         }
     }

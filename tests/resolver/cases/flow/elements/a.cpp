@@ -36,12 +36,12 @@ void press() {
 }
 
 struct Item {
-  explicit Item(void (*work)()) : work(work) {}
+  explicit Item(void (*work)()) : work(work) {} // @stored
   void (*work)();
 };
 std::queue<Item> items;
 
 void compact() {}
-//   ^ callers queued~ run~
+//   ^ callers queued~ stored~ run~
 void schedule() { items.emplace(compact); } // @queued
 void drain() { items.front().work(); } // @run
