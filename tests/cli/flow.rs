@@ -361,7 +361,10 @@ fn unused_passes_over_repeated_members_and_the_variables_of_scripts() {
 #[test]
 fn unused_knows_of_late_headers_and_of_arms_that_are_switched_off() {
     let project = checkout(&[
-        ("piece.h", "void run(void) { advance(); }\n"),
+        (
+            "piece.h",
+            "void run(void) { advance(); JOIN(PREFIX, _add)(); }\n",
+        ),
         (
             "a.c",
             r#"
@@ -372,13 +375,15 @@ fn unused_knows_of_late_headers_and_of_arms_that_are_switched_off() {
             #define dump(n)
             #endif
             static void advance(void) { dump(1); }
+            static void port_add(void) {}
+            #define PREFIX port
             #include "piece.h"
             "#,
         ),
     ]);
     assert_eq!(
         fields(&project, &["unused", "a.c"], &["name", "certain"]),
-        "dump false"
+        "dump false, port_add false"
     );
 }
 

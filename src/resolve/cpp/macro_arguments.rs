@@ -7,6 +7,7 @@ use super::place::Use;
 use super::preprocessor::Point;
 use super::types::Type;
 use super::unit::{Site, Unit};
+use crate::evidence::Doubt;
 use crate::lang::Span;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
 use crate::lang::cpp::expression::{self, Access};
@@ -185,9 +186,18 @@ impl Unit<'_> {
         };
 
         let markers = (0..tokens.len()).filter(|&index| tokens.is(index, MARKER));
-        let mut owners =
+        let owners =
             markers.map(|marker| self.owner_of_marker(tokens, marker, site.without_macros()));
-        let owner = owners.find(|owner| owner.is_known())?;
+
+        // `if (is_small) return small.CALL; return large.CALL;` makes it a member of each.
+        let either = |one: Type, other: Type| {
+            if one.shape == other.shape {
+                one
+            } else {
+                one.rivalled_by(&other).doubting(Doubt::InMacro)
+            }
+        };
+        let owner = owners.filter(Type::is_known).reduce(either)?;
         Some(self.member_of(owner, &Path::of(used.name), None, site))
     }
 

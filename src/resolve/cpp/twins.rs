@@ -6,7 +6,9 @@ use super::declarations::{
     may_give_way,
 };
 use super::preprocessor::includes::{includers, is_fragment, may_include};
-use super::types::{Bindings, Placeholders, have_same_constraints, template_parameters};
+use super::types::{
+    Bindings, Placeholders, Shape, UNBOUND, have_same_constraints, template_parameters,
+};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::files::FileId;
@@ -66,7 +68,7 @@ impl<'r> Unit<'r> {
 
     fn find_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {
         let mut found = self.written_definitions(declared, decl);
-        let is_definition = !decl.is(Traits::DECLARATION);
+        let is_definition = !decl.is(Traits::DECLARATION) && self.kind_declared(decl) == decl.kind;
 
         // An initialised variable in the same file is the tentative one, and no twin of it.
         let is_initialised_here =
@@ -101,6 +103,21 @@ impl<'r> Unit<'r> {
         )
     }
 
+    /// `handler_fn on_open;` reads as a variable, and is a prototype if `handler_fn` is a function's type.
+    fn kind_declared(&self, decl: &Decl) -> Kind {
+        let is_bare =
+            decl.kind == Kind::Variable && decl.value.is_empty() && decl.declarator == decl.at;
+        let is_function = || {
+            let of = self.type_of_symbol(&decl.clone().into(), &UNBOUND);
+            matches!(of.shape, Shape::Function(_))
+        };
+        if is_bare && is_function() {
+            Kind::Prototype
+        } else {
+            decl.kind
+        }
+    }
+
     /// A function or a variable that has only a declaration may get its definition from a macro.
     fn made_definitions(&self, declared: &Symbol) -> Vec<Symbol> {
         let is_free = declared
@@ -130,9 +147,10 @@ impl<'r> Unit<'r> {
             .to_owned();
         let home = resolver.row_of(source.file);
 
+        let kind = self.kind_declared(decl);
         let is_kin = |found: Brief| {
             found.role == Role::Definition
-                && can_define(decl.kind, found.kind)
+                && can_define(kind, found.kind)
                 && may_be_one_container(&container, found.container)
         };
         let is_possible = |row: RowId, found: Brief| {

@@ -159,6 +159,9 @@ impl Unit<'_> {
         if is_private && self.is_named_in_sight(decl.name()) {
             return Some(Use::Header);
         }
+        if self.may_be_completed_by_header(decl) {
+            return Some(Use::Header);
+        }
         if self.is_in_piece_of_program(decl) {
             return Some(Use::Piece);
         }
@@ -214,6 +217,16 @@ impl Unit<'_> {
         let has_unknown_base = !class.value.is_empty()
             && (self.has_outside_part(&body) || !self.has_known_bases(&body));
         has_unknown_base.then_some(Use::OutsideBase)
+    }
+
+    /// After `#define PREFIX port`, a header can paste `port_add` from `JOIN(PREFIX, _add)`.
+    fn may_be_completed_by_header(&self, decl: &Decl) -> bool {
+        let is_given = |piece: &str| {
+            let gives_it =
+                |own: Decl| own.kind == Kind::Macro && own.text(own.body) == piece.as_bytes();
+            Decl::all(&decl.source).any(gives_it)
+        };
+        halves(decl.name()).any(|(piece, rest)| is_given(piece) && self.is_named_in_sight(rest))
     }
 
     /// Source files that another includes side by side, as `card.c` does `dsp.c` and `clock.c`, see

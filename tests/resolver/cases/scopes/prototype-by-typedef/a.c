@@ -1,0 +1,2 @@
+#include "a.h"
+int read_level(void) { return 1; } // @body

@@ -1,0 +1,2 @@
+typedef int getter_fn(void);
+getter_fn read_level;

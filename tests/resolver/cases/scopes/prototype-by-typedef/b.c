@@ -1,0 +1,3 @@
+#include "a.h"
+int (*hook)(void) = read_level;
+//                  ^ def body!
