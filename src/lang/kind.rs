@@ -111,6 +111,11 @@ impl Kind {
         matches!(self, Kind::Function | Kind::Prototype)
     }
 
+    /// Whether a linker can know it by its name.
+    pub fn is_linked(self) -> bool {
+        self.is_callable() || self == Kind::Variable
+    }
+
     /// Whether it holds a value that can change.
     pub fn is_object(self) -> bool {
         matches!(

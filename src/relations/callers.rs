@@ -96,7 +96,7 @@ impl Listing<'_> {
 
 fn hit_of(link: &Link) -> Hit {
     let mut hit = Hit::on_name(&link.source, link.at);
-    hit.reason = (!is_guess(link)).then(|| Arc::new(link.reason.clone()));
+    hit.reason = (!link.confidence.is_guess()).then(|| Arc::new(link.reason.clone()));
 
     if let Some(meaning) = &mut hit.meaning {
         meaning.kind = None;
@@ -106,10 +106,6 @@ fn hit_of(link: &Link) -> Hit {
         };
     }
     hit
-}
-
-fn is_guess(link: &Link) -> bool {
-    link.confidence.is_guess()
 }
 
 impl Relations<'_> {
@@ -255,7 +251,7 @@ impl Relations<'_> {
         let mut guesses = Vec::new();
         let mut give = |mut links: Vec<Link>| {
             links.retain(|link| !is_within_own_function(link, symbols));
-            guesses.extend(links.extract_if(.., |link| is_guess(link)));
+            guesses.extend(links.extract_if(.., |link| link.confidence.is_guess()));
             listing.give_links(&links);
         };
 
@@ -339,7 +335,7 @@ impl Relations<'_> {
         }
 
         for link in links {
-            if is_guess(&link) {
+            if link.confidence.is_guess() {
                 found.gaps.insert(Gap::UntypedCalls);
             } else {
                 found.calls.extend(

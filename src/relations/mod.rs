@@ -21,11 +21,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::Result;
+use hashbrown::HashSet;
 use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
 
 use crate::evidence::Doubt;
+use crate::files::FileId;
 use crate::index::{Progress, RowId};
 use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, SymbolId, Target};
 use crate::search::FileHits;
@@ -89,6 +91,8 @@ pub struct Relations<'a> {
     heirs: Memo<Decl, Arc<[Related]>>,
     /// By file and names, and whether a constructor is sought.
     places: Memo<(RowId, Vec<String>, bool), Arc<unused::Places>>,
+    /// The files that can know each file's classes, unless they are many.
+    knowing: Memo<FileId, Option<Arc<HashSet<RowId>>>>,
     /// How many have been read for references, which is the measure of a search's work.
     files_read: AtomicUsize,
 }
@@ -103,6 +107,7 @@ impl<'a> Relations<'a> {
             neighbours: Memo::default(),
             heirs: Memo::default(),
             places: Memo::default(),
+            knowing: Memo::default(),
             files_read: AtomicUsize::default(),
         }
     }
@@ -208,7 +213,7 @@ impl<'a> Relations<'a> {
     /// The lines of those of an answer's definitions that are among some symbols.
     pub fn definitions_among(&self, subject: &Subject, symbols: &[Symbol]) -> Vec<FileHits> {
         let mut answer = subject.answer.clone();
-        let kept: hashbrown::HashSet<_> = symbols.iter().map(Symbol::id).collect();
+        let kept: HashSet<_> = symbols.iter().map(Symbol::id).collect();
         answer.symbols.retain(|symbol| kept.contains(&symbol.id()));
         definitions::hits(&answer)
     }

@@ -130,7 +130,6 @@ impl Relations<'_> {
         let is_renamed = |other: Decl| (other.kind == Kind::Macro) != (decl.kind == Kind::Macro);
         let is_unexplained = |&at: &Span| {
             !decl.extent.contains(at.start)
-                && source.is_code(at.start)
                 && !semantics.is_declaration(at)
                 && semantics.found_at(at).is_none()
         };
@@ -149,8 +148,7 @@ impl Relations<'_> {
         let resolver = self.resolver;
         let snapshot = &resolver.corpus.snapshot;
         let name = decl.name();
-        let is_linked = decl.kind.is_callable() || decl.kind == Kind::Variable;
-        if !is_linked {
+        if !decl.kind.is_linked() {
             return false;
         }
 

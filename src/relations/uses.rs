@@ -187,8 +187,13 @@ impl Relations<'_> {
     pub(super) fn sought_in_sight<'s>(&self, member: &'s Symbol) -> Sought<'s> {
         let semantics = self.of(member);
         let flow = semantics.flow().filter(|_| member.kind() == Kind::Member);
+        let within = flow.and_then(|flow| {
+            let find = || flow.files_knowing().map(Arc::new);
+            self.knowing.read(&member.source().file, find)
+        });
+
         Sought {
-            within: flow.and_then(|flow| flow.files_knowing()).map(Arc::new),
+            within,
             ..self.sought(std::slice::from_ref(member))
         }
     }

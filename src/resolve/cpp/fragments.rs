@@ -3,11 +3,10 @@
 
 use std::sync::Arc;
 
-use super::preprocessor::includes::{self, Host, Links, is_fragment};
+use super::preprocessor::includes::{self, Host, is_fragment};
 use super::unit::Unit;
 use crate::checkout::file_name;
 use crate::evidence::{Doubt, Reason};
-use crate::index::RowId;
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::Resolution;
 use crate::resolve::symbol::keep_distinct;
@@ -109,29 +108,4 @@ fn either(one: Resolution, other: Resolution) -> Resolution {
         confidence,
         Reason::Doubted(Doubt::Host),
     ))
-}
-
-/// Whether a file that may see a private symbol has its name: a fragment that the symbol's file
-/// includes, or a header that it includes further down.
-pub fn names(resolver: &Resolver, symbol: &Symbol) -> bool {
-    let host = symbol.source();
-    let Some(row) = resolver.row_of(host.file) else {
-        return false;
-    };
-
-    let line = host.line_of(symbol.at().start);
-    let runs = Links::of(resolver, row).runs.iter();
-    let mut readers = Vec::new();
-    for (at, included) in runs.flat_map(|run| &run.includes) {
-        let may_see =
-            |&row: &RowId| *at > line || is_fragment(resolver.conventions(), resolver.path(row));
-        readers.extend(included.files().into_iter().filter(may_see));
-    }
-    if readers.is_empty() {
-        return false;
-    }
-
-    let snapshot = &resolver.corpus.snapshot;
-    let naming = snapshot.files_naming(symbol.name().as_bytes());
-    naming.is_some_and(|rows| readers.iter().any(|row| rows.contains(row)))
 }

@@ -14,6 +14,7 @@
 //! so there are two ways back up: a lookup needs the types of bases and qualifiers, and a type
 //! needs the expression of `auto` or `decltype`.
 
+mod confinement;
 mod constructors;
 mod crowds;
 mod declarations;

@@ -11,7 +11,7 @@ use super::preprocessor::includes::Written;
 use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
-use super::{constructors, fragments, unnamed};
+use super::{confinement, constructors, fragments, unnamed};
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed, Use};
 use crate::index::RowId;
@@ -251,37 +251,7 @@ impl Semantics for Cpp<'_> {
     }
 
     fn is_confined(&self, symbol: &Symbol) -> bool {
-        let is_private = symbol
-            .decl()
-            .is_some_and(|decl| decl.is(Traits::FILE_LOCAL) || decl.kind == Kind::Macro);
-        let is_included = || {
-            self.resolver
-                .row_of(self.source.file)
-                .is_some_and(|row| !super::includers(self.resolver, row).is_empty())
-        };
-        // A macro is in force in the headers that are included after it.
-        let is_named_by_header = || {
-            let snapshot = &self.resolver.corpus.snapshot;
-            let rows = snapshot
-                .files_naming(symbol.name().as_bytes())
-                .unwrap_or_default();
-            let mut files = rows.into_iter().map(|row| self.resolver.indexed(row));
-            files.any(|file| {
-                file.language().is_header() || file.language().is_included_by_habit(file.path())
-            })
-        };
-
-        if symbol.is_local() {
-            return true;
-        }
-        if !is_private || self.is_header() || is_included() {
-            return false;
-        }
-        if symbol.kind() == Kind::Macro {
-            !is_named_by_header()
-        } else {
-            !fragments::names(self.resolver, symbol)
-        }
+        confinement::is_confined(self.resolver, &self.source, symbol)
     }
 
     fn is_declaration(&self, at: Span) -> bool {

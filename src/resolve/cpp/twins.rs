@@ -67,8 +67,9 @@ impl<'r> Unit<'r> {
     }
 
     fn find_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {
-        let mut found = self.written_definitions(declared, decl);
-        let is_definition = !decl.is(Traits::DECLARATION) && self.kind_declared(decl) == decl.kind;
+        let kind = self.kind_declared(decl);
+        let mut found = self.written_definitions(declared, decl, kind);
+        let is_definition = !decl.is(Traits::DECLARATION) && kind == decl.kind;
 
         // An initialised variable in the same file is the tentative one, and no twin of it.
         let is_initialised_here =
@@ -136,7 +137,7 @@ impl<'r> Unit<'r> {
         made
     }
 
-    fn written_definitions(&self, declared: &Symbol, decl: &Decl) -> Vec<Decl> {
+    fn written_definitions(&self, declared: &Symbol, decl: &Decl, kind: Kind) -> Vec<Decl> {
         let resolver = self.resolver;
         let (name, source) = (decl.name(), declared.source());
         let container = declared
@@ -147,7 +148,6 @@ impl<'r> Unit<'r> {
             .to_owned();
         let home = resolver.row_of(source.file);
 
-        let kind = self.kind_declared(decl);
         let is_kin = |found: Brief| {
             found.role == Role::Definition
                 && can_define(kind, found.kind)

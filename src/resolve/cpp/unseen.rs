@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::confinement::is_included;
 use super::lookup::{SHORTEST_PASTED, pieces_of};
 use super::preprocessor::includes::{Written, included, is_fragment};
 use super::types::{Instance, UNBOUND};
@@ -144,66 +145,58 @@ fn holds_place(decl: &Decl) -> bool {
 }
 
 impl Unit<'_> {
+    /// The first way that applies is the one that is told.
     pub fn unseen_use(&self, decl: &Decl, declarations: &[Decl]) -> Option<Use> {
-        let entry_points = &self.resolver.conventions().entry_points;
-        let all = || std::iter::once(decl).chain(declarations);
+        let is_linked = decl.kind.is_linked();
 
-        if self.is_left_out(decl) {
-            return Some(Use::LeftOut);
-        }
-        if decl.kind == Kind::Macro {
-            return self.may_be_read_by_header(decl).then_some(Use::Header);
-        }
-        // A header's `CHECK(ok)` can expand to `log(duration)`, and mean the caller's variable.
-        let is_private = decl.is(Traits::FILE_LOCAL) && decl.class().is_none();
-        if is_private && self.is_named_in_sight(decl.name()) {
-            return Some(Use::Header);
-        }
-        if self.may_be_completed_by_header(decl) {
-            return Some(Use::Header);
-        }
-        if self.is_in_piece_of_program(decl) {
-            return Some(Use::Piece);
-        }
-        if holds_place(decl) {
-            return Some(Use::Place);
-        }
+        Some(match decl.kind {
+            _ if self.is_left_out(decl) => Use::LeftOut,
+            Kind::Macro => return self.may_be_read_by_header(decl).then_some(Use::Header),
+            _ if self.may_be_captured_by_header(decl) => Use::Header,
+            _ if self.may_be_completed_by_header(decl) => Use::Header,
+            _ if self.is_in_piece_of_program(decl) => Use::Piece,
+            _ if holds_place(decl) => Use::Place,
+            _ if self.is_exported(decl, declarations) => Use::Exported,
+            _ if is_linked && has_named_section(decl) => Use::Section,
+            _ if is_initialised_by_code(decl) || self.is_constructed(decl) => Use::Initialised,
+            _ if is_linked && self.may_be_named_by_build(decl) => Use::Built,
+            _ => return self.use_by_library(decl, declarations),
+        })
+    }
 
-        let is_visibility = |word: &[u8]| entry_points.visibility.has(word);
+    fn is_exported(&self, decl: &Decl, declarations: &[Decl]) -> bool {
+        let visibility = &self.resolver.conventions().entry_points.visibility;
+        let is_visibility = |word: &[u8]| visibility.has(word);
         let is_offered = |decl: &Decl| ascii_words(around_name(decl)[0]).any(is_visibility);
-        if !decl.is(Traits::FILE_LOCAL)
-            && (all().any(is_offered) || self.has_attribute(decl, is_visibility))
-        {
-            return Some(Use::Exported);
-        }
 
-        let is_linked = decl.kind.is_callable() || decl.kind == Kind::Variable;
-        if is_linked && has_named_section(decl) {
-            return Some(Use::Section);
-        }
+        !decl.is(Traits::FILE_LOCAL)
+            && (is_offered(decl)
+                || declarations.iter().any(is_offered)
+                || self.has_attribute(decl, is_visibility))
+    }
 
-        let class = self.class_of(decl);
+    /// Whether it is an object of a class, whose constructor may be what it is there for.
+    fn is_constructed(&self, decl: &Decl) -> bool {
         let of_class = || {
             self.type_of_symbol(&decl.clone().into(), &UNBOUND)
                 .class()
                 .is_some()
         };
-        if is_initialised_by_code(decl)
-            || decl.kind.is_object() && decl.source.is_cpp() && of_class()
-        {
-            return Some(Use::Initialised);
-        }
-        if is_linked && self.may_be_named_by_build(decl) {
-            return Some(Use::Built);
-        }
+        decl.kind.is_object() && decl.source.is_cpp() && of_class()
+    }
+
+    /// How a template, Qt or a base from outside may come to ask for it.
+    fn use_by_library(&self, decl: &Decl, declarations: &[Decl]) -> Option<Use> {
+        let protocols = &self.resolver.conventions().entry_points.protocols;
+        let all = || std::iter::once(decl).chain(declarations);
+        let class = self.class_of(decl);
 
         // A header's template cannot see this file's classes, but can be given one.
         let is_private = class
             .as_ref()
             .is_some_and(|class| !class.source.language.is_header());
         let is_asked_for = decl.source.is_cpp()
-            && (entry_points.protocols.has(decl.name())
-                || is_private && self.is_named_in_sight(decl.name()));
+            && (protocols.has(decl.name()) || is_private && self.is_named_in_sight(decl.name()));
         if is_asked_for && (class.is_some() || decl.kind.is_callable()) {
             return Some(Use::Protocol);
         }
@@ -213,10 +206,16 @@ impl Unit<'_> {
         if is_qt_object(&class) && all().any(|own| is_slot(own, &class)) {
             return Some(Use::Slot);
         }
+
         let body = Instance::body(&class, &UNBOUND);
         let has_unknown_base = !class.value.is_empty()
             && (self.has_outside_part(&body) || !self.has_known_bases(&body));
         has_unknown_base.then_some(Use::OutsideBase)
+    }
+
+    /// A header's `CHECK(ok)` can expand to `log(duration)`, and mean the caller's variable.
+    fn may_be_captured_by_header(&self, decl: &Decl) -> bool {
+        decl.is(Traits::FILE_LOCAL) && decl.class().is_none() && self.is_named_in_sight(decl.name())
     }
 
     /// After `#define PREFIX port`, a header can paste `port_add` from `JOIN(PREFIX, _add)`.
@@ -233,25 +232,26 @@ impl Unit<'_> {
     /// each other's static names.
     fn is_in_piece_of_program(&self, decl: &Decl) -> bool {
         let resolver = self.resolver;
-        let is_included = |row| !super::includers(resolver, row).is_empty();
         let naming = || resolver.files_with(Vocabulary::Code, decl.name().as_bytes());
         decl.is(Traits::FILE_LOCAL)
             && !decl.source.language.is_header()
-            && resolver.row_of(decl.source.file).is_some_and(is_included)
+            && is_included(resolver, &decl.source)
             && naming().len() > 1
     }
 
     /// `#undef DEBUG` switches off the definition under `#ifdef DEBUG`, until someone debugs.
     fn is_left_out(&self, decl: &Decl) -> bool {
-        let unit = Unit::of(self.resolver, &decl.source);
-        let start = Site::new(&decl.source, 0).point();
-        let is_off = || unit.preprocessor().keeps(Site::of(decl).point(), start) == Truth::Off;
+        let is_off = || {
+            let unit = Unit::of(self.resolver, &decl.source);
+            let start = Site::new(&decl.source, 0).point();
+            unit.preprocessor().keeps(Site::of(decl).point(), start) == Truth::Off
+        };
         decl.source.occurrences(decl.name()).len() > 1 && is_off()
     }
 
     /// Whether a function or a variable has some attribute, as written or from a macro.
     pub fn has_attribute(&self, decl: &Decl, is_wanted: impl Fn(&[u8]) -> bool) -> bool {
-        if !decl.kind.is_callable() && decl.kind != Kind::Variable {
+        if !decl.kind.is_linked() {
             return false;
         }
 

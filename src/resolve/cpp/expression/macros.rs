@@ -79,8 +79,7 @@ impl Unit<'_> {
     /// The macros that likely rename a function or a variable where it is declared. After
     /// `#define scan lib_scan`, `scan()` calls the macro, and through it the `scan` that follows.
     pub fn renamings_of(&self, declared: &Symbol) -> Vec<InForce> {
-        let is_linked = |decl: &&Decl| decl.kind.is_callable() || decl.kind == Kind::Variable;
-        let Some(decl) = declared.decl().filter(is_linked) else {
+        let Some(decl) = declared.decl().filter(|decl| decl.kind.is_linked()) else {
             return Vec::new();
         };
 

@@ -306,7 +306,7 @@ impl Unit<'_> {
         made
     }
 
-    pub(super) fn expanded_row(&self, setting: Setting, row: &Row) -> Vec<Piece> {
+    fn expanded_row(&self, setting: Setting, row: &Row) -> Vec<Piece> {
         let call = Span {
             start: row.name.start,
             end: row.arguments.end,

@@ -155,7 +155,6 @@ impl<'r> Unit<'r> {
         let file = self.resolver.indexed(row);
         let is_header =
             file.language().is_header() || file.language().is_included_by_habit(file.path());
-        let is_linked = found.kind.is_callable() || found.kind == Kind::Variable;
 
         // The project's own code does not use what its tests and tools declare.
         let is_own_code = |row: RowId| self.resolver.indexed(row).provenance().distance() == 0;
@@ -171,7 +170,7 @@ impl<'r> Unit<'r> {
 
         file.language().links_with(site.source.language)
             && (is_header
-                || !found.is_file_local && (is_linked || want == Want::Tag)
+                || !found.is_file_local && (found.kind.is_linked() || want == Want::Tag)
                 || self.is_included_by(row))
             && is_near
             && !is_searched
