@@ -411,3 +411,12 @@ fn unused_sees_through_announcements_tags_and_macros_that_read_as_functions() {
         "offered false, idle true"
     );
 }
+
+#[test]
+fn unused_reads_a_definition_in_capitals_at_the_very_start_of_a_file() {
+    let project = Project::new(&[("a.c", "INT LIMIT = 1;\n")]);
+    assert_eq!(
+        fields(&project, &["unused", "a.c"], &["name", "certain"]),
+        "LIMIT true"
+    );
+}

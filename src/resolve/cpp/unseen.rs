@@ -55,11 +55,11 @@ pub fn follows_asm(source: &Source, offset: u32) -> bool {
 fn start_of_head(decl: &Decl) -> u32 {
     let source = &decl.source;
     let before = source.text[..decl.extent.start as usize].trim_ascii_end();
-    let line = source.line_around(before.len().saturating_sub(1) as u32);
+    let last = before.len().saturating_sub(1) as u32;
+    let line = source.line_around(last);
 
     let is_lone_word = is_shouted(line.of(&source.text).trim_ascii());
-    let is_call =
-        (is_lone_word || before.ends_with(b")")) && source.is_code(before.len() as u32 - 1);
+    let is_call = (is_lone_word || before.ends_with(b")")) && source.is_code(last);
     let is_directive = line.of(&source.text).trim_ascii_start().starts_with(b"#");
     if is_call && !is_directive && line.end <= decl.extent.start {
         line.start
