@@ -367,9 +367,13 @@ fn functions_meant(resolver: &Resolver, target: &Target) -> Result<Vec<Symbol>> 
             format!("the name at {}:{}", place.path, place.line)
         }
     };
-    let nearest =
-        symbols::nearest_names(resolver.corpus, split_qualified(&named).1, resolver.cancel);
-    if nearest.is_empty() || !matches!(target, Target::Name(_)) {
+    let nearest = match target {
+        Target::Name(name) => {
+            symbols::nearest_names(resolver.corpus, split_qualified(name).1, resolver.cancel)
+        }
+        _ => Vec::new(),
+    };
+    if nearest.is_empty() {
         return Err(anyhow!("found no definition of {named}"));
     }
     Err(anyhow!(

@@ -208,10 +208,10 @@ fn lines_of(mut entries: Vec<Entry>) -> Vec<FileHits> {
 
     entries.sort_by_cached_key(|entry| {
         let (path, _) = line(entry);
-        let doubt = surest[&line(entry)].doubt();
+        let confidence = surest[&line(entry)];
         (
-            doubt.is_some(),
-            doubt == Some(Doubt::ByName),
+            !confidence.is_proved(),
+            confidence.is_guess(),
             Provenance::of(path, b"").distance(),
             path,
             entry.at,

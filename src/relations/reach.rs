@@ -61,6 +61,10 @@ pub enum Breadth {
     Wide,
 }
 
+impl Breadth {
+    const ALL: [Breadth; 3] = [Breadth::Direct, Breadth::Narrow, Breadth::Wide];
+}
+
 /// The calls from or to one function.
 #[derive(Default)]
 pub struct Neighbours {
@@ -232,7 +236,7 @@ impl Relations<'_> {
     /// Where the ends are the same, the chain has at least one call: the search starts after that.
     fn round_trip(&self, from: &[Symbol], to: &[Symbol]) -> Outcome {
         let mut first_calls = Vec::new();
-        for breadth in [Breadth::Direct, Breadth::Narrow, Breadth::Wide] {
+        for breadth in Breadth::ALL {
             for function in from {
                 let neighbours = self.neighbours(function, Direction::Forward, breadth);
                 first_calls.extend(
@@ -266,7 +270,7 @@ impl Relations<'_> {
     }
 
     fn best_search(&self, from: &[Symbol], to: &[Symbol]) -> Outcome {
-        use Breadth::{Direct, Narrow, Wide};
+        use Breadth::{Direct, Narrow};
 
         let is_certain = |call: &Call| call.confidence.is_proved();
         let search = |sides, breadths, is_allowed, budget| {
@@ -288,7 +292,7 @@ impl Relations<'_> {
             Outcome::Exhausted(..) => ends(),
         };
 
-        let all = &[Direct, Narrow, Wide];
+        let all = &Breadth::ALL;
         let outcome = match search(ends(), all, &|_| true, SHORTEST_BUDGET) {
             Outcome::Stopped(_) => search(so_far, all, &|_| true, usize::MAX),
             ended => ended,
@@ -314,7 +318,7 @@ impl Relations<'_> {
             .collect();
         for avoided in wide {
             let search = Search {
-                breadths: &[Breadth::Direct, Breadth::Narrow, Breadth::Wide],
+                breadths: &Breadth::ALL,
                 is_allowed: &|call| {
                     call.through
                         .as_ref()

@@ -104,9 +104,9 @@ impl Relations<'_> {
         let overrides = || decl.kind.is_callable() && !self.overridden(decl).is_empty();
 
         is_judged
+            && !repeats_member
             && !has_used_enumerator()
             && !self.has_reference(decl)
-            && !repeats_member
             && !overrides()
             && self.pasted_from(decl).is_empty()
             && semantics

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::groups::Groups;
 use super::{Relations, Take};
-use crate::evidence::{Confidence, Doubt, Gap};
+use crate::evidence::{Confidence, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Kind, Role, Span};
 use crate::resolve::{Mention, Semantics, Symbol, Wanted};
@@ -104,7 +104,7 @@ impl Doubted {
             let doubt = |hit: &Hit| hit.confidence.and_then(Confidence::doubt);
             let by_name: Vec<Hit> = file
                 .hits
-                .extract_if(.., |hit| doubt(hit) == Some(Doubt::ByName))
+                .extract_if(.., |hit| hit.confidence.is_some_and(Confidence::is_guess))
                 .collect();
             let likely: Vec<Hit> = file
                 .hits

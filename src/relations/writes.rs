@@ -10,11 +10,11 @@ use super::{Relations, Take};
 use crate::evidence::{Doubt, Gap, Reason};
 use crate::index::Progress;
 use crate::lang::Role;
-use crate::resolve::{Effect, Flow, Indirection, Mention, Semantics, Sighting, Symbol, Touch};
+use crate::resolve::{Flow, Indirection, Mention, Semantics, Sighting, Symbol, Touch};
 use crate::search::{FileHits, Hit};
 
 fn is_assignment(touch: &Sighting<Touch>) -> bool {
-    matches!(touch.what.effect, Effect::Assigned)
+    touch.what.is_assignment()
 }
 
 /// Whether the line has only the call of a macro, whose body names the object.

@@ -116,6 +116,12 @@ pub struct Touch {
     pub is_partial: bool,
 }
 
+impl Touch {
+    pub fn is_assignment(&self) -> bool {
+        matches!(self.effect, Effect::Assigned)
+    }
+}
+
 #[derive(Clone)]
 pub enum Effect {
     Assigned,

@@ -56,8 +56,8 @@ pub fn is_grouping(tokens: Tokens, open: usize) -> bool {
 
 /// Whether a token stands where only its type counts, as in `sizeof(count++)`.
 pub fn is_unevaluated(tokens: Tokens, index: usize) -> bool {
-    let brackets = std::iter::successors(tokens.enclosing(index), |&open| tokens.enclosing(open));
-    brackets
+    tokens
+        .brackets_around(index)
         .take_while(|&open| tokens.tag(open) != b'{')
         .any(|open| {
             matches!(

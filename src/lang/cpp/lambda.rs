@@ -43,10 +43,7 @@ impl Lambda {
 
     /// The lambdas whose bodies hold a token, the innermost first.
     pub fn around(tokens: Tokens, index: usize) -> impl Iterator<Item = Lambda> {
-        let brackets =
-            std::iter::successors(tokens.enclosing(index), move |&open| tokens.enclosing(open));
-
-        brackets.filter_map(move |body| {
+        tokens.brackets_around(index).filter_map(move |body| {
             let head = tokens.outer_before(body).take(LONGEST_TAIL);
             head.take_while(|&at| !matches!(tokens.tag(at), b';' | b'{' | b'}' | b',' | b'='))
                 .filter_map(|open| Lambda::at(tokens, open))

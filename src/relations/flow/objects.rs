@@ -292,7 +292,7 @@ impl Relations<'_> {
     fn is_overwritten(&self, object: &Symbol) -> bool {
         let touches = self.touches_of_object(object);
         touches.iter().any(|touch| {
-            let is_whole = matches!(touch.what.effect, Effect::Assigned) && !touch.what.is_partial;
+            let is_whole = touch.what.is_assignment() && !touch.what.is_partial;
             is_whole && self.set_up_at(&touch.source, touch.at).is_empty()
         })
     }

@@ -43,9 +43,7 @@ fn is_named_by_header(resolver: &Resolver, symbol: &Symbol) -> bool {
         .unwrap_or_default();
 
     let mut files = rows.into_iter().map(|row| resolver.indexed(row));
-    files.any(|file| {
-        file.language().is_header() || file.language().is_included_by_habit(file.path())
-    })
+    files.any(|file| file.language().is_included_by_habit(file.path()))
 }
 
 /// Whether a file that may see a private symbol has its name: a fragment that the symbol's file

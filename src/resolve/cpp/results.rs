@@ -392,8 +392,8 @@ fn is_copied_into_lambda(local: &Symbol, site: Site) -> bool {
         return false;
     };
     let tokens = passage.tokens(source);
-    let around = std::iter::successors(tokens.enclosing(index), |&open| tokens.enclosing(open));
-    let mut bodies = around
+    let mut bodies = tokens
+        .brackets_around(index)
         .take_while(|&open| tokens.at(open).start > declared.start)
         .filter(|&open| tokens.tag(open) == b'{');
     bodies.any(|body| copies(tokens, body, declared.of(&source.text), declared.start))

@@ -234,6 +234,11 @@ impl<'a> Tokens<'a> {
         backwards.take_while(|&&byte| byte != b'\n').count()
     }
 
+    /// The opening brackets that a token lies inside, the innermost first.
+    pub fn brackets_around(self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.enclosing(index), move |&open| self.enclosing(open))
+    }
+
     /// The opening bracket that a token lies directly inside.
     pub fn enclosing(self, mut index: usize) -> Option<usize> {
         if let Some(distance) = self

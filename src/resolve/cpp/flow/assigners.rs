@@ -8,7 +8,7 @@ use crate::lang::cpp::lvalue::{Lvalue, Treatment};
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::unit::Unit;
-use crate::resolve::{Decl, Effect, Indirection};
+use crate::resolve::{Decl, Indirection};
 
 /// An object, or its address, as the whole argument of a call.
 pub struct Argument {
@@ -50,7 +50,7 @@ impl Scene<'_> {
             let copies = (0..inner.tokens.len()).filter(|&token| inner.origin(token) == Some(word));
             let mut touches =
                 copies.flat_map(|token| inner.touches_at(token, Indirection::None).found);
-            touches.any(|(touch, _)| matches!(touch.effect, Effect::Assigned))
+            touches.any(|(touch, _)| touch.is_assignment())
         };
 
         let unfold = |choice| self.unfold(index, Extent::Around(word), choice);

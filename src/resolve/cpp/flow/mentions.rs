@@ -57,8 +57,8 @@ pub fn fate(scene: &Scene, index: usize) -> Fate {
 pub fn macro_of(scene: &Scene, index: usize) -> Option<usize> {
     let tokens = scene.tokens;
     let start = statement_around(tokens, index).start.min(index);
-    let brackets = std::iter::successors(tokens.enclosing(index), |&open| tokens.enclosing(open));
-    let callees = brackets
+    let callees = tokens
+        .brackets_around(index)
         .filter(|&open| tokens.tag(open) == b'(')
         .filter_map(|open| open.checked_sub(1));
 

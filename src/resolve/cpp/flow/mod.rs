@@ -39,8 +39,8 @@ use crate::lang::cpp::lambda::Lambda;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{
-    Accepts, Carrier, Decl, Effect, Flow, Holding, Indirection, Mention, Related, Semantics,
-    Sighted, Sighting, Step, Symbol, Touch, Value,
+    Accepts, Carrier, Decl, Flow, Holding, Indirection, Mention, Related, Semantics, Sighted,
+    Sighting, Step, Symbol, Touch, Value,
 };
 use crate::source::Source;
 
@@ -90,7 +90,7 @@ impl Inquiry for Indirection {
     }
 
     fn is_decisive(&self, touch: &Touch) -> bool {
-        matches!(touch.effect, Effect::Assigned)
+        touch.is_assignment()
     }
 }
 

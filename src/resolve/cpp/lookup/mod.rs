@@ -230,12 +230,7 @@ impl Unit<'_> {
                         self.lookup_outwards(innermost, name, want, Order::Earlier, site);
 
                     // In a class that derives from `QWidget`, `close()` may be the base's.
-                    let is_value = outer.first().is_some_and(|first| {
-                        matches!(
-                            first.kind(),
-                            Kind::Function | Kind::Prototype | Kind::Variable
-                        )
-                    });
+                    let is_value = outer.first().is_some_and(|first| first.kind().is_linked());
                     if passed_outside_base && is_value {
                         outer.confidence = outer.confidence.doubting(Doubt::OutsideType);
                     }

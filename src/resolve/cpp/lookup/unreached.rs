@@ -153,8 +153,7 @@ impl<'r> Unit<'r> {
     /// Whether another file's declaration could be meant at all.
     fn may_be_shared(&self, row: RowId, found: Brief, want: Want, site: Site) -> bool {
         let file = self.resolver.indexed(row);
-        let is_header =
-            file.language().is_header() || file.language().is_included_by_habit(file.path());
+        let is_header = file.language().is_included_by_habit(file.path());
 
         // The project's own code does not use what its tests and tools declare.
         let is_own_code = |row: RowId| self.resolver.indexed(row).provenance().distance() == 0;
