@@ -1,5 +1,5 @@
 // The shapes of the standard library's containers and smart pointers, so that types can be followed through them.
-// This is never compiled and never shown: a name that resolves here is reported as lying outside the checkout.
+// This is never compiled and never shown: a name that resolves here is looked for in this machine's own headers.
 //
 // No class here derives from another that a program can name, unless it does in the standard. Shared members stand in
 // bases whose names start with two underscores. The sizes of the numbers are those of 64-bit Linux.
@@ -64,10 +64,51 @@ template <bool Condition, class T = void> using enable_if_t = T;
 template <bool Condition, class A, class B> struct conditional { typedef A type; };
 template <class A, class B> struct conditional<false, A, B> { typedef B type; };
 template <bool Condition, class A, class B> using conditional_t = typename conditional<Condition, A, B>::type;
+template <class T> struct type_identity { typedef T type; };
+template <class T> using type_identity_t = T;
+template <class T> using add_const_t = const T;
+template <class T> using add_pointer_t = remove_reference_t<T> *;
+template <class T> using add_lvalue_reference_t = T &;
+template <class T> struct remove_cvref { typedef remove_cvref_t<T> type; };
+template <class T> struct remove_extent { typedef T type; };
+template <class T> struct remove_extent<T[]> { typedef T type; };
+template <class T> using remove_extent_t = typename remove_extent<T>::type;
+
+template <class T, T Value> struct integral_constant {
+  static constexpr T value = Value;
+  typedef integral_constant type;
+  operator T() const;
+};
+template <bool Value> using bool_constant = integral_constant<bool, Value>;
+typedef bool_constant<true> true_type;
+typedef bool_constant<false> false_type;
+template <class A, class B> struct is_same : false_type {};
+template <class T> struct is_same<T, T> : true_type {};
+template <class T> struct is_const : false_type {};
+template <class T> struct is_const<const T> : true_type {};
+template <class T> struct is_pointer : false_type {};
+template <class T> struct is_pointer<T *> : true_type {};
+template <class T> struct is_pointer<T *const> : true_type {};
+template <class T> struct is_lvalue_reference : false_type {};
+template <class T> struct is_lvalue_reference<T &> : true_type {};
+template <class T> struct is_reference : is_lvalue_reference<T> {};
+template <class T> struct is_reference<T &&> : true_type {};
+template <class T> struct is_void : is_same<remove_const_t<T>, void> {};
+template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
+template <class T> constexpr bool is_const_v = is_const<T>::value;
+template <class T> constexpr bool is_pointer_v = is_pointer<T>::value;
+template <class T> constexpr bool is_lvalue_reference_v = is_lvalue_reference<T>::value;
+template <class T> constexpr bool is_reference_v = is_reference<T>::value;
+template <class T> constexpr bool is_void_v = is_void<T>::value;
 
 template <class T> remove_reference_t<T> &&move(T &&);
 template <class T> T &&forward(remove_reference_t<T> &);
 template <class T> T &&declval();
+template <class F, class... A> using invoke_result_t = decltype(declval<F>()());
+template <class F, class... A> struct invoke_result { typedef invoke_result_t<F, A...> type; };
+template <class T> T *addressof(T &);
+template <class T> const T &as_const(T &);
+template <class T, class U> T exchange(T &, U &&);
 template <class T> const T &min(const T &, const T &);
 template <class T> const T &max(const T &, const T &);
 template <class T> T next(T, ...);
@@ -86,6 +127,39 @@ template <class A, class B> struct pair {
 };
 template <class A, class B> pair<A, B> make_pair(A, B);
 
+template <class... T> struct tuple { template <class... A> tuple(A &&...); };
+template <class... T> struct variant { template <class A> variant(A &&); };
+template <class... T> tuple<decay_t<T>...> make_tuple(T &&...);
+template <class... T> tuple<T &...> tie(T &...);
+template <class... T> tuple<T &&...> forward_as_tuple(T &&...);
+template <size_t N, class... T> struct __nth;
+template <size_t N, class First, class... T> struct __nth<N, First, T...> : __nth<N - 1, T...> {};
+template <class First, class... T> struct __nth<0, First, T...> { typedef First type; };
+template <size_t N, class Whole> struct tuple_element;
+template <size_t N, class... T> struct tuple_element<N, tuple<T...>> : __nth<N, T...> {};
+template <size_t N, class A, class B> struct tuple_element<N, pair<A, B>> : __nth<N, A, B> {};
+template <size_t N, class Whole> using tuple_element_t = typename tuple_element<N, Whole>::type;
+template <size_t N, class Whole> struct variant_alternative;
+template <size_t N, class... T> struct variant_alternative<N, variant<T...>> : __nth<N, T...> {};
+template <size_t N, class Whole> using variant_alternative_t = typename variant_alternative<N, Whole>::type;
+template <size_t N, class... T> typename __nth<N, T...>::type &get(tuple<T...> &);
+template <size_t N, class... T> typename __nth<N, T...>::type const &get(const tuple<T...> &);
+template <size_t N, class... T> typename __nth<N, T...>::type &get(variant<T...> &);
+template <size_t N, class... T> typename __nth<N, T...>::type const &get(const variant<T...> &);
+template <size_t N, class A, class B> typename __nth<N, A, B>::type &get(pair<A, B> &);
+template <size_t N, class A, class B> typename __nth<N, A, B>::type const &get(const pair<A, B> &);
+template <class T, class Whole> T &get(Whole &);
+template <class T, class Whole> const T &get(const Whole &);
+template <size_t N, class... T> typename __nth<N, T...>::type *get_if(variant<T...> *);
+template <size_t N, class... T> typename __nth<N, T...>::type const *get_if(const variant<T...> *);
+template <class T, class Whole> T *get_if(Whole *);
+template <class T, class Whole> const T *get_if(const Whole *);
+
+template <class Iterator> struct iterator_traits {
+  typedef decltype(*declval<Iterator>()) reference;
+  typedef remove_cvref_t<reference> value_type;
+  typedef remove_reference_t<reference> *pointer;
+};
 template <class Category, class T> struct iterator {
   typedef T value_type;
   typedef T &reference;
@@ -151,6 +225,8 @@ template <class T, class Owner> struct __sequence : __container<T, Owner> {
 template <class T> struct initializer_list : __container<const T, initializer_list<T>> {};
 template <class T> struct vector : __sequence<T, vector<T>> { vector(initializer_list<T>); };
 template <class T> struct array : __sequence<T, array<T>> {};
+template <size_t N, class T> T &get(array<T> &);
+template <size_t N, class T> const T &get(const array<T> &);
 template <class T> struct deque : __sequence<T, deque<T>> { deque(initializer_list<T>); };
 template <class T> struct list : __sequence<T, list<T>> { list(initializer_list<T>); };
 template <class T> struct forward_list : __sequence<T, forward_list<T>> {};
@@ -190,6 +266,25 @@ typedef basic_string<char32_t> u32string;
 typedef basic_string_view<char> string_view;
 typedef basic_string_view<wchar_t> wstring_view;
 string to_string(...);
+
+// What is written to a stream, unless a function of the checkout takes it, goes to one of the library's own.
+template <class Char> struct basic_ostream { basic_ostream &operator<<(...); };
+template <class Char> struct basic_istream { basic_istream &operator>>(...); };
+template <class Char> struct basic_iostream : basic_istream<Char>, basic_ostream<Char> {};
+template <class Char> struct basic_ofstream : basic_ostream<Char> {};
+template <class Char> struct basic_ifstream : basic_istream<Char> {};
+template <class Char> struct basic_ostringstream : basic_ostream<Char> { basic_string<Char> str(...) const; };
+template <class Char> struct basic_istringstream : basic_istream<Char> {};
+template <class Char> struct basic_stringstream : basic_iostream<Char> { basic_string<Char> str(...) const; };
+typedef basic_ostream<char> ostream;
+typedef basic_istream<char> istream;
+typedef basic_ofstream<char> ofstream;
+typedef basic_ifstream<char> ifstream;
+typedef basic_ostringstream<char> ostringstream;
+typedef basic_istringstream<char> istringstream;
+typedef basic_stringstream<char> stringstream;
+extern ostream cout, cerr, clog;
+extern istream cin;
 
 template <class T, class Owner> struct __lookup : __container<T, Owner> {
   __iterator<T, Owner> find(...);

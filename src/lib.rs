@@ -3,6 +3,7 @@
 //!
 //! The library exists for the `xrtui` binary. It offers no stable Rust API.
 
+mod build;
 mod checkout;
 mod cli;
 mod display;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use bstr::BString;
+use ignore::{DirEntry, WalkBuilder};
 
 use super::{Checkout, Reach, Skip, Stamp};
 use crate::platform::Links;
@@ -50,6 +51,38 @@ impl Checkout {
         }
         listing
     }
+
+    /// The files under a build's folder, whatever the ignore rules say.
+    pub fn list_build(&self, folder: &Path) -> Vec<Listed> {
+        // A build can lie around its checkout, and CMake's own trials are nobody's code.
+        let root = self.root.clone();
+        let is_wanted =
+            move |entry: &DirEntry| entry.path() != root && entry.file_name() != "CMakeFiles";
+
+        let mut walker = WalkBuilder::new(folder);
+        let entries = walker
+            .standard_filters(false)
+            .hidden(true)
+            .filter_entry(is_wanted)
+            .build();
+        entries
+            .flatten()
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+            .filter(|entry| !self.excludes(entry.path()))
+            .filter_map(|entry| {
+                Listed::of(&self.path_for(entry.path()), entry.path(), Links::Skipped)
+            })
+            .collect()
+    }
+
+    /// Whether the `exclude` globs name a file of the checkout.
+    pub fn excludes(&self, file: &Path) -> bool {
+        file.strip_prefix(&self.root).is_ok_and(|inside| {
+            self.exclude
+                .matched_path_or_any_parents(inside, false)
+                .is_ignore()
+        })
+    }
 }
 
 impl Listing {
@@ -62,7 +95,7 @@ impl Listing {
 
 impl Listed {
     /// `None` if the file is not there.
-    pub(super) fn of(path: &[u8], absolute: &Path, links: Links) -> Option<Listed> {
+    pub fn of(path: &[u8], absolute: &Path, links: Links) -> Option<Listed> {
         let metadata = match links.metadata(absolute).map_err(Skip::from) {
             Ok(metadata) => metadata,
             Err(Skip::Vanished) => return None,

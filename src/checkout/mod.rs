@@ -18,11 +18,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use bstr::BString;
 pub use git::Blame;
 use ignore::gitignore::Gitignore;
 pub use listing::{Listed, Listing};
 pub use reach::Reach;
-pub use read::{Skip, Stamp, read_text};
+pub use read::{Skip, Stamp, read_document, read_text};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
 pub use watch::{Change, WatchError, Watcher};
@@ -92,9 +93,39 @@ impl Checkout {
         platform::open_regular(&self.absolute(path), self.links).is_ok()
     }
 
+    pub fn named_build(&self) -> Option<&Path> {
+        self.selection.build.as_deref()
+    }
+
+    /// The roots that the user adds. What lies in the checkout is the checkout's to take or leave.
+    pub fn added_roots(&self) -> impl Iterator<Item = &Path> {
+        let all = self.selection.added_roots.iter().map(PathBuf::as_path);
+        all.filter(|added| !added.starts_with(&self.root))
+    }
+
+    /// An added root, opened in the same way whichever checkout asks.
+    pub fn open_added(&self, root: &Path) -> Result<Checkout> {
+        let selection = Selection {
+            own_folders: self.selection.own_folders.clone(),
+            ..Selection::default()
+        };
+        Checkout::open(root, &selection)
+    }
+
+    /// What a file or a folder goes by: its path from the root, or outside the checkout its whole path.
+    pub fn path_for(&self, absolute: &Path) -> BString {
+        let inside = absolute.strip_prefix(&self.root);
+        platform::bytes_of(inside.unwrap_or(absolute)).to_owned()
+    }
+
     pub fn absolute(&self, path: &[u8]) -> PathBuf {
         self.root.join(platform::path_of(path))
     }
+}
+
+/// Whether a file lies outside the checkout.
+pub fn is_outside(path: &[u8]) -> bool {
+    path.starts_with(b"/")
 }
 
 /// The last part of a path.

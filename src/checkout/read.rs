@@ -1,6 +1,6 @@
 //! Reads a file as text, and tells one version of a file from the next. It knows no language.
 
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
 use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::Path;
@@ -139,10 +139,7 @@ fn is_in_this_tick(time: i64) -> bool {
 /// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are. `size` is
 /// only a guess at how much there is.
 pub fn read_text(path: &Path, size: u64, links: Links) -> Result<Vec<u8>, Skip> {
-    let reader = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(platform::open_regular(path, links)?);
+    let reader = decoded(platform::open_regular(path, links)?);
     let mut text = read_unless_binary(reader, size)?;
 
     // A lone CR ends a line only in a file that has no LF.
@@ -152,6 +149,20 @@ pub fn read_text(path: &Path, size: u64, links: Links) -> Result<Vec<u8>, Skip> 
         }
     }
     Ok(text)
+}
+
+/// As [`read_text`], for a file of data that may be of any size.
+pub fn read_document(path: &Path) -> io::Result<Vec<u8>> {
+    let mut text = Vec::with_capacity(path.metadata()?.len() as usize + 1);
+    decoded(platform::open_regular(path, Links::Followed)?).read_to_end(&mut text)?;
+    Ok(text)
+}
+
+fn decoded(file: File) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(file)
 }
 
 fn read_unless_binary(mut reader: impl Read, size: u64) -> Result<Vec<u8>, Skip> {

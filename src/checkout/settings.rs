@@ -25,6 +25,9 @@ pub struct Selection {
     pub exclude: Vec<String>,
     pub no_ignore: bool,
     pub follow: bool,
+    /// The build's folder, if one is named. It has no links in it, and nor have the added roots.
+    pub build: Option<PathBuf>,
+    pub added_roots: Vec<PathBuf>,
     /// Our own folders, in case they lie inside the checkout.
     pub own_folders: Vec<PathBuf>,
 }

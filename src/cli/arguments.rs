@@ -70,6 +70,12 @@ pub struct Shared {
     /// Follow symbolic links
     #[arg(long, global = true)]
     pub follow: bool,
+    /// Take compile_commands.json, .config and generated files from DIR [default: the root, then build]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub build: Option<PathBuf>,
+    /// Also read this folder, such as an SDK or a sibling checkout
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub with: Vec<PathBuf>,
     /// Answer from the cache as it is
     #[arg(long, global = true)]
     pub no_refresh: bool,

@@ -26,6 +26,13 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
         session.prefer = settings.prefer;
     }
 
+    if !matches!(
+        command,
+        Command::Search { .. } | Command::Symbols { .. } | Command::Outline(_)
+    ) {
+        session.check_build()?;
+    }
+
     if let Some((relation, targets)) = command.navigation() {
         let follow = |asker: &mut Asker, typed: &OsStr| {
             asker.follow(relation, asker.session.paths.target(typed)?, typed)

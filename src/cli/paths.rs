@@ -16,6 +16,7 @@ pub struct Paths {
     root: PathBuf,
     here: PathBuf,
     links: Links,
+    workspace: Workspace,
 }
 
 impl Paths {
@@ -23,13 +24,14 @@ impl Paths {
         Paths {
             root: workspace.root().to_owned(),
             links: workspace.links(),
+            workspace: workspace.clone(),
             here: here.to_owned(),
         }
     }
 
     /// A path of the checkout as it is from here: from `lib`, `src/a.c` is `../src/a.c`.
     pub fn shown(&self, path: &[u8]) -> BString {
-        if self.here == self.root {
+        if self.here == self.root || path.starts_with(b"/") {
             return path.into();
         }
 
@@ -63,6 +65,9 @@ impl Paths {
         match (self.through_link(platform::path_of(typed)), self.links) {
             (Some(path), Links::Followed) => Ok(path),
             (Some(_), Links::Skipped) => bail!("{typed} lies behind a symbolic link; try --follow"),
+            (None, _) if self.workspace.may_lead_to(&absolute) => {
+                Ok(platform::bytes_of(&absolute).to_owned())
+            }
             (None, _) => bail!("{typed} is outside {}", self.root.display()),
         }
     }

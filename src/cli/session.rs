@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::{Format, Shared};
@@ -40,7 +40,7 @@ impl Session {
             None => find_root(&here),
         };
 
-        let workspace = Workspace::open(&root, &selection(shared), &user::cache_folder())?;
+        let workspace = Workspace::open(&root, &selection(shared, &here)?, &user::cache_folder())?;
         let paths = Paths::new(&workspace, &here);
         let prefer = shared.prefer.as_deref();
         let prefer = prefer.map(|folder| paths.folder_in_checkout(folder));
@@ -102,6 +102,14 @@ impl Session {
         Ok(())
     }
 
+    /// Says what is wrong with the build, for a command whose answers rest on it.
+    pub fn check_build(&mut self) -> Result<()> {
+        if let Some(complaint) = self.with_engine(|_, engine| Ok(engine.build_complaint()))? {
+            complain(&complaint);
+        }
+        Ok(())
+    }
+
     /// Runs `work`, and if it meets damage in the index, repairs that and runs it again.
     pub fn with_engine<T>(
         &mut self,
@@ -137,18 +145,44 @@ impl Drop for Session {
 }
 
 /// Which files the flags ask for.
-fn selection(shared: &Shared) -> Selection {
+fn selection(shared: &Shared, here: &Path) -> Result<Selection> {
     // These can lie inside the checkout, and the index must not hold itself.
     let own_folders = [user::cache_folder(), user::state_folder()];
     let own_folders = own_folders.map(|folder| folder.canonicalize().unwrap_or(folder));
 
-    Selection {
+    let (settings, _) = Settings::load();
+    let named = |flag: &str, typed: &Path| {
+        let folder = here.join(typed).canonicalize();
+        let folder = folder.with_context(|| format!("cannot open {flag} {}", typed.display()))?;
+        ensure!(
+            folder.is_dir(),
+            "{flag} {} is not a folder",
+            typed.display()
+        );
+        Ok(folder)
+    };
+
+    let added = shared.with.iter().map(|typed| named("--with", typed));
+    let mut added_roots = added.collect::<Result<Vec<PathBuf>>>()?;
+    added_roots.extend(settings.added_roots());
+
+    // A folder sorts before what it holds, which it then stands for.
+    added_roots.sort();
+    added_roots.dedup_by(|inner, outer| inner.starts_with(outer));
+
+    Ok(Selection {
+        build: shared
+            .build
+            .as_deref()
+            .map(|typed| named("--build", typed))
+            .transpose()?,
+        added_roots,
         include: shared.include.clone(),
         exclude: shared.exclude.clone(),
         no_ignore: shared.no_ignore,
-        follow: shared.follow || Settings::load().0.follow,
+        follow: shared.follow || settings.follow,
         own_folders: own_folders.to_vec(),
-    }
+    })
 }
 
 fn default_format() -> Format {

@@ -36,6 +36,7 @@ pub fn clear(session: &Session) -> Result<Outcome> {
 }
 
 pub fn status(session: &mut Session) -> Result<Outcome> {
+    session.check_build()?;
     let status = session.with_engine(|session, engine| session.workspace.status(engine))?;
 
     let mut out = BufWriter::new(stream::stdout());
@@ -60,6 +61,8 @@ fn status_record(status: &Status, paths: &Paths) -> serde_json::Value {
         "root": status.root.to_string_lossy(),
         "cache": status.cache.to_string_lossy(),
         "cache_bytes": status.cache_bytes,
+        "build": Vec::from_iter(status.build_files.iter().map(|file| paths.shown(file).to_string())),
+        "with": Vec::from_iter(status.added_roots.iter().map(|root| root.to_string_lossy())),
         "files": status.files,
         "symbols": status.symbols,
         "skipped": skipped,
@@ -71,6 +74,12 @@ fn write_status(out: &mut impl Write, status: &Status, paths: &Paths) -> io::Res
     let cache_size = DecimalBytes(status.cache_bytes);
     writeln!(out, "root     {}", visible(bytes_of(&status.root)))?;
     writeln!(out, "cache    {cache} ({cache_size})")?;
+    for file in &status.build_files {
+        writeln!(out, "build    {}", visible(&paths.shown(file)))?;
+    }
+    for root in &status.added_roots {
+        writeln!(out, "with     {}", visible(bytes_of(root)))?;
+    }
     writeln!(out, "files    {}", grouped(status.files))?;
     writeln!(out, "symbols  {}", grouped(status.symbols))?;
     writeln!(out, "skipped  {}", grouped(status.skipped.len()))?;
@@ -88,7 +97,7 @@ pub fn names(session: &Session, prefix: &str) -> Result<Outcome> {
     }
 
     // A key press must not start indexing, so this reads the cache as it is, if there is one.
-    let Some(engine) = session.workspace.cached() else {
+    let Some(engine) = session.workspace.at_hand() else {
         return Ok(Outcome::Nothing);
     };
 

@@ -83,6 +83,7 @@ pub fn reason(reason: &Reason) -> String {
         Reason::Includes(path) => path.clone(),
         Reason::Keyword => "a keyword".into(),
         Reason::StandardLibrary => "part of the standard library".into(),
+        Reason::GivenByCommand(definition) => format!("the build passes -D{definition}"),
         Reason::NotInCheckout => "not in this checkout".into(),
         Reason::OutsideMember(class) => format!("{class} has it from outside this checkout"),
         Reason::Doubted(cause) => doubt(*cause).into(),

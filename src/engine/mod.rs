@@ -21,10 +21,10 @@ pub use question::{Batch, Note, Question, Section, Summary};
 pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
+use crate::checkout::file_name;
 pub use crate::checkout::{Blame, Selection, find_root};
-use crate::checkout::{Checkout, file_name};
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
-use crate::index::{Entry, Snapshot, entries_of};
+use crate::index::{Annex, Entry, Indexed, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;
 pub use crate::lang::{Kind, Role, Span};
@@ -54,6 +54,13 @@ pub struct Engine {
     narrowing: Mutex<Narrowing>,
 }
 
+/// The files that have been read. They outlast each change of the index.
+#[derive(Default)]
+struct Lasting {
+    sources: Arc<Sources>,
+    annex: Arc<Annex>,
+}
+
 /// The index failed a checksum on the way to an answer. It must be repaired, and the question asked
 /// again.
 #[derive(Debug)]
@@ -68,12 +75,14 @@ impl std::fmt::Display for Damaged {
 impl std::error::Error for Damaged {}
 
 impl Engine {
-    fn new(checkout: Arc<Checkout>, snapshot: Snapshot, sources: Arc<Sources>) -> Engine {
+    fn new(indexed: Indexed, lasting: &Lasting) -> Engine {
         Engine {
             corpus: Corpus {
-                checkout,
-                snapshot,
-                sources,
+                checkout: indexed.checkout,
+                configuration: indexed.configuration,
+                snapshot: indexed.snapshot,
+                sources: lasting.sources.clone(),
+                annex: lasting.annex.clone(),
             },
             catalogue: Catalogue::default(),
             narrowing: Mutex::default(),
@@ -91,6 +100,11 @@ impl Engine {
         } else {
             Ok(result)
         }
+    }
+
+    /// What is wrong with the build's files. To tell, they must be read.
+    pub fn build_complaint(&self) -> Option<String> {
+        self.corpus.configuration.complaint()
     }
 
     /// Reports the best symbols so far from time to time, and last the final list.

@@ -11,7 +11,8 @@ use bstr::BString;
 use crossbeam_channel::Sender;
 
 use super::{
-    Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Question, Summary, Workspace,
+    Batch, Blame, Damaged, Decoration, Document, Engine, Hover, Lasting, Question, Summary,
+    Workspace,
 };
 use crate::index::{Freshness, Indexer, News, Provenance, Warning};
 use crate::platform;
@@ -20,7 +21,7 @@ use crate::resolve::{Expansion, Target};
 use crate::search::query::Query;
 use crate::search::symbols::{SymbolSearch, Symbols};
 use crate::search::{Cancel, FileHits, Place, files, parallel};
-use crate::source::{Sources, lock};
+use crate::source::lock;
 
 /// How many symbols or files a list gets.
 const LISTED: usize = 500;
@@ -73,6 +74,7 @@ pub enum Reply {
     Index {
         has_changed: bool,
         files: usize,
+        build_files: Vec<BString>,
         freshness: Freshness,
         warning: Option<Warning>,
     },
@@ -186,11 +188,10 @@ impl Service {
             reply: Box::new(reply),
         });
 
-        // The files that have been read outlast each change of the index.
-        let sources = Arc::<Sources>::default();
+        let lasting = Lasting::default();
         let listener = shared.clone();
         let indexer = Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| {
-            listener.hear(news, &sources)
+            listener.hear(news, &lasting)
         });
 
         let mut workers = Vec::new();
@@ -243,10 +244,10 @@ impl Worker {
 
 impl Shared {
     /// Takes in a new index, if there is one, and passes the news on.
-    fn hear(&self, news: News, sources: &Arc<Sources>) {
+    fn hear(&self, news: News, lasting: &Lasting) {
         let has_changed = news.index.is_some();
-        if let Some((checkout, snapshot)) = news.index {
-            let engine = Engine::new(checkout, snapshot, sources.clone());
+        if let Some(indexed) = news.index {
+            let engine = Engine::new(indexed, lasting);
             *lock(&self.engine) = Some(Arc::new(engine));
             self.renewed.notify_all();
         }
@@ -255,6 +256,7 @@ impl Shared {
         let reply = Reply::Index {
             has_changed,
             files: engine.map_or(0, |engine| engine.corpus.snapshot.files().count()),
+            build_files: news.build_files,
             freshness: news.freshness,
             warning: news.warning,
         };

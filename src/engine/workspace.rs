@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use bstr::BString;
 
-use super::Engine;
+use super::{Engine, Lasting};
+use crate::build::Configuration;
 use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
 use crate::files::FileId;
-use crate::index::{Cache, Progress, Snapshot, update};
+use crate::index::{Cache, Indexed, Progress, Roots, Snapshot, Upkeep, update};
 use crate::platform::{Links, Urgency};
 use crate::search::FileHits;
 use crate::source::Sources;
@@ -39,6 +40,9 @@ pub struct Status {
     pub root: PathBuf,
     pub cache: PathBuf,
     pub cache_bytes: u64,
+    /// The files of the build that are in force.
+    pub build_files: Vec<BString>,
+    pub added_roots: Vec<PathBuf>,
     pub files: usize,
     pub symbols: usize,
     /// Each file that was skipped or read only in part, with the reason.
@@ -81,8 +85,19 @@ impl Workspace {
 
     /// The cache as it is, if it covers the checkout.
     pub fn cached(&self) -> Option<Engine> {
+        self.cached_with(Upkeep::Trust)
+    }
+
+    /// As [`Self::cached`], where not even another root may be indexed.
+    pub fn at_hand(&self) -> Option<Engine> {
+        self.cached_with(Upkeep::Peek)
+    }
+
+    fn cached_with(&self, upkeep: Upkeep) -> Option<Engine> {
         let stored = self.cache.load(&self.checkout);
-        stored.is_whole.then(|| self.engine_for(stored.snapshot))
+        stored
+            .is_whole
+            .then(|| self.engine_for(stored.snapshot, upkeep, Check::WhatItReads))
     }
 
     /// Brings the index up to date.
@@ -112,13 +127,35 @@ impl Workspace {
             format!("cannot write the cache in {folder} ({error}); working from memory")
         });
         Refreshed {
-            engine: self.engine_for(updated.snapshot),
+            engine: self.engine_for(updated.snapshot, Upkeep::Refresh(Urgency::Awaited), check),
             unsaved,
         }
     }
 
-    fn engine_for(&self, snapshot: Snapshot) -> Engine {
-        Engine::new(self.checkout.clone(), snapshot, Arc::default())
+    fn engine_for(&self, mut snapshot: Snapshot, upkeep: Upkeep, check: Check) -> Engine {
+        let configuration = Arc::new(Configuration::find(&self.checkout));
+        let roots = Roots {
+            checkout: &self.checkout,
+            cache: &self.cache,
+            configuration: &configuration,
+            upkeep,
+            checks_every_byte: check == Check::EveryByte,
+        };
+        snapshot.append(&roots.snapshot(&snapshot));
+
+        let indexed = Indexed {
+            checkout: self.checkout.clone(),
+            configuration,
+            snapshot,
+        };
+        Engine::new(indexed, &Lasting::default())
+    }
+
+    /// Whether a file outside the checkout is one that an answer can lead to.
+    pub fn may_lead_to(&self, file: &Path) -> bool {
+        let mut added = self.checkout.added_roots();
+        added.any(|root| file.starts_with(root))
+            || Configuration::find(&self.checkout).may_lead_to(file)
     }
 
     /// The hits, with the meanings that they lack.
@@ -157,6 +194,8 @@ impl Workspace {
             root: self.root().to_owned(),
             cache: self.cache.folder.clone(),
             cache_bytes: self.cache.bytes(),
+            build_files: engine.corpus.configuration.files(),
+            added_roots: self.checkout.added_roots().map(Path::to_owned).collect(),
             files: snapshot.files().count(),
             symbols,
             skipped,

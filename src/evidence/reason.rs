@@ -141,6 +141,8 @@ pub enum Reason {
     Includes(String),
     Keyword,
     StandardLibrary,
+    /// A macro that only the compiler's command defines, as it follows `-D`.
+    GivenByCommand(String),
     NotInCheckout,
     /// It is a member of this type, or of a base of it, that the checkout does not define.
     OutsideMember(String),

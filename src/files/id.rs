@@ -9,6 +9,7 @@ use hashbrown::HashSet;
 /// What a file's path is relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Root {
+    /// The disk. A file outside the checkout has its whole path.
     Checkout,
     /// The files that are compiled into the program.
     BuiltIn,

@@ -31,6 +31,33 @@ pub struct Builder {
 impl Builder {
     /// Adds a file to the segment. One that has no text still gets a row, which says why.
     pub fn add(&mut self, checkout: &Checkout, file: &Listed) {
+        self.add_with(checkout, file, |builder, text, language, reading| {
+            builder.add_contents(text, reading);
+            builder.add_caseless_commands(text, language, reading);
+        });
+    }
+
+    /// Adds a file that will have a segment to itself, and needs no postings there. Returns the
+    /// hashes of the names that it undefines.
+    pub fn add_alone(&mut self, checkout: &Checkout, file: &Listed) -> Vec<u32> {
+        let mut undefined = Vec::new();
+        self.add_with(checkout, file, |builder, text, _, reading| {
+            let outline = &reading.outline;
+            put_entries(&mut builder.entries, text, outline);
+            put_links(&mut builder.links, text, outline);
+
+            let names = outline.undefs.iter().map(|name| name.of(text));
+            undefined.extend(names.map(|name| hash(Vocabulary::Undefined, name)));
+        });
+        undefined
+    }
+
+    fn add_with(
+        &mut self,
+        checkout: &Checkout,
+        file: &Listed,
+        add_reading: impl FnOnce(&mut Builder, &[u8], &Language, &Reading),
+    ) {
         let read = match file.skip {
             Some(skip) => Err(skip),
             None => files::text_at(checkout, &file.path, file.size),
@@ -41,8 +68,7 @@ impl Builder {
         let trouble = match read {
             Ok(_) => {
                 let reading = language.read(text, &checkout.conventions, Depth::Symbols);
-                self.add_contents(text, &reading);
-                self.add_caseless_commands(text, language, &reading);
+                add_reading(self, text, language, &reading);
                 reading.outline.limit.map(Trouble::Limited)
             }
             Err(skip) => Some(Trouble::Skipped(skip)),
@@ -237,7 +263,10 @@ impl Builder {
     /// `#include <net/route.h>` posts `route.h`.
     fn add_included_names(&mut self, text: &[u8], outline: &Outline) {
         for include in &outline.includes {
-            self.post(hash(Vocabulary::Included, file_name(include.at.of(text))));
+            self.post(hash(
+                Vocabulary::Included,
+                file_name(include.name(text, outline)),
+            ));
         }
     }
 

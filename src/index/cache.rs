@@ -23,7 +23,7 @@ use crate::checkout::Checkout;
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 12;
+const VERSION: u32 = 13;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
@@ -101,6 +101,11 @@ impl Cache {
             folder: all_caches.join(folder_name(root)),
             root: root.to_owned(),
         }
+    }
+
+    /// The cache of another root, among those of one sort.
+    pub(super) fn beside(&self, sort: &str, root: &Path) -> Cache {
+        Cache::new(&self.folder.with_file_name(sort), root)
     }
 
     /// The stored snapshot. What cannot be opened is as if never indexed.

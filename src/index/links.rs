@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 
 use super::encoding::{Decoder, put_bytes, put_next_text, put_number};
-use crate::lang::Outline;
 use crate::lang::cpp::conditions;
 use crate::lang::words::LineCounter;
+use crate::lang::{IncludeForm, Outline};
 
 pub enum Link<'a> {
     /// An `#if` line that the includes after it depend on, up to the next [`Link::Unconditional`].
@@ -20,21 +20,19 @@ pub enum Link<'a> {
     Unconditional,
     Include {
         name: &'a [u8],
-        angled: bool,
+        form: IncludeForm,
         line: u32,
     },
     /// The file has a `using namespace`.
     Usings,
 }
 
-// The first byte of each link.
-const QUOTED: u8 = 0;
-const ANGLED: u8 = 1;
-const MUST_HOLD: u8 = 2;
-const MUST_FAIL: u8 = 3;
-const MORE_REQUIREMENTS: u8 = 4;
-const UNCONDITIONAL: u8 = 5;
-const USINGS: u8 = 6;
+// The first byte of each link. That of an include is its form, and comes before these.
+const MUST_HOLD: u8 = IncludeForm::ALL.len() as u8;
+const MUST_FAIL: u8 = MUST_HOLD + 1;
+const MORE_REQUIREMENTS: u8 = MUST_HOLD + 2;
+const UNCONDITIONAL: u8 = MUST_HOLD + 3;
+const USINGS: u8 = MUST_HOLD + 4;
 
 pub fn put_links(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
     let mut lines = LineCounter::new(text);
@@ -48,10 +46,11 @@ pub fn put_links(out: &mut Vec<u8>, text: &[u8], outline: &Outline) {
             put_requirements(out, text, outline, include.at.start, &mut lines);
         }
 
-        out.push(if include.angled { ANGLED } else { QUOTED });
-        put_next_text(out, last_name, include.at.of(text));
+        let name = include.name(text, outline);
+        out.push(include.form as u8);
+        put_next_text(out, last_name, name);
         put_number(out, lines.line_at(include.at.start));
-        last_name = include.at.of(text);
+        last_name = name;
     }
 
     if !outline.usings.is_empty() {
@@ -95,11 +94,11 @@ pub fn each_link(bytes: &[u8], mut visit: impl FnMut(Link)) {
 
     let mut next = || {
         let link = match decoder.byte()? {
-            tag @ (QUOTED | ANGLED) => {
+            tag @ ..MUST_HOLD => {
                 decoder.next_text(&mut name)?;
                 Link::Include {
                     name: &name,
-                    angled: tag == ANGLED,
+                    form: IncludeForm::ALL[usize::from(tag)],
                     line: decoder.number()?,
                 }
             }

@@ -4,6 +4,7 @@
 //! What is stored for a file depends on its path, its bytes and the conventions, and never on
 //! another file.
 
+mod annex;
 mod builder;
 mod cache;
 mod encoding;
@@ -12,17 +13,20 @@ mod live;
 mod plan;
 mod postings;
 mod provenance;
+mod roots;
 mod row;
 mod segment;
 mod snapshot;
 mod terms;
 mod update;
 
+pub use annex::{Annex, MOST_ANNEXED};
 pub use cache::{Cache, folder_name};
 pub use encoding::{Entry, entries_of};
 pub use links::{Link, links_of};
-pub use live::{Freshness, Indexer, News, Warning};
+pub use live::{Freshness, Indexed, Indexer, News, Warning};
 pub use provenance::{Provenance, bundle_of};
+pub use roots::{Roots, Upkeep};
 pub use snapshot::{File, RowId, Snapshot};
 pub use terms::{Presence, Vocabulary};
 pub use update::{Progress, update};

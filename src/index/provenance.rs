@@ -3,7 +3,7 @@
 
 use bstr::ByteSlice;
 
-use crate::checkout::{file_name, folder_of};
+use crate::checkout::{file_name, folder_of, is_outside};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,11 +13,14 @@ bitflags::bitflags! {
         const VENDORED = 1 << 2;
         /// Helper programs, examples and documents.
         const TOOL = 1 << 3;
+        /// It lies outside the checkout.
+        const OUTSIDE = 1 << 4;
     }
 }
 
 /// How far each sort of file is from the project's own code.
-const DISTANCES: [(Provenance, i32); 4] = [
+const DISTANCES: [(Provenance, i32); 5] = [
+    (Provenance::OUTSIDE, 3),
     (Provenance::TOOL, 1),
     (Provenance::TEST, 2),
     (Provenance::VENDORED, 3),
@@ -51,6 +54,11 @@ const NOTICE_WITHIN: usize = 600;
 
 impl Provenance {
     pub fn of(path: &[u8], text: &[u8]) -> Provenance {
+        // The folders on the way to another root say nothing of its files.
+        if is_outside(path) {
+            return Provenance::OUTSIDE | Provenance::of(file_name(path), text);
+        }
+
         let mut provenance = Provenance::empty();
         for folder in folder_of(path).to_ascii_lowercase().split_str("/") {
             provenance |= Provenance::of_folder(folder);

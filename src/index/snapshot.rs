@@ -11,7 +11,7 @@ use super::links::{Link, each_link};
 use super::row::{Row, Trouble};
 use super::segment::{MOST_FILES, Section, Segment};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
-use crate::checkout::{Listed, Skip, Stamp, file_name};
+use crate::checkout::{Listed, Skip, Stamp, file_name, is_within};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
 
@@ -19,14 +19,26 @@ use crate::lang::words::ascii_words;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RowId(u32);
 
+/// Marks a row of the annex, which no snapshot has.
+const ANNEXED: u32 = 1 << 31;
+
 impl RowId {
+    pub(super) fn annexed(index: usize) -> RowId {
+        RowId(ANNEXED | index as u32)
+    }
+
+    pub fn is_annexed(self) -> bool {
+        self.0 & ANNEXED != 0
+    }
+
     fn new(part: usize, row: usize) -> RowId {
         RowId((part * MOST_FILES + row) as u32)
     }
 
-    /// A place in a table that has one for each file. Not every place is used.
+    /// A place in a table that has one for each file. Not every place is used, and the annex
+    /// needs a table of its own.
     pub fn index(self) -> usize {
-        self.0 as usize
+        (self.0 & !ANNEXED) as usize
     }
 
     pub(super) fn part(self) -> usize {
@@ -34,7 +46,11 @@ impl RowId {
     }
 
     pub(super) fn row(self) -> usize {
-        self.0 as usize % MOST_FILES
+        if self.is_annexed() {
+            0
+        } else {
+            self.0 as usize % MOST_FILES
+        }
     }
 }
 
@@ -204,6 +220,29 @@ impl Snapshot {
         }
     }
 
+    /// Adds another root's files. The rows that it had stay as they are.
+    pub fn append(&mut self, other: &Snapshot) {
+        self.parts.extend_from_slice(&other.parts);
+    }
+
+    /// Whether two have the same files, each in the same version.
+    pub(super) fn is_same(&self, other: &Snapshot) -> bool {
+        let contents = |part: &Part| (part.segment.name, part.dead);
+        self.parts
+            .iter()
+            .map(contents)
+            .eq(other.parts.iter().map(contents))
+    }
+
+    pub(super) fn bury_folder(&mut self, folder: &[u8]) {
+        let inside = self
+            .all_files()
+            .filter(|file| is_within(file.path(), folder));
+        for file in inside.map(|file| file.id).collect::<Vec<_>>() {
+            self.bury(file);
+        }
+    }
+
     /// Marks a file as changed or gone.
     pub(super) fn bury(&mut self, file: RowId) {
         self.parts[file.part()].bury(file.row());
@@ -229,6 +268,15 @@ fn is_number(word: &[u8]) -> bool {
 }
 
 impl<'a> File<'a> {
+    /// The one file of a segment.
+    pub(super) fn alone(id: RowId, segment: &'a Segment) -> File<'a> {
+        File {
+            id,
+            segment,
+            row: segment.row(0),
+        }
+    }
+
     pub fn path(&self) -> &'a BStr {
         self.segment
             .of_file(Section::Paths, self.id.row())

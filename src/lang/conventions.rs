@@ -25,6 +25,7 @@ pub struct Conventions {
     pub configured: BTreeMap<String, Option<i64>>,
     pub architectures: BTreeMap<String, Architecture>,
     pub includes: Includes,
+    pub system: System,
     pub options: Options,
     pub entry_points: EntryPoints,
     pub callbacks: Callbacks,
@@ -56,6 +57,19 @@ pub struct Includes {
     pub forced: Vec<String>,
     pub generic: BTreeMap<String, String>,
     pub host_system: Vec<String>,
+    pub generated: Vec<String>,
+}
+
+/// Where machines keep their headers. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct System {
+    pub cpp: Vec<String>,
+    pub clang: Vec<String>,
+    pub gcc: Vec<String>,
+    pub c: Vec<String>,
+    pub libraries: Vec<String>,
+    pub requests: Names,
 }
 
 /// How builds and compilers are asked about. `assets/conventions.toml` explains each field.

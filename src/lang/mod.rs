@@ -22,7 +22,7 @@ pub use conventions::Conventions;
 pub use kind::{Colour, Kind, Role};
 pub use language::{Depth, LANGUAGES, Language, Reading};
 pub use outline::{
-    Arm, Declaration, Include, Limit, Outline, Row, Spelling, Traits, Using, qualify,
+    Arm, Declaration, Include, IncludeForm, Limit, Outline, Row, Spelling, Traits, Using, qualify,
     split_qualified,
 };
 pub use regions::Region;

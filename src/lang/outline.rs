@@ -70,7 +70,55 @@ pub struct Spelling(Span);
 pub struct Include {
     /// The file's name, without its quotes or angle brackets.
     pub at: Span,
-    pub angled: bool,
+    pub form: IncludeForm,
+    /// A module's whole name. `import :part;` does not write it.
+    pub module: Spelling,
+}
+
+/// How a file asks for another. The order is a part of the cache's format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IncludeForm {
+    Quoted,
+    Angled,
+    /// `#include_next`, which goes on from the folder that its own file was found in.
+    Next,
+    /// `import shapes;`, which names a module and not a file.
+    Module,
+}
+
+impl IncludeForm {
+    pub const ALL: [IncludeForm; 4] = [
+        IncludeForm::Quoted,
+        IncludeForm::Angled,
+        IncludeForm::Next,
+        IncludeForm::Module,
+    ];
+
+    /// The form of a name that opens with this character.
+    pub fn opening_with(first: Option<u8>) -> IncludeForm {
+        match first {
+            Some(b'<') => IncludeForm::Angled,
+            _ => IncludeForm::Quoted,
+        }
+    }
+}
+
+impl Include {
+    pub fn new(at: Span, form: IncludeForm) -> Include {
+        Include {
+            at,
+            form,
+            module: Spelling::default(),
+        }
+    }
+
+    /// The name of the file or the module.
+    pub fn name<'t>(&self, text: &'t [u8], outline: &'t Outline) -> &'t [u8] {
+        match self.form {
+            IncludeForm::Module => outline.text(self.module).as_bytes(),
+            _ => self.at.of(text),
+        }
+    }
 }
 
 /// `using namespace`.

@@ -45,7 +45,7 @@ fn called_at(semantics: &dyn Semantics, at: Span) -> Option<Answer> {
     let (_, role) = semantics.source().kind_and_role(at);
     let constructor = semantics.constructed_at(at);
     let answer =
-        constructor.or_else(|| (role == Role::Call).then(|| semantics.definitions_at(at)))?;
+        constructor.or_else(|| (role == Role::Call).then(|| semantics.own_definitions_at(at)))?;
 
     // With no constructor, `Point(1, 2)` runs nothing in C++. In Python it is a call.
     let is_cast = answer.symbols.first()?.kind().is_type() && semantics.is_written_as_call(at);

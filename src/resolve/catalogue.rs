@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use hashbrown::HashMap;
 
 use super::{Decl, Memo, Resolver, cpp};
-use crate::checkout::file_name;
+use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
 use crate::index::{Entry, File, RowId, Vocabulary};
@@ -38,6 +38,8 @@ pub struct Catalogue {
     by_holder: Memo<String, Arc<ByHolder>>,
     postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
     rows: Memo<FileId, Option<RowId>>,
+    /// The version of each annexed file that this snapshot goes by.
+    annexed: Memo<FileId, Option<RowId>>,
     pub(super) cpp: cpp::Lasting,
 }
 
@@ -50,6 +52,7 @@ impl Default for Catalogue {
             by_holder: Memo::default(),
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
+            annexed: Memo::with_room(MOST_FILES),
             cpp: cpp::Lasting::default(),
         }
     }
@@ -161,7 +164,7 @@ impl Listing {
     }
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     /// Every sort of declaration that each file has of a name. Those of one file stand together.
     pub(super) fn listings(&self, name: &str) -> Arc<[Listing]> {
         self.catalogue.listings.read(name, || {
@@ -299,8 +302,17 @@ impl Resolver<'_> {
             .read(&(vocabulary, term.to_vec()), find)
     }
 
-    /// A file's row in the index, if it has one.
+    /// A file's row, if the index has it or an include has led to it.
     pub fn row_of(&self, file: FileId) -> Option<RowId> {
+        self.indexed_row_of(file).or_else(|| {
+            if is_outside(file.path()) {
+                return self.annex(file);
+            }
+            self.catalogue.annexed.find(&file).flatten()
+        })
+    }
+
+    pub(super) fn indexed_row_of(&self, file: FileId) -> Option<RowId> {
         self.catalogue.rows.read(&file, || {
             let named = self.files_with(Vocabulary::FileName, file_name(file.path()));
             let is_it =
@@ -309,8 +321,40 @@ impl Resolver<'_> {
         })
     }
 
-    pub fn indexed(&self, row: RowId) -> File<'_> {
-        self.corpus.snapshot.file(row)
+    /// A row for a file that the index does not have.
+    pub(super) fn annex(&self, file: FileId) -> Option<RowId> {
+        let add = || self.corpus.annex.add(&self.corpus.checkout, file.path());
+        self.catalogue.annexed.read(&file, add)
+    }
+
+    /// As [`Self::files_declaring`], among those annexed files that `is_read` lets through.
+    pub(super) fn annexed_declaring(
+        &self,
+        name: &str,
+        is_read: impl Fn(RowId) -> bool,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        let mut rows = self.corpus.annex.rows_with(Vocabulary::Code, name);
+        rows.retain(|&row| {
+            let is_wanted = |listing: &Listing| is_wanted(row, listing.brief());
+            is_read(row)
+                && self
+                    .listings_in(self.indexed(row), name.as_bytes())
+                    .iter()
+                    .any(is_wanted)
+        });
+
+        // The annex has them in the order that threads happened to ask.
+        rows.sort_by_key(|&row| self.path(row));
+        rows
+    }
+
+    pub fn indexed(&self, row: RowId) -> File<'a> {
+        if row.is_annexed() {
+            self.corpus.annex.file(row)
+        } else {
+            self.corpus.snapshot.file(row)
+        }
     }
 
     pub fn path(&self, row: RowId) -> &[u8] {

@@ -182,7 +182,8 @@ impl<K: Hash + Eq, V: Clone + Default> Memo<K, V> {
         })
     }
 
-    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
+    /// The value for a key, if one is remembered.
+    pub fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
     {

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped};
 use crate::checkout::Skip;
+use crate::checkout::is_outside;
 use crate::evidence::{Gap, Gaps};
 use crate::files::FileId;
 use crate::index::RowId;
@@ -128,12 +129,27 @@ impl<'a> Resolver<'a> {
 
     /// The preferred file, the project's own and the nearest to the asking file come first.
     pub fn rank(&self, row: RowId, asker: &[u8]) -> FileRank<'a> {
-        let file = self.corpus.snapshot.file(row);
+        let file = self.indexed(row);
         FileRank {
             is_not_preferred: !is_preferred(file.path(), self.prefer),
             remoteness: 2 * file.provenance().distance() - nearness(asker, file.path()),
             path: file.path(),
         }
+    }
+
+    /// A generated file's path as if it stood among the sources: `include/a.h` for
+    /// `build/include/a.h`. Any other gives `None`.
+    pub(super) fn within_build<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
+        let folder = self.corpus.configuration.folder()?;
+        path.strip_prefix(folder.as_slice())?.strip_prefix(b"/")
+    }
+
+    /// Whether a file is the system's or a library's, and so is read only for a name that the
+    /// checkout cannot explain. The files of a build and of an added root are not.
+    pub fn is_system_file(&self, file: FileId) -> bool {
+        is_outside(file.path())
+            && self.within_build(file.path()).is_none()
+            && self.indexed_row_of(file).is_none()
     }
 
     /// The files with an include that may mean this one, the nearest first.

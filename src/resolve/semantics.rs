@@ -178,6 +178,11 @@ pub trait Semantics {
     /// What the name at a span means. Every question about a place starts here.
     fn resolve(&self, at: Span) -> Resolution;
 
+    /// What files outside the checkout make of a name, if they tell more than `own` does.
+    fn resolve_outside(&self, _at: Span, _own: &Resolution) -> Option<Answer> {
+        None
+    }
+
     /// Whether the name at a span could mean something that another file declares.
     fn may_see(&self, _at: Span, _file: RowId) -> bool {
         true
@@ -387,7 +392,18 @@ pub trait Semantics {
 impl dyn Semantics + '_ {
     /// The definitions of the name at a span, with candidates by name where nothing is proved.
     pub fn definitions_at(&self, at: Span) -> Answer {
-        match self.resolve(at) {
+        let own = self.resolve(at);
+        self.resolve_outside(at, &own)
+            .unwrap_or_else(|| self.answer_for(at, own))
+    }
+
+    /// The same, where what lies outside the checkout is of no interest.
+    pub fn own_definitions_at(&self, at: Span) -> Answer {
+        self.answer_for(at, self.resolve(at))
+    }
+
+    fn answer_for(&self, at: Span, resolution: Resolution) -> Answer {
+        match resolution {
             Resolution::Found(answer) => answer,
             Resolution::Outside(reason) => Answer::nothing(Some(reason)),
             Resolution::Open(clues) => Guesser::new(self, at, &clues).answer(),
@@ -408,13 +424,24 @@ impl dyn Semantics + '_ {
 
     /// How surely the name at a span leads to one of some symbols, if it does.
     pub fn refers(&self, at: Span, wanted: &Wanted) -> Option<Confidence> {
-        match self.resolve(at) {
-            Resolution::Found(answer) => self.leads_to(&answer, wanted),
+        let own = self.resolve(at);
+        let by_own = match &own {
+            Resolution::Found(answer) => self.leads_to(answer, wanted),
             Resolution::Outside(_) => None,
             Resolution::Open(clues) => {
-                let is_candidate = Guesser::new(self, at, &clues).admits_any(wanted.symbols);
+                let is_candidate = Guesser::new(self, at, clues).admits_any(wanted.symbols);
                 is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
             }
+        };
+
+        // For a symbol of the checkout, the system's headers can only settle a guess.
+        let is_system = |symbol: &Symbol| self.resolver().is_system_file(symbol.source().file);
+        let is_guess = by_own.is_some() && matches!(own, Resolution::Open(_));
+        let outside = (is_guess || wanted.symbols.iter().any(is_system))
+            .then(|| self.resolve_outside(at, &own));
+        match outside.flatten() {
+            Some(answer) => self.leads_to(&answer, wanted),
+            None => by_own,
         }
     }
 

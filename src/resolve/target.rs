@@ -108,7 +108,7 @@ impl<'a> Resolver<'a> {
         let is_known = |word: &Span| {
             !self
                 .semantics(source)
-                .definitions_at(*word)
+                .own_definitions_at(*word)
                 .symbols
                 .is_empty()
         };

@@ -20,16 +20,19 @@ pub use hit::{FileHits, Hit, Lead, Place};
 pub use narrowing::Narrowing;
 pub use parallel::Cancel;
 
+use crate::build::Configuration;
 use crate::checkout::Checkout;
 use crate::files::{FileId, Version, version};
-use crate::index::{File, Snapshot};
+use crate::index::{Annex, File, Snapshot};
 use crate::source::{Source, Sources};
 
 /// What a search reads: one checkout and its index, at one moment.
 pub struct Corpus {
     pub checkout: Arc<Checkout>,
+    pub configuration: Arc<Configuration>,
     pub snapshot: Snapshot,
     pub sources: Arc<Sources>,
+    pub annex: Arc<Annex>,
 }
 
 impl Corpus {

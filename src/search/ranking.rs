@@ -54,19 +54,24 @@ impl Order {
 /// `net/udp/recv.c`.
 pub fn nearness(from: &[u8], to: &[u8]) -> i32 {
     let folders = |path| folder_of(path).split(|&byte| byte == b'/');
-    let stem = |path| file_name(path).split(|&byte| byte == b'.').next();
 
     let pairs = folders(from).zip(folders(to));
     let shared = pairs.take_while(|(a, b)| a == b).count();
 
     let mut nearness = SHARED_FOLDER * shared as i32;
-    if !from.is_empty() && stem(from) == stem(to) {
+    if !from.is_empty() && have_same_stem(from, to) {
         nearness += SAME_STEM;
     }
     if from == to {
         nearness += SAME_FILE;
     }
     nearness
+}
+
+/// Whether two files are named alike, as `send.c` and `send.h` are.
+pub fn have_same_stem(one: &[u8], other: &[u8]) -> bool {
+    let stem = |path| file_name(path).split(|&byte| byte == b'.').next();
+    stem(one) == stem(other)
 }
 
 /// Whether a path lies in the folder that `--prefer` names, at the root or further down: `mips`

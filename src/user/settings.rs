@@ -37,6 +37,8 @@ pub struct Settings {
     pub prefer: Option<String>,
     /// Follow symbolic links in every checkout.
     pub follow: bool,
+    /// Folders that every checkout reads beside its own.
+    with: Vec<PathBuf>,
     /// For a command's name, the keys that replace its usual ones.
     pub keys: BTreeMap<Located<String>, Located<Keys>>,
 
@@ -74,6 +76,7 @@ impl Default for Settings {
             tab_width: DEFAULT_TAB_WIDTH,
             prefer: None,
             follow: false,
+            with: Vec::new(),
             keys: BTreeMap::new(),
             path: PathBuf::new(),
             text: String::new(),
@@ -108,6 +111,18 @@ impl Settings {
                 Err(mistake_in(&path, &text, offset, error.message()))
             }
         }
+    }
+
+    /// Those of the added roots that are there. One settings file may serve several machines.
+    pub fn added_roots(&self) -> impl Iterator<Item = PathBuf> {
+        let on_disk = |written: &PathBuf| {
+            let folder = match written.strip_prefix("~") {
+                Ok(rest) => std::env::home_dir()?.join(rest),
+                Err(_) => self.path.parent()?.join(written),
+            };
+            folder.canonicalize().ok().filter(|folder| folder.is_dir())
+        };
+        self.with.iter().filter_map(on_disk)
     }
 
     /// Says what is wrong at an offset in the file.

@@ -140,7 +140,7 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 15] = [
+    const ORDER: [&str; 16] = [
         "cli",
         "explorer",
         "display",
@@ -153,6 +153,7 @@ fn modules_depend_on_each_other_in_one_direction() {
         "index",
         "source",
         "files",
+        "build",
         "checkout",
         "lang",
         "platform",

@@ -54,6 +54,8 @@ impl Project {
         let path = std::env::var_os("PATH").unwrap_or_default().into();
         vec![
             ("HOME", self.home()),
+            // No answer may depend on the headers of the machine that runs the tests.
+            ("XRTUI_SYSROOT", self.home().join("system")),
             ("PATH", path),
             ("TERM", "xterm-256color".into()),
             ("LANG", "C.UTF-8".into()),

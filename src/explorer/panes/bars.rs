@@ -43,6 +43,13 @@ pub fn prompt(canvas: &mut Canvas) {
 /// `linux · 81,204 files · fresh`, or as much of its end as fits beside the prompt.
 fn status(state: &State, columns: usize) -> String {
     let mut parts = vec![state.checkout_name.clone(), file_count(state)];
+    parts.extend(
+        state
+            .index
+            .build_files
+            .iter()
+            .map(|file| visible(file).to_string()),
+    );
     if let Some(folder) = &state.prefer {
         parts.push(format!("prefer {folder}"));
     }
@@ -72,8 +79,8 @@ fn freshness(state: &State) -> String {
         }
         (Freshness::Checking, _) if state.is_partial() => "indexing · partial".to_owned(),
         (Freshness::Checking, _) => "checking".to_owned(),
-        (Freshness::Fresh, Some(warning)) => warning.state.to_owned(),
-        (Freshness::Fresh, None) => "fresh".to_owned(),
+        (Freshness::Fresh, Some(warning)) if !warning.state.is_empty() => warning.state.to_owned(),
+        (Freshness::Fresh, _) => "fresh".to_owned(),
     }
 }
 

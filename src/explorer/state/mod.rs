@@ -70,6 +70,8 @@ pub struct Notice {
 #[derive(Clone)]
 pub struct IndexState {
     pub files: usize,
+    /// The files of the build that are in force.
+    pub build_files: Vec<bstr::BString>,
     pub freshness: Freshness,
     pub warning: Option<Warning>,
     /// Counts its changes. Whatever was asked at an earlier count is asked again.
@@ -169,6 +171,7 @@ impl State {
             has_unread_typing: false,
             index: IndexState {
                 files: 0,
+                build_files: Vec::new(),
                 freshness: Freshness::Checking,
                 warning: None,
                 generation: 0,

@@ -23,11 +23,13 @@ impl State {
             Reply::Index {
                 has_changed,
                 files,
+                build_files,
                 freshness,
                 warning,
             } => {
                 self.index.generation += u64::from(has_changed);
                 self.index.files = files;
+                self.index.build_files = build_files;
                 self.index.freshness = freshness;
                 self.set_index_warning(warning);
             }
@@ -78,7 +80,10 @@ impl State {
         if warning == self.index.warning {
             return;
         }
-        let said = |warning: &Warning| format!("{}; {}", warning.cause, warning.state);
+        let said = |warning: &Warning| match warning.state {
+            "" => warning.cause.clone(),
+            state => format!("{}; {state}", warning.cause),
+        };
 
         if let Some(old) = &self.index.warning {
             self.notice.take_if(|notice| notice.text == said(old));

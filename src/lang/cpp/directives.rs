@@ -2,7 +2,7 @@
 
 use super::lexer::{Directive, Lexed};
 use super::tokens::{STRING, Tokens, WORD};
-use crate::lang::{Arm, Declaration, Include, Kind, Outline, Span};
+use crate::lang::{Arm, Declaration, Include, IncludeForm, Kind, Outline, Span};
 
 /// Adds macros, includes and arms to the outline.
 pub fn read(text: &[u8], lexed: &Lexed, outline: &mut Outline) {
@@ -73,13 +73,17 @@ fn define(tokens: Tokens, directive: &Directive, outline: &mut Outline) {
 
 fn include(tokens: Tokens, outline: &mut Outline) {
     let quoted = tokens.at(2);
-    outline.includes.push(Include {
-        at: Span {
-            start: quoted.start + 1,
-            end: quoted.end - 1,
-        },
-        angled: tokens.word(2).starts_with(b"<"),
-    });
+    let at = Span {
+        start: quoted.start + 1,
+        end: quoted.end - 1,
+    };
+
+    let form = if tokens.is(1, "include_next") {
+        IncludeForm::Next
+    } else {
+        IncludeForm::opening_with(tokens.word(2).first().copied())
+    };
+    outline.includes.push(Include::new(at, form));
 }
 
 /// Whether two directives are `#ifndef X`, or `#if !defined(X)`, and a bare `#define X`.

@@ -119,6 +119,28 @@ pub fn holds(directive: &[u8], macros: &dyn Macros) -> Truth {
     }
 }
 
+/// The value of arithmetic that has no names in it.
+pub fn constant(text: &[u8]) -> Option<i64> {
+    let value = value(&expand::pieces(text), &NoMacros);
+    (value.knowledge == Knowledge::Exact).then_some(value.number)
+}
+
+struct NoMacros;
+
+impl Macros for NoMacros {
+    fn is_defined(&self, _name: &str) -> Truth {
+        Truth::LikelyOff
+    }
+
+    fn replacement(&self, _name: &str) -> Replacement {
+        Replacement::Value(Value::likely(0))
+    }
+
+    fn test(&self, _name: &str, _argument: &str) -> Option<Value> {
+        None
+    }
+}
+
 fn value(pieces: &[Piece], macros: &dyn Macros) -> Value {
     let mut replacer = Replacer {
         macros,

@@ -142,6 +142,8 @@ fn spell(written: &TypeSyntax, text: &mut String) {
             }
         }
         Base::Builtin(builtin) => text.push_str(builtin.name()),
+        // A definition may give the names in it other spellings.
+        Base::Value(_) => {}
         other => _ = write!(text, "{other:?}"),
     }
     _ = write!(text, " {} {:?}", written.is_const, written.layers);

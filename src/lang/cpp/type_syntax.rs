@@ -48,6 +48,8 @@ pub enum Base {
     MacroCall(String),
     /// A template argument that is a plain number, `true` or `false`.
     Constant(i64),
+    /// A template argument that is worked out, as `N - 1` is.
+    Value(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -176,7 +178,7 @@ fn nested_path<'a>(
     }
 }
 
-/// Reads a template argument: a type, a constant, or a value that is left unknown.
+/// Reads a template argument: a type or a value.
 pub fn template_argument(tokens: Tokens, range: Range<usize>, depth: u32) -> TypeSyntax {
     if depth > DEEPEST {
         return TypeSyntax::default();
@@ -193,7 +195,12 @@ pub fn template_argument(tokens: Tokens, range: Range<usize>, depth: u32) -> Typ
     }
 
     if is_calculation(tokens, range.clone()) {
-        return TypeSyntax::default();
+        let is_pack = range.len() > 3 && tokens.is_pair(range.end - 2, b"..");
+        let value = tokens.span(range.start..range.end - if is_pack { 3 } else { 0 });
+        return TypeSyntax {
+            is_pack,
+            ..TypeSyntax::of(Base::Value(value.of(tokens.text).to_str_lossy().into()))
+        };
     }
     Reader::new(tokens, range, Naming::Abstract, depth).read().0
 }

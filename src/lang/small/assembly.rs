@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::{Builder, File, Line, Small};
 use crate::lang::words::starts_line;
-use crate::lang::{Include, Kind, Outline, Region, Span, regions};
+use crate::lang::{Include, IncludeForm, Kind, Outline, Region, Span, regions};
 
 pub static ASSEMBLY: Small = Small {
     regions: |text| regions::find(text, *b"/\"#;@", |at| region(text, at)),
@@ -157,11 +157,11 @@ fn preprocessor_directive(builder: &mut Builder, mut line: Line) {
         builder.add(name, Kind::Macro, line.span());
     }
 
-    let angled = line.peek() == Some(b'<');
+    let form = IncludeForm::opening_with(line.peek());
     if directive == b"include"
         && line.eat_any(&["<", "\""])
         && let Some(at) = line.name(IN_PATHS)
     {
-        builder.add_include(Include { at, angled });
+        builder.add_include(Include::new(at, form));
     }
 }

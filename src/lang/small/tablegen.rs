@@ -6,7 +6,9 @@ use super::{File, Small};
 use crate::lang::cpp::scanner::DEEPEST;
 use crate::lang::cpp::tokens::{NUMBER, STRING, Token, Tokens, WORD};
 use crate::lang::cpp::{brackets, lexer};
-use crate::lang::{Depth, Include, Kind, Limit, Outline, Region, Span, Traits, regions};
+use crate::lang::{
+    Depth, Include, IncludeForm, Kind, Limit, Outline, Region, Span, Traits, regions,
+};
 
 pub static TABLEGEN: Small = Small {
     regions: |text| regions::find(text, *b"/\"[", |at| region(text, at)),
@@ -189,7 +191,9 @@ impl Reader<'_> {
             start: with_quotes.start + 1,
             end: with_quotes.end - 1,
         };
-        self.outline.includes.push(Include { at, angled: false });
+        self.outline
+            .includes
+            .push(Include::new(at, IncludeForm::Quoted));
     }
 
     /// Reads the record that the range starts with, and returns the index after it.

@@ -57,10 +57,11 @@ fn is_named_by_included(resolver: &Resolver, symbol: &Symbol) -> bool {
     let line = host.line_of(symbol.at().start);
     let runs = Links::of(resolver, row).runs.iter();
     let mut readers = Vec::new();
-    for (at, included) in runs.flat_map(|run| &run.includes) {
-        let may_see =
-            |&row: &RowId| *at > line || is_fragment(resolver.conventions(), resolver.path(row));
-        readers.extend(included.files().into_iter().filter(may_see));
+    for include in runs.flat_map(|run| &run.includes) {
+        let may_see = |&row: &RowId| {
+            include.line > line || is_fragment(resolver.conventions(), resolver.path(row))
+        };
+        readers.extend(include.included.files().into_iter().filter(may_see));
     }
     if readers.is_empty() {
         return false;

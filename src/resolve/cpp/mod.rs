@@ -25,6 +25,7 @@ mod initialisers;
 mod lookup;
 mod macro_arguments;
 mod operators;
+mod outside;
 mod overloads;
 mod pasted;
 mod place;
@@ -46,7 +47,7 @@ use std::sync::Arc;
 use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
 pub use lookup::{members_from_macros, unwritten};
-use preprocessor::Options;
+use preprocessor::Locations;
 pub use preprocessor::includes::includers;
 use preprocessor::includes::{Host, LinkTable};
 pub use semantics::Cpp;
@@ -65,6 +66,7 @@ const MOST_UNITS: usize = 128;
 #[derive(Default)]
 pub struct Lasting {
     links: LinkTable,
+    locations: Locations,
     library: Memo<(), Option<Arc<Source>>>,
 }
 
@@ -73,7 +75,6 @@ pub struct Passing {
     units: Memo<UnitKey, Option<Arc<UnitMemos>>>,
     /// The places that include each fragment.
     hosts: Memo<FileId, Arc<[Host]>>,
-    options: Memo<(), Arc<Options>>,
     /// The arms of each file that hold an `#error`.
     refusals: Memo<FileId, Arc<[Arm]>>,
     /// By file and name.
@@ -101,7 +102,6 @@ impl Default for Passing {
         Passing {
             units: Memo::with_room(MOST_UNITS),
             hosts: Memo::default(),
-            options: Memo::default(),
             refusals: Memo::default(),
             signature_tables: Memo::default(),
             announced: Memo::default(),

@@ -63,6 +63,8 @@ struct Standing {
     /// A stub beside a prototype, or a macro that may rename a function that is always there.
     gives_way: bool,
     is_unlikely: bool,
+    /// The checkout has it for the systems whose headers do not.
+    is_stand_in: bool,
     is_weak: bool,
     is_compiled_out: bool,
     is_tentative: bool,
@@ -285,6 +287,10 @@ impl Unit<'_> {
                 && definition.source().file != site.source.file,
             gives_way,
             is_unlikely: !choice.declared.presence.is_likely() && !is_stood_in_for,
+            is_stand_in: self.sees_system()
+                && !is_macro
+                && !is_overload
+                && !self.resolver.is_system_file(definition.source().file),
             is_weak: decl.is_some_and(is_weak),
             is_compiled_out: !choice.is_compiled.is_likely() && !is_stood_in_for,
             is_tentative: decl.is_some_and(|decl| {

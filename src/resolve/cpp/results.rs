@@ -18,6 +18,10 @@ use crate::resolve::{Decl, Symbol, memo};
 
 impl Unit<'_> {
     pub fn type_of(&self, expression: &Expression, site: Site) -> Type {
+        if self.shown.is_some() {
+            return self.showing(None).type_of(expression, site);
+        }
+
         let of = |inner: &Expression| self.type_of(inner, site);
 
         memo::step(|| match expression {

@@ -122,6 +122,10 @@ impl Semantics for Cpp<'_> {
         fragments::with_other_hosts(self.resolver, &self.source, at, resolution)
     }
 
+    fn resolve_outside(&self, at: Span, own: &Resolution) -> Option<Answer> {
+        self.ask(at.start, |unit| unit.resolve_outside(at, own))
+    }
+
     fn may_see(&self, at: Span, row: RowId) -> bool {
         let file = self.resolver.indexed(row);
 
@@ -471,7 +475,11 @@ impl Semantics for Cpp<'_> {
     }
 
     fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
-        let unit = Unit::of(self.resolver, &self.source);
+        let mut unit = Unit::of(self.resolver, &self.source);
+        if unit.preprocessor().is_hosted() {
+            unit = Unit::with_system(self.resolver, &self.source, 0);
+        }
+
         let written = Written::of(&self.source, include);
 
         let (rows, is_read) = unit.preprocessor().meant_by(&self.source.path, written);

@@ -10,6 +10,7 @@ use super::types::{
     Bindings, Placeholders, Shape, UNBOUND, have_same_constraints, template_parameters,
 };
 use super::unit::{Site, Unit};
+use super::unit::{point_of, point_of_decl};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::files::FileId;
 use crate::index::RowId;
@@ -55,6 +56,10 @@ impl<'r> Unit<'r> {
             return itself();
         };
 
+        if self.resolver.is_system_file(declared.source().file) {
+            return self.system_definitions(declared, decl);
+        }
+
         let find = || {
             let unit = Unit::at(self.resolver, declared.source(), declared.at().start);
             Some(unit.find_definitions(declared, decl))
@@ -64,6 +69,42 @@ impl<'r> Unit<'r> {
             .definitions
             .get(&declared.id(), find)
             .unwrap_or_else(|| Answer::doubted(vec![declared.clone()], Doubt::ByName))
+    }
+
+    /// A library's code is not here, but for a template's, which is in the headers in sight.
+    fn system_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {
+        let is_kin = |found: Brief| {
+            found.role == Role::Definition
+                && can_define(decl.kind, found.kind)
+                && may_be_one_container(decl.container(), found.container)
+        };
+        let is_callable = decl.kind.is_callable();
+        let rows = self
+            .preprocessor()
+            .annexed_declaring(decl.name(), |_, found| is_kin(found));
+
+        // In C, a body beside a prototype is an inline copy for optimised builds.
+        let mut found = self
+            .resolver
+            .declarations_in(&rows, decl.name(), |_, found| is_kin(found));
+        let has_own_body = !is_callable || decl.class().is_some() || !decl.template.is_empty();
+        found.retain(|twin| {
+            let presence = self
+                .preprocessor()
+                .presence(point_of_decl(twin), point_of(declared));
+            has_own_body
+                && presence.is_likely()
+                && twin != decl
+                && self.is_in_same_scope(declared, decl, twin)
+                && twin.is(Traits::SPECIALISATION) == decl.is(Traits::SPECIALISATION)
+        });
+        if is_callable {
+            self.keep_same_function(declared, decl, &mut found);
+        }
+
+        let mut symbols: Vec<Symbol> = found.into_iter().map(Symbol::from).collect();
+        symbols.extend(symbols.is_empty().then(|| declared.clone()));
+        Answer::new(symbols, Confidence::Proved, Reason::DeclaredHere)
     }
 
     fn find_definitions(&self, declared: &Symbol, decl: &Decl) -> Answer {

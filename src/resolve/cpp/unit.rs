@@ -16,8 +16,10 @@ use super::sieve::{Criterion, Sieve};
 use super::temporaries::Temporary;
 use super::types::{Bindings, Bodies, Instance, Shelves, Type, UNBOUND};
 use crate::files::{self, FileId, Version};
+use crate::index::RowId;
 use crate::lang::Role;
 use crate::lang::cpp::conditions::{self, Truth};
+use crate::resolve::catalogue::Brief;
 use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
 use crate::source::Source;
 
@@ -31,6 +33,17 @@ pub struct Unit<'r> {
     /// While a called name is looked up, what narrows a crowd of its overloads. No memo's key holds
     /// it, so a lookup that is remembered is made in [`Self::unsieved`].
     pub sieve: Option<Arc<Sieve>>,
+    /// While the name that is asked about is looked up, that name. It is then taken from the real
+    /// headers, and not from the sketch. No memo's key holds this either.
+    pub shown: Option<Arc<str>>,
+}
+
+/// Which files a unit reads.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Checkout,
+    /// That takes longer, and is done only for a name that the checkout cannot explain.
+    System,
 }
 
 /// What tells one unit from another.
@@ -41,6 +54,7 @@ pub struct UnitKey {
     arm: Option<u32>,
     /// The `#include` that a fragment is read from, if not the nearest.
     host: Option<SymbolId>,
+    sees_system: bool,
 }
 
 pub struct UnitMemos {
@@ -75,6 +89,7 @@ pub struct UnitMemos {
     /// By macro and argument, and whether that is an address.
     pub assigners: Memo<(Decl, usize, bool), bool>,
     pub types: Memo<(SymbolId, Bindings), Type>,
+    pub values: Memo<(SymbolId, Bindings), Option<i64>>,
     pub parameters: Memo<(SymbolId, Bindings), Arc<[Type]>>,
     pub bodies: Memo<Arc<Instance>, Bodies>,
     pub bases: Memo<Arc<Instance>, Arc<[Type]>>,
@@ -206,6 +221,7 @@ impl UnitMemos {
             fates: Memo::default(),
             assigners: Memo::default(),
             types: Memo::default(),
+            values: Memo::default(),
             parameters: Memo::default(),
             bodies: Memo::default(),
             bases: Memo::default(),
@@ -218,7 +234,25 @@ impl<'r> Unit<'r> {
     /// A file's unit, in a build that compiles the text at an offset.
     pub fn at(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
         let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start), None)
+        Unit::keeping(
+            resolver,
+            source,
+            arm.map(|arm| arm.body.start),
+            None,
+            Reach::Checkout,
+        )
+    }
+
+    /// As [`Self::at`], with the system's headers read too.
+    pub fn with_system(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
+        let arm = conditions::arm_around(source.outline(), offset);
+        Unit::keeping(
+            resolver,
+            source,
+            arm.map(|arm| arm.body.start),
+            None,
+            Reach::System,
+        )
     }
 
     /// As [`Self::at`], for a fragment as one place includes it.
@@ -229,12 +263,18 @@ impl<'r> Unit<'r> {
         host: &Host,
     ) -> Unit<'r> {
         let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(resolver, source, arm.map(|arm| arm.body.start), Some(host))
+        Unit::keeping(
+            resolver,
+            source,
+            arm.map(|arm| arm.body.start),
+            Some(host),
+            Reach::Checkout,
+        )
     }
 
     /// A file's unit, with nothing assumed.
     pub fn of(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Unit<'r> {
-        Unit::keeping(resolver, source, None, None)
+        Unit::keeping(resolver, source, None, None, Reach::Checkout)
     }
 
     fn keeping(
@@ -242,15 +282,24 @@ impl<'r> Unit<'r> {
         source: &Arc<Source>,
         arm: Option<u32>,
         host: Option<&Host>,
+        reach: Reach,
     ) -> Unit<'r> {
+        let sees_system = reach == Reach::System || resolver.is_system_file(source.file);
         let new = || {
             let host = host.cloned().or_else(|| host_of(resolver, source));
-            Arc::new(UnitMemos::new(Context::new(resolver, source, arm, host)))
+            Arc::new(UnitMemos::new(Context::new(
+                resolver,
+                source,
+                arm,
+                host,
+                sees_system,
+            )))
         };
         let key = UnitKey {
             file: source.file,
             arm,
             host: host.map(|host| SymbolId::at(&host.source, host.offset)),
+            sees_system,
         };
 
         let memos = resolver.cpp.units.read(&key, || Some(new()));
@@ -258,6 +307,7 @@ impl<'r> Unit<'r> {
             resolver,
             memos: memos.unwrap_or_else(new),
             sieve: None,
+            shown: None,
         }
     }
 
@@ -283,8 +333,23 @@ impl<'r> Unit<'r> {
         }
     }
 
+    pub fn sees_system(&self) -> bool {
+        self.memos.context.sees_system
+    }
+
     pub fn origin(&self) -> &Arc<Source> {
         &self.memos.context.origin
+    }
+
+    /// The files with a wanted declaration of a name: the index's, and the annexed ones in sight.
+    pub fn files_declaring(
+        &self,
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        let mut rows = self.resolver.files_declaring(name, &is_wanted);
+        rows.extend(self.preprocessor().annexed_declaring(name, is_wanted));
+        rows
     }
 
     /// Where the asking file is included, if it is a fragment.

@@ -12,6 +12,7 @@ mod enumerators;
 mod functions;
 mod items;
 mod local_types;
+mod modules;
 mod names;
 mod namespaces;
 mod objective_c;

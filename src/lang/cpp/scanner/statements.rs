@@ -9,8 +9,6 @@ use crate::lang::cpp::keywords::{Keyword, is_access, is_shouted};
 use crate::lang::cpp::tokens::{NOTHING, SCOPE, STRING, WORD};
 use crate::lang::{Kind, Limit, Span, Traits};
 
-/// An `import` or a `module` line has fewer tokens than this.
-const LONGEST_MODULE_LINE: usize = 16;
 /// How many macros in a row may close a block, each on a line of its own.
 const MOST_CLOSING_MACROS: usize = 8;
 
@@ -79,7 +77,7 @@ impl Scanner<'_> {
             }
             b"export" if next == b'{' => self.open_block(at + 1, scope),
             b"export" if next == WORD => at + 1,
-            b"module" | b"import" if self.is_module_line(at) => self.statement_end(at),
+            b"module" | b"import" if self.is_module_line(at) => self.module_line(at, scope),
             b"using" if matches!(next, WORD | SCOPE) => self.using(&head, scope),
             b"concept" if next == WORD && tokens.tag(at + 2) == b'=' => self.concept(&head, scope),
             // An explicit instantiation declares nothing new.
@@ -162,17 +160,6 @@ impl Scanner<'_> {
         found.template = head.template;
         self.outline.push(found);
         end
-    }
-
-    /// `module a.b:c;` and `import <vector>;`, but not `module *load(void);`.
-    fn is_module_line(&self, keyword: usize) -> bool {
-        let tokens = self.tokens;
-        let end = self.statement_end(keyword);
-        let fits = |index: usize| {
-            tokens.is_name(index)
-                || matches!(tokens.tag(index), b'.' | b':' | b';' | b'<' | b'>' | STRING)
-        };
-        end - keyword < LONGEST_MODULE_LINE && (keyword + 1..end).all(fits)
     }
 
     /// Skips a statement outside any function, as in a generated fragment of one.

@@ -102,7 +102,7 @@ impl Unit<'_> {
                     && (found.container.is_empty() || !is_class(found.container))
             };
 
-            let rows = self.resolver.files_declaring(name, is_wanted);
+            let rows = self.files_declaring(name, is_wanted);
             let decls = Decl::named(self.origin(), name)
                 .chain(self.resolver.declarations_in(&rows, name, is_wanted));
             let free = decls.filter(|decl| {

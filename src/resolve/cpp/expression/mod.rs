@@ -341,12 +341,11 @@ impl Unit<'_> {
                 .collect()
         };
 
-        let explicit = name.arguments.as_ref().map(|written| {
-            written
-                .iter()
-                .map(|argument| self.template_argument(argument, site))
-                .collect()
-        });
+        let explicit = name
+            .arguments
+            .as_ref()
+            .map(|written| self.template_arguments(written, site));
+
         Call::new(object, count, types)
             .with_pack(arguments.has_pack())
             .with_explicit(explicit)

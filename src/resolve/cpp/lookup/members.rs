@@ -30,6 +30,19 @@ struct Search<'s> {
 
 impl Search<'_> {
     fn in_instance(&mut self, instance: &Arc<Instance>) -> Found {
+        if !instance.decl.is_sketch() || !self.unit.sees_system() {
+            return self.in_bodies(instance);
+        }
+
+        // The sketch shows only some members, and is never itself shown.
+        let sketched = self.in_bodies(instance);
+        let real = (sketched.is_empty() || self.unit.shows(self.name))
+            .then(|| self.unit.real_class(instance));
+        let real = real.flatten().map(|real| self.in_bodies(&real));
+        real.filter(|real| !real.is_empty()).unwrap_or(sketched)
+    }
+
+    fn in_bodies(&mut self, instance: &Arc<Instance>) -> Found {
         let bodies = self.unit.bodies(instance);
         let mut found = Found::default();
         found.add_all(bodies.iter().map(|body| memo::step(|| self.in_body(body))));
@@ -120,20 +133,18 @@ impl Unit<'_> {
             // Whether a base is dependent goes by how it is written, whatever the arguments are.
             let bases = self.bases_of_body(body);
             let as_written = self.bases_of_body(&Instance::body(&body.decl, &Bindings::default()));
-            let pairs = || bases.iter().zip(as_written.iter());
+            let is_dependent = |base: &&Type| {
+                let position = bases.iter().position(|own| own == *base);
+                match position.filter(|_| bases.len() == as_written.len()) {
+                    Some(position) => {
+                        as_written[position].is_dependent() || as_written[position].is_rest()
+                    }
+                    None => !as_written.contains(base),
+                }
+            };
 
-            found.add_hidden(
-                search.in_bases(
-                    pairs()
-                        .filter(|(_, written)| !written.is_dependent())
-                        .map(|(base, _)| base),
-                ),
-            );
-            from_dependent_bases = search.in_bases(
-                pairs()
-                    .filter(|(_, written)| written.is_dependent())
-                    .map(|(base, _)| base),
-            );
+            found.add_hidden(search.in_bases(bases.iter().filter(|base| !is_dependent(base))));
+            from_dependent_bases = search.in_bases(bases.iter().filter(is_dependent));
         }
         UnqualifiedMember {
             found,

@@ -16,7 +16,7 @@ mod unreached;
 pub use directives::Directive;
 pub use made::unwritten;
 pub use mixins::members_from_macros;
-pub use namespaces::{Declared, Order};
+pub use namespaces::{Declared, Order, STANDARD};
 pub use openings::Opening;
 pub use pasting::SHORTEST_PASTED;
 pub use pieces::pieces_of;
@@ -355,7 +355,13 @@ impl Unit<'_> {
             )
         };
         let key = (import.symbol.id(), import.bindings.clone(), want);
-        let mut found = self.memos.imports.get(&key, look).unwrap_or_default();
+        let found = if self.shows(&import.symbol.name()) {
+            memo::step_once(&key, || self.lookup_path(&path, want, site).ok())
+        } else {
+            self.memos.imports.get(&key, look)
+        };
+
+        let mut found = found.unwrap_or_default();
 
         for candidate in &mut found.candidates {
             candidate.presence = candidate.presence.min(import.presence);

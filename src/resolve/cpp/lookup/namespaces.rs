@@ -19,7 +19,7 @@ use crate::resolve::{CROWD, Decl};
 use crate::source::Source;
 
 /// The namespace whose contents the sketch of the standard library shows.
-const STANDARD: &str = "std";
+pub const STANDARD: &str = "std";
 
 /// The declarations in sight of one name in one namespace.
 #[derive(Default)]
@@ -175,17 +175,32 @@ impl Unit<'_> {
         drop_hidden_tags(&mut found, want);
 
         // A project adds specialisations to `std`, and stand-ins for what old compilers lack.
+        let is_system =
+            |source: &Source| self.sees_system() && self.resolver.is_system_file(source.file);
         let is_own = |candidate: &Candidate| {
             candidate.presence.is_likely()
+                && !is_system(candidate.symbol.source())
                 && !candidate
                     .symbol
                     .is(Traits::DECLARATION | Traits::SPECIALISATION)
         };
         let is_standard = namespace == STANDARD || namespace.is_empty() && name == STANDARD;
-        if is_standard && !found.candidates.iter().any(is_own) {
-            return self.in_library(namespace, name, want);
+        if !is_standard || found.candidates.iter().any(is_own) {
+            return found;
         }
-        found
+
+        // The sketch gives better types than the real headers do, which keep to their own.
+        let sketched = self.in_library(namespace, name, want);
+        let wants_real = sketched.is_empty() || self.shows(name) || is_system(site.source);
+        let has_real = found
+            .candidates
+            .iter()
+            .any(|real| is_system(real.symbol.source()));
+        if has_real && wants_real {
+            found
+        } else {
+            sketched
+        }
     }
 
     pub(super) fn in_library(&self, namespace: &str, name: &str, want: Want) -> Found {
@@ -272,8 +287,12 @@ impl Unit<'_> {
         };
         let files_declaring = |is_wanted: &dyn Fn(RowId, Brief) -> bool| match namespace {
             // What C hoists may be written in any container.
-            "" => resolver.files_declaring(name, is_wanted),
-            _ => resolver.files_declaring_in(&[namespace], name, is_wanted),
+            "" => self.files_declaring(name, is_wanted),
+            _ => [
+                resolver.files_declaring_in(&[namespace], name, is_wanted),
+                self.preprocessor().annexed_declaring(name, is_wanted),
+            ]
+            .concat(),
         };
         let members = |row: RowId| {
             resolver

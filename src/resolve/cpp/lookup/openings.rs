@@ -102,7 +102,9 @@ impl Unit<'_> {
             for &call in source.outer_lone_macros() {
                 let text = call.of(&source.text);
                 let name = ascii_words(text).next().unwrap_or_default().to_str_lossy();
-                if self.opens_or_closes(&name) {
+                if self.resolver.is_system_file(source.file) {
+                    reader.read(&self.expanded_in_system(source, &name, text), call.end);
+                } else if self.opens_or_closes(&name) {
                     reader.read(&self.expanded_at_home(&name, text), call.end);
                 }
             }
@@ -125,9 +127,36 @@ impl Unit<'_> {
     }
 
     fn expanded_at_home(&self, name: &str, call: &[u8]) -> Vec<Piece> {
-        let Some(last) = self.home_of_macro(name).pop() else {
+        let last = self.home_of_macro(name).pop();
+        last.map(|last| self.expanded_after(&last, call))
+            .unwrap_or_default()
+    }
+
+    /// The same for a header of the system, whose macros are among those that it includes.
+    fn expanded_in_system(&self, header: &Arc<Source>, name: &str, call: &[u8]) -> Vec<Piece> {
+        let has_brace = |decl: &Decl| decl.text(decl.body).iter().any(|byte| b"{}".contains(byte));
+        let is_macro = |_, found: Brief| found.kind == Kind::Macro;
+
+        let home = Unit::of(self.resolver, header)
+            .preprocessor()
+            .system_home_of(header, name);
+        let definitions = self
+            .resolver
+            .declarations_in(home.as_slice(), name, is_macro);
+        let Some(last) = definitions
+            .last()
+            .filter(|_| definitions.iter().any(has_brace))
+        else {
             return Vec::new();
         };
+
+        // `namespace __cxx11 {` is inline, as an earlier opening has said.
+        let mut pieces = self.expanded_after(last, call);
+        pieces.retain(|piece| !piece.text.starts_with("__"));
+        pieces
+    }
+
+    fn expanded_after(&self, last: &Decl, call: &[u8]) -> Vec<Piece> {
         let source = &last.source;
 
         let unit = Unit::of(self.resolver, source);

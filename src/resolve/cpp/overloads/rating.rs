@@ -167,13 +167,35 @@ impl Unit<'_> {
             &placeholders.open_bindings(&candidate.bindings),
         );
 
+        let arguments = call.types();
+        let pack = signature
+            .parameters
+            .iter()
+            .position(|parameter| parameter.written.is_pack);
+        let (single, rest) = arguments.split_at(pack.unwrap_or(usize::MAX).min(arguments.len()));
+
         let mut deductions = Vec::new();
-        for (position, argument) in call.types().iter().enumerate() {
-            let pattern = parameter_for(&signature, position).and_then(|index| patterns.get(index));
-            let pattern = pattern.filter(|pattern| pattern.has_placeholders());
-            deductions.push(
-                pattern.map(|pattern| self.deduce_from(pattern, argument, &mut placeholders)),
-            );
+        let mut deduce =
+            |pattern: Option<&Type>, argument: &Type, placeholders: &mut Placeholders| {
+                let pattern = pattern.filter(|pattern| pattern.has_placeholders());
+                deductions
+                    .push(pattern.map(|pattern| self.deduce_from(pattern, argument, placeholders)));
+            };
+        for (position, argument) in single.iter().enumerate() {
+            deduce(patterns.get(position), argument, &mut placeholders);
+        }
+
+        // A call that spreads a pack of its own leaves the length open.
+        if let Some(pattern) = pack.and_then(|pack| patterns.get(pack)) {
+            let mut open = placeholders.clone();
+            let filled = if call.has_pack {
+                &mut open
+            } else {
+                &mut placeholders
+            };
+            filled.gather(pattern, rest.len(), |placeholders, position| {
+                deduce(Some(pattern), &rest[position], placeholders);
+            });
         }
 
         self.fill_defaults(
@@ -186,18 +208,34 @@ impl Unit<'_> {
     }
 
     /// The placeholders after the template arguments that the call writes out. Fails if a value is
-    /// given for a type: `get<0>` is not `get<T>`.
+    /// given for a type, or the reverse: `get<0>` is not `get<T>`.
     fn explicit_placeholders(&self, decl: &Decl, call: &Call) -> Option<Placeholders> {
         let mut placeholders = Placeholders::new(template_parameters(decl));
 
         for (position, given) in call.explicit.iter().flatten().enumerate() {
-            let Some(parameter) = placeholders
-                .parameters
-                .get(position)
-                .filter(|parameter| !parameter.is_pack)
-            else {
+            let Some(parameter) = placeholders.parameters.get(position) else {
                 break;
             };
+            if given.is_rest() {
+                break;
+            }
+            if parameter.is_pack {
+                // The arguments can add to a pack that they are deduced from.
+                let is_whole = !self.signature(decl).has_pack();
+                let rest = call
+                    .explicit()
+                    .unwrap_or_default()
+                    .get(position..)
+                    .filter(|_| is_whole);
+                placeholders.fill(position, rest.map_or_else(Type::default, Type::pack));
+                break;
+            }
+
+            let is_type =
+                given.is_known() && !matches!(given.shape, Shape::Constant(_) | Shape::Outside(_));
+            if is_type && !parameter.is_plain_type && is_number_parameter(decl, parameter.at) {
+                return None;
+            }
             if parameter.is_plain_type && matches!(given.shape, Shape::Constant(_)) {
                 return None;
             }
@@ -341,7 +379,7 @@ fn bare_fit(argument: &Type, wanted: &Type) -> Fit {
 
     match wanted.reference {
         Reference::None => exact,
-        // A pack's type is not kept, and it is nearly always `Args &&...` or `const Args &...`.
+        // A pack has no one type, and it is nearly always `Args &&...` or `const Args &...`.
         _ if wanted.shape == Shape::Unknown && argument.shape != Shape::Unknown => exact,
         _ if !is_known && needs_lvalue => Fit::probably(Rank::Exact),
         _ if !is_known => Fit::between(Rank::Exact, Rank::Exact, Rank::Promotion),

@@ -169,7 +169,13 @@ impl Unit<'_> {
         };
         self.resolve_macros(macros, site)
             .or_else(generated)
+            .or_else(|| self.resolve_given(name))
             .unwrap_or(Resolution::Open(Clues::default()))
+    }
+
+    fn resolve_given(&self, name: &str) -> Option<Resolution> {
+        let definition = self.preprocessor().given_by_command(name)?;
+        Some(Resolution::Outside(Reason::GivenByCommand(definition)))
     }
 
     fn resolve_macros(&self, macros: Vec<InForce>, site: Site) -> Option<Resolution> {
@@ -296,6 +302,10 @@ impl Unit<'_> {
 
     /// A name that nothing declares may be one that a macro makes in a file out of sight.
     fn resolve_unfound(&self, Use { name, site, .. }: Use, clues: Clues) -> Resolution {
+        if let Some(given) = self.resolve_given(name) {
+            return given;
+        }
+
         let has_namesake = || {
             self.resolver
                 .listings(name)

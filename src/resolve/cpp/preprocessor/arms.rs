@@ -7,8 +7,10 @@ use super::build::Predefined;
 use super::includes::{self, Included, Written};
 use super::macros::{self, History};
 use super::{Line, Point, Reading};
+use crate::lang::IncludeForm;
 use crate::lang::cpp::conditions::{self, Requirements, Truth};
 use crate::lang::cpp::evaluate::{self, Macros, Replacement, Value};
+use crate::lang::cpp::expand::Macro;
 use crate::lang::words::ascii_words;
 use crate::source::Source;
 
@@ -113,7 +115,7 @@ impl MacrosAt<'_> {
         let name = argument.trim_matches(['<', '>', '"']).as_bytes();
         let written = Written {
             name,
-            angled: argument.starts_with('<'),
+            form: IncludeForm::opening_with(argument.bytes().next()),
         };
 
         let includer = self
@@ -122,12 +124,23 @@ impl MacrosAt<'_> {
             .map_or(&self.reading.context.origin.path[..], |row| {
                 resolver.path(row)
             });
+        let build = &self.reading.context.build;
+        let is_on_disk = self
+            .reading
+            .context
+            .locator(resolver)
+            .find(includer, written)
+            .is_some();
+        if is_on_disk && build.flags.is_some() {
+            return Value::exact(1);
+        }
+
         let is_in_checkout = !matches!(
             includes::included(resolver, includer, written),
             Included::Outside
         );
         Value::of(Truth::likely(
-            is_in_checkout || resolver.conventions().is_system_header(name),
+            is_on_disk || is_in_checkout || resolver.conventions().is_system_header(name),
         ))
     }
 
@@ -142,8 +155,14 @@ impl MacrosAt<'_> {
                 && !build.is_foreign(conventions, &decl.source.path)
         });
 
-        if is_worked_out || history.is_defined_later {
-            build.predefined(conventions, name)
+        let predefined = build.predefined(conventions, name);
+
+        if predefined.is_defined.is_known() {
+            predefined
+        } else if build.leaves_to_text(name) && !self.reading.may_be_defined_unseen(name) {
+            Predefined::known(None)
+        } else if is_worked_out || history.is_defined_later {
+            predefined
         } else {
             build.probed(conventions, name)
         }
@@ -153,6 +172,18 @@ impl MacrosAt<'_> {
 impl Macros for MacrosAt<'_> {
     fn is_defined(&self, name: &str) -> Truth {
         let context = self.reading.context;
+        if context.sees_system
+            && self
+                .reading
+                .resolver
+                .conventions()
+                .system
+                .requests
+                .has(name)
+        {
+            return Truth::LikelyOn;
+        }
+
         let history = self.history(name);
         if let Some(is_defined) = Self::assumed(&history, context.assumptions.is_defined(name)) {
             return Truth::known(is_defined);
@@ -186,6 +217,16 @@ impl Macros for MacrosAt<'_> {
             .find(|definition| definition.truth.is_likely())
         {
             return Replacement::Text(Rc::new(macros::parsed(&likeliest.decl)), likeliest.truth);
+        }
+
+        if let Some((definition, truth)) = context
+            .build
+            .given(self.reading.resolver.conventions(), name)
+            && history.is_untouched.is_likely()
+        {
+            let (parameters, body) = definition.split_once(' ').unwrap_or_default();
+            let given = Macro::new(parameters.as_bytes(), body.as_bytes());
+            return Replacement::Text(Rc::new(given), truth.min(history.is_untouched));
         }
 
         let predefined = self.predefined(name, &history).value;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
-use hashbrown::HashMap;
 
-use crate::files::{self, FileId};
+use super::locating::borrowed_flags;
+use crate::build::{Configuration, Dialect, Flags, Options, SearchPath};
 use crate::lang::Conventions;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::evaluate::{self, Value};
@@ -14,51 +14,16 @@ use crate::resolve::Resolver;
 use crate::search::ranking::is_preferred;
 use crate::source::Source;
 
-/// The options that a file at the root sets, as a kernel's `.config` does.
-#[derive(Default)]
-pub struct Options {
-    values: HashMap<String, i64>,
+/// Whether there is an option named after an architecture's folder: `CONFIG_X86` for `x86`.
+fn selects(options: &Options, conventions: &Conventions, folder: &[u8]) -> bool {
+    let option = || conventions.options.prefix.clone() + &folder.to_str_lossy().to_uppercase();
+    !options.is_empty() && options.get(&option()).is_some()
 }
 
-impl Options {
-    fn read(resolver: &Resolver) -> Options {
-        let habit = &resolver.conventions().options;
-        let file = FileId::in_checkout(habit.file.as_bytes());
-        let text = files::text(&resolver.corpus.checkout, file, 0).unwrap_or_default();
-
-        let mut values = HashMap::new();
-        for line in text
-            .to_str_lossy()
-            .lines()
-            .filter(|line| line.starts_with(&habit.prefix))
-        {
-            match line.trim_end().split_once('=') {
-                None | Some((_, "n")) => None,
-                Some((name, "m")) => values.insert(habit.module.replace('*', name), 1),
-                Some((name, value)) => {
-                    values.insert(name.to_owned(), evaluate::number(value).unwrap_or(1))
-                }
-            };
-        }
-        Options { values }
-    }
-
-    pub fn of(resolver: &Resolver) -> Arc<Options> {
-        resolver
-            .cpp
-            .options
-            .read(&(), || Arc::new(Options::read(resolver)))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.values.is_empty()
-    }
-
-    /// Whether there is an option named after an architecture's folder: `CONFIG_X86` for `x86`.
-    fn selects(&self, conventions: &Conventions, folder: &[u8]) -> bool {
-        let option = || conventions.options.prefix.clone() + &folder.to_str_lossy().to_uppercase();
-        !self.is_empty() && self.values.contains_key(&option())
-    }
+/// Whether a compiler may define a macro of itself.
+fn is_reserved(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'_', b'_' | b'A'..=b'Z', ..])
+        || matches!(name, "linux" | "unix" | "i386")
 }
 
 /// What a macro is before any text defines it.
@@ -69,7 +34,7 @@ pub(super) struct Predefined {
 }
 
 impl Predefined {
-    fn known(value: Option<i64>) -> Predefined {
+    pub fn known(value: Option<i64>) -> Predefined {
         Predefined {
             is_defined: Truth::known(value.is_some()),
             value: Value::exact(value.unwrap_or(0)),
@@ -85,7 +50,12 @@ impl Predefined {
 }
 
 pub(super) struct Build {
-    options: Arc<Options>,
+    configuration: Arc<Configuration>,
+    /// What the database says that the file is compiled with.
+    pub flags: Option<Arc<Flags>>,
+    /// Those are the flags of a file that includes it, which may define more before it does.
+    has_borrowed_flags: bool,
+    pub search_path: Arc<SearchPath>,
     /// What the folder of the architecture may be called.
     architecture: Vec<BString>,
     /// The asking file, the user or the options name the architecture, so it is not just the
@@ -99,9 +69,23 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub fn new(resolver: &Resolver, origin: &Source) -> Build {
+    /// `root` is the file that a compiler would be given.
+    pub fn new(resolver: &Resolver, origin: &Source, root: &Source) -> Build {
         let conventions = resolver.conventions();
-        let options = Options::of(resolver);
+        let configuration = &resolver.corpus.configuration;
+        let options = configuration.options();
+
+        let own_flags = configuration.flags_of(&root.path);
+        let has_borrowed_flags = own_flags.is_none();
+        let flags = own_flags.or_else(|| borrowed_flags(resolver, resolver.row_of(root.file)?));
+
+        let by_name = if origin.is_cpp() {
+            Dialect::Cpp
+        } else {
+            Dialect::C
+        };
+        let by_flags = flags.as_ref().and_then(|flags| flags.dialect);
+        let dialect = by_flags.unwrap_or(by_name);
 
         let own = conventions.architecture_of(&origin.path).map(BString::from);
         let preferred = resolver.prefer.and_then(|folder| {
@@ -116,7 +100,7 @@ impl Build {
             .flat_map(|known| &known.folders);
         let configured = folders
             .map(|folder| BString::from(folder.as_str()))
-            .find(|folder| options.selects(conventions, folder));
+            .find(|folder| selects(options, conventions, folder));
 
         let chosen = preferred.or(own).or(configured.clone());
         let host = conventions.architectures.get(std::env::consts::ARCH);
@@ -128,16 +112,89 @@ impl Build {
         };
 
         Build {
-            options,
+            configuration: configuration.clone(),
+            search_path: configuration.search_path(flags.as_deref(), dialect),
+            flags,
+            has_borrowed_flags,
             is_chosen: chosen.is_some(),
             is_configured: chosen.is_some() && chosen == configured,
             architecture: chosen.map_or_else(host_folders, |chosen| vec![chosen]),
             system: conventions.other_system(&origin.path).map(str::to_owned),
-            is_cpp: match (origin.is_cpp(), origin.language.is_header()) {
-                (false, true) => Truth::LikelyOn,
-                (is_cpp, _) => Truth::known(is_cpp),
+            is_cpp: match (dialect, by_flags) {
+                (Dialect::C, None) if origin.language.is_header() => Truth::LikelyOn,
+                _ => Truth::known(dialect == Dialect::Cpp),
             },
         }
+    }
+
+    /// What a command gives a macro, as it would follow the name after `#define`, and whether that
+    /// is in force. The user's settings come first.
+    pub fn given(&self, conventions: &Conventions, name: &str) -> Option<(&str, Truth)> {
+        let flags = self
+            .flags
+            .as_ref()
+            .filter(|_| !conventions.configured.contains_key(name))?;
+        let definition = flags.macros.get(name)?.as_deref()?;
+        Some((definition, self.agreement_on(name)))
+    }
+
+    fn agreement_on(&self, name: &str) -> Truth {
+        let is_disputed = self
+            .flags
+            .as_ref()
+            .is_some_and(|flags| flags.disputed.contains(name));
+        if is_disputed {
+            Truth::LikelyOn
+        } else {
+            Truth::On
+        }
+    }
+
+    /// Whether only some text could define a macro, since neither the command nor the compiler does.
+    pub fn leaves_to_text(&self, name: &str) -> bool {
+        self.flags.is_some()
+            && !self.has_borrowed_flags
+            && !is_reserved(name)
+            && self.agreement_on(name) == Truth::On
+    }
+
+    fn flagged(&self, name: &str) -> Option<Predefined> {
+        let flags = self.flags.as_ref()?;
+        let standard = match self.is_cpp {
+            Truth::Off => "__STDC_VERSION__",
+            _ => "__cplusplus",
+        };
+        if name == standard && flags.standard.is_some() {
+            return Some(Predefined::known(flags.standard));
+        }
+
+        let number = |definition: &str| evaluate::number(definition.trim()).unwrap_or(1);
+        let value = flags.macros.get(name)?.as_deref().map(number);
+        Some(match self.agreement_on(name) {
+            Truth::On => Predefined::known(value),
+            _ => Predefined::likely(value),
+        })
+    }
+
+    /// Where a build that writes among the sources has its headers.
+    pub fn generated_folders(&self, conventions: &Conventions) -> Vec<String> {
+        if self
+            .configuration
+            .folder()
+            .is_none_or(|folder| !folder.is_empty())
+        {
+            return Vec::new();
+        }
+
+        let architecture = self
+            .architecture
+            .first()
+            .map(|own| own.to_str_lossy())
+            .unwrap_or_default();
+        let patterns = conventions.includes.generated.iter();
+        patterns
+            .map(|pattern| pattern.replace('*', &architecture))
+            .collect()
     }
 
     /// Whether an architecture's header is the one that is read.
@@ -195,8 +252,12 @@ impl Build {
         if let Some(&value) = conventions.configured.get(name) {
             return Predefined::known(value);
         }
-        if !self.options.is_empty() && name.starts_with(&conventions.options.prefix) {
-            return Predefined::known(self.options.values.get(name).copied());
+        if let Some(flagged) = self.flagged(name) {
+            return flagged;
+        }
+        let options = self.configuration.options();
+        if !options.is_empty() && name.starts_with(&conventions.options.prefix) {
+            return Predefined::known(options.get(name));
         }
         if conventions.options.never_defined.contains(name) {
             return Predefined::known(None);

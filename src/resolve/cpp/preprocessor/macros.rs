@@ -13,6 +13,7 @@ use crate::lang::cpp::conditions::{self, Truth};
 use crate::lang::cpp::expand::{self, Expansion, Macro};
 use crate::lang::{Kind, Span};
 use crate::resolve::Decl;
+use crate::resolve::catalogue::Brief;
 use crate::source::Source;
 
 /// A `#define`, and whether it is the one in force.
@@ -95,6 +96,39 @@ impl Reading<'_> {
         history
     }
 
+    /// Whether a file that the likeliest build is not known to read may define a macro.
+    pub(super) fn may_be_defined_unseen(&self, name: &str) -> bool {
+        let resolver = self.resolver;
+        let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
+        let is_unread_header = |row: RowId, found: Brief| {
+            let file = resolver.indexed(row);
+            is_macro(row, found)
+                && !self.sight.is_likely_read(row)
+                && file.language().is_included_by_habit(file.path())
+        };
+        if self.sight.has_missing_headers
+            || !resolver.files_declaring(name, is_unread_header).is_empty()
+        {
+            return true;
+        }
+
+        let locator = self.context.locator(resolver);
+        let closures = self
+            .sight
+            .system_headers
+            .iter()
+            .map(|&header| locator.closure(header));
+        let Some(closures) = closures.collect::<Option<Vec<_>>>() else {
+            return true;
+        };
+        let is_unread = |row: RowId| {
+            !self.sight.is_likely_read(row) && closures.iter().any(|rows| rows.contains(&row))
+        };
+        !resolver
+            .annexed_declaring(name, is_unread, is_macro)
+            .is_empty()
+    }
+
     fn may_be_undone_unseen(&self, name: &str) -> bool {
         let is_unread_header = |&row: &RowId| {
             !self.sight.is_likely_read(row) && self.resolver.indexed(row).language().is_header()
@@ -151,6 +185,9 @@ impl Reading<'_> {
         let mut rows = resolver.files_declaring(name, |row, found| {
             found.kind == Kind::Macro && is_in_sight(row)
         });
+        let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
+        rows.extend(self.sight.annexed_declaring(resolver, name, is_macro));
+
         let own = [&self.context.origin, self.context.root()];
         let is_defined =
             !rows.is_empty() || own.iter().any(|source| !source.named(name).is_empty());
@@ -160,6 +197,7 @@ impl Reading<'_> {
 
         let undoing = resolver.files_with(Vocabulary::Undefined, name.as_bytes());
         rows.extend(undoing.iter().copied().filter(|&row| is_in_sight(row)));
+        rows.extend(self.sight.annexed_undefining(resolver, name));
         rows.sort_by_key(|&row| resolver.path(row));
         rows.dedup();
 
@@ -348,8 +386,10 @@ fn up_to_unconditional(
 impl Preprocessor<'_> {
     /// The definitions of a macro that can be in force at a place, the likeliest first.
     pub fn macros_at(&self, name: &str, point: Point) -> Vec<InForce> {
-        let is_ever_defined =
-            point.source.defines_macro(name) || self.resolver.census(name).has_macro;
+        let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
+        let is_ever_defined = point.source.defines_macro(name)
+            || self.resolver.census(name).has_macro
+            || !self.annexed_declaring(name, is_macro).is_empty();
         if !is_ever_defined {
             return Vec::new();
         }

@@ -6,22 +6,28 @@
 mod arms;
 mod assumptions;
 mod build;
+mod guessing;
 pub mod includes;
+mod locating;
 mod macros;
 mod sight;
+mod walk;
 
 use std::sync::Arc;
 
 use assumptions::Assumptions;
 use build::Build;
-pub use build::Options;
 use includes::Host;
+pub use locating::Locations;
+use locating::Locator;
 pub use macros::{InForce, is_in_macro, parsed};
 pub use sight::{Moment, Sight};
 
 use crate::files::Root;
 use crate::index::RowId;
+use crate::lang::Kind;
 use crate::lang::cpp::conditions::Truth;
+use crate::resolve::catalogue::Brief;
 use crate::resolve::{Memo, Resolver};
 use crate::source::Source;
 
@@ -46,6 +52,8 @@ pub struct Context {
     pub origin: Arc<Source>,
     /// Where the origin is included, if it is a fragment.
     pub host: Option<Host>,
+    /// The system's headers are read too.
+    pub sees_system: bool,
     /// The rows of the origin and of its host.
     own_rows: [Option<RowId>; 2],
     assumptions: Assumptions,
@@ -62,6 +70,7 @@ impl Context {
         origin: &Arc<Source>,
         offset: Option<u32>,
         host: Option<Host>,
+        sees_system: bool,
     ) -> Context {
         let mut assumptions = Assumptions::default();
         if let Some(offset) = offset {
@@ -88,12 +97,16 @@ impl Context {
         let own_files = [Some(origin), host.as_ref().map(|host| &host.source)];
         let own_rows = own_files.map(|source| resolver.row_of(source?.file));
 
+        let root = host.as_ref().map_or(origin, |host| &host.source);
+        let build = Build::new(resolver, origin, root);
+
         Context {
             origin: origin.clone(),
             host,
+            sees_system,
             own_rows,
             assumptions,
-            build: Build::new(resolver, origin),
+            build,
             sight: Memo::default(),
             outcomes: Memo::default(),
         }
@@ -102,6 +115,13 @@ impl Context {
     /// Whether a row is the asking file's or its host's.
     pub fn owns(&self, row: RowId) -> bool {
         self.own_rows.contains(&Some(row))
+    }
+
+    fn locator<'l>(&'l self, resolver: &'l Resolver<'l>) -> Locator<'l> {
+        Locator {
+            resolver,
+            path: &self.build.search_path,
+        }
     }
 
     /// The file that a compiler would be given.
@@ -151,6 +171,39 @@ impl Preprocessor<'_> {
 
         let row = self.resolver.row_of(source.file);
         row.map_or(Truth::Off, |row| self.sight().reads(self.resolver, row))
+    }
+
+    /// The files in sight that no index has, and that have a wanted declaration of a name.
+    pub fn annexed_declaring(
+        &self,
+        name: &str,
+        is_wanted: impl Fn(RowId, Brief) -> bool,
+    ) -> Vec<RowId> {
+        // Most units have none, and many a name is looked up without their sight being walked.
+        if !self.context.sees_system && self.resolver.corpus.configuration.folder().is_none() {
+            return Vec::new();
+        }
+        self.sight()
+            .annexed_declaring(self.resolver, name, is_wanted)
+    }
+
+    /// A header's likeliest definition of a macro, among all that it may include.
+    pub fn system_home_of(&self, header: &Source, name: &str) -> Option<RowId> {
+        let closure = self.context.locator(self.resolver).closure(header.file)?;
+        let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
+        let rows = self
+            .resolver
+            .annexed_declaring(name, |row| closure.contains(&row), is_macro);
+        rows.first().copied()
+    }
+
+    /// A macro that a command defines, as it would follow `-D`.
+    pub fn given_by_command(&self, name: &str) -> Option<String> {
+        let (definition, _) = self
+            .context
+            .build
+            .given(self.resolver.conventions(), name)?;
+        Some(format!("{name}{}", definition.replacen(' ', "=", 1)))
     }
 
     /// Whether the arms around a place are on, given that `viewpoint` is compiled.
@@ -203,7 +256,9 @@ impl Preprocessor<'_> {
 
     /// Whether the checkout or the user says anything of the build.
     pub fn is_configured(&self) -> bool {
-        !Options::of(self.resolver).is_empty() || !self.resolver.conventions().configured.is_empty()
+        !self.resolver.corpus.configuration.options().is_empty()
+            || self.context.build.flags.is_some()
+            || !self.resolver.conventions().configured.is_empty()
     }
 
     /// Whether the build's options rule out a file's architecture.

@@ -62,7 +62,7 @@ impl Unit<'_> {
                 && self.resolver.path(row) != class.source.path
                 && sight.reads(self.resolver, row) > Truth::Off
         };
-        let rows = self.resolver.files_declaring(class.name(), is_seen);
+        let rows = self.files_declaring(class.name(), is_seen);
         let scope = self.scope_name(class);
         let mut others = self.resolver.declarations_in(&rows, class.name(), is_seen);
         others.retain(|other| self.scope_name(other) == scope);
@@ -121,11 +121,10 @@ impl Unit<'_> {
                 )
             });
             let surely_fits = fitting.first().is_some_and(|(_, fits)| *fits == Truth::On);
-            if fitting
-                .first()
-                .is_some_and(|(body, _)| surely_fits && body.decl.template.is_empty())
-            {
-                fitting.truncate(1);
+            if let Some((best, _)) = fitting.first().cloned().filter(|_| surely_fits) {
+                fitting.retain(|(other, _)| {
+                    *other == best || !self.is_more_special(&best.decl, &other.decl, instance)
+                });
             }
 
             let (likely, unlikely): (Vec<_>, Vec<_>) = fitting
@@ -139,6 +138,33 @@ impl Unit<'_> {
                 .chain(bodies(unlikely))
                 .collect()
         })
+    }
+
+    /// Whether one specialisation wins wherever both fit, as `At<0, T>` does over `At<N, T>`.
+    fn is_more_special(&self, one: &Decl, other: &Decl, instance: &Instance) -> bool {
+        let is_case_of = |special: &Decl, general: &Decl| {
+            let mut own = instance.bindings.clone();
+            for parameter in template_parameters(special) {
+                let itself = Type::from(Shape::Parameter(parameter.name.as_str().into()));
+                let bound = if parameter.is_pack {
+                    Type::pack(&[itself])
+                } else {
+                    itself
+                };
+                own.bind(&parameter.name, bound);
+            }
+
+            let mut placeholders = Placeholders::new(template_parameters(general));
+            let patterns = self.patterns(general, &placeholders.open_bindings(&instance.bindings));
+            self.match_arguments(
+                &instance.decl,
+                &patterns,
+                &self.patterns(special, &own),
+                &mut placeholders,
+            )
+        };
+        one.template.is_empty()
+            || is_case_of(one, other) == Truth::On && !is_case_of(other, one).is_likely()
     }
 
     /// The specialisations that some arguments may fit, each with whether they do.
@@ -157,7 +183,8 @@ impl Unit<'_> {
 
             let mut placeholders = Placeholders::new(template_parameters(&class));
             let patterns = self.patterns(&class, &placeholders.open_bindings(&instance.bindings));
-            let fits = self.match_arguments(&patterns, arguments, &mut placeholders);
+            let fits =
+                self.match_arguments(&instance.decl, &patterns, arguments, &mut placeholders);
 
             let is_constrained = ascii_words(class.text(Span {
                 end: class.at.start,
@@ -220,10 +247,7 @@ impl Unit<'_> {
             .unwrap_or_default();
 
         let site = Site::of(class).with(bindings);
-        written
-            .iter()
-            .map(|pattern| self.template_argument(pattern, site))
-            .collect()
+        self.template_arguments(&written, site)
     }
 
     /// An instance's template arguments. For a body, they are what its own head says.
@@ -235,15 +259,19 @@ impl Unit<'_> {
             return self.patterns(&instance.decl, &instance.bindings);
         }
 
-        let argument = |parameter: &TemplateParameter| match instance.bindings.get(&parameter.name)
+        let arguments = |parameter: &TemplateParameter| match instance.bindings.get(&parameter.name)
         {
-            Some(bound) => bound.clone(),
-            None if parameter.is_pack => Type::default(),
-            None => Shape::Parameter(parameter.name.as_str().into()).into(),
+            Some(Type {
+                shape: Shape::Pack(all),
+                ..
+            }) => all.to_vec(),
+            _ if parameter.is_pack => vec![Type::rest()],
+            Some(bound) => vec![bound.clone()],
+            None => vec![Shape::Parameter(parameter.name.as_str().into()).into()],
         };
         template_parameters(&instance.decl)
             .iter()
-            .map(argument)
+            .flat_map(arguments)
             .collect()
     }
 
@@ -259,12 +287,13 @@ impl Unit<'_> {
             let tokens = passage.tokens(&class.source);
             let site = Site::new(&class.source, class.value.start).with(&body.bindings);
 
-            let base = |range| self.template_argument(&type_syntax::type_id(tokens, range), site);
-            tokens
+            let ranges = tokens
                 .split(0..tokens.len(), Tokens::after_angles)
-                .into_iter()
-                .map(base)
-                .collect()
+                .into_iter();
+            let written: Vec<TypeSyntax> = ranges
+                .map(|range| type_syntax::type_id(tokens, range))
+                .collect();
+            self.template_arguments(&written, site).into()
         })
     }
 
@@ -352,6 +381,24 @@ impl Unit<'_> {
         let Some(instance) = whole.class() else {
             return whole.pointee().unwrap_or_default();
         };
+        if instance.decl.is_sketch() && matches!(instance.decl.name(), "tuple" | "array") {
+            // A tuple's parts are its arguments, and an array's are all of one type.
+            let arguments = self.arguments_of(instance);
+            let part = if instance.decl.name() == "tuple" {
+                index
+            } else {
+                0
+            };
+            let part = arguments
+                .into_iter()
+                .take_while(|part| !part.is_rest())
+                .nth(part);
+            return part
+                .unwrap_or_default()
+                .const_if(whole.is_const)
+                .resting_on(whole.confidence());
+        }
+
         let [body] = &self.bodies(instance)[..] else {
             return Type::default();
         };

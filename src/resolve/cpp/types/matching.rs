@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Bindings, Instance, Shape, Type};
+use super::{Bindings, Instance, Shape, Type, template_parameters};
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::signature::TemplateParameter;
 use crate::lang::cpp::type_syntax::Reference;
@@ -12,7 +12,7 @@ use crate::resolve::Decl;
 use crate::resolve::cpp::unit::Unit;
 
 /// A template's parameters, and what each has been found to be so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Placeholders {
     pub parameters: Vec<TemplateParameter>,
     given: Vec<Option<Type>>,
@@ -36,6 +36,33 @@ impl Placeholders {
         self.given.get(position)?.as_ref()
     }
 
+    /// Fills the packs that a pattern has, with what `deduce` finds for each of so many arguments.
+    pub fn gather(
+        &mut self,
+        pattern: &Type,
+        count: usize,
+        mut deduce: impl FnMut(&mut Placeholders, usize),
+    ) {
+        let is_open_pack = |&position: &usize| {
+            self.parameters[position].is_pack
+                && self.given[position].is_none()
+                && pattern.has_placeholder(position)
+        };
+        let open = (0..self.parameters.len()).filter(is_open_pack);
+        let mut packs: Vec<(usize, Vec<Type>)> =
+            open.map(|position| (position, Vec::new())).collect();
+
+        for argument in 0..count {
+            deduce(self, argument);
+            for (position, found) in &mut packs {
+                found.push(self.given[*position].take().unwrap_or_default());
+            }
+        }
+        for (position, found) in packs {
+            self.fill(position, Type::pack(&found));
+        }
+    }
+
     /// Bindings in which each parameter that is still open stands for its own placeholder.
     pub fn open_bindings(&self, outer: &Bindings) -> Bindings {
         self.bind(outer, |position| Shape::Placeholder(position).into())
@@ -49,7 +76,11 @@ impl Placeholders {
     fn bind(&self, outer: &Bindings, if_open: impl Fn(usize) -> Type) -> Bindings {
         let mut bindings = outer.clone();
         for (position, parameter) in self.parameters.iter().enumerate() {
-            let given = self.get(position).filter(|_| !parameter.is_pack).cloned();
+            // A pack's pattern is matched once for each argument, so it stays open until the end.
+            let given = self
+                .get(position)
+                .filter(|given| !parameter.is_pack || matches!(given.shape, Shape::Pack(_)))
+                .cloned();
             bindings.bind(&parameter.name, given.unwrap_or_else(|| if_open(position)));
         }
         bindings
@@ -110,7 +141,9 @@ impl Unit<'_> {
                 self.fill_placeholder(*position, given, placeholders)
             }
             (Shape::Parameter(one), Shape::Parameter(other)) if one == other => Truth::On,
-            (Shape::Unknown, _) | (_, Shape::Unknown) => Truth::LikelyOn,
+            (Shape::Unknown | Shape::Rest(_), _) | (_, Shape::Unknown | Shape::Rest(_)) => {
+                Truth::LikelyOn
+            }
             (Shape::Parameter(_), _) | (_, Shape::Parameter(_)) => Truth::LikelyOff,
 
             (Shape::Pointer(one), Shape::Pointer(other)) => {
@@ -170,6 +203,7 @@ impl Unit<'_> {
         }
 
         let arguments = self.match_arguments(
+            &pattern.decl,
             &self.arguments_of(pattern),
             &self.arguments_of(given),
             placeholders,
@@ -187,27 +221,60 @@ impl Unit<'_> {
 
     pub(super) fn match_arguments(
         &self,
+        template: &Decl,
         patterns: &[Type],
         given: &[Type],
         placeholders: &mut Placeholders,
     ) -> Truth {
-        // A pack, or a default that is not known, makes the lists differ in length.
-        let mut truth = if patterns.len() == given.len() {
+        let counted = |list: &[Type]| list.iter().take_while(|one| !one.is_rest()).count();
+        let fixed = counted(patterns);
+
+        let mut truth = Truth::On;
+        for (pattern, given) in patterns[..fixed].iter().zip(&given[..counted(given)]) {
+            if are_distinct_tags(pattern, given) {
+                return Truth::Off;
+            }
+            truth = truth.min(self.match_type(pattern, given, placeholders));
+            if truth == Truth::Off {
+                return truth;
+            }
+        }
+
+        // Only a template with a pack can be given lists that surely differ in length. For any
+        // other, a default is not known.
+        let has_pack = || {
+            template_parameters(template)
+                .iter()
+                .any(|parameter| parameter.is_pack)
+        };
+        let of_rest = match (&patterns[fixed..], given.get(fixed..)) {
+            _ if counted(given) < given.len() => Truth::LikelyOn,
+            ([], Some([])) => Truth::On,
+            (
+                [
+                    Type {
+                        shape: Shape::Rest(each),
+                        ..
+                    },
+                ],
+                Some(rest),
+            ) => self.match_each(each, rest, placeholders),
+            ([], _) | (_, None) if has_pack() => Truth::Off,
+            _ => Truth::LikelyOn,
+        };
+        truth.min(of_rest)
+    }
+
+    /// Whether each of some types is what a pattern describes. The packs in it are given them all.
+    fn match_each(&self, pattern: &Type, given: &[Type], placeholders: &mut Placeholders) -> Truth {
+        let mut truth = if pattern.has_placeholders() {
             Truth::On
         } else {
             Truth::LikelyOn
         };
-
-        for (pattern, given) in patterns.iter().zip(given) {
-            if are_distinct_tags(pattern, given) {
-                return Truth::Off;
-            }
-
-            truth = truth.min(self.match_type(pattern, given, placeholders));
-            if truth == Truth::Off {
-                break;
-            }
-        }
+        placeholders.gather(pattern, given.len(), |placeholders, position| {
+            truth = truth.min(self.match_type(pattern, &given[position], placeholders));
+        });
         truth
     }
 

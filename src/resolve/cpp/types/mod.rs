@@ -6,7 +6,9 @@
 mod classes;
 mod declared;
 mod matching;
+mod packs;
 mod shelves;
+mod values;
 mod written;
 
 use std::fmt;
@@ -64,6 +66,10 @@ pub enum Shape {
     Zero,
     /// `{a, b}`, which has no type until it is passed.
     List(Arc<[Type]>),
+    /// What a template's pack stands for.
+    Pack(Arc<[Type]>),
+    /// Any number of template arguments, each like this one.
+    Rest(Arc<Type>),
 }
 
 /// A class, with its template arguments.
@@ -129,7 +135,7 @@ impl Instance {
         })
     }
 
-    fn mentions(&self, is_it: fn(&Shape) -> bool) -> bool {
+    fn mentions(&self, is_it: &dyn Fn(&Shape) -> bool) -> bool {
         let mut inner = self.arguments.iter().flatten().chain(self.bindings.types());
         inner.any(|inner| inner.mentions(is_it))
     }
@@ -179,7 +185,7 @@ impl Type {
     pub fn is_known(&self) -> bool {
         !matches!(
             self.shape,
-            Shape::Unknown | Shape::Parameter(_) | Shape::Placeholder(_)
+            Shape::Unknown | Shape::Parameter(_) | Shape::Placeholder(_) | Shape::Rest(_)
         )
     }
 
@@ -350,6 +356,7 @@ impl Type {
     fn depth(&self) -> u8 {
         match &self.shape {
             Shape::Class(instance) => instance.depth,
+            Shape::Pack(all) => all.iter().map(Type::depth).max().unwrap_or(0),
             Shape::Pointer(inner) | Shape::Array(inner) | Shape::Function(inner) => {
                 inner.depth().saturating_add(1)
             }
@@ -357,12 +364,14 @@ impl Type {
         }
     }
 
-    fn mentions(&self, is_it: fn(&Shape) -> bool) -> bool {
+    fn mentions(&self, is_it: &dyn Fn(&Shape) -> bool) -> bool {
         match &self.shape {
             Shape::Class(instance) => instance.mentions(is_it),
-            Shape::Pointer(inner) | Shape::Array(inner) | Shape::Function(inner) => {
-                inner.mentions(is_it)
-            }
+            Shape::Pack(all) => all.iter().any(|one| one.mentions(is_it)),
+            Shape::Rest(inner)
+            | Shape::Pointer(inner)
+            | Shape::Array(inner)
+            | Shape::Function(inner) => inner.mentions(is_it),
             other => is_it(other),
         }
     }
@@ -378,12 +387,16 @@ impl Type {
     }
 
     pub fn has_placeholders(&self) -> bool {
-        self.mentions(|shape| matches!(shape, Shape::Placeholder(_)))
+        self.mentions(&|shape| matches!(shape, Shape::Placeholder(_)))
+    }
+
+    fn has_placeholder(&self, position: usize) -> bool {
+        self.mentions(&|shape| *shape == Shape::Placeholder(position))
     }
 
     /// Whether it depends on the parameters of a template around it.
     pub fn is_dependent(&self) -> bool {
-        self.mentions(|shape| matches!(shape, Shape::Parameter(_)))
+        self.mentions(&|shape| matches!(shape, Shape::Parameter(_)))
     }
 
     #[must_use]
@@ -409,7 +422,11 @@ impl fmt::Display for Type {
         };
 
         let name = match &self.shape {
-            Shape::Unknown | Shape::Placeholder(_) | Shape::List(_) => "?".to_owned(),
+            Shape::Unknown
+            | Shape::Placeholder(_)
+            | Shape::List(_)
+            | Shape::Pack(_)
+            | Shape::Rest(_) => "?".to_owned(),
             Shape::Builtin(builtin) => builtin.name().to_owned(),
             Shape::Class(instance) => name_of(&instance.decl),
             Shape::Enum(decl) => name_of(decl),

@@ -11,9 +11,11 @@ use crate::lang::words::condensed;
 use crate::lang::{Kind, Role, Span, Traits, qualify};
 use crate::resolve::cpp::expression::Meant;
 use crate::resolve::cpp::lookup::{Candidate, Found, Want};
+use crate::resolve::cpp::lookup::{Order, STANDARD};
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::{Decl, Symbol, memo};
 use crate::source::Source;
+use std::sync::Arc;
 
 /// Of more candidates than this, the types are not compared to see whether they agree.
 const MOST_COMPARED: usize = 6;
@@ -48,6 +50,10 @@ impl Decl {
 
 impl Unit<'_> {
     pub fn resolve_type(&self, written: &TypeSyntax, site: Site) -> Type {
+        if self.shown.is_some() {
+            return self.showing(None).resolve_type(written, site);
+        }
+
         let base = memo::step(|| self.resolve_base(&written.base, site));
         let base = base.const_if(written.is_const);
         written
@@ -61,6 +67,10 @@ impl Unit<'_> {
             Base::Unknown | Base::Auto => Type::default(),
             Base::Builtin(builtin) => Type::from(*builtin),
             Base::Constant(number) => Shape::Constant(*number).into(),
+            Base::Value(text) => {
+                let value = self.value_of(text.as_bytes(), site);
+                value.map_or_else(Type::default, |number| Shape::Constant(number).into())
+            }
             Base::Named(path) => self.type_named(path, Want::Type, site),
             Base::Tagged(path) => self.type_named(path, Want::Tag, site),
             Base::Of(operand) => self.type_of_operand(operand, site),
@@ -264,7 +274,8 @@ impl Unit<'_> {
         };
 
         let primary = self.primary_of(decl);
-        let arguments = self.template_arguments(&primary, outer, written, site);
+        let given = self.template_arguments(written, site);
+        let arguments = self.with_defaults(&primary, outer, given);
         if decl.kind == Kind::Typedef {
             return self.type_declared_by(decl, &bound(decl, outer, &arguments));
         }
@@ -281,23 +292,32 @@ impl Unit<'_> {
         Shape::Class(Instance::new(&primary, Some(arguments), outer)).into()
     }
 
-    /// The arguments that are written, and then the defaults of the rest.
-    fn template_arguments(
-        &self,
-        decl: &Decl,
-        outer: &Bindings,
-        written: &[TypeSyntax],
-        site: Site,
-    ) -> Vec<Type> {
-        let parameters = template_parameters(decl);
-        let mut arguments: Vec<Type> = written
-            .iter()
-            .map(|argument| self.template_argument(argument, site))
-            .collect();
-        if written.iter().any(|argument| argument.is_pack) {
+    /// The class of the real headers that one of the sketch stands for.
+    pub fn real_class(&self, sketched: &Instance) -> Option<Arc<Instance>> {
+        let name = sketched.decl.name();
+        let end = Site::new(self.origin(), self.origin().text.len() as u32);
+        let mut found =
+            self.showing(Some(name))
+                .in_namespace(STANDARD, name, Want::Tag, Order::Any, end);
+
+        found.candidates.retain(|class| !class.symbol.is_built_in());
+        self.keep_primary(&mut found);
+        let class = found.first()?.decl()?;
+        if class.template.is_empty() {
+            return Some(Instance::body(class, &super::UNBOUND));
+        }
+
+        let arguments = self.with_defaults(class, &super::UNBOUND, self.arguments_of(sketched));
+        Some(Instance::new(class, Some(arguments), &super::UNBOUND))
+    }
+
+    /// A template's arguments, and then the defaults of the rest.
+    fn with_defaults(&self, decl: &Decl, outer: &Bindings, mut arguments: Vec<Type>) -> Vec<Type> {
+        if arguments.iter().any(Type::is_rest) {
             return arguments;
         }
 
+        let parameters = template_parameters(decl);
         for (position, declared) in parameters.iter().enumerate().skip(arguments.len()) {
             let Some((holder, parameter)) = self.default_argument(decl, declared, position) else {
                 break;
@@ -311,14 +331,6 @@ impl Unit<'_> {
             );
         }
         arguments
-    }
-
-    pub fn template_argument(&self, written: &TypeSyntax, site: Site) -> Type {
-        if written.is_pack {
-            Type::default()
-        } else {
-            self.resolve_type(written, site)
-        }
     }
 
     /// The declaration that gives a parameter its default, which may be an announcement.
@@ -360,17 +372,35 @@ fn parameter_type(name: &Part, site: Site) -> Type {
     match site.bindings.get(&name.name) {
         // `Container<int>`, of a template's template parameter, is not worked out.
         _ if name.arguments.is_some() => Type::default(),
+        // A pack means something only where it is spread.
+        Some(Type {
+            shape: Shape::Pack(_),
+            ..
+        }) => Type::default(),
         Some(bound) => bound.clone(),
         None => Shape::Parameter(name.name.as_str().into()).into(),
     }
 }
 
-/// The bindings inside a template that is given some arguments. Packs are not kept.
+/// The bindings inside a template that is given some arguments.
 pub(super) fn bound(template: &Decl, outer: &Bindings, arguments: &[Type]) -> Bindings {
+    // After a pack of unknown length, nothing can be counted to.
+    let counted = arguments
+        .iter()
+        .take_while(|argument| !argument.is_rest())
+        .count();
+
     let mut bindings = outer.clone();
     for (position, parameter) in template_parameters(template).iter().enumerate() {
-        let argument = arguments.get(position).filter(|_| !parameter.is_pack);
-        bindings.bind(&parameter.name, argument.cloned().unwrap_or_default());
+        let argument = if parameter.is_pack {
+            arguments
+                .get(position..)
+                .filter(|_| position <= counted)
+                .map(Type::pack)
+        } else {
+            arguments[..counted].get(position).cloned()
+        };
+        bindings.bind(&parameter.name, argument.unwrap_or_default());
     }
     bindings
 }

@@ -4,16 +4,23 @@
 //! A *sweep* lists a part of the checkout and updates the index from that. The watcher says which
 //! part. Without one, the whole is swept from time to time.
 
+mod beside;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bstr::BString;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::cache::{Stored, signature};
 use super::update::Updated;
-use super::{Cache, Progress, Snapshot, update};
-use crate::checkout::{Change, Checkout, Listing, Reach, Stamp, WatchError, Watcher};
+use super::{Cache, Progress, Snapshot, Upkeep, update};
+use crate::build::Configuration;
+use crate::checkout::{
+    Change, Checkout, Listing, Reach, SETTINGS_FILE, Stamp, WatchError, Watcher,
+};
 use crate::platform::{self, Links, Urgency};
+use beside::Beside;
 
 /// How long the disk must be quiet before a change is read, so that one save is one update. It is
 /// longer than a tick of the file system's clock, so that what is then read has a settled stamp.
@@ -37,7 +44,7 @@ const USE_INTERVAL: Duration = Duration::from_secs(15);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub cause: String,
-    /// What happens instead, in a few words.
+    /// What happens instead, in a few words. It is empty if the cause says so, and all else is well.
     pub state: &'static str,
 }
 
@@ -50,13 +57,23 @@ pub enum Freshness {
 }
 
 pub struct News {
-    /// The checkout and its index, if either has changed.
-    pub index: Option<(Arc<Checkout>, Snapshot)>,
+    /// What answers are to come from, if any of it has changed.
+    pub index: Option<Indexed>,
+    /// The files of the build that are in force, once they have been read.
+    pub build_files: Vec<BString>,
     pub freshness: Freshness,
     pub warning: Option<Warning>,
 }
 
+pub struct Indexed {
+    pub checkout: Arc<Checkout>,
+    pub configuration: Arc<Configuration>,
+    pub snapshot: Snapshot,
+}
+
 enum Message {
+    /// A file of the build has changed.
+    Build,
     Change(Change),
     Repair,
     Use,
@@ -82,6 +99,7 @@ impl Indexer {
         std::thread::spawn(move || {
             let mut live = Live {
                 index: cache.load(&checkout),
+                beside: Beside::new(&checkout),
                 checkout,
                 cache,
                 refresh,
@@ -122,12 +140,19 @@ struct Warnings {
     watching: Option<Warning>,
     saving: Option<Warning>,
     ignoring: Option<Warning>,
+    build: Option<Warning>,
 }
 
 impl Warnings {
     /// There is room to show only one.
     fn gravest(&self) -> Option<Warning> {
-        let in_order = [&self.settings, &self.watching, &self.saving, &self.ignoring];
+        let in_order = [
+            &self.settings,
+            &self.watching,
+            &self.saving,
+            &self.ignoring,
+            &self.build,
+        ];
         in_order.into_iter().find_map(Clone::clone)
     }
 }
@@ -137,6 +162,7 @@ struct Live {
     checkout: Arc<Checkout>,
     cache: Cache,
     index: Stored,
+    beside: Beside,
     refresh: bool,
     inbox: Receiver<Message>,
     /// The other end of the inbox, for each new watcher.
@@ -156,8 +182,12 @@ impl Live {
             due.add_everything();
             freshness = Freshness::Checking;
         }
+        self.beside.snapshot = self.roots(Upkeep::Peek).snapshot(&self.index.snapshot);
         self.tell(Some(&self.index.snapshot), freshness);
         self.watch();
+        if due.is_empty() {
+            self.keep_up_beside(Some(Upkeep::Trust));
+        }
 
         loop {
             let started = Instant::now();
@@ -217,6 +247,8 @@ impl Live {
                 });
                 due.add_everything();
             }
+            // Any sweep looks at the build, and one of a file that is not there costs nothing.
+            Message::Build => due.add(SETTINGS_FILE.as_bytes()),
             Message::Use => {
                 if self.refresh && self.last_full_sweep.elapsed() > DISTRUST {
                     due.add_everything();
@@ -224,6 +256,7 @@ impl Live {
             }
             Message::Repair => {
                 self.index.snapshot.verify();
+                self.beside.has_met_damage = true;
                 due.add_everything();
             }
         }
@@ -262,6 +295,11 @@ impl Live {
             again.add_everything();
         }
         self.adopt(updated, &reach);
+        self.keep_up_beside(
+            reach
+                .is_everything()
+                .then_some(Upkeep::Refresh(Urgency::Background)),
+        );
 
         // An overflow is told of until the next change.
         if self.watcher.is_some() && again.is_empty() {
@@ -344,7 +382,7 @@ impl Live {
     }
 
     /// Watches the folders that a sweep has met, and gives up on a checkout that is gone.
-    fn follow(&mut self, folders: Vec<bstr::BString>, again: &mut Reach) {
+    fn follow(&mut self, folders: Vec<BString>, again: &mut Reach) {
         if let Some(watcher) = &mut self.watcher
             && let Err(error) = watcher.follow(folders, again)
         {
@@ -380,7 +418,8 @@ impl Live {
 
     fn tell(&self, changed: Option<&Snapshot>, freshness: Freshness) {
         (self.tell)(News {
-            index: changed.map(|snapshot| (self.checkout.clone(), snapshot.clone())),
+            index: changed.map(|snapshot| self.with_other_roots(snapshot)),
+            build_files: self.beside.files.clone(),
             freshness,
             warning: self.warnings.gravest(),
         });

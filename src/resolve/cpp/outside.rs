@@ -1,0 +1,74 @@
+//! A second look at a name, with the system's headers in sight. It is taken only where the
+//! checkout cannot explain the name, or has no more than a stand-in for it.
+
+use std::sync::Arc;
+
+use super::unit::Unit;
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::lang::Span;
+use crate::resolve::semantics::Resolution;
+use crate::resolve::symbol::keep_distinct;
+use crate::resolve::{Answer, Symbol};
+
+/// Whether a header of the system could give a name another meaning than the one that it has.
+fn may_be_outside(own: &Resolution) -> bool {
+    match own {
+        Resolution::Outside(Reason::GivenByCommand(_)) => false,
+        Resolution::Outside(_) | Resolution::Open(_) => true,
+        Resolution::Found(answer) => matches!(
+            answer.confidence().doubt(),
+            Some(Doubt::Condition | Doubt::Made | Doubt::OutsideType | Doubt::OutOfSight)
+        ),
+    }
+}
+
+impl<'r> Unit<'r> {
+    /// The same unit, for looking up the name that is asked about, or with `None` any other.
+    pub fn showing(&self, name: Option<&str>) -> Unit<'r> {
+        Unit {
+            shown: name.map(Arc::from),
+            ..self.clone()
+        }
+    }
+
+    pub fn shows(&self, name: &str) -> bool {
+        self.shown.as_deref() == Some(name)
+    }
+
+    /// What the name at a span means with the system's headers, if that is news. `own` is what it
+    /// means without them.
+    pub fn resolve_outside(&self, at: Span, own: &Resolution) -> Option<Answer> {
+        let preprocessor = self.preprocessor();
+        let is_system = |symbol: &Symbol| self.resolver.is_system_file(symbol.source().file);
+        let is_declared_here = || self.declared_here(at).is_some();
+        if !may_be_outside(own) || is_declared_here() {
+            return None;
+        }
+        if !self.sees_system()
+            && !(preprocessor.sight().has_outside_headers && preprocessor.is_hosted())
+        {
+            return None;
+        }
+
+        let unit = Unit::with_system(self.resolver, self.origin(), at.start);
+        let Resolution::Found(mut answer) =
+            unit.showing(Some(&self.origin().string(at))).resolve(at)
+        else {
+            return None;
+        };
+
+        let is_outside = answer.symbols.first().is_some_and(is_system);
+        match own {
+            // A type from outside can lead back to the checkout, as a library's smart pointer does.
+            Resolution::Open(_) => Some(answer).filter(|answer| {
+                is_outside || answer.confidence() < Confidence::Doubted(Doubt::OutOfSight)
+            }),
+            Resolution::Outside(_) => is_outside.then_some(answer),
+            Resolution::Found(stand_ins) => {
+                answer.symbols.extend(stand_ins.symbols.iter().cloned());
+                keep_distinct(&mut answer.symbols, |symbol| symbol);
+                is_outside.then(|| Answer::doubted(answer.symbols, Doubt::Condition))
+            }
+        }
+    }
+}
