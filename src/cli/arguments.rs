@@ -184,6 +184,8 @@ pub enum Command {
     Members(Targets),
     /// Find the type of a variable or member, or of a function's result
     Type(Targets),
+    /// Say why a line is compiled: its #if lines, the Make or CMake lines for its file, and their options
+    Conditions(Targets),
     /// Print the text that a macro call becomes
     Expand {
         /// path:line:column of the macro's name
@@ -250,6 +252,7 @@ impl Command {
             Command::Derived(targets) => (Relation::Derived, targets),
             Command::Overrides(targets) => (Relation::Overrides, targets),
             Command::Members(targets) => (Relation::Members, targets),
+            Command::Conditions(targets) => (Relation::Conditions, targets),
             Command::Type(targets) => (Relation::Type, targets),
             _ => return None,
         })

@@ -35,7 +35,13 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
 
     if let Some((relation, targets)) = command.navigation() {
         let follow = |asker: &mut Asker, typed: &OsStr| {
-            asker.follow(relation, asker.session.paths.target(typed)?, typed)
+            // A whole file has conditions too.
+            let file = (relation == Relation::Conditions).then(|| asker.file(typed).ok());
+            let target = match file.flatten() {
+                Some(place) => Target::Place(place),
+                None => asker.session.paths.target(typed)?,
+            };
+            asker.follow(relation, target, typed)
         };
         return Asker::new(session, &targets.listing)?.each(&targets.targets, follow);
     }

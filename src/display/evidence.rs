@@ -81,6 +81,21 @@ pub fn reason(reason: &Reason) -> String {
         Reason::PastedHere => "a macro pastes the name together from this".into(),
         Reason::MayBeUsed(how) => unseen_use(*how).into(),
         Reason::Includes(path) => path.clone(),
+        Reason::Destroys(class) => format!("destroys {class}"),
+        Reason::Converts { from, to } if from == to => format!("copies {from}"),
+        Reason::Converts { from, to } => format!("converts {from} to {to}"),
+        Reason::Deduced(of) if of == "?" => "its type is not known".into(),
+        Reason::Deduced(of) => format!("it is {of}"),
+        Reason::Overridden => "what it overrides".into(),
+        Reason::Instantiated => "first what the checkout's own instantiations make of it".into(),
+        Reason::Record => "what the build made it from".into(),
+        Reason::Guards => "it stands under this".into(),
+        Reason::GuardsOtherwise => "this must fail".into(),
+        Reason::Builds(path) => format!("builds {path}"),
+        Reason::TestedOption => "named in a condition".into(),
+        Reason::BuiltInOperator => "the language's own operator".into(),
+        Reason::UntypedOperand => "the type of an operand is not known".into(),
+        Reason::NoOperator => "it is a part of a declaration".into(),
         Reason::Keyword => "a keyword".into(),
         Reason::StandardLibrary => "part of the standard library".into(),
         Reason::GivenByCommand(definition) => format!("the build passes -D{definition}"),
@@ -175,9 +190,7 @@ pub fn gap(gap: &Gap) -> String {
         }
         Gap::UnnamedUses(what) => unnamed(*what).into(),
         Gap::UnseenUse(how) => format!("it may run with no call in sight: {}", unseen_use(*how)),
-        Gap::UnnamedCalls => {
-            "implicit calls, as of operators and destructors, are not looked for".into()
-        }
+        Gap::UnnamedCalls => "destructors that run at the end of a scope are not looked for".into(),
         Gap::AddressTaken { function } => {
             format!("{function} is used as a value, and not every use could be followed to a call")
         }
@@ -222,8 +235,14 @@ pub fn gap(gap: &Gap) -> String {
         Gap::UnlistedSymbols { listed, of } => {
             format!("these are the best {listed} of {of} symbols; --limit gives more")
         }
-        Gap::MadeMembers { class } => {
-            format!("members that macro calls in {class} make are not listed")
+        Gap::UnreadConversions { class } => {
+            format!("too many files name {class} to look for implicit conversions and copies")
+        }
+        Gap::MissingHeader { name } => format!(
+            "no header declares {name}: uses through other classes from outside are not listed"
+        ),
+        Gap::UnnamedByBuild { path } => {
+            format!("no Make or CMake line names {path}: a pattern or an #include may take it")
         }
         Gap::MadeClasses { by } => format!("derived classes that {by} makes are not listed"),
         Gap::ExpansionCut => "the expansion is too long or too deep, and was cut".into(),
@@ -232,10 +251,16 @@ pub fn gap(gap: &Gap) -> String {
 
 fn unnamed(what: Unnamed) -> &'static str {
     match what {
-        Unnamed::Operator => "uses written as an operator, as in `a + b`, are not looked for",
+        Unnamed::Operator => {
+            "uses in libraries' templates, in macros and on unknown types are not listed"
+        }
         Unnamed::RangeFor => "calls by a range `for` are not looked for",
-        Unnamed::Conversion => "implicit conversions and casts are not looked for",
-        Unnamed::Destructor => "`delete` and the ends of scopes are not looked for",
-        Unnamed::Constructor => "copies, conversions and other implicit calls are not looked for",
+        Unnamed::Conversion => {
+            "conversions of an operand, or in a template or a macro, may be missing"
+        }
+        Unnamed::Destructor => "the ends of scopes and smart pointers are not looked for",
+        Unnamed::Constructor => {
+            "calls by libraries' templates and by unwritten initialisers are not looked for"
+        }
     }
 }

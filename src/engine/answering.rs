@@ -184,7 +184,7 @@ fn printers(resolver: &Resolver, line: &str, query: &Query) -> Vec<FileHits> {
     printers.files
 }
 
-fn outline(resolver: &Resolver, path: &[u8]) -> Result<Vec<FileHits>> {
+fn outline<'a>(resolver: &'a Resolver<'a>, path: &[u8]) -> Result<Vec<FileHits>> {
     let source = resolver.read(path)?;
     if source.outline().limit.is_some() {
         resolver.note(Gap::UnreadFile {
@@ -193,9 +193,17 @@ fn outline(resolver: &Resolver, path: &[u8]) -> Result<Vec<FileHits>> {
     }
 
     let listed = Decl::all(&source).filter(|decl| decl.is_listed());
-    let hits: Vec<Hit> = listed
+    let mut hits: Vec<Hit> = listed
         .map(|decl| Hit::on_declaration(&source, &decl))
         .collect();
+
+    let mut made = resolver.semantics(&source).made_symbols();
+    made.retain(|symbol| symbol.source().file == source.file);
+    if !made.is_empty() {
+        hits.extend(made.iter().map(Symbol::hit));
+        hits.sort_by_key(|hit| (hit.line, hit.column()));
+    }
+
     Ok(Vec::from_iter(
         (!hits.is_empty()).then(|| FileHits::new(&source, hits)),
     ))
@@ -245,7 +253,7 @@ fn page(
     target: &Target,
     give: &mut dyn FnMut(Section, Vec<FileHits>, Progress),
 ) -> Result<Summary> {
-    let subject = resolver.subject(target)?;
+    let subject = resolver.subject_or_name(target)?;
     let symbols = resolver.followed(&subject);
     give(
         Section::Definitions,

@@ -11,6 +11,7 @@ use super::Engine;
 use crate::lang::{Colour, Kind, Role, Span, regions};
 use crate::relations::Relations;
 use crate::resolve::Decl;
+use crate::resolve::{Closeness, Semantics};
 use crate::search::Cancel;
 use crate::source::Source;
 
@@ -37,6 +38,8 @@ pub struct Decoration {
     pub emphases: Vec<(Span, Emphasis)>,
     /// The `#if` arms that are known to be off.
     pub off: Vec<Span>,
+    /// What is no name, and leads somewhere all the same: an overloaded operator, `delete`, `auto`.
+    pub stops: Vec<Span>,
 }
 
 impl Document {
@@ -134,12 +137,15 @@ impl Engine {
         let mut decoration = Decoration {
             colours: colours(source, window),
             emphases: definitions(source, window, cancel),
-            off: Vec::new(),
+            ..Decoration::default()
         };
         report(decoration.clone());
 
         let resolver = self.resolver(None, cancel);
         decoration.off = resolver.semantics(source).left_out();
+        decoration.stops = stops(&*resolver.semantics(source), window);
+        report(decoration.clone());
+
         mark_unreferenced(&Relations::new(&resolver), source, window, &mut decoration);
         report(decoration);
     }
@@ -155,6 +161,27 @@ fn colours(source: &Source, window: Span) -> Vec<(Span, Colour)> {
         start: head.unwrap_or(window.start),
         ..window
     })
+}
+
+fn stops(semantics: &dyn Semantics, window: Span) -> Vec<Span> {
+    let source = semantics.source();
+    let calls = semantics
+        .unnamed_calls(window, None, Closeness::Signs)
+        .into_iter()
+        .map(|call| call.at);
+
+    let is_keyword = |word: &Span| {
+        source.is_code(word.start)
+            && source
+                .language
+                .is_reserved(word.of(&source.text), source.outline())
+    };
+    let keywords = source
+        .identifiers(window)
+        .filter(|word| word.of(&source.text).ends_with(b"auto") && is_keyword(word));
+    calls
+        .chain(keywords.filter(|&word| semantics.found_at(word).is_some()))
+        .collect()
 }
 
 fn definitions(source: &Source, window: Span, cancel: &Cancel) -> Vec<(Span, Emphasis)> {

@@ -123,20 +123,26 @@ impl Engine {
             &search,
             &mut lock(&self.narrowing),
             cancel,
-            &mut |found| self.checked(found).into_iter().for_each(&mut *report),
+            &mut |mut found| {
+                if found.is_complete {
+                    self.add_made(&mut found, &search, cancel);
+                }
+                self.checked(found).into_iter().for_each(&mut *report);
+            },
         );
         self.checked(())
     }
 
     /// The lines of some symbols, in their order.
     pub fn hits_of(&self, symbols: &[Symbol]) -> Vec<FileHits> {
+        let cancel = Cancel::default();
+        let resolver = self.resolver(None, &cancel);
+
         let in_one_file = |symbols: &[Symbol]| {
             let source = self.corpus.source(&symbols[0].path)?;
-            let hit = |symbol: &Symbol| {
-                Some(Hit::on_declaration(
-                    &source,
-                    source.declaration(symbol.locate(&source)?),
-                ))
+            let hit = |symbol: &Symbol| match symbol.locate(&source) {
+                Some(index) => Some(Hit::on_declaration(&source, source.declaration(index))),
+                None => Some(resolver.made_listed_as(symbol)?.hit()),
             };
             Some(FileHits::new(
                 &source,

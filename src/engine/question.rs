@@ -108,6 +108,7 @@ pub struct Summary {
 impl Summary {
     pub(super) fn of(subject: &Subject) -> Summary {
         let symbols = &subject.answer.symbols;
+        let first = symbols.first().or(subject.undeclared.as_ref());
         let stands_at_origin = |symbol: &Symbol| {
             subject
                 .origin
@@ -116,14 +117,13 @@ impl Summary {
         };
 
         Summary {
-            subject: symbols.first().map(Symbol::qualified),
-            class: symbols
-                .first()
+            subject: first.map(Symbol::qualified),
+            class: first
                 .filter(|first| first.kind().is_class())
                 .map(Symbol::name),
             note: subject.answer.explanation().map(Note::Because),
             is_at_definition: symbols.iter().any(stands_at_origin),
-            is_unknown: symbols.is_empty(),
+            is_unknown: first.is_none(),
             gaps: Vec::new(),
         }
     }

@@ -69,6 +69,11 @@ impl Confidence {
         self == Confidence::Doubted(Doubt::ByName)
     }
 
+    /// Whether scopes and types led to it, however unsurely.
+    pub fn is_in_sight(self) -> bool {
+        self < Confidence::Doubted(Doubt::OutOfSight)
+    }
+
     pub fn doubt(self) -> Option<Doubt> {
         match self {
             Confidence::Proved => None,

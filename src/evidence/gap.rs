@@ -29,11 +29,11 @@ pub enum Gap {
     RanOut,
     /// A search for a chain of calls met its limit of time or of functions.
     GaveUp { functions: usize },
-    /// Uses that are not written as a name were not looked for.
+    /// Some of the uses that are not written as a name cannot be found.
     UnnamedUses(Unnamed),
     /// Something that is not read as code may call the function.
     UnseenUse(Use),
-    /// The operators, conversions and destructors that a function runs were not looked for.
+    /// The destructors that a function runs at the ends of its scopes were not looked for.
     UnnamedCalls,
     /// The function is used as a value, and some trail of that value is lost.
     AddressTaken { function: String },
@@ -69,8 +69,12 @@ pub enum Gap {
     UnlistedMessages { count: usize },
     /// More symbols match a pattern than are listed.
     UnlistedSymbols { listed: usize, of: usize },
-    /// A class calls macros, and what members those make is known only by name.
-    MadeMembers { class: String },
+    /// So many files name the class that its implicit conversions and copies were not looked for.
+    UnreadConversions { class: String },
+    /// The name is from a header that is not here, so the classes between are not known.
+    MissingHeader { name: String },
+    /// No Make or CMake line names this file.
+    UnnamedByBuild { path: String },
     /// A macro derives a class, and the classes that its calls make are not looked for.
     MadeClasses { by: String },
     /// An expansion met its limit of levels or of length.

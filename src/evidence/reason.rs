@@ -139,6 +139,28 @@ pub enum Reason {
     MayBeUsed(Use),
     /// The path of the file that an `#include` means.
     Includes(String),
+    Destroys(String),
+    /// With no name written. From a type to itself, it is a copy.
+    Converts {
+        from: String,
+        to: String,
+    },
+    /// The type that `auto` stands for.
+    Deduced(String),
+    Overridden,
+    /// The first candidates are what a dependent name means in the template's instantiations.
+    Instantiated,
+    /// A generated definition was made from this.
+    Record,
+    /// A condition that must hold for a line to be compiled, and one that must fail.
+    Guards,
+    GuardsOtherwise,
+    /// The line of a build's rules that names this file or folder.
+    Builds(String),
+    TestedOption,
+    BuiltInOperator,
+    UntypedOperand,
+    NoOperator,
     Keyword,
     StandardLibrary,
     /// A macro that only the compiler's command defines, as it follows `-D`.

@@ -83,6 +83,7 @@ commands! {
         Outline "outline" "O" "outline of the file",
         Companion "companion" "A" "header to source, and back",
         Unused "unused" "U" "unreferenced definitions in the file",
+        Conditions "conditions" "W" "why this line is compiled",
         Expand "expand" "M" "expand the macro call, a level at a time",
         Symbols "symbols" "s" "find a symbol",
         Files "files" "p" "find a file",

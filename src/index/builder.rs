@@ -6,7 +6,9 @@ use super::links::put_links;
 use super::postings::Postings;
 use super::row::{Row, Trouble};
 use super::segment::Segment;
-use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of};
+use super::terms::{
+    ANY_HOST, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of,
+};
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;
 use crate::lang::cpp::expand::pasted_words;
@@ -319,6 +321,9 @@ impl Builder {
             inserts.get(first_inside).is_some_and(|&at| at < body.end)
         };
         for found in &outline.declarations {
+            if (found.kind == Kind::Enum || found.kind.is_class()) && holds_insert(found.body) {
+                self.post(hash(Vocabulary::Host, ANY_HOST));
+            }
             if found.kind == Kind::Enum && holds_insert(found.body) {
                 let scope = outline.text(found.container);
                 self.post(hash(Vocabulary::Host, scope.as_bytes()));

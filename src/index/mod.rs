@@ -28,5 +28,5 @@ pub use live::{Freshness, Indexed, Indexer, News, Warning};
 pub use provenance::{Provenance, bundle_of};
 pub use roots::{Roots, Upkeep};
 pub use snapshot::{File, RowId, Snapshot};
-pub use terms::{Presence, Vocabulary};
+pub use terms::{ANY_HOST, Presence, Vocabulary};
 pub use update::{Progress, update};

@@ -38,6 +38,9 @@ pub fn start_of(name: &[u8]) -> Option<[u8; 6]> {
 
 /// In [`Vocabulary::Code`], the mark of a file with non-ASCII words.
 pub const NOT_ASCII: &[u8] = b"\x80";
+/// In [`Vocabulary::Host`], the mark of a file with a class or an enum that holds either.
+pub const ANY_HOST: &[u8] = b"{}";
+
 /// Shorter words in literals are too common to narrow a search.
 pub const SHORTEST_LITERAL: usize = 4;
 

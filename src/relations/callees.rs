@@ -11,6 +11,7 @@ use super::groups::Groups;
 use super::reach::{Breadth, Direction, Neighbours};
 use crate::evidence::{Doubt, Gap, Reason};
 use crate::lang::{Kind, Role, Span};
+use crate::resolve::Closeness;
 use crate::resolve::{Answer, Carrier, Related, Semantics, Sighting, Symbol};
 use crate::search::{FileHits, Hit};
 
@@ -68,15 +69,19 @@ impl Relations<'_> {
         words.filter(|at| source.is_code(at.start)).collect()
     }
 
-    /// The places where something is written as a call, each with what that can be.
-    fn call_sites(&self, caller: &Symbol) -> Vec<(Span, Answer)> {
+    /// The places where something is called, by its name or by a sign, each with what that can be.
+    fn call_sites(&self, caller: &Symbol, closeness: Closeness) -> Vec<(Span, Answer)> {
         let semantics = self.of(caller);
         let words = self
             .words_in(caller)
             .into_iter()
             .take_while(|_| !self.resolver.cancel.is_cancelled());
-        words
-            .filter_map(|at| Some((at, called_at(&*semantics, at)?)))
+        let named = words.filter_map(|at| Some((at, called_at(&*semantics, at)?)));
+
+        let unnamed =
+            semantics.unnamed_calls(body_of(caller).unwrap_or(Span::EMPTY), None, closeness);
+        named
+            .chain(unnamed.into_iter().map(|call| (call.at, call.answer)))
             .collect()
     }
 
@@ -187,7 +192,7 @@ impl Relations<'_> {
 
         match breadth {
             Breadth::Direct => {
-                for (at, answer) in self.call_sites(caller) {
+                for (at, answer) in self.call_sites(caller, Closeness::Signs) {
                     found.calls.extend(
                         answer
                             .related()
@@ -270,7 +275,7 @@ impl Relations<'_> {
         let likeliest =
             |(at, answer): (Span, Answer)| Some(Call::direct(caller, at, answer.related().next()?));
         let mut calls: Vec<Call> = self
-            .call_sites(caller)
+            .call_sites(caller, Closeness::EveryValue)
             .into_iter()
             .filter_map(likeliest)
             .collect();

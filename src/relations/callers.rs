@@ -22,7 +22,7 @@ use crate::search::{FileHits, Hit};
 
 fn is_call(semantics: &dyn Semantics, reference: &Reference) -> bool {
     let (_, role) = semantics.source().kind_and_role(reference.at);
-    reference.constructs || role == Role::Call || !semantics.has_call_syntax()
+    reference.is_call || role == Role::Call || !semantics.has_call_syntax()
 }
 
 fn steps(flow: &dyn Flow, mention: Mention) -> Sighted<Step> {
@@ -201,7 +201,7 @@ impl Relations<'_> {
         listing: &mut Listing,
         guesses: &mut Vec<FileHits>,
     ) -> Values {
-        let sought = self.sought(symbols);
+        let sought = self.sought_in_full(symbols);
         let digest = |semantics: &dyn Semantics, mut references: Vec<Reference>| {
             let values = Values::among(semantics, &sought, &references);
             references.retain(|reference| is_call(semantics, reference));
@@ -220,7 +220,7 @@ impl Relations<'_> {
 
         let mut all = Values::default();
         let mut doubted = Doubted::default();
-        self.each_referrer(symbols, digest, |results, progress| {
+        self.each_referrer(&sought, digest, |results, progress| {
             let (files, values): (Vec<_>, Vec<_>) = results.into_iter().unzip();
             values.into_iter().for_each(|more| all.add(more));
             listing.give(doubted.hold_back(files.into_iter().flatten()), progress);
@@ -408,7 +408,8 @@ impl Relations<'_> {
         };
 
         let mut all = Neighbours::default();
-        self.each_referrer(std::slice::from_ref(called), digest, |results, _| {
+        let sought = self.sought_in_full(std::slice::from_ref(called));
+        self.each_referrer(&sought, digest, |results, _| {
             results.into_iter().for_each(|more| all.add(more));
         });
         all

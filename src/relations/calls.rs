@@ -61,8 +61,10 @@ impl Call {
 
         hit.reason = self.how.clone();
         hit.leads_to = Some(self.callee.lead());
-        if self.how.is_some() {
-            hit.name = Some(self.callee.name().into());
+        // A sign says too little of what it calls, and so does the value that is converted.
+        let name = self.callee.name();
+        if self.how.is_some() || name.starts_with('~') || name.starts_with("operator") {
+            hit.name = Some(name.into());
         }
         hit
     }

@@ -7,6 +7,7 @@ use super::groups::Groups;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::resolve::{Answer, Related, Symbol};
 use crate::search::FileHits;
+use crate::search::Hit;
 
 /// The lines of an answer's definitions, each with what sets it apart or else why it is one.
 pub fn hits(answer: &Answer) -> Vec<FileHits> {
@@ -27,6 +28,18 @@ pub fn hits(answer: &Answer) -> Vec<FileHits> {
                 .map(Arc::<Reason>::new)
         });
         groups.add(symbol.source(), hit, answer.confidence());
+    }
+
+    for record in &answer.records {
+        let hit = Hit {
+            reason: Some(Arc::new(Reason::Record)),
+            ..record.hit()
+        };
+        groups.add(
+            record.source(),
+            hit,
+            answer.confidence().doubting(Doubt::Made),
+        );
     }
     groups.0
 }

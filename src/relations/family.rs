@@ -67,7 +67,7 @@ impl Relations<'_> {
             };
             references.iter().map(entry).collect::<Vec<_>>()
         };
-        self.each_referrer(&named, digest, |found, progress| {
+        self.each_referrer(&self.sought(&named), digest, |found, progress| {
             entries.extend(found.into_iter().flatten());
             take(Vec::new(), progress);
         });

@@ -157,7 +157,49 @@ impl Relations<'_> {
         found
     }
 
+    /// The classes that name one from outside the checkout as a base.
+    fn heirs_of_outside(&self, base: &str) -> Vec<Related> {
+        let resolver = self.resolver;
+        let rows = resolver
+            .corpus
+            .snapshot
+            .files_with(Vocabulary::Base, base.as_bytes());
+
+        let mut heirs = Vec::new();
+        for source in rows
+            .iter()
+            .filter_map(|&row| resolver.source_among(row, rows.len()))
+        {
+            let semantics = resolver.semantics(&source);
+            let is_heir = |class: &Decl| {
+                let names_it = source
+                    .identifiers(class.value)
+                    .any(|word| source.string(word) == base);
+                class.kind.is_class()
+                    && names_it
+                    && semantics.outside_bases(class).iter().any(|own| own == base)
+            };
+            heirs.extend(
+                Decl::all(&source)
+                    .filter(is_heir)
+                    .map(|heir| Related::new(heir, Confidence::Proved)),
+            );
+        }
+        heirs
+    }
+
     pub(super) fn derived_hits(&self, symbols: &[Symbol], steps: Steps) -> Vec<FileHits> {
+        let is_outside = |symbol: &Symbol| {
+            symbol.is_undeclared() || self.resolver.is_system_file(symbol.source().file)
+        };
+        if let Some(outside) = symbols.first().filter(|first| is_outside(first)) {
+            let mut heirs = self.heirs_of_outside(&outside.name());
+            if steps == Steps::All {
+                heirs.extend(self.derived(heirs.clone(), steps));
+            }
+            return Groups::sorted(heirs);
+        }
+
         let classes = symbols.iter().filter(|symbol| !symbol.kind().is_callable());
         let classes = classes.filter_map(|symbol| self.of(symbol).class_meant(symbol));
         Groups::sorted(self.derived(classes.collect(), steps))

@@ -5,6 +5,7 @@
 mod callees;
 mod callers;
 mod calls;
+mod conditions;
 mod definitions;
 mod family;
 mod files;
@@ -48,6 +49,7 @@ pub enum Relation {
     Type,
     Includes,
     Includers,
+    Conditions,
     /// One step of `Bases` or `Derived`, for a tree that opens on demand.
     DirectBases,
     DirectDerived,
@@ -71,6 +73,7 @@ impl Relation {
             Relation::Type => "Type of",
             Relation::Includes => "Includes of",
             Relation::Includers => "Includers of",
+            Relation::Conditions => "Conditions of",
         }
     }
 }
@@ -138,7 +141,10 @@ impl<'a> Relations<'a> {
             Relation::DirectDerived => self.derived_hits(symbols, Steps::One),
             Relation::Overrides => self.overrides(symbols),
             // These are answered from a place or a file, and not from symbols.
-            Relation::Definitions | Relation::Includes | Relation::Includers => Vec::new(),
+            Relation::Definitions
+            | Relation::Includes
+            | Relation::Includers
+            | Relation::Conditions => Vec::new(),
         };
         take(all, Progress::default());
     }
@@ -162,6 +168,7 @@ impl<'a> Relations<'a> {
             (Relation::Includers, Target::Place(place)) => {
                 Some(self.includers_of(&resolver.read(&place.path)?))
             }
+            (Relation::Conditions, _) => Some(self.conditions(target)?),
             (Relation::Definitions, Target::Place(place)) => self.included_at(place),
             _ => None,
         };
@@ -170,7 +177,15 @@ impl<'a> Relations<'a> {
             return Ok(None);
         }
 
-        let mut subject = resolver.subject(target)?;
+        let mut subject = match relation {
+            Relation::Uses
+            | Relation::Callers
+            | Relation::Writes
+            | Relation::Derived
+            | Relation::DirectDerived
+            | Relation::Overrides => resolver.subject_or_name(target)?,
+            _ => resolver.subject(target)?,
+        };
         if matches!(
             relation,
             Relation::Definitions | Relation::Callers | Relation::Callees

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::groups::Groups;
 use super::{Relations, Take};
 use crate::evidence::{Confidence, Gap};
 use crate::index::{File, Presence, Progress, RowId};
 use crate::lang::{Kind, Role, Span};
+use crate::resolve::{Closeness, Decl};
 use crate::resolve::{Mention, Semantics, Symbol, Wanted};
 use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
@@ -19,8 +20,8 @@ use crate::source::Source;
 pub struct Reference {
     pub at: Span,
     pub confidence: Confidence,
-    /// It calls a constructor, whatever it looks like.
-    pub constructs: bool,
+    /// It is a call whatever it looks like, as that of a constructor or an operator is.
+    pub is_call: bool,
     /// A macro assigns to it, whatever it looks like.
     pub is_assigned: bool,
 }
@@ -28,7 +29,7 @@ pub struct Reference {
 impl Reference {
     pub fn hit(&self, source: &Source) -> Hit {
         let mut hit = Hit::on_name(source, self.at);
-        if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.constructs) {
+        if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.is_call) {
             meaning.role = Role::Call;
         }
         if let Some(meaning) = hit.meaning.as_mut().filter(|_| self.is_assigned) {
@@ -47,6 +48,8 @@ pub struct Sought<'s> {
     is_generator: bool,
     /// The only files that are read, if any are left out.
     pub within: Option<Arc<HashSet<RowId>>>,
+    /// The functions that can run without being named, each with the files where it may.
+    unnamed: Vec<(&'s Decl, HashMap<RowId, Closeness>)>,
 }
 
 impl Sought<'_> {
@@ -179,7 +182,62 @@ impl Relations<'_> {
             has_constructor: constructor.is_some(),
             is_generator,
             within: None,
+            unnamed: Vec::new(),
         }
+    }
+
+    /// Also where some symbols are used with no name, or by another.
+    pub(super) fn sought_in_full<'s>(&self, symbols: &'s [Symbol]) -> Sought<'s> {
+        let mut sought = self.sought(symbols);
+
+        for function in symbols
+            .iter()
+            .filter_map(Symbol::decl)
+            .filter(|decl| decl.kind.is_callable())
+        {
+            let semantics = self.of_decl(function);
+            sought.names.extend(semantics.aliases(function));
+            if semantics.runs_unnamed(function).is_none() {
+                continue;
+            }
+
+            // An operator's signs are the same for all its overloads, so one search serves them.
+            let files = semantics.files_running(function);
+            let is_alike =
+                |known: &Decl| known.name() == function.name() && !function.is_constructor();
+            match sought.unnamed.iter_mut().find(|(known, _)| is_alike(known)) {
+                Some((_, known)) => known.extend(files),
+                None => sought.unnamed.push((function, files)),
+            }
+        }
+        sought
+    }
+
+    /// The calls in one file that are not written as names.
+    fn unnamed_references(&self, semantics: &dyn Semantics, sought: &Sought) -> Vec<Reference> {
+        let source = semantics.source();
+        let mut references = Vec::new();
+
+        for (function, files) in &sought.unnamed {
+            let Some(&closeness) = self
+                .resolver
+                .row_of(source.file)
+                .and_then(|row| files.get(&row))
+            else {
+                continue;
+            };
+            let calls = semantics.unnamed_calls(source.all(), Some(function), closeness);
+            references.extend(calls.into_iter().filter_map(|call| {
+                let confidence = semantics.leads_to(&call.answer, &sought.wanted)?;
+                Some(Reference {
+                    at: call.at,
+                    confidence,
+                    is_call: true,
+                    is_assigned: false,
+                })
+            }));
+        }
+        references
     }
 
     /// A member, in those files alone that can know its class. That loses only the uses that its
@@ -223,6 +281,8 @@ impl Relations<'_> {
             let naming = |name: &String| snapshot.files_naming(name.as_bytes()).unwrap_or_default();
             sought.names.iter().flat_map(naming).collect()
         };
+        rows.extend(sought.unnamed.iter().flat_map(|(_, files)| files.keys()));
+        rows.retain(|row| !row.is_annexed());
         rows.sort_unstable();
         rows.dedup();
         if let Some(within) = &sought.within {
@@ -272,7 +332,7 @@ impl Relations<'_> {
             .wanted
             .symbols
             .iter()
-            .filter(|symbol| symbol.source().file == source.file)
+            .filter(|symbol| symbol.source().file == source.file && !symbol.is_undeclared())
             .map(Symbol::at)
             .collect();
         let is_use = move |at: &Span| !own.contains(at) && !semantics.is_declaration(*at);
@@ -286,13 +346,13 @@ impl Relations<'_> {
                 Some(confidence) => Some(Reference {
                     at,
                     confidence,
-                    constructs: true,
+                    is_call: true,
                     is_assigned: false,
                 }),
                 None => Some(Reference {
                     at,
                     confidence: semantics.refers(at, &sought.wanted)?,
-                    constructs: false,
+                    is_call: false,
                     is_assigned: false,
                 }),
             }
@@ -308,16 +368,18 @@ impl Relations<'_> {
     /// references into a result, and `take` gets the results in order.
     pub(super) fn each_referrer<R: Send>(
         &self,
-        symbols: &[Symbol],
+        sought: &Sought,
         digest: impl Fn(&dyn Semantics, Vec<Reference>) -> R + Sync,
         mut take: impl FnMut(Vec<R>, Progress),
     ) {
-        let sought = self.sought(symbols);
         let read = |semantics: &dyn Semantics| {
-            let references: Vec<Reference> = self.references_in(semantics, &sought).collect();
+            let mut references: Vec<Reference> = self.references_in(semantics, sought).collect();
+            references.extend(self.unnamed_references(semantics, sought));
+            references.sort_by_key(|reference| reference.at);
+
             (!references.is_empty()).then(|| digest(semantics, references))
         };
-        self.each_file(&sought, read, |results, progress| {
+        self.each_file(sought, read, |results, progress| {
             take(results.into_iter().flatten().collect(), progress)
         });
     }
@@ -352,7 +414,7 @@ impl Relations<'_> {
 
     pub(super) fn uses(&self, symbols: &[Symbol], take: Take) {
         let mut doubted = Doubted::default();
-        let sought = self.sought(symbols);
+        let sought = self.sought_in_full(symbols);
         let digest = |semantics: &dyn Semantics, mut references: Vec<Reference>| {
             for reference in &mut references {
                 reference.is_assigned = is_assigned_by_macro(semantics, &sought, reference.at);
@@ -360,7 +422,7 @@ impl Relations<'_> {
             lines(semantics.source(), &references)
         };
 
-        self.each_referrer(symbols, digest, |files, progress| {
+        self.each_referrer(&sought, digest, |files, progress| {
             take(doubted.hold_back(files.into_iter().flatten()), progress)
         });
         doubted.hand_over(take);

@@ -113,7 +113,7 @@ impl Relations<'_> {
         };
 
         let mut doubted = Doubted::default();
-        self.each_referrer(symbols, digest, |files, progress| {
+        self.each_referrer(&self.sought(symbols), digest, |files, progress| {
             take(doubted.hold_back(files.into_iter().flatten()), progress)
         });
         doubted.hand_over(take);

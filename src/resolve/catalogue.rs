@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use hashbrown::HashMap;
 
-use super::{Decl, Memo, Resolver, cpp};
+use super::{Decl, Memo, Resolver, Symbol, cpp};
 use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
@@ -30,7 +30,7 @@ type Table = HashMap<Vec<u8>, Vec<Listing>>;
 /// The indices of a name's listings, by the last part of their containers.
 type ByHolder = HashMap<String, Vec<usize>>;
 
-/// It holds nothing that was read from a file's text, so it cannot go stale before its snapshot.
+/// What it holds cannot go stale before its snapshot does.
 pub struct Catalogue {
     listings: Memo<String, Arc<[Listing]>>,
     tables: Memo<RowId, Arc<WhenBusy<Table>>>,
@@ -40,6 +40,8 @@ pub struct Catalogue {
     rows: Memo<FileId, Option<RowId>>,
     /// The version of each annexed file that this snapshot goes by.
     annexed: Memo<FileId, Option<RowId>>,
+    /// What macros make in each file's classes. An edit to any file brings a new snapshot.
+    pub(super) made: Memo<RowId, Arc<[Symbol]>>,
     pub(super) cpp: cpp::Lasting,
 }
 
@@ -53,6 +55,7 @@ impl Default for Catalogue {
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
             annexed: Memo::with_room(MOST_FILES),
+            made: Memo::with_room(MOST_TABLES),
             cpp: cpp::Lasting::default(),
         }
     }

@@ -3,11 +3,14 @@
 //!
 //! Whatever spans files is worked out here, when it is asked for. Nothing is stored on disk.
 
+mod asking;
 mod catalogue;
+mod conditions;
 mod cpp;
 mod flow;
 mod generated;
 mod guesses;
+mod made_list;
 mod memo;
 mod named;
 mod pasted;
@@ -16,8 +19,11 @@ mod scoped;
 mod semantics;
 mod symbol;
 mod target;
+mod undeclared;
 
+pub use asking::Wanted;
 pub use catalogue::{CROWD, Catalogue};
+pub use conditions::Condition;
 pub use flow::{
     Accepts, Carrier, Effect, Flow, Holding, Indirection, Mention, Sighted, Sighting, Step, Touch,
     Value,
@@ -25,6 +31,6 @@ pub use flow::{
 pub use memo::Memo;
 pub use pasted::{PastedName, PastedPlace, function_of_frame, places_in};
 pub use resolver::Resolver;
-pub use semantics::{Answer, Expansion, Related, Semantics, Wanted};
+pub use semantics::{Answer, Closeness, Expansion, Related, Semantics};
 pub use symbol::{Decl, Symbol, SymbolId};
 pub use target::{Subject, Target};

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
-use super::guesses::{Clues, Guesser};
-use super::{Decl, Flow, Resolver, Symbol, SymbolId};
+use super::guesses::Clues;
+use super::{Decl, Flow, Resolver, Symbol};
 use crate::evidence::{Confidence, Doubt, Reason, Unnamed, Use};
 use crate::index::RowId;
-use crate::lang::{Include, Kind, Span, Traits};
+use crate::lang::{Include, Span};
 use crate::source::Source;
 
 /// What a place means.
@@ -16,6 +16,8 @@ use crate::source::Source;
 pub struct Answer {
     /// Definitions, the likeliest first.
     pub symbols: Vec<Symbol>,
+    /// What the build made the first from. These are no rivals to it.
+    pub records: Vec<Symbol>,
     confidence: Confidence,
     reason: Option<Reason>,
 }
@@ -26,6 +28,7 @@ impl Answer {
         let is_alone = Confidence::proved_if(symbols.len() <= 1, Doubt::Condition);
         Answer {
             symbols,
+            records: Vec::new(),
             confidence: confidence.and(is_alone),
             reason: Some(reason),
         }
@@ -43,6 +46,7 @@ impl Answer {
     pub fn nothing(reason: Option<Reason>) -> Answer {
         Answer {
             symbols: Vec::new(),
+            records: Vec::new(),
             confidence: Confidence::Doubted(Doubt::ByName),
             reason,
         }
@@ -73,30 +77,6 @@ impl Answer {
         self.symbols
             .into_iter()
             .map(move |symbol| Related { symbol, confidence })
-    }
-}
-
-/// Symbols that places are tested against.
-pub struct Wanted<'s> {
-    pub symbols: &'s [Symbol],
-    ids: HashSet<SymbolId>,
-    /// Those that another declaration can stand for too: announcements and namespaces.
-    repeatable: Vec<&'s Decl>,
-}
-
-impl<'s> Wanted<'s> {
-    pub fn new(symbols: &'s [Symbol]) -> Wanted<'s> {
-        let is_repeatable =
-            |decl: &&Decl| decl.is(Traits::DECLARATION) || decl.kind == Kind::Namespace;
-        Wanted {
-            symbols,
-            ids: symbols.iter().map(Symbol::id).collect(),
-            repeatable: symbols
-                .iter()
-                .filter_map(Symbol::decl)
-                .filter(is_repeatable)
-                .collect(),
-        }
     }
 }
 
@@ -158,6 +138,20 @@ impl Related {
     }
 }
 
+/// How closely a file is read for the calls that it does not write as names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Closeness {
+    /// Operators, tests and casts.
+    Signs,
+    /// Also each value that is passed, returned or assigned.
+    EveryValue,
+}
+
+pub struct UnnamedCall {
+    pub at: Span,
+    pub answer: Answer,
+}
+
 /// What a macro call becomes.
 pub struct Expansion {
     pub text: String,
@@ -181,6 +175,16 @@ pub trait Semantics {
     /// What files outside the checkout make of a name, if they tell more than `own` does.
     fn resolve_outside(&self, _at: Span, _own: &Resolution) -> Option<Answer> {
         None
+    }
+
+    /// What stands at an offset that is no name, and can be asked about as one: an operator.
+    fn sign_at(&self, _offset: u32) -> Option<Span> {
+        None
+    }
+
+    /// What a name in a template means in the instantiations that the checkout has.
+    fn instantiated_at(&self, _at: Span) -> Vec<Symbol> {
+        Vec::new()
     }
 
     /// Whether the name at a span could mean something that another file declares.
@@ -279,6 +283,16 @@ pub trait Semantics {
 
     fn bases(&self, class: &Decl) -> Vec<Related>;
 
+    /// The names of the classes from outside that a class derives from, directly or not.
+    fn outside_bases(&self, _class: &Decl) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The members and enumerators that macros make in the file's classes and enums.
+    fn made_symbols(&self) -> Vec<Symbol> {
+        Vec::new()
+    }
+
     /// Where a macro names the bases of a class that it makes.
     fn made_bases(&self, _maker: &Decl) -> Span {
         Span::EMPTY
@@ -319,6 +333,27 @@ pub trait Semantics {
     /// How a function runs without being named, if it does.
     fn runs_unnamed(&self, _function: &Decl) -> Option<Unnamed> {
         None
+    }
+
+    /// The files that may run a function without naming it.
+    fn files_running(&self, _function: &Decl) -> HashMap<RowId, Closeness> {
+        HashMap::new()
+    }
+
+    /// The calls in a part of the file that are not written as names. Those that cannot be of
+    /// `sought` may be left out.
+    fn unnamed_calls(
+        &self,
+        _within: Span,
+        _sought: Option<&Decl>,
+        _closeness: Closeness,
+    ) -> Vec<UnnamedCall> {
+        Vec::new()
+    }
+
+    /// The other names that a function can be called by.
+    fn aliases(&self, _function: &Decl) -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether a function may run something without naming it.
@@ -385,89 +420,5 @@ pub trait Semantics {
     /// The names that the file's header, or its source file, may have.
     fn companion_names(&self) -> Vec<Vec<u8>> {
         Vec::new()
-    }
-}
-
-/// The two sides of one question. Both go through [`Semantics::resolve`], so they cannot disagree.
-impl dyn Semantics + '_ {
-    /// The definitions of the name at a span, with candidates by name where nothing is proved.
-    pub fn definitions_at(&self, at: Span) -> Answer {
-        let own = self.resolve(at);
-        self.resolve_outside(at, &own)
-            .unwrap_or_else(|| self.answer_for(at, own))
-    }
-
-    /// The same, where what lies outside the checkout is of no interest.
-    pub fn own_definitions_at(&self, at: Span) -> Answer {
-        self.answer_for(at, self.resolve(at))
-    }
-
-    fn answer_for(&self, at: Span, resolution: Resolution) -> Answer {
-        match resolution {
-            Resolution::Found(answer) => answer,
-            Resolution::Outside(reason) => Answer::nothing(Some(reason)),
-            Resolution::Open(clues) => Guesser::new(self, at, &clues).answer(),
-        }
-    }
-
-    /// As [`Self::definitions_at`], but `Box(1)` gives the constructor that it calls.
-    pub fn called_at(&self, at: Span) -> Answer {
-        let answer = self.definitions_at(at);
-        let is_type = answer
-            .symbols
-            .first()
-            .is_some_and(|first| first.kind().is_type());
-
-        let constructor = (is_type && self.is_written_as_call(at)).then(|| self.constructed_at(at));
-        constructor.flatten().unwrap_or(answer)
-    }
-
-    /// How surely the name at a span leads to one of some symbols, if it does.
-    pub fn refers(&self, at: Span, wanted: &Wanted) -> Option<Confidence> {
-        let own = self.resolve(at);
-        let by_own = match &own {
-            Resolution::Found(answer) => self.leads_to(answer, wanted),
-            Resolution::Outside(_) => None,
-            Resolution::Open(clues) => {
-                let is_candidate = Guesser::new(self, at, clues).admits_any(wanted.symbols);
-                is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
-            }
-        };
-
-        // For a symbol of the checkout, the system's headers can only settle a guess.
-        let is_system = |symbol: &Symbol| self.resolver().is_system_file(symbol.source().file);
-        let is_guess = by_own.is_some() && matches!(own, Resolution::Open(_));
-        let outside = (is_guess || wanted.symbols.iter().any(is_system))
-            .then(|| self.resolve_outside(at, &own));
-        match outside.flatten() {
-            Some(answer) => self.leads_to(&answer, wanted),
-            None => by_own,
-        }
-    }
-
-    /// How surely an answer is one of some symbols, if it is.
-    pub fn leads_to(&self, answer: &Answer, wanted: &Wanted) -> Option<Confidence> {
-        let is_wanted = |found: &Symbol| {
-            let is_repeated = |found: &Decl| {
-                wanted
-                    .repeatable
-                    .iter()
-                    .any(|other| self.is_same(found, other))
-            };
-            wanted.ids.contains(&found.id()) || found.decl().is_some_and(is_repeated)
-        };
-        answer
-            .symbols
-            .iter()
-            .any(is_wanted)
-            .then_some(answer.confidence)
-    }
-
-    /// The definitions of a name, unless only its spelling speaks for them.
-    pub fn found_at(&self, at: Span) -> Option<Answer> {
-        match self.resolve(at) {
-            Resolution::Found(answer) => Some(answer),
-            _ => None,
-        }
     }
 }

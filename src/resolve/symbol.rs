@@ -318,6 +318,11 @@ impl Symbol {
         matches!(self, Symbol::Made(_))
     }
 
+    /// Whether it is from outside the checkout, and only stands for its name. Its place is a use.
+    pub fn is_undeclared(&self) -> bool {
+        matches!(self, Symbol::Made(made) if made.role == Role::Use)
+    }
+
     pub fn is_lambda(&self) -> bool {
         matches!(self, Symbol::Lambda(..))
     }

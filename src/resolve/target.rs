@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 use bstr::BString;
 
+use super::PastedName;
 use super::{Answer, Decl, Resolver, Symbol};
 use crate::evidence::{Gap, Reason};
 use crate::index::Provenance;
@@ -32,6 +33,8 @@ pub struct Subject {
     pub answer: Answer,
     /// Where it was named, for a target that is a place.
     pub origin: Option<(Arc<Source>, Span)>,
+    /// If the answer has no symbol, one that stands for the name from outside.
+    pub undeclared: Option<Symbol>,
 }
 
 impl Subject {
@@ -85,7 +88,10 @@ impl<'a> Resolver<'a> {
         }
 
         let at = match column.checked_sub(1) {
-            Some(column) => name_covering(&source, line.start + column),
+            Some(column) => {
+                let offset = line.start + column;
+                name_covering(&source, offset).or_else(|| self.semantics(&source).sign_at(offset))
+            }
             None => self.chief_name(&source, line),
         };
         let Some(at) = at else {
@@ -106,11 +112,14 @@ impl<'a> Resolver<'a> {
                 .filter(|word| source.is_code(word.start))
         };
         let is_known = |word: &Span| {
-            !self
-                .semantics(source)
-                .own_definitions_at(*word)
-                .symbols
-                .is_empty()
+            !source
+                .language
+                .is_reserved(word.of(&source.text), source.outline())
+                && !self
+                    .semantics(source)
+                    .own_definitions_at(*word)
+                    .symbols
+                    .is_empty()
         };
 
         words()
@@ -123,12 +132,14 @@ impl<'a> Resolver<'a> {
         let (source, at) = match target {
             Target::Name(name) => {
                 return Ok(Subject {
-                    answer: self.pasted(name),
+                    undeclared: None,
+                    answer: self.pasted_or_outside(name),
                     origin: None,
                 });
             }
             Target::Symbol(symbol) if let Some(answer) = self.made_symbol(symbol) => {
                 return Ok(Subject {
+                    undeclared: None,
                     answer,
                     origin: None,
                 });
@@ -137,6 +148,7 @@ impl<'a> Resolver<'a> {
                 if let Some(lambda) = self.lambda_at(place) =>
             {
                 return Ok(Subject {
+                    undeclared: None,
                     origin: Some((lambda.source().clone(), lambda.at())),
                     answer: Answer::proved(lambda, Reason::DeclaredHere),
                 });
@@ -160,9 +172,41 @@ impl<'a> Resolver<'a> {
             None => self.semantics(&source).definitions_at(at),
         };
         Ok(Subject {
+            undeclared: None,
             answer,
             origin: Some((source, at)),
         })
+    }
+
+    fn pasted_or_outside(&'a self, name: &str) -> Answer {
+        let own = self.pasted(name);
+        let outside = own
+            .symbols
+            .is_empty()
+            .then(|| self.outside_named(&PastedName::plain(name)));
+        outside.flatten().unwrap_or(own)
+    }
+
+    /// As [`Self::subject`], for a question that a name from outside has answers to as well.
+    pub fn subject_or_name(&'a self, target: &Target) -> Result<Subject> {
+        let mut subject = self.subject(target)?;
+        subject.undeclared = match (&subject.origin, target) {
+            _ if !subject.answer.symbols.is_empty() => None,
+            (Some((source, at)), _) => self.semantics(source).undeclared_at(*at),
+            (None, Target::Name(name)) => self.undeclared_named(&PastedName::plain(name)),
+            (None, _) => None,
+        };
+
+        if let Some(member) = subject
+            .undeclared
+            .as_ref()
+            .filter(|symbol| symbol.qualified() != symbol.name())
+        {
+            self.note(Gap::MissingHeader {
+                name: member.qualified(),
+            });
+        }
+        Ok(subject)
     }
 
     /// The lambda whose `[` stands at a place.
@@ -207,6 +251,10 @@ impl<'a> Resolver<'a> {
             return None;
         }
 
+        if let Some(made) = self.made_listed_as(symbol) {
+            return Some(Answer::proved(made, Reason::DeclaredHere));
+        }
+
         let mut answer = self.named(&symbol.name);
         answer
             .symbols
@@ -238,7 +286,7 @@ impl<'a> Resolver<'a> {
     pub fn followed(&self, subject: &Subject) -> Vec<Symbol> {
         let all = &subject.answer.symbols;
         let Some(best) = all.first() else {
-            return Vec::new();
+            return Vec::from_iter(subject.undeclared.clone());
         };
 
         // Of a place's candidates by name, only the best and its twins are likely to be meant.

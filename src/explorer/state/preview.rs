@@ -108,10 +108,31 @@ impl Preview {
     pub fn name(&self) -> Option<Span> {
         let document = self.shown()?;
         let offset = document.line(self.line()).start + self.column;
+        if let Some(stop) = self
+            .stops_on(self.line())
+            .find(|stop| stop.contains(offset))
+        {
+            return Some(stop);
+        }
+
         let names = document.names_on(self.line());
 
         let reached = names.iter().find(|name| offset < name.end);
         reached.or(names.last()).copied()
+    }
+
+    /// The operators and keywords on a line that lead somewhere. The cursor stands on one only when
+    /// it is moved there.
+    fn stops_on(&self, line: u32) -> impl Iterator<Item = Span> {
+        let line = self
+            .shown()
+            .map_or(Span::EMPTY, |document| document.line(line));
+        let stops = self
+            .decoration
+            .answer
+            .iter()
+            .flat_map(|decoration| &decoration.stops);
+        stops.copied().filter(move |stop| line.contains(stop.start))
     }
 
     /// Where the cursor is, or is heading.
@@ -242,7 +263,11 @@ impl Preview {
                 continue;
             }
 
-            let mut names = document.names_on(line).into_iter();
+            let mut names = document.names_on(line);
+            names.extend(self.stops_on(line));
+            names.sort();
+
+            let mut names = names.into_iter();
             let next = match direction {
                 Direction::Forward => names.find(|name| name.start > here),
                 Direction::Backward => names.rfind(|name| name.start < here),

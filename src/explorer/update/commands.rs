@@ -64,6 +64,7 @@ impl State {
             Command::ClassTree => self.open_class_tree(),
             Command::Outline => self.open_outline(),
             Command::Includes => self.with_selection(State::open_includes),
+            Command::Conditions => self.with_selection(State::open_conditions),
             Command::Unused => self.with_selection(State::open_unused),
 
             // Changing what a list shows.

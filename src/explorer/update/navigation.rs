@@ -107,6 +107,15 @@ impl State {
         self.open(Matches::new(title, question));
     }
 
+    pub(super) fn open_conditions(&mut self, spot: Spot) {
+        let name = format!("{}:{}", spot.place.path, spot.place.line);
+        self.open(related(
+            Relation::Conditions,
+            Target::Place(spot.place),
+            &name,
+        ));
+    }
+
     pub(super) fn open_unused(&mut self, spot: Spot) {
         let title = format!("Unreferenced in {}", spot.place.path);
         self.open(Matches::new(title, Question::Unused(spot.place.path)));

@@ -32,7 +32,7 @@ pub enum Expression {
     },
     Call(Box<Expression>, Arguments),
     Index(Box<Expression>, Box<Expression>),
-    /// `*a`, `&a`, `-a`, `!a` or `++a`.
+    /// `*a`, `&a`, `-a`, `!a`, `++a` or `co_await a`, with the sign as it follows `operator`.
     Prefix(&'static str, Box<Expression>),
     /// `a++` or `a--`.
     Postfix(Box<Expression>),
@@ -87,6 +87,37 @@ impl Arguments {
 /// Reads the expression in a range of tokens.
 pub fn parse(tokens: Tokens, range: Range<usize>) -> Expression {
     parse_within(tokens, range, 0)
+}
+
+/// Reads the operand that starts at a token, up to a sign that binds no tighter than some other.
+pub fn operand_from(tokens: Tokens, start: usize, tighter_than: u8) -> Expression {
+    let mut reader = Reader {
+        tokens,
+        at: start,
+        end: tokens.len(),
+        depth: 0,
+    };
+    let operand = reader.expression(tighter_than);
+
+    let is_whole = matches!(reader.tag(), 0 | b')' | b']' | b'}' | b';' | b':')
+        || binary_at(tokens, reader.at).is_some();
+    if is_whole && reader.depth <= DEEPEST {
+        operand
+    } else {
+        Expression::Unknown
+    }
+}
+
+/// `12_km` is a call of `operator""_km`.
+fn literal_call(suffix: &str, list: Vec<Expression>) -> Expression {
+    let name = Expression::Name(Path::of(&format!("operator\"\"{suffix}")));
+    Expression::Call(
+        name.into(),
+        Arguments {
+            list,
+            written: "()".to_owned(),
+        },
+    )
 }
 
 /// Reads an expression that stands in no file.
@@ -226,6 +257,10 @@ impl Reader<'_> {
                 self.allocation()
             }
             (WORD, b"sizeof" | b"alignof") => self.size(),
+            (WORD, b"co_await") => {
+                self.at += 1;
+                Expression::Prefix(" co_await", self.unary().into())
+            }
             (WORD, b"typename" | b"__extension__") => {
                 self.at += 1;
                 self.unary()
@@ -342,6 +377,14 @@ impl Reader<'_> {
         }
 
         let written = tokens.span(start..self.at).of(tokens.text).to_str_lossy();
+        if let Some(suffix) = written.find('_') {
+            let passed = if written.contains('.') {
+                Builtin::LongDouble
+            } else {
+                Builtin::UnsignedLongLong
+            };
+            return literal_call(&written[suffix..], vec![Expression::Builtin(passed)]);
+        }
         Builtin::of_number(&written).map_or(Expression::Unknown, Expression::Builtin)
     }
 
@@ -355,10 +398,15 @@ impl Reader<'_> {
             self.at += 1;
         }
 
+        let text = Expression::Text(Builtin::of_characters(tokens.word(start)));
         if has_suffix {
-            return Expression::Unknown;
+            let suffix = tokens.word(self.at - 1).to_str_lossy();
+            return literal_call(
+                &suffix,
+                vec![text, Expression::Builtin(Builtin::UnsignedLong)],
+            );
         }
-        Expression::Text(Builtin::of_characters(tokens.word(start)))
+        text
     }
 
     /// GCC's `({ …; value; })`. If the value is a variable of the block, its declaration tells.

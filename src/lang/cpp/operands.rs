@@ -102,7 +102,10 @@ pub fn ends_operand(tokens: Tokens, index: usize) -> bool {
             Some(keyword) => {
                 keyword == Keyword::Expression && tokens.word(index).ends_with(b"_cast")
             }
-            None => !matches!(tokens.word(index), b"throw" | b"delete"),
+            None => !matches!(
+                tokens.word(index),
+                b"throw" | b"delete" | b"co_await" | b"co_return" | b"co_yield"
+            ),
         },
         b'>' => tokens.angles_start(index).is_some(),
         b']' => true,
@@ -191,4 +194,20 @@ pub fn binary_at(tokens: Tokens, index: usize) -> Option<Binary> {
 /// Whether `=`, `+=` or the like starts at a token.
 pub fn is_assignment(tokens: Tokens, index: usize) -> bool {
     binary_at(tokens, index).is_some_and(|found| found.binding == ASSIGNMENT && found.sign != "?")
+}
+
+/// If a brace opens the body of a lambda, the `[` of its captures. They stand before the parameters,
+/// the qualifiers and the result.
+pub fn captures_before(tokens: Tokens, body: usize) -> Option<usize> {
+    let is_of_head = |&index: &usize| match tokens.tag(index) {
+        b'(' => tokens.skip(index) <= body,
+        tag => !b";{,=".contains(&tag),
+    };
+    let mut head = tokens.outer_before(body).take_while(is_of_head);
+
+    head.find(|&index| tokens.tag(index) == b'[')
+        .filter(|&open| {
+            let is_subscript = ends_operand(tokens, open.wrapping_sub(1));
+            !is_subscript && !tokens.opens_attribute(open)
+        })
 }

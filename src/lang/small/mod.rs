@@ -8,6 +8,7 @@ pub mod ir;
 pub mod kconfig;
 mod line;
 pub mod make;
+pub mod rules;
 
 pub mod shell;
 pub mod tablegen;

@@ -203,7 +203,7 @@ impl Relations<'_> {
                 )
             };
             let mut values = Vec::new();
-            self.each_referrer(&callees, digest, |more, _| {
+            self.each_referrer(&self.sought(&callees), digest, |more, _| {
                 values.extend(more.into_iter().flatten())
             });
             return values;

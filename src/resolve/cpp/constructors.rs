@@ -3,15 +3,19 @@
 use super::expression::Meant;
 use super::lookup::{Found, Want};
 use super::overloads::Call;
+use super::types::template_parameters;
 use super::types::{Shape, Type};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
+use crate::lang::cpp::expression::Expression;
 use crate::lang::cpp::expression::{self, Access, Arguments};
 use crate::lang::cpp::operands::{operand_start, path_start};
 use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Part};
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span};
+use crate::resolve::memo;
 use crate::resolve::{Answer, Decl};
 use crate::search::parallel;
 use crate::source::Source;
@@ -20,6 +24,39 @@ use crate::source::Source;
 struct Construction {
     class: Type,
     arguments: Arguments,
+}
+
+/// The most names of classes and typedefs that are followed from one constructor.
+const MOST_NAMES: usize = 16;
+
+/// Another word at which a class's constructor can be called.
+enum Alias {
+    /// An initialiser list constructs a member by the member's name.
+    Member(String),
+    /// A typedef, or a class that inherits the constructors.
+    Class(String),
+}
+
+impl Alias {
+    fn of(decl: &Decl, class: &str) -> Option<Alias> {
+        let is_plain = decl.declarator.is_empty() || decl.declarator.start == decl.at.start;
+        let is_of_class = is_plain && decl.text(decl.specifiers).ends_with(class.as_bytes());
+
+        match decl.kind {
+            Kind::Member if is_of_class => Some(Alias::Member(decl.name().to_owned())),
+            // Those inside classes are called `type` or `Base`, as thousands of others are.
+            Kind::Typedef if is_of_class && decl.class().is_none() => {
+                Some(Alias::Class(decl.name().to_owned()))
+            }
+            Kind::Import if decl.imports_constructors() => {
+                let heir = decl.class()?;
+                let is_heir =
+                    ascii_words(heir.text(heir.value)).any(|base| base == class.as_bytes());
+                is_heir.then(|| Alias::Class(heir.name().to_owned()))
+            }
+            _ => None,
+        }
+    }
 }
 
 fn arguments_at(tokens: Tokens, open: usize) -> Option<Arguments> {
@@ -59,7 +96,12 @@ impl Unit<'_> {
     }
 
     /// `None` if no constructor is written for it, as for a copy or for an aggregate.
-    fn constructor_for(&self, class: &Type, arguments: &Arguments, site: Site) -> Option<Found> {
+    pub(super) fn constructor_for(
+        &self,
+        class: &Type,
+        arguments: &Arguments,
+        site: Site,
+    ) -> Option<Found> {
         let class = class.class()?;
         let name = Part::plain("");
         let call = self.call(None, &name, arguments, site);
@@ -100,7 +142,7 @@ impl Unit<'_> {
     }
 
     /// The constructors that a call can mean. One that none fits is the compiler's own.
-    fn viable(&self, mut constructors: Found, call: &Call) -> Found {
+    pub(super) fn viable(&self, mut constructors: Found, call: &Call) -> Found {
         constructors
             .candidates
             .retain(|constructor| self.rate(constructor, call).is_some());
@@ -179,12 +221,11 @@ impl Unit<'_> {
         site: Site,
     ) -> Option<Arguments> {
         let previous = start.wrapping_sub(1);
-        let factories = &self.resolver.conventions().entry_points.factories;
-        if tokens.tag(previous) == b'<'
+        let is_first_argument = tokens.tag(previous) == b'<'
             && tokens.tag(after) == b'>'
-            && factories.has(tokens.word(previous.wrapping_sub(1)))
-        {
-            return arguments_at(tokens, after + 1);
+            && tokens.tag(after + 1) == b'(';
+        if is_first_argument {
+            return self.forwarded_arguments(previous.wrapping_sub(1), after + 1, tokens, site);
         }
 
         if tokens.tag(after) == WORD {
@@ -220,41 +261,111 @@ impl Unit<'_> {
             .or_else(|| (is_allocated && tokens.tag(after) != b'*').then(Arguments::default))
     }
 
+    /// If the call of `name<T>` that opens at a token makes a `T`, the arguments that it hands on.
+    fn forwarded_arguments(
+        &self,
+        name: usize,
+        open: usize,
+        tokens: Tokens,
+        site: Site,
+    ) -> Option<Arguments> {
+        let mut arguments = arguments_at(tokens, open)?;
+        let called = self.called_by(tokens, open, site).into_iter().next();
+        let written = called
+            .filter(|called| !called.symbol.is_built_in())
+            .map(|called| called.symbol);
+
+        let kept = written.and_then(|function| {
+            let definitions = self.definitions(&function).symbols;
+            self.kept_by_factory(definitions.first()?.decl()?)
+        });
+        let is_usual = self
+            .resolver
+            .conventions()
+            .entry_points
+            .factories
+            .has(tokens.word(name));
+
+        arguments
+            .list
+            .drain(..kept.or(is_usual.then_some(0))?.min(arguments.list.len()));
+        Some(arguments)
+    }
+
+    /// For a template that makes its first parameter from its pack, as `new T(args...)` does, or
+    /// gives both to another that does, how many arguments come before the pack.
+    fn kept_by_factory(&self, function: &Decl) -> Option<usize> {
+        let made = template_parameters(function).into_iter().next()?.name;
+        let signature = self.signature(function);
+        let kept = signature
+            .parameters
+            .iter()
+            .position(|parameter| parameter.written.is_pack)?;
+
+        let passage = function.source.passage(function.extent);
+        let tokens = passage.tokens(&function.source);
+        let site = |index: usize| Site::new(&function.source, tokens.at(index).start);
+        let is_only_pack = |arguments: Arguments| matches!(arguments.list[..], [Expression::Pack]);
+
+        let makes_it = |index: usize| match tokens.tag(index + 1) {
+            b'>' if tokens.before(index) == b'<' => {
+                let further =
+                    || self.forwarded_arguments(index - 2, index + 2, tokens, site(index));
+                memo::step_once(function.id(), further).is_some_and(is_only_pack)
+            }
+            WORD => arguments_at(tokens, index + 2).is_some_and(is_only_pack),
+            _ => arguments_at(tokens, index + 1).is_some_and(is_only_pack),
+        };
+        let mut mentions = tokens
+            .range_of(function.body)
+            .filter(|&index| tokens.is(index, &made));
+        mentions.any(makes_it).then_some(kept)
+    }
+
     /// The other words at which a class's constructor can be called.
     pub fn constructor_aliases(&self, class: &str) -> Vec<String> {
-        let resolver = self.resolver;
-        let mut aliases = resolver.conventions().entry_points.emplacers.clone();
+        let mut aliases = self.resolver.conventions().entry_points.emplacers.clone();
 
-        // An initialiser list constructs a member by the member's name.
+        let mut classes = vec![class.to_owned()];
+        for next in 0..MOST_NAMES {
+            let Some(class) = classes.get(next) else {
+                break;
+            };
+            for alias in self.aliases_of_class(class) {
+                match alias {
+                    Alias::Member(name) => aliases.push(name),
+                    Alias::Class(name) if !classes.contains(&name) => classes.push(name),
+                    Alias::Class(_) => {}
+                }
+            }
+        }
+        aliases.extend(classes);
+        aliases
+    }
+
+    fn aliases_of_class(&self, class: &str) -> Vec<Alias> {
+        let resolver = self.resolver;
         let rows = resolver
             .corpus
             .snapshot
             .files_naming(class.as_bytes())
             .unwrap_or_default();
-        let is_of_class = |decl: &Decl| {
-            let is_plain = decl.declarator.start == decl.at.start;
-            decl.kind == Kind::Member
-                && is_plain
-                && decl.text(decl.specifiers).ends_with(class.as_bytes())
-        };
-        let members = |(): &mut (), some: &[RowId]| {
+
+        let work = |(): &mut (), some: &[RowId]| {
             let sources = some
                 .iter()
                 .filter_map(|&row| resolver.source_among(row, rows.len()));
-            let names = |source| {
-                Decl::all(&source)
-                    .filter(is_of_class)
-                    .map(|member| member.name().to_owned())
-                    .collect::<Vec<_>>()
+            let aliases = |source| {
+                Vec::from_iter(Decl::all(&source).filter_map(|decl| Alias::of(&decl, class)))
             };
-            sources.flat_map(names).collect::<Vec<_>>()
+            sources.flat_map(aliases).collect::<Vec<_>>()
         };
-
+        let mut aliases = Vec::new();
         parallel::in_order(
             &rows,
             resolver.cancel,
             || (),
-            members,
+            work,
             |more, _| aliases.extend(more),
         );
         aliases

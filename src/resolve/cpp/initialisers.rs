@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::lookup::{Candidate, Want};
 use super::types::{Shape, Type, UNBOUND};
 use super::unit::{Site, Unit};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::lang::Span;
 use crate::lang::cpp::keywords::is_shouted;
+use crate::lang::cpp::operands::captures_before;
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::cpp::{conditions, expression, type_syntax};
@@ -78,27 +80,91 @@ impl Unit<'_> {
                     .map(|cast| type_syntax::type_id(tokens, tokens.inside(cast)));
                 cast.map_or_else(Type::default, |cast| self.resolve_type(&cast, site))
             }
+            b'{' | b'(' | b',' if let Some(passed) = self.type_passed(open, tokens, site) => passed,
             b'{' | b',' => {
                 let item = self.item_at(open, tokens, site);
                 item.map_or_else(Type::default, |item| {
                     self.type_of_field(&item.whole, item.position)
                 })
             }
-            WORD if tokens.is(open - 1, "return") => {
-                let function = site
-                    .source
-                    .scope_at(site.offset)
-                    .map(|(index, _)| Decl::new(site.source, index));
-                function.map_or_else(Type::default, |function| {
-                    self.type_of_symbol(&function.into(), &UNBOUND).result()
-                })
-            }
+            WORD if tokens.is(open - 1, "return") => self.type_returned(tokens, open, site),
             _ => self.type_assigned(open, tokens, site),
         })
     }
 
+    /// The result of the function that a `return` stands in. That of a lambda is not known.
+    pub(super) fn type_returned(&self, tokens: Tokens, value: usize, site: Site) -> Type {
+        let is_lambda =
+            |body: usize| tokens.tag(body) == b'{' && captures_before(tokens, body).is_some();
+        let function = site.source.scope_at(site.offset);
+
+        match function.filter(|_| !tokens.brackets_around(value).any(is_lambda)) {
+            Some((index, _)) => self
+                .type_of_symbol(&Decl::new(site.source, index).into(), &UNBOUND)
+                .result(),
+            None => Type::default(),
+        }
+    }
+
+    /// If the braces that open at a token are an argument, of a function or of a constructor, the
+    /// type that they are passed as.
+    fn type_passed(&self, braces: usize, tokens: Tokens, site: Site) -> Option<Type> {
+        let open = tokens.enclosing(braces).filter(|_| site.source.is_cpp())?;
+        let arguments = tokens.split(tokens.inside(open), Tokens::after_expression_angles);
+        let position = arguments
+            .iter()
+            .position(|argument| argument.start == braces)?;
+
+        let wanted = if tokens.tag(open) == b'(' {
+            self.parameters_called(tokens, open, position, site)
+        } else {
+            self.parameters_listed(&self.type_of_braces(open, tokens, site), position)?
+        };
+
+        // Of several overloads, only one whose class has the first member that is named can be meant.
+        let designated = String::from_utf8_lossy(tokens.word(braces + 2));
+        let has_member = |of: &Type| {
+            tokens.tag(braces + 1) != b'.'
+                || !self.member_of_any(of, &designated, Want::Any).is_empty()
+        };
+        let mut fitting = wanted.into_iter().map(Type::referred).filter(has_member);
+
+        let first = fitting.next().unwrap_or_default();
+        Some(fitting.fold(first, |first, other| {
+            let is_same = first.shape == other.shape;
+            first
+                .rivalled_by(&other)
+                .resting_on(Confidence::proved_if(is_same, Doubt::Overload))
+        }))
+    }
+
+    /// What the constructors of a class take one item of a list as. `None` if it has none, and so
+    /// takes the list for its members.
+    fn parameters_listed(&self, whole: &Type, position: usize) -> Option<Vec<Type>> {
+        if let Some(element) = self
+            .listed_element(whole)
+            .filter(|_| whole.class().is_some())
+        {
+            return Some(vec![element]);
+        }
+        let constructors = self.constructors(whole.class()?).candidates;
+        let (of_lists, others): (Vec<_>, Vec<_>) =
+            constructors.iter().partition(|one| self.takes_list(one));
+
+        let parameter = |constructor: &&Candidate, position: usize| {
+            self.parameter_types(&constructor.symbol, &constructor.bindings)
+                .get(position)
+                .cloned()
+        };
+        let elements = of_lists
+            .iter()
+            .filter_map(|one| self.listed_element(&parameter(one, 0)?));
+        let parameters = others.iter().filter_map(|one| parameter(one, position));
+        (!constructors.is_empty()).then(|| elements.chain(parameters).collect())
+    }
+
     /// The type of the variable, declared or not, whose last token is just before `end`.
-    fn type_assigned(&self, end: usize, tokens: Tokens, site: Site) -> Type {
+    pub(super) fn type_assigned(&self, end: usize, tokens: Tokens, site: Site) -> Type {
         let declared = |index: usize| {
             let start = tokens.at(index).start;
             if site.is_in_expansion() {

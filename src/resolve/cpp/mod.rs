@@ -14,6 +14,8 @@
 //! so there are two ways back up: a lookup needs the types of bases and qualifiers, and a type
 //! needs the expression of `auto` or `decltype`.
 
+mod aliases;
+mod classes;
 mod confinement;
 mod constructors;
 mod crowds;
@@ -21,7 +23,9 @@ mod declarations;
 mod expression;
 mod flow;
 mod fragments;
+mod implicit;
 mod initialisers;
+mod instantiations;
 mod lookup;
 mod macro_arguments;
 mod operators;
@@ -46,10 +50,10 @@ use std::sync::Arc;
 
 use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
-pub use lookup::{members_from_macros, unwritten};
+pub use lookup::{members_from_macros, pieces_of, unwritten};
 use preprocessor::Locations;
-pub use preprocessor::includes::includers;
 use preprocessor::includes::{Host, LinkTable};
+pub use preprocessor::includes::{includers, is_fragment};
 pub use semantics::Cpp;
 use unit::{UnitKey, UnitMemos};
 
@@ -95,6 +99,8 @@ pub struct Passing {
     /// The members that each macro declares, as some class takes them.
     mixins: Memo<Decl, Arc<[Symbol]>>,
     mixins_named: Memo<String, Vec<Symbol>>,
+    /// By template, and through how many others they are followed.
+    instantiations: Memo<(Decl, usize), Vec<instantiations::Instantiation>>,
 }
 
 impl Default for Passing {
@@ -115,6 +121,7 @@ impl Default for Passing {
             made: Memo::default(),
             mixins: Memo::default(),
             mixins_named: Memo::default(),
+            instantiations: Memo::default(),
         }
     }
 }

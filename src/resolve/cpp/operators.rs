@@ -117,6 +117,13 @@ impl Unit<'_> {
         held.unwrap_or_default().doubting(Doubt::GuessedType)
     }
 
+    /// What `co_await` gives. A coroutine's `await_transform` is not looked at.
+    fn awaited(&self, operand: &Type) -> Type {
+        let own = self.result_without_arguments(operand, "operator co_await");
+        let awaiter = if own.is_known() { &own } else { operand };
+        self.result_without_arguments(awaiter, "await_resume")
+    }
+
     /// What a range `for` gives.
     pub fn element_of(&self, range: &Type) -> Type {
         if let Some(element) = range.pointee() {
@@ -146,6 +153,7 @@ impl Unit<'_> {
     pub fn type_of_prefix(&self, sign: &str, operand: &Type) -> Type {
         match sign {
             "*" => self.dereferenced(operand),
+            " co_await" => self.awaited(operand),
             "&" if operand.shape == Shape::Unknown => Type::default(),
             "&" => operand.clone().pointer(),
             _ if operand.class().is_some() => {
@@ -233,29 +241,16 @@ impl Unit<'_> {
 
     /// What `left + right` gives, if either is of a class.
     fn result_of_operator(&self, sign: &str, operands: &[Type; 2], site: Site) -> Type {
-        let name = format!("operator{sign}");
         let [left, right] = operands;
-
-        let as_method = Call::of_types(Some(left), std::slice::from_ref(right));
-        let by_method = self.result_of_method(left, &name, &as_method);
-        if by_method.is_known() {
-            return by_method;
-        }
-
-        let call = Call::of_types(None, operands);
-        let mut found =
-            self.lookup_qualified(&self.innermost_namespace(site), &name, Want::Any, site);
-        self.add_by_arguments(&mut found, &name, &call, site);
-        let found = self.choose_overload(found, &call);
-        let by_function = self.agreed_type(&found, site, |function| {
-            self.type_of_candidate(&self.instantiated(function, &call))
-                .result()
+        let found = self.operator_for(&format!("operator{sign}"), operands, site);
+        let result = self.agreed_type(&found, site, |function| {
+            self.type_of_candidate(function).result()
         });
+        if result.is_known() {
+            return result;
+        }
 
         // Streams, iterators and numbers in a class keep their type.
-        if by_function.is_known() && found.confidence.is_proved() {
-            return by_function;
-        }
         let of_class = if left.class().is_some() { left } else { right };
         of_class.clone().doubting(Doubt::GuessedType)
     }

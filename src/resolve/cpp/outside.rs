@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
+use super::types::Type;
 use super::unit::Unit;
-use crate::evidence::{Confidence, Doubt, Reason};
+use crate::evidence::{Doubt, Reason};
 use crate::lang::Span;
 use crate::resolve::semantics::Resolution;
 use crate::resolve::symbol::keep_distinct;
@@ -13,7 +14,12 @@ use crate::resolve::{Answer, Symbol};
 /// Whether a header of the system could give a name another meaning than the one that it has.
 fn may_be_outside(own: &Resolution) -> bool {
     match own {
-        Resolution::Outside(Reason::GivenByCommand(_)) => false,
+        Resolution::Outside(
+            Reason::GivenByCommand(_)
+            | Reason::BuiltInOperator
+            | Reason::NoOperator
+            | Reason::Deduced(_),
+        ) => false,
         Resolution::Outside(_) | Resolution::Open(_) => true,
         Resolution::Found(answer) => matches!(
             answer.confidence().doubt(),
@@ -28,6 +34,34 @@ impl<'r> Unit<'r> {
         Unit {
             shown: name.map(Arc::from),
             ..self.clone()
+        }
+    }
+
+    /// The names of the classes from outside that a class is or derives from, the nearest first.
+    pub fn outside_classes(&self, of: &Type) -> Vec<String> {
+        let bases = of
+            .class()
+            .map(|class| self.ancestors(class))
+            .unwrap_or_default();
+        let is_outside = |class: &Type| match class.class() {
+            Some(class) => class.decl.is_sketch() && !class.decl.name().starts_with("__"),
+            None => class.shape.outside_name().is_some(),
+        };
+
+        let all = [of.clone()]
+            .into_iter()
+            .chain(bases.into_iter().map(|base| base.class));
+        all.filter(is_outside)
+            .map(|class| class.decayed().to_string())
+            .collect()
+    }
+
+    /// The class that a member from outside belongs to, as far as the checkout can tell.
+    pub fn outside_owner(&self, object: &Type) -> String {
+        let mut classes = self.outside_classes(object);
+        match classes.len() {
+            1 => classes.remove(0),
+            _ => object.clone().decayed().to_string(),
         }
     }
 
@@ -60,9 +94,9 @@ impl<'r> Unit<'r> {
         let is_outside = answer.symbols.first().is_some_and(is_system);
         match own {
             // A type from outside can lead back to the checkout, as a library's smart pointer does.
-            Resolution::Open(_) => Some(answer).filter(|answer| {
-                is_outside || answer.confidence() < Confidence::Doubted(Doubt::OutOfSight)
-            }),
+            Resolution::Open(_) => {
+                Some(answer).filter(|answer| is_outside || answer.confidence().is_in_sight())
+            }
             Resolution::Outside(_) => is_outside.then_some(answer),
             Resolution::Found(stand_ins) => {
                 answer.symbols.extend(stand_ins.symbols.iter().cloned());

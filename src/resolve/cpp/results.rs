@@ -9,6 +9,7 @@ use crate::evidence::Doubt;
 use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::expand;
 use crate::lang::cpp::expression::{self, Arguments, Expression};
+use crate::lang::cpp::operands::captures_before;
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{Part, Path, Reference};
 use crate::lang::words::ascii_words;
@@ -405,20 +406,15 @@ fn is_copied_into_lambda(local: &Symbol, site: Site) -> bool {
 
 /// Whether a brace opens a lambda that is not `mutable`, and takes a name by value.
 fn copies(tokens: Tokens, body: usize, name: &[u8], declared: u32) -> bool {
-    // The captures stand before the parameters, the qualifiers and the result.
-    let mut at = body;
-    let captures = loop {
-        let Some(previous) = at.checked_sub(1) else {
-            return false;
-        };
-        at = match tokens.tag(previous) {
-            b']' => break tokens.partner(previous).unwrap_or(previous),
-            b')' => tokens.partner(previous).unwrap_or(previous),
-            b';' | b'{' | b'}' | b'(' | b',' | b'=' => return false,
-            _ if tokens.is(previous, "mutable") => return false,
-            _ => previous,
-        };
+    let Some(captures) = captures_before(tokens, body) else {
+        return false;
     };
+    if tokens
+        .outer(captures..body)
+        .any(|index| tokens.is(index, "mutable"))
+    {
+        return false;
+    }
 
     let named = tokens
         .inside(captures)

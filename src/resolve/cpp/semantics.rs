@@ -12,8 +12,9 @@ use super::preprocessor::is_in_macro;
 use super::types::{Instance, Shape, Type, UNBOUND, written_type};
 use super::unit::{Site, Unit};
 use super::{confinement, constructors, fragments, unnamed};
+use super::{implicit, instantiations};
 use crate::checkout::file_name;
-use crate::evidence::{Confidence, Doubt, Gap, Reason, Unnamed, Use};
+use crate::evidence::{Confidence, Doubt, Reason, Unnamed, Use};
 use crate::index::RowId;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
@@ -21,11 +22,14 @@ use crate::lang::cpp::macro_bases::bases_in_macro;
 use crate::lang::words::{ascii_words, condensed};
 use crate::lang::{Include, Kind, Role, Span, Traits, split_qualified};
 use crate::resolve::catalogue::Brief;
+use crate::resolve::generated;
 use crate::resolve::guesses::{Clues, Position};
+use crate::resolve::semantics::{Closeness, UnnamedCall};
 use crate::resolve::semantics::{Likeness, Prospect, Resolution};
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Decl, Expansion, Flow, Related, Resolver, Semantics, Symbol};
 use crate::source::Source;
+use hashbrown::HashMap;
 
 const SOURCE_EXTENSIONS: &[&str] = &["cpp", "cc", "c", "cxx", "mm", "m", "cu"];
 const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "cuh"];
@@ -67,44 +71,13 @@ impl<'r> Cpp<'r> {
             let core = unit
                 .contents_of(unit.type_of_symbol(symbol, &UNBOUND))
                 .core();
-            declaration_of(unit, &core)
+            unit.declaration_of(&core)
         })
     }
 
     fn is_header(&self) -> bool {
         self.source.language.is_included_by_habit(&self.source.path)
     }
-}
-
-/// The definition of a class or an enum, unless it is only sketched.
-fn declaration_of(unit: &Unit, of: &Type) -> Option<Related> {
-    let (decl, confidence) = match &of.shape {
-        Shape::Enum(decl) => (decl.clone(), Confidence::Proved),
-        Shape::Class(class) => {
-            let bodies = unit.bodies(class);
-            (
-                bodies.first()?.decl.clone(),
-                Confidence::proved_if(bodies.len() == 1, Doubt::Specialisation),
-            )
-        }
-        _ => return None,
-    };
-    (!decl.is_sketch()).then(|| Related::new(decl, confidence.and(of.confidence())))
-}
-
-/// A class's members, with those of its anonymous unions and unscoped enums.
-fn written_members(holder: &Decl) -> Vec<Decl> {
-    let mut members = Vec::new();
-    for child in holder.children().filter(|child| !child.is(Traits::FRIEND)) {
-        let inner = if child.is(Traits::TRANSPARENT) {
-            written_members(&child)
-        } else {
-            Vec::new()
-        };
-        members.extend(child.is_listed().then_some(child));
-        members.extend(inner);
-    }
-    members
 }
 
 impl Semantics for Cpp<'_> {
@@ -119,7 +92,47 @@ impl Semantics for Cpp<'_> {
     fn resolve(&self, at: Span) -> Resolution {
         let resolution = self.ask(at.start, |unit| Some(unit.resolve(at)));
         let resolution = resolution.unwrap_or(Resolution::Open(Clues::default()));
-        fragments::with_other_hosts(self.resolver, &self.source, at, resolution)
+        match fragments::with_other_hosts(self.resolver, &self.source, at, resolution) {
+            Resolution::Found(answer) => {
+                Resolution::Found(generated::with_records(self.resolver, answer))
+            }
+            other => other,
+        }
+    }
+
+    fn sign_at(&self, offset: u32) -> Option<Span> {
+        implicit::sign_covering(&self.source, offset)
+    }
+
+    fn instantiated_at(&self, at: Span) -> Vec<Symbol> {
+        instantiations::meanings(self.resolver, &self.source, at)
+    }
+
+    fn files_running(&self, function: &Decl) -> HashMap<RowId, Closeness> {
+        implicit::files_to_search(self.resolver, function)
+    }
+
+    fn unnamed_calls(
+        &self,
+        within: Span,
+        sought: Option<&Decl>,
+        closeness: Closeness,
+    ) -> Vec<UnnamedCall> {
+        let search = implicit::Search {
+            resolver: self.resolver,
+            source: &self.source,
+            sought,
+            closeness,
+        };
+        if self.source.is_cpp() {
+            search.calls_within(within)
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn aliases(&self, function: &Decl) -> Vec<String> {
+        self.ask(function.at.start, |unit| unit.aliases_of_function(function))
     }
 
     fn resolve_outside(&self, at: Span, own: &Resolution) -> Option<Answer> {
@@ -332,7 +345,7 @@ impl Semantics for Cpp<'_> {
 
     fn class_aliased(&self, alias: &Decl) -> Option<Related> {
         self.ask(alias.at.start, |unit| {
-            declaration_of(unit, &unit.type_of_symbol(&alias.clone().into(), &UNBOUND))
+            unit.declaration_of(&unit.type_of_symbol(&alias.clone().into(), &UNBOUND))
         })
     }
 
@@ -341,40 +354,24 @@ impl Semantics for Cpp<'_> {
     }
 
     fn members(&self, class: &Decl) -> Vec<Related> {
-        let inside = Site::new(&class.source, class.body.start).point();
-        let written = written_members(class).into_iter().map(|member| {
-            let is_kept = |unit: &Unit| {
-                unit.preprocessor().keeps(Site::of(&member).point(), inside) == Truth::On
-            };
-            let confidence = Confidence::proved_if(
-                self.ask(class.at.start, |unit| is_kept(unit)),
-                Doubt::Condition,
-            );
-            Related::new(member, confidence)
-        });
-        let mixed_in = self
-            .ask(class.at.start, |unit| unit.mixed_in(class))
-            .candidates
-            .into_iter()
-            .map(|member| {
-                Related::new(
-                    member.symbol,
-                    Confidence::proved_if(member.presence == Truth::On, Doubt::Condition),
-                )
-            });
+        self.ask(class.at.start, |unit| unit.all_members(class))
+    }
 
-        if class
-            .source
-            .outline()
-            .rows
-            .iter()
-            .any(|row| class.body.contains(row.name.start))
-        {
-            self.resolver.note(Gap::MadeMembers {
-                class: class.qualified(),
-            });
-        }
-        written.chain(mixed_in).collect()
+    fn made_symbols(&self) -> Vec<Symbol> {
+        let holders =
+            Decl::all(&self.source).filter(|decl| decl.kind.is_class() || decl.kind == Kind::Enum);
+        let made_in =
+            |holder: Decl| self.ask(holder.body.start, |unit| unit.all_made_within(&holder));
+        holders
+            .take_while(|_| !self.resolver.cancel.is_cancelled())
+            .flat_map(made_in)
+            .collect()
+    }
+
+    fn outside_bases(&self, class: &Decl) -> Vec<String> {
+        self.ask(class.at.start, |unit| {
+            unit.outside_classes(&unit.type_declared_by(class, &UNBOUND))
+        })
     }
 
     fn member(&self, class: &Decl, name: &str) -> Option<Answer> {
@@ -407,7 +404,7 @@ impl Semantics for Cpp<'_> {
             let bases = unit.bases(&Instance::body(class, &UNBOUND));
             bases
                 .iter()
-                .filter_map(|base| declaration_of(unit, base))
+                .filter_map(|base| unit.declaration_of(base))
                 .collect()
         })
     }
@@ -424,7 +421,7 @@ impl Semantics for Cpp<'_> {
             let ancestors = unit.ancestors(&Instance::body(class, &UNBOUND));
             let mut found: Vec<Related> = ancestors
                 .iter()
-                .filter_map(|base| declaration_of(unit, &base.class))
+                .filter_map(|base| unit.declaration_of(&base.class))
                 .collect();
 
             found.retain(|base| base.symbol.decl() != Some(class));
@@ -438,40 +435,7 @@ impl Semantics for Cpp<'_> {
     }
 
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
-        let name = if method.name().starts_with('~') {
-            format!("~{}", class.name())
-        } else {
-            method.name().to_owned()
-        };
-        let is_method =
-            |inner: &Decl| inner.kind.is_callable() && inner.parent == Some(class.index);
-
-        self.ask(class.at.start, |unit| {
-            if let Some(alike) = unit.written_like(class, method).into_iter().next() {
-                return Some(Related::new(alike, Confidence::Proved));
-            }
-
-            let likeness = |child: &Decl| {
-                if unit
-                    .signature(child)
-                    .is_written_like(&unit.signature(method))
-                {
-                    return Truth::On;
-                }
-                unit.have_same_parameters(&method.clone().into(), &child.clone().into())
-            };
-            let judged = class
-                .named_inside(&name)
-                .filter(is_method)
-                .map(|child| (likeness(&child), child));
-            let (is_same, best) = judged
-                .filter(|(is_same, _)| *is_same > Truth::Off)
-                .min_by_key(|(is_same, _)| !*is_same)?;
-            Some(Related::new(
-                best,
-                Confidence::proved_if(is_same == Truth::On, Doubt::Overload),
-            ))
-        })
+        self.ask(class.at.start, |unit| unit.counterpart(class, method))
     }
 
     fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {

@@ -136,7 +136,19 @@ impl<'r> Unit<'r> {
             return Answer::new(symbols, Confidence::Proved, Reason::DeclaredHere);
         }
 
-        let made = self.made_definitions(declared);
+        let mut made = self.made_namesakes(declared);
+        let aliased = if decl.class().is_none() && kind.is_linked() {
+            self.alias_targets(declared, &made)
+        } else {
+            Vec::new()
+        };
+        if !aliased.is_empty() {
+            return Answer::new(aliased, Confidence::Proved, Reason::DeclaredHere);
+        }
+
+        made.retain(|body| {
+            !body.is(Traits::DECLARATION) && can_define(declared.kind(), body.kind())
+        });
         let confidence = Confidence::proved_if(made.is_empty(), Doubt::Made);
         Answer::new(
             made.into_iter().chain([declared.clone()]).collect(),
@@ -161,7 +173,7 @@ impl<'r> Unit<'r> {
     }
 
     /// A function or a variable that has only a declaration may get its definition from a macro.
-    fn made_definitions(&self, declared: &Symbol) -> Vec<Symbol> {
+    fn made_namesakes(&self, declared: &Symbol) -> Vec<Symbol> {
         let is_free = declared
             .written()
             .is_some_and(|decl| decl.class().is_none());
@@ -170,11 +182,7 @@ impl<'r> Unit<'r> {
         }
 
         let mut made = Unit::of_nowhere(self.resolver).made_elsewhere(&declared.name());
-        made.retain(|body| {
-            !body.is(Traits::DECLARATION)
-                && can_define(declared.kind(), body.kind())
-                && body.qualified() == declared.qualified()
-        });
+        made.retain(|body| body.qualified() == declared.qualified());
         made
     }
 

@@ -89,6 +89,8 @@ pub struct UnitMemos {
     /// By macro and argument, and whether that is an address.
     pub assigners: Memo<(Decl, usize, bool), bool>,
     pub types: Memo<(SymbolId, Bindings), Type>,
+    /// By the declaration that it stands in, its name and its operands.
+    pub operators: Memo<(SymbolId, String, Vec<Type>), Found>,
     pub values: Memo<(SymbolId, Bindings), Option<i64>>,
     pub parameters: Memo<(SymbolId, Bindings), Arc<[Type]>>,
     pub bodies: Memo<Arc<Instance>, Bodies>,
@@ -221,6 +223,7 @@ impl UnitMemos {
             fates: Memo::default(),
             assigners: Memo::default(),
             types: Memo::default(),
+            operators: Memo::default(),
             values: Memo::default(),
             parameters: Memo::default(),
             bodies: Memo::default(),

@@ -8,10 +8,12 @@ pub use events::event_at;
 
 use super::catalogue::Brief;
 use super::{Answer, Decl, Resolver, Symbol};
+use crate::checkout::is_outside;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::Kind;
 use crate::lang::conventions::GeneratedName;
+use crate::lang::split_qualified;
 use crate::lang::words::wildcard_match;
 use crate::source::Source;
 
@@ -52,6 +54,34 @@ pub fn definitions(
             (!symbols.is_empty())
                 .then(|| Answer::new(symbols, Confidence::Doubted(Doubt::Made), reason))
         })
+}
+
+/// Adds to a definition that the build has generated the records that it was made from.
+pub fn with_records(resolver: &Resolver, mut answer: Answer) -> Answer {
+    let is_generated = |symbol: &&Symbol| {
+        let source = symbol.source();
+        let is_annexed = || {
+            resolver.row_of(source.file).is_some_and(RowId::is_annexed) && !is_outside(&source.path)
+        };
+        resolver.corpus.configuration.folder().is_some()
+            && (resolver.within_build(&source.path).is_some() || is_annexed())
+    };
+    let Some(first) = answer
+        .symbols
+        .first()
+        .filter(is_generated)
+        .filter(|first| !first.is_local())
+    else {
+        return answer;
+    };
+
+    let qualified = first.qualified();
+    let (container, name) = split_qualified(&qualified);
+    let scope = Some(split_qualified(container).1).filter(|scope| !scope.is_empty());
+    let records = definitions(resolver, first.source(), name, scope);
+
+    answer.records = records.map(|records| records.symbols).unwrap_or_default();
+    answer
 }
 
 /// A language's top-level definitions of a name, the nearest first.

@@ -34,6 +34,11 @@ pub struct PastedName {
 }
 
 impl PastedName {
+    /// The name alone, or the text as it is if it cannot be read as one.
+    pub fn plain(text: &str) -> String {
+        PastedName::read(text).map_or_else(|| text.to_owned(), |pasted| pasted.name)
+    }
+
     /// `None` if the text is more than one name and what declares it, as a sentence is.
     pub fn read(text: &str) -> Option<PastedName> {
         let text = without_additions(text);

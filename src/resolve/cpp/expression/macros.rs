@@ -28,10 +28,11 @@ impl Unit<'_> {
             let is_own_body =
                 decl.source.file == site.source.file && decl.extent.contains(site.offset);
 
-            // `#define f f` only tells other headers that `f` exists.
-            (is_called || decl.parameters.is_empty())
-                && decl.text(decl.body) != name.as_bytes()
-                && !is_own_body
+            // `#define f f` only tells other headers that `f` exists. In the system's, the standard
+            // asks for that macro, as for `stderr`, and so it is shown.
+            let is_notice = decl.text(decl.body) == name.as_bytes()
+                && !(self.shows(name) && self.resolver.is_system_file(decl.source.file));
+            (is_called || decl.parameters.is_empty()) && !is_notice && !is_own_body
         });
         macros
     }

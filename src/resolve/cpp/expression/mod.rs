@@ -2,6 +2,7 @@
 //! whether someone asks about it or only about something that rests on its type.
 
 mod by_arguments;
+mod calls;
 mod macros;
 
 pub use by_arguments::FreeFunctions;
@@ -36,6 +37,12 @@ pub struct Meaning {
     pub object: Option<Type>,
     /// Other overloads were ruled out.
     pub was_chosen: bool,
+}
+
+impl Meant {
+    pub fn of(found: Found) -> Meant {
+        Meant::Found(Meaning::of(found))
+    }
 }
 
 impl Meaning {
@@ -135,7 +142,7 @@ impl Unit<'_> {
         let mut found = match unit.lookup_path(path, want, site) {
             Ok(found) => found,
             Err(scope) if self.is_outside(&scope) => {
-                return Meant::Outside(Reason::OutsideMember(scope.to_string()));
+                return Meant::Outside(Reason::OutsideMember(self.outside_owner(&scope)));
             }
             Err(_) => return Meant::Open(self.clues(path, arguments, site)),
         };
@@ -285,7 +292,7 @@ impl Unit<'_> {
                 ..self.clues(path, arguments, site)
             };
             let unfound = if self.is_outside(&object) {
-                Meant::Outside(Reason::OutsideMember(object.clone().referred().to_string()))
+                Meant::Outside(Reason::OutsideMember(self.outside_owner(&object)))
             } else {
                 Meant::Open(clues)
             };

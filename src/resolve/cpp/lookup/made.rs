@@ -21,6 +21,8 @@ use crate::source::Source;
 
 /// The most rows of one file that are tried for a name, those that spell most of it first.
 const MOST_ROWS: usize = 60;
+/// The most macros whose bodies are searched for the word that a name is made of.
+const MOST_LISTS: usize = 64;
 
 /// A file that is included inside a class or an enum.
 pub(super) struct Fragment {
@@ -163,6 +165,40 @@ impl Unit<'_> {
             })
     }
 
+    /// All the names that the macro calls in the body of a class or an enum make.
+    pub fn all_made_within(&self, holder: &Decl) -> Vec<Symbol> {
+        let source = &holder.source;
+        let anything = |name: &str| !name.is_empty();
+
+        let own_rows = source
+            .rows_within(holder.extent)
+            .iter()
+            .filter(|row| is_directly_in(holder, row.name.start));
+        let mut made: Vec<Symbol> = own_rows
+            .flat_map(|row| self.made_by_row(Setting::own(source), row, &anything))
+            .collect();
+
+        for fragment in &self.fragments_in(holder) {
+            let setting = Setting {
+                source: &fragment.source,
+                host: Some(Point {
+                    source,
+                    offset: fragment.offset,
+                }),
+            };
+            let rows = fragment.source.outline().rows.iter();
+            made.extend(rows.flat_map(|row| self.made_by_row(setting, row, &anything)));
+        }
+
+        // `DECLARE_BITMAP(flags, 8);` is in the outline already, by a convention.
+        let is_written = |made: &Symbol| {
+            Decl::written_at(made.source(), made.at().start)
+                .is_some_and(|own| own.name() == made.name())
+        };
+        made.retain(|made| !is_written(made));
+        made
+    }
+
     /// The enumerators that X-macros put into a namespace's enums.
     pub(super) fn made_in_namespace(&self, namespace: &str, name: &str) -> Vec<Candidate> {
         let hosts = self
@@ -272,15 +308,16 @@ impl Unit<'_> {
         let source = setting.source;
 
         // In `enum { COLOURS(NAME) }`, the names are in the macro and not among its arguments.
-        let is_in_enum = |row: &Row| {
-            source
-                .around(row.name.start)
-                .next()
-                .is_some_and(|(_, around)| around.kind == Kind::Enum)
+        let may_be_list = |row: &Row| match source.around(row.name.start).next() {
+            Some((_, around)) if around.kind.is_class() => {
+                let mut arguments = source.identifiers(row.arguments);
+                arguments.any(|word| self.resolver.census(&source.string(word)).has_macro)
+            }
+            around => around.is_some_and(|(_, around)| around.kind == Kind::Enum),
         };
         let spelled = |row: &'r Row| {
             let length = supplier(source, row.arguments, name).map(Span::len);
-            Some((length.or(is_in_enum(row).then_some(0))?, row))
+            Some((length.or_else(|| may_be_list(row).then_some(0))?, row))
         };
         let mut likely: Vec<(usize, &Row)> = rows.filter_map(spelled).collect();
         likely.sort_by_key(|&(length, _)| std::cmp::Reverse(length));
@@ -403,20 +440,42 @@ impl Unit<'_> {
     ) -> Option<(Arc<Source>, Span)> {
         let in_arguments =
             supplier(setting.source, row.arguments, name).map(|at| (setting.source.clone(), at));
-        let in_list = || {
-            let called = setting.source.string(row.name);
+        let macro_named = |name: &str| {
             let mut in_force = setting
                 .points(row)
                 .into_iter()
-                .flat_map(|point| self.preprocessor().macros_at(&called, point));
-            let list = in_force.next()?.decl;
-            Some((
-                list.source.clone(),
-                supplier(&list.source, list.body, name)?,
-            ))
+                .flat_map(|point| self.preprocessor().macros_at(name, point));
+            in_force.next().map(|list| list.decl)
         };
 
-        let in_list = if may_be_listed { in_list() } else { None };
+        // A list can be made of other lists.
+        let mut lists = Vec::from_iter(macro_named(&setting.source.string(row.name)));
+        let mut in_list: Option<(Arc<Source>, Span)> = None;
+        for next in 0..MOST_LISTS {
+            let Some(list) = lists.get(next).cloned() else {
+                break;
+            };
+            let own = supplier(&list.source, list.body, name)
+                .filter(|_| may_be_listed || in_arguments.is_none());
+            if own.map(Span::len) > in_list.as_ref().map(|(_, at)| at.len()) {
+                in_list = own.map(|at| (list.source.clone(), at));
+            }
+            if in_list
+                .iter()
+                .chain(&in_arguments)
+                .any(|(_, at)| 2 * at.len() >= name.len())
+            {
+                break;
+            }
+
+            let called = list
+                .source
+                .identifiers(list.body)
+                .filter_map(|word| macro_named(&list.source.string(word)));
+            let new: Vec<Decl> = called.filter(|inner| !lists.contains(inner)).collect();
+            lists.extend(new);
+        }
+
         in_list
             .into_iter()
             .chain(in_arguments)

@@ -83,7 +83,7 @@ fn is_hoisted_in_c(found: Brief) -> bool {
 impl Unit<'_> {
     /// Looks from a namespace outwards. What `using namespace` brings is found in the innermost
     /// namespace that holds both the directive and the one that it names.
-    pub(super) fn lookup_outwards(
+    pub fn lookup_outwards(
         &self,
         innermost: &str,
         name: &str,

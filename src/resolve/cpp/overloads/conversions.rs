@@ -95,7 +95,7 @@ impl Unit<'_> {
     }
 
     /// Whether one type is another, or derives from it.
-    fn kinship(&self, given: &Type, wanted: &Type) -> Fit {
+    pub fn kinship(&self, given: &Type, wanted: &Type) -> Fit {
         let is_same = |given: &Type| self.match_shape(wanted, given, &mut Placeholders::default());
         let mut fit = fit_if(is_same(given), Rank::Exact);
 
@@ -313,7 +313,14 @@ impl Unit<'_> {
         fit
     }
 
-    fn conversion_operators(&self, class: &Arc<Instance>) -> Vec<Candidate> {
+    /// Those that are not `explicit`.
+    pub fn conversion_operators(&self, class: &Arc<Instance>) -> Vec<Candidate> {
+        let mut operators = self.all_conversion_operators(class);
+        operators.retain(|operator| !is_explicit(operator));
+        operators
+    }
+
+    pub fn all_conversion_operators(&self, class: &Arc<Instance>) -> Vec<Candidate> {
         let ancestors = self.ancestors(class);
         let classes =
             std::iter::once(class).chain(ancestors.iter().filter_map(|base| base.class.class()));
@@ -325,7 +332,6 @@ impl Unit<'_> {
                 own.map(|operator| Candidate::new(operator, Truth::On).with(&body.bindings)),
             );
         }
-        operators.retain(|operator| !is_explicit(operator));
         operators
     }
 
@@ -385,7 +391,7 @@ impl Unit<'_> {
     }
 
     /// The `T` of `std::initializer_list<T>` or of an array.
-    pub(super) fn listed_element(&self, wanted: &Type) -> Option<Type> {
+    pub fn listed_element(&self, wanted: &Type) -> Option<Type> {
         match &wanted.shape {
             Shape::Array(element) => Some(Type::clone(element)),
             Shape::Class(class) if class.decl.name() == "initializer_list" => {
@@ -419,7 +425,7 @@ fn number_fit(from: Builtin, to: Builtin) -> Fit {
     })
 }
 
-fn is_explicit(function: &Candidate) -> bool {
+pub fn is_explicit(function: &Candidate) -> bool {
     let head = |decl: &Decl| {
         ascii_words(decl.text(Span {
             end: decl.at.start,

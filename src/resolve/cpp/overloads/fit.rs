@@ -181,6 +181,16 @@ impl Fit {
         self.best < Rank::Impossible
     }
 
+    /// Whether something speaks for it, or at least nothing against it.
+    pub fn is_plausible(self) -> bool {
+        self.is_possible() && self.likely != Some(Rank::Impossible)
+    }
+
+    /// Whether it surely exists, and runs no code.
+    pub fn is_standard(self) -> bool {
+        self.worst < Rank::UserDefined
+    }
+
     pub fn is_sure(self) -> bool {
         self.worst < Rank::Impossible
     }

@@ -3,6 +3,7 @@
 
 mod conversions;
 mod fit;
+mod operators;
 mod ordering;
 mod rating;
 mod specialisations;
@@ -11,7 +12,7 @@ use std::cell::OnceCell;
 
 use hashbrown::HashMap;
 
-use conversions::Allowed;
+pub use conversions::{Allowed, is_explicit};
 pub use fit::{Fit, Rank};
 use rating::Rated;
 
@@ -70,7 +71,7 @@ impl<'c> Call<'c> {
         Call { explicit, ..self }
     }
 
-    fn allowing(self, allowed: Allowed) -> Call<'c> {
+    pub fn allowing(self, allowed: Allowed) -> Call<'c> {
         Call { allowed, ..self }
     }
 
@@ -239,10 +240,15 @@ impl Unit<'_> {
     }
 
     fn contenders(&self, functions: &[Candidate], call: &Call) -> Vec<Candidate> {
-        let mut rated: Vec<Rated> = functions
+        let rated = functions
             .iter()
-            .filter_map(|function| self.rate(function, call))
-            .collect();
+            .filter_map(|function| self.rate(function, call));
+        let standing = self.unbeaten(rated.collect(), call);
+        standing.into_iter().map(|rated| rated.candidate).collect()
+    }
+
+    /// Those that no other surely beats, the likeliest first.
+    fn unbeaten(&self, mut rated: Vec<Rated>, call: &Call) -> Vec<Rated> {
         rated.sort_by_cached_key(|rated| self.likelihood(rated, call));
 
         // Of two that fit alike, the more specialised is the likelier.
@@ -261,18 +267,14 @@ impl Unit<'_> {
                 .iter()
                 .any(|winner| !std::ptr::eq(winner, loser) && self.beats(winner, loser, call))
         };
-        let standing: Vec<&Rated> = rated.iter().filter(|rated| !is_beaten(rated)).collect();
+        let beaten: Vec<bool> = rated.iter().map(is_beaten).collect();
 
         // Two can each be better for one argument. Then the call is ambiguous, or was misread.
-        let standing = if standing.is_empty() {
-            rated.iter().collect()
-        } else {
-            standing
-        };
-        standing
-            .into_iter()
-            .map(|rated| rated.candidate.clone())
-            .collect()
+        if beaten.contains(&false) {
+            let mut beaten = beaten.into_iter();
+            rated.retain(|_| beaten.next() == Some(false));
+        }
+        rated
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a place in the text to the smallest expression that it is the name of.
 
+mod keywords;
 mod quoted;
 mod syntax;
 
@@ -16,6 +17,7 @@ use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::keywords::{is_reserved, looks_like_macro};
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::Tokens;
+use crate::lang::cpp::tokens::WORD;
 use crate::lang::words::condensed;
 use crate::lang::{Alphabet, Kind, Span};
 use crate::resolve::guesses::{Clues, Position};
@@ -54,6 +56,20 @@ impl Unit<'_> {
             return Resolution::Open(Clues::default());
         };
         let tokens = passage.tokens(source);
+
+        if let Some(resolution) = self
+            .resolve_unnamed(tokens, index, site)
+            .or_else(|| self.resolve_keyword(tokens, index, site))
+        {
+            return resolution;
+        }
+        if tokens.tag(index) != WORD
+            && !source
+                .identifier_at(at.end - 1)
+                .is_some_and(|word| word.end == at.end)
+        {
+            return Resolution::Outside(Reason::NoOperator);
+        }
 
         // A destructor's name starts with its tilde, and is read from the word after that.
         let index = index + usize::from(tokens.tag(index) == b'~');
@@ -372,6 +388,9 @@ impl Unit<'_> {
         }
 
         let reason = match meaning.found.first() {
+            None if let Some(object) = &meaning.object => {
+                return Resolution::Outside(Reason::OutsideMember(self.outside_owner(object)));
+            }
             None => return Resolution::Outside(Reason::StandardLibrary),
             Some(first) if first.kind() == Kind::Macro => Reason::MacroInForce,
             Some(_) if let Some(reason) = reason => reason,

@@ -231,7 +231,20 @@ impl Unit<'_> {
             (Kind::Argument, Some(last @ Layer::Array)) => *last = Layer::Pointer,
             _ => {}
         }
-        self.declared_or_deduced(&written, value, site)
+
+        // In `this auto &&self`, the object is of the method's own class, or of one derived from it.
+        let is_object = local.kind == Kind::Argument
+            && source.text[..local.specifiers.start as usize]
+                .trim_ascii_end()
+                .ends_with(b"this");
+        let declared = self.declared_or_deduced(&written, value, site);
+        if is_object && !declared.is_known() {
+            return self
+                .this_object(site)
+                .unwrap_or_default()
+                .doubting(Doubt::GuessedType);
+        }
+        declared
     }
 
     /// The `b` of `auto [a, b] = pair;` outside a function.

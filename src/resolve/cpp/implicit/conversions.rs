@@ -1,0 +1,172 @@
+//! The conversion operator or the constructor that runs where a value is wanted as some type.
+
+use crate::evidence::{Confidence, Doubt, Reason};
+use crate::lang::Span;
+use crate::lang::cpp::builtin::Builtin;
+use crate::lang::cpp::expression::Expression;
+use crate::lang::cpp::slots::{Demand, Slot};
+use crate::lang::cpp::tokens::Tokens;
+use crate::lang::cpp::type_syntax::Reference;
+use crate::resolve::cpp::lookup::{Candidate, Found};
+use crate::resolve::cpp::overloads::{Allowed, Call, is_explicit};
+use crate::resolve::cpp::types::{Type, UNBOUND};
+use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{Answer, Decl};
+
+/// Whether the text shows that something is converted, as a test or a cast does.
+pub fn is_written(demand: &Demand) -> bool {
+    matches!(demand, Demand::Condition | Demand::Cast(_))
+}
+
+pub fn place_of(slot: &Slot, tokens: Tokens) -> Span {
+    tokens.at(slot.start)
+}
+
+impl Unit<'_> {
+    /// What runs for the value in a slot. What cannot be `sought` is not worked out.
+    pub(super) fn converted_in(
+        &self,
+        slot: &Slot,
+        tokens: Tokens,
+        site: Site,
+        sought: Option<&Decl>,
+    ) -> Option<Answer> {
+        let given = self.type_of(&slot.value, site);
+        if !given.is_known() || sought.is_some_and(|sought| !self.may_take(sought, &given)) {
+            return None;
+        }
+        if matches!(slot.demand, Demand::Condition) && given.class().is_none() {
+            return None;
+        }
+
+        let wanted = self.wanted_in(slot, tokens, site);
+        let mut found = self.conversion(&given, &wanted, slot)?;
+        found
+            .candidates
+            .retain(|function| !function.symbol.is_built_in());
+
+        let found = found.resting_on(given.confidence().and(wanted.confidence()));
+        let reason = Reason::Converts {
+            from: given.decayed().to_string(),
+            to: wanted.decayed().to_string(),
+        };
+        (!found.is_empty()).then(|| self.settle(&found, reason, site))
+    }
+
+    /// A first test that spares finding what is wanted, which for an argument takes the whole call.
+    fn may_take(&self, sought: &Decl, given: &Type) -> bool {
+        if sought.is_conversion() {
+            return given
+                .class()
+                .is_some_and(|class| !self.all_conversion_operators(class).is_empty());
+        }
+
+        let constructor = sought.clone().into();
+        let parameters = self
+            .reading(Site::of(sought).point())
+            .parameter_types(&constructor, &UNBOUND);
+        parameters.first().is_some_and(|first| {
+            first.is_dependent() || self.fit(given, first, Allowed::Standard).is_possible()
+        })
+    }
+
+    fn wanted_in(&self, slot: &Slot, tokens: Tokens, site: Site) -> Type {
+        match &slot.demand {
+            Demand::Condition => Builtin::Bool.into(),
+            Demand::Cast(written) => self.resolve_type(written, site),
+            Demand::Return => self.type_returned(tokens, slot.start, site),
+            Demand::Argument { open, position } => {
+                let mut each = self
+                    .parameters_called(tokens, *open, *position, site)
+                    .into_iter();
+                let first = each.next().unwrap_or_default();
+                let is_agreed = each.all(|other| other.shape == first.shape);
+                first.resting_on(Confidence::proved_if(is_agreed, Doubt::Overload))
+            }
+            Demand::Assignment(equals) => {
+                // An object that is there already takes its value by `operator=`.
+                let assigned =
+                    self.type_assigned(*equals, tokens, site.at(tokens.at(*equals).start));
+                let is_declared = site
+                    .source
+                    .kind_and_role(tokens.at(equals.wrapping_sub(1)))
+                    .0
+                    .is_some();
+                match (is_declared, assigned.class()) {
+                    (true, _) => assigned,
+                    (false, None) => assigned.referred(),
+                    (false, Some(_)) => Type::default(),
+                }
+            }
+        }
+    }
+
+    fn conversion(&self, given: &Type, wanted: &Type, slot: &Slot) -> Option<Found> {
+        if !wanted.is_known() {
+            return None;
+        }
+        let may_be_explicit = is_written(&slot.demand);
+
+        if self.kinship(given, wanted).is_plausible() {
+            // A reference is bound, and a temporary is made in its place.
+            let is_copied =
+                wanted.reference == Reference::None && given.reference != Reference::None;
+
+            // A local that is returned is moved, if it is not made in its place too.
+            let may_be_elided = matches!(
+                (&slot.demand, &slot.value),
+                (Demand::Return, Expression::Name(_))
+            );
+            let copy =
+                is_copied.then(|| self.constructed_from(given, wanted, may_be_explicit))??;
+            return Some(copy.resting_on(Confidence::proved_if(!may_be_elided, Doubt::Overload)));
+        }
+
+        let by_constructor = self
+            .constructed_from(given, wanted, may_be_explicit)
+            .filter(|found| !found.is_empty());
+        by_constructor.or_else(|| self.converted_by_operator(given, wanted, may_be_explicit))
+    }
+
+    fn constructed_from(
+        &self,
+        given: &Type,
+        wanted: &Type,
+        may_be_explicit: bool,
+    ) -> Option<Found> {
+        let arguments = std::slice::from_ref(given);
+        let call = Call::of_types(None, arguments).allowing(Allowed::Standard);
+
+        let mut constructors = self.constructors(wanted.class()?);
+        constructors.candidates.retain(|constructor| {
+            let is_plausible = self
+                .rate(constructor, &call)
+                .is_some_and(|rated| rated.fits.iter().all(|fit| fit.is_plausible()));
+            is_plausible && (may_be_explicit || !is_explicit(constructor))
+        });
+        Some(self.choose_overload(constructors, &call))
+    }
+
+    /// Of the operators whose results fit best, the one that suits the object.
+    fn converted_by_operator(
+        &self,
+        given: &Type,
+        wanted: &Type,
+        may_be_explicit: bool,
+    ) -> Option<Found> {
+        let cost = |operator: &Candidate| {
+            let result = self.type_of_candidate(operator).result();
+            let fit = self.fit(&result, wanted, Allowed::Standard);
+
+            // An `explicit` one gives its own type and no other.
+            let is_allowed =
+                !is_explicit(operator) || may_be_explicit && result.shape == wanted.shape;
+            (is_allowed && fit.is_plausible()).then(|| fit.cost())
+        };
+
+        let mut operators = self.all_conversion_operators(given.class()?);
+        let least = operators.iter().filter_map(cost).min()?;
+        operators.retain(|operator| cost(operator) == Some(least));
+        Some(self.choose_overload(Found::of(operators), &Call::of_types(Some(given), &[])))
+    }
+}
