@@ -57,6 +57,7 @@ pub struct Includes {
     pub forced: Vec<String>,
     pub generic: BTreeMap<String, String>,
     pub host_system: Vec<String>,
+    pub usual_variants: Vec<String>,
     pub generated: Vec<String>,
 }
 
@@ -248,6 +249,11 @@ impl Conventions {
     /// Whether a file's path says that it is for Linux or its kin, as `ports/unix/config.h` does.
     pub fn is_for_host_system(&self, path: &[u8]) -> bool {
         last_words(path).any(|word| self.includes.host_system.contains(&word))
+    }
+
+    /// Whether a file's path says that it is for the usual build, as `variants/default/config.h` does.
+    pub fn is_for_usual_variant(&self, path: &[u8]) -> bool {
+        last_words(path).any(|word| self.includes.usual_variants.contains(&word))
     }
 
     /// Whether a file is for another architecture or system than this machine's.

@@ -9,6 +9,7 @@ use super::groups::Groups;
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
+use crate::lang::IncludeForm;
 use crate::lang::{Include, Span};
 use crate::search::{FileHits, Hit, Lead, Place, parallel};
 use crate::source::Source;
@@ -56,11 +57,9 @@ impl Relations<'_> {
     pub(super) fn included_at(&self, place: &Place) -> Option<Vec<FileHits>> {
         let source = self.resolver.read(&place.path).ok()?;
         let line = source.line(place.line)?;
-        let include = source
-            .outline()
-            .includes
-            .iter()
-            .find(|include| line.contains(include.at.start))?;
+        let include = source.outline().includes.iter().find(|include| {
+            line.contains(include.at.start) && include.form != IncludeForm::Module
+        })?;
 
         let (rows, confidence) = self.resolver.semantics(&source).imports(include);
         let confidence = confidence.and(Confidence::proved_if(rows.len() == 1, Doubt::Condition));

@@ -211,7 +211,11 @@ impl<'a> Relations<'a> {
     /// No answer is surer than what the target means. Twins are one thing, so their doubt is none.
     fn relate_subject(&self, relation: Relation, subject: &Subject, take: Take) {
         let symbols = self.resolver.followed(subject);
-        let doubt = subject.answer.confidence().doubt();
+        let doubt = subject
+            .answer
+            .confidence()
+            .doubt()
+            .filter(|_| subject.undeclared.is_none());
         let is_inherited = |doubt: &Doubt| subject.origin.is_some() && *doubt > Doubt::Made;
         let Some(doubt) = doubt.filter(is_inherited) else {
             return self.relate(relation, &symbols, take);

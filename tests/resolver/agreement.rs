@@ -199,7 +199,7 @@ fn symbols_and_their_uses(
         .filter(|hit| hit.role == "definition" && !is_superseded(hit, definitions));
     let mut symbols = BTreeMap::new();
     for hit in defined.copied().chain(definitions.all()) {
-        if hit.is_in_checkout() && !is_constructor(hit) {
+        if hit.is_in_checkout() && !is_constructor(hit) && !shares_its_places(hit) {
             symbols.entry(Identity::of(hit)).or_insert(Symbol {
                 name: hit.name.clone().unwrap_or_default(),
                 place: hit.place(),
@@ -262,6 +262,15 @@ fn has_name_at(hit: &Hit, place: &Place) -> bool {
     // The type in `operator Cursor` is a use.
     let is_conversion = name.starts_with("operator ");
     place.column == hit.column || is_inside && rest.starts_with(name) && !is_conversion
+}
+
+/// A conversion runs where its operand is named, and `operator delete` where the destructor does.
+fn shares_its_places(hit: &Hit) -> bool {
+    let word = hit
+        .name
+        .as_deref()
+        .and_then(|name| name.strip_prefix("operator "));
+    word.is_some_and(|word| !["new", "co_await"].contains(&word))
 }
 
 fn is_constructor(hit: &Hit) -> bool {

@@ -94,7 +94,13 @@ fn name_hits(mark: &Mark, hits: &[Hit], notes: &Notes) -> Vec<Listed> {
 /// A label on `int width, height;` does not let `height` lead to `width`.
 fn is_beside_its_name(mark: &Mark, hit: &Hit) -> bool {
     let code = hit.text.split('@').next().unwrap_or_default();
-    let is_spelled = (1..=code.len()).any(|column| word_at(code, column) == mark.word);
+    // An operator's name and a module's have several words, and start with another.
+    let has_one_word = hit
+        .name
+        .as_ref()
+        .is_none_or(|name| !name.contains([' ', '"', '.', ':']));
+    let is_spelled =
+        has_one_word && (1..=code.len()).any(|column| word_at(code, column) == mark.word);
     let is_pointed_at = word_at(&hit.text, hit.column) == mark.word;
     mark.command == "def" && !mark.word.is_empty() && is_spelled && !is_pointed_at
 }

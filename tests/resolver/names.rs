@@ -10,11 +10,20 @@ use crate::cases::Case;
 /// Strings, numbers and, in the group, identifiers.
 const TOKENS: &str = r#""(?:\\.|[^"\\\n])*"|\d\w*|([A-Za-z_]\w*)"#;
 
+/// In C++, also literals with a suffix, and signs. The name of an operator is one place.
+const CPP_TOKENS: &str = concat!(
+    r#"(\boperator *(?:new\b|delete\b|co_await\b|"" *\w+|\(\)|[^\w\s(]+)"#,
+    r"|\d[\d.]*_\w+|~\w+|->|[-+*/%^&|!=<>\[(])",
+);
+
+static WITH_SIGNS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!("{SKIPPED}|{CPP_TOKENS}|{TOKENS}")).unwrap());
+
 /// For C and its like. An `#include` line names a file, and a directive's own word names nothing.
-static WITH_SLASH_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
-    let skipped = r"//.*|/\*(?s:.*?)\*/|'(?:\\.|[^'\\\n])'|(?m:^) *# *(?:include.*|\w+)";
-    Regex::new(&format!("{skipped}|{TOKENS}")).unwrap()
-});
+const SKIPPED: &str = r"//.*|/\*(?s:.*?)\*/|'(?:\\.|[^'\\\n])'|(?m:^) *# *(?:include.*|\w+)";
+
+static WITH_SLASH_COMMENTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!("{SKIPPED}|{TOKENS}")).unwrap());
 static WITH_HASH_COMMENTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"#.*|'[^'\n]*'|{TOKENS}")).unwrap());
 
@@ -33,17 +42,24 @@ pub fn sources(case: &Case) -> impl Iterator<Item = (&String, &String)> {
     case.files.iter().filter(move |(path, _)| !is_hidden(path))
 }
 
-/// Where each identifier starts, outside comments and strings. Keywords are among them.
+/// Where each identifier or operator starts, outside comments and strings. Keywords are among them.
 pub fn places_in(case: &Case) -> Vec<Place> {
     let mut places = Vec::new();
     for (path, text) in sources(case) {
         let lexer = if HASH_COMMENTED.iter().any(|end| path.ends_with(end)) {
             &WITH_HASH_COMMENTS
+        } else if path.ends_with(".cpp") || path.ends_with(".h") {
+            &WITH_SIGNS
         } else {
             &WITH_SLASH_COMMENTS
         };
 
-        for name in lexer.captures_iter(text).filter_map(|token| token.get(1)) {
+        let tokens = lexer
+            .captures_iter(text)
+            .filter_map(|token| token.iter().skip(1).flatten().next());
+
+        // These lead to a type and to a method, and use neither.
+        for name in tokens.filter(|token| !["auto", "override"].contains(&token.as_str())) {
             places.push(place_after(path, &text[..name.start()]));
         }
     }

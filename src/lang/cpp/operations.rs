@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::expression::{self, Expression};
 use super::operands::{ASSIGNMENT, binary_at, ends_operand, is_cast, operand_start};
-use super::tokens::{ARROW, CHARACTER, NUMBER, STRING, Tokens, WORD};
+use super::tokens::{ARROW, CHARACTER, NUMBER, SCOPE, STRING, Tokens, WORD};
 
 /// No binary operator binds as tightly as this.
 pub const UNARY: u8 = u8::MAX;
@@ -108,7 +108,9 @@ pub fn sign_at(tokens: Tokens, index: usize) -> Option<Sign> {
             .any(|close| tokens.angles_start(close).is_some()),
         _ => false,
     };
-    let is_name = tokens.follows(range.start, "operator");
+    let is_destructor = tokens.tag(range.start) == b'~'
+        && matches!(tokens.before(range.start), b'.' | ARROW | SCOPE);
+    let is_name = is_destructor || tokens.follows(range.start, "operator");
     (!is_angle && !is_name).then_some(Sign {
         tokens: range,
         fixity,
@@ -136,7 +138,10 @@ fn unary_start(tokens: Tokens, end: usize) -> Option<usize> {
                 && open < previous
                 && is_cast(tokens, open)
                 && !ends_operand(tokens, open.wrapping_sub(1))
-                && !matches!(tokens.word(open.wrapping_sub(1)), b"if" | b"while") =>
+                && !matches!(
+                    tokens.word(open.wrapping_sub(1)),
+                    b"if" | b"while" | b"for" | b"switch"
+                ) =>
             {
                 open
             }

@@ -426,6 +426,7 @@ fn is_cpp_specifier(word: &[u8]) -> bool {
     matches!(
         word,
         b"typename"
+            | b"this"
             | b"virtual"
             | b"friend"
             | b"explicit"

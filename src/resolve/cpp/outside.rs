@@ -75,7 +75,10 @@ impl<'r> Unit<'r> {
         let preprocessor = self.preprocessor();
         let is_system = |symbol: &Symbol| self.resolver.is_system_file(symbol.source().file);
         let is_declared_here = || self.declared_here(at).is_some();
-        if !may_be_outside(own) || is_declared_here() {
+        // An operator that the checkout has for its own class stands in for nothing.
+        let is_own_operator =
+            matches!(own, Resolution::Found(_)) && self.origin().identifier_at(at.start).is_none();
+        if !may_be_outside(own) || is_own_operator || is_declared_here() {
             return None;
         }
         if !self.sees_system()

@@ -482,6 +482,13 @@ impl Semantics for Cpp<'_> {
         Some(self)
     }
 
+    fn filed_under(&self, symbol: &Symbol) -> Option<String> {
+        // The partition `shapes:round` is imported as `:round`.
+        let name = symbol.name();
+        let colon = name.find(':').filter(|_| symbol.kind() == Kind::Module)?;
+        Some(name[colon..].to_owned())
+    }
+
     fn constructor_aliases(&self, constructor: &Decl) -> Vec<String> {
         self.unit(0).constructor_aliases(constructor.name())
     }

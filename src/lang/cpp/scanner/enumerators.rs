@@ -25,6 +25,9 @@ impl Scanner<'_> {
             } else if !self.stands_for_enumerators(at..entry.end) {
                 let mut found = self.named(at, Kind::Enumerator, scope);
                 found.extent = tokens.span(at..entry.end);
+                if let Some(equals) = tokens.find(at..entry.end, b"=") {
+                    found.value = tokens.span(equals + 1..entry.end);
+                }
                 self.outline.push(found);
                 return;
             }

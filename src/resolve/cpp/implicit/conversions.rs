@@ -6,8 +6,8 @@ use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::expression::Expression;
 use crate::lang::cpp::slots::{Demand, Slot};
 use crate::lang::cpp::tokens::Tokens;
-use crate::lang::cpp::type_syntax::Reference;
-use crate::resolve::cpp::lookup::{Candidate, Found};
+use crate::lang::cpp::type_syntax::{Layer, Reference};
+use crate::resolve::cpp::lookup::{Candidate, Found, Want};
 use crate::resolve::cpp::overloads::{Allowed, Call, is_explicit};
 use crate::resolve::cpp::types::{Type, UNBOUND};
 use crate::resolve::cpp::unit::{Site, Unit};
@@ -32,6 +32,7 @@ impl Unit<'_> {
         sought: Option<&Decl>,
     ) -> Option<Answer> {
         let given = self.type_of(&slot.value, site);
+
         if !given.is_known() || sought.is_some_and(|sought| !self.may_take(sought, &given)) {
             return None;
         }
@@ -40,7 +41,7 @@ impl Unit<'_> {
         }
 
         let wanted = self.wanted_in(slot, tokens, site);
-        let mut found = self.conversion(&given, &wanted, slot)?;
+        let mut found = self.conversion(&given, &wanted, slot, site)?;
         found
             .candidates
             .retain(|function| !function.symbol.is_built_in());
@@ -51,6 +52,19 @@ impl Unit<'_> {
             to: wanted.decayed().to_string(),
         };
         (!found.is_empty()).then(|| self.settle(&found, reason, site))
+    }
+
+    /// Whether an expression is the name of a local that is no reference.
+    fn is_own_local(&self, value: &Expression, site: Site) -> bool {
+        let Expression::Name(path) = value else {
+            return false;
+        };
+        let found = self.lookup_path(path, Want::Any, site).unwrap_or_default();
+        let local = found
+            .candidates
+            .first()
+            .filter(|first| first.symbol.is_local());
+        local.is_some_and(|local| self.type_of_candidate(local).reference == Reference::None)
     }
 
     /// A first test that spares finding what is wanted, which for an argument takes the whole call.
@@ -101,7 +115,7 @@ impl Unit<'_> {
         }
     }
 
-    fn conversion(&self, given: &Type, wanted: &Type, slot: &Slot) -> Option<Found> {
+    fn conversion(&self, given: &Type, wanted: &Type, slot: &Slot, site: Site) -> Option<Found> {
         if !wanted.is_known() {
             return None;
         }
@@ -112,14 +126,19 @@ impl Unit<'_> {
             let is_copied =
                 wanted.reference == Reference::None && given.reference != Reference::None;
 
-            // A local that is returned is moved, if it is not made in its place too.
-            let may_be_elided = matches!(
-                (&slot.demand, &slot.value),
-                (Demand::Return, Expression::Name(_))
-            );
-            let copy =
-                is_copied.then(|| self.constructed_from(given, wanted, may_be_explicit))??;
-            return Some(copy.resting_on(Confidence::proved_if(!may_be_elided, Doubt::Overload)));
+            // A local that is returned is moved, if it is not made in its place from the start.
+            if is_copied
+                && matches!(slot.demand, Demand::Return)
+                && self.is_own_local(&slot.value, site)
+            {
+                let moved = given
+                    .clone()
+                    .referred()
+                    .layered(Layer::Reference(Reference::Rvalue));
+                let found = self.constructed_from(&moved, wanted, may_be_explicit)?;
+                return Some(found.resting_on(Confidence::Doubted(Doubt::Overload)));
+            }
+            return is_copied.then(|| self.constructed_from(given, wanted, may_be_explicit))?;
         }
 
         let by_constructor = self

@@ -455,8 +455,9 @@ impl Unit<'_> {
             let Some(list) = lists.get(next).cloned() else {
                 break;
             };
-            let own = supplier(&list.source, list.body, name)
-                .filter(|_| may_be_listed || in_arguments.is_none());
+            let own = supplier(&list.source, list.body, name).filter(|&word| {
+                in_arguments.is_none() || may_be_listed && !is_pasted(&list.source, word)
+            });
             if own.map(Span::len) > in_list.as_ref().map(|(_, at)| at.len()) {
                 in_list = own.map(|at| (list.source.clone(), at));
             }
@@ -493,4 +494,11 @@ fn is_directly_in(holder: &Decl, offset: u32) -> bool {
             .find(is_holder)
             .as_ref()
             == Some(holder)
+}
+
+/// Whether a word stands beside a `##`. That of `Kind##name` is the same for every row.
+fn is_pasted(source: &Source, word: Span) -> bool {
+    let before = source.text[..word.start as usize].trim_ascii_end();
+    let after = source.text[word.end as usize..].trim_ascii_start();
+    before.ends_with(b"##") || after.starts_with(b"##")
 }

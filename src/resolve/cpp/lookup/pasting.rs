@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::made::Setting;
 use super::pieces::pieces_of;
-use crate::index::{RowId, Vocabulary};
+use crate::index::{ANY_HOST, RowId, Vocabulary};
 use crate::lang::cpp::expand::pasted_words;
 use crate::lang::words::ascii_words;
 use crate::lang::{Declaration, Kind, Row, Span};
@@ -19,6 +19,8 @@ use crate::source::Source;
 
 /// A shorter word is in too many calls to be tried as a piece of a pasted name.
 pub const SHORTEST_PASTED: usize = 2;
+/// The most files that are read for the calls of one list.
+const MOST_CALLERS: usize = 12;
 
 impl Unit<'_> {
     /// The names that are made of the word at a span of the asking file.
@@ -49,11 +51,59 @@ impl Unit<'_> {
             for row in calls_of_list_around(source, at) {
                 made.extend(self.made_by_row(Setting::own(source), row, &is_wanted));
             }
+            for (caller, row) in self.far_calls_of_list_around(at) {
+                let unit = Unit::at(self.resolver, &caller, row.name.start);
+                made.extend(unit.made_by_row(Setting::own(&caller), &row, &is_wanted));
+            }
         }
 
         made.retain(|made| made.stands_at(source, at));
         keep_distinct(&mut made, |made| made);
         made
+    }
+
+    /// For a word in a list such as `#define FIELDS(X) X(width)`, the calls in classes and enums of
+    /// that list, or of a list that has it, in any file.
+    fn far_calls_of_list_around(&self, at: Span) -> Vec<(Arc<Source>, Row)> {
+        let (resolver, source) = (self.resolver, self.origin());
+        let Some(list) = Decl::around(source, at.start)
+            .next()
+            .filter(calls_its_parameter)
+        else {
+            return Vec::new();
+        };
+        let lists = with_macros_calling(source, |decl| *decl == list);
+
+        let hosts = resolver.files_with(Vocabulary::Host, ANY_HOST);
+        let naming = lists.iter().flat_map(|list| {
+            resolver
+                .files_with(Vocabulary::Code, list.name().as_bytes())
+                .to_vec()
+        });
+        let mut rows: Vec<RowId> = naming
+            .filter(|row| hosts.binary_search(row).is_ok())
+            .collect();
+        rows.sort_by_cached_key(|&row| resolver.rank(row, &source.path));
+        rows.dedup();
+        resolver.keep_first(&mut rows, MOST_CALLERS, list.name());
+
+        let mut calls = Vec::new();
+        for caller in rows.into_iter().filter_map(|row| resolver.source(row)) {
+            let calls_list = |row: &&Row| {
+                lists
+                    .iter()
+                    .any(|list| caller.string(row.name) == list.name())
+            };
+            calls.extend(
+                caller
+                    .outline()
+                    .rows
+                    .iter()
+                    .filter(calls_list)
+                    .map(|&row| (caller.clone(), row)),
+            );
+        }
+        calls
     }
 
     /// The places where a fragment is included inside an enum.
@@ -156,10 +206,29 @@ fn calls_of_list_around(source: &Source, at: Span) -> impl Iterator<Item = &Row>
 
 /// A file's macros that paste a word, with those of the file that call one of them.
 fn macros_pasting(source: &Arc<Source>, word: &str) -> Vec<Decl> {
-    let pastes = |decl: &Decl| pasted_words(&source.text, decl).contains(&word.as_bytes());
+    with_macros_calling(source, |decl| {
+        pasted_words(&source.text, decl).contains(&word.as_bytes())
+    })
+}
+
+/// Whether a macro calls its first parameter, as a list calls the macro for its rows.
+fn calls_its_parameter(decl: &Decl) -> bool {
+    let first = ascii_words(decl.text(decl.parameters))
+        .next()
+        .filter(|_| decl.kind == Kind::Macro);
+    first.is_some_and(|first| {
+        let mut words = decl.source.identifiers(decl.body);
+        words.any(|word| {
+            decl.text(word) == first && decl.source.text.get(word.end as usize) == Some(&b'(')
+        })
+    })
+}
+
+/// Some of a file's macros, with those of the file that call one of them, directly or not.
+fn with_macros_calling(source: &Arc<Source>, is_wanted: impl Fn(&Decl) -> bool) -> Vec<Decl> {
     let with_parameters =
         Decl::all(source).filter(|decl| decl.kind == Kind::Macro && !decl.parameters.is_empty());
-    let (mut found, mut others): (Vec<Decl>, Vec<Decl>) = with_parameters.partition(pastes);
+    let (mut found, mut others): (Vec<Decl>, Vec<Decl>) = with_parameters.partition(is_wanted);
 
     let mut next = 0;
     while let Some(called) = found.get(next).cloned() {

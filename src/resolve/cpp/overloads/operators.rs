@@ -2,12 +2,13 @@
 //! operator may be meant in place of them all.
 
 use super::rating::Rated;
-use super::{Call, Rank};
+use super::{Call, Fit, Rank};
 use crate::evidence::{Confidence, Doubt};
-use crate::resolve::SymbolId;
+use crate::lang::cpp::conditions::Truth;
 use crate::resolve::cpp::lookup::{Candidate, Found, Order, Want};
-use crate::resolve::cpp::types::{Shape, Type};
+use crate::resolve::cpp::types::{Ancestor, Shape, Type};
 use crate::resolve::cpp::unit::{Site, Unit};
+use crate::resolve::{Decl, SymbolId};
 
 /// These can only be methods.
 const METHODS: [&str; 4] = ["operator=", "operator()", "operator[]", "operator->"];
@@ -87,6 +88,9 @@ impl Unit<'_> {
                 .collect()
         };
         let mut rated = rate(&methods, &as_method);
+        for method in &mut rated {
+            self.rate_object_as_base(method, first);
+        }
         rated.extend(rate(&functions, &as_function));
         rated.retain(|rated| is_allowed(name, rated, operands));
 
@@ -104,6 +108,34 @@ impl Unit<'_> {
         found
             .resting_on(methods.confidence)
             .resting_on(confidence.unwrap_or(Confidence::Proved))
+    }
+
+    /// Among methods the object fits all alike. Against a free function, it counts that an inherited
+    /// one takes the object as a base.
+    fn rate_object_as_base(&self, method: &mut Rated, object: &Type) {
+        let (Some(class), Some(owner)) = (
+            object.class(),
+            method.candidate.symbol.decl().and_then(Decl::class),
+        ) else {
+            return;
+        };
+        let is_owner = |base: &Ancestor| {
+            base.class
+                .class()
+                .is_some_and(|base| self.is_same_declaration(&base.decl, &owner) == Truth::On)
+        };
+
+        let is_inherited = self.is_same_declaration(&class.decl, &owner) == Truth::Off;
+        if let Some(base) = self
+            .ancestors(class)
+            .into_iter()
+            .find(|base| is_inherited && is_owner(base))
+        {
+            let as_base = Fit::of(Rank::Conversion).at_distance(2 * base.distance);
+            method.fits[0] = as_base
+                .binding(method.fits[0].binding_cost())
+                .resting_on(object.confidence());
+        }
     }
 
     fn operator_methods(&self, name: &str, object: &Type) -> Found {
@@ -152,7 +184,11 @@ impl Unit<'_> {
         let surely_fits = best.is_unconstrained
             && best.fits.iter().all(|fit| fit.is_standard())
             && operands[0].is_known();
-        let confidence = Confidence::proved_if(surely_fits || has_no_rival, Doubt::Overload);
+        let is_the_librarys = best.candidate.symbol.is_built_in();
+        let confidence = Confidence::proved_if(
+            surely_fits || has_no_rival || is_the_librarys,
+            Doubt::Overload,
+        );
         operands
             .iter()
             .fold(confidence, |all, operand| all.and(operand.confidence()))

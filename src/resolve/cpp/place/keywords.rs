@@ -1,13 +1,14 @@
-//! The keywords that stand for something that is written elsewhere: `auto` and `override`.
+//! The keywords that stand for something that is written elsewhere: `auto`, `override` and `import`.
 
-use crate::evidence::Reason;
-use crate::lang::Traits;
+use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::tokens::{Tokens, WORD};
+use crate::lang::{IncludeForm, Kind, Span, Traits};
 use crate::resolve::cpp::initialisers::declared_at;
+use crate::resolve::cpp::preprocessor::includes::Written;
 use crate::resolve::cpp::types::{Instance, UNBOUND};
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::semantics::Resolution;
-use crate::resolve::{Answer, Decl};
+use crate::resolve::{Answer, Decl, Symbol};
 
 /// The most tokens between `auto` and the name that it declares.
 const LONGEST_DECLARATOR: usize = 8;
@@ -25,6 +26,33 @@ impl Unit<'_> {
             b"override" | b"final" => self.resolve_override(site),
             _ => None,
         }
+    }
+
+    /// What the name in `import shapes;` means, if a span lies in one.
+    pub(super) fn module_imported_at(&self, at: Span) -> Option<Resolution> {
+        let source = self.origin();
+        let mut includes = source.outline().includes.iter();
+        let import = includes
+            .find(|include| include.form == IncludeForm::Module && include.at.contains(at.start))?;
+
+        let (rows, _) = self
+            .preprocessor()
+            .meant_by(&source.path, Written::of(source, import));
+        let name = source.outline().text(import.module);
+        let modules = self
+            .resolver
+            .declarations_in(&rows, name, |_, found| found.kind == Kind::Module);
+
+        Some(if modules.is_empty() {
+            Resolution::Outside(Reason::NotInCheckout)
+        } else {
+            let symbols = modules.into_iter().map(Symbol::from).collect();
+            Resolution::Found(Answer::new(
+                symbols,
+                Confidence::Proved,
+                Reason::OnlyOfItsName,
+            ))
+        })
     }
 
     fn resolve_auto(&self, tokens: Tokens, keyword: usize, site: Site) -> Option<Resolution> {

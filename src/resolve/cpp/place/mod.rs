@@ -45,6 +45,9 @@ impl Unit<'_> {
         if let Some(decl) = self.declared_here(at) {
             return Resolution::Found(self.resolve_declaration(&decl, site));
         }
+        if let Some(module) = self.module_imported_at(at) {
+            return module;
+        }
         if let Some(member) = self.mixin_member_at(at) {
             return Resolution::Found(Answer::proved(member, Reason::DeclaredHere));
         }

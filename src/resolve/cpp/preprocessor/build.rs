@@ -241,7 +241,11 @@ impl Build {
             Some(system) => conventions.other_system(path) == Some(system),
             None => conventions.is_for_host_system(path),
         };
-        (is_for_system, !self.is_foreign(conventions, path))
+        (
+            is_for_system,
+            !self.is_foreign(conventions, path),
+            conventions.is_for_usual_variant(path),
+        )
     }
 
     pub fn prefers(resolver: &Resolver, path: &[u8]) -> bool {

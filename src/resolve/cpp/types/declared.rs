@@ -233,10 +233,7 @@ impl Unit<'_> {
         }
 
         // In `this auto &&self`, the object is of the method's own class, or of one derived from it.
-        let is_object = local.kind == Kind::Argument
-            && source.text[..local.specifiers.start as usize]
-                .trim_ascii_end()
-                .ends_with(b"this");
+        let is_object = ascii_words(local.specifiers.of(&source.text)).next() == Some(b"this");
         let declared = self.declared_or_deduced(&written, value, site);
         if is_object && !declared.is_known() {
             return self

@@ -14,7 +14,7 @@ mod written;
 use std::fmt;
 use std::sync::Arc;
 
-pub use classes::Bodies;
+pub use classes::{Ancestor, Bodies};
 pub use matching::Placeholders;
 pub use shelves::{Label, Labels, Shelves};
 pub use written::{have_same_constraints, template_parameters, written_type};

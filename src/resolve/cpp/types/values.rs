@@ -36,7 +36,8 @@ impl Unit<'_> {
     /// One argument of a template, which may be a type or a value.
     pub fn template_argument(&self, written: &TypeSyntax, site: Site) -> Type {
         let as_type = self.resolve_type(written, site);
-        let may_be_value = matches!(as_type.shape, Shape::Unknown) && written.layers.is_empty();
+        let may_be_value = matches!(as_type.shape, Shape::Unknown | Shape::Outside(_))
+            && written.layers.is_empty();
 
         match &written.base {
             Base::Named(path) if may_be_value => {

@@ -203,6 +203,13 @@ impl Unit<'_> {
             .iter()
             .filter_map(Symbol::decl)
             .collect();
+
+        // Which specialisation applies is for `bodies` to say.
+        if twins.iter().all(|twin| twin.is(Traits::SPECIALISATION))
+            && !class.is(Traits::SPECIALISATION)
+        {
+            return type_of(class);
+        }
         self.resolver
             .keep_first(&mut twins, MOST_RIVALS, class.name());
 

@@ -1,0 +1,2 @@
+export module other;
+export struct Circle { int radius; };

@@ -1,0 +1,2 @@
+export module art.shapes:round; // @round
+export struct Circle { int radius; }; // @radius

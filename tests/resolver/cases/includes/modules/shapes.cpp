@@ -1,0 +1,3 @@
+module art.shapes;
+int sides() { return Circle{}.radius; } // @sides
+//                            ^ def radius!

@@ -1,0 +1,4 @@
+export module art.shapes; // @shapes
+export import :round;
+//             ^ def round!
+export int sides(); // @declared

@@ -1,0 +1,3 @@
+int halt(void);
+int stop(void);
+int quit(void);

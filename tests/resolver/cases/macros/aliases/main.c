@@ -1,0 +1,8 @@
+#include "api.h"
+int main(void) {
+    stop(); // @stopped
+//  ^ def halt!
+    quit(); // @quitted
+//  ^ def halt!
+    return halt(); // @halted
+}

@@ -1,0 +1,2 @@
+#include "money.h"
+Money &balance();

@@ -1,0 +1,2 @@
+#include "bank.h"
+void interest() { balance() *= 2; } // @far

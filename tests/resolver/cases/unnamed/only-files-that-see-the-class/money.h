@@ -1,0 +1,4 @@
+struct Money {
+    Money &operator*=(int);
+//         ^ callers far!
+};

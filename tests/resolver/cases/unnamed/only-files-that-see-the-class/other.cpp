@@ -1,0 +1,2 @@
+struct Money { Money &operator*=(int); };
+void tax(Money money) { money *= 3; }
