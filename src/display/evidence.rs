@@ -251,9 +251,7 @@ pub fn gap(gap: &Gap) -> String {
 
 fn unnamed(what: Unnamed) -> &'static str {
     match what {
-        Unnamed::Operator => {
-            "uses in libraries' templates, in macros and on unknown types are not listed"
-        }
+        Unnamed::Operator => "uses on unknown types, as in templates and macros, are not listed",
         Unnamed::RangeFor => "calls by a range `for` are not looked for",
         Unnamed::Conversion => {
             "conversions of an operand, or in a template or a macro, may be missing"

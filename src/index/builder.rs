@@ -13,6 +13,7 @@ use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;
 use crate::lang::cpp::expand::pasted_words;
 use crate::lang::cpp::macro_bases::bases_in_macro;
+use crate::lang::cpp::macro_functions::functions_in_macro;
 use crate::lang::regions::code_spans;
 use crate::lang::words::{ascii_words, each_word};
 use crate::lang::{Declaration, Depth, Kind, Language, Outline, Reading, Span, Traits};
@@ -246,11 +247,14 @@ impl Builder {
         self.add_pasted(text, outline);
     }
 
-    /// `#define CALL(name) handle_##name()` posts `handle_`.
+    /// `#define CALL(name) handle_##name()` posts `handle_`. A macro that defines a function posts its name.
     fn add_pasted(&mut self, text: &[u8], outline: &Outline) {
         for found in &outline.declarations {
             for word in pasted_words(text, found) {
                 self.post(hash(Vocabulary::Pasted, word));
+            }
+            for name in functions_in_macro(text, found) {
+                self.post(hash(Vocabulary::Made, name));
             }
         }
     }

@@ -24,6 +24,8 @@ pub enum Vocabulary {
     Undefined,
     /// The fixed words that its macros paste to an argument.
     Pasted,
+    /// The fixed names of the functions that its macros define.
+    Made,
 }
 
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to

@@ -253,8 +253,12 @@ impl Symbol {
         match self {
             Symbol::Made(made) => {
                 // One row of an X-macro can make a pointer in one struct and a list in another.
-                let member = self.written().filter(|decl| decl.kind == Kind::Member);
-                let written = member.map(|decl| decl.text(decl.extent));
+                // And one word of a macro's body names an overload for each call.
+                let written = self.written().and_then(|decl| match decl.kind {
+                    Kind::Member => Some(decl.text(decl.extent)),
+                    Kind::Function if decl.source.is_cpp() => Some(decl.text(decl.parameters)),
+                    _ => None,
+                });
                 let made_name =
                     foldhash::fast::FixedState::default().hash_one((&made.name, written));
                 SymbolId { made_name, ..place }

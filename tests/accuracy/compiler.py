@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from clang import cindex
@@ -16,6 +17,7 @@ from units import Unit
 CATEGORIES = {
     "CLASS_DECL": "type",
     "CLASS_TEMPLATE": "type",
+    "CONSTRUCTOR": "constructor",
     "CXX_METHOD": "method",
     "ENUM_CONSTANT_DECL": "enumerator",
     "ENUM_DECL": "type",
@@ -32,8 +34,9 @@ CATEGORIES = {
 # Some versions expose `extern "C" {` only as an unexposed declaration.
 NAMESPACE_KINDS = {"TRANSLATION_UNIT", "NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL"}
 CLASS_KINDS = {"CLASS_DECL", "CLASS_TEMPLATE", "STRUCT_DECL", "UNION_DECL"}
+HEADERS_PER_FILE = 3
 # What one file can declare and another define.
-LINKED_KINDS = {"CXX_METHOD", "FUNCTION_DECL", "VAR_DECL"}
+LINKED_KINDS = {"CONSTRUCTOR", "CXX_METHOD", "FUNCTION_DECL", "VAR_DECL"}
 
 
 @dataclass(frozen=True, order=True)
@@ -110,46 +113,81 @@ class Reader:
         self.path = unit.path.relative_to(tree).as_posix()
 
     def some_uses(self, draws: random.Random, count: int) -> list[Use]:
-        size = self.unit.path.stat().st_size
-        whole_file = self.compiled.get_extent(str(self.unit.path), (0, size))
-        identifiers = [
-            token
-            for token in self.compiled.get_tokens(extent=whole_file)
-            if token.kind == cindex.TokenKind.IDENTIFIER
-        ]
+        """Those of the file itself, and of a few of the tree's headers that it includes."""
+        if count == 0:
+            return []
+        names = {inclusion.include.name for inclusion in self.compiled.get_includes()}
+        headers = sorted(name for name in names if self.path_of(name) is not None)
+        draws.shuffle(headers)
 
-        draws.shuffle(identifiers)
-        uses = map(self.use_at, identifiers[:count])
+        uses = self.uses_in(str(self.unit.path), draws, count)
+        for header in headers[:HEADERS_PER_FILE]:
+            uses += self.uses_in(header, draws, count // HEADERS_PER_FILE)
+        return uses
+
+    def uses_in(self, name: str, draws: random.Random, count: int) -> list[Use]:
+        size = (self.unit.folder / name).stat().st_size
+        tokens = list(self.compiled.get_tokens(extent=self.compiled.get_extent(name, (0, size))))
+        pairs = list(pairwise(tokens))
+        draws.shuffle(pairs)
+
+        names = [pair for pair in pairs if pair[0].kind == cindex.TokenKind.IDENTIFIER]
+        signs = [token for token, _ in pairs if token.kind == cindex.TokenKind.PUNCTUATION]
+        meant = [(token, self.named_by(token, after)) for token, after in names[:count]]
+        meant += [(token, self.called_by(token)) for token in signs[:count]]
+
+        uses = (self.use_of(token, symbol) for token, symbol in meant if symbol is not None)
         return [use for use in uses if use is not None]
 
-    def use_at(self, token: cindex.Token) -> Use | None:
-        """None where the token declares something, or means nothing that is sampled."""
+    def named_by(self, token: cindex.Token, after: cindex.Token) -> Cursor | None:
+        """None where the token declares something. In `Point(1)`, the constructor is meant."""
         cursor = Cursor.from_location(self.compiled, token.location)
         if cursor is None or kind_of(cursor) in ("", "MACRO_DEFINITION"):
             return None
         if cursor.kind.is_declaration():
             return None
 
-        # A token with no node of its own gets the one around it, which has another name.
         symbol = cursor.referenced
-        if symbol is None or symbol.spelling != token.spelling:
+        if kind_of(cursor) == "TYPE_REF" and after.spelling in ("(", "{"):
+            call = Cursor.from_location(self.compiled, after.location)
+            called = None if call is None or kind_of(call) != "CALL_EXPR" else call.referenced
+            if called is not None and kind_of(called) == "CONSTRUCTOR":
+                symbol = called
+
+        # A token with no node of its own gets the one around it, which has another name.
+        return symbol if symbol is not None and symbol.spelling == token.spelling else None
+
+    def called_by(self, sign: cindex.Token) -> Cursor | None:
+        """The function that an operator calls, if it calls one."""
+        cursor = Cursor.from_location(self.compiled, sign.location)
+        if cursor is None or kind_of(cursor) != "DECL_REF_EXPR" or cursor.location != sign.location:
             return None
-        category = category_of(symbol)
+
+        symbol = cursor.referenced
+        is_its_own = symbol is not None and symbol.spelling.startswith(f"operator{sign.spelling}")
+        return symbol if is_its_own and not symbol.is_default_method() else None
+
+    def use_of(self, token: cindex.Token, symbol: Cursor) -> Use | None:
+        """None where the symbol is of no sort that is sampled."""
+        is_sign = token.kind == cindex.TokenKind.PUNCTUATION
+        category = "operator" if is_sign else category_of(symbol)
         if category is None:
             return None
 
-        position = f"{self.path}:{token.location.line}:{token.location.column}"
+        name = "operator" if is_sign else token.spelling
+        at = token.location
+        position = f"{self.path_of(at.file.name)}:{at.line}:{at.column}"
         definition = definition_of(symbol)
         if definition is None:
             if self.line_of(symbol) is None or kind_of(symbol) not in LINKED_KINDS:
                 return None
-            return Use(position, token.spelling, category, elsewhere(symbol))
+            return Use(position, name, category, elsewhere(symbol))
 
         line = self.line_of(definition)
         if line is not None:
-            return Use(position, token.spelling, category, line)
+            return Use(position, name, category, line)
         if category in ("field", "method"):
-            return Use(position, token.spelling, "external", None)
+            return Use(position, name, "external", None)
         return None
 
     def definitions_in(self, scope: Cursor) -> Iterator[tuple[str, Line]]:
@@ -171,8 +209,11 @@ class Reader:
         location = cursor.location
         if location.file is None:
             return None
-        path = path_in_tree(self.tree, self.unit.folder, location.file.name)
+        path = self.path_of(location.file.name)
         return None if path is None else Line(path, location.line)
+
+    def path_of(self, name: str) -> str | None:
+        return path_in_tree(self.tree, self.unit.folder, name)
 
 
 @cache

@@ -5,11 +5,13 @@ score.py measures xrtui against the set that this prints. xrtui has no part in m
 
 method:
   1. Each chosen file is compiled. One with an error is reported, and gives nothing.
-  2. Up to 600 of its identifiers are drawn, so that no long file fills the set, and Clang is asked
-     what each refers to. Declarations are passed over. So are constructors, namespaces, labels,
-     template parameters, and names that depend on one.
-  3. The uses are pooled by category: enumerator, field, function, local, macro, method, type and
-     variable. A field or method from outside the tree is `external`, and has `-` for a definition.
+  2. Up to 600 of its identifiers and 600 of its signs are drawn, so that no long file fills the
+     set, and as many again from three of the tree's headers that it includes. Clang is asked what
+     each refers to. Declarations are passed over. So are namespaces, labels, template parameters,
+     and names that depend on one.
+  3. The uses are pooled by category: constructor, enumerator, field, function, local, macro,
+     method, operator, type and variable. A field or method from outside the tree is `external`, and
+     has `-` for a definition.
      It shows whether xrtui mistakes, say, a vector's `size` for one of the tree's own.
   4. Where a file sees only a declaration, the definition is sought among all the tree's sources:
      those that seem to have it are compiled too, and Clang says whether it is the same symbol.
@@ -173,7 +175,8 @@ class Survey:
 def draw(uses: list[compiler.Use], seed: int, count: int) -> list[list[compiler.Use]]:
     """So many uses of each category, in random order."""
     pools = defaultdict(list)
-    for use in uses:
+    # Several files can draw one place of a header.
+    for use in {use.position: use for use in uses}.values():
         pools[use.category].append(use)
 
     for category, pool in pools.items():

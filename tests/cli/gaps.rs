@@ -117,10 +117,10 @@ fn what_runs_unnamed_says_which_uses_are_not_looked_for() {
     let project = purse();
     for command in ["uses", "callers"] {
         for (target, words) in [
-            ("purse.cpp:3:5", "copies"),
+            ("purse.cpp:3:5", "unwritten initialisers"),
             ("Purse::~Purse", "ends of scopes"),
-            ("Purse::operator+", "as an operator"),
-            ("purse.cpp:6:5", "implicit conversions"),
+            ("Purse::operator+", "unknown types"),
+            ("purse.cpp:6:5", "conversions of an operand"),
             ("purse.cpp:7:16", "range `for`"),
         ] {
             assert_gap(&project, &[command, target], words);
@@ -130,10 +130,10 @@ fn what_runs_unnamed_says_which_uses_are_not_looked_for() {
 }
 
 #[test]
-fn calls_that_may_pass_an_operator_or_a_destructor_say_so() {
+fn calls_that_may_pass_a_destructor_say_so() {
     let project = purse();
     assert_gap(&project, &["callees", "spend"], "destructors");
-    assert_gap(&project, &["reach", "spend", "merge"], "operator");
+    assert_no_gap(&project, &["reach", "spend", "merge"]);
     assert_gap(&project, &["reach", "spend", "settle"], "not looked for");
 }
 
@@ -157,7 +157,7 @@ fn a_gap_is_on_standard_error_in_every_format_and_changes_no_status() {
     let (purse, alarm) = (purse(), alarm());
     for format in ["text", "vimgrep", "json"] {
         for (project, command, target, count, status) in [
-            (&purse, "callers", "operator+", 1, 1),
+            (&purse, "callers", "~Purse", 1, 1),
             (&alarm, "callees", "arm", 2, 0),
         ] {
             let arguments = [command, target, "--format", format];
@@ -296,7 +296,7 @@ fn a_chain_says_which_calls_it_passed_over() {
     )]);
     assert_gap(&project, &["reach", "berth", "lift"], "unknown type");
     assert_gap(&project, &["reach", "pack", "next_number"], "initialiser");
-    assert_gap(&project, &["callees", "pack"], "implicit calls");
+    assert_gap(&project, &["callees", "pack"], "end of a scope");
 }
 
 #[test]

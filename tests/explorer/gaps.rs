@@ -21,7 +21,7 @@ void idle(void) {}
 ";
 
 const OPERATOR_GAP: &str =
-    "incomplete: uses written as an operator, as in `a + b`, are not looked for";
+    "incomplete: uses on unknown types, as in templates and macros, are not listed";
 const VALUE_GAP: &str =
     "incomplete: chime is used as a value, and not every use could be followed to a call";
 

@@ -18,6 +18,7 @@ pub mod literals;
 pub mod locals;
 pub mod lvalue;
 pub mod macro_bases;
+pub mod macro_functions;
 mod odd_names;
 pub mod operands;
 pub mod operations;

@@ -68,6 +68,8 @@ pub struct UnitMemos {
     pub directives: Memo<(), Arc<[Directive]>>,
     /// By the class, enum or namespace that holds them, and name.
     pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
+    /// The functions of a name that macros make outside classes.
+    pub overloads: Memo<String, Vec<Symbol>>,
     pub mixed_in: Memo<Decl, Found>,
     pub first_mixins: Memo<Decl, Option<u32>>,
     /// By name.
@@ -211,6 +213,7 @@ impl UnitMemos {
             by_scope: Memo::default(),
             directives: Memo::default(),
             made: Memo::default(),
+            overloads: Memo::default(),
             mixed_in: Memo::default(),
             first_mixins: Memo::default(),
             free_functions: Memo::default(),

@@ -306,12 +306,16 @@ impl Unit<'_> {
         name: &str,
     ) -> Vec<Symbol> {
         let source = setting.source;
+        let makers = self.makers_of(name);
 
         // In `enum { COLOURS(NAME) }`, the names are in the macro and not among its arguments.
         let may_be_list = |row: &Row| match source.around(row.name.start).next() {
             Some((_, around)) if around.kind.is_class() => {
                 let mut arguments = source.identifiers(row.arguments);
-                arguments.any(|word| self.resolver.census(&source.string(word)).has_macro)
+                makers
+                    .iter()
+                    .any(|maker| source.string(row.name) == maker.name())
+                    || arguments.any(|word| self.resolver.census(&source.string(word)).has_macro)
             }
             around => around.is_some_and(|(_, around)| around.kind == Kind::Enum),
         };
@@ -394,7 +398,12 @@ impl Unit<'_> {
             .filter(|decl| decl.is_listed() && is_outermost(decl) && is_wanted(decl.name()))
             .collect();
         declared.sort_by(|one, other| (one.name(), one.role()).cmp(&(other.name(), other.role())));
-        declared.dedup_by(|later, earlier| later.name() == earlier.name());
+        declared.dedup_by(|later, earlier| {
+            let are_overloads = later.kind == Kind::Function
+                && later.role() == earlier.role()
+                && place.source.is_cpp();
+            later.name() == earlier.name() && !are_overloads
+        });
 
         let made = |decl: Decl| {
             let pasted_by = pieces

@@ -3,6 +3,7 @@
 
 mod directives;
 mod made;
+mod made_overloads;
 mod members;
 mod mixins;
 mod namespaces;

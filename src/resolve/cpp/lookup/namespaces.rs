@@ -169,6 +169,13 @@ impl Unit<'_> {
         if candidates.is_empty() && want == Want::Any {
             candidates = self.made_in_namespace(namespace, name);
         }
+        if want == Want::Any
+            && candidates
+                .iter()
+                .all(|candidate| candidate.symbol.kind().is_callable())
+        {
+            candidates.extend(self.made_overloads(namespace, name, site));
+        }
         candidates.sort_by_key(|candidate| !candidate.presence);
 
         let mut found = self.through_imports(candidates, want);

@@ -225,7 +225,10 @@ fn calls_its_parameter(decl: &Decl) -> bool {
 }
 
 /// Some of a file's macros, with those of the file that call one of them, directly or not.
-fn with_macros_calling(source: &Arc<Source>, is_wanted: impl Fn(&Decl) -> bool) -> Vec<Decl> {
+pub(super) fn with_macros_calling(
+    source: &Arc<Source>,
+    is_wanted: impl Fn(&Decl) -> bool,
+) -> Vec<Decl> {
     let with_parameters =
         Decl::all(source).filter(|decl| decl.kind == Kind::Macro && !decl.parameters.is_empty());
     let (mut found, mut others): (Vec<Decl>, Vec<Decl>) = with_parameters.partition(is_wanted);
