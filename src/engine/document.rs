@@ -8,6 +8,7 @@ use anyhow::Result;
 use bstr::{BStr, ByteSlice};
 
 use super::Engine;
+use crate::checkout::is_outside;
 use crate::lang::{Colour, Kind, Role, Span, regions};
 use crate::relations::Relations;
 use crate::resolve::Decl;
@@ -45,6 +46,10 @@ pub struct Decoration {
 impl Document {
     pub fn path(&self) -> &BStr {
         self.0.path.as_bstr()
+    }
+
+    pub fn is_outside(&self) -> bool {
+        is_outside(&self.0.path)
     }
 
     pub fn text(&self) -> &[u8] {

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::groups::Groups;
 use super::uses::Sought;
 use super::{Relations, Take};
+use crate::checkout::is_outside;
 use crate::checkout::{file_name, is_within};
 use crate::evidence::{Confidence, Doubt, Reason, Use};
 use crate::index::{Progress, RowId};
@@ -226,7 +227,8 @@ impl Relations<'_> {
             .corpus
             .snapshot
             .files()
-            .filter(|file| is_within(file.path(), within) && !file.language().is_plain());
+            .filter(|file| is_within(file.path(), within) && !file.language().is_plain())
+            .filter(|file| !is_outside(file.path()) || is_outside(within));
         let mut rows: Vec<RowId> = files.map(|file| file.id).collect();
         rows.sort_by_key(|&row| resolver.path(row));
 

@@ -3,6 +3,7 @@
 #[path = "../support/project.rs"]
 pub mod project;
 
+mod builds;
 mod c_family;
 mod commands;
 mod crowds;
@@ -15,6 +16,7 @@ mod links;
 mod manual;
 mod marked;
 mod namesakes;
+mod outside;
 mod pasted;
 mod queries;
 mod readers;

@@ -7,6 +7,7 @@ pub mod terminal;
 
 mod blame;
 mod comfort;
+mod compiler;
 mod fixtures;
 mod flow;
 mod gaps;

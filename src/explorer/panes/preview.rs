@@ -41,6 +41,13 @@ pub fn draw(canvas: &mut Canvas) {
 
 /// `lib/queue.c › push`.
 fn title(document: &Document, line: u32, room: usize) -> String {
+    let mark = if document.is_outside() {
+        "outside: "
+    } else {
+        ""
+    };
+    let room = room.saturating_sub(mark.len());
+
     let path = visible(document.path());
     let file_name = path.rsplit('/').next().unwrap_or_default();
     let spare = room.saturating_sub(width(file_name));
@@ -52,7 +59,8 @@ fn title(document: &Document, line: u32, room: usize) -> String {
         }
         _ => String::new(),
     };
-    cut_middle(&path, room.saturating_sub(width(&function))) + &function
+    let path = cut_middle(&path, room.saturating_sub(width(&function)));
+    format!("{mark}{path}{function}")
 }
 
 fn draw_code(canvas: &mut Canvas, document: &Document) {

@@ -142,6 +142,7 @@ fn modern_cpp() {
     assert_outline(
         "a.cpp",
         text,
+        "module shapes",
         &[
             "namespace a",
             "namespace a::b",

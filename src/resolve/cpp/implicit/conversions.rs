@@ -3,8 +3,8 @@
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::Span;
 use crate::lang::cpp::builtin::Builtin;
+use crate::lang::cpp::demands::{Demand, Demanded};
 use crate::lang::cpp::expression::Expression;
-use crate::lang::cpp::slots::{Demand, Slot};
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{Layer, Reference};
 use crate::resolve::cpp::lookup::{Candidate, Found, Want};
@@ -18,30 +18,30 @@ pub fn is_written(demand: &Demand) -> bool {
     matches!(demand, Demand::Condition | Demand::Cast(_))
 }
 
-pub fn place_of(slot: &Slot, tokens: Tokens) -> Span {
-    tokens.at(slot.start)
+pub fn place_of(demanded: &Demanded, tokens: Tokens) -> Span {
+    tokens.at(demanded.start)
 }
 
 impl Unit<'_> {
-    /// What runs for the value in a slot. What cannot be `sought` is not worked out.
+    /// What runs for a value that is wanted as some type. What cannot be `sought` is not worked out.
     pub(super) fn converted_in(
         &self,
-        slot: &Slot,
+        demanded: &Demanded,
         tokens: Tokens,
         site: Site,
         sought: Option<&Decl>,
     ) -> Option<Answer> {
-        let given = self.type_of(&slot.value, site);
+        let given = self.type_of(&demanded.value, site);
 
         if !given.is_known() || sought.is_some_and(|sought| !self.may_take(sought, &given)) {
             return None;
         }
-        if matches!(slot.demand, Demand::Condition) && given.class().is_none() {
+        if matches!(demanded.demand, Demand::Condition) && given.class().is_none() {
             return None;
         }
 
-        let wanted = self.wanted_in(slot, tokens, site);
-        let mut found = self.conversion(&given, &wanted, slot, site)?;
+        let wanted = self.wanted_in(demanded, tokens, site);
+        let mut found = self.conversion(&given, &wanted, demanded, site)?;
         found
             .candidates
             .retain(|function| !function.symbol.is_built_in());
@@ -84,11 +84,11 @@ impl Unit<'_> {
         })
     }
 
-    fn wanted_in(&self, slot: &Slot, tokens: Tokens, site: Site) -> Type {
-        match &slot.demand {
+    fn wanted_in(&self, demanded: &Demanded, tokens: Tokens, site: Site) -> Type {
+        match &demanded.demand {
             Demand::Condition => Builtin::Bool.into(),
             Demand::Cast(written) => self.resolve_type(written, site),
-            Demand::Return => self.type_returned(tokens, slot.start, site),
+            Demand::Return => self.type_returned(tokens, demanded.start, site),
             Demand::Argument { open, position } => {
                 let mut each = self
                     .parameters_called(tokens, *open, *position, site)
@@ -115,11 +115,17 @@ impl Unit<'_> {
         }
     }
 
-    fn conversion(&self, given: &Type, wanted: &Type, slot: &Slot, site: Site) -> Option<Found> {
+    fn conversion(
+        &self,
+        given: &Type,
+        wanted: &Type,
+        demanded: &Demanded,
+        site: Site,
+    ) -> Option<Found> {
         if !wanted.is_known() {
             return None;
         }
-        let may_be_explicit = is_written(&slot.demand);
+        let may_be_explicit = is_written(&demanded.demand);
 
         if self.kinship(given, wanted).is_plausible() {
             // A reference is bound, and a temporary is made in its place.
@@ -128,8 +134,8 @@ impl Unit<'_> {
 
             // A local that is returned is moved, if it is not made in its place from the start.
             if is_copied
-                && matches!(slot.demand, Demand::Return)
-                && self.is_own_local(&slot.value, site)
+                && matches!(demanded.demand, Demand::Return)
+                && self.is_own_local(&demanded.value, site)
             {
                 let moved = given
                     .clone()

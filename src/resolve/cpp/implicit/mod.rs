@@ -12,8 +12,8 @@ use std::sync::Arc;
 use super::unit::{Site, Unit};
 use super::unnamed::runs_unnamed;
 use crate::evidence::Unnamed;
+use crate::lang::cpp::demands::demanded_at;
 use crate::lang::cpp::operations;
-use crate::lang::cpp::slots::slots_at;
 use crate::lang::cpp::tokens::{NUMBER, Tokens, WORD};
 use crate::lang::{Kind, Span};
 use crate::resolve::semantics::{Closeness, Resolution, UnnamedCall};
@@ -179,18 +179,18 @@ impl Search<'_> {
             return Vec::new();
         }
 
-        let mut slots = slots_at(tokens, index);
-        slots.retain(|slot| {
-            self.closeness == Closeness::EveryValue || conversions::is_written(&slot.demand)
+        let mut values = demanded_at(tokens, index);
+        values.retain(|demanded| {
+            self.closeness == Closeness::EveryValue || conversions::is_written(&demanded.demand)
         });
 
-        let call = |slot| {
-            let at = conversions::place_of(&slot, tokens);
+        let call = |demanded| {
+            let at = conversions::place_of(&demanded, tokens);
             let answer = self.ask(at.start, |unit, site| {
-                unit.converted_in(&slot, tokens, site, self.sought)
+                unit.converted_in(&demanded, tokens, site, self.sought)
             })?;
             Some(UnnamedCall { at, answer })
         };
-        slots.into_iter().filter_map(call).collect()
+        values.into_iter().filter_map(call).collect()
     }
 }

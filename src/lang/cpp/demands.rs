@@ -23,43 +23,45 @@ pub enum Demand {
     },
 }
 
-pub struct Slot {
+pub struct Demanded {
     /// The token that the value starts at.
     pub start: usize,
     pub value: Expression,
     pub demand: Demand,
 }
 
-fn slot_in(tokens: Tokens, range: Range<usize>, demand: Demand) -> Slot {
-    Slot {
+fn demanded_in(tokens: Tokens, range: Range<usize>, demand: Demand) -> Demanded {
+    Demanded {
         start: range.start,
         value: expression::parse(tokens, range),
         demand,
     }
 }
 
-fn slot_from(tokens: Tokens, start: usize, tighter_than: u8, demand: Demand) -> Slot {
-    Slot {
+fn demanded_from(tokens: Tokens, start: usize, tighter_than: u8, demand: Demand) -> Demanded {
+    Demanded {
         start,
         value: expression::operand_from(tokens, start, tighter_than),
         demand,
     }
 }
 
-/// The slots that the token at an index opens.
-pub fn slots_at(tokens: Tokens, index: usize) -> Vec<Slot> {
+/// The values that the token at an index puts a demand on.
+pub fn demanded_at(tokens: Tokens, index: usize) -> Vec<Demanded> {
     match tokens.tag(index) {
         b'(' => in_parentheses(tokens, index),
-        WORD if tokens.is(index, "return") => vec![slot_from(tokens, index + 1, 0, Demand::Return)],
+        WORD if tokens.is(index, "return") => {
+            vec![demanded_from(tokens, index + 1, 0, Demand::Return)]
+        }
         b'=' | b'!' | b'&' | b'|' | b'?' => around_sign(tokens, index),
         _ => Vec::new(),
     }
 }
 
-fn around_sign(tokens: Tokens, index: usize) -> Vec<Slot> {
+fn around_sign(tokens: Tokens, index: usize) -> Vec<Demanded> {
     let left = |binding: u8| {
         let range = operations::left_operand(tokens, index, binding)?;
-        Some(slot_in(tokens, range, Demand::Condition))
+        Some(demanded_in(tokens, range, Demand::Condition))
     };
     if tokens.tag(index) == b'?' {
         return Vec::from_iter(left(ASSIGNMENT));
@@ -72,10 +74,10 @@ fn around_sign(tokens: Tokens, index: usize) -> Vec<Slot> {
     let after = sign.tokens.end;
     match (sign.fixity, binary_at(tokens, index)) {
         (Fixity::Prefix, _) if tokens.tag(index) == b'!' => {
-            vec![slot_from(tokens, after, UNARY, Demand::Condition)]
+            vec![demanded_from(tokens, after, UNARY, Demand::Condition)]
         }
         (Fixity::Infix, Some(binary)) if binary.sign == "=" => {
-            vec![slot_from(
+            vec![demanded_from(
                 tokens,
                 after,
                 ASSIGNMENT - 1,
@@ -83,14 +85,14 @@ fn around_sign(tokens: Tokens, index: usize) -> Vec<Slot> {
             )]
         }
         (Fixity::Infix, Some(binary)) if matches!(binary.sign, "&&" | "||") => {
-            let right = slot_from(tokens, after, binary.binding, Demand::Condition);
+            let right = demanded_from(tokens, after, binary.binding, Demand::Condition);
             left(binary.binding).into_iter().chain([right]).collect()
         }
         _ => Vec::new(),
     }
 }
 
-fn in_parentheses(tokens: Tokens, open: usize) -> Vec<Slot> {
+fn in_parentheses(tokens: Tokens, open: usize) -> Vec<Demanded> {
     let inside = tokens.inside(open);
     let previous = open.wrapping_sub(1);
     let cast = |written: Range<usize>| Demand::Cast(type_syntax::type_id(tokens, written));
@@ -100,28 +102,33 @@ fn in_parentheses(tokens: Tokens, open: usize) -> Vec<Slot> {
         b">" if let Some(angle) = tokens.angles_start(previous)
             && tokens.follows(angle, "static_cast") =>
         {
-            vec![slot_in(tokens, inside, cast(angle + 1..previous))]
+            vec![demanded_in(tokens, inside, cast(angle + 1..previous))]
         }
         b"bool" | b"int" | b"unsigned" | b"long" | b"float" | b"double" | b"char" => {
-            vec![slot_in(tokens, inside, cast(previous..open))]
+            vec![demanded_in(tokens, inside, cast(previous..open))]
         }
         _ if ends_operand(tokens, previous) && operand_start(tokens, open).is_some() => {
             let arguments = tokens
                 .split(inside, Tokens::after_expression_angles)
                 .into_iter();
-            let slot =
-                |(position, range)| slot_in(tokens, range, Demand::Argument { open, position });
-            arguments.enumerate().map(slot).collect()
+            let demanded =
+                |(position, range)| demanded_in(tokens, range, Demand::Argument { open, position });
+            arguments.enumerate().map(demanded).collect()
         }
         _ if is_cast(tokens, open) => {
-            vec![slot_from(tokens, tokens.skip(open), UNARY, cast(inside))]
+            vec![demanded_from(
+                tokens,
+                tokens.skip(open),
+                UNARY,
+                cast(inside),
+            )]
         }
         _ => Vec::new(),
     }
 }
 
 /// What `if (a)`, `if (init; a)`, `for (init; a; step)` and `if (auto a = f())` test.
-fn condition(tokens: Tokens, open: usize) -> Option<Slot> {
+fn condition(tokens: Tokens, open: usize) -> Option<Demanded> {
     let inside = tokens.inside(open);
     let start = match tokens.find(inside.clone(), b";") {
         Some(semicolon) => semicolon + 1,
@@ -140,5 +147,5 @@ fn condition(tokens: Tokens, open: usize) -> Option<Slot> {
         Some(equals) => equals + 1..end,
         None => start..end,
     };
-    Some(slot_in(tokens, tested, Demand::Condition))
+    Some(demanded_in(tokens, tested, Demand::Condition))
 }
