@@ -355,12 +355,14 @@ template <class Signature> struct function {
 };
 template <class T> struct optional {
   optional(const T &);
-  T &operator*();
-  const T &operator*() const;
+  T &operator*() &;
+  T &&operator*() &&;
+  const T &operator*() const &;
   T *operator->();
   const T *operator->() const;
-  T &value();
-  const T &value() const;
+  T &value() &;
+  T &&value() &&;
+  const T &value() const &;
   T value_or(...) const;
 };
 template <class T> struct atomic {

@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::places::Moves;
 use crate::checkout::{Checkout, read_text};
-use crate::platform::Links;
+use crate::platform::{Links, bytes_of};
 
 /// How many response files one command may read. That ends one that names itself.
 const MOST_RESPONSE_FILES: usize = 16;
@@ -69,14 +69,18 @@ pub struct Flags {
     pub macros: HashMap<String, Option<String>>,
     /// The macros that another command for the same file sets otherwise.
     pub disputed: HashSet<String>,
-    /// Another command for the same file looks in other folders.
+    /// Another command for the same file looks in other folders, or this one in some that are not known.
     pub has_disputed_folders: bool,
+    /// Some of the command could not be read, or another reads other headers first.
+    pub is_partial: bool,
+    /// Another command compiles the file as the other language.
+    pub has_disputed_dialect: bool,
     /// The headers that are read before the file, as an `#include` would name them.
     pub forced: Vec<BString>,
     /// If the command says, and does not leave it to the file's name.
     pub dialect: Option<Dialect>,
-    /// The value of `__cplusplus`, or of `__STDC_VERSION__`.
-    pub standard: Option<i64>,
+    /// The value of `__cplusplus`, or of `__STDC_VERSION__`. A file of the other language ignores it.
+    pub standard: Option<(Dialect, i64)>,
     pub(super) folders: Folders,
 }
 
@@ -92,18 +96,26 @@ enum Flag {
     Sysroot,
     Language,
     Standard,
+    /// What it defines cannot be read.
+    Precompiled,
+    /// It adds a folder in a way that is not followed.
+    UnreadFolder,
+    Target,
     /// It only starts like another.
     Other,
 }
 
 /// The flags that take a value, joined or as the next word. Longer spellings come first.
 const VALUED: &[(&str, Flag)] = &[
-    ("-include-pch", Flag::Other),
+    ("-include-pch", Flag::Precompiled),
     ("--include-directory", Flag::Own),
     ("--include", Flag::Forced),
     ("-include", Flag::Forced),
     ("-imacros", Flag::Forced),
     ("-FI", Flag::Forced),
+    ("-iwithprefix", Flag::UnreadFolder),
+    ("--target", Flag::Target),
+    ("-target", Flag::Target),
     ("-iquote", Flag::Quoted),
     ("-isystem", Flag::System),
     ("-imsvc", Flag::System),
@@ -137,6 +149,8 @@ impl Flags {
         self.disputed.extend(differing.cloned());
 
         self.has_disputed_folders |= self.folders != other.folders;
+        self.has_disputed_dialect |= self.dialect != other.dialect;
+        self.is_partial |= other.is_partial || self.forced != other.forced;
         self.standard = self.standard.filter(|_| self.standard == other.standard);
         self
     }
@@ -158,9 +172,10 @@ impl Flags {
         };
         let is_meant =
             |(names, _): &&(&[&str], i64)| names.iter().any(|year| written.ends_with(year));
-
-        self.dialect = Some(dialect);
-        self.standard = years.iter().find(is_meant).map(|&(_, value)| value);
+        self.standard = years
+            .iter()
+            .find(is_meant)
+            .map(|&(_, value)| (dialect, value));
     }
 
     fn set_compiler(&mut self, name: &str) {
@@ -169,6 +184,7 @@ impl Flags {
         } else if name.contains("gcc") || name.contains("g++") {
             self.folders.compiler = Compiler::Gcc;
         }
+        self.is_partial = name.contains("mingw");
         self.dialect = name.contains("++").then_some(Dialect::Cpp);
     }
 }
@@ -187,14 +203,22 @@ impl Command<'_> {
         let mut flags = Flags::default();
         let compiler = compiler_in(&words);
         flags.set_compiler(compiler);
-        let takes_slashes = matches!(compiler.trim_end_matches(".exe"), "cl" | "clang-cl");
+        flags.has_disputed_folders = words
+            .iter()
+            .any(|word| !word.starts_with('-') && word.contains("PATH="));
+        let is_cl = matches!(
+            compiler.to_ascii_lowercase().trim_end_matches(".exe"),
+            "cl" | "clang-cl"
+        );
+        let takes_slashes = is_cl || words.iter().any(|word| word == "--driver-mode=cl");
 
-        let mut words = self.spelled_out(words).into_iter();
+        let mut words = self.spelled_out(words, &mut flags).into_iter();
         while let Some(mut word) = words.next() {
             if takes_slashes && word.starts_with('/') {
                 word.replace_range(..1, "-");
             }
             flags.folders.is_freestanding |= word == "-nostdinc";
+            flags.standard = flags.standard.filter(|_| word != "-ansi");
 
             let valued = |&(spelling, flag)| Some((flag, word.strip_prefix(spelling)?));
             let Some((flag, joined)) = VALUED.iter().find_map(valued) else {
@@ -210,15 +234,19 @@ impl Command<'_> {
     }
 
     /// The words, with each response file and each `-Wp,` replaced by what it holds.
-    fn spelled_out(&self, words: Vec<String>) -> Vec<String> {
+    fn spelled_out(&self, words: Vec<String>, flags: &mut Flags) -> Vec<String> {
         let mut waiting: Vec<String> = words.into_iter().skip(1).rev().collect();
-        let mut files_left = MOST_RESPONSE_FILES;
+        let mut files_read = 0;
 
         let mut plain = Vec::new();
         while let Some(word) = waiting.pop() {
-            if let Some(name) = word.strip_prefix('@').filter(|_| files_left > 0) {
-                files_left -= 1;
-                waiting.extend(self.words_in(name).into_iter().rev());
+            if let Some(name) = word.strip_prefix('@') {
+                let held = (files_read < MOST_RESPONSE_FILES)
+                    .then(|| self.words_in(name))
+                    .flatten();
+                files_read += 1;
+                flags.is_partial |= held.is_none();
+                waiting.extend(held.into_iter().flatten().rev());
             } else if let Some(list) = word.strip_prefix("-Wp,") {
                 plain.extend(list.split(',').map(str::to_owned));
             } else if !PASSERS.contains(&word.as_str()) {
@@ -228,9 +256,9 @@ impl Command<'_> {
         plain
     }
 
-    fn words_in(&self, response_file: &str) -> Vec<String> {
-        let text = read_text(&self.on_disk(response_file), 0, Links::Followed).unwrap_or_default();
-        shell_words::split(&text.to_str_lossy()).unwrap_or_default()
+    fn words_in(&self, response_file: &str) -> Option<Vec<String>> {
+        let text = read_text(&self.on_disk(response_file), 0, Links::Followed).ok()?;
+        shell_words::split(&text.to_str_lossy()).ok()
     }
 
     fn on_disk(&self, written: &str) -> PathBuf {
@@ -250,13 +278,15 @@ impl Command<'_> {
             Flag::Last => folders.last.push(path()),
             Flag::Sysroot => folders.sysroot = Some(self.on_disk(value)),
             Flag::Forced if self.on_disk(value).is_file() => {
-                flags
-                    .forced
-                    .push(crate::platform::bytes_of(&self.on_disk(value)).to_owned());
+                flags.forced.push(bytes_of(&self.on_disk(value)).to_owned());
             }
             Flag::Forced => flags.forced.push(value.into()),
             Flag::Language if value.contains("++") => flags.dialect = Some(Dialect::Cpp),
             Flag::Language if value == "c" => flags.dialect = Some(Dialect::C),
+            Flag::UnreadFolder => flags.has_disputed_folders = true,
+            // Other systems' compilers define names that are not reserved, such as `WIN32`.
+            Flag::Target => flags.is_partial |= !value.contains("linux"),
+            Flag::Precompiled => flags.is_partial = true,
             Flag::Standard => flags.set_standard(value),
             Flag::Language | Flag::Other => {}
         }

@@ -3,7 +3,6 @@
 //! A large one is mostly the same flags over and over, so only where each entry lies is kept. An
 //! entry is read again when its file is asked about.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -18,6 +17,7 @@ use serde_json::value::RawValue;
 use super::command::{Command, Flags};
 use super::places::{Compiled, Moves, tidied};
 use crate::checkout::{Checkout, read_document};
+use crate::platform::{Links, open_regular};
 
 /// Of a file that is compiled more often than this, the other commands are not looked at.
 const MOST_COMMANDS: usize = 8;
@@ -170,8 +170,14 @@ impl Database {
         let commands = self.files.get(BStr::new(path))?;
         let read = || {
             let ranges = commands.ranges.iter().take(MOST_COMMANDS);
-            let each = ranges.filter_map(|range| self.flags_in(checkout, path, range.clone()));
-            each.reduce(Flags::or).map(Arc::new)
+            let each: Vec<Flags> = ranges
+                .filter_map(|range| self.flags_in(checkout, path, range.clone()))
+                .collect();
+            let has_unread = each.len() < commands.ranges.len();
+
+            let mut flags = each.into_iter().reduce(Flags::or)?;
+            flags.is_partial |= has_unread;
+            Some(Arc::new(flags))
         };
         commands.flags.get_or_init(read).clone()
     }
@@ -204,7 +210,7 @@ impl Database {
         }
 
         let mut text = vec![0; range.len()];
-        let mut file = File::open(&self.path).ok()?;
+        let mut file = open_regular(&self.path, Links::Followed).ok()?;
         file.seek(SeekFrom::Start(range.start as u64)).ok()?;
         file.read_exact(&mut text).ok()?;
         Some(text)

@@ -144,6 +144,17 @@ impl Configuration {
 
     /// What is wrong with the build, and what is done about it.
     pub fn complaint(&self) -> Option<String> {
+        if let Some(folder) = self.checkout.named_build()
+            && self.database_file.is_none()
+            && self.options_file.is_none()
+        {
+            let options = &self.checkout.conventions.options.file;
+            return Some(format!(
+                "{} has no {DATABASE} and no {options}; taking its generated files alone",
+                folder.display()
+            ));
+        }
+
         let file = self.database_file.as_ref()?;
         let trouble = self.database().trouble.as_ref()?;
         Some(format!("{}: {trouble}", self.checkout.path_for(&file.path)))

@@ -110,8 +110,12 @@ impl SystemFolders {
             .map(|folder| checkout.path_for(folder))
             .collect();
 
+        // A compiler keeps a folder among the system's, though `-I` names it too.
+        let mut own = named.own.clone();
+        own.retain(|folder| !named.system.contains(folder) && !implied.contains(folder));
+
         let mut folders = named.quoted.clone();
-        for folder in [&named.own, &named.system, &implied, &named.last]
+        for folder in [&own, &named.system, &implied, &named.last]
             .into_iter()
             .flatten()
         {

@@ -76,7 +76,7 @@ impl Checkout {
     }
 
     /// Whether the `exclude` globs name a file of the checkout.
-    pub fn excludes(&self, file: &Path) -> bool {
+    pub(super) fn excludes(&self, file: &Path) -> bool {
         file.strip_prefix(&self.root).is_ok_and(|inside| {
             self.exclude
                 .matched_path_or_any_parents(inside, false)

@@ -118,6 +118,13 @@ impl Checkout {
         platform::bytes_of(inside.unwrap_or(absolute)).to_owned()
     }
 
+    /// What the file that a path leads to goes by, unless the `exclude` globs name it.
+    pub fn real_file(&self, path: &[u8]) -> Option<BString> {
+        let absolute = self.absolute(path);
+        let real = absolute.is_file().then(|| absolute.canonicalize().ok())??;
+        (!self.excludes(&real)).then(|| self.path_for(&real))
+    }
+
     pub fn absolute(&self, path: &[u8]) -> PathBuf {
         self.root.join(platform::path_of(path))
     }

@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::platform::{self, FileIdentity, Links, NANOSECONDS_IN_SECOND};
 
 const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_DOCUMENT: u64 = 2 << 30;
 /// A file is binary if a NUL comes this early.
 const PROBE: usize = 64 << 10;
 
@@ -151,9 +152,14 @@ pub fn read_text(path: &Path, size: u64, links: Links) -> Result<Vec<u8>, Skip> 
     Ok(text)
 }
 
-/// As [`read_text`], for a file of data that may be of any size.
+/// As [`read_text`], for a file of data that may be far larger than any source.
 pub fn read_document(path: &Path) -> io::Result<Vec<u8>> {
-    let mut text = Vec::with_capacity(path.metadata()?.len() as usize + 1);
+    let size = path.metadata()?.len();
+    if size > LARGEST_DOCUMENT {
+        return Err(io::Error::other("too large: over 2 GB"));
+    }
+
+    let mut text = Vec::with_capacity(size as usize + 1);
     decoded(platform::open_regular(path, Links::Followed)?).read_to_end(&mut text)?;
     Ok(text)
 }

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{PastedPlace, Place, Target, Workspace, is_source_name, places_in};
+use crate::engine::{PastedPlace, Place, Target, Workspace, is_outside, is_source_name, places_in};
 use crate::platform::{self, Links};
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ impl Paths {
 
     /// A path of the checkout as it is from here: from `lib`, `src/a.c` is `../src/a.c`.
     pub fn shown(&self, path: &[u8]) -> BString {
-        if self.here == self.root || path.starts_with(b"/") {
+        if self.here == self.root || is_outside(path) {
             return path.into();
         }
 

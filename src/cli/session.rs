@@ -174,7 +174,13 @@ fn selection(shared: &Shared, here: &Path) -> Result<Selection> {
         build: shared
             .build
             .as_deref()
-            .map(|typed| named("--build", typed))
+            .map(|typed| {
+                // The database's own name stands for its folder.
+                let folder = typed.parent().filter(|_| {
+                    here.join(typed).is_file() && typed.extension() == Some("json".as_ref())
+                });
+                named("--build", folder.unwrap_or(typed))
+            })
             .transpose()?,
         added_roots,
         include: shared.include.clone(),

@@ -39,7 +39,11 @@ pub fn reason(reason: &Reason) -> String {
             directive,
             is_else: true,
         } => format!("#else of {directive}"),
-        Reason::Made { called, pasted_by } => made(called, pasted_by.as_deref()),
+        Reason::Made {
+            name,
+            called,
+            pasted_by,
+        } => made(name, called, pasted_by.as_deref()),
         Reason::Generated { language, record } => format!("generated from {language}'s {record}"),
         Reason::ThroughVirtual(method) => format!("through the virtual {method}"),
         Reason::ThroughPointer(member) => format!("through the pointer {member}"),
@@ -151,11 +155,11 @@ fn unseen_use(how: Use) -> &'static str {
     }
 }
 
-fn made(called: &str, pasted_by: Option<&str>) -> String {
+fn made(name: &str, called: &str, pasted_by: Option<&str>) -> String {
     match pasted_by {
         None => format!("{called} defines it"),
-        Some(paster) if paster == called => format!("{called} pastes it together"),
-        Some(paster) => format!("{called} makes it: {paster} pastes it together"),
+        Some(paster) if paster == called => format!("{called} pastes {name} together"),
+        Some(paster) => format!("{called} makes {name}: {paster} pastes it together"),
     }
 }
 
@@ -258,7 +262,7 @@ fn unnamed(what: Unnamed) -> &'static str {
         }
         Unnamed::Destructor => "the ends of scopes and smart pointers are not looked for",
         Unnamed::Constructor => {
-            "calls by libraries' templates and by unwritten initialisers are not looked for"
+            "calls by lists' items, libraries and unwritten initialisers are not looked for"
         }
     }
 }

@@ -41,6 +41,8 @@ pub struct Decoration {
     pub off: Vec<Span>,
     /// What is no name, and leads somewhere all the same: an overloaded operator, `delete`, `auto`.
     pub stops: Vec<Span>,
+    /// No more is to come.
+    pub is_whole: bool,
 }
 
 impl Document {
@@ -152,6 +154,7 @@ impl Engine {
         report(decoration.clone());
 
         mark_unreferenced(&Relations::new(&resolver), source, window, &mut decoration);
+        decoration.is_whole = true;
         report(decoration);
     }
 }

@@ -22,7 +22,7 @@ pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
 pub use workspace::{Check, Status, Workspace};
 
 use crate::checkout::file_name;
-pub use crate::checkout::{Blame, Selection, find_root};
+pub use crate::checkout::{Blame, Selection, find_root, is_outside};
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
 use crate::index::{Annex, Entry, Indexed, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};

@@ -72,15 +72,24 @@ impl Workspace {
         is_too_broad(self.root()) && !self.cache.exists()
     }
 
+    /// Deletes the checkout's cache, and those of the roots that it has now.
     pub fn clear(&self) -> Result<()> {
-        self.cache
-            .clear()
-            .with_context(|| format!("cannot delete {}", self.cache.folder.display()))
+        let added = self
+            .checkout
+            .added_roots()
+            .map(|root| self.cache.of_added(root));
+        for cache in added.chain([self.cache.clone()]) {
+            cache
+                .clear()
+                .with_context(|| format!("cannot delete {}", cache.folder.display()))?;
+        }
+        Ok(())
     }
 
-    /// Removes the caches of checkouts that no longer exist.
+    /// Removes the caches of checkouts and added roots that no longer exist.
     pub fn prune(&self) {
         self.cache.prune_others();
+        self.cache.of_added(self.root()).prune_others();
     }
 
     /// The cache as it is, if it covers the checkout.

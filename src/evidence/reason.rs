@@ -62,6 +62,7 @@ pub enum Reason {
     },
     /// The call of a macro makes it, and `pasted_by` is the macro whose `##` made its name.
     Made {
+        name: String,
         called: String,
         pasted_by: Option<String>,
     },

@@ -4,7 +4,7 @@
 //! It only grows, and what it holds depends on who has asked. So no answer may rest on all of it:
 //! a reader keeps to the rows that its own includes have led to.
 
-use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use bstr::{BStr, BString};
 use hashbrown::HashMap;
@@ -14,6 +14,7 @@ use super::segment::{Bytes, Segment};
 use super::terms::{Vocabulary, hash};
 use super::{File, RowId};
 use crate::checkout::{Checkout, Listed};
+use crate::lang::Conventions;
 use crate::source::lock;
 
 /// A header that comes after so many is taken to be missing.
@@ -31,6 +32,8 @@ pub struct Annex {
 #[derive(Default)]
 struct Rows {
     latest: HashMap<BString, RowId>,
+    /// Those were read by these.
+    conventions: Option<Arc<Conventions>>,
     count: usize,
     builder: Builder,
 }
@@ -45,6 +48,11 @@ impl Annex {
     pub fn add(&self, checkout: &Checkout, path: &[u8]) -> Option<RowId> {
         let listed = Listed::of(path, &checkout.absolute(path), checkout.links)?;
         let mut rows = lock(&self.rows);
+
+        let former = rows.conventions.replace(checkout.conventions.clone());
+        if former.is_some_and(|former| !Arc::ptr_eq(&former, &checkout.conventions)) {
+            rows.latest.clear();
+        }
 
         let is_current = |&row: &RowId| self.file(row).stamp().matches(listed.stamp);
         let known = rows.latest.get(BStr::new(path)).copied().filter(is_current);

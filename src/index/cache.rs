@@ -27,6 +27,9 @@ const VERSION: u32 = 13;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
+const BUILDS: &str = "builds";
+/// No checkout's cache has a dot in its name.
+const ADDED: &str = "added.roots";
 /// Holds the checkout's path, so that the cache of one that is gone can be removed.
 const ROOT: &str = "xrtui-root";
 
@@ -103,9 +106,14 @@ impl Cache {
         }
     }
 
-    /// The cache of another root, among those of one sort.
-    pub(super) fn beside(&self, sort: &str, root: &Path) -> Cache {
-        Cache::new(&self.folder.with_file_name(sort), root)
+    /// The cache of a build's folder. Its paths are this checkout's, so it lies inside this one.
+    pub(super) fn of_build(&self, folder: &Path) -> Cache {
+        Cache::new(&self.folder.join(BUILDS), folder)
+    }
+
+    /// The cache of an added root, which is the same for every checkout.
+    pub fn of_added(&self, root: &Path) -> Cache {
+        Cache::new(&self.folder.with_file_name(ADDED), root)
     }
 
     /// The stored snapshot. What cannot be opened is as if never indexed.

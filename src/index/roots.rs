@@ -1,5 +1,5 @@
 //! The folders that are indexed beside a checkout: its build's, and those that the user adds.
-//! Each has a cache of its own, so that checkouts share it.
+//! Each has a cache of its own, and checkouts share that of an added root.
 
 use std::path::Path;
 
@@ -10,10 +10,6 @@ use crate::build::Configuration;
 use crate::checkout::{Checkout, Listed, Reach, file_name};
 use crate::lang::Language;
 use crate::platform::{self, Urgency};
-
-/// The folders among the caches that hold those of added roots, and those of builds.
-const ADDED: &str = "added.roots";
-const BUILDS: &str = "build.folders";
 
 /// Whether a root's cache is compared with the disk.
 #[derive(Clone, Copy)]
@@ -59,7 +55,7 @@ impl Roots<'_> {
             }
             files
         };
-        self.kept_up(self.checkout, &self.cache.beside(BUILDS, folder), list)
+        self.kept_up(self.checkout, &self.cache.of_build(folder), list)
     }
 
     fn of_added(&self, root: &Path) -> Option<Snapshot> {
@@ -71,11 +67,19 @@ impl Roots<'_> {
             }
             files
         };
-        let mut snapshot = self.kept_up(&added, &self.cache.beside(ADDED, root), list);
+        let mut snapshot = self.kept_up(&added, &self.cache.of_added(root), list);
 
-        // A folder of sibling checkouts holds this one too.
-        if self.checkout.root.starts_with(root) {
-            snapshot.bury_folder(platform::bytes_of(&self.checkout.root));
+        // A folder of sibling checkouts holds this one too, and maybe its build.
+        let known = [
+            Some(self.checkout.root.clone()),
+            self.configuration.folder_to_index(),
+        ];
+        for folder in known
+            .iter()
+            .flatten()
+            .filter(|folder| folder.starts_with(root))
+        {
+            snapshot.bury_folder(platform::bytes_of(folder));
         }
         Some(snapshot)
     }

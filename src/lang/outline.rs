@@ -82,17 +82,27 @@ pub enum IncludeForm {
     Angled,
     /// `#include_next`, which goes on from the folder that its own file was found in.
     Next,
-    /// `import shapes;`, which names a module and not a file.
+    /// `export import shapes;`, which names a module and not a file.
     Module,
+    /// `import shapes;`, which the file's own importers do not get.
+    PrivateModule,
+    /// `#include SETTINGS`, where a macro gives the name.
+    Computed,
 }
 
 impl IncludeForm {
-    pub const ALL: [IncludeForm; 4] = [
+    pub const ALL: [IncludeForm; 6] = [
         IncludeForm::Quoted,
         IncludeForm::Angled,
         IncludeForm::Next,
         IncludeForm::Module,
+        IncludeForm::PrivateModule,
+        IncludeForm::Computed,
     ];
+
+    pub fn is_module(self) -> bool {
+        matches!(self, IncludeForm::Module | IncludeForm::PrivateModule)
+    }
 
     /// The form of a name that opens with this character.
     pub fn opening_with(first: Option<u8>) -> IncludeForm {
@@ -112,10 +122,14 @@ impl Include {
         }
     }
 
+    pub fn names_file(&self) -> bool {
+        !self.form.is_module() && self.form != IncludeForm::Computed
+    }
+
     /// The name of the file or the module.
     pub fn name<'t>(&self, text: &'t [u8], outline: &'t Outline) -> &'t [u8] {
         match self.form {
-            IncludeForm::Module => outline.text(self.module).as_bytes(),
+            form if form.is_module() => outline.text(self.module).as_bytes(),
             _ => self.at.of(text),
         }
     }
@@ -165,6 +179,8 @@ pub struct Outline {
     pub rival_arms: Vec<Span>,
     /// The file uses syntax that C lacks, so C++'s keywords are keywords in it.
     pub has_cpp_syntax: bool,
+    /// The C++20 module that the file is a part of, without any partition.
+    pub module: Spelling,
     /// The limit that cut the reading short.
     pub limit: Option<Limit>,
     spellings: String,

@@ -29,7 +29,8 @@ impl Relations<'_> {
         let semantics = self.resolver.semantics(source);
         let mut groups = Groups::default();
 
-        for include in &source.outline().includes {
+        let includes = source.outline().includes.iter();
+        for include in includes.filter(|include| include.form != IncludeForm::Computed) {
             let (rows, confidence) = semantics.imports(include);
             let path = rows.first().map(|&row| self.resolver.path(row).as_bstr());
 
@@ -57,9 +58,11 @@ impl Relations<'_> {
     pub(super) fn included_at(&self, place: &Place) -> Option<Vec<FileHits>> {
         let source = self.resolver.read(&place.path).ok()?;
         let line = source.line(place.line)?;
-        let include = source.outline().includes.iter().find(|include| {
-            line.contains(include.at.start) && include.form != IncludeForm::Module
-        })?;
+        let include = source
+            .outline()
+            .includes
+            .iter()
+            .find(|include| line.contains(include.at.start) && include.names_file())?;
 
         let (rows, confidence) = self.resolver.semantics(&source).imports(include);
         let confidence = confidence.and(Confidence::proved_if(rows.len() == 1, Doubt::Condition));

@@ -305,13 +305,12 @@ impl<'a> Resolver<'a> {
             .read(&(vocabulary, term.to_vec()), find)
     }
 
-    /// A file's row, if the index has it or an include has led to it.
+    /// A file's row. One that the index does not have is annexed, if an include could lead to it.
     pub fn row_of(&self, file: FileId) -> Option<RowId> {
         self.indexed_row_of(file).or_else(|| {
-            if is_outside(file.path()) {
-                return self.annex(file);
-            }
-            self.catalogue.annexed.find(&file).flatten()
+            let may_be_made =
+                file.root() == Root::Checkout && self.corpus.configuration.folder().is_some();
+            (may_be_made || is_outside(file.path())).then(|| self.annex(file))?
         })
     }
 

@@ -4,12 +4,14 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use hashbrown::HashSet;
 
 use super::catalogue::Brief;
 use super::symbol::keep_distinct;
 use super::{Resolver, Symbol, generated};
 use crate::checkout::{file_name, folder_of, is_within};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
+use crate::files::FileId;
 use crate::index::RowId;
 use crate::lang::cpp::conditions::requirements;
 use crate::lang::cpp::keywords::is_shouted;
@@ -52,10 +54,13 @@ struct RuleFile {
 struct Gathered {
     lines: Vec<Condition>,
     tested: Vec<(Arc<Source>, Span)>,
+    /// The objects that have been followed, each with the file that makes it of others.
+    objects: HashSet<(FileId, Vec<u8>)>,
 }
 
+/// What a rule is searched for.
 #[derive(Clone, Copy)]
-enum Listed {
+enum Entry {
     /// With how many more objects it may be followed through.
     File {
         levels: usize,
@@ -63,13 +68,13 @@ enum Listed {
     Folder,
 }
 
-impl Listed {
+impl Entry {
     /// A folder's name is as likely a target's, unless its rule is `add_subdirectory`, `SUBDIRS` or
     /// Kbuild's `obj-y`.
     fn can_be_in(self, head: &[u8]) -> bool {
         let takes_folders =
             || head.to_ascii_lowercase().contains_str("subdir") || composite_of(head).is_some();
-        matches!(self, Listed::File { .. }) || takes_folders()
+        matches!(self, Entry::File { .. }) || takes_folders()
     }
 }
 
@@ -120,7 +125,7 @@ impl RuleFile {
         &self,
         names: &[Vec<u8>],
         path: &[u8],
-        listed: Listed,
+        listed: Entry,
         gathered: &mut Gathered,
     ) -> bool {
         let text = &self.source.text;
@@ -130,7 +135,7 @@ impl RuleFile {
         for rule in self
             .rules
             .iter()
-            .filter(|rule| listed.can_be_in(rule.head.of(text)))
+            .filter(|rule| rule.builds(text) && listed.can_be_in(rule.head.of(text)))
         {
             let Some(&at) = rule.words.iter().find(is_named) else {
                 continue;
@@ -153,15 +158,16 @@ impl RuleFile {
             let whole = composite_of(rule.head.of(text)).filter(|whole| !names.contains(whole));
             if let (
                 Some(whole),
-                Listed::File {
+                Entry::File {
                     levels: levels @ 1..,
                 },
             ) = (whole, listed)
+                && gathered.objects.insert((self.source.file, whole.clone()))
             {
                 self.gather(
                     std::slice::from_ref(&whole),
                     &whole,
-                    Listed::File { levels: levels - 1 },
+                    Entry::File { levels: levels - 1 },
                     gathered,
                 );
             }
@@ -189,13 +195,13 @@ impl RuleFile {
         {
             names.extend(OBJECT_ENDINGS.map(|ending| [stem, b".", ending.as_bytes()].concat()));
         }
-        self.gather(&names, path, Listed::File { levels: DEEPEST }, gathered)
+        self.gather(&names, path, Entry::File { levels: DEEPEST }, gathered)
     }
 
     fn gather_folder(&self, folder: &[u8], gathered: &mut Gathered) {
         if let Some(name) = self.relative(folder) {
             let names = [name.to_vec(), [name, b"/"].concat()];
-            self.gather(&names, folder, Listed::Folder, gathered);
+            self.gather(&names, folder, Entry::Folder, gathered);
         }
     }
 }
@@ -268,7 +274,7 @@ impl<'a> Resolver<'a> {
             let rules = if is_make {
                 rules::of_makefile(&source.text)
             } else {
-                rules::of_cmake(&source.text)
+                rules::of_cmake(&source.text, |offset| source.is_code(offset))
             };
             files.push(RuleFile {
                 source,

@@ -140,7 +140,11 @@ impl<'a> Resolver<'a> {
     /// A generated file's path as if it stood among the sources: `include/a.h` for
     /// `build/include/a.h`. Any other gives `None`.
     pub(super) fn within_build<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
-        let folder = self.corpus.configuration.folder()?;
+        let folder = self
+            .corpus
+            .configuration
+            .folder()
+            .filter(|folder| !folder.is_empty())?;
         path.strip_prefix(folder.as_slice())?.strip_prefix(b"/")
     }
 
@@ -150,6 +154,10 @@ impl<'a> Resolver<'a> {
         is_outside(file.path())
             && self.within_build(file.path()).is_none()
             && self.indexed_row_of(file).is_none()
+    }
+
+    pub(super) fn is_system_path(&self, path: &[u8]) -> bool {
+        is_outside(path) && self.is_system_file(FileId::in_checkout(path))
     }
 
     /// The files with an include that may mean this one, the nearest first.

@@ -111,6 +111,47 @@ fn a_macro_that_no_flag_defines_is_known_to_be_undefined() {
 }
 
 #[test]
+fn a_command_that_is_read_only_in_part_leaves_macros_open() {
+    let project = engine();
+    project.write("first.h", "#define SPEED 2\n");
+    let entry = |command: &str| json!({"directory": ".", "file": "src/main.c", "command": command});
+
+    for commands in [
+        &["cc -Icalm @missing.rsp"][..],
+        &["cc -Icalm -include-pch all.pch"],
+        &["cc -Icalm", "cc -Icalm -DSPEED='2"],
+        &["cc -Icalm -include first.h", "cc -Icalm"],
+    ] {
+        let entries: Vec<Value> = commands.iter().copied().map(entry).collect();
+        write_database(&project, "compile_commands.json", &entries);
+        assert_eq!(answers(&project, &["def", RUN]).len(), 2, "{commands:?}");
+    }
+
+    project.write("calm/tuning.h", "#include CHOSEN\n");
+    write_database(
+        &project,
+        "compile_commands.json",
+        &[entry("cc -Icalm -DCHOSEN=<first.h>")],
+    );
+    assert_eq!(answers(&project, &["def", RUN]).len(), 2);
+}
+
+#[test]
+fn a_link_among_the_headers_is_followed_as_a_compiler_would() {
+    let project = engine();
+    fs::create_dir(project.root().join("links")).unwrap();
+    symlink(
+        "../fast lane/tuning.h",
+        project.root().join("links/tuning.h"),
+    )
+    .unwrap();
+
+    let entry = json!({"directory": ".", "file": "src/main.c", "command": "cc -DSPEED=2 -Ilinks"});
+    write_database(&project, "compile_commands.json", &[entry]);
+    assert_fast(&project, &[]);
+}
+
+#[test]
 fn two_commands_for_one_file_settle_only_what_they_agree_on() {
     let project = engine();
     let slow = json!({"directory": ".", "file": "src/main.c", "command": "cc -I'fast lane'"});
@@ -366,6 +407,21 @@ fn conditions_go_from_the_line_through_make_to_the_options() {
     assert!(
         complaints(&project, &["conditions", "bus/other.c"])[0]
             .contains("no Make or CMake line names")
+    );
+}
+
+#[test]
+fn a_line_that_names_a_file_need_not_build_it() {
+    let project = Project::new(&[
+        (
+            "CMakeLists.txt",
+            "#[[\nadd_library(old a.c)\n]]\nlist(REMOVE_ITEM ALL a.c)\nif(NOT WANTED)\n  return()\nendif()\nadd_library(new a.c)\n",
+        ),
+        ("a.c", "int a;\n"),
+    ]);
+    assert_eq!(
+        project.places(&["conditions", "a.c"]),
+        ["CMakeLists.txt:8", "CMakeLists.txt:5"]
     );
 }
 

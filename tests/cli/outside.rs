@@ -57,6 +57,26 @@ fn a_name_leads_to_the_header_that_declares_it() {
 }
 
 #[test]
+fn an_include_alone_leads_no_further_than_the_systems_folders() {
+    let project = Project::new(&[]);
+    let private = project.home().join("private.h");
+    project.write(&private, "int secret;\n");
+    install(&project, "any.h", "");
+
+    for name in [
+        private.to_str().unwrap(),
+        "../home/private.h",
+        "../../../private.h",
+    ] {
+        project.write("a.c", format!("#include \"{name}\"\nint *at = &secret;\n"));
+        assert!(
+            project.places(&["def", "a.c:2:12", "a.c:1:12"]).is_empty(),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn the_real_header_outranks_a_stand_in() {
     let project = Project::new(&[
         ("compat/regex.h", "int match(const char *);\n"),

@@ -79,8 +79,10 @@ fn freshness(state: &State) -> String {
         }
         (Freshness::Checking, _) if state.is_partial() => "indexing · partial".to_owned(),
         (Freshness::Checking, _) => "checking".to_owned(),
-        (Freshness::Fresh, Some(warning)) if !warning.state.is_empty() => warning.state.to_owned(),
-        (Freshness::Fresh, _) => "fresh".to_owned(),
+        (Freshness::Fresh, warning) => {
+            let state = warning.as_ref().and_then(|warning| warning.state);
+            state.unwrap_or("fresh").to_owned()
+        }
     }
 }
 

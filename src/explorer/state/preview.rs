@@ -47,6 +47,8 @@ pub struct Preview {
     pub wanted: Option<Spot>,
     /// The cursor has been put there.
     pub has_arrived: bool,
+    /// The same text is being decorated again, since other files have changed.
+    is_redecorating: bool,
     /// Where that turned out to be.
     arrival: Option<Spot>,
     /// Asked for by path, and by the index's generation.
@@ -188,6 +190,8 @@ impl Preview {
         // What a name means can change with other files.
         self.hover.key = None;
         if self.shown().is_some_and(|old| old.is_same_text(&document)) {
+            self.decoration.key = None;
+            self.is_redecorating = self.decoration.answer.is_some();
             return;
         }
 
@@ -199,8 +203,17 @@ impl Preview {
 
         self.document.answer = Some(document);
         self.decoration = Asked::default();
+        self.is_redecorating = false;
         self.hover = Asked::default();
         self.blame = Asked::default();
+    }
+
+    /// What is dimmed or marked already stays so until all of the new answer is there.
+    pub fn receive_decoration(&mut self, decoration: Decoration) {
+        self.is_redecorating &= !decoration.is_whole;
+        if !self.is_redecorating {
+            self.decoration.answer = Some(decoration);
+        }
     }
 
     /// Takes in why the file cannot be shown.

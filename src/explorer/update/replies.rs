@@ -81,8 +81,8 @@ impl State {
             return;
         }
         let said = |warning: &Warning| match warning.state {
-            "" => warning.cause.clone(),
-            state => format!("{}; {state}", warning.cause),
+            None => warning.cause.clone(),
+            Some(state) => format!("{}; {state}", warning.cause),
         };
 
         if let Some(old) = &self.index.warning {
@@ -190,7 +190,7 @@ impl State {
         let preview = &mut self.view.preview;
         match (part, reply) {
             (_, Reply::Document(document)) => preview.receive(document),
-            (_, Reply::Decoration(decoration)) => preview.decoration.answer = Some(decoration),
+            (_, Reply::Decoration(decoration)) => preview.receive_decoration(decoration),
             (_, Reply::Hover(hover)) => preview.hover.answer = Some(hover),
             (_, Reply::Blame(blame)) => preview.blame.answer = Some(blame.into()),
             (Holder::Document, Reply::Failed(why)) => preview.fail(why),

@@ -18,6 +18,8 @@ pub(super) struct Beside {
     /// The configuration's files, once they have been read.
     pub files: Vec<BString>,
     pub has_met_damage: bool,
+    /// A file of the build has changed since it was last looked for.
+    pub is_due: bool,
     watchers: Vec<(PathBuf, Watcher)>,
 }
 
@@ -28,6 +30,7 @@ impl Beside {
             snapshot: Snapshot::default(),
             files: Vec::new(),
             has_met_damage: false,
+            is_due: false,
             watchers: Vec::new(),
         }
     }
@@ -58,6 +61,7 @@ impl Live {
     /// Looks for the build again, and tells of any change. The other roots get the upkeep that is
     /// asked for, and are refreshed whenever the build is another.
     pub(super) fn keep_up_beside(&mut self, upkeep: Option<Upkeep>) {
+        self.beside.is_due = false;
         self.watch_build();
         let found = Configuration::find(&self.checkout);
         let is_new_build = !found.is_same(&self.beside.configuration);
@@ -79,7 +83,7 @@ impl Live {
             .beside
             .configuration
             .complaint()
-            .map(|cause| Warning { cause, state: "" });
+            .map(|cause| Warning { cause, state: None });
         if has_changed || files != self.beside.files || warning != self.warnings.build {
             self.beside.files = files;
             self.warnings.build = warning;

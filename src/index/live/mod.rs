@@ -16,9 +16,7 @@ use super::cache::{Stored, signature};
 use super::update::Updated;
 use super::{Cache, Progress, Snapshot, Upkeep, update};
 use crate::build::Configuration;
-use crate::checkout::{
-    Change, Checkout, Listing, Reach, SETTINGS_FILE, Stamp, WatchError, Watcher,
-};
+use crate::checkout::{Change, Checkout, Listing, Reach, Stamp, WatchError, Watcher};
 use crate::platform::{self, Links, Urgency};
 use beside::Beside;
 
@@ -44,8 +42,8 @@ const USE_INTERVAL: Duration = Duration::from_secs(15);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub cause: String,
-    /// What happens instead, in a few words. It is empty if the cause says so, and all else is well.
-    pub state: &'static str,
+    /// What happens instead, in a few words. `None` if the cause says so, and all else is well.
+    pub state: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +191,8 @@ impl Live {
             let started = Instant::now();
             if !due.is_empty() {
                 due = self.sweep(due);
+            } else if self.beside.is_due {
+                self.keep_up_beside(None);
             }
 
             match self.wait(&due, started.elapsed()) {
@@ -243,12 +243,11 @@ impl Live {
                 self.watch();
                 self.warnings.watching.get_or_insert(Warning {
                     cause: "the watcher lost track of changes".to_owned(),
-                    state: "swept it all",
+                    state: Some("swept it all"),
                 });
                 due.add_everything();
             }
-            // Any sweep looks at the build, and one of a file that is not there costs nothing.
-            Message::Build => due.add(SETTINGS_FILE.as_bytes()),
+            Message::Build => self.beside.is_due = true,
             Message::Use => {
                 if self.refresh && self.last_full_sweep.elapsed() > DISTRUST {
                     due.add_everything();
@@ -320,7 +319,7 @@ impl Live {
         let reopened = self.checkout.reopen();
         self.warnings.settings = reopened.as_ref().err().map(|error| Warning {
             cause: format!("{error:#}"),
-            state: "keeping the old settings",
+            state: Some("keeping the old settings"),
         });
         let Ok(Some(checkout)) = reopened else {
             return;
@@ -349,14 +348,14 @@ impl Live {
         if updated.has_changed {
             self.warnings.saving = updated.unsaved.map(|error| Warning {
                 cause: format!("cannot write the cache ({error})"),
-                state: "working from memory",
+                state: Some("working from memory"),
             });
         }
         if updated.has_changed || reach.is_everything() {
             let paths = self.index.snapshot.all_files().map(|file| file.path());
             self.warnings.ignoring = self.checkout.is_all_ignored(paths).then(|| Warning {
                 cause: "the ignore rules leave no file to index".to_owned(),
-                state: "try --no-ignore",
+                state: Some("try --no-ignore"),
             });
         }
 
@@ -393,7 +392,7 @@ impl Live {
             self.watcher = None;
             self.warnings.watching = Some(Warning {
                 cause: format!("{} is gone", self.checkout.root.display()),
-                state: "the checkout's folder is gone",
+                state: Some("the checkout's folder is gone"),
             });
         }
     }
@@ -403,7 +402,7 @@ impl Live {
         self.has_met_watch_limit = error.is_limit();
         self.warnings.watching = Some(Warning {
             cause: error.to_string(),
-            state: "checking for changes by sweeps",
+            state: Some("checking for changes by sweeps"),
         });
     }
 

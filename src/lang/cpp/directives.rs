@@ -21,6 +21,11 @@ pub fn read(text: &[u8], lexed: &Lexed, outline: &mut Outline) {
             b"include" | b"include_next" | b"import" if tokens.tag(2) == STRING => {
                 include(tokens, outline)
             }
+            b"include" if tokens.tag(2) == WORD => {
+                outline
+                    .includes
+                    .push(Include::new(tokens.at(2), IncludeForm::Computed));
+            }
             b"if" | b"ifdef" | b"ifndef" => {
                 let next = lexed.directives.get(index + 1).map(tokens_of);
                 let first = Arm {

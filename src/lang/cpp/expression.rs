@@ -378,10 +378,12 @@ impl Reader<'_> {
 
         let written = tokens.span(start..self.at).of(tokens.text).to_str_lossy();
         if let Some(suffix) = written.find('_') {
-            let passed = if written.contains('.') {
-                Builtin::LongDouble
-            } else {
+            let is_whole =
+                Builtin::of_number(&written[..suffix]).is_none_or(|number| number < Builtin::Float);
+            let passed = if is_whole {
                 Builtin::UnsignedLongLong
+            } else {
+                Builtin::LongDouble
             };
             return literal_call(&written[suffix..], vec![Expression::Builtin(passed)]);
         }

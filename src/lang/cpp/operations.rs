@@ -64,6 +64,7 @@ fn follows_operand(tokens: Tokens, index: usize) -> bool {
     let last = index.wrapping_sub(1);
     match tokens.tag(last) {
         NUMBER | STRING | CHARACTER => true,
+        b'.' => number_start(tokens, last).is_some(),
         b'}' => tokens.partner(last).is_some_and(|open| {
             tokens.touches_next(open.wrapping_sub(1))
                 && ends_operand(tokens, open.wrapping_sub(1))
@@ -117,17 +118,34 @@ pub fn sign_at(tokens: Tokens, index: usize) -> Option<Sign> {
     })
 }
 
+/// If a token ends a number, its first. `1.5e-3f` and `1'000` are several.
+fn number_start(tokens: Tokens, last: usize) -> Option<usize> {
+    let is_part = |index: usize| match tokens.tag(index) {
+        NUMBER | b'.' | b'\'' => true,
+        WORD => tokens.before(index) == b'.' && tokens.before(index - 1) == NUMBER,
+        b'+' | b'-' => matches!(
+            tokens.word(index.wrapping_sub(1)),
+            [b'0'..=b'9', .., b'e' | b'E']
+        ),
+        _ => false,
+    };
+    let earlier = (0..last).rev().take(LONGEST_RUN);
+    let start = earlier
+        .take_while(|&index| is_part(index) && tokens.touches_next(index))
+        .last()
+        .unwrap_or(last);
+
+    let has_digit = (start..=last).any(|index| tokens.tag(index) == NUMBER);
+    (is_part(last) && has_digit).then_some(start)
+}
+
 /// The first token of what ends just before `end`, with its prefixes and casts.
 fn unary_start(tokens: Tokens, end: usize) -> Option<usize> {
     let last = end.checked_sub(1)?;
-    let mut start = match tokens.tag(last) {
-        NUMBER | CHARACTER => {
-            let is_part = |&part: &usize| {
-                matches!(tokens.tag(part), NUMBER | b'.') && tokens.touches_next(part)
-            };
-            (0..last).rev().take_while(is_part).last().unwrap_or(last)
-        }
-        _ => operand_start(tokens, end)?,
+    let mut start = match number_start(tokens, last) {
+        Some(start) => start,
+        None if tokens.tag(last) == CHARACTER => last,
+        None => operand_start(tokens, end)?,
     };
 
     while let Some(previous) = start.checked_sub(1) {
@@ -233,8 +251,5 @@ pub fn suffixed_literal(tokens: Tokens, index: usize) -> Option<Range<usize>> {
         }
         _ => false,
     };
-    let is_part = |&part: &usize| {
-        matches!(tokens.tag(part), NUMBER | STRING | b'.') && tokens.touches_next(part)
-    };
-    has_suffix.then(|| (0..index).rev().take_while(is_part).last().unwrap_or(index)..index + 1)
+    has_suffix.then(|| number_start(tokens, index).unwrap_or(index.saturating_sub(1))..index + 1)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::tokens::{SCOPE, Tokens};
+use super::tokens::{NUMBER, SCOPE, Tokens};
 use super::type_syntax::{self, Base, Layer, Reference, TypeSyntax};
 use crate::lang::Span;
 
@@ -13,6 +13,8 @@ use crate::lang::Span;
 pub struct Parameter {
     pub written: TypeSyntax,
     pub has_default: bool,
+    /// The `4` of `char (&text)[4]`. Types keep no bounds, but overloads may differ in nothing else.
+    bound: Option<String>,
 }
 
 /// What a call must fit.
@@ -121,7 +123,7 @@ impl Parameter {
             Some(_) => {}
         }
 
-        let mut text = String::new();
+        let mut text = self.bound.clone().unwrap_or_default();
         spell(&written, &mut text);
         text
     }
@@ -151,8 +153,17 @@ fn spell(written: &TypeSyntax, text: &mut String) {
 
 fn parameter(tokens: Tokens, range: Range<usize>) -> Parameter {
     let equals = default_sign(tokens, range.clone());
-    let (written, _) = type_syntax::named_type(tokens, range.start..equals.unwrap_or(range.end));
+    let end = equals.unwrap_or(range.end);
+    let (written, _) = type_syntax::named_type(tokens, range.start..end);
+
+    let is_bound = |&index: &usize| {
+        matches!(written.layers[..], [.., Layer::Array, Layer::Reference(_)])
+            && tokens.tag(index) == NUMBER
+            && tokens.before(index) == b'['
+    };
+    let bound = end.checked_sub(2).filter(is_bound);
     Parameter {
+        bound: bound.map(|index| tokens.word(index).to_str_lossy().into_owned()),
         written,
         has_default: equals.is_some(),
     }

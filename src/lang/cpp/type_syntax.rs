@@ -353,6 +353,12 @@ impl<'a> Reader<'a> {
         }
 
         let operand = tokens.span(tokens.inside(at + 1)).of(tokens.text);
+        // `decltype(auto)` keeps what its value has of `const` and `&`, as `auto &&` does.
+        if operand == b"auto" {
+            self.written
+                .layers
+                .push(Layer::Reference(Reference::Rvalue));
+        }
         self.settle(if operand == b"auto" {
             Base::Auto
         } else {

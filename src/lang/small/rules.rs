@@ -5,6 +5,19 @@ use bstr::ByteSlice;
 
 use crate::lang::Span;
 
+/// CMake's commands and Make's functions that list a file for something other than building it.
+const NO_BUILDERS: [&str; 9] = [
+    "remove_item",
+    "filter",
+    "filter-out",
+    "set_source_files_properties",
+    "set_property",
+    "source_group",
+    "install",
+    "message",
+    "configure_file",
+];
+
 /// A line that must come out one way for another to count.
 #[derive(Clone, Copy)]
 pub struct Test {
@@ -21,9 +34,26 @@ pub struct Rule {
     pub tests: Vec<Test>,
 }
 
+impl Rule {
+    /// `list(REMOVE_ITEM SOURCES a.c)` names a file, and does not build it.
+    pub fn builds(&self, text: &[u8]) -> bool {
+        let mut first_words = [&self.head].into_iter().chain(self.words.first());
+        !first_words.any(|word| {
+            let name = word.of(text).trim_start_with(|sign| "$(".contains(sign));
+            NO_BUILDERS
+                .iter()
+                .any(|other| name.eq_ignore_ascii_case(other.as_bytes()))
+        })
+    }
+}
+
 /// The `if`s that are open, each with its arms so far.
 #[derive(Default)]
-struct Nesting(Vec<Vec<Test>>);
+struct Nesting {
+    open: Vec<Vec<Test>>,
+    /// The conditions under which the file has been left early.
+    returned: Vec<Test>,
+}
 
 impl Nesting {
     /// Takes in a line that starts with a word. Returns whether it was one of an `if`'s own.
@@ -33,22 +63,32 @@ impl Nesting {
             must_hold: true,
         };
         match &keyword.to_ascii_lowercase()[..] {
-            b"if" | b"ifdef" | b"ifndef" | b"ifeq" | b"ifneq" => self.0.push(vec![own]),
+            b"if" | b"ifdef" | b"ifndef" | b"ifeq" | b"ifneq" => self.open.push(vec![own]),
             b"else" | b"elseif" => {
-                if let Some(arms) = self.0.last_mut() {
+                if let Some(arms) = self.open.last_mut() {
                     arms.iter_mut()
                         .for_each(|earlier| earlier.must_hold = false);
                     arms.extend(has_condition.then_some(own));
                 }
             }
-            b"endif" => drop(self.0.pop()),
+            b"return" => {
+                if let [arms] = &self.open[..]
+                    && let [only] = arms[..]
+                {
+                    self.returned.push(Test {
+                        must_hold: !only.must_hold,
+                        ..only
+                    });
+                }
+            }
+            b"endif" => drop(self.open.pop()),
             _ => return false,
         }
         true
     }
 
     fn tests(&self) -> Vec<Test> {
-        self.0.concat()
+        [&self.returned[..], &self.open.concat()].concat()
     }
 }
 
@@ -127,7 +167,8 @@ pub fn of_makefile(text: &[u8]) -> Vec<Rule> {
     rules
 }
 
-pub fn of_cmake(text: &[u8]) -> Vec<Rule> {
+/// `is_code` tells what lies outside a comment of many lines.
+pub fn of_cmake(text: &[u8], is_code: impl Fn(u32) -> bool) -> Vec<Rule> {
     let mut nesting = Nesting::default();
     let mut rules = Vec::new();
 
@@ -138,6 +179,10 @@ pub fn of_cmake(text: &[u8]) -> Vec<Rule> {
         let (Some(head), Some(last)) = (words.next(), lines.last()) else {
             continue;
         };
+
+        if !is_code(head.start) {
+            continue;
+        }
 
         let whole = Span {
             start: head.start,

@@ -11,6 +11,7 @@ use crate::index::RowId;
 use crate::lang::cpp::expression::Expression;
 use crate::lang::cpp::expression::{self, Access, Arguments};
 use crate::lang::cpp::operands::{operand_start, path_start};
+use crate::lang::cpp::tokens::SCOPE;
 use crate::lang::cpp::tokens::{Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Part};
 use crate::lang::words::ascii_words;
@@ -28,6 +29,15 @@ struct Construction {
 
 /// The most names of classes and typedefs that are followed from one constructor.
 const MOST_NAMES: usize = 16;
+
+/// How a function hands its arguments on to a constructor.
+#[derive(Default)]
+struct Factory {
+    /// How many of the first it keeps for itself.
+    kept: usize,
+    /// The rest as it writes them. Braces choose another constructor than parentheses do.
+    brackets: String,
+}
 
 /// Another word at which a class's constructor can be called.
 enum Alias {
@@ -63,12 +73,15 @@ fn arguments_at(tokens: Tokens, open: usize) -> Option<Arguments> {
     matches!(tokens.tag(open), b'(' | b'{').then(|| expression::arguments(tokens, open))
 }
 
-/// Whether the name at a span is written as a call of the class: `A(1)` or `A{1}`.
+/// Whether the name at a span is written as a call of the class: `A(1)`, `A{1}` or `new A`.
 pub fn is_written_as_call(source: &Source, at: Span) -> bool {
     source.passage_at(at.start).is_some_and(|(passage, index)| {
         let tokens = passage.tokens(source);
         let after = tokens.after_angles(index + 1).unwrap_or(index + 1);
-        matches!(tokens.tag(after), b'(' | b'{') && source.declared_at(at.start).is_none()
+        let is_allocated = tokens.follows(path_start(tokens, index), "new")
+            && !matches!(tokens.tag(after), b'*' | SCOPE);
+        (is_allocated || matches!(tokens.tag(after), b'(' | b'{'))
+            && source.declared_at(at.start).is_none()
     })
 }
 
@@ -277,7 +290,7 @@ impl Unit<'_> {
 
         let kept = written.and_then(|function| {
             let definitions = self.definitions(&function).symbols;
-            self.kept_by_factory(definitions.first()?.decl()?)
+            self.as_factory(definitions.first()?.decl()?)
         });
         let is_usual = self
             .resolver
@@ -286,15 +299,17 @@ impl Unit<'_> {
             .factories
             .has(tokens.word(name));
 
+        let factory = kept.or(is_usual.then(Factory::default))?;
         arguments
             .list
-            .drain(..kept.or(is_usual.then_some(0))?.min(arguments.list.len()));
+            .drain(..factory.kept.min(arguments.list.len()));
+        arguments.written = factory.brackets;
         Some(arguments)
     }
 
     /// For a template that makes its first parameter from its pack, as `new T(args...)` does, or
-    /// gives both to another that does, how many arguments come before the pack.
-    fn kept_by_factory(&self, function: &Decl) -> Option<usize> {
+    /// gives both to another that does, how it does so.
+    fn as_factory(&self, function: &Decl) -> Option<Factory> {
         let made = template_parameters(function).into_iter().next()?.name;
         let signature = self.signature(function);
         let kept = signature
@@ -305,21 +320,25 @@ impl Unit<'_> {
         let passage = function.source.passage(function.extent);
         let tokens = passage.tokens(&function.source);
         let site = |index: usize| Site::new(&function.source, tokens.at(index).start);
-        let is_only_pack = |arguments: Arguments| matches!(arguments.list[..], [Expression::Pack]);
+        let is_only_pack = |arguments: &Arguments| matches!(arguments.list[..], [Expression::Pack]);
 
-        let makes_it = |index: usize| match tokens.tag(index + 1) {
+        let given_to_it = |index: usize| match tokens.tag(index + 1) {
             b'>' if tokens.before(index) == b'<' => {
                 let further =
                     || self.forwarded_arguments(index - 2, index + 2, tokens, site(index));
-                memo::step_once(function.id(), further).is_some_and(is_only_pack)
+                memo::step_once(function.id(), further)
             }
-            WORD => arguments_at(tokens, index + 2).is_some_and(is_only_pack),
-            _ => arguments_at(tokens, index + 1).is_some_and(is_only_pack),
+            WORD => arguments_at(tokens, index + 2),
+            _ => arguments_at(tokens, index + 1),
         };
-        let mut mentions = tokens
+        let mentions = tokens
             .range_of(function.body)
             .filter(|&index| tokens.is(index, &made));
-        mentions.any(makes_it).then_some(kept)
+        let arguments = mentions.filter_map(given_to_it).find(is_only_pack)?;
+        Some(Factory {
+            kept,
+            brackets: arguments.written,
+        })
     }
 
     /// The other words at which a class's constructor can be called.

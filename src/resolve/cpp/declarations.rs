@@ -6,6 +6,7 @@ use crate::lang::cpp::conditions::{self};
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{Decl, Symbol};
+use crate::source::Source;
 
 /// Whether two symbols stand in different arms of one `#if`, so that no build has both.
 pub fn exclude_each_other(one: &Symbol, other: &Symbol) -> bool {
@@ -97,4 +98,30 @@ pub fn is_repeatable(decl: &Decl) -> bool {
     let is_announcement =
         decl.is(Traits::DECLARATION) && !decl.is(Traits::FILE_LOCAL) && decl.class().is_none();
     decl.kind == Kind::Namespace && decl.value.is_empty() || is_announcement
+}
+
+/// Whether a declaration stands in another module than a file's, which does not export it.
+pub fn is_kept_by_module(decl: &Decl, asker: &Source) -> bool {
+    let source = &decl.source;
+    let module_of = |source: &Source| source.outline().text(source.outline().module).to_owned();
+    if source.outline().module.is_empty()
+        || decl.kind == Kind::Namespace
+        || module_of(source) == module_of(asker)
+    {
+        return false;
+    }
+
+    let passage = source.passage(source.all());
+    let tokens = passage.tokens(source);
+    let is_exported = |start: u32| {
+        tokens.index_at(start).is_some_and(|first| {
+            let before_inline = first - usize::from(tokens.follows(first, "inline"));
+            let mut blocks = tokens.brackets_around(first);
+            tokens.is(first, "export")
+                || tokens.follows(before_inline, "export")
+                || blocks.any(|open| tokens.follows(open, "export"))
+        })
+    };
+    !std::iter::successors(Some(decl.clone()), Decl::parent)
+        .any(|own| is_exported(own.extent.start))
 }

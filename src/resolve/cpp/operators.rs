@@ -117,11 +117,22 @@ impl Unit<'_> {
         held.unwrap_or_default().doubting(Doubt::GuessedType)
     }
 
-    /// What `co_await` gives. A coroutine's `await_transform` is not looked at.
-    fn awaited(&self, operand: &Type) -> Type {
-        let own = self.result_without_arguments(operand, "operator co_await");
-        let awaiter = if own.is_known() { &own } else { operand };
-        self.result_without_arguments(awaiter, "await_resume")
+    /// What `co_await` gives. Which coroutines have an `await_transform` is not worked out.
+    pub fn awaited(&self, operand: &Type, site: Site) -> Type {
+        let found = self.operator_for("operator co_await", std::slice::from_ref(operand), site);
+        let given = self.agreed_type(&found, site, |function| {
+            self.type_of_candidate(function).result()
+        });
+        let awaiter = if found.is_empty() { operand } else { &given };
+
+        let may_be_transformed = !self
+            .files_declaring("await_transform", |_, _| true)
+            .is_empty();
+        let result = self.result_without_arguments(awaiter, "await_resume");
+        result.resting_on(Confidence::proved_if(
+            !may_be_transformed,
+            Doubt::GuessedType,
+        ))
     }
 
     /// What a range `for` gives.
@@ -153,7 +164,6 @@ impl Unit<'_> {
     pub fn type_of_prefix(&self, sign: &str, operand: &Type) -> Type {
         match sign {
             "*" => self.dereferenced(operand),
-            " co_await" => self.awaited(operand),
             "&" if operand.shape == Shape::Unknown => Type::default(),
             "&" => operand.clone().pointer(),
             _ if operand.class().is_some() => {

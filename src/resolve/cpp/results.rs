@@ -48,6 +48,7 @@ impl Unit<'_> {
             Expression::Prefix("&", operand) if is_member_address(operand) => {
                 self.type_of_qualified_address(operand, site)
             }
+            Expression::Prefix(" co_await", operand) => self.awaited(&of(operand), site),
             Expression::Prefix(sign, operand) => self.type_of_prefix(sign, &of(operand)),
             Expression::Postfix(operand) => of(operand).decayed(),
             Expression::Either(first, second) => self.type_of_either(of(first), of(second)),
@@ -389,7 +390,7 @@ fn is_copied_into_lambda(local: &Symbol, site: Site) -> bool {
         start: declared.end,
         end: site.offset,
     };
-    if source.file != site.source.file || !may_hold(between.of(&source.text), "[") {
+    if source.file != site.source.file || !may_hold(between.of(&source.text), "]") {
         return false;
     }
 
@@ -422,5 +423,6 @@ fn copies(tokens: Tokens, body: usize, name: &[u8], declared: u32) -> bool {
     let is_copied = named.map_or(tokens.tag(captures + 1) == b'=', |index| {
         tokens.before(index) != b'&'
     });
-    is_copied && tokens.at(captures).start > declared
+    // The name is declared before the lambda, or by one of its captures.
+    is_copied && tokens.at(tokens.skip(captures)).start > declared
 }

@@ -426,7 +426,8 @@ impl<'r> Unit<'r> {
             one.kind.is_callable()
                 && one.source.is_cpp()
                 && other.source.is_cpp()
-                && !self.signature(one).is_written_like(&self.signature(other))
+                && (one.template.is_empty() != other.template.is_empty()
+                    || !self.signature(one).is_written_like(&self.signature(other)))
         };
 
         one == other

@@ -38,12 +38,12 @@ pub struct Unit<'r> {
     pub shown: Option<Arc<str>>,
 }
 
-/// Which files a unit reads.
+/// Which headers a unit reads.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    Checkout,
+enum Headers {
+    Own,
     /// That takes longer, and is done only for a name that the checkout cannot explain.
-    System,
+    AlsoSystem,
 }
 
 /// What tells one unit from another.
@@ -239,26 +239,12 @@ impl UnitMemos {
 impl<'r> Unit<'r> {
     /// A file's unit, in a build that compiles the text at an offset.
     pub fn at(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
-        let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(
-            resolver,
-            source,
-            arm.map(|arm| arm.body.start),
-            None,
-            Reach::Checkout,
-        )
+        Unit::keeping(resolver, source, Some(offset), None, Headers::Own)
     }
 
     /// As [`Self::at`], with the system's headers read too.
     pub fn with_system(resolver: &'r Resolver<'r>, source: &Arc<Source>, offset: u32) -> Unit<'r> {
-        let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(
-            resolver,
-            source,
-            arm.map(|arm| arm.body.start),
-            None,
-            Reach::System,
-        )
+        Unit::keeping(resolver, source, Some(offset), None, Headers::AlsoSystem)
     }
 
     /// As [`Self::at`], for a fragment as one place includes it.
@@ -268,29 +254,24 @@ impl<'r> Unit<'r> {
         offset: u32,
         host: &Host,
     ) -> Unit<'r> {
-        let arm = conditions::arm_around(source.outline(), offset);
-        Unit::keeping(
-            resolver,
-            source,
-            arm.map(|arm| arm.body.start),
-            Some(host),
-            Reach::Checkout,
-        )
+        Unit::keeping(resolver, source, Some(offset), Some(host), Headers::Own)
     }
 
     /// A file's unit, with nothing assumed.
     pub fn of(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Unit<'r> {
-        Unit::keeping(resolver, source, None, None, Reach::Checkout)
+        Unit::keeping(resolver, source, None, None, Headers::Own)
     }
 
     fn keeping(
         resolver: &'r Resolver<'r>,
         source: &Arc<Source>,
-        arm: Option<u32>,
+        offset: Option<u32>,
         host: Option<&Host>,
-        reach: Reach,
+        headers: Headers,
     ) -> Unit<'r> {
-        let sees_system = reach == Reach::System || resolver.is_system_file(source.file);
+        let arm = offset.and_then(|offset| conditions::arm_around(source.outline(), offset));
+        let arm = arm.map(|arm| arm.body.start);
+        let sees_system = headers == Headers::AlsoSystem || resolver.is_system_file(source.file);
         let new = || {
             let host = host.cloned().or_else(|| host_of(resolver, source));
             Arc::new(UnitMemos::new(Context::new(

@@ -100,6 +100,7 @@ fn event(source: &Arc<Source>, row: &Row, at: Span, name: &str) -> Symbol {
         kind: Kind::Function,
         role: Role::Definition,
         how: Reason::Made {
+            name: name.to_owned(),
             called: source.string(row.name).into(),
             pasted_by: None,
         },

@@ -142,8 +142,8 @@ fn modern_cpp() {
     assert_outline(
         "a.cpp",
         text,
-        "module shapes",
         &[
+            "module shapes",
             "namespace a",
             "namespace a::b",
             "namespace a::b::v1",

@@ -62,6 +62,7 @@ impl Reader<'_> {
         for _ in 0..LONGEST_HEAD {
             at = match tokens.tag(at) {
                 _ if at >= rest.end => break,
+                SCOPE if matches!(tokens.word(at + 1), b"delete" | b"new") => return None,
                 WORD | SCOPE => self.head_word(at..rest.end, &mut head)?,
                 b'*' | b'&' if head.may_have_type() => {
                     head.first_pointer.get_or_insert(at);

@@ -25,7 +25,7 @@ mod wrappers;
 
 use super::forks::{self, Choice};
 use super::lexer::lex;
-use super::tokens::{Token, Tokens};
+use super::tokens::{SCOPE, Token, Tokens, WORD};
 use super::{brackets, directives};
 use crate::lang::{Conventions, Declaration, Kind, Outline, Region, Span, Spelling, Traits};
 
@@ -47,9 +47,29 @@ pub fn scan(text: &[u8], regions: &[Region], conventions: &Conventions) -> Outli
     }
 
     read_tokens(text, &list, conventions, &mut outline);
+    outline.has_cpp_syntax = outline.has_cpp_syntax || has_qualified_name(text, &list);
     drop(list);
     rivals::read(text, &lexed, &forks, conventions, &mut outline);
     outline
+}
+
+/// Whether the code has `a::b`, if only inside its functions. C has that in `[[gnu::pure]]` alone.
+fn has_qualified_name(text: &[u8], list: &[Token]) -> bool {
+    let tokens = Tokens { text, list };
+    let is_qualified = |sign: usize| {
+        tokens.before(sign) == WORD
+            && tokens.tag(sign + 1) == WORD
+            && tokens.touches_next(sign)
+            && tokens
+                .enclosing(sign)
+                .is_none_or(|open| tokens.tag(open) != b'[')
+    };
+
+    let signs =
+        memchr::memmem::find_iter(text, "::").filter_map(|offset| tokens.index_at(offset as u32));
+    signs
+        .filter(|&sign| tokens.tag(sign) == SCOPE)
+        .any(is_qualified)
 }
 
 /// Adds the declarations of one reading of a file.

@@ -36,6 +36,12 @@ impl Scanner<'_> {
         }
 
         let is_partition = tokens.find(name.clone(), b":").is_some();
+        if !is_import {
+            let whole =
+                self.module_name(name.start..tokens.find(name.clone(), b":").unwrap_or(name.end));
+            self.outline.module = self.outline.spell(&whole);
+        }
+
         if !is_import && (is_partition || tokens.follows(keyword, "export")) {
             let spelled = self.outline.spell(&self.module_name(name.clone()));
             let mut found = scope.declaration(spelled, Kind::Module, tokens.span(name));
@@ -43,12 +49,20 @@ impl Scanner<'_> {
             self.outline.push(found);
         } else {
             // `module shapes;` implements that module, and so sees its interface.
-            self.add_import(name);
+            let is_private = is_import && !tokens.follows(keyword, "export");
+            self.add_import(
+                name,
+                if is_private {
+                    IncludeForm::PrivateModule
+                } else {
+                    IncludeForm::Module
+                },
+            );
         }
         end
     }
 
-    fn add_import(&mut self, name: Range<usize>) {
+    fn add_import(&mut self, name: Range<usize>, form: IncludeForm) {
         let written = self.tokens.span(name.clone());
         let include = match written.of(self.tokens.text) {
             [first @ (b'<' | b'"'), _, .., _] => {
@@ -60,7 +74,7 @@ impl Scanner<'_> {
             }
             _ => Include {
                 module: self.outline.spell(&self.module_name(name)),
-                ..Include::new(written, IncludeForm::Module)
+                ..Include::new(written, form)
             },
         };
 
@@ -75,20 +89,7 @@ impl Scanner<'_> {
         let mut spelled = Vec::new();
 
         if tokens.tag(name.start) == b':' {
-            let outline = &*self.outline;
-            let declared = outline
-                .declarations
-                .iter()
-                .find(|found| found.kind == Kind::Module);
-            let implemented = outline
-                .includes
-                .iter()
-                .find(|found| found.form == IncludeForm::Module);
-            let own = declared
-                .map(|found| found.name)
-                .or(implemented.map(|found| found.module));
-            let own = outline.text(own.unwrap_or_default());
-            spelled.extend(own.bytes().take_while(|&byte| byte != b':'));
+            spelled.extend(self.outline.text(self.outline.module).bytes());
         }
         spelled.extend(name.flat_map(|index| tokens.word(index)));
         spelled

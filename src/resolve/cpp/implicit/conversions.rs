@@ -1,12 +1,12 @@
 //! The conversion operator or the constructor that runs where a value is wanted as some type.
 
 use crate::evidence::{Confidence, Doubt, Reason};
-use crate::lang::Span;
 use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::demands::{Demand, Demanded};
 use crate::lang::cpp::expression::Expression;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{Layer, Reference};
+use crate::lang::{Span, Traits};
 use crate::resolve::cpp::lookup::{Candidate, Found, Want};
 use crate::resolve::cpp::overloads::{Allowed, Call, is_explicit};
 use crate::resolve::cpp::types::{Type, UNBOUND};
@@ -147,10 +147,16 @@ impl Unit<'_> {
             return is_copied.then(|| self.constructed_from(given, wanted, may_be_explicit))?;
         }
 
-        let by_constructor = self
-            .constructed_from(given, wanted, may_be_explicit)
-            .filter(|found| !found.is_empty());
-        by_constructor.or_else(|| self.converted_by_operator(given, wanted, may_be_explicit))
+        let ways = [
+            self.converted_by_operator(given, wanted, may_be_explicit),
+            self.constructed_from(given, wanted, may_be_explicit),
+        ];
+        let mut found = Found {
+            ambiguity: Doubt::Overload,
+            ..Found::default()
+        };
+        found.add_all(ways.into_iter().flatten());
+        Some(found)
     }
 
     fn constructed_from(
@@ -190,8 +196,21 @@ impl Unit<'_> {
         };
 
         let mut operators = self.all_conversion_operators(given.class()?);
-        let least = operators.iter().filter_map(cost).min()?;
-        operators.retain(|operator| cost(operator) == Some(least));
+
+        // How an operator suits the object counts before its result does.
+        let suits_better =
+            |operator: &Candidate| !given.is_const && !operator.symbol.is(Traits::CONST);
+        let has_suited = operators
+            .iter()
+            .any(|operator| cost(operator).is_some() && suits_better(operator));
+        let suited = operators
+            .iter()
+            .filter(|operator| suits_better(operator) || !has_suited);
+        let least = suited.filter_map(cost).min()?;
+
+        operators.retain(|operator| {
+            cost(operator) == Some(least) && (suits_better(operator) || !has_suited)
+        });
         Some(self.choose_overload(Found::of(operators), &Call::of_types(Some(given), &[])))
     }
 }

@@ -15,6 +15,9 @@ use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::semantics::Resolution;
 use crate::source::Source;
 
+/// The most tokens in a number such as `1.5e-3_km`.
+const LONGEST_NUMBER: usize = 5;
+
 /// The operator or the literal at an offset, or for the `~` of `a.~Box()` the name after it.
 pub fn sign_covering(source: &Source, offset: u32) -> Option<Span> {
     let (passage, index) = source.passage_at(offset).filter(|_| source.is_cpp())?;
@@ -25,8 +28,8 @@ pub fn sign_covering(source: &Source, offset: u32) -> Option<Span> {
     {
         return Some(tokens.at(index + 1));
     }
-    let mut literal =
-        (index..index + 3).filter_map(|last| operations::suffixed_literal(tokens, last));
+    let mut literal = (index..index + LONGEST_NUMBER)
+        .filter_map(|last| operations::suffixed_literal(tokens, last));
     match literal.find(|literal| literal.contains(&index)) {
         Some(literal) => Some(tokens.at(literal.end - 1)),
         None => operations::sign_at(tokens, index).map(|sign| tokens.span(sign.tokens)),

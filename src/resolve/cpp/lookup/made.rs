@@ -425,6 +425,7 @@ impl Unit<'_> {
                     Role::Definition
                 },
                 how: Reason::Made {
+                    name: decl.name().to_owned(),
                     called: setting.source.string(row.name).into(),
                     pasted_by: pasted_by.map(str::to_owned),
                 },

@@ -159,6 +159,7 @@ impl Unit<'_> {
                 kind: decl.kind,
                 role: Role::Definition,
                 how: Reason::Made {
+                    name: decl.name().to_owned(),
                     called: mixin.name().to_owned(),
                     pasted_by: None,
                 },

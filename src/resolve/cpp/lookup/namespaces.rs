@@ -12,6 +12,7 @@ use crate::lang::cpp::type_syntax::Base;
 use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::cpp::declarations::exclude_each_other;
+use crate::resolve::cpp::declarations::is_kept_by_module;
 use crate::resolve::cpp::preprocessor::is_in_macro;
 use crate::resolve::cpp::types::written_type;
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
@@ -155,9 +156,12 @@ impl Unit<'_> {
             .flatten()
             .filter(|decl| is_nameable(decl, namespace, want, site))
         {
-            let presence = self
+            let mut presence = self
                 .preprocessor()
                 .presence(point_of_decl(decl), site.point());
+            if is_kept_by_module(decl, site.source) {
+                presence = presence.min(Truth::LikelyOff);
+            }
             if presence > Truth::Off {
                 candidates.push(Candidate::new(decl.clone(), presence));
             }

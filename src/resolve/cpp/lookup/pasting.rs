@@ -9,6 +9,7 @@ use super::made::Setting;
 use super::pieces::pieces_of;
 use crate::index::{ANY_HOST, RowId, Vocabulary};
 use crate::lang::cpp::expand::pasted_words;
+use crate::lang::cpp::macro_functions::functions_in_macro;
 use crate::lang::words::ascii_words;
 use crate::lang::{Declaration, Kind, Row, Span};
 use crate::resolve::cpp::preprocessor::{Point, includes};
@@ -63,15 +64,17 @@ impl Unit<'_> {
     }
 
     /// For a word in a list such as `#define FIELDS(X) X(width)`, the calls in classes and enums of
-    /// that list, or of a list that has it, in any file.
+    /// that list, or of a list that has it, in any file. For the name of a function that a macro's
+    /// body defines, all the calls.
     fn far_calls_of_list_around(&self, at: Span) -> Vec<(Arc<Source>, Row)> {
         let (resolver, source) = (self.resolver, self.origin());
-        let Some(list) = Decl::around(source, at.start)
-            .next()
-            .filter(calls_its_parameter)
-        else {
+        let Some(list) = Decl::around(source, at.start).next() else {
             return Vec::new();
         };
+        let names_function = functions_in_macro(&source.text, &list).contains(&list.text(at));
+        if !names_function && !calls_its_parameter(&list) {
+            return Vec::new();
+        }
         let lists = with_macros_calling(source, |decl| *decl == list);
 
         let hosts = resolver.files_with(Vocabulary::Host, ANY_HOST);
@@ -81,7 +84,7 @@ impl Unit<'_> {
                 .to_vec()
         });
         let mut rows: Vec<RowId> = naming
-            .filter(|row| hosts.binary_search(row).is_ok())
+            .filter(|row| names_function || hosts.binary_search(row).is_ok())
             .collect();
         rows.sort_by_cached_key(|&row| resolver.rank(row, &source.path));
         rows.dedup();

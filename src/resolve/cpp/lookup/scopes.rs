@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::paths::Holder;
 use crate::evidence::{Confidence, Doubt};
+use crate::lang::cpp::operands::captures_before;
 use crate::lang::cpp::operands::path_start;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, Path};
+use crate::lang::words::may_hold;
 use crate::lang::{Kind, Span, Traits, split_qualified};
 use crate::resolve::cpp::preprocessor::Point;
 use crate::resolve::cpp::types::{Instance, Shape, Type};
@@ -177,7 +179,8 @@ impl Unit<'_> {
         });
 
         let function = site.source.scope_at(site.offset);
-        let is_const = function.is_some_and(|(_, function)| function.is(Traits::CONST));
+        let is_const = function.is_some_and(|(_, function)| function.is(Traits::CONST))
+            || function.is_some_and(|(_, function)| has_copy_of_this(function.body, site));
         Some(
             Type::from(Shape::Class(Instance::body(class, site.bindings)))
                 .const_if(is_const)
@@ -207,4 +210,37 @@ fn written_qualifier(decl: &Decl) -> Path {
     let parts = decl.container().split("::").count();
     path.parts.drain(..path.parts.len().saturating_sub(parts));
     path
+}
+
+/// Whether a place in a function's body lies in a lambda that captures `*this`, and is not `mutable`.
+fn has_copy_of_this(body: Span, site: Site) -> bool {
+    let before = Span {
+        end: site.offset,
+        ..body
+    }
+    .of(&site.source.text);
+    let Some((passage, index)) = may_hold(before, "*this")
+        .then(|| site.source.passage_at(site.offset))
+        .flatten()
+    else {
+        return false;
+    };
+
+    let tokens = passage.tokens(site.source);
+    tokens
+        .brackets_around(index)
+        .filter(|&open| tokens.tag(open) == b'{')
+        .any(|open| {
+            captures_before(tokens, open).is_some_and(|captures| {
+                let is_copied = |own: usize| {
+                    tokens.is(own, "this")
+                        && tokens.before(own) == b'*'
+                        && tokens.before(own - 1) != b'='
+                };
+                tokens.inside(captures).any(is_copied)
+                    && !tokens
+                        .outer(captures..open)
+                        .any(|word| tokens.is(word, "mutable"))
+            })
+        })
 }

@@ -79,6 +79,14 @@ impl Unit<'_> {
             return direct;
         }
 
+        // An array is never copied, and its bound, which is not kept, has to be the same.
+        if matches!(
+            (&given.shape, &wanted.shape),
+            (Shape::Array(_), Shape::Array(_))
+        ) {
+            return direct;
+        }
+
         // Otherwise it refers to a temporary, which is an rvalue.
         let temporary = wanted.clone().referred().without_const();
         let Some(binding) = binding(&temporary, wanted) else {

@@ -5,6 +5,7 @@ use super::rating::Rated;
 use super::{Call, Fit, Rank};
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::cpp::conditions::Truth;
+use crate::lang::words::may_hold;
 use crate::resolve::cpp::lookup::{Candidate, Found, Order, Want};
 use crate::resolve::cpp::types::{Ancestor, Shape, Type};
 use crate::resolve::cpp::unit::{Site, Unit};
@@ -20,6 +21,13 @@ fn rewritten(name: &str) -> Option<&'static str> {
         "<" | ">" | "<=" | ">=" | "<=>" => Some("operator<=>"),
         _ => None,
     }
+}
+
+#[derive(Default)]
+struct Chosen {
+    found: Found,
+    /// The likeliest takes its operands with no constructor or conversion operator.
+    converts_nothing: bool,
 }
 
 fn is_enum(of: &Type) -> bool {
@@ -40,9 +48,10 @@ impl Unit<'_> {
             return self.showing(Some(name)).find_operator(name, operands, site);
         }
 
-        // All through one declaration, the same functions are in scope.
-        let around = site.source.around(site.offset).next();
-        let scope = around.map_or(site.offset, |(_, around)| around.extent.start);
+        // All through one declaration the same functions are in scope, unless it has a `using`.
+        let around = Decl::around(site.source, site.offset).next();
+        let stretch = around.filter(|around| !may_hold(around.text(around.extent), "using "));
+        let scope = stretch.map_or(site.offset, |around| around.extent.start);
         let key = (
             SymbolId::at(site.source, scope),
             name.to_owned(),
@@ -55,25 +64,28 @@ impl Unit<'_> {
 
     fn find_operator(&self, name: &str, operands: &[Type], site: Site) -> Found {
         let own = self.operator_named(name, operands, site);
-        let Some(other) = rewritten(name).filter(|_| own.is_empty()) else {
-            return own;
+        let Some(other) = rewritten(name).filter(|_| !own.converts_nothing) else {
+            return own.found;
         };
 
-        let in_order = if other == name {
-            own
-        } else {
-            self.operator_named(other, operands, site)
-        };
-        if !in_order.is_empty() {
-            return in_order;
-        }
+        // Which of them wins depends on the standard, so one that needs a conversion only ranks.
         let reversed: Vec<Type> = operands.iter().rev().cloned().collect();
-        self.operator_named(other, &reversed, site)
+        let mut found = own.found;
+        for operands in [operands, &reversed] {
+            let more = self.operator_named(other, operands, site);
+            if found.is_empty() || more.converts_nothing {
+                found.add(more.found);
+            }
+            if more.converts_nothing {
+                break;
+            }
+        }
+        found
     }
 
-    fn operator_named(&self, name: &str, operands: &[Type], site: Site) -> Found {
+    fn operator_named(&self, name: &str, operands: &[Type], site: Site) -> Chosen {
         let Some((first, others)) = operands.split_first() else {
-            return Found::default();
+            return Chosen::default();
         };
         let as_method = Call::of_types(Some(first), others);
         let as_function = Call::of_types(None, operands);
@@ -99,15 +111,22 @@ impl Unit<'_> {
             .first()
             .map(|best| self.confidence_in(best, operands));
 
+        let converts_nothing = standing
+            .first()
+            .is_some_and(|best| best.fits.iter().all(|fit| fit.is_standard()));
+
         let candidates: Vec<Candidate> =
             standing.into_iter().map(|rated| rated.candidate).collect();
         let found = Found {
             ambiguity: Doubt::Overload,
             ..Found::of(candidates)
         };
-        found
-            .resting_on(methods.confidence)
-            .resting_on(confidence.unwrap_or(Confidence::Proved))
+        Chosen {
+            found: found
+                .resting_on(methods.confidence)
+                .resting_on(confidence.unwrap_or(Confidence::Proved)),
+            converts_nothing,
+        }
     }
 
     /// Among methods the object fits all alike. Against a free function, it counts that an inherited

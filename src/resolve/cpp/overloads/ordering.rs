@@ -45,7 +45,8 @@ impl Unit<'_> {
             point_of(&loser.candidate.symbol),
         );
         let is_there = winner.candidate.presence == Truth::On
-            || own.source.file == other.source.file
+            || winner.candidate.presence >= loser.candidate.presence
+                && own.source.file == other.source.file
                 && own.source.outline().is_kept_with(own.offset, other.offset);
         if !is_there || !winner.is_unconstrained {
             return false;

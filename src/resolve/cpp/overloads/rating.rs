@@ -136,6 +136,12 @@ impl Unit<'_> {
                     (Some(wanted), Some(Deduction::Shaped(truth))) => {
                         self.shaped_fit(argument, wanted, truth)
                     }
+                    // A fixed bound is less likely to fit than one that is deduced.
+                    (Some(wanted), None)
+                        if matches!(wanted.shape, Shape::Array(_)) && !rated.is_template =>
+                    {
+                        self.fit(argument, wanted, call.allowed).further(1)
+                    }
                     (Some(wanted), None) => self.fit(argument, wanted, call.allowed),
                 },
             );

@@ -2,7 +2,7 @@
 
 use crate::evidence::{Confidence, Reason};
 use crate::lang::cpp::tokens::{Tokens, WORD};
-use crate::lang::{IncludeForm, Kind, Span, Traits};
+use crate::lang::{Kind, Span, Traits};
 use crate::resolve::cpp::initialisers::declared_at;
 use crate::resolve::cpp::preprocessor::includes::Written;
 use crate::resolve::cpp::types::{Instance, UNBOUND};
@@ -32,8 +32,8 @@ impl Unit<'_> {
     pub(super) fn module_imported_at(&self, at: Span) -> Option<Resolution> {
         let source = self.origin();
         let mut includes = source.outline().includes.iter();
-        let import = includes
-            .find(|include| include.form == IncludeForm::Module && include.at.contains(at.start))?;
+        let import =
+            includes.find(|include| include.form.is_module() && include.at.contains(at.start))?;
 
         let (rows, _) = self
             .preprocessor()

@@ -79,12 +79,22 @@ impl Build {
         let has_borrowed_flags = own_flags.is_none();
         let flags = own_flags.or_else(|| borrowed_flags(resolver, resolver.row_of(root.file)?));
 
+        let is_header = root.language.is_header();
         let by_name = if origin.is_cpp() {
             Dialect::Cpp
         } else {
             Dialect::C
         };
-        let by_flags = flags.as_ref().and_then(|flags| flags.dialect);
+        let by_flags = flags.as_ref().and_then(|flags| {
+            let by_standard = flags
+                .standard
+                .map(|(dialect, _)| dialect)
+                .filter(|_| is_header);
+            flags.dialect.or(by_standard)
+        });
+        let is_disputed = flags
+            .as_ref()
+            .is_some_and(|flags| flags.has_disputed_dialect);
         let dialect = by_flags.unwrap_or(by_name);
 
         let own = conventions.architecture_of(&origin.path).map(BString::from);
@@ -122,6 +132,7 @@ impl Build {
             system: conventions.other_system(&origin.path).map(str::to_owned),
             is_cpp: match (dialect, by_flags) {
                 (Dialect::C, None) if origin.language.is_header() => Truth::LikelyOn,
+                _ if is_disputed => Truth::likely(dialect == Dialect::Cpp),
                 _ => Truth::known(dialect == Dialect::Cpp),
             },
         }
@@ -152,7 +163,7 @@ impl Build {
 
     /// Whether only some text could define a macro, since neither the command nor the compiler does.
     pub fn leaves_to_text(&self, name: &str) -> bool {
-        self.flags.is_some()
+        self.flags.as_ref().is_some_and(|flags| !flags.is_partial)
             && !self.has_borrowed_flags
             && !is_reserved(name)
             && self.agreement_on(name) == Truth::On
@@ -160,12 +171,13 @@ impl Build {
 
     fn flagged(&self, name: &str) -> Option<Predefined> {
         let flags = self.flags.as_ref()?;
-        let standard = match self.is_cpp {
-            Truth::Off => "__STDC_VERSION__",
-            _ => "__cplusplus",
+        let standard = match (flags.standard, self.is_cpp) {
+            (Some((Dialect::C, value)), Truth::Off) if name == "__STDC_VERSION__" => Some(value),
+            (Some((Dialect::Cpp, value)), Truth::On) if name == "__cplusplus" => Some(value),
+            _ => None,
         };
-        if name == standard && flags.standard.is_some() {
-            return Some(Predefined::known(flags.standard));
+        if standard.is_some() {
+            return Some(Predefined::known(standard));
         }
 
         let number = |definition: &str| evaluate::number(definition.trim()).unwrap_or(1);

@@ -6,7 +6,6 @@ use bstr::{BString, ByteSlice};
 use super::includes::{Included, Written};
 use super::locating;
 use crate::checkout::{file_name, folder_of, is_outside, is_within};
-use crate::files::FileId;
 use crate::index::{Provenance, RowId, Vocabulary, bundle_of};
 use crate::lang::{Conventions, IncludeForm, Kind};
 use crate::resolve::Resolver;
@@ -14,10 +13,12 @@ use crate::resolve::catalogue::Brief;
 use crate::search::ranking::nearness;
 
 pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Included {
-    if written.form == IncludeForm::Module {
-        return module_named(resolver, written.name);
+    match written.form {
+        form if form.is_module() => return module_named(resolver, written.name),
+        IncludeForm::Computed => return Included::Unbuilt,
+        _ => {}
     }
-    if is_outside(includer) && resolver.is_system_file(FileId::in_checkout(includer)) {
+    if resolver.is_system_path(includer) {
         return Included::Outside;
     }
     if let Some(row) = locating::by_own_command(resolver, includer, written) {

@@ -16,7 +16,7 @@ use crate::source::Source;
 pub enum Included {
     /// A header of the system or of a library.
     Outside,
-    /// A header that the checkout's own build makes.
+    /// A header that the checkout's own build makes, or names.
     Unbuilt,
     One(RowId),
     /// The checkout has this one, but the system's of that name is likelier.

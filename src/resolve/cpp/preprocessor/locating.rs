@@ -55,15 +55,17 @@ pub fn file_in(resolver: &Resolver, folder: &[u8], name: &[u8]) -> Option<FileId
     };
 
     resolver.catalogue.cpp.locations.on_disk.read(&written, || {
-        let checkout = &resolver.corpus.checkout;
+        // A link has a row, and no text there.
         let as_written = FileId::in_checkout(&written);
-        if resolver.indexed_row_of(as_written).is_some() {
+        if resolver
+            .indexed_row_of(as_written)
+            .is_some_and(|row| resolver.indexed(row).has_text())
+        {
             return Some(as_written);
         }
 
-        let absolute = checkout.absolute(&written);
-        let real = absolute.is_file().then(|| absolute.canonicalize().ok())??;
-        (!checkout.excludes(&real)).then(|| FileId::in_checkout(&checkout.path_for(&real)))
+        let real = resolver.corpus.checkout.real_file(&written)?;
+        Some(FileId::in_checkout(&real))
     })
 }
 
@@ -78,7 +80,9 @@ impl Locator<'_> {
     pub fn find(&self, includer: &[u8], written: Written) -> Option<FileId> {
         let folders = &self.path.folders;
         let first = match written.form {
-            IncludeForm::Module => return None,
+            IncludeForm::Module | IncludeForm::PrivateModule | IncludeForm::Computed => {
+                return None;
+            }
             IncludeForm::Angled => self.path.quoted,
             IncludeForm::Next => self.folder_after(includer, written.name),
             IncludeForm::Quoted => {

@@ -106,7 +106,9 @@ impl Reading<'_> {
                 && !self.sight.is_likely_read(row)
                 && file.language().is_included_by_habit(file.path())
         };
+        let has_unread_annexed = self.sight.deferred.iter().any(|(row, _)| row.is_annexed());
         if self.sight.has_missing_headers
+            || has_unread_annexed
             || !resolver.files_declaring(name, is_unread_header).is_empty()
         {
             return true;

@@ -6,6 +6,7 @@
 mod arms;
 mod assumptions;
 mod build;
+mod choosing;
 mod guessing;
 pub mod includes;
 mod locating;

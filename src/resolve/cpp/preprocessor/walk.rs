@@ -1,17 +1,14 @@
 //! Follows a unit's includes as the likeliest build does, and judges each `#if` by what came before
 //! it.
 
-use super::build::Build;
-use super::includes::{self, Included, Links, Run, Written};
-use super::locating::{file_in, row_for};
+use super::includes::{Included, Links, Run, Written};
+use super::locating::row_for;
 use super::sight::{Entry, Read, Sight};
 use super::{Line, Preprocessor, Reading};
-use crate::checkout::{folder_of, is_outside};
 use crate::files::FileId;
 use crate::index::RowId;
 use crate::lang::IncludeForm;
 use crate::lang::cpp::conditions::Truth;
-use crate::search::ranking::nearness;
 
 /// Includes that nest deeper than this are taken as merely possible. Compilers stop at 200.
 const DEEPEST: usize = 200;
@@ -74,7 +71,12 @@ impl Walker<'_> {
                     name,
                     form: IncludeForm::Quoted,
                 };
-                self.follow(root, written, &Included::Outside, place, Truth::On);
+                let is_read = if flags.is_partial {
+                    Truth::LikelyOn
+                } else {
+                    Truth::On
+                };
+                self.follow(root, written, &Included::Outside, place, is_read);
             }
             return;
         }
@@ -89,12 +91,24 @@ impl Walker<'_> {
         let Preprocessor { resolver, context } = self.preprocessor;
         let includer = row.map_or(&context.root().path[..], |row| resolver.path(row));
 
+        let is_in_module = !context.root().outline().module.is_empty();
+
         for run in &links.runs {
             let truth = truth.min(self.judge(row, run));
             for include in run.includes.iter().filter(|_| truth > Truth::Off) {
                 let place = Entry {
                     parent: entry,
                     line: include.line,
+                };
+
+                // What another module imports for itself gives types to its functions, and no names.
+                let is_others = include.written().form == IncludeForm::PrivateModule
+                    && row != self.sight.root
+                    && !is_in_module;
+                let truth = if is_others {
+                    truth.min(Truth::LikelyOff)
+                } else {
+                    truth
                 };
                 self.follow(includer, include.written(), &include.included, place, truth);
             }
@@ -134,8 +148,9 @@ impl Walker<'_> {
                 }
             }
             // The flags do not lead to it, so they are stale or the build has yet to make it.
-            None if flags.is_some() && written.form != IncludeForm::Module => {
-                self.sight.has_missing_headers |= truth.is_likely();
+            None if flags.is_some() && !written.form.is_module() => {
+                self.sight.has_missing_headers |=
+                    truth.is_likely() || written.form == IncludeForm::Computed;
                 self.include(guess, place, truth.min(Truth::LikelyOn));
             }
             None => self.include(guess, place, truth),
@@ -146,8 +161,7 @@ impl Walker<'_> {
         let Preprocessor { resolver, context } = self.preprocessor;
         self.sight.has_outside_headers |= truth.is_likely();
 
-        let is_own_include =
-            !is_outside(includer) || !resolver.is_system_file(FileId::in_checkout(includer));
+        let is_own_include = !resolver.is_system_path(includer);
         if is_own_include && !self.sight.system_headers.contains(&file) {
             self.sight.system_headers.push(file);
         }
@@ -273,128 +287,5 @@ impl Walker<'_> {
         self.depth += 1;
         self.read(Some(row), links, Some(entry), truth);
         self.depth -= 1;
-    }
-}
-
-impl Preprocessor<'_> {
-    fn forced_by_habit(&self) -> impl Iterator<Item = RowId> {
-        self.resolver
-            .conventions()
-            .includes
-            .forced
-            .iter()
-            .filter_map(|name| {
-                let written = Written {
-                    name: name.as_bytes(),
-                    form: IncludeForm::Angled,
-                };
-                match includes::included(self.resolver, &self.context.root().path, written) {
-                    Included::One(row) => Some(row),
-                    _ => None,
-                }
-            })
-    }
-
-    /// Whether the system's headers can be meant at all. A kernel has its own of everything.
-    pub fn is_hosted(&self) -> bool {
-        self.context.build.flags.is_some() || self.forced_by_habit().next().is_none()
-    }
-
-    /// The file that the flags lead an include to. With none, the disk is asked only for what the
-    /// index cannot serve.
-    fn on_disk(&self, includer: &[u8], written: Written, guess: &Included) -> Option<FileId> {
-        let Preprocessor { resolver, context } = *self;
-        let searched = || context.locator(resolver).find(includer, written);
-        if context.build.flags.is_some() {
-            return searched();
-        }
-
-        let is_unserved = match guess {
-            Included::Outside | Included::Unbuilt => true,
-            Included::ByArchitecture { own, .. } => own.is_empty(),
-            _ => false,
-        };
-        let generated = || {
-            let folders = context.build.generated_folders(resolver.conventions());
-            let beside = (written.form == IncludeForm::Quoted && !folders.is_empty())
-                .then(|| folder_of(includer));
-            let mut folders = beside
-                .into_iter()
-                .chain(folders.iter().map(String::as_bytes));
-            folders
-                .find_map(|folder| file_in(resolver, folder, written.name))
-                .filter(|file| !is_outside(file.path()))
-        };
-
-        let may_be_the_systems =
-            context.sees_system && matches!(guess, Included::Outside | Included::Namesake(_));
-        let of_system = || searched().filter(|&file| resolver.is_system_file(file));
-        is_unserved
-            .then(generated)
-            .flatten()
-            .or_else(|| may_be_the_systems.then(of_system)?)
-    }
-
-    /// Of files that an `#include` may equally mean, the one that is preferred, nearest to the
-    /// asking file, or for its system, if one is.
-    pub fn likeliest(&self, rows: &[RowId]) -> Option<RowId> {
-        let merit = |row: &RowId| {
-            let path = self.resolver.path(*row);
-            let shared_folders = nearness(&self.context.origin.path, path) / 2;
-            (
-                Build::prefers(self.resolver, path),
-                shared_folders,
-                self.context.build.liking(self.resolver, path),
-            )
-        };
-
-        let best = rows.iter().map(merit).max()?;
-        let mut winners = rows.iter().filter(|row| merit(row) == best);
-        winners.next().copied().filter(|_| winners.next().is_none())
-    }
-
-    /// The files that an `#include` may mean in this build, the likeliest first, and whether that
-    /// one is read.
-    pub fn meant_by(&self, includer: &[u8], written: Written) -> (Vec<RowId>, Truth) {
-        let included = includes::included(self.resolver, includer, written);
-        let build = &self.context.build;
-        let on_disk = self.on_disk(includer, written, &included);
-        if let Some(row) = on_disk.and_then(|file| row_for(self.resolver, file)) {
-            let is_sure = build
-                .flags
-                .as_ref()
-                .map_or(included.files().is_empty(), |flags| {
-                    !flags.has_disputed_folders
-                });
-            let others = included
-                .files()
-                .into_iter()
-                .filter(|&other| !is_sure && other != row);
-            let is_read = if is_sure { Truth::On } else { Truth::LikelyOn };
-            return ([row].into_iter().chain(others).collect(), is_read);
-        }
-
-        let likeliest = match &included {
-            Included::Outside | Included::Unbuilt => None,
-            Included::One(row) => Some((*row, Truth::On)),
-            Included::Namesake(row) => Some((*row, Truth::LikelyOff)),
-            Included::Bundled(row) => Some((*row, Truth::LikelyOn)),
-            Included::Several(rows) => self.likeliest(rows).map(|row| (row, Truth::LikelyOn)),
-            Included::ByArchitecture { own, generic } => {
-                let mut own = own
-                    .iter()
-                    .map(|(folder, row)| (*row, build.reads_architecture(folder)));
-                let generic = generic.map(|row| (row, build.reads_generic()));
-                own.find(|(_, is_read)| is_read.is_likely()).or(generic)
-            }
-        };
-
-        let mut rows = included.files();
-        let first = likeliest.map(|(row, _)| row);
-        rows.sort_by_cached_key(|&row| (Some(row) != first, self.resolver.rank(row, includer)));
-        (
-            rows,
-            likeliest.map_or(Truth::LikelyOff, |(_, is_read)| is_read),
-        )
     }
 }

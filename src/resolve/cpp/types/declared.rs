@@ -109,7 +109,8 @@ impl Unit<'_> {
         }
         if !decl.value.is_empty() && matches!(written.base, Base::Auto) {
             let trailing = written_type(&decl.source, decl.value, Span::EMPTY, Span::EMPTY);
-            return self.resolve_type(&trailing, site(decl.value.start));
+            let returned = || self.first_returned(symbol, decl, bindings);
+            return self.declared_or_deduced(&trailing, returned, site(decl.value.start));
         }
 
         written.layers.pop_if(|layer| *layer == Layer::Function);
@@ -216,13 +217,19 @@ impl Unit<'_> {
                 } else {
                     type_of(of)
                 };
-                self.type_of_field(&whole, index)
+                self.type_of_part(&as_bound(whole, source, local.at), index)
             }
         };
 
         // A capture, a binding or what a macro declares has no written type.
         if local.specifiers.is_empty() {
-            return value().referred();
+            let before = source.text[..local.at.start as usize].trim_ascii_end();
+            let is_copy = matches!(local.origin, Origin::Value(_)) && !before.ends_with(b"&");
+            return if is_copy {
+                value().decayed()
+            } else {
+                value().referred()
+            };
         }
 
         let mut written = written_type(source, local.specifiers, local.declarator, local.at);
@@ -244,6 +251,25 @@ impl Unit<'_> {
         declared
     }
 
+    /// A class that a `tuple_size` is written for gives its parts by functions, and not as its members.
+    fn type_of_part(&self, whole: &Type, index: usize) -> Type {
+        let is_like_tuple = whole.class().is_some_and(|class| {
+            let rows = self
+                .resolver
+                .files_declaring("tuple_size", |_, found| found.kind.is_class());
+            let sizes = self
+                .resolver
+                .declarations_in(&rows, "tuple_size", |_, found| found.kind.is_class());
+            let names_it = |size: &Decl| {
+                ascii_words(size.text(size.extent)).any(|word| word == class.decl.name().as_bytes())
+            };
+            !class.decl.is_sketch() && sizes.iter().any(names_it)
+        });
+
+        let member = self.type_of_field(whole, index);
+        member.resting_on(Confidence::proved_if(!is_like_tuple, Doubt::GuessedType))
+    }
+
     /// The `b` of `auto [a, b] = pair;` outside a function.
     fn type_of_bound_variable(&self, decl: &Decl, site: Site) -> Type {
         let before = Span {
@@ -260,4 +286,28 @@ impl Unit<'_> {
             index,
         )
     }
+}
+
+/// The object whose parts a structured binding names: `const auto &[a, b]` makes it const, and
+/// `auto [a, b]` copies it.
+fn as_bound(whole: Type, source: &Source, name: Span) -> Type {
+    let Some((passage, index)) = source.passage_at(name.start) else {
+        return whole;
+    };
+    let tokens = passage.tokens(source);
+    let open = tokens.enclosing(index).unwrap_or(index);
+
+    let is_of_head = |&index: &usize| matches!(tokens.word(index), b"auto" | b"const" | b"&");
+    let has = |word: &str| {
+        (0..open)
+            .rev()
+            .take_while(is_of_head)
+            .any(|index| tokens.is(index, word))
+    };
+    let whole = if has("&") || whole.pointee().is_some() {
+        whole.referred()
+    } else {
+        whole.decayed()
+    };
+    whole.const_if(has("const"))
 }

@@ -2,6 +2,7 @@
 
 use super::written::bound;
 use super::{Shape, Type};
+use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::evaluate;
 use crate::lang::cpp::tokens::{self, SCOPE, Tokens, WORD};
@@ -20,6 +21,20 @@ fn number_of(value: &Type) -> Option<i64> {
         Shape::Constant(number) if value.confidence().is_proved() => Some(number),
         _ => None,
     }
+}
+
+/// What a number becomes in a variable of some type, unless it may not fit.
+fn held_in(of: &Type, number: i64) -> Option<i64> {
+    let fits = match of.shape {
+        Shape::Builtin(Builtin::Bool) => return Some((number != 0).into()),
+        Shape::Builtin(Builtin::Int | Builtin::Long | Builtin::LongLong) => {
+            i32::try_from(number).is_ok()
+        }
+        Shape::Builtin(wide) if wide > Builtin::Int => (0..=i32::MAX.into()).contains(&number),
+        Shape::Builtin(_) | Shape::Enum(_) => (0..=i8::MAX.into()).contains(&number),
+        _ => matches!(number, 0 | 1),
+    };
+    fits.then_some(number)
 }
 
 /// `sizeof...(Parts)`: the pack's name, and the index after it all.
@@ -91,7 +106,7 @@ impl Unit<'_> {
         let [only] = &found.candidates[..] else {
             return None;
         };
-        if !found.confidence.is_proved() || only.presence < Truth::LikelyOn {
+        if !found.confidence.is_proved() || only.presence < Truth::On {
             return None;
         }
 
@@ -125,7 +140,8 @@ impl Unit<'_> {
                 let mut specifiers = ascii_words(decl.text(decl.specifiers));
                 let is_constant = specifiers.any(|word| matches!(word, b"const" | b"constexpr"));
                 let is_shared = decl.kind == Kind::Variable || decl.is(Traits::STATIC);
-                return (is_constant && is_shared).then(|| written(decl, decl.value))?;
+                let value = (is_constant && is_shared).then(|| written(decl, decl.value))??;
+                return held_in(&self.type_of_candidate(constant), value);
             }
 
             let (anchor, distance) = counted_from(decl)?;

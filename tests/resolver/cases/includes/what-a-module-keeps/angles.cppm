@@ -1,0 +1,2 @@
+export module angles;
+export template <class T> T turn(T); // @turn

@@ -1,0 +1,2 @@
+export module units;
+export int convert(int);

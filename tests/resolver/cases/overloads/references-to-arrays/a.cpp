@@ -1,0 +1,11 @@
+template <unsigned long N> int width(const char (&)[N]); // @any
+int width(const char (&)[1]); // @empty
+
+int measured = width("word");
+//             ^ def any empty
+
+int sum(int (&)[2]); // @two
+int sum(int (&)[3]); // @three
+int pair[2];
+int total = sum(pair);
+//          ^ def two three

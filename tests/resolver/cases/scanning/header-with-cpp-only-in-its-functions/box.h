@@ -1,0 +1,2 @@
+struct Box { Box(); Box(int); }; // @box
+namespace shelf { extern int count; }

@@ -1,0 +1,6 @@
+#include "box.h"
+inline int fill() {
+    Box full(shelf::count); // @full
+    return sizeof(full);
+//                ^ def full!
+}
