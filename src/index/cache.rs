@@ -23,7 +23,7 @@ use crate::checkout::Checkout;
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 13;
+const VERSION: u32 = 14;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";

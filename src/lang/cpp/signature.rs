@@ -14,7 +14,7 @@ pub struct Parameter {
     pub written: TypeSyntax,
     pub has_default: bool,
     /// The `4` of `char (&text)[4]`. Types keep no bounds, but overloads may differ in nothing else.
-    bound: Option<String>,
+    pub bound: Option<String>,
 }
 
 /// What a call must fit.

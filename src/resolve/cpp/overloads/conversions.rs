@@ -79,12 +79,11 @@ impl Unit<'_> {
             return direct;
         }
 
-        // An array is never copied, and its bound, which is not kept, has to be the same.
-        if matches!(
-            (&given.shape, &wanted.shape),
-            (Shape::Array(_), Shape::Array(_))
-        ) {
-            return direct;
+        // An array is never copied. Its bound is not kept, and is left to whoever knows the parameter.
+        if let (Shape::Array(from), Shape::Array(to)) = (&given.shape, &wanted.shape) {
+            let elements = self.kinship(from, to);
+            return binding(given, wanted)
+                .map_or(Fit::IMPOSSIBLE, |binding| elements.binding(binding));
         }
 
         // Otherwise it refers to a temporary, which is an rvalue.

@@ -129,22 +129,27 @@ impl Unit<'_> {
             let index = parameter_for(&signature, position);
             let wanted = index.and_then(|index| parameters.get(index)).cloned();
 
-            rated.fits.push(
-                match (&wanted, deductions.get(position).copied().flatten()) {
-                    (None, _) => Fit::of(Rank::Ellipsis),
-                    (Some(wanted), Some(Deduction::Bare)) => bare_fit(argument, wanted),
-                    (Some(wanted), Some(Deduction::Shaped(truth))) => {
-                        self.shaped_fit(argument, wanted, truth)
-                    }
-                    // A fixed bound is less likely to fit than one that is deduced.
-                    (Some(wanted), None)
-                        if matches!(wanted.shape, Shape::Array(_)) && !rated.is_template =>
-                    {
-                        self.fit(argument, wanted, call.allowed).further(1)
-                    }
-                    (Some(wanted), None) => self.fit(argument, wanted, call.allowed),
-                },
-            );
+            let mut fit = match (&wanted, deductions.get(position).copied().flatten()) {
+                (None, _) => Fit::of(Rank::Ellipsis),
+                (Some(wanted), Some(Deduction::Bare)) => bare_fit(argument, wanted),
+                (Some(wanted), Some(Deduction::Shaped(truth))) => {
+                    self.shaped_fit(argument, wanted, truth)
+                }
+                (Some(wanted), None) => self.fit(argument, wanted, call.allowed),
+            };
+
+            // `const char (&)[N]` takes any string, and `const char (&)[1]` may not.
+            let written = index.and_then(|index| signature.parameters.get(index));
+            let takes_array = wanted
+                .as_ref()
+                .is_some_and(|wanted| matches!(wanted.shape, Shape::Array(_)));
+            if takes_array
+                && (!rated.is_template || written.is_some_and(|written| written.bound.is_some()))
+            {
+                fit = fit.and(Fit::probably(Rank::Exact)).further(1);
+            }
+
+            rated.fits.push(fit);
             rated.wanted.push(wanted.unwrap_or_default());
         }
 

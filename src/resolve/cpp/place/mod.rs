@@ -126,7 +126,10 @@ impl Unit<'_> {
             ..
         } = used;
         if let Some(symbol) = macro_parameter(used).or_else(|| label_or_local(used)) {
-            return Resolution::Found(Answer::proved(symbol, Reason::InScope(None)));
+            let own = || Resolution::Found(Answer::proved(symbol.clone(), Reason::InScope(None)));
+            return self
+                .macro_taken_for_local(&symbol, used)
+                .unwrap_or_else(own);
         }
         if is_in_condition(site) {
             return self.resolve_tested(used);
@@ -152,6 +155,14 @@ impl Unit<'_> {
             return self.resolve_member(used, &named, sign);
         }
         self.resolve_path(used, &named)
+    }
+
+    /// `builder WITH_DEFAULTS(size);` reads as a local's declaration, and may be a macro's call.
+    fn macro_taken_for_local(&self, symbol: &Symbol, used: Use) -> Option<Resolution> {
+        let is_called =
+            matches!(symbol, Symbol::Local(..)) && used.tokens.tag(used.index + 1) == b'(';
+        let macros = is_called.then(|| self.macros_for(used.name, true, used.site))?;
+        self.resolve_macros(macros, used.site)
     }
 
     /// What a name means in the expansion of a macro that is called at a site.

@@ -1,0 +1,7 @@
+struct Builder { Builder &size(int); };
+#define WITH_SIZE(n) .size(n) // @with
+
+void build(Builder builder) {
+  builder WITH_SIZE(2);
+//        ^ def with!
+}
