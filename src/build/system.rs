@@ -24,10 +24,13 @@ pub struct SearchPath {
     pub quoted: usize,
 }
 
+/// What decides a search path: the folders that a command names, if there is one, and the language.
+type Search = (Option<Folders>, Dialect);
+
 /// Thousands of commands have a few search paths among them, so each is made once.
 #[derive(Default)]
 pub struct SystemFolders {
-    paths: Mutex<HashMap<(Option<Folders>, Dialect), Arc<SearchPath>>>,
+    paths: Mutex<HashMap<Search, Arc<SearchPath>>>,
     matches: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 

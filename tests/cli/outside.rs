@@ -285,3 +285,29 @@ fn what_macros_make_joins_the_list_of_symbols() {
     assert_eq!(names(&["members", "Pen"]), ["getColour", "m_Colour"]);
     assert!(names(&["outline", "a.cpp"]).contains(&"getColour".to_owned()));
 }
+
+#[test]
+fn an_object_that_a_macro_makes_is_no_stand_in_for_a_namesake_of_the_system() {
+    let project = Project::new(&[
+        (
+            "macros.h",
+            "#define OBJECT(type, name) inline constexpr type name{};\n",
+        ),
+        (
+            "run.h",
+            "#include \"macros.h\"\n#include <tools>\nnamespace lib {\nstruct Run { void operator()(std::Job) const; };\n\
+             OBJECT(Run, run)\n}\n",
+        ),
+        (
+            "a.cpp",
+            "#include \"run.h\"\nnamespace lib {\nvoid go(std::Job job) { run(job); }\n}\n",
+        ),
+    ]);
+    install(
+        &project,
+        "tools",
+        "namespace std {\nstruct Job {};\nvoid run(Job);\n}\n",
+    );
+
+    assert_eq!(project.places(&["def", "a.cpp:3:25"]), ["run.h:5"]);
+}

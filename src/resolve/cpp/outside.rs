@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::types::Type;
 use super::unit::Unit;
 use crate::evidence::{Doubt, Reason};
-use crate::lang::Span;
+use crate::lang::{Kind, Span};
 use crate::resolve::semantics::Resolution;
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Answer, Symbol};
@@ -26,6 +26,17 @@ fn may_be_outside(own: &Resolution) -> bool {
             Some(Doubt::Condition | Doubt::Made | Doubt::OutsideType | Doubt::OutOfSight)
         ),
     }
+}
+
+/// What a macro makes as `ranges::invoke` is no stand-in for `std::invoke`.
+fn is_made_in_own_namespace(own: &Answer, outside: &Answer) -> bool {
+    let firsts = own.symbols.first().zip(outside.symbols.first());
+    own.confidence().doubt() == Some(Doubt::Made)
+        && firsts.is_some_and(|(own, other)| {
+            own.kind() == Kind::Variable
+                && own.qualified() != own.name()
+                && own.qualified() != other.qualified()
+        })
 }
 
 impl<'r> Unit<'r> {
@@ -81,9 +92,9 @@ impl<'r> Unit<'r> {
         if !may_be_outside(own) || is_own_operator || is_declared_here() {
             return None;
         }
-        if !self.sees_system()
-            && !(preprocessor.sight().has_outside_headers && preprocessor.is_hosted())
-        {
+        let has_more_to_see =
+            || preprocessor.sight().has_outside_headers && preprocessor.is_hosted();
+        if !self.sees_system() && !has_more_to_see() {
             return None;
         }
 
@@ -101,6 +112,7 @@ impl<'r> Unit<'r> {
                 Some(answer).filter(|answer| is_outside || answer.confidence().is_in_sight())
             }
             Resolution::Outside(_) => is_outside.then_some(answer),
+            Resolution::Found(own) if is_made_in_own_namespace(own, &answer) => None,
             Resolution::Found(stand_ins) => {
                 answer.symbols.extend(stand_ins.symbols.iter().cloned());
                 keep_distinct(&mut answer.symbols, |symbol| symbol);

@@ -67,9 +67,9 @@ impl Unit<'_> {
             return resolution;
         }
         if tokens.tag(index) != WORD
-            && !source
+            && source
                 .identifier_at(at.end - 1)
-                .is_some_and(|word| word.end == at.end)
+                .is_none_or(|word| word.end != at.end)
         {
             return Resolution::Outside(Reason::NoOperator);
         }
@@ -157,11 +157,13 @@ impl Unit<'_> {
         self.resolve_path(used, &named)
     }
 
-    /// `builder WITH_DEFAULTS(size);` reads as a local's declaration, and may be a macro's call.
+    /// `builder WITH_DEFAULTS(size);` and `Sorted<T> AND` read as declarations, and may be macros.
     fn macro_taken_for_local(&self, symbol: &Symbol, used: Use) -> Option<Resolution> {
-        let is_called =
-            matches!(symbol, Symbol::Local(..)) && used.tokens.tag(used.index + 1) == b'(';
-        let macros = is_called.then(|| self.macros_for(used.name, true, used.site))?;
+        let is_called = used.tokens.tag(used.index + 1) == b'(';
+        let may_be_macro = matches!(symbol, Symbol::Local(..))
+            && (is_called || looks_like_macro(used.name.as_bytes()));
+
+        let macros = may_be_macro.then(|| self.macros_for(used.name, is_called, used.site))?;
         self.resolve_macros(macros, used.site)
     }
 

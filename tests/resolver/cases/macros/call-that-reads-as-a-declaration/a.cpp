@@ -5,3 +5,9 @@ void build(Builder builder) {
   builder WITH_SIZE(2);
 //        ^ def with!
 }
+
+#define TWICE * 2 // @twice
+void scale(int width) {
+  width TWICE;
+//      ^ def twice!
+}
