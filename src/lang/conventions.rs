@@ -298,7 +298,7 @@ fn last_words(path: &[u8]) -> impl Iterator<Item = String> {
     path.split_str("/").filter_map(|part| {
         let stem = part.split_str(".").next()?;
         let word = stem.rsplit(|byte| b"_-".contains(byte)).next()?;
-        Some(word.to_str().ok()?.to_ascii_lowercase())
+        Some(word.to_str().ok()?.to_ascii_lowercase()).filter(|word| !word.is_empty())
     })
 }
 

@@ -40,6 +40,7 @@ pub struct Catalogue {
     rows: Memo<FileId, Option<RowId>>,
     /// The version of each annexed file that this snapshot goes by.
     annexed: Memo<FileId, Option<RowId>>,
+    annexed_listings: Memo<(RowId, String), Arc<[Listing]>>,
     /// What macros make in each file's classes. An edit to any file brings a new snapshot.
     pub(super) made: Memo<RowId, Arc<[Symbol]>>,
     pub(super) cpp: cpp::Lasting,
@@ -55,6 +56,7 @@ impl Default for Catalogue {
             postings: Memo::with_room(MOST_FILES),
             rows: Memo::with_room(MOST_FILES),
             annexed: Memo::with_room(MOST_FILES),
+            annexed_listings: Memo::with_room(MOST_FILES),
             made: Memo::with_room(MOST_TABLES),
             cpp: cpp::Lasting::default(),
         }
@@ -339,11 +341,13 @@ impl<'a> Resolver<'a> {
         let mut rows = self.corpus.annex.rows_with(Vocabulary::Code, name);
         rows.retain(|&row| {
             let is_wanted = |listing: &Listing| is_wanted(row, listing.brief());
-            is_read(row)
-                && self
-                    .listings_in(self.indexed(row), name.as_bytes())
-                    .iter()
-                    .any(is_wanted)
+            let find = || self.listings_in(self.indexed(row), name.as_bytes()).into();
+            let listings = || {
+                self.catalogue
+                    .annexed_listings
+                    .read(&(row, name.to_owned()), find)
+            };
+            is_read(row) && listings().iter().any(is_wanted)
         });
 
         // The annex has them in the order that threads happened to ask.

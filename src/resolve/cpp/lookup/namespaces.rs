@@ -62,11 +62,11 @@ pub enum Order {
 /// Whether a declaration that is written in `container` may belong to a namespace. Macros can open
 /// namespaces that the container lacks, and name those that it has.
 pub(super) fn may_be_in(container: &str, namespace: &str) -> bool {
+    if namespace.is_empty() {
+        return container.is_empty();
+    }
     if container == namespace {
         return true;
-    }
-    if namespace.is_empty() {
-        return false;
     }
 
     let mut parts = namespace.split(':');
@@ -290,8 +290,13 @@ impl Unit<'_> {
             found.kind == Kind::Namespace || found.kind.is_type() && found.role == Role::Declaration
         };
         let is_wanted = |row: RowId, found: Brief| {
-            let may_belong = may_be_in(found.container, namespace)
-                || namespace.is_empty() && is_hoisted_in_c(found);
+            // Hundreds of headers open `std`, and no macro puts that one inside another namespace.
+            let may_belong = if name == STANDARD && found.container.is_empty() {
+                namespace.is_empty()
+            } else {
+                may_be_in(found.container, namespace)
+                    || namespace.is_empty() && is_hoisted_in_c(found)
+            };
             may_belong
                 && !matches!(found.kind, Kind::Macro | Kind::Member)
                 && self.includes(row) > Truth::Off
