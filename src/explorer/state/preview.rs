@@ -216,6 +216,18 @@ impl Preview {
         }
     }
 
+    /// Gives up a decoration that has only its slow part left, so that it is asked for again.
+    /// Returns whether there was one.
+    pub fn put_off_decoration(&mut self) -> bool {
+        let is_begun = self
+            .decoration
+            .answer
+            .as_ref()
+            .is_some_and(|shown| !shown.is_whole || self.is_redecorating);
+        self.is_redecorating |= is_begun;
+        is_begun && self.decoration.key.take().is_some()
+    }
+
     /// Takes in why the file cannot be shown.
     pub fn fail(&mut self, why: String) {
         self.problem = Some(why);

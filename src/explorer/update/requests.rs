@@ -1,10 +1,10 @@
 //! Works out from the state what still has to be asked for. No other place has to remember to ask,
 //! and nothing here knows which key led to the state.
 
-use crate::engine::{Document, FileHits, Question, Request, Target, Ticket};
+use crate::engine::{Document, FileHits, Question, Request, Slot, Target, Ticket};
 use crate::explorer::layout::Layout;
 use crate::explorer::state::{
-    Choice, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
+    Choice, Effect, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
 };
 
 /// How many lines beyond those on show are coloured, so that scrolling finds them ready.
@@ -209,6 +209,14 @@ impl State {
     }
 
     fn settle_decoration(&mut self, document: &Document, height: usize) {
+        // Finding what is unreferenced takes every core, and the user is waiting for the jump.
+        if self.jump.is_some() {
+            if self.view.preview.put_off_decoration() {
+                self.effects.push(Effect::Cancel(Slot::Decorate));
+            }
+            return;
+        }
+
         let preview = &self.view.preview;
         let first = preview.top_line();
         let last = first + height as u32 - 1;
