@@ -195,7 +195,8 @@ impl Database {
 
         let words = entry
             .arguments
-            .or_else(|| shell_words::split(&entry.command?).ok())?;
+            .or_else(|| shell_words::split(&entry.command?).ok())
+            .filter(|words| !words.is_empty())?;
         let command = Command {
             checkout,
             moves: &self.moves,

@@ -118,6 +118,7 @@ fn a_command_that_is_read_only_in_part_leaves_macros_open() {
 
     for commands in [
         &["cc -Icalm @missing.rsp"][..],
+        &[""],
         &["cc -Icalm -include-pch all.pch"],
         &["cc -Icalm", "cc -Icalm -DSPEED='2"],
         &["cc -Icalm -include first.h", "cc -Icalm"],
@@ -415,7 +416,8 @@ fn a_line_that_names_a_file_need_not_build_it() {
     let project = Project::new(&[
         (
             "CMakeLists.txt",
-            "#[[\nadd_library(old a.c)\n]]\nlist(REMOVE_ITEM ALL a.c)\nif(NOT WANTED)\n  return()\nendif()\nadd_library(new a.c)\n",
+            "#[[\nadd_library(old a.c)\n]]\nlist(REMOVE_ITEM ALL a.c)\nif(NOT WANTED)\n  return()\nendif()\n\
+             add_library(new a.c)\n",
         ),
         ("a.c", "int a;\n"),
     ]);

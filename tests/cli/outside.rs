@@ -156,7 +156,8 @@ fn a_librarys_types_lead_back_to_the_checkout() {
     install(
         &project,
         "kit/ptr.h",
-        "#include <kit/config.h>\nKIT_BEGIN\ntemplate <class T> struct Ptr { T *operator->(); };\nstruct Base {};\nKIT_END\n",
+        "#include <kit/config.h>\nKIT_BEGIN\ntemplate <class T> struct Ptr { T *operator->(); };\n\
+         struct Base {};\nKIT_END\n",
     );
 
     assert_eq!(project.places(&["def", "a.cpp:4:34"]), ["a.cpp:3"]);
@@ -295,7 +296,8 @@ fn an_object_that_a_macro_makes_is_no_stand_in_for_a_namesake_of_the_system() {
         ),
         (
             "run.h",
-            "#include \"macros.h\"\n#include <tools>\nnamespace lib {\nstruct Run { void operator()(std::Job) const; };\n\
+            "#include \"macros.h\"\n#include <tools>\nnamespace lib {\n\
+             struct Run { void operator()(std::Job) const; };\n\
              OBJECT(Run, run)\n}\n",
         ),
         (

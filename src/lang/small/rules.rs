@@ -108,7 +108,8 @@ pub fn span_of(text: &[u8], part: &[u8]) -> Span {
     Span::new(start, start + part.len())
 }
 
-/// Each statement's lines, without their comments. `goes_on` is given a line, and how many parentheses are open after it.
+/// Each statement's lines, without their comments. `goes_on` is given a line, and how many
+/// parentheses are open after it.
 fn statements(text: &[u8], goes_on: impl Fn(&[u8], isize) -> bool) -> Vec<Vec<Span>> {
     let mut all: Vec<Vec<Span>> = Vec::new();
     let mut is_open = false;
