@@ -53,8 +53,10 @@ impl dyn Semantics + '_ {
         let is_name = source.language.is_c_family()
             && source.is_code(at.start)
             && source.identifier_at(at.start) == Some(at);
-        let Owner::Named(container) = self.owner_at(at, &self.resolve(at)).filter(|_| is_name)?
-        else {
+        if !is_name {
+            return None;
+        }
+        let Owner::Named(container) = self.owner_at(at, &self.resolve(at))? else {
             return None;
         };
 

@@ -211,3 +211,13 @@ pub fn captures_before(tokens: Tokens, body: usize) -> Option<usize> {
             !is_subscript && !tokens.opens_attribute(open)
         })
 }
+
+/// As [`captures_before`], unless the lambda is `mutable`. What it copies is then const.
+pub fn const_captures_before(tokens: Tokens, body: usize) -> Option<usize> {
+    let is_mutable = |open: usize| {
+        tokens
+            .outer(open..body)
+            .any(|index| tokens.is(index, "mutable"))
+    };
+    captures_before(tokens, body).filter(|&open| !is_mutable(open))
+}

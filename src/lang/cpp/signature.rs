@@ -72,10 +72,14 @@ impl Signature {
         signature
     }
 
-    pub fn has_pack(&self) -> bool {
+    pub fn pack_position(&self) -> Option<usize> {
         self.parameters
             .iter()
-            .any(|parameter| parameter.written.is_pack)
+            .position(|parameter| parameter.written.is_pack)
+    }
+
+    pub fn has_pack(&self) -> bool {
+        self.pack_position().is_some()
     }
 
     /// Whether so many arguments are not too many.

@@ -45,20 +45,19 @@ impl Unit<'_> {
         let sure_if =
             |presence: Truth| Confidence::proved_if(presence == Truth::On, Doubt::Condition);
 
-        let written = written_members(class).into_iter().map(|member| {
+        let members = written_members(class);
+        let written = members.iter().cloned().map(|member| {
             let is_kept = self.preprocessor().keeps(Site::of(&member).point(), inside);
             Related::new(member, sure_if(is_kept))
         });
         let mixed_in = self.mixed_in(class).candidates.into_iter();
         let mixed_in = mixed_in.map(|member| Related::new(member.symbol, sure_if(member.presence)));
 
-        let holders = written_members(class)
-            .into_iter()
-            .filter(|inner| inner.is(Traits::TRANSPARENT));
-        let made = [class.clone()]
+        let holders = members.iter().filter(|inner| inner.is(Traits::TRANSPARENT));
+        let made = [class]
             .into_iter()
             .chain(holders)
-            .flat_map(|holder| self.all_made_within(&holder));
+            .flat_map(|holder| self.all_made_within(holder));
         let made = made.map(|member| Related::new(member, Confidence::Doubted(Doubt::Made)));
 
         written.chain(mixed_in).chain(made).collect()

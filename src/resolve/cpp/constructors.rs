@@ -311,11 +311,7 @@ impl Unit<'_> {
     /// gives both to another that does, how it does so.
     fn as_factory(&self, function: &Decl) -> Option<Factory> {
         let made = template_parameters(function).into_iter().next()?.name;
-        let signature = self.signature(function);
-        let kept = signature
-            .parameters
-            .iter()
-            .position(|parameter| parameter.written.is_pack)?;
+        let kept = self.signature(function).pack_position()?;
 
         let passage = function.source.passage(function.extent);
         let tokens = passage.tokens(&function.source);

@@ -9,7 +9,7 @@ use crate::evidence::Doubt;
 use crate::lang::cpp::builtin::Builtin;
 use crate::lang::cpp::expand;
 use crate::lang::cpp::expression::{self, Arguments, Expression};
-use crate::lang::cpp::operands::captures_before;
+use crate::lang::cpp::operands::const_captures_before;
 use crate::lang::cpp::tokens::{self, Tokens};
 use crate::lang::cpp::type_syntax::{Part, Path, Reference};
 use crate::lang::words::ascii_words;
@@ -407,15 +407,9 @@ fn is_copied_into_lambda(local: &Symbol, site: Site) -> bool {
 
 /// Whether a brace opens a lambda that is not `mutable`, and takes a name by value.
 fn copies(tokens: Tokens, body: usize, name: &[u8], declared: u32) -> bool {
-    let Some(captures) = captures_before(tokens, body) else {
+    let Some(captures) = const_captures_before(tokens, body) else {
         return false;
     };
-    if tokens
-        .outer(captures..body)
-        .any(|index| tokens.is(index, "mutable"))
-    {
-        return false;
-    }
 
     let named = tokens
         .inside(captures)

@@ -195,22 +195,22 @@ impl Unit<'_> {
             (is_allowed && fit.is_plausible()).then(|| fit.cost())
         };
 
-        let mut operators = self.all_conversion_operators(given.class()?);
-
         // How an operator suits the object counts before its result does.
-        let suits_better =
-            |operator: &Candidate| !given.is_const && !operator.symbol.is(Traits::CONST);
-        let has_suited = operators
-            .iter()
-            .any(|operator| cost(operator).is_some() && suits_better(operator));
-        let suited = operators
-            .iter()
-            .filter(|operator| suits_better(operator) || !has_suited);
-        let least = suited.filter_map(cost).min()?;
+        let standing = |operator: &Candidate| {
+            let suits_object = !given.is_const && !operator.symbol.is(Traits::CONST);
+            Some((!suits_object, cost(operator)?))
+        };
 
-        operators.retain(|operator| {
-            cost(operator) == Some(least) && (suits_better(operator) || !has_suited)
-        });
+        let all = self.all_conversion_operators(given.class()?).into_iter();
+        let rated: Vec<_> = all
+            .filter_map(|operator| Some((standing(&operator)?, operator)))
+            .collect();
+        let best = rated.iter().map(|(standing, _)| *standing).min()?;
+
+        let operators: Vec<Candidate> = rated
+            .into_iter()
+            .filter_map(|(own, operator)| (own == best).then_some(operator))
+            .collect();
         Some(self.choose_overload(Found::of(operators), &Call::of_types(Some(given), &[])))
     }
 }

@@ -8,7 +8,7 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::split_qualified;
 use crate::resolve::cpp::lookup::Candidate;
 use crate::resolve::cpp::overloads::is_explicit;
-use crate::resolve::cpp::preprocessor::includes::includers;
+use crate::resolve::cpp::preprocessor::includes::with_includers;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::cpp::unnamed::runs_unnamed;
 use crate::resolve::semantics::Closeness;
@@ -18,21 +18,6 @@ use crate::resolve::{Decl, Resolver};
 /// a class that no more files name than this.
 const MOST_READ_CLOSELY: usize = 200;
 
-/// Some files, and all that include them, directly or not.
-fn with_includers(resolver: &Resolver, homes: impl Iterator<Item = RowId>) -> HashSet<RowId> {
-    let mut seeing: HashSet<RowId> = homes.collect();
-    let mut waiting: Vec<RowId> = seeing.iter().copied().collect();
-
-    while let Some(row) = waiting.pop().filter(|_| !resolver.cancel.is_cancelled()) {
-        waiting.extend(
-            includers(resolver, row)
-                .into_iter()
-                .filter(|&includer| seeing.insert(includer)),
-        );
-    }
-    seeing
-}
-
 /// The files to look in, each with how closely.
 pub fn files_to_search<'r>(
     resolver: &'r Resolver<'r>,
@@ -41,10 +26,8 @@ pub fn files_to_search<'r>(
     let declarations = resolver.declarations_of(function);
     let all = || declarations.iter().chain([function]);
     let seeing = || {
-        with_includers(
-            resolver,
-            all().filter_map(|decl| resolver.row_of(decl.source.file)),
-        )
+        let homes = all().filter_map(|decl| resolver.row_of(decl.source.file));
+        with_includers(resolver, homes, usize::MAX).unwrap_or_default()
     };
 
     let class = split_qualified(function.container()).1;

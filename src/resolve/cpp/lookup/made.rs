@@ -46,6 +46,19 @@ impl<'s> Setting<'s> {
         Setting { source, host: None }
     }
 
+    /// A fragment, as the `#include` at an offset of its host reads it.
+    pub(super) fn included(
+        source: &'s Arc<Source>,
+        host: &'s Arc<Source>,
+        offset: u32,
+    ) -> Setting<'s> {
+        let host = Some(Point {
+            source: host,
+            offset,
+        });
+        Setting { source, host }
+    }
+
     /// Where a row's macros are looked for, in turn.
     fn points(self, row: &Row) -> Vec<Point<'s>> {
         let own = Point {
@@ -151,13 +164,7 @@ impl Unit<'_> {
                 let mut made = unit.made_by_rows(Setting::own(source), own_rows(), name);
 
                 for fragment in &unit.fragments_in(holder) {
-                    let setting = Setting {
-                        source: &fragment.source,
-                        host: Some(Point {
-                            source,
-                            offset: fragment.offset,
-                        }),
-                    };
+                    let setting = Setting::included(&fragment.source, source, fragment.offset);
                     let rows = fragment.source.outline().rows.iter();
                     made.extend(unit.made_by_rows(setting, rows, name));
                 }
@@ -179,13 +186,7 @@ impl Unit<'_> {
             .collect();
 
         for fragment in &self.fragments_in(holder) {
-            let setting = Setting {
-                source: &fragment.source,
-                host: Some(Point {
-                    source,
-                    offset: fragment.offset,
-                }),
-            };
+            let setting = Setting::included(&fragment.source, source, fragment.offset);
             let rows = fragment.source.outline().rows.iter();
             made.extend(rows.flat_map(|row| self.made_by_row(setting, row, &anything)));
         }
@@ -312,9 +313,7 @@ impl Unit<'_> {
         let may_be_list = |row: &Row| match source.around(row.name.start).next() {
             Some((_, around)) if around.kind.is_class() => {
                 let mut arguments = source.identifiers(row.arguments);
-                makers
-                    .iter()
-                    .any(|maker| source.string(row.name) == maker.name())
+                calls_one_of(source, row, &makers)
                     || arguments.any(|word| self.resolver.census(&source.string(word)).has_macro)
             }
             around => around.is_some_and(|(_, around)| around.kind == Kind::Enum),
@@ -504,6 +503,12 @@ fn is_directly_in(holder: &Decl, offset: u32) -> bool {
             .find(is_holder)
             .as_ref()
             == Some(holder)
+}
+
+/// Whether a row is the call of one of some macros.
+pub(super) fn calls_one_of(source: &Source, row: &Row, macros: &[Decl]) -> bool {
+    let called = source.string(row.name);
+    macros.iter().any(|one| called == one.name())
 }
 
 /// Whether a word stands beside a `##`. That of `Kind##name` is the same for every row.

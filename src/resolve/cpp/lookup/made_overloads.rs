@@ -2,7 +2,7 @@
 //! after `WRAPPER(Module, ModuleRef)`, `unwrap(ref)` gives a `Module *`.
 
 use super::Candidate;
-use super::made::Setting;
+use super::made::{Setting, calls_one_of};
 use super::pasting::with_macros_calling;
 use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::conditions::Truth;
@@ -73,10 +73,7 @@ impl Unit<'_> {
                 let is_free = source
                     .around(row.name.start)
                     .all(|(_, around)| !around.kind.is_class());
-                is_free
-                    && makers
-                        .iter()
-                        .any(|maker| source.string(row.name) == maker.name())
+                is_free && calls_one_of(&source, row, &makers)
             };
             for row in source.outline().rows.iter().filter(makes_it) {
                 made.extend(self.made_by_row(Setting::own(&source), row, &|found| found == name));

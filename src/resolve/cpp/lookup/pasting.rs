@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::made::Setting;
+use super::made::{Setting, calls_one_of};
 use super::pieces::pieces_of;
 use crate::index::{ANY_HOST, RowId, Vocabulary};
 use crate::lang::cpp::expand::pasted_words;
 use crate::lang::cpp::macro_functions::functions_in_macro;
 use crate::lang::words::ascii_words;
 use crate::lang::{Declaration, Kind, Row, Span};
-use crate::resolve::cpp::preprocessor::{Point, includes};
+use crate::resolve::cpp::preprocessor::includes;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Decl, Symbol};
@@ -36,13 +36,7 @@ impl Unit<'_> {
             .filter(|row| row.arguments.contains(at.start))
         {
             for (host, offset) in &self.enums_including(source) {
-                let setting = Setting {
-                    source,
-                    host: Some(Point {
-                        source: host,
-                        offset: *offset,
-                    }),
-                };
+                let setting = Setting::included(source, host, *offset);
                 made.extend(
                     Unit::at(self.resolver, host, *offset).made_by_row(setting, &row, &is_wanted),
                 );
@@ -92,11 +86,7 @@ impl Unit<'_> {
 
         let mut calls = Vec::new();
         for caller in rows.into_iter().filter_map(|row| resolver.source(row)) {
-            let calls_list = |row: &&Row| {
-                lists
-                    .iter()
-                    .any(|list| caller.string(row.name) == list.name())
-            };
+            let calls_list = |row: &&Row| calls_one_of(&caller, row, &lists);
             calls.extend(
                 caller
                     .outline()

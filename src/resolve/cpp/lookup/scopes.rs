@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::paths::Holder;
 use crate::evidence::{Confidence, Doubt};
-use crate::lang::cpp::operands::captures_before;
+use crate::lang::cpp::operands::const_captures_before;
 use crate::lang::cpp::operands::path_start;
 use crate::lang::cpp::tokens::Tokens;
 use crate::lang::cpp::type_syntax::{self, Path};
@@ -231,16 +231,13 @@ fn has_copy_of_this(body: Span, site: Site) -> bool {
         .brackets_around(index)
         .filter(|&open| tokens.tag(open) == b'{')
         .any(|open| {
-            captures_before(tokens, open).is_some_and(|captures| {
+            const_captures_before(tokens, open).is_some_and(|captures| {
                 let is_copied = |own: usize| {
                     tokens.is(own, "this")
                         && tokens.before(own) == b'*'
                         && tokens.before(own - 1) != b'='
                 };
                 tokens.inside(captures).any(is_copied)
-                    && !tokens
-                        .outer(captures..open)
-                        .any(|word| tokens.is(word, "mutable"))
             })
         })
 }

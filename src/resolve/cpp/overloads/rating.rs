@@ -179,10 +179,7 @@ impl Unit<'_> {
         );
 
         let arguments = call.types();
-        let pack = signature
-            .parameters
-            .iter()
-            .position(|parameter| parameter.written.is_pack);
+        let pack = signature.pack_position();
         let (single, rest) = arguments.split_at(pack.unwrap_or(usize::MAX).min(arguments.len()));
 
         let mut deductions = Vec::new();
@@ -374,10 +371,7 @@ impl Unit<'_> {
 
 /// The parameter that takes an argument. A pack takes all the rest, and an ellipsis is none.
 fn parameter_for(signature: &Signature, position: usize) -> Option<usize> {
-    let pack = signature
-        .parameters
-        .iter()
-        .position(|parameter| parameter.written.is_pack);
+    let pack = signature.pack_position();
     let own = (position < signature.parameters.len()).then_some(position);
     pack.filter(|&pack| pack <= position).or(own)
 }

@@ -204,21 +204,32 @@ pub fn includers(resolver: &Resolver, row: RowId) -> Vec<RowId> {
 pub fn files_knowing(resolver: &Resolver, home: RowId) -> Option<hashbrown::HashSet<RowId>> {
     const MOST_INCLUDERS: usize = 2500;
 
-    let mut known = hashbrown::HashSet::from([home]);
-    let mut waiting = vec![home];
-    while let Some(row) = waiting.pop() {
-        let includers = includers(resolver, row).into_iter();
-        waiting.extend(includers.filter(|&includer| known.insert(includer)));
-        if known.len() > MOST_INCLUDERS {
-            return None;
-        }
-    }
+    let mut known = with_includers(resolver, [home], MOST_INCLUDERS)?;
 
     let headers = known
         .iter()
         .flat_map(|&row| Links::of(resolver, row).files.iter().copied());
     let headers: Vec<RowId> = headers.collect();
     known.extend(headers);
+    Some(known)
+}
+
+/// Some files, and all that include them, directly or not. `None` if they are more than `most`.
+pub fn with_includers(
+    resolver: &Resolver,
+    homes: impl IntoIterator<Item = RowId>,
+    most: usize,
+) -> Option<hashbrown::HashSet<RowId>> {
+    let mut known = hashbrown::HashSet::from_iter(homes);
+    let mut waiting: Vec<RowId> = known.iter().copied().collect();
+
+    while let Some(row) = waiting.pop().filter(|_| !resolver.cancel.is_cancelled()) {
+        let includers = includers(resolver, row).into_iter();
+        waiting.extend(includers.filter(|&includer| known.insert(includer)));
+        if known.len() > most {
+            return None;
+        }
+    }
     Some(known)
 }
 

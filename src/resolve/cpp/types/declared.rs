@@ -253,7 +253,8 @@ impl Unit<'_> {
 
     /// A class that a `tuple_size` is written for gives its parts by functions, and not as its members.
     fn type_of_part(&self, whole: &Type, index: usize) -> Type {
-        let is_like_tuple = whole.class().is_some_and(|class| {
+        let own_class = whole.class().filter(|class| !class.decl.is_sketch());
+        let is_like_tuple = own_class.is_some_and(|class| {
             let rows = self
                 .resolver
                 .files_declaring("tuple_size", |_, found| found.kind.is_class());
@@ -263,7 +264,7 @@ impl Unit<'_> {
             let names_it = |size: &Decl| {
                 ascii_words(size.text(size.extent)).any(|word| word == class.decl.name().as_bytes())
             };
-            !class.decl.is_sketch() && sizes.iter().any(names_it)
+            sizes.iter().any(names_it)
         });
 
         let member = self.type_of_field(whole, index);

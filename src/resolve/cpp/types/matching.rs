@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::packs::counted;
 use super::{Bindings, Instance, Shape, Type, template_parameters};
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::signature::TemplateParameter;
@@ -226,7 +227,6 @@ impl Unit<'_> {
         given: &[Type],
         placeholders: &mut Placeholders,
     ) -> Truth {
-        let counted = |list: &[Type]| list.iter().take_while(|one| !one.is_rest()).count();
         let fixed = counted(patterns);
 
         let mut truth = Truth::On;

@@ -28,6 +28,11 @@ impl Type {
     }
 }
 
+/// How many arguments come before a pack of unknown length, after which nothing can be counted to.
+pub(super) fn counted(arguments: &[Type]) -> usize {
+    arguments.iter().take_while(|one| !one.is_rest()).count()
+}
+
 /// Adds the plain names that a type is written with.
 fn add_names<'w>(written: &'w TypeSyntax, names: &mut Vec<&'w str>) {
     match &written.base {

@@ -391,11 +391,7 @@ fn parameter_type(name: &Part, site: Site) -> Type {
 
 /// The bindings inside a template that is given some arguments.
 pub(super) fn bound(template: &Decl, outer: &Bindings, arguments: &[Type]) -> Bindings {
-    // After a pack of unknown length, nothing can be counted to.
-    let counted = arguments
-        .iter()
-        .take_while(|argument| !argument.is_rest())
-        .count();
+    let counted = super::packs::counted(arguments);
 
     let mut bindings = outer.clone();
     for (position, parameter) in template_parameters(template).iter().enumerate() {
