@@ -11,6 +11,7 @@ mod engine;
 mod evidence;
 mod explorer;
 mod files;
+mod history;
 mod index;
 mod lang;
 mod platform;
@@ -18,6 +19,7 @@ mod relations;
 mod resolve;
 mod search;
 mod source;
+mod traces;
 mod user;
 
 use std::process::ExitCode;

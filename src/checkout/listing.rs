@@ -75,6 +75,11 @@ impl Checkout {
             .collect()
     }
 
+    /// As [`Self::excludes`], for a path from the root.
+    pub fn excludes_path(&self, path: &[u8]) -> bool {
+        !self.exclude.is_empty() && self.excludes(&self.absolute(path))
+    }
+
     /// Whether the `exclude` globs name a file of the checkout.
     pub(super) fn excludes(&self, file: &Path) -> bool {
         file.strip_prefix(&self.root).is_ok_and(|inside| {

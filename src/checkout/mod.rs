@@ -6,24 +6,27 @@ mod despite_rules;
 mod git;
 mod links;
 mod listing;
+mod overlay;
 mod reach;
 mod read;
 mod root;
 mod settings;
+mod uncommitted;
 mod walk;
 mod watch;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use bstr::BString;
-pub use git::Blame;
+pub use git::{Blame, Blamed, Commit, Log, Node, ObjectId, Repository, Sort};
 use ignore::gitignore::Gitignore;
 pub use listing::{Listed, Listing};
+pub use overlay::{Edits, Overlay};
 pub use reach::Reach;
-pub use read::{Skip, Stamp, read_document, read_text};
+pub use read::{Skip, Stamp, read_document, read_text, text_from};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
 pub use watch::{Change, WatchError, Watcher};
@@ -31,6 +34,7 @@ pub use watch::{Change, WatchError, Watcher};
 use crate::lang::Conventions;
 use crate::platform::{self, Links};
 
+#[derive(Clone)]
 pub struct Checkout {
     /// Absolute, with no links in it. Every other path is relative to it, with `/` between its
     /// parts.
@@ -39,8 +43,12 @@ pub struct Checkout {
     /// The folder whose twins rank first.
     pub prefer: Option<String>,
     pub links: Links,
+    /// What stands in place of the disk, in a revision or under a patch.
+    pub overlay: Option<Overlay>,
     selection: Selection,
-    tracked: git::Tracked,
+    tracked: Arc<git::Tracked>,
+    /// Once it has been found.
+    repository: Arc<Mutex<Option<Arc<Repository>>>>,
     settings_text: String,
     include: Gitignore,
     exclude: Gitignore,
@@ -68,7 +76,9 @@ impl Checkout {
 
         Ok(Checkout {
             links,
-            tracked: git::Tracked::default(),
+            overlay: None,
+            tracked: Arc::default(),
+            repository: Arc::default(),
             include: globs(&include_globs)?,
             exclude: globs(&exclude_globs)?,
             include_globs,
@@ -120,6 +130,10 @@ impl Checkout {
 
     /// What the file that a path leads to goes by, unless the `exclude` globs name it.
     pub fn real_file(&self, path: &[u8]) -> Option<BString> {
+        if let Some(is_there) = self.is_in_overlay(path) {
+            return is_there.then(|| path.into());
+        }
+
         let absolute = self.absolute(path);
         let real = absolute.is_file().then(|| absolute.canonicalize().ok())??;
         (!self.excludes(&real)).then(|| self.path_for(&real))
@@ -133,6 +147,12 @@ impl Checkout {
 /// Whether a file lies outside the checkout.
 pub fn is_outside(path: &[u8]) -> bool {
     path.starts_with(b"/")
+}
+
+/// Whether a path is relative, and only leads down.
+pub fn is_plain_path(path: &[u8]) -> bool {
+    path.split(|&byte| byte == b'/')
+        .all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
 /// The last part of a path.

@@ -1,6 +1,6 @@
 //! Reads a file as text, and tells one version of a file from the next. It knows no language.
 
-use std::fs::{File, Metadata};
+use std::fs::Metadata;
 use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::platform::{self, FileIdentity, Links, NANOSECONDS_IN_SECOND};
 
-const LARGEST_FILE: u64 = 256 << 20;
+pub(super) const LARGEST_FILE: u64 = 256 << 20;
 const LARGEST_DOCUMENT: u64 = 2 << 30;
 /// A file is binary if a NUL comes this early.
 const PROBE: usize = 64 << 10;
@@ -38,10 +38,12 @@ pub enum Skip {
     Tags,
     /// Of a repository: Git would not say which files it tracks.
     Unlisted,
+    /// Of a revision's file: the clone does not have its blob.
+    Unfetched,
 }
 
 impl Skip {
-    pub const ALL: [Skip; 13] = [
+    pub const ALL: [Skip; 14] = [
         Skip::Binary,
         Skip::TooLarge,
         Skip::Unreadable,
@@ -55,6 +57,7 @@ impl Skip {
         Skip::LinkAboveRoot,
         Skip::Tags,
         Skip::Unlisted,
+        Skip::Unfetched,
     ];
 
     pub fn reason(self) -> &'static str {
@@ -71,6 +74,7 @@ impl Skip {
             Skip::LinkToTaken => "symbolic link to what is taken by another path",
             Skip::LinkAboveRoot => "symbolic link to a folder that holds the root",
             Skip::Tags => "tags file, not source",
+            Skip::Unfetched => "this partial clone has not fetched it",
             Skip::Unlisted => {
                 "`git ls-files` fails, so tracked files that are ignored are left out"
             }
@@ -122,6 +126,11 @@ impl Stamp {
         Stamp(hash | 1)
     }
 
+    /// The stamp of what never changes, by anything that tells it from all else.
+    pub fn of_contents(name: &[u8]) -> Stamp {
+        Stamp(foldhash::quality::FixedState::default().hash_one(name) | 1)
+    }
+
     pub fn matches(self, other: Stamp) -> bool {
         self == other && self != Stamp::UNSETTLED
     }
@@ -140,8 +149,12 @@ fn is_in_this_tick(time: i64) -> bool {
 /// UTF-16 with a BOM becomes UTF-8, a BOM goes, and all other bytes stay as they are. `size` is
 /// only a guess at how much there is.
 pub fn read_text(path: &Path, size: u64, links: Links) -> Result<Vec<u8>, Skip> {
-    let reader = decoded(platform::open_regular(path, links)?);
-    let mut text = read_unless_binary(reader, size)?;
+    text_from(platform::open_regular(path, links)?, size)
+}
+
+/// As [`read_text`], for bytes from anywhere.
+pub fn text_from(bytes: impl Read, size: u64) -> Result<Vec<u8>, Skip> {
+    let mut text = read_unless_binary(decoded(bytes), size)?;
 
     // A lone CR ends a line only in a file that has no LF.
     if memchr::memchr(b'\n', &text).is_none() {
@@ -164,11 +177,11 @@ pub fn read_document(path: &Path) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-fn decoded(file: File) -> impl Read {
+fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(file)
+        .build(bytes)
 }
 
 fn read_unless_binary(mut reader: impl Read, size: u64) -> Result<Vec<u8>, Skip> {

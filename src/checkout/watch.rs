@@ -19,6 +19,9 @@ use crate::platform::{self, FolderIdentity, Links};
 /// Git's list of the files that it tracks.
 const GIT_INDEX: &str = ".git/index";
 
+/// One of these comes and goes with each commit, reset and switch of branches.
+const GIT_HEAD: [&str; 2] = [".git/HEAD", ".git/HEAD.lock"];
+
 pub enum Change {
     At(BString),
     /// A folder or file came or went here, so a watch on that path no longer watches what is there
@@ -183,9 +186,10 @@ fn report_event(root: &Path, event: &Event, report: &impl Fn(Change)) {
         };
         let path = platform::bytes_of(path);
 
-        // Git writes many files of its own, and only those with rules matter.
+        // Git writes many files of its own, and only its head and those with rules matter.
         let ruled = folder_ruled_from(path, happening);
-        if ruled.is_none() && path.split_str("/").any(is_version_control) {
+        let is_head = GIT_HEAD.iter().any(|head| path == head.as_bytes());
+        if ruled.is_none() && !is_head && path.split_str("/").any(is_version_control) {
             continue;
         }
 

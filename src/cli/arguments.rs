@@ -18,6 +18,8 @@ Examples:
   xrtui def lib/IR/Value.cpp:88:14         what the name at a place means
   xrtui uses EVT::LLVMTy --only role:write who writes a member
   xrtui reach sys_read ext4_file_read_iter how one function gets to another
+  xrtui --changes main...topic             review a branch
+  dmesg | xrtui --trace -                  walk a backtrace
   vim \"$(xrtui --print)\"                   choose a file, and print its path
 
 Exit status: 0 if something was found, 1 if nothing was, 2 on an error.";
@@ -40,6 +42,14 @@ pub struct Arguments {
     /// Start where the last explorer of this checkout left off
     #[arg(long)]
     pub resume: bool,
+    /// Start on a commit, a range or a patch [default: uncommitted work]
+    #[arg(long, value_name = "CHANGE", num_args = 0..=1, default_missing_value = ".")]
+    #[arg(conflicts_with_all = ["query", "resume"])]
+    pub changes: Option<OsString>,
+    /// Start on the frames of a backtrace or a list of errors; - is standard input
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["query", "resume", "changes"])]
+    pub trace: Option<OsString>,
     /// Take clicks and the wheel
     #[arg(long)]
     pub mouse: bool,
@@ -76,6 +86,9 @@ pub struct Shared {
     /// Also read this folder, such as an SDK or a sibling checkout
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub with: Vec<PathBuf>,
+    /// Answer as of a Git revision, with no checkout
+    #[arg(long, global = true, value_name = "REV")]
+    pub rev: Option<String>,
     /// Answer from the cache as it is
     #[arg(long, global = true)]
     pub no_refresh: bool,
@@ -216,6 +229,32 @@ pub enum Command {
         #[command(flatten)]
         listing: Listing,
     },
+    /// List the definitions that a change touches
+    Changes {
+        /// A commit, A..B, A...B, . for uncommitted work, a patch's file, or - for one on standard input
+        #[arg(value_name = "CHANGE")]
+        change: OsString,
+        #[command(flatten)]
+        listing: Listing,
+    },
+    /// List the commits that changed a definition or a file, newest first
+    History {
+        /// path:line:column, a name, or a file
+        #[arg(value_name = "TARGET")]
+        target: OsString,
+    },
+    /// Print the web address of a line
+    Link {
+        /// path:line, a file, or a name
+        #[arg(value_name = "PLACE", value_hint = ValueHint::FilePath)]
+        place: OsString,
+    },
+    /// Find the line of each frame of a backtrace, or of each error of a build
+    Trace {
+        /// - is standard input
+        #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+        file: OsString,
+    },
     /// Print a ctags file
     Tags,
     /// Print completions for a shell
@@ -235,6 +274,43 @@ pub enum Shell {
     Bash,
     Zsh,
     Fish,
+}
+
+/// The commands that came after the first release, when each of these words alone was a query or a
+/// folder. It still is.
+const LATER_COMMANDS: [&str; 7] = [
+    "writes",
+    "family",
+    "conditions",
+    "changes",
+    "history",
+    "link",
+    "trace",
+];
+
+impl Arguments {
+    /// Those of the process. What is wrong with them is reported, and ends it.
+    pub fn read() -> Arguments {
+        let error = match Arguments::try_parse() {
+            Ok(arguments) => return arguments,
+            Err(error) => error,
+        };
+
+        let words: Vec<OsString> = std::env::args_os().collect();
+        let as_lone_word = |position: usize| {
+            let mut others = words.clone();
+            let word = others.remove(position);
+            Arguments::try_parse_from(others.into_iter().chain(["--".into(), word])).ok()
+        };
+        let mut commands = (1..words.len())
+            .filter(|&position| LATER_COMMANDS.iter().any(|name| words[position] == *name));
+
+        let is_mistake = error.use_stderr();
+        commands
+            .find_map(as_lone_word)
+            .filter(|_| is_mistake)
+            .unwrap_or_else(|| error.exit())
+    }
 }
 
 impl Command {

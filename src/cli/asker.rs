@@ -26,14 +26,18 @@ pub fn report_gaps(gaps: &[Gap]) {
     }
 }
 
+/// The query of `--only`.
+pub fn filter_of(listing: &Listing) -> Result<Query> {
+    let only = listing
+        .only
+        .as_deref()
+        .map(|terms| Query::parse(terms, Bare::Text));
+    Ok(only.transpose().context("bad --only")?.unwrap_or_default())
+}
+
 impl<'a> Asker<'a> {
     pub fn new(session: &'a mut Session, listing: &Listing) -> Result<Asker<'a>> {
-        let only = listing
-            .only
-            .as_deref()
-            .map(|terms| Query::parse(terms, Bare::Text));
-        let only = only.transpose().context("bad --only")?.unwrap_or_default();
-
+        let only = filter_of(listing)?;
         Ok(Asker {
             printer: Printer::new(session.format, session.paths.clone()),
             session,

@@ -7,13 +7,13 @@ use anyhow::{Result, bail, ensure};
 use bstr::{BStr, ByteVec};
 use hashbrown::HashSet;
 
-use super::Outcome;
 use super::arguments::{Arguments, Shared};
 use super::output::{Heading, Length, Printer};
 use super::paths::likeliest_place;
 use super::raw_lines::RawLines;
 use super::session::Session;
-use crate::engine::{FileHits, PastedPlace, Place, find_root};
+use super::{Outcome, input};
+use crate::engine::{FileHits, PastedPlace, Place, find_root, is_source_name};
 use crate::explorer::{self, Ending, Launch, Start};
 use crate::platform;
 
@@ -33,7 +33,7 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
     let shared = &arguments.shared;
     let here = Session::folder(shared)?;
     let what = match &arguments.what {
-        Some(typed) => What::read(platform::bytes_of(typed), &here)?,
+        Some(typed) => What::read(platform::bytes_of(typed), &here, shared)?,
         None => What::Query(String::new()),
     };
     let session = Session::open(shared, what.root(&here, shared).as_deref())?;
@@ -54,6 +54,7 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
 
     let launch = Launch {
         start,
+        revision: session.revision.clone(),
         refresh: session.refresh,
         prints: arguments.print,
         mouse: arguments.mouse,
@@ -69,7 +70,7 @@ pub fn explore(arguments: Arguments) -> Result<Outcome> {
 }
 
 impl What {
-    fn read(typed: &BStr, here: &Path) -> Result<What> {
+    fn read(typed: &BStr, here: &Path, shared: &Shared) -> Result<What> {
         let on_disk = |path: &[u8]| here.join(platform::path_of(path));
         if on_disk(typed).is_dir() {
             return Ok(What::Folder(on_disk(typed)));
@@ -86,6 +87,21 @@ impl What {
         if let Some(PastedPlace { place, .. }) = likeliest_place(typed, here, &find_root(here))
             && on_disk(&place.path).is_file()
         {
+            return Ok(What::File(place));
+        }
+
+        // A revision has files that the disk has not.
+        let place = likeliest_place(typed, here, &find_root(here)).map(|pasted| pasted.place);
+        let is_file =
+            looks_like_path(typed) || typed.contains(&b'.') && is_source_name(&typed.to_string());
+        let whole_file = || {
+            is_file.then(|| Place {
+                path: typed.to_owned(),
+                line: 1,
+                column: 1,
+            })
+        };
+        if let Some(place) = place.or_else(whole_file).filter(|_| shared.rev.is_some()) {
             return Ok(What::File(place));
         }
 
@@ -124,8 +140,26 @@ fn looks_like_path(typed: &[u8]) -> bool {
     typed.contains(&b'/') && !is_regex && !has_query_syntax
 }
 
-/// What the explorer shows first: a file, else `--query`, else `--resume`, else a bare query.
+/// What the explorer shows first: a change or a trace, else a file, else `--query`, else
+/// `--resume`, else a bare query.
 fn start(what: What, arguments: &Arguments, session: &Session) -> Result<Start> {
+    if let Some(typed) = &arguments.changes {
+        let name = input::change_name(session, typed)?;
+
+        // What is wrong with it is better said here than on a screen that has nothing else.
+        session.workspace.past().change(&name, &session.revision)?;
+        return Ok(Start::Change(name));
+    }
+    if let Some(typed) = &arguments.trace {
+        let frames = input::frames(session, typed)?;
+        ensure!(
+            !frames.is_empty(),
+            "found no frame and no error in {}",
+            input::name_of(typed)
+        );
+        return Ok(Start::Trace(frames.into()));
+    }
+
     let start = match (what, &arguments.query) {
         (What::File(place), _) => Start::Place(Place {
             path: session.paths.in_checkout(&place.path)?,

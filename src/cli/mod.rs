@@ -4,14 +4,17 @@ mod arguments;
 mod asker;
 mod commands;
 mod completions;
+mod input;
 mod launch;
 mod manual;
 mod output;
+mod past;
 mod paths;
 mod raw_lines;
 mod session;
 mod stream;
 mod tags;
+mod trace;
 mod upkeep;
 
 use std::io::{self, Write};
@@ -19,7 +22,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use arguments::{Arguments, Command};
-use clap::Parser;
 use session::Session;
 
 use crate::display::visible;
@@ -34,7 +36,7 @@ enum Outcome {
 }
 
 pub fn run() -> ExitCode {
-    let outcome = match dispatch(Arguments::parse()) {
+    let outcome = match dispatch(Arguments::read()) {
         Ok(outcome) => outcome,
         // The reader has all that it wants, as in `xrtui tags | head`.
         Err(error) if is_closed_pipe(&error) => Outcome::Found,
@@ -61,6 +63,11 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
         "a command comes first, as in `xrtui search QUERY`"
     );
 
+    anyhow::ensure!(
+        arguments.changes.is_none() && arguments.trace.is_none(),
+        "--changes and --trace open the explorer, and go with no command"
+    );
+
     let session = || Session::open(&arguments.shared, None);
     match &command {
         Command::Completions { shell } => completions::print(*shell),
@@ -71,6 +78,10 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
         Command::Status => upkeep::status(&mut session()?),
         Command::Tags => tags::print(&mut session()?),
         Command::Names { prefix } => upkeep::names(&session()?, prefix),
+        Command::Changes { change, listing } => past::changes(&session()?, change, listing),
+        Command::History { target } => past::history(&mut session()?, target),
+        Command::Link { place } => past::link(&mut session()?, place),
+        Command::Trace { file } => trace::print(&mut session()?, file),
         _ => commands::answer(&mut session()?, &command),
     }
 }

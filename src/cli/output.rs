@@ -10,7 +10,7 @@ use super::arguments::Format;
 use super::paths::Paths;
 use super::stream::{self, Stream};
 use crate::display::{self, Excerpt, LINES_PER_FILE, visible};
-use crate::engine::{FileHits, Hit, Role};
+use crate::engine::{FileHits, Hit, How, Role};
 use crate::platform;
 
 const LONGEST_LINE: usize = 100;
@@ -74,6 +74,8 @@ struct Record<'a> {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     leads_to: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<&'static str>,
 }
 
 /// JSON, with the characters that a terminal would act on escaped too if it is going to one.
@@ -121,9 +123,43 @@ impl Printer {
             Format::Vimgrep => files.iter().try_for_each(|file| self.vimgrep(file))?,
             Format::Json => files
                 .iter()
-                .try_for_each(|file| self.json(file, heading.from))?,
+                .try_for_each(|file| self.json(file, heading.from, None))?,
         }
         Ok(())
+    }
+
+    /// Prints hits as JSON or for vimgrep, for a command whose text is its own.
+    pub fn print_hit(&mut self, file: &FileHits, from: &str, how: Option<How>) -> io::Result<()> {
+        match self.format {
+            Format::Json => self.json(file, Some(from), how),
+            _ => self.vimgrep(file),
+        }
+    }
+
+    pub fn print_row(&mut self, hit: &Hit) -> io::Result<()> {
+        writeln!(self.out, "{}", self.row(hit))
+    }
+
+    /// Prints a line of any text, each piece in the style that this parameter of SGR gives.
+    pub fn line(&mut self, pieces: &[(&str, &str)]) -> io::Result<()> {
+        for (style, text) in pieces {
+            let text = visible(text.as_bytes());
+            let styled = if style.is_empty() {
+                text
+            } else {
+                self.styled(style, &text)
+            };
+            self.out.write_all(styled.as_bytes())?;
+        }
+        writeln!(self.out)
+    }
+
+    pub fn record(&mut self, record: &impl Serialize) -> io::Result<()> {
+        write_json(&mut self.out, record, self.is_terminal)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 
     /// Ends one answer.
@@ -177,7 +213,7 @@ impl Printer {
         Ok(())
     }
 
-    fn json(&mut self, file: &FileHits, from: Option<&str>) -> io::Result<()> {
+    fn json(&mut self, file: &FileHits, from: Option<&str>, how: Option<How>) -> io::Result<()> {
         let path = self.paths.shown(&file.path).to_string();
         for hit in &file.hits {
             let meaning = hit.meaning.as_deref();
@@ -192,6 +228,7 @@ impl Printer {
                 kind: display::kind_label(hit),
                 role: meaning.map_or(Role::Use, |meaning| meaning.role).name(),
                 from,
+                change: how.map(How::name),
                 certain: hit.is_certain(),
                 reason: hit.explanation().as_ref().map(display::reason),
                 leads_to: hit.leads_to.as_ref().map(|lead| &lead.place).map(|place| {
@@ -228,7 +265,7 @@ impl Printer {
             file.hits.len().min(LINES_PER_FILE)
         };
         for hit in &file.hits[..shown] {
-            writeln!(self.out, "{}", self.row(hit))?;
+            self.print_row(hit)?;
         }
         if shown < file.hits.len() {
             writeln!(self.out, "      [all {} …]", file.hits.len())?;

@@ -8,7 +8,9 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{PastedPlace, Place, Target, Workspace, is_outside, is_source_name, places_in};
+use crate::engine::{
+    PastedPlace, Place, Revision, Target, Workspace, is_outside, is_source_name, places_in,
+};
 use crate::platform::{self, Links};
 
 #[derive(Clone)]
@@ -17,11 +19,14 @@ pub struct Paths {
     here: PathBuf,
     links: Links,
     workspace: Workspace,
+    /// A path need not be on the disk, as in a revision.
+    is_of_past: bool,
 }
 
 impl Paths {
-    pub fn new(workspace: &Workspace, here: &Path) -> Paths {
+    pub fn new(workspace: &Workspace, here: &Path, revision: &Revision) -> Paths {
         Paths {
+            is_of_past: !revision.is_working(),
             root: workspace.root().to_owned(),
             links: workspace.links(),
             workspace: workspace.clone(),
@@ -49,8 +54,29 @@ impl Paths {
         platform::bytes_of(&relative).to_owned()
     }
 
-    /// The checkout's path for one that was typed. It must exist.
+    pub fn on_disk(&self, typed: &OsStr) -> PathBuf {
+        self.here.join(typed)
+    }
+
+    /// The checkout's path for one that was typed, by its text alone.
+    fn as_written(&self, typed: &[u8]) -> Option<BString> {
+        let mut absolute = PathBuf::new();
+        for part in self.here.join(platform::path_of(typed)).components() {
+            if part == Component::ParentDir {
+                absolute.pop();
+            } else {
+                absolute.push(part);
+            }
+        }
+        Some(platform::bytes_of(absolute.strip_prefix(&self.root).ok()?).to_owned())
+    }
+
+    /// The checkout's path for one that was typed. On the disk, it must exist.
     pub fn in_checkout(&self, typed: &[u8]) -> Result<BString> {
+        if let Some(path) = self.is_of_past.then(|| self.as_written(typed)).flatten() {
+            return Ok(path);
+        }
+
         let typed = typed.as_bstr();
         let absolute = match self.here.join(platform::path_of(typed)).canonicalize() {
             Ok(absolute) => absolute,
@@ -90,8 +116,8 @@ impl Paths {
     /// `--prefer` takes a folder from here, from the root, or just its name.
     pub fn folder_in_checkout(&self, typed: &str) -> String {
         match self.in_checkout(typed.as_bytes()) {
-            Ok(path) => path.to_string(),
-            Err(_) => typed.to_owned(),
+            Ok(path) if self.here.join(typed).exists() => path.to_string(),
+            _ => typed.to_owned(),
         }
     }
 

@@ -12,7 +12,7 @@ use super::arguments::{Format, Shared};
 use super::complain;
 use super::paths::Paths;
 use crate::display::visible;
-use crate::engine::{Check, Damaged, Engine, Progress, Selection, Workspace, find_root};
+use crate::engine::{Check, Damaged, Engine, Progress, Revision, Selection, Workspace, find_root};
 use crate::user::Settings;
 use crate::{platform, user};
 
@@ -26,6 +26,7 @@ pub struct Session {
     pub format: Format,
     pub prefer: Option<String>,
     pub refresh: bool,
+    pub revision: Revision,
     has_consent: bool,
     engine: Option<Engine>,
 }
@@ -41,7 +42,12 @@ impl Session {
         };
 
         let workspace = Workspace::open(&root, &selection(shared, &here)?, &user::cache_folder())?;
-        let paths = Paths::new(&workspace, &here);
+        let revision = shared
+            .rev
+            .as_deref()
+            .map(|name| workspace.past().revision(name));
+        let revision = revision.transpose()?.unwrap_or_default();
+        let paths = Paths::new(&workspace, &here, &revision);
         let prefer = shared.prefer.as_deref();
         let prefer = prefer.map(|folder| paths.folder_in_checkout(folder));
 
@@ -51,6 +57,7 @@ impl Session {
             format: shared.format.unwrap_or_else(default_format),
             prefer,
             refresh: !shared.no_refresh,
+            revision,
             has_consent: shared.yes,
             engine: None,
         })
@@ -98,7 +105,15 @@ impl Session {
         if self.workspace.is_all_ignored(&refreshed.engine) {
             complain("the ignore rules leave no file to index; try --no-ignore");
         }
-        self.engine = Some(refreshed.engine);
+        self.adopt(refreshed.engine)
+    }
+
+    /// Takes the disk's engine, or the revision's that is made from it.
+    fn adopt(&mut self, working: Engine) -> Result<()> {
+        self.engine = Some(match &self.revision {
+            Revision::Working => working,
+            revision => self.workspace.at(&working, revision)?,
+        });
         Ok(())
     }
 
@@ -115,8 +130,14 @@ impl Session {
         &mut self,
         mut work: impl FnMut(&Session, &Engine) -> Result<T>,
     ) -> Result<T> {
-        if self.engine.is_none() && !self.refresh {
-            self.engine = self.workspace.cached();
+        // A revision takes from the disk's index only the rows that it finds to be its own.
+        let needs_disk = self.revision.is_working() || self.workspace.has_files_beside_revisions();
+        let trusts_cache = !self.refresh || !needs_disk;
+        if self.engine.is_none()
+            && trusts_cache
+            && let Some(cached) = self.workspace.cached()
+        {
+            self.adopt(cached)?;
         }
         if self.engine.is_none() {
             self.update(Check::WhatItReads)?;

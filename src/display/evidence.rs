@@ -1,5 +1,6 @@
 //! Puts into words what an answer says of itself. Both front ends use the same ones.
 
+use super::counted;
 use crate::engine::{Doubt, Gap, Loan, Note, Reason, Unnamed, Use};
 
 pub fn note(note: &Note) -> String {
@@ -105,6 +106,17 @@ pub fn reason(reason: &Reason) -> String {
         Reason::GivenByCommand(definition) => format!("the build passes -D{definition}"),
         Reason::NotInCheckout => "not in this checkout".into(),
         Reason::OutsideMember(class) => format!("{class} has it from outside this checkout"),
+        Reason::ThroughCalls(functions) => format!("through {}", functions.join(", ")),
+        Reason::CallsFrame {
+            callee,
+            through,
+            rivals,
+        } => calls_frame(callee, through, *rivals),
+        Reason::NoLine => "the trace has no line: this is its definition".into(),
+        Reason::LineMoved(line) => format!("the trace has line {line}, which has moved"),
+        Reason::NotInFile(function) => format!("this file has no {function} now"),
+        Reason::UnreliableFrame => "the trace marks it as a guess".into(),
+        Reason::AmbiguousPath => "other files have this name too".into(),
         Reason::Doubted(cause) => doubt(*cause).into(),
     }
 }
@@ -128,6 +140,17 @@ fn by_macro(what: &Reason, by: &str) -> String {
         }
         _ => format!("{}, in {by}", reason(what)),
     }
+}
+
+fn calls_frame(callee: &str, through: &[String], rivals: usize) -> String {
+    let mut text = format!("calls {callee}");
+    if !through.is_empty() {
+        text += &format!(" through {}", through.join(", "));
+    }
+    if rivals > 0 {
+        text += &format!("; so may {}", counted(rivals, "other line"));
+    }
+    text
 }
 
 fn loan(loan: Loan) -> &'static str {
@@ -249,6 +272,30 @@ pub fn gap(gap: &Gap) -> String {
             format!("no Make or CMake line names {path}: a pattern or an #include may take it")
         }
         Gap::MadeClasses { by } => format!("derived classes that {by} makes are not listed"),
+        Gap::ShallowHistory => {
+            "this shallow clone ends here: the last commit may not be the first".into()
+        }
+        Gap::UnsearchedOrigin { name } => {
+            format!("the commit that added {name} is too large to search for where it came from")
+        }
+        Gap::StaleSubmodule { path } => {
+            format!("the submodule {path} is shown as it is now, not as it was")
+        }
+        Gap::UnfetchedFiles { count } => format!(
+            "this partial clone lacks {} of this revision",
+            counted(*count, "file")
+        ),
+        Gap::LostDefinitions { count } => format!(
+            "{} of that change cannot be found in this revision",
+            counted(*count, "definition")
+        ),
+        Gap::TestsWithin { calls } => format!(
+            "tests are looked for only within {}",
+            counted(*calls, "direct call")
+        ),
+        Gap::OutsideFrames { count } => {
+            format!("left out {} not in this checkout", counted(*count, "frame"))
+        }
         Gap::ExpansionCut => "the expansion is too long or too deep, and was cut".into(),
     }
 }

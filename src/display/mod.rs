@@ -4,6 +4,7 @@
 mod ascii;
 mod evidence;
 mod excerpt;
+pub mod past;
 mod visible;
 
 pub use ascii::{as_ascii, ascii_sign};

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
 
-use super::{Batch, Engine, Note, Question, Section, Summary};
+use super::{Batch, Engine, Note, Question, Section, Summary, Terms};
 use crate::checkout::{file_name, is_within};
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::files::FileId;
@@ -19,6 +19,7 @@ use crate::search::{Cancel, FileHits, Hit, message, symbols};
 struct Answering<'a> {
     resolver: &'a Resolver<'a>,
     relations: Relations<'a>,
+    terms: Terms<'a>,
     /// Only hits that pass this are handed over.
     only: &'a Query,
     take: &'a mut dyn FnMut(Batch),
@@ -39,17 +40,25 @@ impl Engine {
             _ => cancel.clone(),
         };
         let resolver = self.resolver(prefer, &cancel);
+        let mut terms = self.terms(&cancel);
+        let only = terms.bind(only)?;
         let mut answering = Answering {
             resolver: &resolver,
             relations: Relations::new(&resolver),
-            only,
+            terms,
+            only: &only,
             take,
         };
 
         let summary = answering.answer(question);
         let summary = self.checked(summary)??;
         Ok(Summary {
-            gaps: resolver.take_gaps(),
+            gaps: [
+                resolver.take_gaps(),
+                answering.terms.gaps,
+                self.gaps.clone(),
+            ]
+            .concat(),
             ..summary
         })
     }
@@ -85,6 +94,7 @@ impl Answering<'_> {
         let Answering {
             resolver,
             relations,
+            terms,
             only,
             take,
         } = self;
@@ -122,12 +132,16 @@ impl Answering<'_> {
                 return Ok(subject.as_ref().map(Summary::of).unwrap_or_default());
             }
             Question::Page(target) => return page(resolver, relations, target, &mut give),
+            Question::Impact(impact) => return impact.answer(terms.past, relations, &mut give),
             Question::Reach { from, to } => {
                 return reach(resolver, relations, [from, to], &mut give_whole);
             }
 
             Question::Search { query, .. } if let Some(line) = query.message() => {
-                give_whole(printers(resolver, line, query), Progress::default());
+                give_whole(
+                    printers(resolver, line, &*terms.bind(query)?),
+                    Progress::default(),
+                );
             }
             Question::Search {
                 query,
@@ -135,8 +149,9 @@ impl Answering<'_> {
                 near,
                 explained,
             } => {
+                let query = terms.bind(query)?;
                 let search = LineSearch {
-                    query,
+                    query: &query,
                     order: *order,
                     near,
                     explained: *explained,
@@ -231,15 +246,7 @@ fn keep_passing(resolver: &Resolver, file: &mut FileHits, only: &Query) -> bool 
 
     let passes = |hit: &Hit, term: &Term| match term {
         Term::Function(query) => Some(is_in_function(hit, query)),
-        Term::Text(text) => Some(text.regex.is_match(&hit.text)),
-        Term::Refs(name) | Term::Defs(name) => Some(
-            hit.name
-                .as_ref()
-                .is_some_and(|own| name.matches(own.as_bytes())),
-        ),
-        term => term
-            .of_file(&file.path, language)
-            .or_else(|| term.of_line(hit.meaning.as_deref()?)),
+        term => term.of_hit(&file.path, language, hit),
     };
 
     file.hits

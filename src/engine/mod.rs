@@ -2,36 +2,56 @@
 //! the same calls here, and nothing here knows a terminal.
 
 mod answering;
+mod decoration;
 mod document;
 mod hover;
+mod impact;
 mod landmarks;
 mod meant;
+mod past;
 mod question;
+mod request;
+mod revisions;
 mod service;
+mod serving;
+mod terms;
 mod workspace;
+mod woven;
 
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use bstr::BString;
-pub use document::{Decoration, Document, Emphasis};
+pub use decoration::{Decoration, Emphasis};
+pub use document::Document;
 pub use hover::Hover;
+pub use impact::Impact;
 pub use landmarks::Landmarks;
+pub use past::Past;
 pub use question::{Batch, Note, Question, Section, Summary};
-pub use service::{Explained, Reply, Request, Service, Slot, Ticket};
+pub use request::{Explained, Reply, Request, Slot, Ticket};
+pub use service::Service;
+use terms::Terms;
 pub use workspace::{Check, Status, Workspace};
 
 use crate::checkout::file_name;
-pub use crate::checkout::{Blame, Selection, find_root, is_outside};
+pub use crate::checkout::{
+    Blame, Blamed, Commit, ObjectId, Selection, find_root, is_outside, text_from,
+};
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
+pub use crate::history::{
+    Change, ChangeName, How, Link, Part, Revision, Step, Vantage, What, looks_like_patch,
+};
+use crate::history::{Tracked, lineage};
 use crate::index::{Annex, Entry, Indexed, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;
+pub use crate::lang::diff::Side;
 pub use crate::lang::{Kind, Role, Span};
 pub use crate::relations::Relation;
 use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{
-    Expansion, PastedName, PastedPlace, Target, function_of_frame, places_in,
+    Expansion, PastedName, PastedPlace, Target, as_in_source, function_of_frame, places_in,
 };
 pub use crate::search::parallel::STACK;
 pub use crate::search::query::{Bare, FIELDS, Query, contains_smart_case, has_search_term};
@@ -41,6 +61,7 @@ pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::search::{Corpus, Narrowing, symbols};
 pub use crate::source::is_same_line;
 use crate::source::{Sources, lock};
+pub use crate::traces::{Frame, Located, frames_in};
 
 /// Whether a file of this name is in a language that is known.
 pub fn is_source_name(name: &str) -> bool {
@@ -52,6 +73,10 @@ pub struct Engine {
     corpus: Corpus,
     catalogue: Catalogue,
     narrowing: Mutex<Narrowing>,
+    revision: Revision,
+    past: Past,
+    /// What every answer leaves out.
+    gaps: Vec<Gap>,
 }
 
 /// The files that have been read. They outlast each change of the index.
@@ -77,6 +102,9 @@ impl std::error::Error for Damaged {}
 impl Engine {
     fn new(indexed: Indexed, lasting: &Lasting) -> Engine {
         Engine {
+            revision: Revision::Working,
+            past: Past::new(indexed.checkout.clone()),
+            gaps: Vec::new(),
             corpus: Corpus {
                 checkout: indexed.checkout,
                 configuration: indexed.configuration,
@@ -91,6 +119,10 @@ impl Engine {
 
     fn resolver<'a>(&'a self, prefer: Option<&'a str>, cancel: &'a Cancel) -> Resolver<'a> {
         Resolver::new(&self.corpus, &self.catalogue, prefer, cancel)
+    }
+
+    fn terms<'a>(&'a self, cancel: &'a Cancel) -> Terms<'a> {
+        Terms::new(&self.past, &self.revision, cancel)
     }
 
     /// Passes on a result only if nothing that it was made from was damaged.
@@ -114,7 +146,9 @@ impl Engine {
         cancel: &Cancel,
         report: &mut dyn FnMut(Symbols),
     ) -> Result<()> {
+        let query = self.terms(cancel).bind(search.query)?;
         let search = SymbolSearch {
+            query: &query,
             prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()),
             ..*search
         };
@@ -207,6 +241,61 @@ impl Engine {
             .semantics(&source)
             .expansion(at, levels.unwrap_or(usize::MAX));
         self.checked(expansion)
+    }
+
+    /// Hands over the commits that changed a definition, or with a line of 0 a whole file, the newest
+    /// first.
+    pub fn history(
+        &self,
+        target: &Target,
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Step),
+    ) -> Result<Summary> {
+        let resolver = self.resolver(prefer, cancel);
+        let tracked = match target {
+            Target::Place(place) if place.line == 0 => Tracked::file(&resolver.read(&place.path)?),
+            _ => match resolver.one_definition(target)? {
+                Some(decl) => Tracked::definition(&decl),
+                None => return self.checked(Summary::failed("found no definition".to_owned())),
+            },
+        };
+
+        let mut gaps = self.checked(resolver.take_gaps())?;
+        gaps.extend(lineage(
+            &self.past.checkout,
+            &self.revision,
+            &tracked,
+            cancel,
+            take,
+        )?);
+        Ok(Summary {
+            subject: Some(tracked.name().to_owned()),
+            gaps,
+            ..Summary::default()
+        })
+    }
+
+    /// Where the definition is that a target stands for.
+    pub fn place_of(&self, target: &Target, prefer: Option<&str>) -> Result<Option<Place>> {
+        let cancel = Cancel::default();
+        let decl = self.resolver(prefer, &cancel).one_definition(target)?;
+        self.checked(decl.map(|decl| crate::resolve::Symbol::from(decl).place()))
+    }
+
+    /// Hands over each frame with its line, in order.
+    pub fn locate(
+        &self,
+        frames: &[Frame],
+        prefer: Option<&str>,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(Located),
+    ) -> Result<Summary> {
+        crate::traces::locate(&self.resolver(prefer, cancel), frames, take);
+        self.checked(Summary {
+            gaps: self.gaps.clone(),
+            ..Summary::default()
+        })
     }
 
     /// The file that a path from a log or a compiler means. It may be absolute, or relative to

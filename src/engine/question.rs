@@ -2,6 +2,7 @@
 
 use bstr::BString;
 
+use super::Impact;
 use crate::evidence::{Gap, Reason};
 use crate::index::Progress;
 use crate::relations::Relation;
@@ -32,6 +33,7 @@ pub enum Question {
     },
     Unused(BString),
     Outline(BString),
+    Impact(Impact),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +52,10 @@ pub enum Section {
     Writes,
     PossibleWrites,
     Candidates,
+    /// The callers of a definition that a change touches, by what it does to their calls.
+    LeftAlone,
+    Updated,
+    Tests,
 }
 
 impl Section {
@@ -65,6 +71,9 @@ impl Section {
             Section::Overrides => "Overrides",
             Section::References => "References",
             Section::Possible => "Possible references",
+            Section::LeftAlone => "Callers left alone",
+            Section::Updated => "Callers updated",
+            Section::Tests => "Tests that reach it",
             Section::Candidates => "Candidates, by name alone",
         }
     }

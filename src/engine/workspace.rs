@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use bstr::BString;
 
-use super::{Engine, Lasting};
+use super::{Engine, Lasting, Past};
 use crate::build::Configuration;
 use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
 use crate::files::FileId;
+use crate::history::Revision;
 use crate::index::{Cache, Indexed, Progress, Roots, Snapshot, Upkeep, update};
 use crate::platform::{Links, Urgency};
 use crate::search::FileHits;
@@ -65,6 +66,20 @@ impl Workspace {
 
     pub fn links(&self) -> Links {
         self.checkout.links
+    }
+
+    pub fn past(&self) -> Past {
+        Past::new(self.checkout.clone())
+    }
+
+    /// An engine for a revision, made from the disk's.
+    pub fn at(&self, working: &Engine, revision: &Revision) -> Result<Engine> {
+        working.at(revision, &self.cache)
+    }
+
+    /// Whether a revision shows files as they are on the disk, and so needs their index to be fresh.
+    pub fn has_files_beside_revisions(&self) -> bool {
+        self.root().join(".gitmodules").exists() || self.checkout.added_roots().next().is_some()
     }
 
     /// Whether the root is a home folder or `/`, and has never been indexed.
@@ -124,7 +139,7 @@ impl Workspace {
 
         let updated = update(
             &self.checkout,
-            &self.cache,
+            Some(&self.cache),
             &stored,
             &reach,
             listing.files,

@@ -79,6 +79,20 @@ pub enum Gap {
     MadeClasses { by: String },
     /// An expansion met its limit of levels or of length.
     ExpansionCut,
+    /// A shallow clone ends before a history does.
+    ShallowHistory,
+    /// The commit that added a definition is too large to search for where that came from.
+    UnsearchedOrigin { name: String },
+    /// A revision has this submodule at another commit than the disk does.
+    StaleSubmodule { path: String },
+    /// A partial clone lacks so many of a revision's files.
+    UnfetchedFiles { count: usize },
+    /// So many of a change's definitions are not in the tree that is searched.
+    LostDefinitions { count: usize },
+    /// The search for tests went so many calls up.
+    TestsWithin { calls: usize },
+    /// So many of a trace's frames are not in the tree.
+    OutsideFrames { count: usize },
 }
 
 /// The gaps of one request. Its threads share it.

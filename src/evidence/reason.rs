@@ -169,6 +169,26 @@ pub enum Reason {
     NotInCheckout,
     /// It is a member of this type, or of a base of it, that the checkout does not define.
     OutsideMember(String),
+    /// A test gets to a function through these, the nearest to the test first.
+    ThroughCalls(Vec<String>),
+    /// A frame has no line, and stands on its call of the frame before it.
+    CallsFrame {
+        callee: String,
+        /// What lies between, and is not in the trace.
+        through: Vec<String>,
+        /// How many other lines could be meant as well.
+        rivals: usize,
+    },
+    /// A frame has no line, and stands on its definition.
+    NoLine,
+    /// A frame's line is not in its function now.
+    LineMoved(u32),
+    /// No function of this name is in the file that a frame names.
+    NotInFile(String),
+    /// The trace itself marks the frame as a guess.
+    UnreliableFrame,
+    /// Several files end in a frame's path.
+    AmbiguousPath,
     Doubted(Doubt),
 }
 

@@ -103,6 +103,10 @@ impl Key {
     pub fn is_question_mark(self) -> bool {
         self.code == KeyCode::Char('?') && self.modifiers.is_empty()
     }
+
+    pub fn is_at_sign(self) -> bool {
+        self.code == KeyCode::Char('@') && self.modifiers.is_empty()
+    }
 }
 
 /// `ctrl-x` as Ctrl and `x`.

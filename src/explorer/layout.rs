@@ -3,7 +3,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::state::{Focus, Matches, Page, State, page};
+use super::state::{Choices, Focus, Matches, Page, State, page};
 use crate::engine::Document;
 use crate::user;
 
@@ -76,8 +76,16 @@ impl Layout {
         let (prompt, rest) = split_rows(state.area, 1);
         let (body, hints) = split_rows(rest, rest.height.saturating_sub(1));
 
-        let (lists, preview) = divide_body(state, body);
-        let (choices, results) = divide_lists(state, lists);
+        let (choices, results, preview) = match state.view.stream() {
+            Some(stream) if !is_wide(state) && !state.is_zoomed => {
+                stack_stream(state, stream, body)
+            }
+            _ => {
+                let (lists, preview) = divide_body(state, body);
+                let (choices, results) = divide_lists(state, lists);
+                (choices, results, preview)
+            }
+        };
         let preview = pane(state, preview, body);
 
         let mut results = pane(state, results, body);
@@ -145,10 +153,39 @@ fn divide_body(state: &State, body: Rect) -> (Rect, Rect) {
 
     match (is_wide(state), is_in_preview) {
         (true, true) => split_columns(body, body.width / 5 * 2),
+        (true, false) if view.stream().is_some() => split_columns(body, body.width / 5 * 2),
         (true, false) => split_columns(body, body.width / 2),
         (false, true) => split_rows(body, (body.height / 4).max(SMALLEST_PANE)),
         (false, false) => split_rows(body, body.height - body.height * 2 / 5),
     }
+}
+
+/// The areas of a change, a history or a trace, of the lower list, and of the preview, one above
+/// another. It is the code that is read here, so that gets about half.
+fn stack_stream(state: &State, stream: &Choices, body: Rect) -> (Rect, Rect, Rect) {
+    let filled = 1 + stream.items.len().clamp(2, TALLEST) as u16;
+    let (upper, lower) = match state.view.focus {
+        Focus::Preview => (SMALLEST_PANE, 0),
+        Focus::Results => (SMALLEST_PANE, body.height * 2 / 5),
+        _ if stream.is_change() => (body.height / 3, body.height / 5),
+        _ => (body.height * 9 / 20, 0),
+    };
+
+    let (choices, rest) = split_rows(body, upper.clamp(SMALLEST_PANE, filled));
+    let wanted = state
+        .view
+        .matches()
+        .map_or(0, |matches| 1 + matches.rows.len().clamp(1, TALLEST) as u16);
+    let is_in_results = state.view.focus == Focus::Results;
+    let (results, preview) = split_rows(
+        rest,
+        if is_in_results {
+            lower
+        } else {
+            lower.min(wanted)
+        },
+    );
+    (choices, results, preview)
 }
 
 /// The areas of the upper list and of the lower. The one in focus gets the room, but the upper no
@@ -197,7 +234,9 @@ fn pane(state: &State, outer: Rect, body: Rect) -> Pane {
 
 /// The list keeps at least half of its rows. An empty one has its gaps in place of its rows.
 fn gaps_height(state: &State, results: Pane) -> u16 {
-    if state.view.matches().is_some_and(Matches::has_ended_empty) {
+    // Beside a change, its title says that there are some, until it has the focus.
+    let is_aside = state.view.stream().is_some() && state.view.focus != Focus::Results;
+    if is_aside || state.view.matches().is_some_and(Matches::has_ended_empty) {
         return 0;
     }
     let most_rows = (results.rows() / 2).min(MOST_GAP_ROWS);
@@ -255,9 +294,14 @@ pub fn number_width(document: &Document) -> usize {
     document.line_count().to_string().len()
 }
 
-/// The columns before the code: the cursor's marker, blame, the line's number and a blank.
+/// The columns before the code: the cursor's marker, blame, the line's number and the margin.
 pub fn gutter_width(state: &State, document: &Document) -> usize {
-    1 + blame_width(state) + number_width(document) + 1
+    1 + blame_width(state) + number_width(document) + margin_width(document)
+}
+
+/// A diff sets its signs apart from the code. Any other file has them in the one blank that it has.
+pub fn margin_width(document: &Document) -> usize {
+    if document.is_woven() { 3 } else { 1 }
 }
 
 /// How far the overlay's text can scroll.

@@ -2,6 +2,7 @@
 //! is the loop that joins them, and the one place where effects happen. It holds no logic about
 //! code.
 
+mod copies;
 mod editor;
 mod key;
 mod keymap;
@@ -20,6 +21,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use copies::Copies;
 use crossbeam_channel::{Receiver, Sender, select_biased};
 use editor::Editor;
 use state::{Effect, State};
@@ -28,7 +30,8 @@ use tempfile::NamedTempFile;
 use terminal::Terminal;
 use update::Event;
 
-use crate::engine::{FileHits, Service, Workspace, folder_name};
+use crate::display::past;
+use crate::engine::{FileHits, Revision, Service, Workspace, folder_name};
 use crate::platform::{self, Signal};
 use crate::user::{Change, Settings, Store};
 
@@ -46,7 +49,7 @@ struct Explorer {
     terminal: Terminal,
     service: Service,
     saver: Saver,
-    root: PathBuf,
+    copies: Copies,
     /// Lists that were handed to an editor, which may still be reading them after its command has
     /// returned.
     lists: Vec<NamedTempFile>,
@@ -100,6 +103,7 @@ impl Explorer {
         state.area = terminal.area()?;
         terminal.screen.draw(|frame| panes::draw(frame, &state))?;
 
+        let copies = Copies::new(workspace.clone());
         let replies = events.clone();
         let service = Service::start(workspace, launch.refresh, move |ticket, reply| {
             let _ = replies.send(Event::Reply(ticket, reply));
@@ -110,7 +114,7 @@ impl Explorer {
             terminal,
             service,
             saver: Saver::start(store, events.clone()),
-            root,
+            copies,
             lists: Vec::new(),
         })
     }
@@ -189,15 +193,17 @@ impl Explorer {
         let prints = self.state.prints;
         match effect {
             Effect::Quit => return Ok(Break(Ending::Quit)),
-            Effect::Edit(file) if prints => return Ok(Break(Ending::Chose(vec![file]))),
-            Effect::EditAll(files) if prints => return Ok(Break(Ending::Chose(files))),
-            Effect::Edit(file) => self.edit(|explorer, editor| explorer.open_hit(editor, &file))?,
-            Effect::EditAll(files) => {
-                self.edit(|explorer, editor| explorer.open_list(editor, &files))?
+            Effect::Edit(file, _) if prints => return Ok(Break(Ending::Chose(vec![file]))),
+            Effect::EditAll(files, _) if prints => return Ok(Break(Ending::Chose(files))),
+            Effect::Edit(file, revision) => {
+                self.edit(|explorer, editor| explorer.open_hit(editor, &file, &revision))?
             }
-            Effect::Ask(ticket, request) => {
+            Effect::EditAll(files, revision) => {
+                self.edit(|explorer, editor| explorer.open_list(editor, &files, &revision))?
+            }
+            Effect::Ask(ticket, request, vantage) => {
                 let prefer = self.state.prefer.clone();
-                self.service.submit(ticket, request, prefer);
+                self.service.submit(ticket, request, vantage, prefer);
             }
             Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => self.saver.save(change),
@@ -245,15 +251,41 @@ impl Explorer {
         Ok(())
     }
 
-    fn open_hit(&self, editor: &Editor, file: &FileHits) -> Result<Command, String> {
+    /// The folder that the editor finds some files in.
+    fn root_with(&mut self, files: &[FileHits], revision: &Revision) -> Result<PathBuf, String> {
+        if let Some(when) = past::revision(revision) {
+            self.state
+                .say(format!("the editor got a read-only copy, as {when}"));
+        }
+
+        let paths = files.iter().map(|file| &file.path[..]);
+        self.copies
+            .root_with(revision, paths)
+            .map_err(|error| format!("{error:#}"))
+    }
+
+    fn open_hit(
+        &mut self,
+        editor: &Editor,
+        file: &FileHits,
+        revision: &Revision,
+    ) -> Result<Command, String> {
         let hit = file.hits.first().ok_or("nothing is selected")?;
-        let path = self.root.join(platform::path_of(&file.path));
+        let path = self
+            .root_with(std::slice::from_ref(file), revision)?
+            .join(platform::path_of(&file.path));
         Ok(editor.open(&path, hit.line, hit.column(), &hit.text))
     }
 
-    fn open_list(&mut self, editor: &Editor, files: &[FileHits]) -> Result<Command, String> {
+    fn open_list(
+        &mut self,
+        editor: &Editor,
+        files: &[FileHits],
+        revision: &Revision,
+    ) -> Result<Command, String> {
+        let root = self.root_with(files, revision)?;
         let list = editor
-            .write_list(&self.root, files)
+            .write_list(&root, files)
             .map_err(|error| format!("cannot write the list of hits: {error}"))?;
         let command = editor.open_list(list.path());
         self.lists.push(list);

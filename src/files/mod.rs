@@ -8,7 +8,7 @@ mod tags;
 
 pub use id::{FileId, Root};
 
-use crate::checkout::{Checkout, Skip, Stamp, file_name, read_text};
+use crate::checkout::{Checkout, Skip, Stamp, file_name};
 
 /// The files that are compiled into the program, by name.
 const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, include_str!("../../assets/library.h"))];
@@ -45,15 +45,8 @@ pub fn version(checkout: &Checkout, file: FileId) -> Result<Version, Skip> {
         return Ok(Version::unknown(0));
     }
 
-    let metadata = checkout.links.metadata(&checkout.absolute(file.path()))?;
-    if let Some(skip) = Skip::of(&metadata) {
-        return Err(skip);
-    }
-
-    Ok(Version {
-        stamp: Stamp::of(&metadata),
-        size: metadata.len(),
-    })
+    let (stamp, size) = checkout.version(file.path())?;
+    Ok(Version { stamp, size })
 }
 
 /// A file's text as it is now. `size` is its size when last seen.
@@ -71,7 +64,7 @@ pub fn text(checkout: &Checkout, file: FileId, size: u64) -> Result<Vec<u8>, Ski
 
 /// As [`text`], for the indexer, which reads every file once and needs no identity for any.
 pub fn text_at(checkout: &Checkout, path: &[u8], size: u64) -> Result<Vec<u8>, Skip> {
-    let text = read_text(&checkout.absolute(path), size, checkout.links)?;
+    let text = checkout.text(path, size)?;
     if tags::is_tags_file(file_name(path), &text) {
         return Err(Skip::Tags);
     }

@@ -46,7 +46,7 @@ impl Annex {
 
     /// The row of a file as it is now, if it has any text.
     pub fn add(&self, checkout: &Checkout, path: &[u8]) -> Option<RowId> {
-        let listed = Listed::of(path, &checkout.absolute(path), checkout.links)?;
+        let listed = checkout.listed(path)?;
         let mut rows = lock(&self.rows);
 
         let former = rows.conventions.replace(checkout.conventions.clone());

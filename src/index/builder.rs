@@ -370,7 +370,9 @@ fn stamp_to_keep(file: &Listed, trouble: Option<Trouble>) -> Stamp {
     let was_tried = file.skip.is_none();
     let may_pass = matches!(
         trouble,
-        Some(Trouble::Skipped(Skip::Vanished | Skip::Failed))
+        Some(Trouble::Skipped(
+            Skip::Vanished | Skip::Failed | Skip::Unfetched
+        ))
     );
     if was_tried && may_pass {
         Stamp::UNSETTLED

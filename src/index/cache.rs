@@ -9,6 +9,7 @@
 //! the signature | the coverage | for each segment, its name and its dead files | a checksum
 //! ```
 
+use std::cmp::Reverse;
 use std::fs::{self, DirEntry, File};
 use std::hash::BuildHasher;
 use std::io::{self, Write};
@@ -19,7 +20,7 @@ use foldhash::quality::FixedState;
 
 use super::segment::{Bytes, Segment};
 use super::snapshot::{DeadFiles, Part, Snapshot};
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, ObjectId};
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
@@ -28,6 +29,10 @@ const VERSION: u32 = 14;
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";
 const BUILDS: &str = "builds";
+const REVISIONS: &str = "revisions";
+
+/// How many revisions of a checkout keep their caches.
+const MOST_REVISIONS: usize = 8;
 /// No checkout's cache has a dot in its name.
 const ADDED: &str = "added.roots";
 /// Holds the checkout's path, so that the cache of one that is gone can be removed.
@@ -69,8 +74,8 @@ pub fn folder_name(root: &Path) -> String {
     format!("{name}-{hash:016x}")
 }
 
-/// FNV-1a, which no library's update can change: history and bookmarks are found by it.
-fn lasting_hash(bytes: &[u8]) -> u64 {
+/// FNV-1a, which no library's update can change: history, bookmarks and ticks are found by it.
+pub fn lasting_hash(bytes: &[u8]) -> u64 {
     const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x100_0000_01b3;
 
@@ -114,6 +119,32 @@ impl Cache {
     /// The cache of an added root, which is the same for every checkout.
     pub fn of_added(&self, root: &Path) -> Cache {
         Cache::new(&self.folder.with_file_name(ADDED), root)
+    }
+
+    /// The cache of the files in which a commit differs from the disk.
+    pub fn of_revision(&self, commit: &ObjectId) -> Cache {
+        Cache {
+            folder: self.folder.join(REVISIONS).join(commit.as_str()),
+            root: self.root.clone(),
+        }
+    }
+
+    /// Removes the oldest of the revisions' caches beside this one, and returns the newest.
+    pub(super) fn make_room_for_revision(&self) -> Option<Cache> {
+        let mut others: Vec<PathBuf> = entries_in(self.folder.parent()?)
+            .map(|other| other.path())
+            .collect();
+        others.sort_by_cached_key(|other| {
+            Reverse(other.metadata().and_then(|found| found.modified()).ok())
+        });
+
+        for old in others.iter().skip(MOST_REVISIONS - 1) {
+            let _ = fs::remove_dir_all(old);
+        }
+        Some(Cache {
+            folder: others.into_iter().next()?,
+            root: self.root.clone(),
+        })
     }
 
     /// The stored snapshot. What cannot be opened is as if never indexed.

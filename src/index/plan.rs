@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 
 use super::segment::MOST_FILES;
 use super::snapshot::{Part, RowId, Snapshot};
-use crate::checkout::{Listed, Reach, file_name};
+use crate::checkout::{Listed, Reach, Skip, file_name};
 use crate::lang::Language;
 
 /// A file costs about as much to open as this many bytes do to read. Its weight is the sum.
@@ -73,7 +73,8 @@ impl Difference {
             let is_as_indexed = replaces.is_some_and(|id| {
                 let indexed = snapshot.file(id);
                 // Joining a group gives access to a file, and leaves its stamp as it was.
-                let has_gained_access = indexed.was_unreadable() && can_open(&file.path);
+                let has_gained_access =
+                    indexed.was_skipped_as(Skip::Unreadable) && can_open(&file.path);
                 indexed.stamp().matches(file.stamp) && !has_gained_access
             });
             if !is_as_indexed {

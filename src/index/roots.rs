@@ -103,7 +103,7 @@ impl Roots<'_> {
         let reach = Reach::everything();
         update(
             reader,
-            cache,
+            Some(cache),
             &stored,
             &reach,
             list(),

@@ -327,8 +327,8 @@ impl<'a> File<'a> {
         self.row.trouble.map(Trouble::reason)
     }
 
-    pub fn was_unreadable(&self) -> bool {
-        self.row.trouble == Some(Trouble::Skipped(Skip::Unreadable))
+    pub fn was_skipped_as(&self, skip: Skip) -> bool {
+        self.row.trouble == Some(Trouble::Skipped(skip))
     }
 
     #[inline(always)]

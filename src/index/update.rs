@@ -31,10 +31,10 @@ pub struct Updated {
 }
 
 /// `listed` is what lies within `reach` now. `report` sees each snapshot on the way, so answers can
-/// come early.
+/// come early. With no cache, the result is only in memory.
 pub fn update(
     checkout: &Checkout,
-    cache: &Cache,
+    cache: Option<&Cache>,
     old: &Stored,
     reach: &Reach,
     listed: Vec<Listed>,
@@ -67,7 +67,7 @@ pub fn update(
 /// An update that has something to do.
 struct Run<'a> {
     checkout: &'a Checkout,
-    cache: &'a Cache,
+    cache: Option<&'a Cache>,
     /// `None` if another process is writing, or once writing has failed.
     writer: Option<Writer<'a>>,
     snapshot: Snapshot,
@@ -78,7 +78,7 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn start(
         checkout: &'a Checkout,
-        cache: &'a Cache,
+        cache: Option<&'a Cache>,
         snapshot: Snapshot,
         urgency: Urgency,
     ) -> Run<'a> {
@@ -90,7 +90,7 @@ impl<'a> Run<'a> {
             urgency,
             unsaved: None,
         };
-        match cache.writer() {
+        match cache.map_or(Ok(None), Cache::writer) {
             Ok(writer) => run.writer = writer,
             Err(error) => run.unsaved = Some(error),
         }
@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
 
             if error.kind() == io::ErrorKind::NotFound {
                 // The cache has been cleared, lock and all. Whoever takes the new lock writes it.
-                self.writer = self.cache.writer().ok().flatten();
+                self.writer = self.cache.and_then(|cache| cache.writer().ok()?);
             } else {
                 self.writer = None;
                 self.unsaved = Some(error);

@@ -7,6 +7,7 @@ mod alphabet;
 mod blocks;
 pub mod conventions;
 pub mod cpp;
+pub mod diff;
 mod grammar;
 mod kind;
 mod language;

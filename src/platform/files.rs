@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
@@ -18,6 +18,7 @@ pub const NANOSECONDS_IN_SECOND: i64 = 1_000_000_000;
 /// The modes of a folder and of a file that only their owner may use.
 const PRIVATE_FOLDER: u32 = 0o700;
 const PRIVATE_FILE: u32 = 0o600;
+const READ_ONLY_FILE: u32 = 0o400;
 
 pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
@@ -113,6 +114,17 @@ pub fn open_private(path: &Path) -> io::Result<File> {
         .truncate(false)
         .mode(PRIVATE_FILE)
         .open(path)
+}
+
+/// Makes a file that its owner may only read, and the folders on the way to it.
+pub fn write_read_only(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_private_folder(path.parent().unwrap_or(path))?;
+    let mut file = OpenOptions::new()
+        .write(true)
+        .create_new(true)
+        .mode(READ_ONLY_FILE)
+        .open(path)?;
+    file.write_all(bytes)
 }
 
 /// The file that runs for a program's name, by `$PATH` and through any links.

@@ -14,6 +14,8 @@ mod groups;
 mod hierarchy;
 mod reach;
 mod sightings;
+mod tested;
+mod towards;
 mod unused;
 mod uses;
 mod writes;
@@ -26,6 +28,7 @@ use hashbrown::HashSet;
 use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
+pub use towards::Towards;
 
 use crate::evidence::Doubt;
 use crate::files::FileId;

@@ -29,7 +29,9 @@ pub use flow::{
     Value,
 };
 pub use memo::Memo;
-pub use pasted::{PastedName, PastedPlace, function_of_frame, places_in};
+pub use pasted::{
+    LINKERS, PastedName, PastedPlace, as_in_source, demangled, function_of_frame, places_in,
+};
 pub use resolver::Resolver;
 pub use semantics::{Answer, Closeness, Expansion, Related, Semantics};
 pub use symbol::{Decl, Symbol, SymbolId};

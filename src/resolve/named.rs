@@ -1,11 +1,12 @@
 //! What a name means when it stands nowhere: all of its namesakes.
 
+use bstr::ByteSlice;
 use hashbrown::HashSet;
 
 use super::catalogue::Brief;
 use super::semantics::{Likeness, Prospect};
 use super::symbol::keep_distinct;
-use super::{Answer, Decl, PastedName, Resolver, Symbol, function_of_frame};
+use super::{Answer, Decl, PastedName, Resolver, Symbol, as_in_source, function_of_frame};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::cpp::keywords::is_shouted;
@@ -18,11 +19,56 @@ use crate::search::ranking::{
 /// Enough for a macro that the configuration chooses to pass a function.
 const CHOSEN_GAIN: i32 = 50;
 
+/// How many parts of a path of modules are looked at.
+const MOST_MODULES: usize = 16;
+
 impl<'a> Resolver<'a> {
     /// The definitions of a name, with whatever was pasted around it.
     pub fn pasted(&'a self, text: &str) -> Answer {
         let text = function_of_frame(text).unwrap_or(text);
 
+        // The checkout may itself declare `_Znwm`, or `__x64_sys_ni_syscall`.
+        let in_source = as_in_source(text);
+        if in_source == text || !self.declared_as(text.trim()).is_empty() {
+            return self.pasted_from_source(text);
+        }
+
+        let answer = self.pasted_from_source(&in_source);
+        if answer.symbols.is_empty() {
+            self.by_path_of_modules(&in_source)
+        } else {
+            answer
+        }
+    }
+
+    /// What `app::tide::Table::read` means in a language whose modules are its files: a
+    /// `Table::read` in a file whose path has `tide`. The first part names the whole program.
+    pub fn by_path_of_modules(&'a self, name: &str) -> Answer {
+        let name = PastedName::plain(name);
+        let parts: Vec<&str> = name.split("::").take(MOST_MODULES).collect();
+
+        for count in 1..parts.len() {
+            let is_in_modules = |symbol: &Symbol| {
+                let source = symbol.source();
+                let has_module = |module: &&str| {
+                    source
+                        .path
+                        .split_str("/")
+                        .any(|part| part.split_str(".").next() == Some(module.as_bytes()))
+                };
+                !source.language.is_c_family() && parts[1..count].iter().all(has_module)
+            };
+
+            let mut symbols = self.named(&parts[count..].join("::")).symbols;
+            symbols.retain(is_in_modules);
+            if !symbols.is_empty() {
+                return Answer::doubted(symbols, Doubt::ByName);
+            }
+        }
+        Answer::nothing(None)
+    }
+
+    fn pasted_from_source(&'a self, text: &str) -> Answer {
         // Blanks and signs can be part of a name, as in `BENCH(sort, 10)`.
         let is_more_than_name =
             |pasted: &PastedName| pasted.name != text && self.declared_as(text.trim()).is_empty();

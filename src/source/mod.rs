@@ -60,6 +60,24 @@ impl Source {
         ))
     }
 
+    /// A version of a file that the disk need not have.
+    pub fn of_text(path: &[u8], text: Vec<u8>, conventions: Arc<Conventions>) -> Source {
+        Source::new(
+            FileId::in_checkout(path),
+            text,
+            Stamp::UNSETTLED,
+            conventions,
+        )
+    }
+
+    /// A text with no name and no language.
+    pub fn plain(text: Vec<u8>, conventions: Arc<Conventions>) -> Source {
+        Source {
+            language: Language::of(b"", b""),
+            ..Source::in_memory(b"", text, conventions)
+        }
+    }
+
     /// A text that no file holds. `name` gives it its language.
     pub fn in_memory(name: &[u8], text: Vec<u8>, conventions: Arc<Conventions>) -> Source {
         Source::new(

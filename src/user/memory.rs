@@ -1,5 +1,5 @@
-//! What is remembered of one checkout: queries, places, bookmarks and the last view. It is never
-//! kept in the checkout, or in the cache.
+//! What is remembered of one checkout: queries, places, bookmarks, ticks and the last view. It is
+//! never kept in the checkout, or in the cache.
 //!
 //! It is one JSON file with a format version. Each change is made to the file as it is at that
 //! moment, under a lock, and lands by atomic rename. So explorers that run together lose nothing of
@@ -20,6 +20,7 @@ const VERSION: u32 = 1;
 
 const MOST_QUERIES: usize = 500;
 const MOST_PLACES: usize = 50;
+const MOST_TICKS: usize = 10_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredPlace {
@@ -58,6 +59,9 @@ pub struct Memory {
     pub queries: Vec<String>,
     pub places: Vec<StoredPlace>,
     pub bookmarks: Vec<StoredPlace>,
+    /// The fingerprints of the parts of changes that have been read, in hexadecimal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ticks: Vec<String>,
     pub prefer: Option<String>,
     pub last_view: Option<View>,
 }
@@ -68,6 +72,8 @@ pub enum Change {
     Visit(StoredPlace),
     Bookmark(StoredPlace),
     Unbookmark(StoredPlace),
+    Tick(u64),
+    Untick(u64),
     Prefer(Option<String>),
     Leave(View),
 }
@@ -89,6 +95,12 @@ impl StoredPlace {
 }
 
 impl Memory {
+    pub fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.ticks
+            .iter()
+            .filter_map(|tick| u64::from_str_radix(tick, 16).ok())
+    }
+
     pub fn apply(&mut self, change: Change) {
         match change {
             Change::Query(query) => {
@@ -105,6 +117,14 @@ impl Memory {
             Change::Unbookmark(place) => {
                 self.bookmarks
                     .retain(|other| !other.is_same_bookmark(&place));
+            }
+            Change::Tick(fingerprint) => {
+                put_first(&mut self.ticks, format!("{fingerprint:x}"), String::eq);
+                self.ticks.truncate(MOST_TICKS);
+            }
+            Change::Untick(fingerprint) => {
+                let tick = format!("{fingerprint:x}");
+                self.ticks.retain(|other| *other != tick);
             }
             Change::Prefer(folder) => self.prefer = folder,
             Change::Leave(view) => self.last_view = Some(view),

@@ -39,6 +39,8 @@ pub struct Settings {
     pub follow: bool,
     /// Folders that every checkout reads beside its own.
     with: Vec<PathBuf>,
+    /// For a remote's host, the kind of its forge or a template for its links.
+    pub links: BTreeMap<String, String>,
     /// For a command's name, the keys that replace its usual ones.
     pub keys: BTreeMap<Located<String>, Located<Keys>>,
 
@@ -77,6 +79,7 @@ impl Default for Settings {
             prefer: None,
             follow: false,
             with: Vec::new(),
+            links: BTreeMap::new(),
             keys: BTreeMap::new(),
             path: PathBuf::new(),
             text: String::new(),

@@ -140,12 +140,14 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 16] = [
+    const ORDER: [&str; 18] = [
         "cli",
         "explorer",
         "display",
         "user",
         "engine",
+        "traces",
+        "history",
         "relations",
         "resolve",
         "search",

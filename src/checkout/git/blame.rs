@@ -2,76 +2,58 @@
 //! up here.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
+use anyhow::{Context, Result};
+use bstr::{BString, ByteSlice};
 use hashbrown::HashMap;
-use similar::{Algorithm, DiffOp};
 
-use super::{Git, items};
-use crate::checkout::Checkout;
+use super::{Commit, ObjectId, Repository, items};
+use crate::lang::diff::{Diff, Side};
 use crate::platform;
 
-/// A file with a long history can take minutes.
-const BLAME_TIME: Duration = Duration::from_secs(300);
-/// After this long, the lines that are not matched up yet count as changed.
-const DIFF_TIME: Duration = Duration::from_secs(1);
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-#[derive(Debug, Default)]
-pub struct Commit {
-    pub id: String,
-    pub author: String,
-    /// In seconds since 1970.
-    pub time: i64,
-    pub summary: String,
+/// For each line of a file, its last change, if it is committed.
+pub type Blame = Vec<Option<Blamed>>;
+
+#[derive(Clone, Debug)]
+pub struct Blamed {
+    /// Of its parents and its message, only the summary is known.
+    pub commit: Arc<Commit>,
+    /// Where the line stood in that commit.
+    pub path: Arc<BString>,
+    pub line: u32,
 }
 
-/// For each line of a file, the commit that last changed it, if it is committed.
-pub type Blame = Vec<Option<Arc<Commit>>>;
-
-struct CommittedLine<'a> {
-    text: &'a [u8],
-    commit: Arc<Commit>,
-}
-
-impl Checkout {
-    /// `text` is the file as it is now. The error says why there is no blame.
-    pub fn blame(&self, path: &[u8], text: &[u8]) -> Result<Blame, String> {
-        // Behind a link, or in a submodule, a file may belong to another repository.
-        let file = self.absolute(path).canonicalize();
-        let file = file.map_err(|error| format!("cannot find the file: {error}"))?;
-        let top = top_of_repository(file.parent().unwrap_or(&self.root))?;
-        let git = Git::at(&top);
-
-        let within = file.strip_prefix(&top).unwrap_or(&file);
-        let porcelain = match git.blame(within) {
-            Err(why) if why.contains("no such path") => {
-                let renamed = git.name_before_staging(within);
-                git.blame(&renamed.ok_or("this file is not committed")?)
+impl Repository {
+    /// `text` is the file as it is now, which need not be as it is in `start`. The error says why
+    /// there is no blame.
+    pub fn blame(&self, start: &ObjectId, path: &[u8], text: &[u8]) -> Result<Blame> {
+        let porcelain = match self.porcelain(start, path) {
+            Err(why) if why.to_string().contains("no such path") => {
+                let renamed = self.name_before_staging(path);
+                self.porcelain(start, &renamed.context("this file is not committed")?)
             }
             outcome => outcome,
         };
+        let porcelain = porcelain.map_err(|why| self.explained(why))?;
 
-        let porcelain = porcelain.map_err(|why| git.explained(why))?;
-        Ok(align(&committed_lines(&porcelain), text))
+        let (committed, blamed) = self.committed_lines(&porcelain);
+        let diff = Diff::of_lines(
+            committed.into_iter(),
+            text.lines().map(<[u8]>::trim_ascii_end),
+        );
+        let blamed_of = |line: u32| {
+            blamed
+                .get(diff.same_line(Side::After, line)? as usize - 1)
+                .cloned()
+        };
+        Ok((1..=text.lines().count() as u32).map(blamed_of).collect())
     }
-}
 
-fn top_of_repository(folder: &Path) -> Result<PathBuf, String> {
-    match Git::at(folder).run(&["rev-parse", "--show-toplevel"]) {
-        Ok(line) => Ok(platform::path_of(line.strip_suffix(b"\n").unwrap_or(&line)).to_owned()),
-        Err(why) if why.contains("not a git repository") => {
-            Err("this is not a Git checkout".to_owned())
-        }
-        Err(why) => Err(why),
-    }
-}
-
-impl Git<'_> {
-    fn blame(self, file: &Path) -> Result<Vec<u8>, String> {
+    fn porcelain(&self, start: &ObjectId, path: &[u8]) -> Result<Vec<u8>> {
         const OPTIONS: [&str; 5] = [
             "blame",
             "--porcelain",
@@ -84,18 +66,17 @@ impl Git<'_> {
         for list in self.lists_of_ignored_commits() {
             arguments.extend(["--ignore-revs-file".into(), list.into()]);
         }
-        arguments.extend(["HEAD".into(), "--".into(), file.into()]);
-
-        Git {
-            patience: BLAME_TIME,
-            ..self
-        }
-        .run(&arguments)
+        arguments.extend([
+            start.as_str().into(),
+            "--".into(),
+            platform::path_of(path).into(),
+        ]);
+        self.git().patient().run(&arguments)
     }
 
     /// The files that `blame.ignoreRevsFile` names. People set it once for all their repositories,
     /// and Git would fail in each that has no such file.
-    fn lists_of_ignored_commits(self) -> Vec<PathBuf> {
+    fn lists_of_ignored_commits(&self) -> Vec<PathBuf> {
         let question = [
             "config",
             "-z",
@@ -103,7 +84,14 @@ impl Git<'_> {
             "--get-all",
             "blame.ignoreRevsFile",
         ];
-        let values = self.run(&question).unwrap_or_default();
+        let values = self.git().run(&question).unwrap_or_default();
+        let depth = self.prefix.find_iter("/").count();
+        let top = self
+            .git()
+            .folder
+            .ancestors()
+            .nth(depth)
+            .unwrap_or(self.git().folder);
 
         let mut lists = Vec::new();
         for value in items(&values) {
@@ -111,17 +99,18 @@ impl Git<'_> {
             if value.is_empty() {
                 lists.clear();
             }
-            lists.push(self.folder.join(platform::path_of(value)));
+            lists.push(top.join(platform::path_of(value)));
         }
         lists.retain(|list| list.is_file());
         lists
     }
 
     /// What a file was called before a `git mv` that is not committed yet.
-    fn name_before_staging(self, file: &Path) -> Option<PathBuf> {
-        let renames = self.run(&[
+    pub fn name_before_staging(&self, path: &[u8]) -> Option<BString> {
+        let renames = self.git().run(&[
             "diff-index",
             "--cached",
+            "--relative",
             "--find-renames",
             "--diff-filter=R",
             "--name-status",
@@ -130,88 +119,91 @@ impl Git<'_> {
         ]);
         let renames = renames.ok()?;
 
-        let fields: Vec<&Path> = items(&renames).map(platform::path_of).collect();
+        let fields: Vec<&[u8]> = items(&renames).collect();
         let (records, _) = fields.as_chunks();
-        let [_, old, _] = records.iter().find(|[_status, _old, new]| *new == file)?;
-        Some(old.to_path_buf())
+        let [_, old, _] = records.iter().find(|[_status, _old, new]| *new == path)?;
+        Some((*old).into())
     }
 
-    /// In a partial clone Git complains of a missing object, and not of why it is missing.
-    fn explained(self, complaint: String) -> String {
-        let marks = r"^(extensions\.partialclone|remote\..*\.promisor)$";
-        let is_partial = self.run(&["config", "--get-regexp", marks]).is_ok();
-        let lacks_object = ["fetch", "read", "object"]
-            .iter()
-            .any(|word| complaint.contains(word));
+    /// Reads Git's porcelain format. For each line it has the commit's id and the line's number
+    /// there, then the commit's fields if it has not come up before, and last the line's text after
+    /// a tab.
+    fn committed_lines<'p>(&self, porcelain: &'p [u8]) -> (Vec<&'p [u8]>, Vec<Blamed>) {
+        let mut known: HashMap<ObjectId, Blamed> = HashMap::new();
+        let mut texts = Vec::new();
+        let mut lines = Vec::new();
+        let mut fields = Vec::new();
 
-        if is_partial && lacks_object {
-            "this partial clone lacks the file's history; run `git blame` on it once".to_owned()
-        } else {
-            complaint
+        for line in porcelain.split_str("\n") {
+            let Some(text) = line.strip_prefix(b"\t") else {
+                fields.push(line.split_once_str(" ").unwrap_or((line, b"")));
+                continue;
+            };
+            let Some(blamed) = self.read_fields(&std::mem::take(&mut fields), &known) else {
+                continue;
+            };
+            known.insert(blamed.commit.id.clone(), blamed.clone());
+            lines.push(blamed);
+
+            // The file as it is now was read without its mark.
+            let text = text.trim_ascii_end();
+            texts.push(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text));
         }
+        (texts, lines)
     }
-}
 
-/// Reads Git's porcelain format. For each line it has the commit's id, then the commit's fields if
-/// it has not come up before, and last the line's text after a tab.
-fn committed_lines(porcelain: &[u8]) -> Vec<CommittedLine<'_>> {
-    let mut known: HashMap<String, Arc<Commit>> = HashMap::new();
-    let mut lines = Vec::new();
-    let mut current = Commit::default();
+    fn read_fields(
+        &self,
+        fields: &[(&[u8], &[u8])],
+        known: &HashMap<ObjectId, Blamed>,
+    ) -> Option<Blamed> {
+        let field = |name: &str| Some(fields.iter().find(|(key, _)| *key == name.as_bytes())?.1);
+        let text = |name: &str| field(name).unwrap_or_default().to_str_lossy().into_owned();
+        let (id, numbers) = fields.first()?;
+        let id = ObjectId::read(id)?;
+        let earlier = known.get(&id);
 
-    for line in porcelain.split_str("\n") {
-        let Some(text) = line.strip_prefix(b"\t") else {
-            current.read_field(line);
-            continue;
+        let new_commit = || Commit {
+            id: id.clone(),
+            parents: Vec::new(),
+            author: text("author"),
+            time: text("author-time").parse().unwrap_or(0),
+            commit_time: text("committer-time").parse().unwrap_or(0),
+            summary: text("summary"),
+            message: String::new(),
+        };
+        let path = match field("filename").map(unquoted) {
+            Some(path) => Arc::new(path.strip_prefix(&self.prefix[..]).unwrap_or(&path).into()),
+            None => earlier?.path.clone(),
         };
 
-        let finished = std::mem::take(&mut current);
-        let commit = known
-            .entry(finished.id.clone())
-            .or_insert_with(|| Arc::new(finished));
+        Some(Blamed {
+            commit: earlier.map_or_else(|| new_commit().into(), |earlier| earlier.commit.clone()),
+            path,
+            line: numbers.fields().next()?.to_str().ok()?.parse().ok()?,
+        })
+    }
+}
 
-        // The file as it is now was read without its mark.
-        let text = text.trim_ascii_end();
-        lines.push(CommittedLine {
-            text: text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text),
-            commit: commit.clone(),
+/// Git writes a path with odd bytes in it as a string of C: `"caf\303\251.c"`.
+fn unquoted(path: &[u8]) -> Vec<u8> {
+    let [b'"', inside @ .., b'"'] = path else {
+        return path.to_vec();
+    };
+
+    let mut bytes = inside.iter().copied();
+    let mut plain = Vec::new();
+    while let Some(byte) = bytes.next() {
+        plain.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
+            None => byte,
+            Some(first @ b'0'..=b'3') => {
+                let rest = bytes.by_ref().take(2);
+                rest.fold(first & 7, |value, digit| value << 3 | digit & 7)
+            }
+            Some(b't') => b'\t',
+            Some(b'n') => b'\n',
+            Some(itself) => itself,
         });
     }
-    lines
-}
-
-impl Commit {
-    fn read_field(&mut self, line: &[u8]) {
-        let (key, value) = line.split_once_str(" ").unwrap_or((line, b""));
-        if self.id.is_empty() {
-            self.id = key.to_str_lossy().into_owned();
-            return;
-        }
-
-        let value = value.to_str_lossy();
-        match key {
-            b"author" => self.author = value.into_owned(),
-            b"author-time" => self.time = value.parse().unwrap_or(0),
-            b"summary" => self.summary = value.into_owned(),
-            _ => {}
-        }
-    }
-}
-
-/// Gives each line of the text the commit of the committed line that it still is.
-fn align(committed: &[CommittedLine], text: &[u8]) -> Blame {
-    let before: Vec<&[u8]> = committed.iter().map(|line| line.text).collect();
-    let now: Vec<&[u8]> = text.lines().map(<[u8]>::trim_ascii_end).collect();
-    let deadline = Some(Instant::now() + DIFF_TIME);
-    let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &before, &now, deadline);
-
-    let mut blame = vec![None; now.len()];
-    for step in steps {
-        if matches!(step, DiffOp::Equal { .. }) {
-            for (old, new) in step.old_range().zip(step.new_range()) {
-                blame[new] = Some(committed[old].commit.clone());
-            }
-        }
-    }
-    blame
+    plain
 }

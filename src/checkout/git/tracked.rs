@@ -76,7 +76,7 @@ fn has_readable_settings(repository: &Path) -> bool {
 
 /// Git's own folder, and the stamp of its index. `None` outside a repository, and in one that has
 /// never tracked a file.
-fn index_around(folder: &Path) -> Option<(PathBuf, Stamp)> {
+pub(super) fn index_around(folder: &Path) -> Option<(PathBuf, Stamp)> {
     let top = folder.ancestors().find(|above| is_repository(above))?;
     let mut repository = top.join(".git");
 

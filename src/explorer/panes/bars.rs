@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, SEPARATOR};
-use crate::display::{counted, grouped, visible, width, wrap};
+use crate::display::{counted, grouped, past, visible, width, wrap};
 use crate::engine::{Freshness, Progress};
 use crate::explorer::layout::gap_room;
 use crate::explorer::state::{Finds, Focus, State};
@@ -23,16 +23,32 @@ pub fn prompt(canvas: &mut Canvas) {
     let label = match state.view.finds {
         Finds::Anything => "> ",
         Finds::Files => "file> ",
+        Finds::Change => "change> ",
     };
     let label_style = if has_focus { "focus" } else { "quiet" };
     let status_style = match state.index.warning {
         Some(_) => "warning",
         None => "quiet",
     };
-    let cells = Cells {
+    // Whatever else gives way, the revision does not.
+    let revision =
+        past::revision(&state.view.vantage().revision).map(|revision| format!(" {revision} "));
+    let taken = revision
+        .as_deref()
+        .map_or(0, |revision| width(revision) + 1)
+        + label.len().saturating_sub(LABEL_ROOM);
+    let mut cells = Cells {
         left: vec![canvas.span(label, label_style)],
-        right: vec![canvas.span(status(state, area.width.into()), status_style)],
+        right: vec![canvas.span(
+            status(state, usize::from(area.width).saturating_sub(taken)),
+            status_style,
+        )],
     };
+    if let Some(revision) = revision {
+        cells
+            .right
+            .extend([Span::raw(" "), canvas.span(revision, "revision")]);
+    }
 
     let cursor = canvas.input_line(area, cells, &state.view.prompt);
     if has_focus && state.overlay.is_none() {
@@ -42,7 +58,15 @@ pub fn prompt(canvas: &mut Canvas) {
 
 /// `linux · 81,204 files · fresh`, or as much of its end as fits beside the prompt.
 fn status(state: &State, columns: usize) -> String {
-    let mut parts = vec![state.checkout_name.clone(), file_count(state)];
+    let mut parts = vec![state.checkout_name.clone()];
+    parts.extend(
+        state
+            .view
+            .vantage()
+            .revision
+            .is_working()
+            .then(|| file_count(state)),
+    );
     parts.extend(
         state
             .index

@@ -42,6 +42,7 @@ pub fn draw(canvas: &mut Canvas, choices: &Choices) {
             Choice::File(path) => file_cells(canvas, path, room),
             Choice::Place { spot, label } => place_cells(canvas, spot, label, room),
             Choice::Query(query, meaning) => query_cells(canvas, query, meaning, room),
+            Choice::Message(..) | Choice::Part(_) | Choice::Step(_) | Choice::Frame(_) => continue,
         };
         cells.left.insert(0, Span::raw(" "));
         canvas.list_row(Focus::Choices, choices.cursor, index, cells);
@@ -56,6 +57,7 @@ fn title(choices: &Choices) -> String {
     match choices.offer {
         Offer::Start => "Start".to_owned(),
         Offer::Located(_) => "Place".to_owned(),
+        Offer::Change(_) | Offer::History(..) | Offer::Trace(_) => String::new(),
         Offer::Files(_) => format!("Files {position} of {}", grouped(choices.total)),
         Offer::Symbols { .. } => format!("Symbols {position} of {}", grouped(choices.total)),
     }

@@ -5,9 +5,11 @@ use ratatui::style::Style;
 use ratatui::text::Span as Text;
 
 use super::canvas::{Canvas, Spans, marker};
-use crate::display::{fit, glyphs, visible};
-use crate::engine::{Decoration, Document, Emphasis, Question, Span};
-use crate::explorer::layout::{NARROW_BLAME, blame_width, gutter_width, number_width};
+use crate::display::{fit, glyphs, past::date, visible};
+use crate::engine::{Decoration, Document, Emphasis, Question, Side, Span};
+use crate::explorer::layout::{
+    NARROW_BLAME, blame_width, gutter_width, margin_width, number_width,
+};
 use crate::explorer::state::{Focus, Preview, Row, State};
 
 /// How far into a line is ever shown before or after the cursor.
@@ -90,8 +92,57 @@ impl<'a> Painter<'a> {
 
     pub fn line(&self, canvas: &Canvas, number: u32) -> Spans {
         let mut spans = self.gutter(canvas, number);
-        spans.extend(self.code(canvas, number));
+        let mut code = self.code(canvas, number);
+
+        // A theme with no background for such a line has only its letters to colour.
+        let tint = canvas.style(self.tint(number));
+        if tint.bg.is_none() {
+            code.iter_mut()
+                .for_each(|span| span.style = span.style.patch(tint));
+        }
+        spans.extend(code);
         spans
+    }
+
+    /// The name of the style of a whole line that a change adds or removes.
+    pub fn tint(&self, number: u32) -> &'static str {
+        let origin = self.document.origin(number);
+        match origin.side {
+            _ if !origin.is_changed => "",
+            Side::Before => "removed-line",
+            Side::After => "added-line",
+        }
+    }
+
+    /// What a change, or uncommitted work, has done to a line, and the style for that.
+    fn sign(&self, number: u32) -> (&'static str, &'static str) {
+        let origin = self.document.origin(number);
+        if origin.is_changed {
+            return if origin.side == Side::Before {
+                ("-", "removed")
+            } else {
+                ("+", "added")
+            };
+        }
+
+        let hunks = self
+            .preview
+            .decoration
+            .answer
+            .as_ref()
+            .map_or(&[][..], |decoration| &decoration.uncommitted.hunks);
+        let next = hunks.get(hunks.partition_point(|hunk| hunk.after.end <= number));
+        match next {
+            Some(hunk) if hunk.after.contains(&number) && hunk.before.is_empty() => ("+", "added"),
+            Some(hunk) if hunk.after.contains(&number) => ("~", "label"),
+
+            // Lines were removed below this one, or above the first.
+            Some(hunk) if hunk.after == (number + 1..number + 1) => ("-", "removed"),
+            _ if number == 1 && hunks.first().is_some_and(|hunk| hunk.after == (1..1)) => {
+                ("-", "removed")
+            }
+            _ => ("", ""),
+        }
     }
 
     fn gutter(&self, canvas: &Canvas, number: u32) -> Spans {
@@ -99,20 +150,26 @@ impl<'a> Painter<'a> {
         let digits = number_width(self.document);
         let style = if is_current { "current" } else { "quiet" };
         let blame = self.blame(number).unwrap_or_default();
+        let (sign, sign_style) = self.sign(number);
+        let margin = margin_width(self.document);
 
         vec![
             canvas.span(marker(is_current), "current"),
             canvas.span(fit(&blame, blame_width(self.state)), "quiet"),
-            canvas.span(format!("{number:>digits$} "), style),
+            canvas.span(
+                format!("{:>digits$}", self.document.origin(number).line),
+                style,
+            ),
+            canvas.span(format!("{sign:^margin$}"), sign_style),
         ]
     }
 
     /// Who last changed a line, as far as the gutter has room to say.
     fn blame(&self, number: u32) -> Option<String> {
         let blame = self.preview.blame.answer.as_ref()?;
-        let commit = blame.get(number as usize - 1)?.as_ref()?;
+        let commit = &blame.get(number as usize - 1)?.as_ref()?.commit;
 
-        let id = format!("{:.ID_WIDTH$}", commit.id);
+        let id = format!("{:.ID_WIDTH$}", commit.id.short());
         if blame_width(self.state) == NARROW_BLAME {
             return Some(id);
         }
@@ -176,10 +233,11 @@ impl<'a> Painter<'a> {
 
         let line = self.document.line(number);
         let text = line.of(self.document.text());
-        near.filter(|group| group.file.path == self.document.path())
+        let origin = self.document.origin(number);
+        near.filter(|group| group.file.path == origin.path)
             .flat_map(|group| &group.file.hits)
             // The file may have changed since the hit was found.
-            .filter(|hit| hit.line == number && *hit.text == *text)
+            .filter(|hit| hit.line == origin.line && *hit.text == *text)
             .flat_map(|hit| hit.marks.iter().map(|&mark| in_file(mark, line)))
             .collect()
     }
@@ -229,13 +287,5 @@ fn in_file(span: Span, part: Span) -> Span {
     Span {
         start: part.start + span.start,
         end: part.start + span.end,
-    }
-}
-
-/// The civil date of a time in seconds since 1970, in UTC.
-pub fn date(time: i64) -> String {
-    match jiff::Timestamp::from_second(time) {
-        Ok(time) => time.strftime("%F").to_string(),
-        Err(_) => "?".to_owned(),
     }
 }

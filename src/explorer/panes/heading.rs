@@ -3,7 +3,7 @@
 
 use super::canvas::SEPARATOR;
 use crate::display::{self, counted, cut_end, grouped, visible, width};
-use crate::engine::{Note, Question};
+use crate::engine::{Gap, Note, Question, Section};
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{Matches, Stage, State};
 
@@ -27,6 +27,13 @@ impl Heading {
     /// lines give way to all of those.
     pub fn of(state: &State, matches: &Matches, room: usize) -> Heading {
         let mut notes = notes(state, matches);
+        if matches.is_flat() {
+            return Heading {
+                title: impact(matches),
+                note: notes.join(SEPARATOR),
+            };
+        }
+
         let count = format!(" {}", display::results(matches.totals.files));
         let order = format!(" sorted by {}", matches.order.name());
 
@@ -56,6 +63,42 @@ impl Heading {
     }
 }
 
+/// What a section is called on each of its rows.
+pub fn short_title(section: Section) -> &'static str {
+    match section {
+        Section::LeftAlone => "left alone",
+        Section::Updated => "updated",
+        _ => "test",
+    }
+}
+
+/// `Callers: 2 left alone, 1 updated · 3 tests`.
+fn impact(matches: &Matches) -> String {
+    if !matches.stage().has_whole_answer() {
+        return "Callers and tests".to_owned();
+    }
+
+    let count = |section: Section| {
+        let groups = matches
+            .groups
+            .iter()
+            .filter(|group| group.section == section);
+        groups.map(|group| group.file.hits.len()).sum::<usize>()
+    };
+    let within = matches.gaps().iter().find_map(|gap| match gap {
+        Gap::TestsWithin { calls } => Some(format!(" within {}", counted(*calls, "call"))),
+        _ => None,
+    });
+
+    let [left_alone, updated] =
+        [Section::LeftAlone, Section::Updated].map(|section| grouped(count(section)));
+    let tests = counted(count(Section::Tests), "test");
+    format!(
+        "Callers: {left_alone} left alone, {updated} updated{SEPARATOR}{tests}{}",
+        within.unwrap_or_default()
+    )
+}
+
 /// How the rows fall short of the whole answer, and what the user has marked.
 fn notes(state: &State, matches: &Matches) -> Vec<String> {
     let mut notes = Vec::from_iter(progress(state, matches));
@@ -75,7 +118,12 @@ fn notes(state: &State, matches: &Matches) -> Vec<String> {
 fn is_incomplete(matches: &Matches) -> bool {
     let has_failed = matches!(matches.summary.note, Some(Note::Failed(_)));
     let has_hits = matches.stage().has_whole_answer() && !matches.groups.is_empty();
-    !matches.gaps().is_empty() || (has_failed && has_hits)
+    // The title itself says how far tests were looked for.
+    let has_gaps = matches
+        .gaps()
+        .iter()
+        .any(|gap| !matches!(gap, Gap::TestsWithin { .. }));
+    has_gaps || (has_failed && has_hits)
 }
 
 fn progress(state: &State, matches: &Matches) -> Option<String> {
@@ -117,6 +165,9 @@ pub fn why_empty(state: &State, matches: &Matches) -> [String; 2] {
     if hidden == 0 {
         let nothing = match matches.question {
             Question::Search { .. } => format!("Nothing found for {title}"),
+            Question::Impact(_) if !is_incomplete(matches) && !matches.summary.is_unknown => {
+                return [format!("Nothing calls or uses {title}."), String::new()];
+            }
             _ => format!("{title}: nothing found"),
         };
         let verdict = if matches!(matches.stage(), Stage::Stopped) {
@@ -137,6 +188,9 @@ pub fn why_empty(state: &State, matches: &Matches) -> [String; 2] {
 }
 
 fn advice(state: &State, matches: &Matches) -> String {
+    if let Some(Note::Failed(why)) = &matches.summary.note {
+        return why.clone();
+    }
     if state.is_partial() {
         return "The index is still being built.".to_owned();
     }

@@ -4,8 +4,11 @@
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, Spans, spans_width};
+use crate::engine::Document;
 use crate::explorer::keymap::{Command, Context};
-use crate::explorer::state::{Choice, Focus, Matches, Overlay, Results, Row, State};
+use crate::explorer::state::{
+    Choice, Choices, Focus, Matches, Offer, Overlay, Results, Row, State,
+};
 
 /// A command, and what to call it here.
 type Hint = (Command, &'static str);
@@ -72,6 +75,7 @@ fn hints(state: &State) -> Vec<Hint> {
     let view = &state.view;
     let mut hints = match (view.focus, &view.results) {
         (Focus::Prompt, _) => in_prompt(state),
+        (Focus::Choices, _) if let Some(stream) = view.stream() => in_stream(state, stream),
         (Focus::Choices, _) => in_list(state, accepting_choice(state)),
         (Focus::Results, Results::Tree(_)) => in_tree(state),
         (Focus::Results, _) => in_list(state, accepting_row(state)),
@@ -81,6 +85,25 @@ fn hints(state: &State) -> Vec<Hint> {
     let hidden_lines = view.matches().map(|matches| matches.totals.hidden_lines);
     if hidden_lines.unwrap_or(0) > 0 || !state.sifting.hidden.is_empty() {
         hints.insert(1, (Command::ShowHidden, "show hidden"));
+    }
+    if state.shows_blame && view.focus == Focus::Preview {
+        hints.splice(
+            ..0,
+            [
+                (Command::Commit, "commit"),
+                (Command::BlameBefore, "blame before"),
+                (Command::Log, "history"),
+            ],
+        );
+    } else if view.focus == Focus::Preview && view.preview.shown().is_some_and(Document::is_woven) {
+        hints.insert(1, (Command::NextChange, "next change"));
+        if view.stream().is_some_and(Choices::is_change) {
+            hints.insert(2, (Command::Tick, "tick"));
+        }
+    }
+
+    if !view.home.revision.is_working() {
+        hints.push((Command::Revision, "revision"));
     }
     hints.extend(LAST_HINTS);
     hints
@@ -129,6 +152,37 @@ fn in_list(state: &State, accepting: &'static str) -> Vec<Hint> {
     ]
 }
 
+fn in_stream(state: &State, stream: &Choices) -> Vec<Hint> {
+    let mut hints = match stream.offer {
+        Offer::Change(_) => vec![
+            (Command::Tick, "tick"),
+            (Command::NextChange, "next change"),
+            (Command::Accept, "read"),
+            (Command::NextPane, "callers"),
+        ],
+        Offer::History(..) => vec![
+            (Command::Commit, "commit"),
+            (Command::NextChange, "next change"),
+            (Command::Accept, "read"),
+        ],
+        _ => vec![(Command::Accept, "read")],
+    };
+    if stream.is_streaming() {
+        hints.insert(0, (Command::Escape, "stop"));
+    }
+
+    hints.extend([
+        (Command::Edit, editing(state)),
+        (Command::Back, "back"),
+        (Command::Find, "find"),
+        (Command::Log, "history"),
+        (Command::Definition, "def"),
+        (Command::References, "refs"),
+        (Command::Blame, "blame"),
+    ]);
+    hints
+}
+
 fn in_tree(state: &State) -> Vec<Hint> {
     vec![
         (Command::Right, "open"),
@@ -155,6 +209,7 @@ fn in_preview(state: &State) -> Vec<Hint> {
         (Command::Left, "previous name"),
         (Command::NextHit, "next hit"),
         (Command::Outline, "outline"),
+        (Command::Blame, "blame"),
         (Command::Forward, "forward"),
     ]
 }
@@ -167,6 +222,9 @@ fn accepting_choice(state: &State) -> &'static str {
     match state.view.selected_choice() {
         Some(Choice::Query(..)) => "try it",
         Some(Choice::File(_) | Choice::Place { .. }) => "open",
+        Some(Choice::Message(..) | Choice::Part(_) | Choice::Step(_) | Choice::Frame(_)) => {
+            "review"
+        }
         Some(Choice::Symbol(_)) | None => "matches",
     }
 }

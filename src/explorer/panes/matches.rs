@@ -4,9 +4,9 @@ use ratatui::text::Span;
 
 use super::bars;
 use super::canvas::{Canvas, Cells, Spans, list_room, on_show, spans_width, title_room};
-use super::heading::{Heading, why_empty};
-use crate::display::{self, Excerpt, counted, cut_end, cut_middle, grouped, visible, width};
-use crate::engine::{FileHits, Hit, Question, Reason, Relation};
+use super::heading::{self, Heading, why_empty};
+use crate::display::{self, Excerpt, counted, cut_end, cut_middle, fit, grouped, visible, width};
+use crate::engine::{FileHits, Hit, Question, Reason, Relation, Section};
 use crate::explorer::state::{Focus, MOST_CONTEXT, Matches, Row};
 
 /// How much of a line's indentation is kept, at the most.
@@ -23,6 +23,9 @@ const LEAST_LABEL: usize = 8;
 const LABEL_GAP: &str = "  ";
 /// The columns that labels leave around a match.
 const AROUND_MATCH: usize = 4;
+
+/// The width of `left alone`, and a blank.
+const SECTION_WIDTH: usize = 11;
 
 pub fn draw(canvas: &mut Canvas, matches: &Matches) {
     let state = canvas.state;
@@ -120,6 +123,10 @@ impl Painter<'_> {
                 Some(text) => self.context(&groups[group].file, line, text),
                 None => Cells::default(),
             },
+            Row::Hit { group, hit } if self.matches.is_flat() => {
+                let group = &groups[group];
+                self.flat_hit(group.section, &group.file, &group.file.hits[hit])
+            }
             Row::Hit { group, hit } => {
                 let file = &groups[group].file;
                 self.hit(file, &file.hits[hit])
@@ -159,7 +166,7 @@ impl Painter<'_> {
         vec![self.canvas.span(row, "quiet")].into()
     }
 
-    fn hit(&self, file: &FileHits, hit: &Hit) -> Cells {
+    fn sign(&self, file: &FileHits, hit: &Hit) -> Span<'static> {
         let sign = if self.matches.is_marked(file, hit) {
             "*"
         } else if hit.is_certain() == Some(false) {
@@ -167,11 +174,12 @@ impl Painter<'_> {
         } else {
             " "
         };
+        self.canvas.span(sign, "warning")
+    }
+
+    fn hit(&self, file: &FileHits, hit: &Hit) -> Cells {
         let number = format!("{:>digits$} ", hit.line, digits = self.digits);
-        let mut left = vec![
-            self.canvas.span(sign, "warning"),
-            self.canvas.span(number, "quiet"),
-        ];
+        let mut left = vec![self.sign(file, hit), self.canvas.span(number, "quiet")];
 
         let right = self.labels(hit);
         left.extend(self.canvas.excerpt(&Excerpt {
@@ -180,6 +188,43 @@ impl Painter<'_> {
             room: self.code_room().saturating_sub(spans_width(&right)),
             unindent: self.unindent(file, &hit.text),
         }));
+        Cells { left, right }
+    }
+
+    /// A hit with no heading above it: `left alone  open_door  door.c:12  lock(door);`.
+    fn flat_hit(&self, section: Section, file: &FileHits, hit: &Hit) -> Cells {
+        let label = heading::short_title(section);
+        let mut left = vec![
+            self.sign(file, hit),
+            self.canvas.span(fit(label, SECTION_WIDTH), "label"),
+        ];
+        let room = self.room.saturating_sub(spans_width(&left));
+
+        let place = cut_middle(
+            &format!("{}:{}", visible(&file.path), hit.line),
+            room * 2 / 5,
+        );
+        let right = self.count(&place);
+        let function = hit
+            .meaning
+            .as_ref()
+            .and_then(|meaning| meaning.scope.as_deref())
+            .map(|scope| format!("{} ", visible(scope.as_bytes())));
+        let room = room.saturating_sub(spans_width(&right));
+        let function = cut_end(&function.unwrap_or_default(), room);
+
+        let room = room.saturating_sub(width(&function) + 1);
+        left.extend([self.canvas.span(function, "current"), Span::raw(" ")]);
+        match self.reason(hit) {
+            _ if room < 2 * LEAST_LABEL => {}
+            Some(reason) => left.push(self.canvas.span(cut_end(&reason, room), "quiet")),
+            None => left.extend(self.canvas.excerpt(&Excerpt {
+                text: &hit.text,
+                marks: &hit.marks,
+                room,
+                unindent: usize::MAX,
+            })),
+        }
         Cells { left, right }
     }
 

@@ -9,6 +9,7 @@ mod hints;
 mod matches;
 mod overlays;
 mod preview;
+mod stream;
 mod tree;
 
 use canvas::Canvas;
@@ -33,8 +34,10 @@ pub fn draw(frame: &mut Frame, state: &State) {
     };
 
     bars::prompt(&mut canvas);
-    if let Some(choices) = &state.view.choices {
-        choices::draw(&mut canvas, choices);
+    match &state.view.choices {
+        Some(choices) if choices.is_stream() => stream::draw(&mut canvas, choices),
+        Some(choices) => choices::draw(&mut canvas, choices),
+        None => {}
     }
     match &state.view.results {
         Results::Matches(matches) => matches::draw(&mut canvas, matches),

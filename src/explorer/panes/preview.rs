@@ -5,10 +5,10 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, title_room};
-use super::code::{Painter, date};
-use crate::display::{cut_end, cut_middle, cut_start, visible, width, wrap};
+use super::code::Painter;
+use crate::display::{cut_end, cut_middle, cut_start, past, visible, width, wrap};
 use crate::engine::Document;
-use crate::explorer::state::{Focus, Preview, State};
+use crate::explorer::state::{Choice, Focus, Preview, State};
 
 /// The title names the function only if this many columns are left beside the file's name.
 const ROOM_FOR_FUNCTION: usize = 17;
@@ -29,22 +29,38 @@ pub fn draw(canvas: &mut Canvas) {
     let preview = &canvas.state.view.preview;
     let Some(document) = preview.shown().filter(|_| preview.wanted.is_some()) else {
         canvas.frame(Focus::Preview, "Preview", "");
-        canvas.explain(pane.inner, preview.problem.as_slice());
+        let why = match canvas.state.view.selected_choice() {
+            Some(Choice::Frame(located)) if located.file.is_none() => vec![
+                "This frame is not in the checkout.".to_owned(),
+                located.frame.text.clone(),
+            ],
+            _ => Vec::from_iter(preview.problem.clone()),
+        };
+        canvas.explain(pane.inner, &why);
         return;
     };
 
-    let title = title(document, preview.line(), title_room(pane));
+    let title = title(canvas.state, document, title_room(pane));
     canvas.frame(Focus::Preview, &title, "");
     draw_code(canvas, document);
     draw_footer(canvas);
 }
 
 /// `lib/queue.c › push`.
-fn title(document: &Document, line: u32, room: usize) -> String {
+fn title(state: &State, document: &Document, room: usize) -> String {
+    if document.path().is_empty() {
+        return "Message".to_owned();
+    }
+
+    let line = state.view.preview.line();
     let mark = if document.is_outside() {
-        "outside: "
+        "outside: ".to_owned()
+    } else if document.vantage.revision == state.view.vantage().revision {
+        String::new()
     } else {
-        ""
+        // Each commit of a history is shown in its own revision.
+        past::revision(&document.vantage.revision).unwrap_or_else(|| "on the disk".to_owned())
+            + ": "
     };
     let room = room.saturating_sub(mark.len());
 
@@ -76,7 +92,12 @@ fn draw_code(canvas: &mut Canvas, document: &Document) {
                 canvas.row(area, row, painter.line(canvas, head));
                 canvas.style_row(area, row, Style::new().underlined());
             }
-            _ => canvas.row(area, row, painter.line(canvas, number)),
+            _ => {
+                canvas.row(area, row, painter.line(canvas, number));
+                if let Some(background) = canvas.style(painter.tint(number)).bg {
+                    canvas.style_row(area, row, Style::new().bg(background));
+                }
+            }
         }
     }
 }
@@ -130,11 +151,16 @@ impl Footer<'_> {
 
         if state.shows_blame
             && let Some(blame) = &preview.blame.answer
-            && let Some(commit) = blame.get(preview.cursor.row)
+            && let Some(blamed) = blame.get(preview.cursor.row)
         {
-            return match commit {
+            return match blamed.as_ref().map(|blamed| &blamed.commit) {
                 Some(commit) => Footer {
-                    title: format!("{:.10} {} {}", commit.id, commit.author, date(commit.time)),
+                    title: format!(
+                        "{} {} {}",
+                        commit.id.short(),
+                        commit.author,
+                        past::date(commit.time)
+                    ),
                     text: &commit.summary,
                 },
                 None => Footer {

@@ -1,15 +1,20 @@
 //! The upper list: what the prompt's text can stand for. It does not read the prompt.
 
+use std::sync::Arc;
+
 use bstr::BString;
 
 use super::Spot;
 use super::cursor::Cursor;
-use crate::engine::{Place, Query, Symbol, Ticket};
+use super::stream::Stream;
+use crate::engine::{
+    ChangeName, Frame, Located, Part, Place, Query, Step, Symbol, Target, Ticket, Vantage, What,
+};
 use crate::user::{Memory, StoredPlace};
 
 /// Queries that an empty prompt suggests, with what each shows.
 #[rustfmt::skip]
-const EXAMPLES: [(&str, &str); 7] = [
+const EXAMPLES: [(&str, &str); 8] = [
     ("main", "a symbol, by a few letters or as A::b"),
     ("init path:src kind:function", "filter symbols by path, kind or type"),
     ("src/main", "a file; add :12 for a line"),
@@ -17,6 +22,7 @@ const EXAMPLES: [(&str, &str); 7] = [
     ("defs:main", "the lines that define it"),
     ("\"out of memory\"", "any text; or /a regular expression/"),
     ("message:\"cannot open x: error 2\"", "what printed a log line; or paste it"),
+    ("HEAD~1", "a commit or a range; . is uncommitted work"),
 ];
 
 /// How many recent places an empty prompt offers.
@@ -32,6 +38,11 @@ pub enum Choice {
     },
     /// Text for the prompt, with what it is.
     Query(String, &'static str),
+    /// What a change says of itself: its headline, and all of it.
+    Message(String, Arc<str>),
+    Part(Arc<Part>),
+    Step(Arc<Step>),
+    Frame(Arc<Located>),
 }
 
 /// What the list was asked for.
@@ -46,6 +57,10 @@ pub enum Offer {
     Files(String),
     /// A pasted place, whose file has to be found.
     Located(Place),
+    Change(ChangeName),
+    /// The commits that changed a definition of this name.
+    History(Target, String),
+    Trace(Arc<[Frame]>),
 }
 
 /// Whether an answer is the last to its request.
@@ -73,19 +88,69 @@ pub struct Choices {
     pub was_whole: bool,
     /// The index's generation when it was last asked.
     pub generation: u64,
+    /// For a change, a history or a trace.
+    pub stream: Stream,
 }
 
 impl Choice {
-    pub fn spot(&self) -> Option<Spot> {
-        match self {
-            Choice::Symbol(symbol) => Some(Spot::of_symbol(symbol)),
-            Choice::File(path) => Some(Spot::at(Place {
+    /// `vantage` is the list's.
+    pub fn spot(&self, vantage: &Vantage) -> Option<Spot> {
+        let spot = match self {
+            Choice::Symbol(symbol) => Spot::of_symbol(symbol),
+            Choice::File(path) => Spot::at(Place {
                 path: path.clone(),
                 line: 1,
                 column: 1,
-            })),
-            Choice::Place { spot, .. } => Some(spot.clone()),
-            Choice::Query(..) => None,
+            }),
+            Choice::Place { spot, .. } => spot.clone(),
+            Choice::Query(..) => return None,
+            Choice::Message(_, text) => Spot {
+                prose: Some(text.clone()),
+                ..Spot::at(Place {
+                    line: 1,
+                    ..Place::default()
+                })
+            },
+            Choice::Part(part) => match &part.what {
+                What::Definition { hit, .. } => Spot {
+                    side: part.side(),
+                    ..Spot::of_hit(&part.path, hit)
+                },
+                What::Rest { .. } => Spot::on_side(&part.start),
+            },
+            Choice::Frame(located) => {
+                let file = located.file.as_ref()?;
+                Spot::of_hit(&file.path, file.hits.first()?)
+            }
+            Choice::Step(step) => {
+                let place = Place {
+                    path: step.path.clone(),
+                    line: step.line,
+                    column: 0,
+                };
+                let name = step.name.rsplit("::").next().map(str::to_owned);
+                return Some(Spot {
+                    name,
+                    ..Spot::at(place).seen_from(&step.vantage)
+                });
+            }
+        };
+        Some(spot.seen_from(vantage))
+    }
+
+    /// Where its first hunk starts, which is what the preview shows of it.
+    pub fn first_change(&self, vantage: &Vantage) -> Option<Spot> {
+        match self {
+            Choice::Part(part) => Some(Spot::on_side(&part.start).seen_from(vantage)),
+            Choice::Step(step) => Some(Spot::on_side(&step.start).seen_from(&step.vantage)),
+            _ => None,
+        }
+    }
+
+    pub fn part(&self) -> Option<&Part> {
+        match self {
+            Choice::Part(part) => Some(part),
+            _ => None,
         }
     }
 
@@ -101,6 +166,9 @@ impl Choice {
         match (self, other) {
             (Choice::Symbol(a), Choice::Symbol(b)) => a.is_like(b).then(|| a.line.abs_diff(b.line)),
             (Choice::File(a), Choice::File(b)) => (a == b).then_some(0),
+            (Choice::Part(a), Choice::Part(b)) => {
+                a.is_like(b).then(|| a.start.2.abs_diff(b.start.2))
+            }
             _ => None,
         }
     }
@@ -120,6 +188,7 @@ impl Choices {
             is_held: false,
             was_whole: false,
             generation: 0,
+            stream: Stream::default(),
         }
     }
 
@@ -176,13 +245,13 @@ impl Choices {
 
     /// Whether its request has to be sent, now that the index is at this generation.
     pub fn needs_asking(&self, generation: u64) -> bool {
-        let is_stale = self.is_complete && self.generation < generation;
+        let is_stale = self.is_complete && self.generation < generation && !self.is_fixed();
         self.ticket.is_none() || is_stale
     }
 
     /// Whether another item may yet take the place of the selected one.
     pub fn is_selection_unsettled(&self) -> bool {
-        let may_be_outranked = !self.is_complete && !self.is_held;
+        let may_be_outranked = !self.is_complete && !self.is_held && !self.is_stream();
         !self.is_current || may_be_outranked
     }
 

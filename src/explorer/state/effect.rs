@@ -2,16 +2,16 @@
 
 use bstr::BString;
 
-use crate::engine::{FileHits, Request, Slot, Ticket};
+use crate::engine::{FileHits, Request, Revision, Slot, Ticket, Vantage};
 use crate::user::Change;
 
 pub enum Effect {
-    Ask(Ticket, Request),
+    Ask(Ticket, Request, Vantage),
     Cancel(Slot),
     /// Open the editor at a file's first hit.
-    Edit(FileHits),
+    Edit(FileHits, Revision),
     /// Hand a list of hits to the editor.
-    EditAll(Vec<FileHits>),
+    EditAll(Vec<FileHits>, Revision),
     Copy(BString),
     Remember(Change),
     /// Make the terminal report the mouse or not, as the state now says.

@@ -145,6 +145,11 @@ impl Matches {
         matches!(self.question, Question::Page(_))
     }
 
+    /// Whether each row says its own section and file. Beside a change there is no room for headings.
+    pub fn is_flat(&self) -> bool {
+        matches!(self.question, Question::Impact(_))
+    }
+
     pub fn stage(&self) -> &Stage {
         &self.stage
     }

@@ -12,11 +12,13 @@ mod rows;
 mod selection;
 mod spot;
 mod stage;
+mod stream;
 mod tree;
 mod view;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
+use std::sync::Arc;
 
 pub use choices::{Choice, Choices, Completeness, Offer};
 pub use cursor::{Cursor, Direction};
@@ -25,7 +27,7 @@ pub use gaps::gap_sentence;
 pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting};
 pub use overlay::{Overlay, Pick, Purpose};
 pub use pages::{Page, page};
-pub use preview::Preview;
+pub use preview::{DocumentKey, Preview};
 use ratatui::layout::Rect;
 pub use rows::Row;
 pub use selection::Anchor;
@@ -37,12 +39,15 @@ pub use view::{Finds, Focus, Listed, Results, View};
 use super::key::Key;
 use super::keymap::Keymap;
 use super::theme::Theme;
-use crate::engine::{Freshness, Gap, Order, Place, Provenance, Ticket, Warning};
+use crate::engine::{
+    ChangeName, Frame, Freshness, Gap, Order, Place, Provenance, Revision, Ticket, Vantage, Warning,
+};
 use crate::user::{self, Memory, Settings};
 
 /// What the command line asks of the explorer.
 pub struct Launch {
     pub start: Start,
+    pub revision: Revision,
     pub refresh: bool,
     /// The choice is handed back, and no editor opens.
     pub prints: bool,
@@ -56,6 +61,8 @@ pub enum Start {
     Query(String),
     Place(Place),
     Resume,
+    Change(ChangeName),
+    Trace(Arc<[Frame]>),
 }
 
 /// A message that stays until the next key.
@@ -91,7 +98,7 @@ pub enum Awaited {
         matches: Box<Matches>,
         if_there: AtDefinition,
     },
-    /// A place to show.
+    /// A place, a revision or a commit to show, or an address to copy.
     Place,
     /// What the macro call at a spot becomes after so many levels.
     Expansion { spot: Spot, levels: usize },
@@ -131,6 +138,8 @@ pub struct State {
     pub order: Order,
     pub prefer: Option<String>,
     pub memory: Memory,
+    /// The fingerprints of the parts of changes that the user has read.
+    pub ticks: HashSet<u64>,
     pub settings: Settings,
     pub keymap: Keymap,
     pub theme: Theme,
@@ -161,7 +170,10 @@ impl State {
         let folder = root.file_name().unwrap_or(root.as_os_str());
 
         State {
-            view: View::default(),
+            view: View {
+                home: Vantage::at(launch.revision.clone()),
+                ..View::default()
+            },
             back: Vec::new(),
             forward: Vec::new(),
             overlay: None,
@@ -188,6 +200,7 @@ impl State {
             },
             order: Order::default(),
             prefer,
+            ticks: memory.ticks().collect(),
             memory,
             settings,
             keymap,
@@ -227,7 +240,12 @@ impl State {
         let typed = self.view.prompt.value();
         let place = match self.view.focus {
             Focus::Prompt => None,
-            _ => self.view.preview.spot().map(|spot| spot.stored()),
+            _ => self
+                .view
+                .preview
+                .spot()
+                .filter(Spot::is_on_disk)
+                .map(|spot| spot.stored()),
         };
 
         // Quitting from an empty prompt must not wipe out where the user left off before.
@@ -240,7 +258,7 @@ impl State {
 
         let prompt = match self.view.finds {
             Finds::Anything => typed.to_owned(),
-            Finds::Files => String::new(),
+            Finds::Files | Finds::Change => String::new(),
         };
         user::View { prompt, place }
     }

@@ -47,11 +47,12 @@ pub enum Purpose {
     Narrow,
     /// Text in the preview. It has the cursor as it was, for when the search is given up.
     Find(Cursor),
-    /// A row of a tree, from this one on.
+    /// A row of a tree or of the upper list, from this one on.
     Seek(usize),
     /// The function to reach from this one, which has this name.
     Reach(Target, String),
     Prefer,
+    Revision,
 }
 
 /// One row of a list to pick from.
@@ -70,6 +71,7 @@ impl Purpose {
             Purpose::Narrow => "narrow (!word hides)",
             Purpose::Find(_) | Purpose::Seek(_) => "find",
             Purpose::Reach(..) => "reach which function",
+            Purpose::Revision => "which revision (the disk if empty)",
             Purpose::Prefer => "prefer which folder (none if empty)",
         }
     }

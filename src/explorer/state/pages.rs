@@ -25,20 +25,23 @@ const CONTEXTS: [(Context, &str); 5] = [
 
 /// What a query can be, besides a symbol and the fields.
 #[rustfmt::skip]
-const QUERY_FORMS: [(&str, &str); 3] = [
+const QUERY_FORMS: [(&str, &str); 5] = [
     ("OR - ( ) * ?", "either, not, grouping, and wildcards in names"),
     ("lib/a.c", "a file, by fuzzy path"),
     ("a.c:12:3", "a place; a pasted stack frame or log line works too"),
+    ("1a2b3c4 A..B .", "a commit, a range, or uncommitted work"),
+    ("a paste", "of several lines: a backtrace, errors, or a patch"),
 ];
 
 /// A sample, its style, and what that style means.
 #[rustfmt::skip]
-const LEGEND: [(&str, &str, &str); 6] = [
+const LEGEND: [(&str, &str, &str); 7] = [
     ("definition", "definition", "a name where it is defined"),
     ("reference", "", "a name where it is used"),
     ("unreferenced", "unreferenced", "a definition that nothing refers to"),
     ("match", "match", "a hit of the list"),
     ("off", "off", "an #if arm that is off"),
+    ("+ ~ -", "added", "in the margin: added, changed, removed"),
     ("?", "warning", "a candidate: scopes and types do not prove it"),
 ];
 

@@ -7,7 +7,10 @@ use bstr::{BString, ByteSlice};
 
 use super::Spot;
 use super::cursor::{Cursor, Direction};
-use crate::engine::{Blame, Decoration, Document, Hover, Place, Span, Ticket, contains_smart_case};
+use crate::engine::{
+    Blame, Blamed, Decoration, Document, Hover, Place, Side, Span, Ticket, Vantage,
+    contains_smart_case,
+};
 
 /// How many lines are looked through for the next name.
 const FARTHEST_NAME: u32 = 200;
@@ -41,6 +44,16 @@ impl<K, T> Default for Asked<K, T> {
     }
 }
 
+/// What a document is asked for by.
+#[derive(Clone, PartialEq, Eq)]
+pub struct DocumentKey {
+    pub path: BString,
+    pub side: Side,
+    pub vantage: Vantage,
+    /// The index's.
+    pub generation: u64,
+}
+
 #[derive(Clone, Default)]
 pub struct Preview {
     /// The place that it was last told to show.
@@ -51,8 +64,7 @@ pub struct Preview {
     is_redecorating: bool,
     /// Where that turned out to be.
     arrival: Option<Spot>,
-    /// Asked for by path, and by the index's generation.
-    pub document: Asked<(BString, u64), Document>,
+    pub document: Asked<DocumentKey, Document>,
     /// Why there is no document.
     pub problem: Option<String>,
     /// Its row is the line's number less one.
@@ -146,17 +158,56 @@ impl Preview {
         let line = self.line();
         let name = self.name();
         let offset = name.map_or(0, |name| name.start - document.line(line).start);
+        let origin = document.origin(line);
         Some(Spot {
             place: Place {
-                path: document.path().to_owned(),
-                line,
+                path: origin.path.to_owned(),
+                line: origin.line,
                 column: offset + 1,
             },
             text: Some(self.text_of(line).into()),
             name: name.map(|name| name.of(document.text()).to_str_lossy().into_owned()),
-            leads_to: None,
-            landmarks: None,
+            vantage: document.vantage.clone(),
+            side: origin.side,
+            prose: self.wanted.as_ref().and_then(|wanted| wanted.prose.clone()),
+            ..Spot::default()
         })
+    }
+
+    /// The cursor's line, or where that was removed, the next that is still there.
+    pub fn newer_spot(&self) -> Option<Spot> {
+        let document = self.shown()?;
+        let mut origins = (self.line()..=document.line_count()).map(|line| document.origin(line));
+        let origin = origins.find(|origin| origin.side == Side::After)?;
+
+        let spot = Spot::on_side(&(origin.side, origin.path.to_owned(), origin.line));
+        let text = self.text_of(document.number_of(origin.side, origin.line));
+        Some(Spot {
+            text: Some(text.into()),
+            ..spot.seen_from(&document.vantage)
+        })
+    }
+
+    /// The blame of the cursor's line, if it is known.
+    pub fn blamed(&self) -> Option<&Blamed> {
+        self.blame.answer.as_ref()?.get(self.cursor.row)?.as_ref()
+    }
+
+    /// The start of the next or the previous run of lines that a change, or uncommitted work, has.
+    pub fn next_hunk(&self, direction: Direction) -> Option<u32> {
+        let document = self.shown()?;
+        let uncommitted = self
+            .decoration
+            .answer
+            .iter()
+            .flat_map(|decoration| &decoration.uncommitted.hunks);
+        let uncommitted = uncommitted.map(|hunk| hunk.after.start.min(document.line_count()));
+
+        let mut starts = document.hunk_starts().into_iter().chain(uncommitted);
+        match direction {
+            Direction::Forward => starts.find(|&start| start > self.line()),
+            Direction::Backward => starts.rfind(|&start| start < self.line()),
+        }
     }
 
     /// The wanted place, at the line and column where the file has it.
@@ -240,14 +291,11 @@ impl Preview {
         let (Some(spot), Some(document)) = (&self.wanted, self.shown()) else {
             return;
         };
-        if self.has_arrived || document.path() != spot.place.path {
+        if self.has_arrived || !spot.is_in(document) {
             return;
         }
 
-        let line = match &spot.text {
-            Some(_) => spot.line_in(document),
-            None => spot.place.line.clamp(1, document.line_count()),
-        };
+        let line = spot.line_in(document);
         self.column = match (spot.place.column, &spot.name) {
             (0, Some(name)) => offset_of_name(document, line, name).unwrap_or(0),
             (column, _) => column.saturating_sub(1),

@@ -184,6 +184,13 @@ impl Matches {
 
     fn hit_rows(&self, shown: &[Shown], context: u32) -> Vec<Row> {
         let mut rows = Vec::new();
+        if self.is_flat() {
+            shown
+                .iter()
+                .for_each(|file| add_hits(&mut rows, file, file.hits.len(), context));
+            return rows;
+        }
+
         for files in shown.chunk_by(|a, b| a.group.section == b.group.section) {
             let section = files[0].group.section;
             let starts_folded =

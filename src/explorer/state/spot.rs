@@ -1,8 +1,12 @@
 //! A place that the user can select, whichever list or file it comes from. It reads no file.
 
+use std::sync::Arc;
+
 use bstr::{BString, ByteSlice};
 
-use crate::engine::{Document, FileHits, Hit, Landmarks, Place, Provenance, Span, Symbol, Target};
+use crate::engine::{
+    Document, FileHits, Hit, Landmarks, Place, Provenance, Side, Span, Symbol, Target, Vantage,
+};
 use crate::user::{Around, StoredPlace};
 
 /// How many characters of a line are remembered with its place.
@@ -20,6 +24,11 @@ pub struct Spot {
     pub name: Option<String>,
     /// A place that is better to show.
     pub leads_to: Option<Place>,
+    pub vantage: Vantage,
+    /// In a change, which version of the file the place is in.
+    pub side: Side,
+    /// A text to show, for what is no file and has no path: a commit's message.
+    pub prose: Option<Arc<str>>,
 }
 
 impl Spot {
@@ -41,6 +50,7 @@ impl Spot {
             landmarks: None,
             name: hit.name.as_deref().map(str::to_owned),
             leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
+            ..Spot::default()
         }
     }
 
@@ -79,9 +89,46 @@ impl Spot {
         }
     }
 
-    /// Where its line is in the file as that is now.
+    /// The start of a line on one side of a change.
+    pub fn on_side((side, path, line): &(Side, BString, u32)) -> Spot {
+        Spot {
+            side: *side,
+            ..Spot::at(Place {
+                path: path.clone(),
+                line: *line,
+                column: 1,
+            })
+        }
+    }
+
+    #[must_use]
+    pub fn seen_from(self, vantage: &Vantage) -> Spot {
+        Spot {
+            vantage: vantage.clone(),
+            ..self
+        }
+    }
+
+    /// Where the questions about it are asked. A removed line means what it did before the change.
+    pub fn own_vantage(&self) -> Vantage {
+        match self.side {
+            Side::Before => Vantage::at(self.vantage.side(Side::Before).clone()),
+            Side::After => self.vantage.clone(),
+        }
+    }
+
+    /// Whether a later run could find it: it is no line of a message, or of another revision.
+    pub fn is_on_disk(&self) -> bool {
+        self.prose.is_none() && self.vantage.side(self.side).is_working()
+    }
+
+    pub fn is_in(&self, document: &Document) -> bool {
+        document.vantage == self.vantage && document.has_path(self.side, &self.place.path)
+    }
+
+    /// Where its line is in the document as that is now.
     pub fn line_in(&self, document: &Document) -> u32 {
-        let number = self.place.line;
+        let number = document.number_of(self.side, self.place.line);
         let between = |text: &[u8]| document.line_between(number, text, self.landmarks.as_ref()?);
         match &self.text {
             Some(text) => between(text).unwrap_or_else(|| document.line_like(number, text)),
@@ -116,6 +163,10 @@ impl Spot {
 
     /// The name here, as the engine is asked about it.
     pub fn target(&self) -> Target {
+        if let Some(word) = self.name.as_ref().filter(|_| self.prose.is_some()) {
+            return Target::Name(word.clone());
+        }
+
         let place = self.place.clone();
         match &self.text {
             Some(text) => Target::Remembered(place, text.clone()),

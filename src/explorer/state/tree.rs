@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 use super::Spot;
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    FileHits, Gap, Hit, Note, Place, Question, Relation, Summary, Target, Ticket,
+    FileHits, Gap, Hit, Note, Place, Question, Relation, Side, Summary, Target, Ticket,
     contains_smart_case,
 };
 
@@ -361,7 +361,10 @@ impl Node {
             depth: 0,
             label: root.label,
             hit: None,
-            spot: spot.clone(),
+            spot: Spot {
+                side: Side::After,
+                ..spot.clone()
+            },
             branch: Branch::Loading,
             relation: root.relation,
             target: target.clone(),

@@ -4,7 +4,7 @@
 use tui_input::Input;
 
 use super::{Choice, Choices, Matches, Preview, Spot, Stage, Tree};
-use crate::engine::Symbol;
+use crate::engine::{Question, Side, Symbol, Vantage};
 use crate::explorer::keymap::Context;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,7 @@ pub enum Finds {
     #[default]
     Anything,
     Files,
+    Change,
 }
 
 /// The lower list.
@@ -47,6 +48,8 @@ pub struct Listed {
 pub struct View {
     pub prompt: Input,
     pub finds: Finds,
+    /// What it looks at, unless its upper list is a change.
+    pub home: Vantage,
     /// What is wrong with the half-typed query.
     pub problem: Option<String>,
     pub focus: Focus,
@@ -66,6 +69,41 @@ impl From<Matches> for Results {
 }
 
 impl View {
+    pub fn vantage(&self) -> &Vantage {
+        let change = self
+            .choices
+            .as_ref()
+            .and_then(|choices| choices.stream.change.as_ref());
+        change.map_or(&self.home, |change| &change.vantage)
+    }
+
+    /// Where a key that acts on the selection asks its question.
+    pub fn selected_vantage(&self) -> Vantage {
+        self.selection()
+            .map_or_else(|| self.vantage().clone(), |spot| spot.own_vantage())
+    }
+
+    /// The side of a change that the lower list's lines are on.
+    pub fn side_of_results(&self) -> Side {
+        match self.matches().map(|matches| &matches.question) {
+            Some(Question::Impact(impact)) => impact.side,
+            _ => Side::After,
+        }
+    }
+
+    pub fn vantage_of_results(&self) -> Vantage {
+        let spot = Spot {
+            side: self.side_of_results(),
+            ..Spot::default()
+        };
+        spot.seen_from(self.vantage()).own_vantage()
+    }
+
+    /// The upper list, if it is a change, a history or a trace.
+    pub fn stream(&self) -> Option<&Choices> {
+        self.choices.as_ref().filter(|choices| choices.is_stream())
+    }
+
     /// Which keys apply.
     pub fn context(&self) -> Context {
         match self.focus {
@@ -149,12 +187,18 @@ impl View {
     pub fn selection(&self) -> Option<Spot> {
         match (self.active(), &self.results) {
             (Focus::Preview, _) => self.preview.spot(),
-            (Focus::Choices, _) => self.selected_choice()?.spot(),
+            (Focus::Choices, _) => self.selected_choice()?.spot(self.vantage()),
             (_, Results::Matches(matches)) => {
                 let (file, hit) = matches.selected_hit()?;
-                Some(Spot::of_hit(&file.path, hit))
+                let spot = Spot {
+                    side: self.side_of_results(),
+                    ..Spot::of_hit(&file.path, hit)
+                };
+                Some(spot.seen_from(self.vantage()))
             }
-            (_, Results::Tree(tree)) => Some(tree.selected()?.spot.clone()),
+            (_, Results::Tree(tree)) => {
+                Some(tree.selected()?.spot.clone().seen_from(self.vantage()))
+            }
             (_, Results::None) => None,
         }
     }
@@ -174,7 +218,12 @@ impl View {
     /// Whatever was being asked when the view was left has been cancelled since, and must be asked
     /// again.
     pub fn resume(&mut self) {
-        self.renew_choices();
+        if !self
+            .stream()
+            .is_some_and(|stream| stream.is_complete && stream.is_fixed())
+        {
+            self.renew_choices();
+        }
         self.preview.resume();
         match &mut self.results {
             Results::Matches(matches) => matches.resume(),

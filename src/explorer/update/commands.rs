@@ -5,12 +5,14 @@ use crate::engine::{Provenance, Relation, Slot};
 use crate::explorer::keymap::Command;
 use crate::explorer::state::Direction::{Backward, Forward};
 use crate::explorer::state::{
-    AtDefinition, Effect, Finds, Focus, Overlay, Purpose, Results, Row, State,
+    AtDefinition, Choices, Effect, Finds, Focus, Overlay, Purpose, Results, Row, State,
 };
 
 impl State {
     pub(super) fn run(&mut self, command: Command) {
         let pane = self.view.active();
+        let is_in_change =
+            pane == Focus::Choices && self.view.stream().is_some_and(Choices::is_change);
         match command {
             // Moving.
             Command::Down => self.step(pane, 1),
@@ -25,6 +27,8 @@ impl State {
             Command::PreviousPane => self.change_pane(Backward),
             Command::NextHit => self.next_hit(Forward),
             Command::PreviousHit => self.next_hit(Backward),
+            Command::NextFile if is_in_change => self.leap_in_change(Forward),
+            Command::PreviousFile if is_in_change => self.leap_in_change(Backward),
             Command::NextFile => self.leap(Forward, Row::is_file),
             Command::PreviousFile => self.leap(Backward, Row::is_file),
             Command::NextSection => self.leap(Forward, Row::is_section),
@@ -66,6 +70,18 @@ impl State {
             Command::Includes => self.with_selection(State::open_includes),
             Command::Conditions => self.with_selection(State::open_conditions),
             Command::Unused => self.with_selection(State::open_unused),
+
+            // Git's history.
+            Command::Changes => self.open_change("."),
+            Command::Commit => self.ask_for_commit(),
+            Command::BlameBefore => self.with_selection(State::ask_for_line_before),
+            Command::Log => self.open_log(),
+            Command::Link => self.with_selection(State::ask_for_link),
+            Command::Revision => self.open_input(Purpose::Revision, ""),
+            Command::NextChange => self.next_change(Forward),
+            Command::PreviousChange => self.next_change(Backward),
+            Command::Tick => self.toggle_tick(),
+            Command::Mark | Command::Fold if is_in_change => self.toggle_tick(),
 
             // Changing what a list shows.
             Command::HideTests => self.toggle_hidden(Provenance::TEST),
@@ -111,7 +127,7 @@ impl State {
             self.view.preview.sought.clear();
         } else if self.is_zoomed {
             self.is_zoomed = false;
-        } else if focus == Focus::Prompt && self.view.finds == Finds::Files {
+        } else if focus == Focus::Prompt && self.view.finds != Finds::Anything {
             self.go_back();
         } else {
             self.step_out();
@@ -120,7 +136,10 @@ impl State {
 
     fn interrupt(&mut self) {
         if !self.view.prompt.value().is_empty() {
+            // A change that the text named goes with it.
+            let home = self.view.home.clone();
             self.new_prompt(Finds::Anything, "");
+            self.view.home = home;
         } else if self.is_searching() {
             self.stop();
         } else {
@@ -137,7 +156,9 @@ impl State {
             Results::Tree(tree) => tree.loading.is_some(),
             Results::None => false,
         };
-        self.jump.is_some() || is_list_loading
+        self.jump.is_some()
+            || is_list_loading
+            || self.view.stream().is_some_and(Choices::is_streaming)
     }
 
     /// Stops the jump, or else the list's search.
@@ -146,6 +167,17 @@ impl State {
 
         if self.jump.take().is_some() {
             self.effects.push(Effect::Cancel(Slot::Lookup));
+            return;
+        }
+
+        if let Some(choices) = self
+            .view
+            .choices
+            .as_mut()
+            .filter(|choices| choices.is_streaming())
+        {
+            choices.stop_stream();
+            self.effects.push(Effect::Cancel(Slot::Choices));
             return;
         }
 

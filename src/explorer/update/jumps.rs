@@ -17,7 +17,7 @@ impl State {
         };
 
         let mut matches = Box::new(related(relation, target, &name));
-        let ticket = self.ask(Request::Lookup(matches.question.clone()));
+        let ticket = self.ask_of_selection(Request::Lookup(matches.question.clone()));
         matches.begin(ticket, self.index.generation);
 
         let awaits = Awaited::Definitions { matches, if_there };
@@ -26,7 +26,7 @@ impl State {
 
     /// Asks for a header's source file, or the reverse.
     pub(super) fn jump_to_companion(&mut self, spot: Spot) {
-        let ticket = self.ask(Request::Companion(spot.place.path));
+        let ticket = self.ask_of_selection(Request::Companion(spot.place.path));
         let awaits = Awaited::Place;
         self.jump = Some(Jump { ticket, awaits });
     }
@@ -34,7 +34,7 @@ impl State {
     /// Asks what a macro call becomes after so many levels.
     pub(super) fn expand(&mut self, spot: Spot, levels: usize) {
         let place = spot.place.clone();
-        let ticket = self.ask(Request::Expand { place, levels });
+        let ticket = self.ask_of_selection(Request::Expand { place, levels });
         let awaits = Awaited::Expansion { spot, levels };
         self.jump = Some(Jump { ticket, awaits });
     }
@@ -70,6 +70,10 @@ impl State {
                     top: 0,
                 });
             }
+            (Reply::Revision(revision, commit), _) => self.turn_to(revision, commit),
+            (Reply::Commit(id), _) => self.open_commit(id),
+            (Reply::Earlier(revision, place), _) => self.blame_at(revision, place),
+            (Reply::Link(link), _) => self.copy_link(link),
             (Reply::Failed(why), _) => self.warn(why),
             (_, awaits) => self.jump = Some(Jump { ticket, awaits }),
         }

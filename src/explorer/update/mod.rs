@@ -9,10 +9,12 @@ mod mouse;
 mod moving;
 mod navigation;
 mod overlays;
+mod past;
 mod prompt;
 mod reading;
 mod replies;
 mod requests;
+mod review;
 mod selection;
 mod typing;
 mod views;
@@ -23,7 +25,7 @@ use ratatui::layout::Rect;
 use super::key::Key;
 use super::keymap::Command;
 use super::state::{Choices, Effect, Focus, Results, Start, State};
-use crate::engine::{Reply, Request, Slot, Ticket};
+use crate::engine::{Reply, Request, Slot, Ticket, Vantage};
 use crate::user::Change;
 
 /// Beyond this many, keys that come early are dropped.
@@ -154,9 +156,19 @@ impl State {
     }
 
     fn ask(&mut self, request: Request) -> Ticket {
+        self.ask_at(self.view.vantage().clone(), request)
+    }
+
+    fn ask_at(&mut self, vantage: Vantage, request: Request) -> Ticket {
         self.last_ticket.0 += 1;
-        self.effects.push(Effect::Ask(self.last_ticket, request));
+        self.effects
+            .push(Effect::Ask(self.last_ticket, request, vantage));
         self.last_ticket
+    }
+
+    /// Asks about the selection, which may be of another revision than the view.
+    fn ask_of_selection(&mut self, request: Request) -> Ticket {
+        self.ask_at(self.view.selected_vantage(), request)
     }
 
     /// Gives up the search for the list's lines, and any jump.
@@ -178,6 +190,7 @@ fn acts_on_pane(command: Command) -> bool {
     !matches!(
         command,
         Command::Back
+            | Command::Changes
             | Command::Files
             | Command::Help
             | Command::History

@@ -3,7 +3,6 @@
 use crate::engine::Relation;
 use crate::explorer::layout::Layout;
 use crate::explorer::state::{AtDefinition, Choice, Direction, Finds, Focus, Results, Row, State};
-use crate::user::Change;
 
 impl State {
     /// Moves a pane's selection by so many rows.
@@ -69,6 +68,12 @@ impl State {
             return;
         }
 
+        if let Some(stream) = self.view.stream() {
+            let mut cursor = stream.cursor;
+            cursor.step(direction.step(), stream.items.len());
+            return self.select_choice(cursor.row);
+        }
+
         // The preview follows the selection only while the focus is in the list.
         self.view.focus = Focus::Results;
         self.step(Focus::Results, direction.step());
@@ -90,7 +95,7 @@ impl State {
     }
 
     /// Sends the preview to the selection, even if it has been there and the user has moved on.
-    fn preview_selection(&mut self) {
+    pub(super) fn preview_selection(&mut self) {
         self.view.followed = None;
         self.settle();
     }
@@ -138,6 +143,12 @@ impl State {
     /// One step towards the prompt.
     pub(super) fn step_out(&mut self) {
         let has_results = self.view.has_results();
+        if self.view.stream().is_some()
+            && matches!(self.view.focus, Focus::Preview | Focus::Results)
+        {
+            self.view.focus = Focus::Choices;
+            return;
+        }
         if self.view.focus == Focus::Preview && has_results {
             self.view.focus = Focus::Results;
             return;
@@ -171,8 +182,19 @@ impl State {
                 self.set_prompt(&query);
             }
             Choice::Symbol(_) => self.focus(Focus::Results),
+
+            // From the prompt, the list is where letters start to be commands.
+            Choice::Message(..) | Choice::Part(_) if self.view.focus == Focus::Prompt => {
+                self.focus(Focus::Choices)
+            }
+            Choice::Frame(located) if located.file.is_none() => {
+                self.say("this frame is not in the checkout")
+            }
+            Choice::Message(..) | Choice::Part(_) | Choice::Step(_) | Choice::Frame(_) => {
+                self.focus(Focus::Preview)
+            }
             Choice::File(_) | Choice::Place { .. } => {
-                if let Some(spot) = choice.spot() {
+                if let Some(spot) = choice.spot(self.view.vantage()) {
                     self.visit(spot, Results::None);
                 }
             }
@@ -205,7 +227,7 @@ impl State {
 
     fn enter_preview(&mut self) {
         if let Some(spot) = self.view.selection() {
-            self.remember(Change::Visit(spot.stored()));
+            self.remember_visit(&spot);
             self.preview_selection();
             self.focus(Focus::Preview);
         }

@@ -3,7 +3,7 @@
 
 use super::reading::quoted;
 use super::selection::Subject;
-use crate::engine::{Bare, Query, Question, Relation, Target};
+use crate::engine::{Bare, Document, Query, Question, Relation, Target};
 use crate::explorer::state::{Anchor, Focus, Matches, Results, Root, Spot, State, Tree};
 
 /// A list of what a relation gives for a target of this name.
@@ -74,7 +74,10 @@ impl State {
         };
         let matches = self.search(text.clone(), query);
 
-        if self.view.choices.is_some() && self.view.focus != Focus::Preview {
+        if self.view.choices.is_some()
+            && self.view.stream().is_none()
+            && self.view.focus != Focus::Preview
+        {
             self.replace_matches(matches);
         } else {
             self.open(matches);
@@ -84,13 +87,20 @@ impl State {
 
     /// Opens on the function or class that the selection is in.
     pub(super) fn open_outline(&mut self) {
-        let Some(Spot { place, .. }) = self.view.selection() else {
+        let Some(spot) = self.view.selection().filter(|spot| spot.prose.is_none()) else {
             return;
         };
-
-        let document = self.view.preview.shown();
-        let enclosing = document.and_then(|document| document.enclosing(place.line));
-        let line = enclosing.map_or(place.line, |(_, line)| line);
+        let head_in = |document: &Document| {
+            let (_, head) = document.enclosing(spot.line_in(document))?;
+            Some(document.origin(head).line)
+        };
+        let line = self
+            .view
+            .preview
+            .shown()
+            .and_then(head_in)
+            .unwrap_or(spot.place.line);
+        let place = spot.place;
 
         let title = format!("Outline of {}", place.path);
         let mut matches = Matches::new(title, Question::Outline(place.path.clone()));

@@ -5,7 +5,7 @@ use tui_input::InputRequest;
 
 use super::selection::Subject;
 use super::typing;
-use crate::engine::{Question, Target};
+use crate::engine::{Question, Side, Target};
 use crate::explorer::key::Key;
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::layout::overlay_overflow;
@@ -28,6 +28,10 @@ impl State {
             (Focus::Results, Results::Tree(tree)) => {
                 self.open_input(Purpose::Seek(tree.cursor.row), "")
             }
+            (Focus::Choices, _) if let Some(stream) = self.view.stream() => {
+                self.open_input(Purpose::Seek(stream.cursor.row), "")
+            }
+
             // The prompt is what narrows the upper list.
             _ => self.view.focus = Focus::Prompt,
         }
@@ -162,20 +166,41 @@ impl State {
         }
     }
 
-    /// Selects the tree's next row with the typed text. Further typing goes on from there.
+    /// Selects the next row with the typed text. Further typing goes on from there.
     fn seek_next(&mut self, direction: Direction) {
-        let Some(Overlay::Input { purpose, input, .. }) = &mut self.overlay else {
-            return;
-        };
-        let Some(tree) = self.view.tree_mut() else {
+        let Some(Overlay::Input { input, .. }) = &self.overlay else {
             return;
         };
 
-        let next = direction.round(tree.cursor.row, 1, tree.nodes.len());
-        if let Some(row) = tree.row_with(input.value(), next, direction) {
-            tree.cursor.row = row;
+        let row = self.seek(&input.value().to_owned(), None, direction, 1);
+        if let (Some(row), Some(Overlay::Input { purpose, .. })) = (row, &mut self.overlay) {
+            *purpose = Purpose::Seek(row);
         }
-        *purpose = Purpose::Seek(tree.cursor.row);
+    }
+
+    /// Selects the nearest row of the tree or of the upper list that has a text, and is at least so
+    /// far from a row, or from the selected one.
+    fn seek(
+        &mut self,
+        text: &str,
+        from: Option<usize>,
+        direction: Direction,
+        distance: usize,
+    ) -> Option<usize> {
+        let start = |cursor: Cursor, count: usize| {
+            direction.round(from.unwrap_or(cursor.row), distance, count)
+        };
+        if let Some(tree) = self.view.tree_mut() {
+            tree.cursor.row =
+                tree.row_with(text, start(tree.cursor, tree.nodes.len()), direction)?;
+            return Some(tree.cursor.row);
+        }
+
+        let choices = self.view.choices.as_mut()?;
+        choices.cursor.row =
+            choices.row_with(text, start(choices.cursor, choices.items.len()), direction)?;
+        choices.is_held = true;
+        Some(choices.cursor.row)
     }
 
     fn type_in_input(&mut self, key: Key) {
@@ -214,10 +239,8 @@ impl State {
         let typed = input.value();
 
         match (purpose, &mut self.view.results) {
-            (Purpose::Seek(from), Results::Tree(tree)) => {
-                if let Some(row) = tree.row_with(typed, *from, Direction::Forward) {
-                    tree.cursor.row = row;
-                }
+            (&Purpose::Seek(from), _) => {
+                self.seek(&typed.to_owned(), Some(from), Direction::Forward, 0);
             }
             (Purpose::Narrow, Results::Matches(matches)) => {
                 matches.narrowing = typed.to_owned();
@@ -264,6 +287,7 @@ impl State {
                 self.open(Matches::new(title, Question::Reach { from, to }));
             }
             Purpose::Prefer => self.accept_folder(typed),
+            Purpose::Revision => self.ask_for_revision(typed),
             Purpose::Find(_) if !typed.is_empty() => self.accept_sought(typed),
             Purpose::Seek(_) => self.accept_sought_row(typed),
             Purpose::Reach(..) | Purpose::Find(_) | Purpose::Narrow => {}
@@ -272,10 +296,12 @@ impl State {
 
     fn accept_command(&mut self, typed: &str, picked: Option<&Pick>) {
         if let Ok(line) = typed.parse()
-            && self.view.preview.shown().is_some()
+            && let Some(document) = self.view.preview.shown()
         {
             let height = self.code_height();
-            self.view.preview.go_to(line, height);
+            self.view
+                .preview
+                .go_to(document.number_of(Side::After, line), height);
             self.view.preview.column = 0;
             self.view.focus = Focus::Preview;
             return;
@@ -303,12 +329,13 @@ impl State {
     }
 
     fn accept_sought_row(&mut self, typed: &str) {
-        let Some(tree) = self.view.tree_mut() else {
-            return;
-        };
-        match tree.row_with(typed, tree.cursor.row, Direction::Forward) {
-            Some(row) => tree.cursor.row = row,
-            None => self.say(format!("{typed} is not in the open branches")),
+        if self.seek(typed, None, Direction::Forward, 0).is_none() {
+            let rows = if self.view.tree().is_some() {
+                "open branches"
+            } else {
+                "list"
+            };
+            self.say(format!("{typed} is not in the {rows}"));
         }
     }
 }

@@ -7,11 +7,11 @@ use tui_input::InputRequest;
 
 use super::reading::{self, Reading};
 use super::typing::{as_one_line, edit, insert, is_in_quotes};
-use crate::engine::{Query, Question};
+use crate::engine::{ChangeName, Query, Question, Slot, Vantage, frames_in, looks_like_patch};
 use crate::explorer::key::Key;
 use crate::explorer::keymap::Command;
 use crate::explorer::state::{
-    Choices, Finds, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
+    Choices, Effect, Finds, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
 };
 use crate::user::Change;
 
@@ -28,6 +28,12 @@ impl State {
                 self.set_prompt("");
                 self.start_at(Spot::at(place));
             }
+            Start::Change(ChangeName::Typed(name)) => {
+                self.open_change(&name);
+                self.back.clear();
+            }
+            Start::Change(patch) => self.start_on(Offer::Change(patch)),
+            Start::Trace(frames) => self.start_on(Offer::Trace(frames)),
             Start::Resume => {
                 let last = self.memory.last_view.clone().unwrap_or_default();
                 self.set_prompt(&last.prompt);
@@ -38,12 +44,17 @@ impl State {
         }
     }
 
+    fn start_on(&mut self, offer: Offer) {
+        self.open_stream(self.view.home.clone(), offer);
+        self.back.clear();
+    }
+
     fn start_at(&mut self, spot: Spot) {
         // With nothing asked, the file has the whole screen.
         if self.view.prompt.value().is_empty() {
             self.view.choices = None;
         }
-        self.view.preview.show(spot);
+        self.view.preview.show(spot.seen_from(&self.view.home));
         self.view.focus = Focus::Preview;
     }
 
@@ -56,6 +67,7 @@ impl State {
     pub(super) fn new_prompt(&mut self, finds: Finds, text: &str) {
         self.go(View {
             finds,
+            home: self.view.vantage().clone(),
             preview: self.view.preview.clone(),
             ..View::default()
         });
@@ -76,6 +88,13 @@ impl State {
             return;
         }
 
+        if key.is_at_sign()
+            && self.view.prompt.value().is_empty()
+            && self.view.finds == Finds::Anything
+        {
+            self.run(Command::Revision);
+            return;
+        }
         if let Some(request) = key.edit() {
             self.has_unread_typing |= edit(&mut self.view.prompt, request);
         }
@@ -91,6 +110,9 @@ impl State {
         }
 
         self.overlay = None;
+        if self.paste_lines(pasted) {
+            return;
+        }
         if self.view.focus != Focus::Prompt {
             self.new_prompt(Finds::Anything, "");
         }
@@ -105,6 +127,30 @@ impl State {
             insert(prompt, &text);
         }
         self.read_prompt();
+
+        if pasted.trim().contains(['\n', '\r']) {
+            self.say("found no frame, error or patch in those lines, so they are read as one");
+        }
+    }
+
+    /// Opens a patch, a backtrace or a list of errors. Says whether the text was one.
+    fn paste_lines(&mut self, pasted: &str) -> bool {
+        let text = pasted.replace("\r\n", "\n").replace('\r', "\n");
+        if !text.trim().contains('\n') || is_in_quotes(&self.view.prompt) {
+            return false;
+        }
+
+        let offer = if looks_like_patch(text.as_bytes()) {
+            Offer::Change(ChangeName::Patch(text.as_bytes().into()))
+        } else {
+            Offer::Trace(frames_in(&text).into())
+        };
+        if matches!(&offer, Offer::Trace(frames) if frames.is_empty()) {
+            return false;
+        }
+
+        self.open_stream(Vantage::at(self.view.home.revision.clone()), offer);
+        true
     }
 
     fn typed(&self) -> &str {
@@ -112,10 +158,35 @@ impl State {
     }
 
     pub(super) fn read_prompt(&mut self) {
+        // A pasted trace must not be lost to a letter, so the letter starts another view.
+        if self
+            .view
+            .stream()
+            .is_some_and(Choices::is_apart_from_prompt)
+        {
+            let prompt = std::mem::take(&mut self.view.prompt);
+            self.go(View {
+                prompt,
+                home: self.view.vantage().clone(),
+                ..View::default()
+            });
+        }
+
         self.apply(match self.view.finds {
             Finds::Anything => Reading::of(self.typed()),
             Finds::Files => Reading::as_file(self.typed()),
+            Finds::Change => Reading::as_change(self.typed()),
         });
+    }
+
+    /// For text that looked like a commit or a range, and is none. `why` is worth telling of text
+    /// that could be nothing else.
+    pub(super) fn try_as_other_than_change(&mut self, why: String) {
+        self.view.choices = None;
+        self.apply(Reading::of_code(self.typed()));
+        if reading::is_only_change(self.typed()) {
+            self.view.problem.get_or_insert(why);
+        }
     }
 
     pub(super) fn may_be_message(&self) -> bool {
@@ -147,9 +218,16 @@ impl State {
 
     fn apply(&mut self, reading: Reading) {
         self.view.problem = None;
+        if self.view.stream().is_some_and(Choices::is_streaming) {
+            self.effects.push(Effect::Cancel(Slot::Choices));
+        }
+
         match reading {
             // The lists stay, since most queries are wrong while they are half typed.
-            Reading::Wrong(problem) => self.view.problem = Some(problem),
+            Reading::Wrong(problem) => {
+                self.view.choices.take_if(|choices| choices.is_streaming());
+                self.view.problem = Some(problem);
+            }
             Reading::Offer(Offer::Start) => {
                 self.view.choices = Some(Choices::at_start(&self.memory));
                 self.view.results = Results::None;
@@ -169,7 +247,9 @@ impl State {
     /// the answer comes.
     fn offer(&mut self, offer: Offer) {
         let shown = match self.view.choices.take() {
-            Some(old) if discriminant(&old.offer) == discriminant(&offer) => old.items,
+            Some(old) if discriminant(&old.offer) == discriminant(&offer) && !old.is_stream() => {
+                old.items
+            }
             _ => {
                 self.view.results = Results::None;
                 Vec::new()

@@ -4,8 +4,8 @@
 use bstr::ByteSlice;
 
 use crate::engine::{
-    Bare, FIELDS, PastedName, PastedPlace, Place, Query, function_of_frame, has_search_term,
-    is_source_name, places_in,
+    Bare, ChangeName, FIELDS, PastedName, PastedPlace, Place, Query, as_in_source,
+    function_of_frame, has_search_term, is_source_name, places_in,
 };
 use crate::explorer::state::Offer;
 
@@ -16,6 +16,10 @@ const WORDS_OF_PASTED_MESSAGE: usize = 3;
 
 /// How a whole path can start where the checkout's own paths do not. `a/` and `b/` are a diff's.
 const PATH_LEADS: [&str; 5] = ["/", "./", "../", "a/", "b/"];
+
+/// How many digits of a commit's id people write.
+const SHORTEST_HASH: usize = 7;
+const LONGEST_HASH: usize = 64;
 
 pub enum Reading {
     /// Something for the upper list.
@@ -28,6 +32,18 @@ pub enum Reading {
 
 impl Reading {
     pub fn of(text: &str) -> Reading {
+        if is_hash(text) || is_only_change(text) {
+            return Reading::as_change(text);
+        }
+        Reading::of_code(text)
+    }
+
+    pub fn as_change(text: &str) -> Reading {
+        Reading::Offer(Offer::Change(ChangeName::Typed(text.to_owned())))
+    }
+
+    /// As anything but a change.
+    pub fn of_code(text: &str) -> Reading {
         if text.is_empty() {
             return Reading::Offer(Offer::Start);
         }
@@ -90,6 +106,26 @@ impl Reading {
             Err(error) => Reading::Wrong(error.0),
         }
     }
+}
+
+/// `1a2b3c4`, which could also be a name.
+fn is_hash(text: &str) -> bool {
+    (SHORTEST_HASH..=LONGEST_HASH).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// `.`, `main...topic`, `HEAD~2` or `1a2b3c4^`, and neither `../a.c` nor `Shape::~Shape`.
+pub fn is_only_change(text: &str) -> bool {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || "._-/~^@{}".contains(letter);
+    let is_path = text.contains("../") || text.contains("/..") || text.starts_with(['/', '-']);
+    let is_range = text.contains("..") && text.contains(char::is_alphanumeric);
+    let is_ancestor = text
+        .trim_end_matches(|letter: char| letter.is_ascii_digit())
+        .ends_with(['~', '^']);
+    let is_relative =
+        is_ancestor && text.starts_with(char::is_alphanumeric) && !text.starts_with("operator");
+
+    text == "." || text.chars().all(is_in_name) && !is_path && (is_range || is_relative)
 }
 
 /// Text as it has to be written between a query's quotes.
@@ -169,7 +205,7 @@ fn pasted_name(text: &str) -> Option<String> {
     if has_field(text) || has_search_term(text) {
         return None;
     }
-    let pasted = PastedName::read(text)?;
+    let pasted = PastedName::read(&as_in_source(text))?;
 
     // `Map::` is on its way to `Map::get`.
     let is_as_typed = pasted.name == text || text.ends_with("::");

@@ -45,6 +45,7 @@ impl State {
             }
             reply => match self.holder_of(ticket) {
                 Some(Holder::Jump) => self.receive_jump(reply),
+                Some(Holder::Choices) if self.view.stream().is_some() => self.receive_stream(reply),
                 Some(Holder::Choices) => self.receive_choices(reply),
                 Some(Holder::Matches) => self.receive_matches(reply),
                 Some(Holder::Tree) => self.receive_branch(reply),
@@ -57,7 +58,11 @@ impl State {
     fn holder_of(&self, ticket: Ticket) -> Option<Holder> {
         let view = &self.view;
         let jump = self.jump.as_ref().map(|jump| jump.ticket);
-        let choices = view.choices.as_ref().and_then(|choices| choices.ticket);
+        let choices = view
+            .choices
+            .as_ref()
+            .filter(|choices| !choices.stream.is_stopped)
+            .and_then(|choices| choices.ticket);
         let matches = view.matches().and_then(|matches| matches.stage().ticket());
         let loading = view.tree().and_then(|tree| tree.loading.as_ref());
 

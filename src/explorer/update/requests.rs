@@ -4,7 +4,8 @@
 use crate::engine::{Document, FileHits, Question, Request, Slot, Target, Ticket};
 use crate::explorer::layout::Layout;
 use crate::explorer::state::{
-    Choice, Effect, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
+    Choice, DocumentKey, Effect, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row,
+    Spot, State,
 };
 
 /// How many lines beyond those on show are coloured, so that scrolling finds them ready.
@@ -42,9 +43,11 @@ impl State {
             },
             Offer::Files(pattern) => Request::Files(pattern.clone()),
             Offer::Located(place) => Request::Locate(place.clone()),
+            Offer::Change(name) => Request::Change(name.clone()),
+            Offer::History(target, _) => Request::History(target.clone()),
+            Offer::Trace(frames) => Request::Trace(frames.clone()),
         };
-        let ticket = self.ask(request);
-
+        let ticket = self.ask_at(self.view.home.clone(), request);
         let is_whole = !self.is_partial();
         if let Some(choices) = &mut self.view.choices {
             // Once the whole index has answered, a change to a file must not move the selection.
@@ -52,6 +55,9 @@ impl State {
             choices.ticket = Some(ticket);
             choices.generation = generation;
             choices.was_whole = is_whole;
+            if choices.is_stream() {
+                choices.begin_stream();
+            }
         }
     }
 
@@ -60,6 +66,9 @@ impl State {
         let Some(choices) = &self.view.choices else {
             return;
         };
+        if choices.is_change() {
+            return self.list_selected_part();
+        }
         if !choices.is_complete || !choices.is_current {
             return;
         }
@@ -92,7 +101,7 @@ impl State {
     /// Whether the upper list is still being found. Other costly work leaves it the cores.
     fn is_choosing(&self) -> bool {
         let choices = self.view.choices.as_ref();
-        choices.is_some_and(|choices| !choices.is_complete)
+        choices.is_some_and(|choices| !choices.is_complete && !choices.is_stream())
     }
 
     fn settle_matches(&mut self) {
@@ -108,7 +117,7 @@ impl State {
         }
 
         let request = Request::Hits(matches.question.clone());
-        let ticket = self.ask(request);
+        let ticket = self.ask_at(self.view.vantage_of_results(), request);
         if let Some(matches) = self.view.matches_mut() {
             matches.begin(ticket, generation);
         }
@@ -151,6 +160,12 @@ impl State {
             return;
         }
         let Some(selection) = view.selection() else {
+            // A frame from outside has nothing to show, and the last one's code would pass for its.
+            if view.active() == Focus::Choices
+                && view.stream().is_some_and(|stream| stream.is_current)
+            {
+                view.clear_preview();
+            }
             return;
         };
         if view.followed.as_ref() == Some(&selection) {
@@ -159,9 +174,18 @@ impl State {
 
         // A tree shows the call itself, since its branch opens on what the call leads to.
         let spot = match &selection.leads_to {
-            Some(place) if view.tree().is_none() => Spot::at(place.clone()),
+            Some(place) if view.tree().is_none() => Spot {
+                side: selection.side,
+                ..Spot::at(place.clone()).seen_from(&selection.vantage)
+            },
             _ => selection.clone(),
         };
+        let choice = view
+            .selected_choice()
+            .filter(|_| view.active() == Focus::Choices);
+        let spot = choice
+            .and_then(|choice| choice.first_change(view.vantage()))
+            .unwrap_or(spot);
         view.preview.show(spot);
         view.followed = Some(selection);
     }
@@ -197,13 +221,21 @@ impl State {
         let Some(wanted) = &self.view.preview.wanted else {
             return;
         };
-        let path = wanted.place.path.clone();
-        let key = (path.clone(), self.index.generation);
+        let key = DocumentKey {
+            path: wanted.place.path.clone(),
+            side: wanted.side,
+            vantage: wanted.vantage.clone(),
+            generation: self.index.generation,
+        };
         if self.view.preview.document.key.as_ref() == Some(&key) {
             return;
         }
 
-        let ticket = self.ask(Request::Document(path));
+        let request = match &wanted.prose {
+            Some(text) => Request::Prose(text.clone()),
+            None => Request::Document(key.side, key.path.clone()),
+        };
+        let ticket = self.ask_at(key.vantage.clone(), request);
         self.view.preview.document.begin(key, ticket);
         self.view.preview.problem = None;
     }
@@ -236,7 +268,8 @@ impl State {
     }
 
     fn settle_blame(&mut self, document: Document) {
-        if self.shows_blame && self.view.preview.blame.key.is_none() {
+        if self.shows_blame && !document.path().is_empty() && self.view.preview.blame.key.is_none()
+        {
             let ticket = self.ask(Request::Blame(document));
             self.view.preview.blame.begin((), ticket);
         }
@@ -245,7 +278,9 @@ impl State {
     fn settle_hover(&mut self) {
         let has_focus = self.view.focus == Focus::Preview;
         let place = match self.view.preview.spot() {
-            Some(spot) if has_focus && spot.name.is_some() => Some(spot.place),
+            Some(spot) if has_focus && spot.name.is_some() && spot.prose.is_none() => {
+                Some(spot.place)
+            }
             _ => None,
         };
         if self.view.preview.hover.key == place {
@@ -253,7 +288,7 @@ impl State {
         }
 
         let ticket = match &place {
-            Some(place) => self.ask(Request::Hover(place.clone())),
+            Some(place) => self.ask_of_selection(Request::Hover(place.clone())),
             None => Ticket::default(),
         };
         let hover = &mut self.view.preview.hover;
@@ -301,7 +336,10 @@ impl State {
         }
 
         let files = by_file(matches, &hits);
-        let ticket = self.ask(Request::Explain { files, context });
+        let ticket = self.ask_at(
+            self.view.vantage_of_results(),
+            Request::Explain { files, context },
+        );
         if let Some(matches) = self.view.matches_mut() {
             matches.explaining = Some(Explaining {
                 ticket,

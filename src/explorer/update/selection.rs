@@ -2,7 +2,7 @@
 //! clipboard or the bookmarks. None of them moves it.
 
 use crate::display::visible;
-use crate::engine::{Document, FileHits, Target, is_same_line};
+use crate::engine::{Document, FileHits, Side, Target, is_same_line};
 use crate::explorer::state::{Choice, Effect, Focus, Results, Spot, State};
 use crate::user::{Change, StoredPlace};
 
@@ -35,7 +35,7 @@ impl State {
         subject
     }
 
-    fn find_subject(&self) -> Option<Subject> {
+    pub(super) fn find_subject(&self) -> Option<Subject> {
         let view = &self.view;
         let spot = view.selection()?;
 
@@ -68,6 +68,7 @@ impl State {
     /// Acts on the selected place. The user is told if there is none.
     pub(super) fn with_selection(&mut self, act: impl FnOnce(&mut State, Spot)) {
         match self.exact_selection() {
+            Some(spot) if spot.prose.is_some() => self.say("that key works on a line of a file"),
             Some(spot) => act(self, spot),
             None => self.say("nothing is selected"),
         }
@@ -79,10 +80,18 @@ impl State {
         let selection = view.selection()?;
 
         let is_previewed = view.preview.has_arrived && view.followed.as_ref() == Some(&selection);
-        if view.active() == Focus::Choices && is_previewed {
-            return view.preview.wanted_as_found();
+        if view.active() != Focus::Choices || !is_previewed {
+            return Some(selection);
         }
-        Some(selection)
+
+        // A change that starts by removing lines is still edited where it has left the file.
+        let is_still_there = view
+            .selected_choice()?
+            .first_change(view.vantage())
+            .is_some()
+            && selection.side == Side::After;
+        let newer = view.preview.newer_spot().filter(|_| is_still_there);
+        newer.or_else(|| view.preview.wanted_as_found())
     }
 
     pub(super) fn edit(&mut self, spot: Spot) {
@@ -96,12 +105,30 @@ impl State {
         }
 
         self.remember_query();
-        self.remember(Change::Visit(spot.stored()));
-        self.effects.push(Effect::Edit(file));
+        self.remember_visit(&spot);
+        self.effects
+            .push(Effect::Edit(file, spot.own_vantage().revision));
     }
 
     pub(super) fn edit_all(&mut self) {
-        let files: Vec<FileHits> = match &self.view.results {
+        let view = &self.view;
+        let stream = view.stream().filter(|_| view.focus != Focus::Results);
+        let vantage = if stream.is_some() {
+            view.vantage().clone()
+        } else {
+            view.vantage_of_results()
+        };
+
+        let files: Vec<FileHits> = match &view.results {
+            _ if let Some(stream) = stream => {
+                let spots = stream
+                    .items
+                    .iter()
+                    .filter_map(|choice| choice.spot(&vantage));
+                let own =
+                    spots.filter(|spot| spot.prose.is_none() && spot.own_vantage() == vantage);
+                own.map(|spot| spot.file_hits()).collect()
+            }
             Results::Matches(matches) => matches.chosen(self.sifting),
             Results::Tree(tree) => {
                 let found = tree.nodes.iter().filter(|node| !node.is_root());
@@ -113,7 +140,7 @@ impl State {
         if files.is_empty() {
             self.say("there are no hits");
         } else {
-            self.effects.push(Effect::EditAll(files));
+            self.effects.push(Effect::EditAll(files, vantage.revision));
         }
     }
 
@@ -125,8 +152,8 @@ impl State {
 
     pub(super) fn toggle_bookmark(&mut self, spot: Spot) {
         let shown = self.view.preview.shown();
-        let document = shown.filter(|document| document.path() == spot.place.path);
-        let landmarks = document.map(|document| document.landmarks(spot.place.line));
+        let document = shown.filter(|document| spot.is_in(document));
+        let landmarks = document.map(|document| document.landmarks(spot.line_in(document)));
         let place = Spot { landmarks, ..spot }.stored();
         let spelled = format!("{}:{}", place.path, place.line);
 
@@ -149,7 +176,8 @@ impl State {
         }
         let selected = self.view.selection()?;
         let mut bookmarks = self.memory.bookmarks.iter();
-        bookmarks.find(|bookmark| Spot::of_stored(bookmark) == selected)
+        bookmarks
+            .find(|bookmark| Spot::of_stored(bookmark).seen_from(&selected.vantage) == selected)
     }
 
     /// The bookmark on a place's line, which an edit may have moved. A number alone proves nothing.
@@ -159,7 +187,11 @@ impl State {
         document: Option<&Document>,
     ) -> Option<&StoredPlace> {
         let line_now = |bookmark: &StoredPlace| match document {
-            Some(document) => Spot::of_stored(bookmark).line_in(document),
+            Some(document) => {
+                document
+                    .origin(Spot::of_stored(bookmark).line_in(document))
+                    .line
+            }
             None => bookmark.line,
         };
 

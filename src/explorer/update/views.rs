@@ -1,6 +1,7 @@
 //! Leaving one view for another, and back and forward. It does not decide what a new view shows.
 
-use crate::explorer::state::{Focus, Results, Spot, State, View};
+use crate::engine::Slot;
+use crate::explorer::state::{Effect, Finds, Focus, Results, Spot, State, View};
 use crate::user::Change;
 
 /// How many views are kept to go back to.
@@ -13,10 +14,16 @@ const MOST_TEXT: usize = 8 << 20;
 impl State {
     /// Opens a list, with the preview where it was until the list has something to show.
     pub(super) fn open(&mut self, results: impl Into<Results>) {
+        let is_of_change = self.view.finds == Finds::Change;
         self.go(View {
             // The prompt keeps its text, so that Ctrl-C still clears it and does not quit.
             prompt: self.view.prompt.clone(),
-            finds: self.view.finds,
+            finds: if is_of_change {
+                Finds::Anything
+            } else {
+                self.view.finds
+            },
+            home: self.view.selected_vantage(),
             results: results.into(),
             focus: Focus::Results,
             preview: self.view.preview.clone(),
@@ -28,12 +35,20 @@ impl State {
     pub(super) fn visit(&mut self, spot: Spot, results: Results) {
         self.open(results);
 
+        let spot = spot.seen_from(self.view.vantage());
+
         // Without its line's text, a place could not be found again.
         if spot.text.is_some() {
-            self.remember(Change::Visit(spot.stored()));
+            self.remember_visit(&spot);
         }
         self.view.preview.show(spot);
         self.view.focus = Focus::Preview;
+    }
+
+    pub(super) fn remember_visit(&mut self, spot: &Spot) {
+        if spot.is_on_disk() {
+            self.remember(Change::Visit(spot.stored()));
+        }
     }
 
     /// Leaves the view for a new one.
@@ -50,7 +65,10 @@ impl State {
     }
 
     pub(super) fn go_back(&mut self) {
-        if let Some(view) = self.back.pop() {
+        // Enter led from such a list into its preview, with no view between.
+        if self.view.stream().is_some() && self.view.focus == Focus::Preview {
+            self.step_out();
+        } else if let Some(view) = self.back.pop() {
             let left = self.switch_to(view);
             self.forward.push(left);
         } else if self.view.focus == Focus::Prompt {
@@ -72,6 +90,7 @@ impl State {
     /// Returns the view that was on show.
     fn switch_to(&mut self, mut view: View) -> View {
         self.cancel();
+        self.effects.push(Effect::Cancel(Slot::Choices));
         view.resume();
         std::mem::replace(&mut self.view, view)
     }

@@ -280,7 +280,7 @@ impl Live {
 
         let updated = update(
             &self.checkout,
-            &self.cache,
+            Some(&self.cache),
             &self.index,
             &reach,
             files,

@@ -66,6 +66,10 @@ pub struct Trail {
 }
 
 impl Trail {
+    pub fn shared_holders(&self) -> impl Iterator<Item = &Symbol> {
+        self.stores.iter().map(|(holder, _)| &holder.symbol)
+    }
+
     pub fn is_stored_only_in(&self, is_wanted: impl Fn(&Symbol) -> bool) -> bool {
         self.stores
             .iter()

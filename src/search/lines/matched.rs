@@ -151,6 +151,10 @@ impl<'a> Matched<'a> {
         let mut holds_on_line = |term: usize| {
             self.holds_as_a_whole(term)
                 .or_else(|| self.query.terms[term].of_line(meaning))
+                .or_else(|| {
+                    self.query.terms[term]
+                        .of_place(&self.source.path, self.source.line_of(found.at.start))
+                })
         };
         self.query.root.lists(found.term, &mut holds_on_line)
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use matched::holds_around;
 
-use super::query::{NamePattern, Query, Term};
+use super::query::{NamePattern, Query, Term, TextPattern};
 use super::ranking::Order;
 use super::{Cancel, Corpus, FileHits, parallel};
 use crate::index::{File, Progress};
@@ -83,6 +83,14 @@ fn with_implied_term(mut query: Query) -> Query {
     let filters_lines = query.terms.iter().any(Term::filters_lines);
     if lists_lines || !filters_lines {
         return query;
+    }
+
+    // `changed:.` alone is every line of what has changed.
+    let mut filters = query.terms.iter().filter(|term| term.filters_lines());
+    if filters.all(|term| matches!(term, Term::Changed(_)))
+        && let Ok(any_line) = TextPattern::new("^")
+    {
+        return query.and(Term::Text(any_line));
     }
 
     let asks_for_uses = query.terms.iter().any(|term| match term {

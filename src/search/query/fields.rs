@@ -1,7 +1,7 @@
 //! The fields of a query, and the term that each makes of its value. It never sees the text around
 //! a term.
 
-use super::{NamePattern, QueryError, Term, TextPattern, fail};
+use super::{NamePattern, Past, QueryError, Term, TextPattern, fail};
 use crate::checkout::globs;
 use crate::lang::{Kind, LANGUAGES, Role};
 
@@ -23,6 +23,11 @@ pub const FIELDS: &[(&str, &str)] = &[
         "fn",
         "fn:(…) combines its terms in each function, not each file",
     ),
+    (
+        "changed",
+        "lines in definitions that a commit, a range or . touches",
+    ),
+    ("hist", "files of the commits with this in their messages"),
 ];
 
 /// Whether the text, whole or half typed, asks for lines and not for symbols.
@@ -55,6 +60,8 @@ pub fn field_term(field: &str, value: String) -> Result<Term, QueryError> {
         "defs" => Ok(Term::Defs(NamePattern::Written(value))),
         "in" => Ok(Term::In(NamePattern::Written(value))),
         "message" => Ok(Term::Message(value)),
+        "changed" => Ok(Term::Changed(Past::new(value))),
+        "hist" => Ok(Term::History(Past::new(value))),
         "path" => path_term(value),
         "type" => type_term(&value),
         "kind" => kind_term(&value),

@@ -3,12 +3,14 @@
 mod fields;
 mod name;
 mod parse;
+mod past;
 mod terms;
 mod text;
 
 pub use fields::{FIELDS, has_search_term};
 pub use name::NamePattern;
 pub use parse::Bare;
+pub use past::{Passing, Past};
 pub use terms::{Term, contains_smart_case};
 pub use text::TextPattern;
 

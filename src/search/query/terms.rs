@@ -4,9 +4,10 @@
 use bstr::ByteSlice;
 use ignore::gitignore::Gitignore;
 
-use super::{NamePattern, Query, TextPattern};
+use super::{NamePattern, Past, Query, TextPattern};
 use crate::lang::{Kind, Language, Role, qualify, split_qualified};
 use crate::platform;
+use crate::search::Hit;
 use crate::source::Meaning;
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,10 @@ pub enum Term {
     In(NamePattern),
     /// Its terms combine in each function, as a query's do in each file.
     Function(Box<Query>),
+    /// The lines of the definitions that a change touches.
+    Changed(Past),
+    /// The files of the commits with a text in their messages.
+    History(Past),
 }
 
 impl Term {
@@ -36,7 +41,10 @@ impl Term {
     }
 
     pub fn filters_lines(&self) -> bool {
-        matches!(self, Term::Kind(_) | Term::Role(_) | Term::In(_))
+        matches!(
+            self,
+            Term::Kind(_) | Term::Role(_) | Term::In(_) | Term::Changed(_)
+        )
     }
 
     /// The one name that the term can match, without its qualifiers: `get` for `defs:Map::get`.
@@ -58,6 +66,16 @@ impl Term {
                 Some(found.is_ignore())
             }
             Term::Type(name) => Some(language.names.contains(&name.as_str())),
+            Term::History(past) => Some(past.has_file(path)),
+            Term::Changed(past) => (!past.has_file(path)).then_some(false),
+            _ => None,
+        }
+    }
+
+    /// Whether a line passes by where it is. `None` for a term that is not about that.
+    pub fn of_place(&self, path: &[u8], line: u32) -> Option<bool> {
+        match self {
+            Term::Changed(past) => Some(past.has_line(path, line)),
             _ => None,
         }
     }
@@ -73,6 +91,22 @@ impl Term {
         match (self, meaning.scope.as_deref()) {
             (Term::In(name), Some(scope)) => Some(name.matches_within(&qualify(container, scope))),
             _ => Some(false),
+        }
+    }
+
+    /// Whether a hit passes, as far as it tells that itself.
+    pub fn of_hit(&self, path: &[u8], language: &Language, hit: &Hit) -> Option<bool> {
+        match self {
+            Term::Text(text) => Some(text.regex.is_match(&hit.text)),
+            Term::Refs(name) | Term::Defs(name) => Some(
+                hit.name
+                    .as_ref()
+                    .is_some_and(|own| name.matches(own.as_bytes())),
+            ),
+            _ => self
+                .of_file(path, language)
+                .or_else(|| self.of_place(path, hit.line))
+                .or_else(|| self.of_line(hit.meaning.as_deref()?)),
         }
     }
 

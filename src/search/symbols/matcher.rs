@@ -157,7 +157,10 @@ impl<'a> Matcher<'a> {
 
     fn passes_filters(&self, file: File, entry: Entry) -> bool {
         self.search.query.allows(|term| {
-            term.of_file(file.path(), file.language()).or_else(|| {
+            let by_place = term
+                .of_file(file.path(), file.language())
+                .or_else(|| term.of_place(file.path(), entry.line));
+            by_place.or_else(|| {
                 let container = entry.container.to_str_lossy();
                 term.of_symbol(Some(entry.kind), entry.role, &container)
             })

@@ -1,0 +1,125 @@
+//! From what a user calls a change to its two revisions. It reads no file of either.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::{Revision, Vantage, patch};
+use crate::checkout::{Checkout, Commit, ObjectId, Repository};
+
+/// How many of a range's commits are described.
+const MOST_COMMITS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ChangeName {
+    /// `.`, a commit, `A..B` or `A...B`.
+    Typed(String),
+    Patch(Arc<[u8]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub vantage: Vantage,
+    /// What to call it.
+    pub title: String,
+    /// The commit, or the newest of a range's.
+    pub commits: Vec<Commit>,
+    pub has_more_commits: bool,
+    /// What a patch says before its first file.
+    pub preamble: String,
+}
+
+impl Change {
+    /// A patch is applied to `within`.
+    pub fn named(checkout: &Checkout, name: &ChangeName, within: &Revision) -> Result<Change> {
+        let typed = match name {
+            ChangeName::Patch(text) => return patch::change(checkout, text, within),
+            ChangeName::Typed(typed) => typed.trim(),
+        };
+        ensure!(
+            !typed.is_empty(),
+            "name a commit, a range such as main...topic, or . for uncommitted work"
+        );
+
+        let repository = checkout.repository()?;
+        if typed == "." {
+            let head = repository.head().map_or(Revision::Empty, Revision::Commit);
+            return Ok(Change::new(
+                Vantage::between(head, Revision::Working),
+                "Uncommitted",
+            ));
+        }
+
+        match typed.split_once("..").filter(|_| !typed.starts_with(":/")) {
+            Some((from, to)) => Change::of_range(&repository, from, to),
+            None => Change::of_commit(
+                &repository,
+                &repository.resolve(typed.trim_end_matches("^!"))?,
+            ),
+        }
+    }
+
+    pub(super) fn new(vantage: Vantage, title: &str) -> Change {
+        Change {
+            vantage,
+            title: title.to_owned(),
+            commits: Vec::new(),
+            has_more_commits: false,
+            preamble: String::new(),
+        }
+    }
+
+    /// A merge is compared with its first parent, which shows what it brought in.
+    pub fn of_commit(repository: &Repository, id: &ObjectId) -> Result<Change> {
+        let commit = repository.commit(id)?;
+        ensure!(
+            !repository.is_cut_off(&commit),
+            "this shallow clone lacks the parent of {}; `git fetch --deepen 1` gets it",
+            id.short()
+        );
+
+        let before = commit
+            .parents
+            .first()
+            .cloned()
+            .map_or(Revision::Empty, Revision::Commit);
+        let vantage = Vantage::between(before, Revision::Commit(id.clone()));
+        Ok(Change {
+            commits: vec![commit],
+            ..Change::new(vantage, id.short())
+        })
+    }
+
+    /// As in `git diff`: `A..B` compares its ends, and `A...B` starts where they parted. `to` has
+    /// the third dot, if there is one.
+    fn of_range(repository: &Repository, from: &str, to: &str) -> Result<Change> {
+        let end = |name: &str| repository.resolve(if name.is_empty() { "HEAD" } else { name });
+        let mut before = end(from)?;
+        let after = end(to.strip_prefix('.').unwrap_or(to))?;
+        if to.starts_with('.') {
+            before = repository.merge_base(&before, &after)?;
+        }
+
+        let mut log = repository.log_between(&before, &after)?;
+        let mut commits = Vec::new();
+        while commits.len() < MOST_COMMITS
+            && let Some(commit) = log.next(&|| false)?
+        {
+            commits.push(commit);
+        }
+
+        let vantage = Vantage::between(Revision::Commit(before), Revision::Commit(after));
+        Ok(Change {
+            has_more_commits: log.next(&|| false)?.is_some(),
+            commits,
+            ..Change::new(vantage, &format!("{from}..{to}"))
+        })
+    }
+
+    /// The one commit that it is, if it is one.
+    pub fn commit(&self) -> Option<&Commit> {
+        self.commits
+            .first()
+            .filter(|commit| self.title == commit.id.short())
+    }
+}

@@ -1,0 +1,26 @@
+//! Revisions, changes, and the way that a definition came to be as it is.
+//!
+//! It compares two versions of one file at a time, and needs no index for that. What a name means
+//! is for the resolver of a revision, which knows nothing of this module.
+
+mod blame;
+mod change;
+mod comparison;
+mod files;
+mod lineage;
+mod link;
+mod pairing;
+mod parts;
+mod patch;
+mod revision;
+
+pub use blame::{blame, blamed_line, line_before};
+pub use change::{Change, ChangeName};
+pub use comparison::Comparison;
+pub use files::{FileChange, Files};
+pub use lineage::{Step, Tracked, lineage};
+pub use link::{Link, link};
+pub use pairing::{definitions, lines_of};
+pub use parts::{How, Part, Remark, What, each_part};
+pub use patch::looks_like_patch;
+pub use revision::{Revision, Vantage};

@@ -1,0 +1,111 @@
+//! Which definition of one version of a file is which of another. It goes by their names and their
+//! texts, and not by a diff, whose hunks can slide from one function into the next.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use hashbrown::HashMap;
+
+use crate::lang::regions;
+use crate::lang::{Kind, Span, Traits};
+use crate::resolve::Decl;
+use crate::source::Source;
+
+/// It has at least one side.
+pub struct Pair {
+    pub before: Option<Decl>,
+    pub after: Option<Decl>,
+}
+
+/// The definitions that a change can be said to touch, in the order of the text. A prototype is a
+/// part of its class, and a macro in a function is a part of that.
+pub fn definitions(source: &Arc<Source>) -> Vec<Decl> {
+    let is_own = |decl: &Decl| {
+        let is_declaration = decl.is(Traits::DECLARATION) && !decl.is(Traits::PURE);
+        let only_groups = matches!(decl.kind, Kind::Namespace | Kind::Module);
+        let is_in_function = || !decl.is_scope() && source.scope_at(decl.at.start).is_some();
+        decl.is_listed() && !is_declaration && !only_groups && !is_in_function()
+    };
+    Decl::all(source).filter(is_own).collect()
+}
+
+/// From its first line up to the one after its last.
+pub fn lines_of(decl: &Decl) -> Range<u32> {
+    let text = decl.text(decl.extent).trim_ascii_end();
+    let last = decl.extent.start + text.len().saturating_sub(1) as u32;
+    decl.source.line_of(decl.extent.start)..decl.source.line_of(last) + 1
+}
+
+/// All of its text, whatever its line ends are.
+pub fn text_of(decl: &Decl) -> Vec<u8> {
+    decl.text(decl.extent)
+        .trim_ascii_end()
+        .replace("\r\n", "\n")
+}
+
+/// What its users depend on, which is all that stands before its body or its value. Blanks and
+/// comments do not count.
+pub fn signature_of(decl: &Decl) -> Vec<u8> {
+    let is_body = |part: &Span| !part.is_empty() && part.start >= decl.at.end;
+    let end = [decl.body, decl.value]
+        .into_iter()
+        .find(is_body)
+        .map(|body| body.start);
+
+    // Where a language's reader marks no body, only what stands up to the parameters is known.
+    let end = end.unwrap_or_else(|| match decl.kind {
+        _ if decl.source.language.is_c_family() => decl.extent.end,
+        _ => decl.parameters.end.max(decl.at.end),
+    });
+    let head = Span { end, ..decl.extent };
+
+    let code = regions::code_spans(decl.source.regions(), head).flat_map(|code| decl.text(code));
+    code.copied()
+        .filter(|byte| !byte.is_ascii_whitespace() && !b"\\;=".contains(byte))
+        .collect()
+}
+
+fn body_of(decl: &Decl) -> Vec<u8> {
+    decl.text(decl.body).to_vec()
+}
+
+/// Namesakes are paired by their whole texts first, then by their signatures, then by their bodies,
+/// and last in their order.
+pub fn pairs(before: &Arc<Source>, after: &Arc<Source>) -> Vec<Pair> {
+    const LIKENESSES: [fn(&Decl) -> Vec<u8>; 4] = [text_of, signature_of, body_of, |_| Vec::new()];
+
+    let mut old: Vec<Option<Decl>> = definitions(before).into_iter().map(Some).collect();
+    let mut pairs: Vec<Pair> = definitions(after)
+        .into_iter()
+        .map(|decl| Pair {
+            before: None,
+            after: Some(decl),
+        })
+        .collect();
+
+    for likeness in LIKENESSES {
+        let key = |decl: &Decl| (decl.qualified(), decl.kind, likeness(decl));
+        let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
+        for (index, decl) in old.iter().enumerate() {
+            if let Some(decl) = decl {
+                waiting.entry(key(decl)).or_default().push_back(index);
+            }
+        }
+
+        for pair in pairs.iter_mut().filter(|pair| pair.before.is_none()) {
+            let alike = pair
+                .after
+                .as_ref()
+                .and_then(|decl| waiting.get_mut(&key(decl))?.pop_front());
+            pair.before = alike.and_then(|index| old[index].take());
+        }
+    }
+
+    pairs.extend(old.into_iter().flatten().map(|decl| Pair {
+        before: Some(decl),
+        after: None,
+    }));
+    pairs
+}
