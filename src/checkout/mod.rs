@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use bstr::BString;
-pub use git::{Blame, Blamed, Commit, Log, Node, ObjectId, Repository, Sort};
+pub use git::{Blame, Blamed, Branches, Commit, Log, Node, ObjectId, Repository, Sort};
 use ignore::gitignore::Gitignore;
 pub use listing::{Listed, Listing};
 pub use overlay::{Edits, Overlay};

@@ -8,14 +8,12 @@ use anyhow::Result;
 use super::{Past, Section, Summary};
 use crate::history::Vantage;
 use crate::index::Progress;
+use crate::lang::Span;
 use crate::lang::diff::Side;
 use crate::relations::{Relation, Relations};
 use crate::resolve::Target;
 use crate::search::{FileHits, Hit};
 use crate::source::Source;
-
-/// How far a call's arguments are followed, in bytes.
-const LONGEST_CALL: usize = 2000;
 
 /// A definition on one side of a change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,23 +83,9 @@ impl Impact {
 
 /// A hit's line, and those that the arguments after its name go on to.
 fn lines_of_call(source: &Source, hit: &Hit) -> Range<u32> {
-    let name_end = source.line(hit.line).unwrap_or_default().start
+    let end = source.line(hit.line).unwrap_or_default().start
         + hit.marks.first().map_or(0, |mark| mark.end);
-    let after = source.text.get(name_end as usize..).unwrap_or_default();
-
-    let mut depth = 0;
-    let mut code = (name_end..)
-        .zip(after)
-        .take(LONGEST_CALL)
-        .filter(|&(offset, _)| source.is_code(offset));
-    let closer = code.find(|&(_, &byte)| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        byte == b')' && depth == 0
-    });
-
-    let is_call = after.trim_ascii_start().starts_with(b"(");
-    let last = closer
-        .filter(|_| is_call)
-        .map_or(hit.line, |(offset, _)| source.line_of(offset));
+    let arguments = source.arguments_after(Span { start: end, end });
+    let last = arguments.map_or(hit.line, |(brackets, _)| source.line_of(brackets.end - 1));
     hit.line..last + 1
 }

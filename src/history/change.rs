@@ -69,7 +69,6 @@ impl Change {
         }
     }
 
-    /// A merge is compared with its first parent, which shows what it brought in.
     pub fn of_commit(repository: &Repository, id: &ObjectId) -> Result<Change> {
         let commit = repository.commit(id)?;
         ensure!(
@@ -78,12 +77,7 @@ impl Change {
             id.short()
         );
 
-        let before = commit
-            .parents
-            .first()
-            .cloned()
-            .map_or(Revision::Empty, Revision::Commit);
-        let vantage = Vantage::between(before, Revision::Commit(id.clone()));
+        let vantage = Vantage::of_commit(&commit);
         Ok(Change {
             commits: vec![commit],
             ..Change::new(vantage, id.short())

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use bstr::{BString, ByteSlice};
 
 use super::FileChange;
-use crate::checkout::{Checkout, Edits, ObjectId, Repository, Skip, is_outside};
+use crate::checkout::{Checkout, Commit, Edits, ObjectId, Repository, Skip, is_outside};
 use crate::lang::diff::Side;
 use crate::source::Source;
 
@@ -51,6 +51,16 @@ impl Vantage {
             revision: after,
             base: Some(before),
         }
+    }
+
+    /// A merge is compared with its first parent, which shows what it brought in.
+    pub fn of_commit(commit: &Commit) -> Vantage {
+        let before = commit
+            .parents
+            .first()
+            .cloned()
+            .map_or(Revision::Empty, Revision::Commit);
+        Vantage::between(before, Revision::Commit(commit.id.clone()))
     }
 
     pub fn side(&self, side: Side) -> &Revision {

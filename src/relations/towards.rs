@@ -73,12 +73,28 @@ impl Relations<'_> {
         )
     }
 
-    /// A call that is written with a name, whatever that means there.
-    pub fn call_by_name(&self, callers: &[Symbol], name: &str) -> Option<Towards> {
+    /// A call that is written with a name, whatever that means there, and that has as many
+    /// arguments as one of the callees takes, if there are any.
+    pub fn call_by_name(
+        &self,
+        callers: &[Symbol],
+        name: &str,
+        callees: &[Symbol],
+    ) -> Option<Towards> {
         callers.iter().find_map(|caller| {
             let (source, body) = (caller.source(), caller.decl()?.extent);
             let mut calls = source.occurrences(name);
             calls.retain(|at| body.contains(at.start) && source.kind_and_role(*at).1 == Role::Call);
+            let takes = |at: &Span| {
+                let count = source.arguments_after(*at).map(|(_, count)| count);
+                let mut functions = callees.iter().filter_map(Symbol::decl);
+                functions.any(|callee| {
+                    count.is_some_and(|count| self.of_decl(callee).takes(callee, count))
+                })
+            };
+            if calls.iter().any(takes) {
+                calls.retain(takes);
+            }
             calls.dedup_by_key(|at| source.line_of(at.start));
 
             Some(Towards {
@@ -184,9 +200,13 @@ impl Relations<'_> {
                     .into_iter()
                     .chain(self.holders_of(symbols))
                 {
-                    goals
-                        .entry(stand_in.id())
-                        .or_insert_with(|| through(stand_in.name()));
+                    // A base's method goes by the same name, which is not worth saying twice.
+                    let way = if stand_in.name() == function.name() {
+                        goal.clone()
+                    } else {
+                        through(stand_in.name())
+                    };
+                    goals.entry(stand_in.id()).or_insert(way);
                 }
 
                 let callers = self.neighbours(&function, Direction::Backward, Breadth::Direct);

@@ -3,6 +3,7 @@
 //!
 //! Nothing here knows of the index.
 
+mod arguments;
 mod cache;
 mod lines;
 mod locals;

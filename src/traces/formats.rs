@@ -92,6 +92,7 @@ fn python(line: &str) -> Option<Frame> {
         remark: name.starts_with('<').then(|| name.to_owned()),
         place: place(&format!("{}:{}", &found[1], &found[2]))
             .filter(|_| !found[1].starts_with('<')),
+        language: Some("python"),
         ..Frame::default()
     })
 }
@@ -129,6 +130,7 @@ fn java(line: &str) -> Option<Frame> {
             "{folders}{file}{}",
             group(&found, 5).unwrap_or_default()
         )),
+        language: Some("java"),
         ..Frame::default()
     })
 }
@@ -237,6 +239,7 @@ fn rust(line: &str) -> Option<Frame> {
             Sort::Caller
         },
         function: Function::linked(&found[2]),
+        language: found[2].contains("::").then_some("rust"),
         place: group(&found, 3).and_then(place),
         ..Frame::default()
     })
@@ -259,6 +262,7 @@ fn go(line: &str) -> Option<Frame> {
             ..function
         }),
         place: place(&found[2]),
+        language: Some("go"),
         ..Frame::default()
     })
 }

@@ -28,6 +28,8 @@ pub struct Frame {
     pub place: Option<Place>,
     /// The program or the library that the code is in.
     pub module: Option<String>,
+    /// The one language that its tool prints frames of, by the name that `type:` takes.
+    pub language: Option<&'static str>,
     /// What a message says.
     pub remark: Option<String>,
 }

@@ -292,11 +292,6 @@ impl<'a> Locating<'a> {
             return None;
         }
 
-        let mut answer = self.resolver.pasted(&function.target);
-        if answer.symbols.is_empty() && !is_of_runtime(function) {
-            answer = self.resolver.by_path_of_modules(&function.qualified);
-        }
-
         // A linker may complain of what is only declared. What ran was defined.
         let can_be_meant = |symbol: &Symbol| {
             let path = &symbol.source().path;
@@ -308,10 +303,23 @@ impl<'a> Locating<'a> {
                 && !symbol.is_built_in()
                 && !is_outside(path)
                 && !is_stand_in
+                && is_in_language(frame, symbol.source())
         };
-        let confidence = answer.confidence();
-        let mut candidates = answer.symbols;
+        let mut answer = self.resolver.pasted(&function.target);
+        if !answer.symbols.iter().any(can_be_meant) && !is_of_runtime(function) {
+            answer = self.resolver.by_path_of_modules(&function.qualified);
+        }
+
+        // Namesakes that cannot be meant are no cause for doubt.
+        let mut candidates = answer.symbols.clone();
         candidates.retain(can_be_meant);
+        let is_only_one =
+            candidates.len() == 1 && matches!(answer.explanation(), Some(Reason::Namesakes(_)));
+        let confidence = if is_only_one {
+            Confidence::Proved
+        } else {
+            answer.confidence()
+        };
         candidates.truncate(MOST_CANDIDATES);
 
         (!candidates.is_empty()).then_some(Found::Function {
@@ -335,7 +343,7 @@ impl<'a> Locating<'a> {
         let relations = &self.relations;
         relations
             .direct_call(candidates, callee.functions())
-            .or_else(|| relations.call_by_name(candidates, function?.name()))
+            .or_else(|| relations.call_by_name(candidates, function?.name(), callee.functions()))
             .or_else(|| relations.call_towards(candidates, callee.functions()))
     }
 }
@@ -353,6 +361,17 @@ fn having_left(found: Found, line: u32) -> Found {
             doubt: Some(Reason::LineMoved(line)),
         },
         other => other,
+    }
+}
+
+/// A frame that has only a name is of machine code, unless its tool says otherwise.
+fn is_in_language(frame: &Frame, source: &Source) -> bool {
+    let is_named = |name: &str| source.language.names.contains(&name);
+    match frame.language {
+        Some(language) => is_named(language),
+        None => {
+            source.language.is_c_family() || LINKERS.languages.iter().any(|name| is_named(name))
+        }
     }
 }
 

@@ -10,13 +10,13 @@ use super::process::Stream;
 use super::{IsCancelled, ObjectId, Repository};
 use crate::platform;
 
-/// `rev-list` puts a line with the commit's id and its parents' before these.
-const FORMAT: &str = "--format=%aN%n%at%n%ct%n%s%n%B%x00";
+/// `rev-list` puts a line with the commit's id before these.
+const FORMAT: &str = "--format=%P%n%aN%n%at%n%ct%n%s%n%B%x00";
 
 #[derive(Clone, Debug)]
 pub struct Commit {
     pub id: ObjectId,
-    /// In the log of one file, the nearest ancestors that changed it too.
+    /// Along a file's [`Branches::Taken`], the nearest ancestors that changed it too.
     pub parents: Vec<ObjectId>,
     pub author: String,
     /// When it was written and when it was committed, in seconds since 1970.
@@ -25,6 +25,15 @@ pub struct Commit {
     pub summary: String,
     /// With its summary.
     pub message: String,
+}
+
+/// Which branches the log of a file has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Branches {
+    /// Those that its text came from, and the merges that join them.
+    Taken,
+    /// All, with no merges.
+    All,
 }
 
 /// Commits, the newest first, as Git finds them.
@@ -39,16 +48,20 @@ impl Log {
 impl Commit {
     fn read(record: &[u8]) -> Option<Commit> {
         let record = record.trim_start().to_str_lossy();
-        let mut fields = record.splitn(6, '\n');
-        let mut ids = fields
-            .next()?
-            .as_bytes()
-            .fields()
-            .filter_map(ObjectId::read);
+        let mut fields = record.splitn(7, '\n');
+        let mut ids = || {
+            Some(
+                fields
+                    .next()?
+                    .as_bytes()
+                    .fields()
+                    .filter_map(ObjectId::read),
+            )
+        };
 
         Some(Commit {
-            id: ids.next()?,
-            parents: ids.collect(),
+            id: ids()?.next()?,
+            parents: ids()?.collect(),
             author: fields.next()?.to_owned(),
             time: fields.next()?.parse().unwrap_or(0),
             commit_time: fields.next()?.parse().unwrap_or(0),
@@ -137,16 +150,21 @@ impl Repository {
     }
 
     /// The commits that changed the file at a path.
-    pub fn log_of_file(&self, start: &ObjectId, path: &[u8]) -> Result<Log> {
-        self.log(&[
+    pub fn log_of_file(&self, start: &ObjectId, path: &[u8], branches: Branches) -> Result<Log> {
+        let mut choice: Vec<OsString> = match branches {
+            Branches::Taken => vec!["--parents".into()],
+            Branches::All => vec!["--full-history".into(), "--no-merges".into()],
+        };
+        choice.extend([
             start.as_str().into(),
             "--".into(),
             platform::path_of(path).into(),
-        ])
+        ]);
+        self.log(&choice)
     }
 
     fn log(&self, choice: &[OsString]) -> Result<Log> {
-        let options = ["rev-list", "--parents", "--encoding=UTF-8", FORMAT].map(OsString::from);
+        let options = ["rev-list", "--encoding=UTF-8", FORMAT].map(OsString::from);
         Ok(Log(self
             .git()
             .stream(&[&options, choice].concat(), Vec::new())?))

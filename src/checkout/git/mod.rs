@@ -16,7 +16,7 @@ mod tracked;
 mod trees;
 
 pub use blame::{Blame, Blamed};
-pub use commits::{Commit, Log};
+pub use commits::{Branches, Commit, Log};
 pub use objects::ObjectId;
 use process::IsCancelled;
 use process::{Git, items};

@@ -15,6 +15,7 @@ pub static LINKERS: LazyLock<Linkers> = LazyLock::new(|| {
 /// As `assets/traces.toml` describes them.
 #[derive(Deserialize)]
 pub struct Linkers {
+    pub languages: Vec<String>,
     pub libraries: Vec<String>,
     pub runtimes: Vec<String>,
     wrappers: Vec<(String, String)>,
