@@ -65,7 +65,7 @@ impl Engine {
             decoration.uncommitted = self.uncommitted(source).into();
         }
 
-        if let Some(engine) = own.filter(|_| !source.path.is_empty()) {
+        if let Some(engine) = own.filter(|_| !document.is_prose()) {
             report(decoration.clone());
 
             let resolver = engine.resolver(None, cancel);

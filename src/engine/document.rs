@@ -14,7 +14,7 @@ use super::woven::Woven;
 use crate::checkout::{Blame, is_outside};
 use crate::history::Vantage;
 use crate::lang::diff::Side;
-use crate::lang::{Kind, Span};
+use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::resolve::Decl;
 use crate::search::Cancel;
 use crate::source::Source;
@@ -49,6 +49,20 @@ impl Document {
 
     pub fn is_outside(&self) -> bool {
         is_outside(self.path())
+    }
+
+    /// Whether it is a text that is no file.
+    pub fn is_prose(&self) -> bool {
+        self.path().is_empty()
+    }
+
+    /// The line that names a function or a class.
+    pub fn head_of(&self, qualified: &str) -> Option<u32> {
+        let source = self.version(Side::After);
+        let mut namesakes = Decl::named_or_titled(source, split_qualified(qualified).1);
+        let found = namesakes
+            .find(|decl| decl.role() == Role::Definition && decl.qualified() == qualified)?;
+        Some(self.number_of(Side::After, source.line_of(found.at.start)))
     }
 
     pub fn is_woven(&self) -> bool {

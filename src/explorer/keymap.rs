@@ -107,7 +107,7 @@ commands! {
         Blame "blame" "b" "blame",
         Commit "commit" "X" "open the commit that last changed this line",
         BlameBefore "blame-before" "<" "blame the line as it was before that commit",
-        Log "log" "J" "history: the commits that changed this definition",
+        Log "log" "J" "history of the definition that this line is in",
         Link "link" "Y" "copy the line's web address",
         Revision "revision" "@" "show the tree at another revision",
         Changes "changes" "u" "review uncommitted work, a commit or a range",

@@ -280,7 +280,8 @@ fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
 }
 
 pub fn blame_width(state: &State) -> usize {
-    if !state.shows_blame {
+    let is_prose = state.view.preview.shown().is_some_and(Document::is_prose);
+    if !state.view.shows_blame || is_prose {
         0
     } else if state.area.width >= ROOM_FOR_BLAME {
         BLAME

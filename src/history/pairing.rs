@@ -48,23 +48,48 @@ pub fn text_of(decl: &Decl) -> Vec<u8> {
 /// What its users depend on, which is all that stands before its body or its value. Blanks and
 /// comments do not count.
 pub fn signature_of(decl: &Decl) -> Vec<u8> {
-    let is_body = |part: &Span| !part.is_empty() && part.start >= decl.at.end;
-    let end = [decl.body, decl.value]
-        .into_iter()
-        .find(is_body)
-        .map(|body| body.start);
-
-    // Where a language's reader marks no body, only what stands up to the parameters is known.
-    let end = end.unwrap_or_else(|| match decl.kind {
-        _ if decl.source.language.is_c_family() => decl.extent.end,
-        _ => decl.parameters.end.max(decl.at.end),
-    });
+    let end = if decl.source.language.is_c_family() {
+        end_of_head(decl)
+    } else {
+        end_of_written_head(decl)
+    };
     let head = Span { end, ..decl.extent };
 
     let code = regions::code_spans(decl.source.regions(), head).flat_map(|code| decl.text(code));
     code.copied()
         .filter(|byte| !byte.is_ascii_whitespace() && !b"\\;=".contains(byte))
         .collect()
+}
+
+fn end_of_head(decl: &Decl) -> u32 {
+    let is_body = |part: &Span| !part.is_empty() && part.start >= decl.at.end;
+    let body = [decl.body, decl.value].into_iter().find(is_body);
+    body.map_or(decl.extent.end, |body| body.start)
+}
+
+/// Where a language's reader marks no body, the head goes past the parameters, and then up to a
+/// `{`, a `=` or the line's end: `def boil(self, heat) -> int:`.
+fn end_of_written_head(decl: &Decl) -> u32 {
+    let first_of = |signs: &str, start: u32| {
+        let rest = decl.text(Span {
+            start,
+            end: decl.extent.end,
+        });
+        start + rest.find_byteset(signs).unwrap_or(rest.len()) as u32
+    };
+
+    let open = first_of("({=\n", decl.at.end);
+    let parameters = decl.source.arguments_after(Span {
+        start: open,
+        end: open,
+    });
+    let is_on_head = decl.source.text.get(open as usize) == Some(&b'(');
+    first_of(
+        "{=\n",
+        parameters
+            .filter(|_| is_on_head)
+            .map_or(open, |(brackets, _)| brackets.end),
+    )
 }
 
 fn body_of(decl: &Decl) -> Vec<u8> {

@@ -298,8 +298,7 @@ impl<'a> Cutting<'a> {
     fn part_of(&mut self, pair: &Pair, holders: &HashSet<Decl>) -> Option<Part> {
         let decl = newer(pair);
         let own_lines = |side: Side, decl: &Option<Decl>| {
-            let lines = decl.as_ref().map(lines_of).unwrap_or_default();
-            self.changed_among(side, lines)
+            self.changed_among(side, decl.as_ref().map(lines_of).unwrap_or_default())
         };
         let lines = [
             own_lines(Side::Before, &pair.before),
@@ -309,7 +308,7 @@ impl<'a> Cutting<'a> {
         let how = match (&pair.before, &pair.after) {
             (Some(before), Some(after)) => {
                 let has_own_change = if holders.contains(after) {
-                    lines.iter().any(|lines| !lines.is_empty()) && text_of(before) != text_of(after)
+                    self.has_text(&lines) && text_of(before) != text_of(after)
                 } else {
                     text_of(before) != text_of(after)
                 };
@@ -371,18 +370,25 @@ impl<'a> Cutting<'a> {
         is_gone(Side::Before, before) && is_gone(Side::After, after) && !is_in_place
     }
 
-    /// The changed lines among some that are not blank, and that no part has taken.
+    /// Whether any of some lines of each side is not blank.
+    fn has_text(&self, lines: &[Vec<u32>; 2]) -> bool {
+        let mut sides = Side::BOTH.into_iter().zip(lines);
+        sides.any(|(side, lines)| lines.iter().any(|&line| !self.is_blank(side, line)))
+    }
+
+    fn is_blank(&self, side: Side, line: u32) -> bool {
+        text_of_line(self.comparison.source(side), line).is_empty()
+    }
+
+    /// The changed lines among some that no part has taken.
     fn changed_among(&self, side: Side, lines: Range<u32>) -> Vec<u32> {
-        let source = self.comparison.source(side);
         let hunks = self.comparison.diff.within(side, lines.clone());
         let changed = hunks.iter().flat_map(|hunk| {
             let own = hunk.lines(side);
             own.start.max(lines.start)..own.end.min(lines.end)
         });
         changed
-            .filter(|&line| {
-                !self.taken.contains(&(side, line)) && !text_of_line(source, line).is_empty()
-            })
+            .filter(|&line| !self.taken.contains(&(side, line)))
             .collect()
     }
 
@@ -411,16 +417,21 @@ impl<'a> Cutting<'a> {
 
     fn rest(&self, has_definitions: bool) -> Option<Part> {
         let mut lines = Side::BOTH.map(|side| self.changed_among(side, 1..u32::MAX));
-        let is_renamed = self.file.before.is_some()
-            && self.file.after.is_some()
-            && self.file.before != self.file.after;
-        if lines.iter().all(Vec::is_empty) {
-            if has_definitions && !is_renamed {
-                return None;
+
+        // The blank lines between definitions come and go with them.
+        if has_definitions {
+            for (side, lines) in Side::BOTH.into_iter().zip(&mut lines) {
+                lines.retain(|&line| !self.is_blank(side, line));
             }
-            if !has_definitions {
-                lines = Side::BOTH.map(|side| self.comparison.diff.changed_lines(side).collect());
-            }
+        }
+
+        let is_renamed = self
+            .file
+            .before
+            .as_ref()
+            .is_some_and(|before| before != self.file.path());
+        if lines.iter().all(Vec::is_empty) && !is_renamed {
+            return None;
         }
 
         let mut contents = Vec::new();

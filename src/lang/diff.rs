@@ -111,10 +111,6 @@ impl Diff {
             .partition_point(|hunk| hunk.lines(side).end <= lines.start)..];
         &rest[..rest.partition_point(|hunk| hunk.lines(side).start < lines.end)]
     }
-
-    pub fn changed_lines(&self, side: Side) -> impl Iterator<Item = u32> {
-        self.hunks.iter().flat_map(move |hunk| hunk.lines(side))
-    }
 }
 
 /// How many of their lines two texts share, from 0 to 1. Order, indentation and lines with no word

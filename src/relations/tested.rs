@@ -70,6 +70,10 @@ impl Relations<'_> {
 
     /// The calls in tests that lead to some functions, the shortest ways first.
     pub fn tests_above(&self, users: Vec<Symbol>) -> Vec<FileHits> {
+        if users.is_empty() {
+            return Vec::new();
+        }
+
         let mut seen = HashSet::new();
         let reached = |function: Symbol| Reached {
             chain: vec![function.name()],

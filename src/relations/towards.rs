@@ -10,6 +10,7 @@ use super::reach::{Breadth, Direction};
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::{Carrier, Symbol, SymbolId};
+use crate::source::Source;
 
 /// How deep inlined functions and macros are followed, and how many in all.
 const MOST_LEVELS: usize = 4;
@@ -86,11 +87,12 @@ impl Relations<'_> {
             let mut calls = source.occurrences(name);
             calls.retain(|at| body.contains(at.start) && source.kind_and_role(*at).1 == Role::Call);
             let takes = |at: &Span| {
-                let count = source.arguments_after(*at).map(|(_, count)| count);
-                let mut functions = callees.iter().filter_map(Symbol::decl);
-                functions.any(|callee| {
-                    count.is_some_and(|count| self.of_decl(callee).takes(callee, count))
-                })
+                let count = |source: &Source, name: Span| {
+                    source.arguments_after(name).map(|(_, count)| count)
+                };
+                callees
+                    .iter()
+                    .any(|callee| count(callee.source(), callee.at()) == count(source, *at))
             };
             if calls.iter().any(takes) {
                 calls.retain(takes);

@@ -17,6 +17,7 @@ mod pasted;
 mod resolver;
 mod scoped;
 mod semantics;
+mod single;
 mod symbol;
 mod target;
 mod undeclared;

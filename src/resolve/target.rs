@@ -7,7 +7,6 @@ use bstr::BString;
 
 use super::PastedName;
 use super::{Answer, Decl, Resolver, Symbol};
-use crate::checkout::is_outside;
 use crate::evidence::{Gap, Reason};
 use crate::index::Provenance;
 use crate::lang::{Kind, Span};
@@ -281,56 +280,6 @@ impl<'a> Resolver<'a> {
             line,
             ..place.clone()
         }
-    }
-
-    /// The one definition that a target stands for. Of several it is the one at the target's place,
-    /// or else the likeliest, which leaves a gap. A place with a local, or with a name from outside,
-    /// stands for the definition around it.
-    pub fn one_definition(&'a self, target: &Target) -> Result<Option<Decl>> {
-        let around = |source: &Arc<Source>, offset: u32| {
-            Decl::around(source, offset).find(|decl| decl.is_listed())
-        };
-        let subject = match (self.subject(target), target) {
-            (Err(error), Target::Place(place) | Target::Remembered(place, _)) => {
-                let source = self.read(&place.path)?;
-                let inside = source
-                    .line(place.line)
-                    .and_then(|line| around(&source, line.end.saturating_sub(1).max(line.start)));
-                return inside.map(Some).ok_or(error);
-            }
-            (subject, _) => subject?,
-        };
-
-        let mut own = subject.answer.symbols.clone();
-        own.retain(|symbol| {
-            !symbol.is_local() && !symbol.is_built_in() && !is_outside(&symbol.source().path)
-        });
-        if let Some((source, at)) = &subject.origin {
-            let is_here = |symbol: &Symbol| symbol.stands_at(source, *at);
-            if own.is_empty() || own.iter().any(is_here) {
-                let written = own
-                    .iter()
-                    .find(|symbol| is_here(symbol))
-                    .and_then(Symbol::decl)
-                    .cloned();
-                return Ok(written.or_else(|| around(source, at.start)));
-            }
-        }
-
-        let Some(first) = own.first() else {
-            return Ok(None);
-        };
-        if own.len() > 1 {
-            self.note(Gap::TooMany {
-                name: first.name(),
-                kept: 1,
-                of: own.len(),
-            });
-        }
-        Ok(first
-            .decl()
-            .cloned()
-            .or_else(|| around(first.source(), first.at().start)))
     }
 
     /// The symbols whose links are followed.

@@ -6,6 +6,7 @@ mod explorer;
 mod growth;
 mod measure;
 mod navigation;
+mod past;
 mod scale;
 mod shapes;
 mod soak;
@@ -33,6 +34,7 @@ enum Part {
     Queries,
     Navigation,
     Edits,
+    Past,
     Scale,
     Soak,
 }
@@ -54,6 +56,9 @@ pub struct Options {
     /// A name that is in a great many files
     #[arg(long, default_value = "size")]
     common: String,
+    /// For `past`, a function of C with a long history
+    #[arg(long, default_value = "diff_flush")]
+    function: String,
     /// For `scale`, the sizes to measure, as multiples of the tree
     #[arg(long, value_delimiter = ',', default_value = "0.1,1")]
     sizes: Vec<f64>,
@@ -192,6 +197,7 @@ fn main() {
             Part::Queries => commands::queries(&bench, &options.common),
             Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),
+            Part::Past => past::times(&bench, &options.function),
             Part::Scale => {
                 scale::growth(&bench, &options.sizes);
                 shapes::growth();

@@ -2,15 +2,19 @@
 
 #[path = "../support/project.rs"]
 pub mod project;
+#[path = "../support/repository.rs"]
+pub mod repository;
 
 mod builds;
 mod c_family;
+mod changes;
 mod commands;
 mod crowds;
 mod definitions;
 mod files;
 mod flow;
 mod gaps;
+mod history;
 mod languages;
 mod links;
 mod manual;
@@ -21,4 +25,7 @@ mod pasted;
 mod queries;
 mod readers;
 mod relations;
+mod revisions;
 mod taken;
+mod traces;
+mod web_links;

@@ -141,7 +141,7 @@ fn help_lists_the_keys_and_the_fields() {
         .wait_for_all(&["Keys", "^x e open in the editor"], &[]);
     terminal
         .send("G")
-        .wait_for_all(&["Legend", "path:"], &[])
+        .wait_for_all(&["Legend", "kind:"], &[])
         .send("q")
         .wait_for_all(&["Start"], &["Legend"]);
 }

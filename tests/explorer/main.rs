@@ -2,6 +2,8 @@
 
 #[path = "../support/project.rs"]
 pub mod project;
+#[path = "../support/repository.rs"]
+pub mod repository;
 #[path = "../support/terminal.rs"]
 pub mod terminal;
 
@@ -16,9 +18,12 @@ mod lifecycle;
 mod live;
 mod memory;
 mod navigation;
+mod past;
 mod pasted;
 mod preview;
 mod programs;
 mod random_input;
+mod review;
 mod search;
 mod settings;
+mod traces;

@@ -1,4 +1,5 @@
-//! Seeded fuzzing of the readers and the query parser. `XRTUI_FUZZ_SEED` tries other inputs than the usual ones.
+//! Seeded fuzzing of the readers, and of queries, traces and patches. `XRTUI_FUZZ_SEED` tries other
+//! inputs than the usual ones.
 
 use fastrand::Rng;
 
@@ -152,5 +153,143 @@ fn any_query_is_answered_or_refused_with_a_reason() {
             output.status.success() || is_explained,
             "{command} {query:?}: {output:?}"
         );
+    }
+}
+
+const TRACES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/traces");
+
+#[test]
+fn mutated_traces_and_mangled_names_cause_no_panic() {
+    let (project, mut random) = (Project::new(&[]), seeded());
+    let mut traces = Vec::new();
+    for entry in ignore::WalkBuilder::new(TRACES)
+        .sort_by_file_name(Ord::cmp)
+        .build()
+        .flatten()
+    {
+        let Ok(text) = std::fs::read_to_string(entry.path()) else {
+            continue;
+        };
+        match entry.path().strip_prefix(format!("{TRACES}/project")) {
+            Ok(path) => project.write(path, text),
+            Err(_) => traces.push(text),
+        }
+    }
+
+    for trace in &traces {
+        let lines = (0..12).flat_map(|_| trace.split_inclusive('\n'));
+        let text: Vec<u8> = lines
+            .flat_map(|line| {
+                if random.bool() {
+                    mutated(line, &mut random)
+                } else {
+                    line.into()
+                }
+            })
+            .collect();
+        let output = survives(
+            &mut project.command(&["trace", "-"]),
+            &String::from_utf8_lossy(&text),
+        );
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    let all = traces.concat();
+    let names: Vec<&str> = all
+        .split(['(', '+'])
+        .filter(|word| word.starts_with("_Z"))
+        .collect();
+    let mutants = (0..2000).map(|_| mutated(random.choice(&names).unwrap(), &mut random));
+    survives(
+        &mut project.command(&["def", "-"]),
+        &String::from_utf8_lossy(&bstr::join("\n", mutants)),
+    );
+}
+
+#[test]
+fn any_patch_is_read_or_refused_with_a_reason() {
+    const PATCH: &str = "\
+Subject: Count
+
+diff --git a/a.c b/b.c
+rename from a.c
+rename to b.c
+--- a/a.c
++++ b/b.c
+@@ -1,3 +1,3 @@
+ int one(void) {
+-  return 1;
++  return 2;
+ }
+diff --git a/c.py b/c.py
+new file mode 100644
+--- /dev/null
++++ b/c.py
+@@ -0,0 +1 @@
++count = 3
+\\ No newline at end of file
+";
+
+    let (project, mut random) = (
+        Project::new(&[("a.c", "int one(void) {\n  return 1;\n}\n")]),
+        seeded(),
+    );
+    assert!(
+        survives(&mut project.command(&["changes", "-"]), PATCH)
+            .status
+            .success()
+    );
+    for _ in 0..300 {
+        let patch = String::from_utf8_lossy(&mutated(PATCH, &mut random)).into_owned();
+        let output = survives(
+            &mut project.command(&["changes", "-", "--format", "text"]),
+            &patch,
+        );
+        assert!(
+            output.status.success() || !complaints(&output).is_empty(),
+            "{patch}: {output:?}"
+        );
+    }
+}
+
+#[test]
+fn any_edit_of_a_file_and_any_remote_cause_no_panic() {
+    if !crate::project::is_installed("git") {
+        return;
+    }
+
+    let (project, mut random) = (Project::new(SAMPLES), seeded());
+    project.git(&["init"]);
+    for _ in 0..12 {
+        project.git(&["add", "."]);
+        project.git(&["commit", "-m", "Mutate"]);
+        SAMPLES
+            .iter()
+            .for_each(|(name, sample)| project.write(name, mutated(sample, &mut random)));
+        assert!(
+            survives(
+                &mut project.command(&["changes", ".", "--format", "text"]),
+                ""
+            )
+            .status
+            .success()
+        );
+
+        let (name, _) = random.choice(SAMPLES).unwrap();
+        let remote = mutated(
+            "https://ada:secret@github.example:8443/a/b.git",
+            &mut random,
+        );
+        project.git(&[
+            "config",
+            "remote.origin.url",
+            &String::from_utf8_lossy(&remote),
+        ]);
+        for command in ["link", "history"] {
+            survives(
+                &mut project.command(&[command, &format!("{name}:{}", random.usize(1..12))]),
+                "",
+            );
+        }
     }
 }

@@ -98,6 +98,16 @@ impl Project {
         self.command(arguments).output().unwrap()
     }
 
+    /// A run that reads a text.
+    pub fn run_on(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Output {
+        let file = self.home().join("input");
+        fs::write(&file, input).unwrap();
+        self.command(arguments)
+            .stdin(fs::File::open(file).unwrap())
+            .output()
+            .unwrap()
+    }
+
     /// The standard output of a run that must not fail.
     pub fn output(&self, arguments: &[&str]) -> String {
         let output = self.run(arguments);

@@ -57,7 +57,7 @@ fn title(choices: &Choices) -> String {
     match choices.offer {
         Offer::Start => "Start".to_owned(),
         Offer::Located(_) => "Place".to_owned(),
-        Offer::Change(_) | Offer::History(..) | Offer::Trace(_) => String::new(),
+        Offer::Change(_) | Offer::History(_) | Offer::Trace(_) => String::new(),
         Offer::Files(_) => format!("Files {position} of {}", grouped(choices.total)),
         Offer::Symbols { .. } => format!("Symbols {position} of {}", grouped(choices.total)),
     }

@@ -85,17 +85,29 @@ fn impact(matches: &Matches) -> String {
             .filter(|group| group.section == section);
         groups.map(|group| group.file.hits.len()).sum::<usize>()
     };
-    let within = matches.gaps().iter().find_map(|gap| match gap {
-        Gap::TestsWithin { calls } => Some(format!(" within {}", counted(*calls, "call"))),
-        _ => None,
-    });
+    let calls = [Section::LeftAlone, Section::Updated]
+        .into_iter()
+        .filter(|&section| count(section) > 0);
+    let calls: Vec<String> = calls
+        .map(|section| format!("{} {}", grouped(count(section)), short_title(section)))
+        .collect();
+    let calls = if calls.is_empty() {
+        "none found".to_owned()
+    } else {
+        calls.join(", ")
+    };
 
-    let [left_alone, updated] =
-        [Section::LeftAlone, Section::Updated].map(|section| grouped(count(section)));
-    let tests = counted(count(Section::Tests), "test");
+    let is_cut = matches
+        .gaps()
+        .iter()
+        .any(|gap| matches!(gap, Gap::TestsWithin { .. }));
+    let tests = match count(Section::Tests) {
+        0 => "no test".to_owned(),
+        tests => counted(tests, "test"),
+    };
     format!(
-        "Callers: {left_alone} left alone, {updated} updated{SEPARATOR}{tests}{}",
-        within.unwrap_or_default()
+        "Callers: {calls}{SEPARATOR}{tests}{}",
+        if is_cut { " nearby" } else { "" }
     )
 }
 
@@ -118,7 +130,7 @@ fn notes(state: &State, matches: &Matches) -> Vec<String> {
 fn is_incomplete(matches: &Matches) -> bool {
     let has_failed = matches!(matches.summary.note, Some(Note::Failed(_)));
     let has_hits = matches.stage().has_whole_answer() && !matches.groups.is_empty();
-    // The title itself says how far tests were looked for.
+    // The title itself says that only the tests nearby were looked for.
     let has_gaps = matches
         .gaps()
         .iter()

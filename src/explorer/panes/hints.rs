@@ -86,7 +86,7 @@ fn hints(state: &State) -> Vec<Hint> {
     if hidden_lines.unwrap_or(0) > 0 || !state.sifting.hidden.is_empty() {
         hints.insert(1, (Command::ShowHidden, "show hidden"));
     }
-    if state.shows_blame && view.focus == Focus::Preview {
+    if state.view.shows_blame && view.focus == Focus::Preview {
         hints.splice(
             ..0,
             [
@@ -160,7 +160,7 @@ fn in_stream(state: &State, stream: &Choices) -> Vec<Hint> {
             (Command::Accept, "read"),
             (Command::NextPane, "callers"),
         ],
-        Offer::History(..) => vec![
+        Offer::History(_) => vec![
             (Command::Commit, "commit"),
             (Command::NextChange, "next change"),
             (Command::Accept, "read"),

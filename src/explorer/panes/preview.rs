@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas) {
 
 /// `lib/queue.c › push`.
 fn title(state: &State, document: &Document, room: usize) -> String {
-    if document.path().is_empty() {
+    if document.is_prose() {
         return "Message".to_owned();
     }
 
@@ -149,7 +149,7 @@ impl Footer<'_> {
     fn of(state: &State) -> Footer<'_> {
         let preview = &state.view.preview;
 
-        if state.shows_blame
+        if state.view.shows_blame
             && let Some(blame) = &preview.blame.answer
             && let Some(blamed) = blame.get(preview.cursor.row)
         {
@@ -167,6 +167,13 @@ impl Footer<'_> {
                     title: "not committed yet".to_owned(),
                     text: "",
                 },
+            };
+        }
+
+        if preview.blame.key.is_some() && preview.blame.answer.is_none() && state.view.shows_blame {
+            return Footer {
+                title: "Git is working out the blame…".to_owned(),
+                text: "",
             };
         }
 

@@ -67,10 +67,10 @@ fn title(choices: &Choices) -> String {
                 counted(files, "file")
             )
         }
-        (Offer::History(..), _, Some(Choice::Step(newest))) => {
+        (Offer::History(_), _, Some(Choice::Step(newest))) => {
             format!("History of {}{SEPARATOR}{position}", newest.name)
         }
-        (Offer::History(_, name), ..) => format!("History of {name}"),
+        (Offer::History(_), ..) => "History".to_owned(),
         (Offer::Trace(_), ..) => format!("Frame {position}"),
         _ => "Change".to_owned(),
     }

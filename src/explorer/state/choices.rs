@@ -58,8 +58,8 @@ pub enum Offer {
     /// A pasted place, whose file has to be found.
     Located(Place),
     Change(ChangeName),
-    /// The commits that changed a definition of this name.
-    History(Target, String),
+    /// The commits that changed a definition.
+    History(Target),
     Trace(Arc<[Frame]>),
 }
 
@@ -116,7 +116,7 @@ impl Choice {
                     side: part.side(),
                     ..Spot::of_hit(&part.path, hit)
                 },
-                What::Rest { .. } => Spot::on_side(&part.start),
+                What::Rest { .. } => Spot::on_side(&(part.side(), part.path.clone(), part.start.2)),
             },
             Choice::Frame(located) => {
                 let file = located.file.as_ref()?;

@@ -132,7 +132,6 @@ pub struct State {
     // What the user has chosen for all views.
     pub is_zoomed: bool,
     pub has_mouse: bool,
-    pub shows_blame: bool,
     pub prints: bool,
     pub sifting: Sifting,
     pub order: Order,
@@ -192,7 +191,6 @@ impl State {
             area: Rect::default(),
             is_zoomed: false,
             has_mouse: launch.mouse || settings.mouse,
-            shows_blame: false,
             prints: launch.prints,
             sifting: Sifting {
                 hidden: Provenance::empty(),

@@ -131,9 +131,20 @@ impl Spot {
         let number = document.number_of(self.side, self.place.line);
         let between = |text: &[u8]| document.line_between(number, text, self.landmarks.as_ref()?);
         match &self.text {
-            Some(text) => between(text).unwrap_or_else(|| document.line_like(number, text)),
+            Some(text) => between(text)
+                .or_else(|| self.head_in(document, number))
+                .unwrap_or_else(|| document.line_like(number, text)),
             None => number,
         }
+    }
+
+    /// Where the line is gone and another function has its number, the head of its own.
+    fn head_in(&self, document: &Document, number: u32) -> Option<u32> {
+        let scope = &self.landmarks.as_ref()?.scope;
+        let is_in_own = document
+            .enclosing(number)
+            .is_some_and(|(name, _)| name == *scope);
+        document.head_of(scope).filter(|_| !is_in_own)
     }
 
     /// The line as it was, or nothing.

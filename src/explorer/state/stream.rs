@@ -25,7 +25,7 @@ impl Choices {
     pub fn is_stream(&self) -> bool {
         matches!(
             self.offer,
-            Offer::Change(_) | Offer::History(..) | Offer::Trace(_)
+            Offer::Change(_) | Offer::History(_) | Offer::Trace(_)
         )
     }
 
@@ -44,7 +44,7 @@ impl Choices {
             let vantage = &change.vantage;
             vantage.revision.is_fixed() && vantage.base.iter().all(|base| base.is_fixed())
         });
-        is_of_commits || self.stream.is_stopped || matches!(self.offer, Offer::History(..))
+        is_of_commits || self.stream.is_stopped || matches!(self.offer, Offer::History(_))
     }
 
     pub fn is_streaming(&self) -> bool {

@@ -58,6 +58,7 @@ pub struct View {
     pub results: Results,
     pub listed: Option<Listed>,
     pub preview: Preview,
+    pub shows_blame: bool,
     /// The selection that the preview last went to.
     pub followed: Option<Spot>,
 }

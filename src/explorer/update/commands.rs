@@ -110,7 +110,7 @@ impl State {
             Command::Help => self.overlay = Some(Overlay::Help { top: 0 }),
             Command::Gaps => self.open_gaps(),
             Command::Zoom => self.is_zoomed = !self.is_zoomed,
-            Command::Blame => self.shows_blame = !self.shows_blame,
+            Command::Blame => self.view.shows_blame = !self.view.shows_blame,
             Command::Mouse => self.toggle_mouse(),
             Command::Redraw => self.effects.push(Effect::Redraw),
             Command::Suspend => self.effects.push(Effect::Suspend),

@@ -85,7 +85,7 @@ impl State {
 
         let Some(first) = matches.groups.first() else {
             if summary.is_unknown {
-                self.warn(format!("found no definition: {reason}"));
+                self.warn(format!("found no definition: {reason}").trim_end_matches([':', ' ']));
             } else if !summary.gaps.is_empty() {
                 self.warn(format!("{}: found none", matches.title));
             } else {

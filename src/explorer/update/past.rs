@@ -31,7 +31,15 @@ impl State {
         let view = &self.view;
         let is_of_prompt = view.stream().is_none()
             && (view.choices.is_some() || view.matches().is_some_and(|list| list.is_search()));
-        let spot = view.selection().filter(|spot| spot.prose.is_none());
+        let landmarks = view
+            .preview
+            .shown()
+            .map(|document| document.landmarks(view.preview.line()));
+        let spot = view
+            .preview
+            .spot()
+            .filter(|spot| spot.prose.is_none())
+            .map(|spot| Spot { landmarks, ..spot });
         let home = Vantage::at(revision);
 
         match spot.filter(|_| view.focus == Focus::Preview || !is_of_prompt) {
@@ -106,7 +114,7 @@ impl State {
 
     pub(super) fn blame_at(&mut self, revision: Revision, place: Place) {
         self.show_alone(Vantage::at(revision), Spot::at(place));
-        self.shows_blame = true;
+        self.view.shows_blame = true;
     }
 
     pub(super) fn ask_for_link(&mut self, spot: Spot) {
@@ -126,39 +134,29 @@ impl State {
         self.effects.push(Effect::Copy(link.address.into()));
     }
 
-    /// Of the selected name, or else of the definition that the line is in. A file's row has the
-    /// file's.
+    /// Of the definition that the selected line is in. A file's row has the file's.
     pub(super) fn open_log(&mut self) {
         let Some(spot) = self.view.selection() else {
             return self.say("nothing is selected");
         };
-        let is_file = match self
+        let choice = self
             .view
             .selected_choice()
-            .filter(|_| self.view.active() == Focus::Choices)
-        {
-            Some(Choice::File(_)) => true,
-            Some(Choice::Part(part)) => !part.is_definition(),
-            _ => false,
+            .filter(|_| self.view.active() == Focus::Choices);
+        let target = match choice {
+            Some(Choice::Symbol(symbol)) => Target::Symbol(symbol.clone()),
+            Some(Choice::File(_)) => Target::Place(Place {
+                line: 0,
+                ..spot.place
+            }),
+            Some(Choice::Part(part)) if !part.is_definition() => Target::Place(Place {
+                line: 0,
+                ..spot.place
+            }),
+            _ if spot.prose.is_some() => spot.target(),
+            _ => Target::Around(spot.place),
         };
-
-        let offer = match self.find_subject() {
-            _ if is_file => Offer::History(
-                Target::Place(Place {
-                    line: 0,
-                    ..spot.place.clone()
-                }),
-                spot.place.path.to_string(),
-            ),
-            Some(subject) => Offer::History(subject.target, subject.name),
-            None => Offer::History(
-                Target::Place(Place {
-                    column: 0,
-                    ..spot.place
-                }),
-                String::new(),
-            ),
-        };
+        let offer = Offer::History(target);
         self.open_stream(self.view.selected_vantage(), offer);
     }
 

@@ -201,7 +201,7 @@ impl State {
             (Holder::Document, Reply::Failed(why)) => preview.fail(why),
             (Holder::Blame, Reply::Failed(why)) => {
                 preview.blame.key = None;
-                self.shows_blame = false;
+                self.view.shows_blame = false;
                 self.warn(why);
             }
             _ => {}

@@ -44,7 +44,7 @@ impl State {
             Offer::Files(pattern) => Request::Files(pattern.clone()),
             Offer::Located(place) => Request::Locate(place.clone()),
             Offer::Change(name) => Request::Change(name.clone()),
-            Offer::History(target, _) => Request::History(target.clone()),
+            Offer::History(target) => Request::History(target.clone()),
             Offer::Trace(frames) => Request::Trace(frames.clone()),
         };
         let ticket = self.ask_at(self.view.home.clone(), request);
@@ -268,8 +268,7 @@ impl State {
     }
 
     fn settle_blame(&mut self, document: Document) {
-        if self.shows_blame && !document.path().is_empty() && self.view.preview.blame.key.is_none()
-        {
+        if self.view.shows_blame && !document.is_prose() && self.view.preview.blame.key.is_none() {
             let ticket = self.ask(Request::Blame(document));
             self.view.preview.blame.begin((), ticket);
         }

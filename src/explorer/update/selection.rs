@@ -35,7 +35,7 @@ impl State {
         subject
     }
 
-    pub(super) fn find_subject(&self) -> Option<Subject> {
+    fn find_subject(&self) -> Option<Subject> {
         let view = &self.view;
         let spot = view.selection()?;
 

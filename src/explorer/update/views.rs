@@ -52,7 +52,10 @@ impl State {
     }
 
     /// Leaves the view for a new one.
-    pub(super) fn go(&mut self, view: View) {
+    pub(super) fn go(&mut self, mut view: View) {
+        // Blame stays on, except in a commit that it has led to.
+        view.shows_blame = self.view.shows_blame && view.stream().is_none();
+
         self.remember_query();
         let left = self.switch_to(view);
         self.back.push(left);
