@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use bstr::BString;
-pub use git::{Blame, Blamed, Branches, Commit, Log, Node, ObjectId, Repository, Sort};
+pub use git::{Blame, Blamed, Branches, Commit, Log, Node, NodeKind, ObjectId, Repository};
 use ignore::gitignore::Gitignore;
 pub use listing::{Listed, Listing};
 pub use overlay::{Edits, Overlay};
@@ -137,6 +137,12 @@ impl Checkout {
         let absolute = self.absolute(path);
         let real = absolute.is_file().then(|| absolute.canonicalize().ok())??;
         (!self.excludes(&real)).then(|| self.path_for(&real))
+    }
+
+    /// Whether a folder on the way to a file is a link that is not to be followed.
+    pub fn is_behind_link(&self, path: &[u8]) -> bool {
+        let mut folders = reach::folders_above(path).filter(|folder| !folder.is_empty());
+        self.links == Links::Skipped && folders.any(|folder| self.absolute(folder).is_symlink())
     }
 
     pub fn absolute(&self, path: &[u8]) -> PathBuf {

@@ -7,8 +7,9 @@ use anyhow::Result;
 use bstr::{BStr, BString, ByteSlice};
 use hashbrown::HashMap;
 
-use super::git::{Node, ObjectId, Sort, Staged};
+use super::git::{Node, NodeKind, ObjectId, Staged};
 use super::{Checkout, Listed, Skip, Stamp, is_outside, is_within, read_text};
+use crate::platform;
 
 /// A blob's size is not known until it is read, and only says how much work that is.
 const USUAL_SIZE: u64 = 24 << 10;
@@ -93,6 +94,7 @@ impl Checkout {
             ..Overlay::default()
         };
 
+        let mut files = Vec::with_capacity(tree.len());
         for node in tree
             .into_iter()
             .filter(|node| !self.excludes_path(&node.path))
@@ -100,19 +102,22 @@ impl Checkout {
             let same = staged
                 .remove(&node.path)
                 .filter(|staged| staged.node.id == node.id);
-            let held = match node.sort {
-                Sort::File => self.held(node.id, same),
-                Sort::Link => Held::Skipped(Skip::Link),
-                Sort::Submodule => {
+            match node.kind {
+                NodeKind::File => files.push((node, same)),
+                NodeKind::Link => drop(overlay.files.insert(node.path, Held::Skipped(Skip::Link))),
+                NodeKind::Submodule => {
                     overlay
                         .stale_submodules
                         .extend(same.is_none().then(|| node.path.clone()));
                     overlay.submodules.push(node.path);
-                    continue;
                 }
-            };
-            overlay.files.insert(node.path, held);
+            }
         }
+
+        let held = self.all_held(&files);
+        overlay
+            .files
+            .extend(files.into_iter().map(|(node, _)| node.path).zip(held));
 
         // These came later. What Git does not track, as a build's headers, can still be included.
         overlay.files.extend(
@@ -163,7 +168,24 @@ impl Checkout {
         Ok((tree?, staged.collect()))
     }
 
-    fn held(&self, id: ObjectId, staged: Option<Staged>) -> Held {
+    /// It looks at each file on the disk, so all cores share it.
+    fn all_held(&self, files: &[(Node, Option<Staged>)]) -> Vec<Held> {
+        let share = files.len().div_ceil(platform::thread_count()).max(1);
+        let mut all = vec![Held::Skipped(Skip::Failed); files.len()];
+
+        std::thread::scope(|scope| {
+            for (some, slots) in files.chunks(share).zip(all.chunks_mut(share)) {
+                scope.spawn(move || {
+                    for ((node, staged), slot) in some.iter().zip(slots) {
+                        *slot = self.held(node.id.clone(), staged.as_ref());
+                    }
+                });
+            }
+        });
+        all
+    }
+
+    fn held(&self, id: ObjectId, staged: Option<&Staged>) -> Held {
         let on_disk = staged.and_then(|staged| {
             let metadata = self.absolute(&staged.node.path).symlink_metadata().ok()?;
             staged

@@ -39,6 +39,22 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// Watches for commits in Git's own folder, where that lies outside the checkout.
+    pub fn of_head(
+        git_folder: &Path,
+        report: impl Fn(Change) + Send + 'static,
+    ) -> Result<Watcher, WatchError> {
+        Watcher::new(git_folder, Links::Skipped, move |change| {
+            if let Change::At(name) | Change::Replaced(name) = change
+                && let Some(head) = GIT_HEAD
+                    .iter()
+                    .find(|head| file_name(head.as_bytes()) == name)
+            {
+                report(Change::At((*head).into()));
+            }
+        })
+    }
+
     /// Watches the root. Where that does not cover the tree, [`Self::follow`] adds the rest.
     pub fn new(
         root: &Path,

@@ -240,6 +240,7 @@ impl Asker<'_> {
         let query = Query::parse(&text, Bare::Symbol).context("bad pattern")?;
 
         let mut found = Symbols::default();
+        let mut gaps = Vec::new();
         let files: Vec<FileHits> = self.session.with_engine(|session, engine| {
             let search = SymbolSearch {
                 query: &query,
@@ -247,7 +248,7 @@ impl Asker<'_> {
                 prefer: session.prefer.as_deref(),
                 hidden: Provenance::empty(),
             };
-            engine.symbols(&search, &Cancel::default(), &mut |symbols| found = symbols)?;
+            gaps = engine.symbols(&search, &Cancel::default(), &mut |symbols| found = symbols)?;
             Ok(engine.hits_of(&found.best))
         })?;
 
@@ -259,6 +260,7 @@ impl Asker<'_> {
         let title = format!("Symbols like {pattern}");
         self.print_whole(files, Heading::new(&title, Length::Whole))?;
 
+        report_gaps(&gaps);
         if found.total > found.best.len() {
             report_gaps(&[Gap::UnlistedSymbols {
                 listed: found.best.len(),

@@ -18,7 +18,7 @@ use crate::{platform, user};
 pub fn changes(session: &Session, typed: &OsStr, listing: &Listing) -> Result<Outcome> {
     let past = session.workspace.past();
     let change = past.change(&input::change_name(session, typed)?, &session.revision)?;
-    if let Some(remark) = change.commit().and_then(past::merge_remark) {
+    if let Some(remark) = past::merge_remark(&change) {
         complain(&format!("{} is {remark}", change.title));
     }
 
@@ -33,7 +33,7 @@ pub fn changes(session: &Session, typed: &OsStr, listing: &Listing) -> Result<Ou
     };
     let cancel = Cancel::default();
     let mut outcome = Ok(());
-    past.parts_passing(
+    let gaps = past.parts_passing(
         &change.vantage,
         &filter_of(listing)?,
         &cancel,
@@ -45,9 +45,11 @@ pub fn changes(session: &Session, typed: &OsStr, listing: &Listing) -> Result<Ou
         },
     )?;
     outcome?;
+    report_gaps(&gaps);
 
     match (list.printed, list.unprinted) {
         (0, 0) if listing.only.is_some() => complain("no part of the change passes --only"),
+        (0, 0) if !gaps.is_empty() => {}
         (0, 0) => complain(past::no_parts(&change.vantage)),
         (0, files) => complain(&format!(
             "the change touches no definition, and {}",
@@ -158,6 +160,13 @@ impl PartList<'_> {
 
 /// A file stands for all of itself, which is its line 0.
 fn target_or_file(session: &Session, typed: &OsStr) -> Result<Target> {
+    if session.paths.on_disk(typed).is_dir() {
+        complain(&format!(
+            "{} is a folder, so it is read as a symbol's name",
+            typed.display()
+        ));
+    }
+
     let path = session.paths.in_checkout(platform::bytes_of(typed)).ok();
     match path.filter(|path| {
         session

@@ -56,6 +56,11 @@ pub fn print(session: &mut Session, typed: &OsStr) -> Result<Outcome> {
 }
 
 fn print_text(printer: &mut Printer, session: &Session, located: &Located) -> io::Result<()> {
+    if let Some(heading) = &located.frame.heading {
+        printer.line(&[])?;
+        printer.line(&[("1", heading)])?;
+    }
+
     let label = located.frame.label();
     let Some(file) = &located.file else {
         return printer.line(&[("2", &format!("{label}  (outside)"))]);

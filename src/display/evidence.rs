@@ -112,11 +112,15 @@ pub fn reason(reason: &Reason) -> String {
             through,
             rivals,
         } => calls_frame(callee, through, *rivals),
-        Reason::NoLine => "the trace has no line: this is its definition".into(),
+        Reason::NoLine => "its definition: the trace has no line".into(),
         Reason::LineMoved(line) => format!("the trace has line {line}, which has moved"),
+        Reason::CalledElsewhere { callee, line } => {
+            format!("it may have moved: line {line} calls {callee}")
+        }
         Reason::NotInFile(function) => format!("this file has no {function} now"),
         Reason::UnreliableFrame => "the trace marks it as a guess".into(),
-        Reason::AmbiguousPath => "other files have this name too".into(),
+        Reason::InLibrary(module) => format!("the frame is in {module}"),
+        Reason::AmbiguousPath => "the path may be of another file of this name".into(),
         Reason::Doubted(cause) => doubt(*cause).into(),
     }
 }
@@ -292,6 +296,10 @@ pub fn gap(gap: &Gap) -> String {
         Gap::TestsWithin { calls } => format!(
             "tests are looked for only within {}",
             counted(*calls, "direct call")
+        ),
+        Gap::OutsideRoot { files } => format!(
+            "the change also touches {} outside this folder",
+            counted(*files, "file")
         ),
         Gap::OutsideFrames { count } => {
             format!("left out {} not in this checkout", counted(*count, "frame"))

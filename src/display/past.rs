@@ -1,7 +1,10 @@
 //! Puts changes, commits and links into words.
 
 use super::counted;
-use crate::engine::{Change, Commit, Link, Part, Revision, Side, Step, Vantage, What};
+use crate::engine::{Change, Commit, Link, Making, Part, Revision, Side, Step, Vantage, What};
+
+/// What stands between two messages.
+const RULE: &str = "\n────────\n";
 
 /// The civil date of a time in seconds since 1970, in UTC.
 pub fn date(time: i64) -> String {
@@ -42,51 +45,61 @@ pub fn commit(commit: &Commit) -> String {
 
 /// What a change says of itself in one line, if anything.
 pub fn headline(change: &Change) -> Option<String> {
-    if let Some(commit) = change.commit() {
-        return Some(commit.summary.clone());
+    match &change.making {
+        Making::Uncommitted => None,
+        Making::Commit(commit) => Some(commit.summary.clone()),
+        Making::Range { commits, has_more } => {
+            let more = if *has_more { "over " } else { "" };
+            (!commits.is_empty()).then(|| format!("{more}{}", counted(commits.len(), "commit")))
+        }
+        Making::Patch(messages) => {
+            let subject = subject_in(messages.first()?)?;
+            Some(match messages.len() {
+                1 => subject.to_owned(),
+                count => format!("{count} patches, the first {subject}"),
+            })
+        }
     }
-    if !change.commits.is_empty() {
-        let more = if change.has_more_commits { "over " } else { "" };
-        return Some(format!("{more}{}", counted(change.commits.len(), "commit")));
-    }
+}
 
-    let mut lines = change.preamble.lines();
-    let subject = lines
-        .clone()
-        .find_map(|line| line.strip_prefix("Subject: "));
-    subject.or(lines.next()).map(str::to_owned)
+/// That of a mail, or the first line that `git show` indents.
+fn subject_in(message: &str) -> Option<&str> {
+    let after = |lead: &str| message.lines().find_map(|line| line.strip_prefix(lead));
+    let of_commit = || after("    ").filter(|_| message.starts_with("commit "));
+    after("Subject: ")
+        .or_else(of_commit)
+        .or(message.lines().next())
 }
 
 /// All that a change says of itself: the messages of its commits, or what stands before a patch.
 pub fn description(change: &Change) -> String {
+    let merge = merge_remark(change)
+        .map(|remark| format!("\n{remark}"))
+        .unwrap_or_default();
     let whole = |commit: &Commit| {
         let (id, author, message) = (commit.id.short(), &commit.author, commit.message.trim_end());
-        let merge = if change.commit().is_some() {
-            merge_remark(commit)
-        } else {
-            None
-        };
-        let merge = merge
-            .map(|remark| format!("\n{remark}"))
-            .unwrap_or_default();
         format!(
             "{id}  {author}  {}{merge}\n\n{message}\n",
             date(commit.time)
         )
     };
 
-    let messages: Vec<String> = change.commits.iter().map(whole).collect();
-    messages.join("\n────────\n") + &change.preamble
+    match &change.making {
+        Making::Uncommitted => String::new(),
+        Making::Commit(commit) => whole(commit),
+        Making::Range { commits, .. } => commits.iter().map(whole).collect::<Vec<_>>().join(RULE),
+        Making::Patch(messages) => messages.join(&format!("\n{RULE}")),
+    }
 }
 
-pub fn merge_remark(commit: &Commit) -> Option<String> {
-    let [first, _, ..] = &commit.parents[..] else {
-        return None;
-    };
-    Some(format!(
-        "a merge, compared with its first parent {}",
-        first.short()
-    ))
+pub fn merge_remark(change: &Change) -> Option<String> {
+    match &change.making {
+        Making::Commit(Commit { parents, .. }) if parents.len() > 1 => Some(format!(
+            "a merge, compared with its first parent {}",
+            parents[0].short()
+        )),
+        _ => None,
+    }
 }
 
 /// Why a change has no part.

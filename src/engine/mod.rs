@@ -40,9 +40,10 @@ pub use crate::checkout::{
 };
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
 pub use crate::history::{
-    Change, ChangeName, How, Link, Part, Revision, Step, Vantage, What, looks_like_patch,
+    Change, ChangeName, How, Link, Making, Part, Revision, SidedLine, Step, Vantage, What,
+    looks_like_patch,
 };
-use crate::history::{Tracked, lineage};
+use crate::history::{Incarnation, lineage};
 use crate::index::{Annex, Entry, Indexed, entries_of};
 pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;
@@ -61,6 +62,7 @@ pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::search::{Corpus, Narrowing, symbols};
 pub use crate::source::is_same_line;
 use crate::source::{Sources, lock};
+use crate::traces;
 pub use crate::traces::{Frame, Located, frames_in};
 
 /// Whether a file of this name is in a language that is known.
@@ -69,12 +71,14 @@ pub fn is_source_name(name: &str) -> bool {
 }
 
 /// Answers questions about one checkout, from one snapshot of its index.
+#[derive(Clone)]
 pub struct Engine {
-    corpus: Corpus,
-    catalogue: Catalogue,
-    narrowing: Mutex<Narrowing>,
+    corpus: Arc<Corpus>,
+    catalogue: Arc<Catalogue>,
+    narrowing: Arc<Mutex<Narrowing>>,
     revision: Revision,
-    past: Past,
+    /// That of the disk as it is now, whatever the revision is.
+    past: Arc<Past>,
     /// What every answer leaves out.
     gaps: Vec<Gap>,
 }
@@ -103,7 +107,7 @@ impl Engine {
     fn new(indexed: Indexed, lasting: &Lasting) -> Engine {
         Engine {
             revision: Revision::Working,
-            past: Past::new(indexed.checkout.clone()),
+            past: Past::new(indexed.checkout.clone()).into(),
             gaps: Vec::new(),
             corpus: Corpus {
                 checkout: indexed.checkout,
@@ -111,9 +115,10 @@ impl Engine {
                 snapshot: indexed.snapshot,
                 sources: lasting.sources.clone(),
                 annex: lasting.annex.clone(),
-            },
-            catalogue: Catalogue::default(),
-            narrowing: Mutex::default(),
+            }
+            .into(),
+            catalogue: Arc::default(),
+            narrowing: Arc::default(),
         }
     }
 
@@ -139,14 +144,16 @@ impl Engine {
         self.corpus.configuration.complaint()
     }
 
-    /// Reports the best symbols so far from time to time, and last the final list.
+    /// Reports the best symbols so far from time to time, and last the final list. Returns what that
+    /// leaves out, besides those past its limit.
     pub fn symbols(
         &self,
         search: &SymbolSearch,
         cancel: &Cancel,
         report: &mut dyn FnMut(Symbols),
-    ) -> Result<()> {
-        let query = self.terms(cancel).bind(search.query)?;
+    ) -> Result<Vec<Gap>> {
+        let mut terms = self.terms(cancel);
+        let query = terms.bind(search.query)?;
         let search = SymbolSearch {
             query: &query,
             prefer: search.prefer.or(self.corpus.checkout.prefer.as_deref()),
@@ -164,7 +171,7 @@ impl Engine {
                 self.checked(found).into_iter().for_each(&mut *report);
             },
         );
-        self.checked(())
+        self.checked([terms.gaps, self.gaps.clone()].concat())
     }
 
     /// The lines of some symbols, in their order.
@@ -253,10 +260,12 @@ impl Engine {
         take: &mut dyn FnMut(Step),
     ) -> Result<Summary> {
         let resolver = self.resolver(prefer, cancel);
-        let tracked = match target {
-            Target::Place(place) if place.line == 0 => Tracked::file(&resolver.read(&place.path)?),
+        let incarnation = match target {
+            Target::Place(place) if place.line == 0 => {
+                Incarnation::file(&resolver.read(&place.path)?)
+            }
             _ => match resolver.one_definition(target)? {
-                Some(decl) => Tracked::definition(&decl),
+                Some(decl) => Incarnation::definition(&decl),
                 None => return self.checked(Summary::failed("found no definition".to_owned())),
             },
         };
@@ -265,12 +274,12 @@ impl Engine {
         gaps.extend(lineage(
             &self.past.checkout,
             &self.revision,
-            &tracked,
+            &incarnation,
             cancel,
             take,
         )?);
         Ok(Summary {
-            subject: Some(tracked.name().to_owned()),
+            subject: Some(incarnation.name().to_owned()),
             gaps,
             ..Summary::default()
         })
@@ -291,7 +300,12 @@ impl Engine {
         cancel: &Cancel,
         take: &mut dyn FnMut(Located),
     ) -> Result<Summary> {
-        crate::traces::locate(&self.resolver(prefer, cancel), frames, take);
+        let architecture = traces::architecture_in(&self.resolver(prefer, cancel), frames);
+        traces::locate(
+            &self.resolver(architecture.as_deref().or(prefer), cancel),
+            frames,
+            take,
+        );
         self.checked(Summary {
             gaps: self.gaps.clone(),
             ..Summary::default()

@@ -8,9 +8,10 @@ use bstr::ByteSlice;
 
 use super::Cancel;
 use super::Terms;
-use super::terms::LookedUp;
+use super::terms::{LookedUp, Lookup};
 use crate::checkout::file_name;
 use crate::checkout::{Blame, Blamed, Checkout, Commit, ObjectId, Skip};
+use crate::evidence::Gap;
 use crate::history::What;
 use crate::history::{self, Change, ChangeName, Comparison, Files, Link, Part, Revision, Vantage};
 use crate::index::Progress;
@@ -29,8 +30,7 @@ pub struct Past {
     pub(super) checkout: Arc<Checkout>,
     head: OnceLock<Option<ObjectId>>,
     files: Mutex<Vec<(Vantage, Arc<Files>)>>,
-    /// The terms that were last looked up, as they were typed.
-    terms: Mutex<Vec<(String, LookedUp)>>,
+    terms: Mutex<Vec<(Lookup, LookedUp)>>,
 }
 
 impl Past {
@@ -68,14 +68,14 @@ impl Past {
         Ok(files)
     }
 
-    pub(super) fn looked_up(&self, term: &str) -> Option<LookedUp> {
+    pub(super) fn looked_up(&self, term: &Lookup) -> Option<LookedUp> {
         lock(&self.terms)
             .iter()
             .find(|(known, _)| known == term)
             .map(|(_, found)| found.clone())
     }
 
-    pub(super) fn remember(&self, term: String, found: LookedUp) {
+    pub(super) fn remember(&self, term: Lookup, found: LookedUp) {
         let mut terms = lock(&self.terms);
         terms.retain(|(known, _)| *known != term);
         terms.insert(0, (term, found));
@@ -88,15 +88,14 @@ impl Past {
         vantage: &Vantage,
         cancel: &Cancel,
         take: &mut dyn FnMut(Vec<Part>, Progress),
-    ) -> Result<()> {
-        history::each_part(
-            &self.checkout,
-            vantage,
-            &*self.files(vantage)?,
-            cancel,
-            take,
-        );
-        Ok(())
+    ) -> Result<Vec<Gap>> {
+        let files = self.files(vantage)?;
+        history::each_part(&self.checkout, vantage, &files, cancel, take);
+        Ok(Vec::from_iter((files.elsewhere > 0).then_some(
+            Gap::OutsideRoot {
+                files: files.elsewhere,
+            },
+        )))
     }
 
     /// As [`Self::parts`], for those that pass a filter.
@@ -106,8 +105,9 @@ impl Past {
         only: &Query,
         cancel: &Cancel,
         take: &mut dyn FnMut(Vec<Part>),
-    ) -> Result<()> {
-        let only = Terms::new(self, &vantage.revision, cancel).bind(only)?;
+    ) -> Result<Vec<Gap>> {
+        let mut terms = Terms::new(self, &vantage.revision, cancel);
+        let only = terms.bind(only)?;
         let passes = |part: &Part| {
             let language = Language::of(file_name(&part.path), b"");
             only.allows(|term| match &part.what {
@@ -115,9 +115,10 @@ impl Past {
                 What::Rest { .. } => term.of_file(&part.path, language).or(Some(false)),
             })
         };
-        self.parts(vantage, cancel, &mut |parts, _| {
+        let gaps = self.parts(vantage, cancel, &mut |parts, _| {
             take(parts.into_iter().filter(passes).collect())
-        })
+        })?;
+        Ok([gaps, terms.gaps].concat())
     }
 
     /// The two versions of the file that has a path on one side, if the change touches it.
@@ -154,18 +155,20 @@ impl Past {
 
     /// The commit that was checked out when it was first asked for.
     pub(super) fn head(&self) -> Option<&ObjectId> {
-        let ask = || {
-            self.checkout
-                .may_have_repository()
-                .then(|| self.checkout.repository().ok()?.head())?
-        };
-        self.head.get_or_init(ask).as_ref()
+        self.head.get_or_init(|| self.head_now()).as_ref()
+    }
+
+    fn head_now(&self) -> Option<ObjectId> {
+        self.checkout
+            .may_have_repository()
+            .then(|| self.checkout.repository().ok()?.head())?
     }
 
     /// Whether another commit is checked out now. Git is asked only if anything rests on that.
     pub(super) fn has_head_moved(&self) -> bool {
-        let now = || Past::new(self.checkout.clone()).head().cloned();
-        self.head.get().is_some_and(|known| *known != now())
+        self.head
+            .get()
+            .is_some_and(|known| *known != self.head_now())
     }
 
     /// How a file of the disk differs from its committed version. `None` if it has none.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bstr::BString;
 
 use super::{Batch, Decoration, Document, Hover, Question, Summary};
-use crate::checkout::{Blame, Blamed, Commit, ObjectId};
+use crate::checkout::{Blame, Blamed, Commit};
 use crate::history::{Change, ChangeName, Link, Part, Revision, Step};
 use crate::index::{Freshness, Progress, Provenance, Warning};
 use crate::lang::diff::Side;
@@ -107,7 +107,7 @@ pub enum Reply {
     Frame(Box<Located>),
     Revision(Revision, Option<Commit>),
     /// `None` for a line that is not committed.
-    Commit(Option<ObjectId>),
+    Commit(Option<Blamed>),
     Earlier(Revision, Place),
     Link(Link),
     Failed(String),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::{Cancel, Engine, Lasting, Past};
+use super::{Cancel, Engine, Lasting};
 use crate::checkout::{Checkout, Skip};
 use crate::evidence::Gap;
 use crate::history::Revision;
@@ -57,7 +57,7 @@ impl Engine {
         };
         Ok(Engine {
             revision: revision.clone(),
-            past: Past::new(self.corpus.checkout.clone()),
+            past: self.past.clone(),
             gaps,
             ..Engine::new(indexed, &Lasting::default())
         })
@@ -113,10 +113,16 @@ impl Revisions {
             .get()
             .cloned()
             .unwrap_or_else(|| Err("the revision could not be read".to_owned()));
-        made.map_err(|why| {
+        let made = made.map_err(|why| {
             self.forget(|kept| kept == revision);
             anyhow!(why)
-        })
+        })?;
+
+        // What is uncommitted may have changed since it was made.
+        Ok(Arc::new(Engine {
+            past: working.past.clone(),
+            ..Engine::clone(&made)
+        }))
     }
 
     /// The revision's engine, if it is made already.

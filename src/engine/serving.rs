@@ -85,7 +85,7 @@ impl Serving<'_> {
             Request::Revision(name) => self.revision(&name)?,
             Request::CommitOf(place, known) => {
                 let blamed = working.past.blamed_line(revision, &place, known)?;
-                self.reply(Reply::Commit(blamed.map(|blamed| blamed.commit.id.clone())));
+                self.reply(Reply::Commit(blamed));
             }
             Request::Before(place, known) => {
                 let (earlier, place) = working.past.line_before(revision, &place, known)?;
@@ -107,10 +107,13 @@ impl Serving<'_> {
         let vantage = change.vantage.clone();
         self.reply(Reply::Change(change));
 
-        past.parts(&vantage, self.cancel, &mut |parts, progress| {
+        let gaps = past.parts(&vantage, self.cancel, &mut |parts, progress| {
             self.reply(Reply::Parts(parts, progress))
         })?;
-        self.reply(Reply::Done(Summary::default()));
+        self.reply(Reply::Done(Summary {
+            gaps,
+            ..Summary::default()
+        }));
         Ok(())
     }
 
@@ -157,7 +160,7 @@ impl Serving<'_> {
 
         let engine = self.engine()?;
         let mut is_empty = true;
-        engine.symbols(&search, self.cancel, &mut |mut symbols| {
+        let gaps = engine.symbols(&search, self.cancel, &mut |mut symbols| {
             if symbols.is_complete {
                 engine.put_meant_first(&mut symbols, &search, typed, self.cancel);
             }
@@ -165,6 +168,10 @@ impl Serving<'_> {
             self.reply(Reply::Symbols(symbols));
         })?;
 
+        self.reply(Reply::Done(Summary {
+            gaps,
+            ..Summary::default()
+        }));
         if is_empty {
             self.nearest_names(&engine, query);
         }

@@ -8,10 +8,20 @@ use bstr::BString;
 use hashbrown::{HashMap, HashSet};
 
 use super::{Cancel, Past};
+use crate::checkout::ObjectId;
 use crate::evidence::Gap;
-use crate::history::{ChangeName, How, Revision, What, definitions, lines_of};
+use crate::history::{ChangeName, How, Revision, Vantage, What, definitions, lines_of};
 use crate::lang::Kind;
 use crate::search::query::{Passing, Query, Term};
+
+/// All that a term's lines depend on, besides the disk.
+#[derive(PartialEq, Eq)]
+pub enum Lookup {
+    /// A change, and the revision that is searched.
+    Changed(Vantage, Revision),
+    /// A text, and the commit that the history starts from.
+    History(String, ObjectId),
+}
 
 /// What one term stands for, and what that leaves out.
 pub type LookedUp = (Arc<Passing>, Option<Gap>);
@@ -44,10 +54,15 @@ impl<'a> Terms<'a> {
         for term in &mut bound.terms {
             match term {
                 Term::Changed(own) => {
-                    own.passing = self.remembered("changed", &own.value, Terms::changed)?
+                    let change = self
+                        .past
+                        .change(&ChangeName::Typed(own.value.clone()), self.revision)?;
+                    own.passing =
+                        self.look_up(Lookup::Changed(change.vantage, self.revision.clone()))?;
                 }
                 Term::History(own) => {
-                    own.passing = self.remembered("hist", &own.value, Terms::history)?
+                    let start = self.revision.commit(&*self.past.checkout.repository()?)?;
+                    own.passing = self.look_up(Lookup::History(own.value.clone(), start))?;
                 }
                 Term::Function(inner) => **inner = self.bind(inner)?.into_owned(),
                 _ => {}
@@ -57,16 +72,11 @@ impl<'a> Terms<'a> {
     }
 
     /// A query is run again for each letter that is typed after the term.
-    fn remembered(
-        &mut self,
-        field: &str,
-        value: &str,
-        look_up: fn(&Self, &str) -> Result<LookedUp>,
-    ) -> Result<Arc<Passing>> {
-        let term = format!("{field}:{value}");
-        let (passing, gap) = match self.past.looked_up(&term) {
-            Some(known) => known,
-            None => look_up(self, value)?,
+    fn look_up(&mut self, term: Lookup) -> Result<Arc<Passing>> {
+        let (passing, gap) = match (self.past.looked_up(&term), &term) {
+            (Some(known), _) => known,
+            (None, Lookup::Changed(vantage, _)) => self.changed(vantage)?,
+            (None, Lookup::History(text, start)) => self.history(text, start)?,
         };
 
         if !self.cancel.is_cancelled() {
@@ -76,11 +86,10 @@ impl<'a> Terms<'a> {
         Ok(passing)
     }
 
-    fn history(&self, text: &str) -> Result<LookedUp> {
+    fn history(&self, text: &str, start: &ObjectId) -> Result<LookedUp> {
         let repository = self.past.checkout.repository()?;
-        let start = self.revision.commit(&repository)?;
         let files =
-            repository.files_of_commits_saying(text, &start, &|| self.cancel.is_cancelled())?;
+            repository.files_of_commits_saying(text, start, &|| self.cancel.is_cancelled())?;
 
         let passing = files.into_iter().map(|path| (path, Vec::new())).collect();
         Ok((
@@ -90,16 +99,12 @@ impl<'a> Terms<'a> {
     }
 
     /// In a revision other than the change's own, its definitions are found again by their names.
-    fn changed(&self, name: &str) -> Result<LookedUp> {
-        let vantage = self
-            .past
-            .change(&ChangeName::Typed(name.to_owned()), self.revision)?
-            .vantage;
+    fn changed(&self, vantage: &Vantage) -> Result<LookedUp> {
         let mut passing = Passing::new();
         let mut sought: HashMap<BString, HashSet<(String, Kind)>> = HashMap::new();
         let mut removed = HashSet::new();
 
-        self.past.parts(&vantage, self.cancel, &mut |parts, _| {
+        self.past.parts(vantage, self.cancel, &mut |parts, _| {
             for part in parts {
                 let is_own_revision = vantage.side(part.side()) == self.revision;
                 match part.what {

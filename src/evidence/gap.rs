@@ -91,6 +91,8 @@ pub enum Gap {
     LostDefinitions { count: usize },
     /// The search for tests went so many calls up.
     TestsWithin { calls: usize },
+    /// So many of a change's files lie outside the root.
+    OutsideRoot { files: usize },
     /// So many of a trace's frames are not in the tree.
     OutsideFrames { count: usize },
 }

@@ -183,11 +183,18 @@ pub enum Reason {
     NoLine,
     /// A frame's line is not in its function now.
     LineMoved(u32),
+    /// A frame's line does not name the frame before it, which this other line calls.
+    CalledElsewhere {
+        callee: String,
+        line: u32,
+    },
     /// No function of this name is in the file that a frame names.
     NotInFile(String),
     /// The trace itself marks the frame as a guess.
     UnreliableFrame,
-    /// Several files end in a frame's path.
+    /// A frame is in this installed library, which need not be built from the checkout.
+    InLibrary(String),
+    /// Another file than this may end in a frame's path.
     AmbiguousPath,
     Doubted(Doubt),
 }

@@ -1,25 +1,20 @@
 //! Blame in any revision, and the step from a line to what stood there before its last change.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::{Change, Comparison, Files, Revision, Vantage};
+use super::pairing::lines_of;
+use super::{Change, Comparison, Files, Incarnation, Revision, Vantage};
 use crate::checkout::{Blame, Blamed, Checkout};
-use crate::lang::diff::Side;
+use crate::lang::diff::{Hunk, Side};
+use crate::resolve::Decl;
 use crate::search::Place;
 use crate::source::Source;
 
 /// `checkout` is the disk's, and `source` a file of the revision.
 pub fn blame(checkout: &Checkout, revision: &Revision, source: &Source) -> Result<Blame> {
-    let (repository, path) = revision.repository_of(checkout, &source.path)?;
-
-    // A submodule is shown as it is on the disk.
-    let is_of_root = checkout.other_repository(&source.path).is_none();
-    let start = if is_of_root {
-        revision
-    } else {
-        &Revision::Working
-    }
-    .commit(&repository)?;
+    let (repository, path, start) = revision.past_of(checkout, &source.path)?;
     repository.blame(&start, &path, &source.text)
 }
 
@@ -109,13 +104,21 @@ fn forerunner(comparison: &Comparison, line: u32) -> u32 {
         text.trim().chars().take(LONGEST).collect::<String>()
     };
     let wanted = text(Side::After, line);
-    let nearest = comparison.diff.nearest_line(Side::After, line);
 
-    let hunks = comparison.diff.within(Side::After, line..line + 1);
+    // A hunk can reach from one function into another.
+    let own = former_lines_of_function(comparison, line).unwrap_or(1..u32::MAX);
+    let nearest = comparison
+        .diff
+        .nearest_line(Side::After, line)
+        .clamp(own.start, own.end - 1);
+
+    let hunks = comparison.diff.within(Side::Before, own.clone());
+    let is_its_hunk = |hunk: &&Hunk| hunk.after.contains(&line);
     let removed = hunks
         .iter()
-        .flat_map(|hunk| hunk.before.clone())
-        .filter(|old| old.abs_diff(nearest) <= FURTHEST);
+        .filter(is_its_hunk)
+        .flat_map(|hunk| hunk.before.clone());
+    let removed = removed.filter(|old| own.contains(old) && old.abs_diff(nearest) <= FURTHEST);
     let best = removed.min_by_key(|&old| {
         (
             strsim::levenshtein(&text(Side::Before, old), &wanted),
@@ -123,4 +126,11 @@ fn forerunner(comparison: &Comparison, line: u32) -> u32 {
         )
     });
     best.unwrap_or(nearest)
+}
+
+fn former_lines_of_function(comparison: &Comparison, line: u32) -> Option<Range<u32>> {
+    let source = &comparison.after;
+    let function = Decl::around(source, source.code_on(line).start).find(|decl| decl.is_scope())?;
+    let former = Incarnation::definition(&function).within(&comparison.before)?;
+    Some(lines_of(&former.decl()?)).filter(|lines| !lines.is_empty())
 }

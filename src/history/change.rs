@@ -22,11 +22,21 @@ pub struct Change {
     pub vantage: Vantage,
     /// What to call it.
     pub title: String,
-    /// The commit, or the newest of a range's.
-    pub commits: Vec<Commit>,
-    pub has_more_commits: bool,
-    /// What a patch says before its first file.
-    pub preamble: String,
+    pub making: Making,
+}
+
+/// What a change is made of.
+#[derive(Clone, Debug)]
+pub enum Making {
+    Uncommitted,
+    Commit(Commit),
+    /// Its newest commits.
+    Range {
+        commits: Vec<Commit>,
+        has_more: bool,
+    },
+    /// With what each patch of a series says before its first file.
+    Patch(Vec<String>),
 }
 
 impl Change {
@@ -41,13 +51,19 @@ impl Change {
             "name a commit, a range such as main...topic, or . for uncommitted work"
         );
 
+        ensure!(
+            !typed.contains("../") && !typed.starts_with('/'),
+            "there is no file {typed}"
+        );
+
         let repository = checkout.repository()?;
         if typed == "." {
             let head = repository.head().map_or(Revision::Empty, Revision::Commit);
-            return Ok(Change::new(
-                Vantage::between(head, Revision::Working),
-                "Uncommitted",
-            ));
+            return Ok(Change {
+                vantage: Vantage::between(head, Revision::Working),
+                title: "Uncommitted".to_owned(),
+                making: Making::Uncommitted,
+            });
         }
 
         match typed.split_once("..").filter(|_| !typed.starts_with(":/")) {
@@ -59,16 +75,6 @@ impl Change {
         }
     }
 
-    pub(super) fn new(vantage: Vantage, title: &str) -> Change {
-        Change {
-            vantage,
-            title: title.to_owned(),
-            commits: Vec::new(),
-            has_more_commits: false,
-            preamble: String::new(),
-        }
-    }
-
     pub fn of_commit(repository: &Repository, id: &ObjectId) -> Result<Change> {
         let commit = repository.commit(id)?;
         ensure!(
@@ -77,10 +83,10 @@ impl Change {
             id.short()
         );
 
-        let vantage = Vantage::of_commit(&commit);
         Ok(Change {
-            commits: vec![commit],
-            ..Change::new(vantage, id.short())
+            vantage: Vantage::of_commit(&commit),
+            title: id.short().to_owned(),
+            making: Making::Commit(commit),
         })
     }
 
@@ -94,26 +100,14 @@ impl Change {
             before = repository.merge_base(&before, &after)?;
         }
 
-        let mut log = repository.log_between(&before, &after)?;
-        let mut commits = Vec::new();
-        while commits.len() < MOST_COMMITS
-            && let Some(commit) = log.next(&|| false)?
-        {
-            commits.push(commit);
-        }
+        let mut commits = repository.commits_between(&before, &after, MOST_COMMITS + 1)?;
+        let has_more = commits.len() > MOST_COMMITS;
+        commits.truncate(MOST_COMMITS);
 
-        let vantage = Vantage::between(Revision::Commit(before), Revision::Commit(after));
         Ok(Change {
-            has_more_commits: log.next(&|| false)?.is_some(),
-            commits,
-            ..Change::new(vantage, &format!("{from}..{to}"))
+            vantage: Vantage::between(Revision::Commit(before), Revision::Commit(after)),
+            title: format!("{from}..{to}"),
+            making: Making::Range { commits, has_more },
         })
-    }
-
-    /// The one commit that it is, if it is one.
-    pub fn commit(&self) -> Option<&Commit> {
-        self.commits
-            .first()
-            .filter(|commit| self.title == commit.id.short())
     }
 }

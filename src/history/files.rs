@@ -5,8 +5,8 @@ use bstr::{BStr, BString, ByteSlice};
 use hashbrown::HashMap;
 
 use super::{Remark, Revision, Vantage};
-use crate::checkout::{Checkout, Node, ObjectId, Sort};
-use crate::lang::diff::{Side, likeness};
+use crate::checkout::{Checkout, Node, NodeKind, ObjectId};
+use crate::lang::diff::{LineSet, Side};
 
 /// A file that has gone and one that is new are one file if they share so much of their lines.
 const LEAST_LIKENESS: f32 = 0.5;
@@ -21,12 +21,16 @@ pub struct FileChange {
     pub after: Option<BString>,
     /// Why it has no lines to compare.
     pub remark: Option<Remark>,
+    /// It is on the disk, and may only have been saved again.
+    pub is_unproved: bool,
 }
 
 #[derive(Default)]
 pub struct Files {
-    /// In the order of their paths. On the disk, some may turn out to be as they were.
+    /// In the order of their paths.
     pub all: Vec<FileChange>,
+    /// How many more lie outside the root.
+    pub elsewhere: usize,
     by_path: HashMap<(Side, BString), usize>,
 }
 
@@ -51,18 +55,19 @@ impl FileChange {
             remark: before
                 .iter()
                 .chain(&after)
-                .find_map(|node| remark_on(node.sort)),
+                .find_map(|node| remark_on(node.kind)),
             before: before.map(|node| node.path),
             after: after.map(|node| node.path),
+            is_unproved: false,
         }
     }
 }
 
-fn remark_on(sort: Sort) -> Option<Remark> {
-    match sort {
-        Sort::File => None,
-        Sort::Link => Some(Remark::Link),
-        Sort::Submodule => Some(Remark::Submodule),
+fn remark_on(kind: NodeKind) -> Option<Remark> {
+    match kind {
+        NodeKind::File => None,
+        NodeKind::Link => Some(Remark::Link),
+        NodeKind::Submodule => Some(Remark::Submodule),
     }
 }
 
@@ -90,14 +95,26 @@ impl Files {
             (Some(Revision::Empty), Revision::Working) => uncommitted(checkout, None)?,
             _ => bail!("these two revisions cannot be compared"),
         };
-        all.retain(|file| !file.path().is_empty() && !checkout.excludes_path(file.path()));
+        all.retain(|file| !file.path().is_empty());
+
+        // A change can itself exclude files, and must not hide them so.
+        for file in all
+            .iter_mut()
+            .filter(|file| checkout.excludes_path(file.path()))
+        {
+            file.remark = Some(Remark::Excluded);
+        }
 
         let mut by_path = HashMap::new();
         for (index, file) in all.iter().enumerate() {
             let paths = Side::BOTH.map(|side| Some((side, file.path_on(side)?.clone())));
             by_path.extend(paths.into_iter().flatten().map(|path| (path, index)));
         }
-        Ok(Files { all, by_path })
+        Ok(Files {
+            all,
+            elsewhere: count_elsewhere(checkout, vantage)?,
+            by_path,
+        })
     }
 
     /// The file that has a path on one side.
@@ -106,16 +123,31 @@ impl Files {
     }
 }
 
+fn count_elsewhere(checkout: &Checkout, vantage: &Vantage) -> Result<usize> {
+    match (&vantage.base, &vantage.revision) {
+        (Some(_), Revision::Patched(patched)) | (Some(Revision::Patched(patched)), _) => {
+            Ok(patched.files_elsewhere)
+        }
+        (Some(Revision::Commit(before)), Revision::Commit(after))
+            if !checkout.repository()?.prefix.is_empty() =>
+        {
+            checkout.repository()?.differences_elsewhere(before, after)
+        }
+        _ => Ok(0),
+    }
+}
+
 fn uncommitted(checkout: &Checkout, head: Option<&ObjectId>) -> Result<Vec<FileChange>> {
     let mut files = Vec::new();
     for suspect in checkout.uncommitted(head)? {
-        let mut sorts = suspect
+        let mut kinds = suspect
             .committed
             .iter()
-            .map(|node| node.sort)
+            .map(|node| node.kind)
             .chain(suspect.now);
         files.push(FileChange {
-            remark: sorts.find_map(remark_on),
+            remark: kinds.find_map(remark_on),
+            is_unproved: suspect.is_unproved,
             before: suspect.committed.map(|node| node.path),
             after: suspect.now.map(|_| suspect.path),
         });
@@ -145,12 +177,17 @@ fn join_renames(checkout: &Checkout, before: &Revision, files: &mut Vec<FileChan
             Revision::Working.text(checkout, files[index].path()).ok()?,
         ))
     };
-    let mut new: Vec<(usize, Vec<u8>)> = new.into_iter().filter_map(with_text).collect();
+    let texts: Vec<(usize, Vec<u8>)> = new.into_iter().filter_map(with_text).collect();
+    let mut new: Vec<(usize, LineSet)> = texts
+        .iter()
+        .map(|(index, text)| (*index, LineSet::of(text)))
+        .collect();
     for index in gone {
         let old = before
             .text(checkout, files[index].path())
             .unwrap_or_default();
-        let likenesses = new.iter().map(|(_, text)| likeness(&old, text)).enumerate();
+        let old = LineSet::of(&old);
+        let likenesses = new.iter().map(|(_, lines)| old.likeness(lines)).enumerate();
         let best = likenesses
             .filter(|(_, share)| *share >= LEAST_LIKENESS)
             .max_by(|a, b| a.1.total_cmp(&b.1));

@@ -6,22 +6,22 @@ use bstr::{BString, ByteSlice};
 use hashbrown::{HashMap, HashSet};
 
 use super::blame::check_own;
-use super::tracked::Origin;
-use super::{Revision, Step, Tracked, Vantage};
+use super::incarnation::Origin;
+use super::{Incarnation, Revision, Step, Vantage};
 use crate::checkout::{Branches, Checkout, Commit, Log, ObjectId, Repository, Skip};
 use crate::evidence::Gap;
 use crate::search::Cancel;
 
 /// Hands over the commits, the newest first, and returns what was left out. `checkout` is the disk's,
-/// and `tracked` stands in a file of the revision.
+/// and `incarnation` stands in a file of the revision.
 pub fn lineage(
     checkout: &Checkout,
     revision: &Revision,
-    tracked: &Tracked,
+    incarnation: &Incarnation,
     cancel: &Cancel,
     take: &mut dyn FnMut(Step),
 ) -> Result<Vec<Gap>> {
-    check_own(checkout, &tracked.source.path)?;
+    check_own(checkout, &incarnation.source.path)?;
     let repository = checkout.repository()?;
     let mut walk = Walk {
         checkout,
@@ -33,7 +33,7 @@ pub fn lineage(
     };
 
     let start = revision.commit(&repository)?;
-    let committed = walk.as_committed(tracked, revision, &start)?;
+    let committed = walk.as_committed(incarnation, revision, &start)?;
     walk.begin_course(&start, committed)?;
 
     let mut listed = HashSet::new();
@@ -58,7 +58,7 @@ pub fn lineage(
 }
 
 /// A log, and the commit that it has come to.
-struct Reading {
+struct OpenLog {
     log: Log,
     next: Option<Commit>,
 }
@@ -66,13 +66,13 @@ struct Reading {
 /// The definition's time in one file.
 struct Course {
     /// The branches that the file's text came from, with the merges that join them.
-    taken: Reading,
+    taken: OpenLog,
     /// Where a fix was made on two branches, a merge takes it from one. This has both.
-    all: Reading,
+    all: OpenLog,
     /// The commits to come that have the definition, each with its version.
-    awaited: HashMap<ObjectId, Tracked>,
+    awaited: HashMap<ObjectId, Incarnation>,
     /// The version that was last seen.
-    latest: Tracked,
+    latest: Incarnation,
     /// When the oldest commit so far was written. No copy of it was committed before that.
     first_written: i64,
 }
@@ -103,18 +103,18 @@ impl Course {
 
     fn take_next(&mut self) -> Option<(Commit, Branches)> {
         let (_, branches) = self.next()?;
-        Some((self.reading(branches).next.take()?, branches))
+        Some((self.open_log(branches).next.take()?, branches))
     }
 
     fn read_on(&mut self, branches: Branches, cancel: &Cancel) -> Result<()> {
         if branches == Branches::All || !self.awaited.is_empty() {
-            let reading = self.reading(branches);
-            reading.next = reading.log.next(&|| cancel.is_cancelled())?;
+            let open_log = self.open_log(branches);
+            open_log.next = open_log.log.next(&|| cancel.is_cancelled())?;
         }
         Ok(())
     }
 
-    fn reading(&mut self, branches: Branches) -> &mut Reading {
+    fn open_log(&mut self, branches: Branches) -> &mut OpenLog {
         match branches {
             Branches::Taken => &mut self.taken,
             Branches::All => &mut self.all,
@@ -134,40 +134,40 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn as_committed(
         &mut self,
-        tracked: &Tracked,
+        incarnation: &Incarnation,
         revision: &Revision,
         commit: &ObjectId,
-    ) -> Result<Tracked> {
+    ) -> Result<Incarnation> {
         let vantage = Vantage::between(Revision::Commit(commit.clone()), revision.clone());
-        let committed = match self.version_in(commit, tracked)? {
-            None if !revision.is_fixed() => self.origin(&vantage, tracked).unwrap_or_default(),
+        let committed = match self.version_in(commit, incarnation)? {
+            None if !revision.is_fixed() => self.origin(&vantage, incarnation).unwrap_or_default(),
             same => same,
         };
-        committed.ok_or_else(|| anyhow!("{} is not committed yet", tracked.name))
+        committed.ok_or_else(|| anyhow!("{} is not committed yet", incarnation.name))
     }
 
-    fn begin_course(&mut self, start: &ObjectId, tracked: Tracked) -> Result<()> {
+    fn begin_course(&mut self, start: &ObjectId, incarnation: Incarnation) -> Result<()> {
         let [taken, all] = [Branches::Taken, Branches::All].map(|branches| {
             self.repository
-                .log_of_file(start, &tracked.source.path, branches)
+                .log_of_file(start, &incarnation.source.path, branches)
         });
-        let reading = |mut log: Log| -> Result<Reading> {
+        let open_log = |mut log: Log| -> Result<OpenLog> {
             let next = log.next(&|| self.cancel.is_cancelled())?;
-            Ok(Reading { log, next })
+            Ok(OpenLog { log, next })
         };
-        let (taken, all) = (reading(taken?)?, reading(all?)?);
+        let (taken, all) = (open_log(taken?)?, open_log(all?)?);
 
         // The first commit that is listed has the file as `start` does.
         let awaited = taken
             .next
             .iter()
-            .map(|first| (first.id.clone(), tracked.clone()))
+            .map(|first| (first.id.clone(), incarnation.clone()))
             .collect();
         self.courses.push(Course {
             taken,
             all,
             awaited,
-            latest: tracked,
+            latest: incarnation,
             first_written: i64::MAX,
         });
         Ok(())
@@ -207,16 +207,18 @@ impl Walk<'_> {
             earlier.extend(version);
         }
 
-        let is_changed = match &earlier[..] {
-            [] => true,
-            [only] => !only.has_text_of(&now),
-            several => has_line_of_its_own(&now, several),
-        };
-        if !is_changed {
+        if !is_own_work(&now, &earlier) {
             return Ok(None);
         }
 
         let commit = self.repository.commit(&commit.id)?;
+        if commit.parents.len() > 1 && !earlier.is_empty() {
+            earlier.extend(self.follow_other_paths(&commit, &now)?);
+            if !is_own_work(&now, &earlier) {
+                return Ok(None);
+            }
+        }
+
         let before = match earlier.into_iter().next() {
             None => self.follow_origin(&commit, &now)?,
             known => known,
@@ -224,16 +226,44 @@ impl Walk<'_> {
         Ok(Some(Step::new(commit, before.as_ref(), &now)))
     }
 
+    /// Goes on with the parents of a merge that had the definition elsewhere. One branch may have
+    /// changed it while another renamed its file.
+    fn follow_other_paths(
+        &mut self,
+        merge: &Commit,
+        now: &Incarnation,
+    ) -> Result<Vec<Incarnation>> {
+        let mut versions = Vec::new();
+        for parent in &merge.parents {
+            if self.version_in(parent, now)?.is_none() {
+                versions.extend(self.follow_into(parent, merge, now)?);
+            }
+        }
+        Ok(versions)
+    }
+
+    fn follow_into(
+        &mut self,
+        parent: &ObjectId,
+        commit: &Commit,
+        now: &Incarnation,
+    ) -> Result<Option<Incarnation>> {
+        let vantage = Vantage::between(
+            Revision::Commit(parent.clone()),
+            Revision::Commit(commit.id.clone()),
+        );
+        let origin = self.origin(&vantage, now)?;
+        if let Some(origin) = &origin {
+            self.begin_course(parent, origin.clone())?;
+        }
+        Ok(origin)
+    }
+
     /// Goes on with what a commit made the definition of, if anything.
-    fn follow_origin(&mut self, commit: &Commit, now: &Tracked) -> Result<Option<Tracked>> {
+    fn follow_origin(&mut self, commit: &Commit, now: &Incarnation) -> Result<Option<Incarnation>> {
         for parent in &commit.parents {
-            let vantage = Vantage::between(
-                Revision::Commit(parent.clone()),
-                Revision::Commit(commit.id.clone()),
-            );
-            if let Some(origin) = self.origin(&vantage, now)? {
-                self.begin_course(parent, origin.clone())?;
-                return Ok(Some(origin));
+            if let origin @ Some(_) = self.follow_into(parent, commit, now)? {
+                return Ok(origin);
             }
         }
 
@@ -268,10 +298,14 @@ impl Walk<'_> {
         Ok(Some(Step::new(commit.clone(), before.as_ref(), &now)))
     }
 
-    fn version_in(&self, commit: &ObjectId, tracked: &Tracked) -> Result<Option<Tracked>> {
-        let path = &tracked.source.path;
+    fn version_in(
+        &self,
+        commit: &ObjectId,
+        incarnation: &Incarnation,
+    ) -> Result<Option<Incarnation>> {
+        let path = &incarnation.source.path;
         match Revision::Commit(commit.clone()).source(self.checkout, path) {
-            Ok(source) => Ok(tracked.within(&source)),
+            Ok(source) => Ok(incarnation.within(&source)),
             Err(Skip::Vanished | Skip::Binary | Skip::Special) => Ok(None),
             Err(skip) => bail!(
                 "cannot read {path} in {}: {}",
@@ -281,7 +315,7 @@ impl Walk<'_> {
         }
     }
 
-    fn origin(&mut self, vantage: &Vantage, now: &Tracked) -> Result<Option<Tracked>> {
+    fn origin(&mut self, vantage: &Vantage, now: &Incarnation) -> Result<Option<Incarnation>> {
         match now.origin(self.checkout, vantage, self.cancel)? {
             Origin::Found(origin) => return Ok(Some(origin)),
             Origin::Unknown => self.gaps.push(Gap::UnsearchedOrigin {
@@ -293,8 +327,17 @@ impl Walk<'_> {
     }
 }
 
+/// Whether a commit changed a definition, of which its parents have these versions.
+fn is_own_work(now: &Incarnation, earlier: &[Incarnation]) -> bool {
+    match earlier {
+        [] => true,
+        [only] => !only.has_text_of(now),
+        several => has_line_of_its_own(now, several),
+    }
+}
+
 /// A merge that only joins the work of its parents has none.
-fn has_line_of_its_own(merged: &Tracked, parents: &[Tracked]) -> bool {
+fn has_line_of_its_own(merged: &Incarnation, parents: &[Incarnation]) -> bool {
     let known: HashSet<&[u8]> = parents
         .iter()
         .flat_map(|parent| parent.text().lines())

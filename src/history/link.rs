@@ -14,6 +14,9 @@ use crate::search::Place;
 
 const FORGES: &str = include_str!("../../assets/forges.toml");
 
+/// The files that forges show as pages, which have no lines.
+const RENDERED: [&str; 6] = ["md", "markdown", "rst", "adoc", "asciidoc", "org"];
+
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
@@ -32,9 +35,12 @@ pub struct Link {
     pub is_committed: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Forge {
     template: String,
+    /// What makes it show the lines of a file that it would render.
+    #[serde(default)]
+    as_source: String,
     hosts: Vec<String>,
 }
 
@@ -54,19 +60,12 @@ pub fn link(
     place: &Place,
     templates: &BTreeMap<String, String>,
 ) -> Result<Link> {
-    let (repository, path) = revision.repository_of(checkout, &place.path)?;
+    let (repository, path, commit) = revision.past_of(checkout, &place.path)?;
     let remote = repository.remote()?;
     let site = Site::read(&remote.address)
         .with_context(|| format!("the remote {} is on no web host", remote.name))?;
-    let template = template_for(site.host, templates)?;
+    let forge = forge_of(site.host, templates)?;
 
-    let is_of_root = checkout.other_repository(&place.path).is_none();
-    let commit = if is_of_root {
-        revision
-    } else {
-        &Revision::Working
-    }
-    .commit(&repository)?;
     let now = revision
         .text(checkout, &place.path)
         .map_err(|skip| anyhow!("{}: {}", place.path, skip.reason()))?;
@@ -82,8 +81,13 @@ pub fn link(
     let diff = Diff::of(&committed, &now);
 
     let template = match place.line {
-        0 => template.split('#').next().unwrap_or_default(),
-        _ => &template,
+        0 => forge.template.split('#').next().unwrap_or_default(),
+        _ if is_rendered(&path) => {
+            &forge
+                .template
+                .replacen('#', &format!("{}#", forge.as_source), 1)
+        }
+        _ => &forge.template,
     };
     let path = [&repository.prefix[..], &path].concat();
     let address = site
@@ -130,14 +134,24 @@ fn committed_file(
         })
 }
 
-fn template_for(host: &str, templates: &BTreeMap<String, String>) -> Result<String> {
+fn is_rendered(path: &[u8]) -> bool {
+    let ending = path.rsplit_str(".").next().unwrap_or_default();
+    RENDERED
+        .iter()
+        .any(|rendered| ending.eq_ignore_ascii_case(rendered.as_bytes()))
+}
+
+fn forge_of(host: &str, templates: &BTreeMap<String, String>) -> Result<Forge> {
     let mut forges: BTreeMap<String, Forge> = toml::from_str(FORGES)?;
     let names = forges.keys().cloned().collect::<Vec<_>>().join(", ");
 
     if let Some(own) = templates.get(host) {
         return match forges.remove(own) {
-            Some(forge) => Ok(forge.template),
-            None if own.contains("{path}") => Ok(own.clone()),
+            Some(forge) => Ok(forge),
+            None if own.contains("{path}") => Ok(Forge {
+                template: own.clone(),
+                ..Forge::default()
+            }),
             None => bail!(
                 "under [links], {host} needs one of {names}, or a template with {{path}} in it"
             ),
@@ -148,7 +162,7 @@ fn template_for(host: &str, templates: &BTreeMap<String, String>) -> Result<Stri
     let known = forges
         .into_values()
         .find(|forge| forge.hosts.iter().any(|word| host.contains(word)));
-    known.map(|forge| forge.template).with_context(|| {
+    known.with_context(|| {
         format!("the links of {host} are not known: under [links] in config.toml, set \"{host}\" to one of {names}, or to a template")
     })
 }
@@ -158,10 +172,26 @@ impl<'a> Site<'a> {
     fn read(address: &'a str) -> Option<Site<'a>> {
         let (scheme, rest) = address.split_once("://").unwrap_or(("", address));
 
-        // A password can hold any sign, so all up to the last `@` goes.
-        let rest = rest.rsplit('@').next()?;
-        let rest = rest.split(['?', '#']).next()?;
-        let (authority, path) = rest.split_once(if scheme.is_empty() { ':' } else { '/' })?;
+        let separator = if scheme.is_empty() { ':' } else { '/' };
+
+        // A password may have a slash in it, though it should not: `user:se/cret@host`.
+        let first = rest.split('/').next()?;
+        let is_port = |text: &str| text.parse::<u16>().is_ok();
+        let is_cut_password = !scheme.is_empty()
+            && !first.contains('@')
+            && first
+                .split_once(':')
+                .is_some_and(|(_, after)| !is_port(after));
+        let last_at = if is_cut_password {
+            rest.rfind('@')
+        } else {
+            first.rfind('@')
+        };
+
+        let rest = rest[last_at.map_or(0, |at| at + 1)..]
+            .split(['?', '#'])
+            .next()?;
+        let (authority, path) = rest.split_once(separator)?;
         let (host, port) = authority
             .split_once(':')
             .map_or((authority, None), |(host, port)| (host, Some(port)));
@@ -174,7 +204,7 @@ impl<'a> Site<'a> {
         (is_host && scheme != "file").then_some(Site {
             scheme: if scheme == "http" { scheme } else { "https" },
             host,
-            port: port.filter(|port| is_web && port.parse::<u16>().is_ok()),
+            port: port.filter(|port| is_web && is_port(port)),
             path: path.trim_matches('/'),
         })
     }

@@ -33,14 +33,62 @@ pub fn definitions(source: &Arc<Source>) -> Vec<Decl> {
 
 /// From its first line up to the one after its last.
 pub fn lines_of(decl: &Decl) -> Range<u32> {
-    let text = decl.text(decl.extent).trim_ascii_end();
-    let last = decl.extent.start + text.len().saturating_sub(1) as u32;
-    decl.source.line_of(decl.extent.start)..decl.source.line_of(last) + 1
+    decl.source.lines_of(extent_of(decl))
+}
+
+/// With its decorators and attributes, and with an `export` before it.
+fn extent_of(decl: &Decl) -> Span {
+    let source = &decl.source;
+    let Some(mark) = source.language.attribute_mark else {
+        return decl.extent;
+    };
+
+    let line = source.line_around(decl.extent.start);
+    let lead = decl.text(Span {
+        end: decl.extent.start,
+        ..line
+    });
+    if !lead
+        .iter()
+        .all(|byte| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace())
+    {
+        return decl.extent;
+    }
+
+    let first = source.line_of(line.start);
+    let first = std::iter::successors(Some(first), |&line| attribute_above(source, line, mark))
+        .last()
+        .unwrap_or(first);
+    Span {
+        start: source.code_on(first).start.min(decl.extent.start),
+        ..decl.extent
+    }
+}
+
+/// The first line of the attribute that ends just above a line. Its arguments may take several.
+fn attribute_above(source: &Source, line: u32, mark: &str) -> Option<u32> {
+    const MOST_LINES: usize = 40;
+
+    let mut unopened = 0;
+    for above in (1..line).rev().take(MOST_LINES) {
+        let span = source.code_on(above);
+        let code =
+            regions::code_spans(source.regions(), span).flat_map(|code| code.of(&source.text));
+        unopened += code
+            .map(|byte| i32::from(b")]".contains(byte)) - i32::from(b"([".contains(byte)))
+            .sum::<i32>();
+
+        if unopened <= 0 {
+            return (unopened == 0 && span.of(&source.text).starts_with(mark.as_bytes()))
+                .then_some(above);
+        }
+    }
+    None
 }
 
 /// All of its text, whatever its line ends are.
 pub fn text_of(decl: &Decl) -> Vec<u8> {
-    decl.text(decl.extent)
+    decl.text(extent_of(decl))
         .trim_ascii_end()
         .replace("\r\n", "\n")
 }
@@ -53,7 +101,10 @@ pub fn signature_of(decl: &Decl) -> Vec<u8> {
     } else {
         end_of_written_head(decl)
     };
-    let head = Span { end, ..decl.extent };
+    let head = Span {
+        end,
+        ..extent_of(decl)
+    };
 
     let code = regions::code_spans(decl.source.regions(), head).flat_map(|code| decl.text(code));
     code.copied()

@@ -29,6 +29,8 @@ pub struct Patched {
     /// Which side of the patch this is.
     pub side: Side,
     pub files: Vec<FileChange>,
+    /// How many more lie outside the root.
+    pub files_elsewhere: usize,
 }
 
 /// What is looked at: a revision, and for a change, the one that it is compared with.
@@ -104,16 +106,22 @@ impl Revision {
         }
     }
 
-    /// The repository that has a file's past, and the file's path there.
-    pub(super) fn repository_of(
+    /// The repository that has a file's past, the file's path there, and the commit that its past
+    /// starts from. A submodule is always as it is on the disk.
+    pub(super) fn past_of(
         &self,
         checkout: &Checkout,
         path: &[u8],
-    ) -> Result<(Arc<Repository>, BString)> {
+    ) -> Result<(Arc<Repository>, BString, ObjectId)> {
         if self.is_working() || checkout.other_repository(path).is_some() {
-            return checkout.repository_of(path);
+            let (repository, path) = checkout.repository_of(path)?;
+            let head = Revision::Working.commit(&repository)?;
+            return Ok((repository, path, head));
         }
-        Ok((checkout.repository()?, path.into()))
+
+        let repository = checkout.repository()?;
+        let commit = self.commit(&repository)?;
+        Ok((repository, path.into(), commit))
     }
 
     /// `checkout` is the disk's.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::{BString, ByteSlice};
 
-use super::{How, Tracked, Vantage};
+use super::{How, Incarnation, SidedLine, Vantage};
 use crate::checkout::Commit;
 use crate::lang::diff::{Diff, Side};
 
@@ -24,20 +24,20 @@ pub struct Step {
     pub line: u32,
     pub former_name: Option<String>,
     pub former_path: Option<BString>,
-    /// The side, the path and the line at which its first hunk starts.
-    pub start: (Side, BString, u32),
+    /// Where its first hunk starts.
+    pub start: SidedLine,
     /// Its own hunks, as a patch has them.
     pub hunks: Vec<BString>,
 }
 
 impl Step {
-    pub(super) fn new(commit: Commit, before: Option<&Tracked>, now: &Tracked) -> Step {
-        let old_text = before.map_or(&b""[..], Tracked::text);
+    pub(super) fn new(commit: Commit, before: Option<&Incarnation>, now: &Incarnation) -> Step {
+        let old_text = before.map_or(&b""[..], Incarnation::text);
         let diff = Diff::of(old_text, now.text());
         let path = now.source.path.clone();
         let line = now.source.line_of(now.name_at.unwrap_or(0));
 
-        let how = match (before, before.and_then(Tracked::decl), now.decl()) {
+        let how = match (before, before.and_then(Incarnation::decl), now.decl()) {
             (None, ..) => How::Added,
             (_, Some(old), Some(new)) => How::between(&old, &new),
             _ => How::Changed,
@@ -45,30 +45,29 @@ impl Step {
 
         // Only a file's own former version is shown with it.
         let same_file = before.filter(|before| before.source.path == path);
-        let start = match (diff.hunks.first(), same_file) {
+        let (side, first_line) = match (diff.hunks.first(), same_file) {
             (Some(first), Some(before))
                 if !first.before.is_empty() && commit.parents.len() == 1 =>
             {
-                (
-                    Side::Before,
-                    path.clone(),
-                    before.first_line() + first.before.start - 1,
-                )
+                (Side::Before, before.first_line() + first.before.start - 1)
             }
-            (Some(first), _) if before.is_some() => (
-                Side::After,
-                path.clone(),
-                now.first_line() + first.after.start - 1,
-            ),
-            _ => (Side::After, path.clone(), line),
+            (Some(first), _) if before.is_some() => {
+                (Side::After, now.first_line() + first.after.start - 1)
+            }
+            _ => (Side::After, line),
+        };
+        let start = SidedLine {
+            side,
+            path: path.clone(),
+            line: first_line,
         };
 
-        let is_renamed = |before: &&Tracked| before.name != now.name && now.name_at.is_some();
+        let is_renamed = |before: &&Incarnation| before.name != now.name && now.name_at.is_some();
         Step {
             hunks: as_patch(
                 &diff,
                 [old_text, now.text()],
-                [before.map_or(0, Tracked::first_line), now.first_line()],
+                [before.map_or(0, Incarnation::first_line), now.first_line()],
             ),
             former_name: before.filter(is_renamed).map(|before| before.name.clone()),
             former_path: before

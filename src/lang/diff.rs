@@ -113,14 +113,22 @@ impl Diff {
     }
 }
 
-/// How many of their lines two texts share, from 0 to 1. Order, indentation and lines with no word
-/// on them do not count.
-pub fn likeness(one: &[u8], other: &[u8]) -> f32 {
-    let [one, other] = [one, other].map(|text| {
+/// A text's distinct lines, without their indentation and without those that have no word.
+pub struct LineSet<'t>(hashbrown::HashSet<&'t [u8]>);
+
+impl<'t> LineSet<'t> {
+    pub fn of(text: &'t [u8]) -> LineSet<'t> {
         let lines = text.lines().map(<[u8]>::trim_ascii);
-        lines
-            .filter(|line| line.iter().any(u8::is_ascii_alphanumeric))
-            .collect::<hashbrown::HashSet<_>>()
-    });
-    2.0 * one.intersection(&other).count() as f32 / (one.len() + other.len()).max(1) as f32
+        LineSet(
+            lines
+                .filter(|line| line.iter().any(u8::is_ascii_alphanumeric))
+                .collect(),
+        )
+    }
+
+    /// How many of their lines two texts share, from 0 to 1.
+    pub fn likeness(&self, other: &LineSet<'t>) -> f32 {
+        let shared = self.0.intersection(&other.0).count();
+        2.0 * shared as f32 / (self.0.len() + other.0.len()).max(1) as f32
+    }
 }

@@ -21,6 +21,8 @@ pub struct Language {
     pub alphabet: Alphabet,
     /// The case of a command's name does not matter.
     pub has_caseless_commands: bool,
+    /// What starts a decorator or an attribute on a line above a definition.
+    pub attribute_mark: Option<&'static str>,
     reader: Reader,
 }
 
@@ -51,6 +53,7 @@ const fn row(names: &'static [&'static str], reader: Reader) -> Language {
         interpreters: &[],
         alphabet: Alphabet::PLAIN,
         has_caseless_commands: false,
+        attribute_mark: None,
         reader,
     }
 }
@@ -58,6 +61,13 @@ const fn row(names: &'static [&'static str], reader: Reader) -> Language {
 impl Language {
     const fn with_extensions(self, extensions: &'static [&'static str]) -> Language {
         Language { extensions, ..self }
+    }
+
+    const fn with_attributes(self, mark: &'static str) -> Language {
+        Language {
+            attribute_mark: Some(mark),
+            ..self
+        }
     }
 
     const fn with_file_names(self, file_names: &'static [&'static str]) -> Language {
@@ -139,22 +149,27 @@ pub static LANGUAGES: &[Language] = &[
     row(&["shell", "sh"], Reader::Small(&small::shell::SHELL))
         .with_extensions(&["sh", "bash", "zsh"])
         .with_interpreters(&["sh", "bash", "dash", "zsh", "ksh"]),
-    row(&["rust"], grammar!(tree_sitter_rust::LANGUAGE, "rust")).with_extensions(&["rs"]),
+    row(&["rust"], grammar!(tree_sitter_rust::LANGUAGE, "rust"))
+        .with_extensions(&["rs"])
+        .with_attributes("#["),
     row(
         &["python"],
         grammar!(tree_sitter_python::LANGUAGE, "python"; stacking_indents),
     )
     .with_extensions(&["py", "pyi"])
+    .with_attributes("@")
     .with_interpreters(&["python*"]),
     row(&["go"], grammar!(tree_sitter_go::LANGUAGE, "go")).with_extensions(&["go"]),
     row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java"))
         .with_extensions(&["java"])
+        .with_attributes("@")
         .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["javascript", "js"],
         grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript"),
     )
     .with_extensions(&["js", "jsx", "mjs", "cjs"])
+    .with_attributes("@")
     .with_interpreters(&["node"])
     .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
@@ -166,6 +181,7 @@ pub static LANGUAGES: &[Language] = &[
         ),
     )
     .with_extensions(&["ts", "mts", "cts"])
+    .with_attributes("@")
     .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["typescript", "ts", "tsx"],
@@ -176,6 +192,7 @@ pub static LANGUAGES: &[Language] = &[
         ),
     )
     .with_extensions(&["tsx"])
+    .with_attributes("@")
     .with_alphabet(Alphabet::PLAIN.with_dollar()),
 ];
 

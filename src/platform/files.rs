@@ -127,6 +127,10 @@ pub fn write_read_only(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)
 }
 
+pub fn is_executable(metadata: &Metadata) -> bool {
+    metadata.permissions().mode() & 0o100 != 0
+}
+
 /// The file that runs for a program's name, by `$PATH` and through any links.
 pub fn real_program(name: &Path) -> Option<PathBuf> {
     if bytes_of(name).contains(&b'/') {

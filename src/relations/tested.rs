@@ -114,6 +114,10 @@ impl Relations<'_> {
                     .calls
                 {
                     let confidence = below.confidence.and(call.confidence);
+                    if !seen.insert(call.caller.id()) {
+                        continue;
+                    }
+
                     if is_in_test(call.caller.source(), call.at.start) {
                         groups.add(
                             call.caller.source(),
@@ -121,14 +125,12 @@ impl Relations<'_> {
                             confidence.doubting(Doubt::Indirect),
                         );
                     }
-                    if seen.insert(call.caller.id()) {
-                        let chain = [vec![call.caller.name()], below.chain.clone()].concat();
-                        next.push(Reached {
-                            function: call.caller.clone(),
-                            chain,
-                            confidence,
-                        });
-                    }
+                    let chain = [vec![call.caller.name()], below.chain.clone()].concat();
+                    next.push(Reached {
+                        function: call.caller.clone(),
+                        chain,
+                        confidence,
+                    });
                 }
             }
 

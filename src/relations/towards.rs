@@ -41,6 +41,15 @@ struct Goal {
     through: Vec<String>,
 }
 
+impl Goal {
+    fn itself(callee: &Symbol) -> Goal {
+        Goal {
+            callee: callee.clone(),
+            through: Vec::new(),
+        }
+    }
+}
+
 /// One way from a caller's call to a callee.
 struct Way {
     first: Call,
@@ -53,14 +62,10 @@ impl Relations<'_> {
         let way = |call: Call| {
             let callee = callees
                 .iter()
-                .find(|callee| callee.id() == call.callee.id())?
-                .clone();
+                .find(|callee| callee.id() == call.callee.id())?;
             Some(Way {
                 first: call,
-                goal: Goal {
-                    callee,
-                    through: Vec::new(),
-                },
+                goal: Goal::itself(callee),
             })
         };
 
@@ -80,12 +85,15 @@ impl Relations<'_> {
         &self,
         callers: &[Symbol],
         name: &str,
+        roles: &[Role],
         callees: &[Symbol],
     ) -> Option<Towards> {
         callers.iter().find_map(|caller| {
             let (source, body) = (caller.source(), caller.decl()?.extent);
             let mut calls = source.occurrences(name);
-            calls.retain(|at| body.contains(at.start) && source.kind_and_role(*at).1 == Role::Call);
+            calls.retain(|at| {
+                body.contains(at.start) && roles.contains(&source.kind_and_role(*at).1)
+            });
             let takes = |at: &Span| {
                 let count = |source: &Source, name: Span| {
                     source.arguments_after(name).map(|(_, count)| count)
@@ -119,7 +127,22 @@ impl Relations<'_> {
             return direct;
         }
 
-        let goals = self.goals(callees);
+        // Most often a function was inlined. What can call a callee is dearer to find.
+        let own = callees
+            .iter()
+            .map(|callee| (callee.id(), Goal::itself(callee)))
+            .collect();
+        self.shortest_way(callers, &own, 1)
+            .or_else(|| self.shortest_way(callers, &self.goals(callees), MOST_LEVELS))
+    }
+
+    fn shortest_way(
+        &self,
+        callers: &[Symbol],
+        goals: &HashMap<SymbolId, Goal>,
+        levels: usize,
+    ) -> Option<Towards> {
+        // Each call, after the caller's own that leads to it, and with the functions between them.
         let mut layer: Vec<(Call, Call, Vec<String>)> = Vec::new();
         for call in callers
             .iter()
@@ -131,7 +154,7 @@ impl Relations<'_> {
 
         let mut ways = Vec::new();
         let mut entered = HashSet::new();
-        for level in 0..=MOST_LEVELS {
+        for level in 0..=levels {
             let mut next = Vec::new();
             for (first, call, through) in layer {
                 let through = [through, vec![call.callee.name()]].concat();
@@ -143,6 +166,7 @@ impl Relations<'_> {
                     };
                     ways.push(Way { first, goal });
                 } else if ways.is_empty()
+                    && level < levels
                     && (level == 0 || can_be_inlined(&call))
                     && entered.len() < MOST_FUNCTIONS
                     && entered.insert(call.callee.id())
@@ -172,15 +196,7 @@ impl Relations<'_> {
     /// those can be called through.
     fn goals(&self, callees: &[Symbol]) -> HashMap<SymbolId, Goal> {
         let mut goals = HashMap::new();
-        let own = |callee: &Symbol| {
-            (
-                callee.clone(),
-                Goal {
-                    callee: callee.clone(),
-                    through: Vec::new(),
-                },
-            )
-        };
+        let own = |callee: &Symbol| (callee.clone(), Goal::itself(callee));
         let mut layer: Vec<(Symbol, Goal)> =
             callees.iter().take(MOST_TAIL_CALLERS).map(own).collect();
 

@@ -1,12 +1,13 @@
 //! Goes between a file's offsets and its lines, which count from 1. It knows no language.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bstr::ByteSlice;
 
 use super::{Source, lock};
-use crate::lang::Span;
 use crate::lang::words::line_around;
+use crate::lang::{Span, regions};
 
 /// From this length on, a line's ends are looked up and its copies are shared.
 const LONG_LINE: usize = 1024;
@@ -95,6 +96,29 @@ impl Source {
             text: copy(),
         });
         copied.text.clone()
+    }
+
+    /// From a span's first line up to the one after its last, blanks at its end aside.
+    pub fn lines_of(&self, span: Span) -> Range<u32> {
+        let length = span.of(&self.text).trim_ascii_end().len() as u32;
+        self.line_of(span.start)..self.line_of(span.start + length.saturating_sub(1)) + 1
+    }
+
+    /// A line without the blanks at its ends. It is empty for one that is all in comments.
+    pub fn code_on(&self, number: u32) -> Span {
+        let line = self.line(number).unwrap_or(Span::EMPTY);
+        let text = line.of(&self.text);
+        let start = line.end - text.trim_ascii_start().len() as u32;
+        let end = start + text.trim_ascii().len() as u32;
+
+        let is_comment = |offset: u32| {
+            regions::region_at(self.regions(), offset).is_some_and(|region| region.is_comment)
+        };
+        let has_code = start < end && !(is_comment(start) && is_comment(end - 1));
+        Span {
+            start,
+            end: if has_code { end } else { start },
+        }
     }
 
     /// Where a line has moved to: the nearest that has this text, or else the same number.

@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 
 use bstr::{BString, ByteSlice};
+use hashbrown::{HashMap, HashSet};
 
 use crate::checkout::{file_name, folder_of, is_outside, is_within};
 use crate::index::Snapshot;
+use crate::platform;
+use crate::search::Corpus;
 
 /// Where systems and package managers keep other people's code. A file there is not the checkout's
 /// for having the name of one at its root.
@@ -26,6 +29,13 @@ pub struct Fit {
     pub shared: usize,
     /// One of the two is all of the other's end, so no folder speaks against it.
     pub is_whole: bool,
+}
+
+impl Fit {
+    /// The greater is the better.
+    pub fn rank(&self) -> (bool, usize) {
+        (self.is_whole, self.shared)
+    }
 }
 
 /// `/src/build/../lib/./a.c` has `src`, `lib` and `a.c`.
@@ -68,33 +78,69 @@ pub fn fits(snapshot: &Snapshot, written: &[u8]) -> Vec<Fit> {
         })
     };
     let mut fits: Vec<Fit> = files.iter().filter_map(|file| fit(file.path())).collect();
-    fits.sort_by_key(|fit| Reverse((fit.is_whole, fit.shared)));
+    fits.sort_by_key(|fit| Reverse(fit.rank()));
     fits
 }
 
-/// What stands before a file's own path in the one that was written: where the checkout was.
-pub fn former_root(written: &[u8], fit: &Fit) -> Option<BString> {
+/// What stands before a file's own path in the one that was written.
+fn root_in(written: &[u8], fit: &Fit) -> Option<BString> {
     let written = parts_of(written).join(&b'/');
     Some(written.strip_suffix(&fit.path[..])?.into())
 }
 
-/// Whether a path lay in a folder that the checkout has, so that its file has moved or gone.
-pub fn was_in_checkout(snapshot: &Snapshot, written: &[u8], roots: &[BString]) -> bool {
-    let is_relative = !written.starts_with(b"/") && !written.starts_with(b"..");
-    let written = parts_of(written).join(&b'/');
+/// Where the checkout may have been on the machine that a trace is from.
+pub struct FormerRoots {
+    /// Each with the files that were found under it.
+    files: HashMap<BString, HashSet<BString>>,
+    /// The name of the checkout's own folder.
+    name: BString,
+}
 
-    let roots = roots
-        .iter()
-        .map(|root| &root[..])
-        .filter(|root| !root.is_empty());
-    let mut roots = roots.chain(is_relative.then_some(&b""[..]));
-    roots.any(|root| {
-        let Some(folder) = written.strip_prefix(root).map(folder_of) else {
-            return false;
+impl FormerRoots {
+    pub fn of<'p>(corpus: &Corpus, paths: impl Iterator<Item = &'p [u8]>) -> FormerRoots {
+        let mut files: HashMap<BString, HashSet<BString>> = HashMap::new();
+        for written in paths {
+            let best = fits(&corpus.snapshot, written).into_iter().next();
+            if let Some((root, best)) = best.and_then(|best| Some((root_in(written, &best)?, best)))
+            {
+                files.entry(root).or_default().insert(best.path);
+            }
+        }
+
+        let name = file_name(platform::bytes_of(&corpus.checkout.root)).into();
+        FormerRoots { files, name }
+    }
+
+    /// Whether more than its name speaks for a file. Every `util.c` fits one that lies at the root.
+    pub fn bear_out(&self, written: &[u8], fit: &Fit) -> bool {
+        let is_known = |root: BString| {
+            let has_others = self.files.get(&root).is_some_and(|files| files.len() > 1);
+            root.is_empty() || has_others || parts_of(&root).last() == Some(&&self.name[..])
         };
+        fit.is_whole && (fit.shared > 1 || root_in(written, fit).is_none_or(is_known))
+    }
 
-        // A bare `malloc.c` could be anybody's.
-        let is_telling = !folder.is_empty() || !root.is_empty();
-        is_telling && snapshot.files().any(|file| is_within(file.path(), folder))
-    })
+    /// Whether a path lay in a folder that the checkout has, so that its file has moved or gone.
+    pub fn had(&self, snapshot: &Snapshot, written: &[u8]) -> bool {
+        let is_relative = !written.starts_with(b"/") && !written.starts_with(b"..");
+        let written = parts_of(written).join(&b'/');
+
+        let roots = self
+            .files
+            .keys()
+            .map(|root| &root[..])
+            .filter(|root| !root.is_empty());
+        roots.chain(is_relative.then_some(&b""[..])).any(|root| {
+            let Some(path) = written.strip_prefix(root) else {
+                return false;
+            };
+
+            // A bare `malloc.c` could be anybody's.
+            let folder = folder_of(path);
+            let is_telling = !folder.is_empty() || !root.is_empty();
+            snapshot
+                .files()
+                .any(|file| file.path() == path || is_telling && is_within(file.path(), folder))
+        })
+    }
 }

@@ -213,13 +213,16 @@ fn native(number: &str, text: &str) -> Frame {
     cut(pattern!(
         r"( ?\(\w+(?:@entry)?=.*| \((?:\.\.\.)?\)| \+ \d+)$"
     ));
+
+    // lldb puts those of `operator()` between its brackets.
+    let name = pattern!(r"\boperator$").replace(rest, "operator()");
     Frame {
         sort: if number == "0" {
             Sort::Innermost
         } else {
             Sort::Caller
         },
-        function: Function::linked(rest).filter(|_| !rest.starts_with("<signal")),
+        function: Function::linked(&name).filter(|_| !name.starts_with("<signal")),
         place: written.and_then(place),
         module: module.map(str::to_owned),
         ..Frame::default()
@@ -387,10 +390,16 @@ fn kernel(line: &str) -> Option<Vec<Frame>> {
         }
         _ => Sort::Caller,
     };
+    let module = pattern!(r"/0x[0-9a-f]+(?: \S+:\d+)* \[(\w+)[\] ]|\) (\w+)$")
+        .captures(line)
+        .and_then(|found| Some(group(&found, 1).or(group(&found, 2))?.to_owned()));
     let own = Frame {
         sort,
         function: Function::linked(&found[2]),
         place: places.pop().or(of_heading),
+        is_in_kernel_module: module.is_some(),
+        module,
+        is_inlined: line.ends_with("[inline]"),
         ..Frame::default()
     };
 

@@ -28,6 +28,12 @@ pub struct Frame {
     pub place: Option<Place>,
     /// The program or the library that the code is in.
     pub module: Option<String>,
+    /// That module is one of the kernel's.
+    pub is_in_kernel_module: bool,
+    /// The tool says that its code is a part of its caller's.
+    pub is_inlined: bool,
+    /// What stands above it, where it starts another stack than the first: `Freed by task 12`.
+    pub heading: Option<String>,
     /// The one language that its tool prints frames of, by the name that `type:` takes.
     pub language: Option<&'static str>,
     /// What a message says.
@@ -60,6 +66,7 @@ impl Function {
         let name = name.trim();
         let readable = demangled(name).unwrap_or_else(|| name.to_owned());
         let mut target = as_in_source(name);
+        target.drain(..end_of_lambda_result(&target).unwrap_or(0));
 
         // `std::sort<main::$_0>` is no lambda.
         let is_outside_angles =
@@ -101,6 +108,16 @@ impl Function {
         })
     }
 
+    /// A lambda, an operator, a constructor and a destructor can run where nothing names them.
+    pub fn is_called_by_name(&self) -> bool {
+        let name = self.name();
+        let is_constructor = self.qualified.rsplit("::").nth(1) == Some(name);
+        !self.is_lambda
+            && !is_constructor
+            && !name.starts_with('~')
+            && !name.starts_with("operator")
+    }
+
     /// Its last part.
     pub fn name(&self) -> &str {
         let head = self
@@ -109,6 +126,19 @@ impl Function {
             .map_or(&*self.qualified, |at| &self.qualified[..at]);
         &self.qualified[head.rfind("::").map_or(0, |at| at + "::".len())..]
     }
+}
+
+/// Where the name starts in `main::{lambda()#1} std::for_each<…>(…)`, which only returns a lambda.
+fn end_of_lambda_result(target: &str) -> Option<usize> {
+    let mut depth = 0;
+    let blank = target.find(|sign: char| {
+        depth += i32::from("(<{".contains(sign)) - i32::from(")>}".contains(sign));
+        sign == ' ' && depth == 0
+    })?;
+
+    let (result, rest) = target.split_at(blank);
+    let is_lambda = LAMBDA_MARKS.iter().any(|mark| result.contains(mark));
+    (is_lambda && !result.contains("operator") && rest.contains('(')).then_some(blank + 1)
 }
 
 /// The name in `result sort<int>(int*)`, whose first word would pass for prose.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// No more of a line is read than this. A template's name can be very long.
-const LONGEST_LINE: usize = 8 << 10;
+pub const LONGEST_LINE: usize = 8 << 10;
 
 /// A terminal is no narrower.
 const NARROWEST: usize = 40;
@@ -39,7 +39,7 @@ pub struct Line {
     pub is_full: bool,
 }
 
-pub fn lines_of(text: &str) -> Vec<Line> {
+pub fn cleaned_lines(text: &str) -> Vec<Line> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[mK]").expect("the pattern is valid"));
     static PREFIX: LazyLock<Regex> = LazyLock::new(|| {

@@ -2,12 +2,16 @@
 //! checkout. Reading knows each tool's habits and no checkout; locating knows no tool.
 
 mod files;
+mod finding;
 mod formats;
 mod frame;
+mod hits;
 mod lines;
 mod locating;
+mod modules;
 mod reading;
+mod system;
 
 pub use frame::Frame;
-pub use locating::{Located, locate};
+pub use locating::{Located, architecture_in, locate};
 pub use reading::frames_in;

@@ -3,16 +3,17 @@
 
 use super::formats::{frames_on, is_bare_place, opens_frame};
 use super::frame::{Frame, Sort};
-use super::lines::{Line, lines_of};
+use super::lines::{LONGEST_LINE, Line, cleaned_lines};
 
 /// A debugger may give each argument a line.
 const MOST_LINES_OF_FRAME: usize = 12;
 
 pub fn frames_in(text: &str) -> Vec<Frame> {
-    let lines = unbroken(lines_of(text));
+    let lines = unbroken(cleaned_lines(text));
     let mut frames: Vec<Frame> = Vec::new();
     let mut rest = &lines[..];
     let mut follows_heading = true;
+    let mut heading = None;
 
     while let Some(first) = rest.first() {
         let (mut found, count) =
@@ -24,8 +25,13 @@ pub fn frames_in(text: &str) -> Vec<Frame> {
                 frame.sort = Sort::Innermost;
             }
             follows_heading = false;
+
+            let starts_another = frame.sort == Sort::Innermost
+                && frames.iter().any(|last| last.sort != Sort::Message);
+            frame.heading = heading.take().filter(|_| starts_another);
         } else {
             follows_heading |= starts_stack(&first.text);
+            heading = heading_in(&first.text).or(heading);
         }
 
         // gdb and Node say where the program stopped, and then list that place as a frame.
@@ -59,34 +65,51 @@ fn starts_stack(line: &str) -> bool {
             .any(|heading| line.trim_start().starts_with(heading))
 }
 
+/// `freed by thread T0 here:`, or Valgrind's `Block was alloc'd at`.
+fn heading_in(line: &str) -> Option<String> {
+    let line = line.trim();
+    let is_heading =
+        line.ends_with(':') || line.ends_with(" at") || line.ends_with("'d") || starts_stack(line);
+    (is_heading && !line.is_empty()).then(|| line.trim_end_matches(':').to_owned())
+}
+
 /// Joins each line that a terminal broke, perhaps within a word, to its end.
 fn unbroken(lines: Vec<Line>) -> Vec<Line> {
     let mut whole: Vec<Line> = Vec::new();
-    for line in lines {
-        let is_message = |text: &str| {
-            frames_on(text)
-                .first()
-                .is_some_and(|frame| frame.sort == Sort::Message)
-        };
-        let goes_on = |last: &&mut Line| {
-            let is_own_line =
-                || opens_frame(&line.text) || is_message(&last.text) && is_message(&line.text);
-            last.is_full
-                && !line.had_prefix
-                && !line.text.is_empty()
-                && !line.text.starts_with("  ")
-                && !is_own_line()
-        };
-
-        match whole.last_mut().filter(goes_on) {
+    let mut lines = lines.into_iter().peekable();
+    while let Some(line) = lines.next() {
+        match whole
+            .last_mut()
+            .filter(|last| goes_on(last, &line, lines.peek()))
+        {
             Some(last) => {
                 last.text += &line.text;
-                last.is_full = line.is_full && last.text.len() < MOST_LINES_OF_FRAME * 1000;
+                last.is_full = line.is_full && last.text.len() < LONGEST_LINE;
             }
             None => whole.push(line),
         }
     }
     whole
+}
+
+/// Whether a line is the end of the last one. The frames of a recursion are all of one length too,
+/// so two lines that each make sense alone stay apart.
+fn goes_on(last: &Line, line: &Line, next: Option<&Line>) -> bool {
+    let starts_afresh = || {
+        line.had_prefix
+            || line.text.is_empty()
+            || line.text.starts_with("  ")
+            || opens_frame(&line.text)
+    };
+    if !last.is_full || starts_afresh() {
+        return false;
+    }
+
+    let is_message = |line: &Line| Some(frames_on(&line.text).first()?.sort == Sort::Message);
+    let are_alike = is_message(last).is_some() && is_message(last) == is_message(line);
+    let is_between_places =
+        is_bare_place(&last.text) && next.is_some_and(|next| is_bare_place(&next.text));
+    !are_alike && !is_between_places
 }
 
 /// A frame whose place stands on a later line, and how many lines it takes. Rust and Go always

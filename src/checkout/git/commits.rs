@@ -6,12 +6,16 @@ use anyhow::{Context, Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 use hashbrown::HashSet;
 
-use super::process::Stream;
-use super::{IsCancelled, ObjectId, Repository};
+use super::process::{Running, SILENT_FAILURE};
+use super::{Git, IsCancelled, ObjectId, Repository, items};
 use crate::platform;
 
-/// `rev-list` puts a line with the commit's id before these.
-const FORMAT: &str = "--format=%P%n%aN%n%at%n%ct%n%s%n%B%x00";
+/// `rev-list` puts a line with the commit's id before the fields of this format.
+const LOG: [&str; 3] = [
+    "rev-list",
+    "--encoding=UTF-8",
+    "--format=%P%n%aN%n%at%n%ct%n%s%n%B%x00",
+];
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -37,7 +41,7 @@ pub enum Branches {
 }
 
 /// Commits, the newest first, as Git finds them.
-pub struct Log(Stream);
+pub struct Log(Running);
 
 impl Log {
     pub fn next(&mut self, is_cancelled: IsCancelled) -> Result<Option<Commit>> {
@@ -92,10 +96,12 @@ impl Repository {
             "--quiet",
             &format!("{name}{peeling}"),
         ]);
-        match found.ok().and_then(|id| ObjectId::read(&id)) {
-            Some(id) => Ok(id),
-            None if self.is_shallow() => bail!("there is no revision {name} in this shallow clone"),
-            None => bail!("there is no revision {name}"),
+        let unknown = |why: &anyhow::Error| why.to_string() == SILENT_FAILURE;
+        match found {
+            Ok(id) if let Some(id) = ObjectId::read(&id) => Ok(id),
+            Err(why) if !unknown(&why) => bail!("cannot use the revision {name}: {why}"),
+            _ if self.is_shallow() => bail!("there is no revision {name} in this shallow clone"),
+            _ => bail!("there is no revision {name}"),
         }
     }
 
@@ -108,9 +114,8 @@ impl Repository {
     }
 
     pub fn commit(&self, id: &ObjectId) -> Result<Commit> {
-        let mut log = self.log(&["-1".into(), id.as_str().into(), "--".into()])?;
-        log.next(&|| false)?
-            .with_context(|| format!("cannot read the commit {}", id.short()))
+        let commit = commits(self.git(), &["-1", id.as_str()])?.pop();
+        commit.with_context(|| format!("cannot read the commit {}", id.short()))
     }
 
     /// Whether a commit has parents that a shallow clone hides.
@@ -141,12 +146,20 @@ impl Repository {
             })
     }
 
-    /// The commits that lead to `to`, and not to `from`.
-    pub fn log_between(&self, from: &ObjectId, to: &ObjectId) -> Result<Log> {
-        self.log(&[
-            format!("{}..{}", from.as_str(), to.as_str()).into(),
-            "--".into(),
-        ])
+    /// The newest of the commits that lead to `to`, and not to `from`.
+    pub fn commits_between(
+        &self,
+        from: &ObjectId,
+        to: &ObjectId,
+        most: usize,
+    ) -> Result<Vec<Commit>> {
+        commits(
+            self.git().patient(),
+            &[
+                &format!("-{most}"),
+                &format!("{}..{}", from.as_str(), to.as_str()),
+            ],
+        )
     }
 
     /// The commits that changed the file at a path.
@@ -164,7 +177,7 @@ impl Repository {
     }
 
     fn log(&self, choice: &[OsString]) -> Result<Log> {
-        let options = ["rev-list", "--encoding=UTF-8", FORMAT].map(OsString::from);
+        let options = LOG.map(OsString::from);
         Ok(Log(self
             .git()
             .stream(&[&options, choice].concat(), Vec::new())?))
@@ -214,4 +227,9 @@ impl Repository {
         }
         Ok(found)
     }
+}
+
+fn commits(git: Git, choice: &[&str]) -> Result<Vec<Commit>> {
+    let records = git.run(&[&LOG, choice, &["--"]].concat())?;
+    Ok(items(&records).filter_map(Commit::read).collect())
 }

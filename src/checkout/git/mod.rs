@@ -23,4 +23,4 @@ use process::{Git, items};
 pub use repository::Repository;
 pub(super) use staged::Staged;
 pub(super) use tracked::{Tracked, is_repository};
-pub use trees::{Node, Sort};
+pub use trees::{Node, NodeKind};

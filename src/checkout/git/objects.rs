@@ -20,7 +20,9 @@ pub struct ObjectId(Arc<str>);
 impl ObjectId {
     pub(super) fn read(digits: &[u8]) -> Option<ObjectId> {
         let is_id = matches!(digits.len(), 40 | 64) && digits.iter().all(u8::is_ascii_hexdigit);
-        is_id.then(|| ObjectId(digits.to_str_lossy().into()))
+        Some(ObjectId(
+            str::from_utf8(digits).ok().filter(|_| is_id)?.into(),
+        ))
     }
 
     pub fn as_str(&self) -> &str {

@@ -23,6 +23,9 @@ const GLANCE: Duration = Duration::from_millis(20);
 /// How many items Git may print before any is taken.
 const ITEMS_AHEAD: usize = 256;
 
+/// The error of a run that gave no reason.
+pub const SILENT_FAILURE: &str = "git failed";
+
 pub type IsCancelled<'a> = &'a dyn Fn() -> bool;
 
 /// Git, as it runs in one folder.
@@ -33,7 +36,7 @@ pub struct Git<'a> {
 }
 
 /// A run of Git whose output is taken an item at a time. Dropping it ends the run.
-pub struct Stream {
+pub struct Running {
     git: Child,
     items: Receiver<Vec<u8>>,
     complaints: Receiver<Vec<u8>>,
@@ -79,11 +82,11 @@ impl<'a> Git<'a> {
     }
 
     /// Starts a run that reads `input`, and prints items that each end in a NUL.
-    pub fn stream(self, arguments: &[impl AsRef<OsStr>], input: Vec<u8>) -> Result<Stream> {
+    pub fn stream(self, arguments: &[impl AsRef<OsStr>], input: Vec<u8>) -> Result<Running> {
         let mut git = start(self.command().args(arguments).stdin(Stdio::piped()))?;
         let (stdin, stdout) = (git.stdin.take(), git.stdout.take());
         let (sender, items) = crossbeam_channel::bounded(ITEMS_AHEAD);
-        let stream = Stream {
+        let stream = Running {
             complaints: read_aside(git.stderr.take()),
             git,
             items,
@@ -123,7 +126,7 @@ impl<'a> Git<'a> {
     }
 }
 
-impl Stream {
+impl Running {
     /// The next item, or `None` at the end and once it is no longer wanted.
     pub fn next(&mut self, is_cancelled: IsCancelled) -> Result<Option<Vec<u8>>> {
         while !is_cancelled() {
@@ -140,7 +143,7 @@ impl Stream {
     }
 }
 
-impl Drop for Stream {
+impl Drop for Running {
     fn drop(&mut self) {
         end(&mut self.git);
     }
@@ -185,6 +188,6 @@ fn chief_complaint(stderr: &Receiver<Vec<u8>>) -> Error {
     let fatal = ByteSlice::lines(&stderr[..]).find_map(|line| line.strip_prefix(b"fatal: "));
     let complaint = fatal
         .or(ByteSlice::lines(&stderr[..]).next())
-        .unwrap_or(b"git failed");
+        .unwrap_or(SILENT_FAILURE.as_bytes());
     anyhow!("{}", complaint.as_bstr())
 }

@@ -22,7 +22,7 @@ pub struct Repository {
 }
 
 impl Repository {
-    fn open(folder: &Path) -> Result<Repository> {
+    pub(in crate::checkout) fn open(folder: &Path) -> Result<Repository> {
         let prefix = match Git::at(folder).line(&["rev-parse", "--show-prefix"]) {
             Err(why) if why.to_string().contains("not a git repository") => {
                 bail!("this is not a Git checkout")
@@ -81,6 +81,12 @@ impl Checkout {
     /// Whether a folder at or above the root looks like a repository. It runs nothing.
     pub fn may_have_repository(&self) -> bool {
         top_around(&self.root).is_some()
+    }
+
+    /// Git's own folder, where that is not `.git` at the root: in a worktree, a submodule or a subfolder.
+    pub fn distant_git_folder(&self) -> Option<PathBuf> {
+        let (folder, _) = super::tracked::index_around(&self.root)?;
+        (folder != self.root.join(".git")).then_some(folder)
     }
 
     /// The repository of a file on the disk, and the file's path there. Behind a link, or in a

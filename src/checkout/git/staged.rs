@@ -17,8 +17,9 @@ pub struct Staged {
     pub node: Node,
     /// A sparse checkout leaves it off the disk.
     pub is_left_out: bool,
-    /// `None` where the file could have changed without these doing so.
     noted: Option<FileIdentity>,
+    /// It was written in the same tick as the index, and may have been written again since.
+    is_racy: bool,
 }
 
 impl Staged {
@@ -27,20 +28,33 @@ impl Staged {
         let now = FileIdentity::of(metadata);
 
         // Git keeps 32 bits of these two.
-        self.noted.as_ref().is_some_and(|noted| {
-            (noted.written, noted.changed) == (now.written, now.changed)
-                && noted.size as u32 == now.size as u32
-                && noted.inode as u32 == now.inode as u32
-        })
+        self.noted
+            .as_ref()
+            .filter(|_| !self.is_racy)
+            .is_some_and(|noted| {
+                (noted.written, noted.changed) == (now.written, now.changed)
+                    && noted.size as u32 == now.size as u32
+                    && noted.inode as u32 == now.inode as u32
+            })
+    }
+
+    /// Git takes such a file to have changed, whatever its lines are. A size of 0 is one not noted.
+    pub fn has_other_size(&self, metadata: &Metadata) -> bool {
+        self.noted
+            .as_ref()
+            .is_some_and(|noted| noted.size != 0 && noted.size as u32 != metadata.len() as u32)
     }
 
     /// `TAG MODE ID STAGE`, a tab and the path.
-    fn read(entry: &[u8], noted: Option<FileIdentity>) -> Option<Staged> {
+    fn read(entry: &[u8], noted: Option<FileIdentity>, index_time: i64) -> Option<Staged> {
         let (head, path) = entry.split_once_str("\t")?;
-        let mut words = head.fields();
+        let mut words = head.split(|&byte| byte == b' ');
         Some(Staged {
             is_left_out: words.next()? == b"S",
             node: Node::read(words.next()?, words.next()?, path)?,
+            is_racy: noted
+                .as_ref()
+                .is_some_and(|noted| noted.written >= index_time),
             noted,
         })
     }
@@ -65,15 +79,21 @@ impl Repository {
                 .nth(NOTED_LINES)
                 .unwrap_or_default();
 
-            // A file that was written in the same tick as the index may have been written again.
-            let noted = read_noted(item).filter(|noted| noted.written < index_time);
-            all.extend(Staged::read(entry, noted));
+            all.extend(Staged::read(entry, read_noted(item), index_time));
             entry = next;
         }
 
         // A file with a conflict is listed once for each side.
         all.dedup_by(|later, earlier| later.node.path == earlier.node.path);
         Ok(all)
+    }
+
+    /// Some file systems have no bit for what can be run, and Git is told to ignore it there.
+    pub(in crate::checkout) fn trusts_modes(&self) -> bool {
+        !self
+            .git()
+            .line(&["config", "--bool", "core.fileMode"])
+            .is_ok_and(|value| value == b"false")
     }
 
     /// The files that are neither tracked nor ignored.

@@ -10,7 +10,7 @@ use crate::checkout::is_plain_path;
 use crate::platform;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
+pub enum NodeKind {
     File,
     Link,
     Submodule,
@@ -20,7 +20,8 @@ pub enum Sort {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub path: BString,
-    pub sort: Sort,
+    pub kind: NodeKind,
+    pub is_executable: bool,
     pub id: ObjectId,
 }
 
@@ -34,16 +35,17 @@ impl Node {
     /// `None` for the side of a difference that has no file, and for a path that leads out of the
     /// tree, which a tree can be made to hold.
     pub(super) fn read(mode: &[u8], id: &[u8], path: &[u8]) -> Option<Node> {
-        let sort = match mode {
-            b"120000" => Sort::Link,
-            b"160000" => Sort::Submodule,
-            _ if mode.starts_with(b"100") => Sort::File,
+        let kind = match mode {
+            b"120000" => NodeKind::Link,
+            b"160000" => NodeKind::Submodule,
+            _ if mode.starts_with(b"100") => NodeKind::File,
             _ => return None,
         };
 
         is_plain_path(path).then_some(Node {
             path: path.into(),
-            sort,
+            kind,
+            is_executable: mode == b"100755",
             id: ObjectId::read(id)?,
         })
     }
@@ -51,7 +53,7 @@ impl Node {
     /// `MODE TYPE ID`, a tab and the path.
     fn of_listing(item: &[u8]) -> Option<Node> {
         let (head, path) = item.split_once_str("\t")?;
-        let mut words = head.fields();
+        let mut words = head.split(|&byte| byte == b' ');
         Node::read(words.next()?, words.nth(1)?, path)
     }
 }
@@ -72,6 +74,24 @@ impl Repository {
             .git()
             .run(&[&question[..], &[platform::path_of(path).as_os_str()]].concat());
         items(&list.ok()?).find_map(Node::of_listing)
+    }
+
+    /// How many files differ between two commits outside the folder.
+    pub fn differences_elsewhere(&self, before: &ObjectId, after: &ObjectId) -> Result<usize> {
+        let question = [
+            "diff-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-renames",
+            before.as_str(),
+            after.as_str(),
+            "--",
+        ];
+        let list = self.git().patient().run(&question)?;
+        Ok(items(&list)
+            .filter(|path| !path.starts_with(&self.prefix))
+            .count())
     }
 
     pub fn differences(&self, before: &ObjectId, after: &ObjectId) -> Result<Vec<Difference>> {

@@ -70,6 +70,10 @@ fn note(state: &State, choices: &Choices) -> String {
     if is_answer && (state.is_partial() || !choices.is_complete) {
         notes.push("partial");
     }
+    if !choices.gaps.is_empty() {
+        notes.push("incomplete");
+    }
+
     let best = format!("best {} listed", grouped(choices.items.len()));
     if is_answer && choices.items.len() < choices.total {
         notes.push(&best);

@@ -103,7 +103,7 @@ fn impact(matches: &Matches) -> String {
         .any(|gap| matches!(gap, Gap::TestsWithin { .. }));
     let tests = match count(Section::Tests) {
         0 => "no test".to_owned(),
-        tests => counted(tests, "test"),
+        lines => counted(lines, "test call"),
     };
     format!(
         "Callers: {calls}{SEPARATOR}{tests}{}",

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use super::canvas::{Canvas, Cells, SEPARATOR, list_room, on_show, spans_width};
 use crate::display::{self, counted, cut_end, cut_middle, cut_start, fit, past, visible, width};
 use crate::engine::{How, Located, Part, Step, What};
-use crate::explorer::state::{Choice, Choices, Focus, Offer, State};
+use crate::explorer::state::{Choice, Choices, Focus, Offer, State, gap_sentence};
 
 /// The width of `signature`, and a blank.
 const HOW_WIDTH: usize = 10;
@@ -88,7 +88,7 @@ fn note(state: &State, choices: &Choices) -> String {
             || "partial".to_owned(),
             |percent| format!("partial {}%", percent.min(99)),
         ));
-    } else if !stream.gaps.is_empty() || stream.failure.is_some() && choices.total > 0 {
+    } else if !choices.gaps.is_empty() || stream.failure.is_some() && choices.total > 0 {
         notes.push("incomplete".to_owned());
     }
 
@@ -119,6 +119,7 @@ fn why_empty(choices: &Choices) -> String {
         _ if !choices.is_complete => "looking…".to_owned(),
         _ if choices.stream.is_stopped => "stopped before anything was found".to_owned(),
         (Some(why), _) => why.clone(),
+        _ if let Some(gap) = choices.gaps.first() => gap_sentence(gap),
         (None, Some(change)) => format!(
             "{}; the prompt takes a commit, or a range such as main...topic",
             past::no_parts(&change.vantage)
@@ -232,17 +233,24 @@ fn frame_cells(canvas: &Canvas, located: &Located, room: usize) -> Cells {
         }
     };
 
+    let heading = frame
+        .heading
+        .as_ref()
+        .map(|heading| format!("  ── {}", visible(heading.as_bytes())));
+
     let Some((file, hit)) = located
         .file
         .as_ref()
         .and_then(|file| Some((file, file.hits.first()?)))
     else {
         let mark = " outside";
+        let heading = cut_end(&heading.unwrap_or_default(), room / 2);
+        let label = cut(room.saturating_sub(2 + mark.len() + width(&heading)));
         return Cells {
-            left: vec![canvas.span(
-                format!("  {}", cut(room.saturating_sub(2 + mark.len()))),
-                "quiet",
-            )],
+            left: vec![
+                canvas.span(format!("  {label}"), "quiet"),
+                canvas.span(heading, "label"),
+            ],
             right: vec![canvas.span(mark, "quiet")],
         };
     };
@@ -252,19 +260,16 @@ fn frame_cells(canvas: &Canvas, located: &Located, room: usize) -> Cells {
     let label = cut(room.saturating_sub(3 + file_name_width(&place).min(room / 2)));
     let mut free = room.saturating_sub(3 + width(&label));
 
+    // The place comes before the reason, since its folders tell namesakes apart.
     let reason = hit
         .reason
         .as_ref()
         .filter(|_| room >= ROOM_FOR_DETAILS || is_doubted);
-    let reason = reason
-        .map(|reason| format!("  {}", visible(display::reason(reason).as_bytes())))
-        .unwrap_or_default();
-    let place = cut_middle(
-        &place,
-        free.saturating_sub(width(&reason))
-            .max(file_name_width(&place))
-            .min(free),
-    );
+    let reason = reason.map(|reason| format!("  {}", visible(display::reason(reason).as_bytes())));
+    let style = if heading.is_some() { "label" } else { "quiet" };
+    let kept = heading.as_deref().map_or(0, width).min(free / 2);
+    let remark = heading.or(reason).unwrap_or_default();
+    let place = cut_middle(&place, (free - kept).max(file_name_width(&place)).min(free));
     free -= width(&place).min(free);
 
     Cells {
@@ -273,11 +278,11 @@ fn frame_cells(canvas: &Canvas, located: &Located, room: usize) -> Cells {
             canvas.span(label, "current"),
             canvas.span(
                 if free > HOW_WIDTH {
-                    cut_end(&reason, free)
+                    cut_end(&remark, free)
                 } else {
                     String::new()
                 },
-                "quiet",
+                style,
             ),
         ],
         right: vec![canvas.span(format!(" {place}"), "path")],

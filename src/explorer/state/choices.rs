@@ -8,7 +8,8 @@ use super::Spot;
 use super::cursor::Cursor;
 use super::stream::Stream;
 use crate::engine::{
-    ChangeName, Frame, Located, Part, Place, Query, Step, Symbol, Target, Ticket, Vantage, What,
+    ChangeName, Frame, Gap, Located, Part, Place, Query, SidedLine, Step, Symbol, Target, Ticket,
+    Vantage, What,
 };
 use crate::user::{Memory, StoredPlace};
 
@@ -88,6 +89,7 @@ pub struct Choices {
     pub was_whole: bool,
     /// The index's generation when it was last asked.
     pub generation: u64,
+    pub gaps: Vec<Gap>,
     /// For a change, a history or a trace.
     pub stream: Stream,
 }
@@ -116,7 +118,11 @@ impl Choice {
                     side: part.side(),
                     ..Spot::of_hit(&part.path, hit)
                 },
-                What::Rest { .. } => Spot::on_side(&(part.side(), part.path.clone(), part.start.2)),
+                What::Rest { .. } => Spot::on_side(&SidedLine {
+                    side: part.side(),
+                    path: part.path.clone(),
+                    line: part.start.line,
+                }),
             },
             Choice::Frame(located) => {
                 let file = located.file.as_ref()?;
@@ -167,7 +173,7 @@ impl Choice {
             (Choice::Symbol(a), Choice::Symbol(b)) => a.is_like(b).then(|| a.line.abs_diff(b.line)),
             (Choice::File(a), Choice::File(b)) => (a == b).then_some(0),
             (Choice::Part(a), Choice::Part(b)) => {
-                a.is_like(b).then(|| a.start.2.abs_diff(b.start.2))
+                a.is_like(b).then(|| a.start.line.abs_diff(b.start.line))
             }
             _ => None,
         }
@@ -188,6 +194,7 @@ impl Choices {
             is_held: false,
             was_whole: false,
             generation: 0,
+            gaps: Vec::new(),
             stream: Stream::default(),
         }
     }

@@ -12,7 +12,7 @@ impl View {
         match &self.results {
             Results::Matches(matches) => matches.gaps(),
             Results::Tree(tree) => tree.selected().map_or(&[], |node| node.gaps()),
-            Results::None => self.stream().map_or(&[], |choices| &choices.stream.gaps),
+            Results::None => &[],
         }
     }
 }

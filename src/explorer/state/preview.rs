@@ -8,7 +8,7 @@ use bstr::{BString, ByteSlice};
 use super::Spot;
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    Blame, Blamed, Decoration, Document, Hover, Place, Side, Span, Ticket, Vantage,
+    Blame, Blamed, Decoration, Document, Hover, Place, Side, SidedLine, Span, Ticket, Vantage,
     contains_smart_case,
 };
 
@@ -180,7 +180,11 @@ impl Preview {
         let mut origins = (self.line()..=document.line_count()).map(|line| document.origin(line));
         let origin = origins.find(|origin| origin.side == Side::After)?;
 
-        let spot = Spot::on_side(&(origin.side, origin.path.to_owned(), origin.line));
+        let spot = Spot::on_side(&SidedLine {
+            side: origin.side,
+            path: origin.path.to_owned(),
+            line: origin.line,
+        });
         let text = self.text_of(document.number_of(origin.side, origin.line));
         Some(Spot {
             text: Some(text.into()),

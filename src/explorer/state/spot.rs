@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bstr::{BString, ByteSlice};
 
 use crate::engine::{
-    Document, FileHits, Hit, Landmarks, Place, Provenance, Side, Span, Symbol, Target, Vantage,
+    Document, FileHits, Hit, Landmarks, Place, Provenance, Side, SidedLine, Span, Symbol, Target,
+    Vantage,
 };
 use crate::user::{Around, StoredPlace};
 
@@ -90,7 +91,7 @@ impl Spot {
     }
 
     /// The start of a line on one side of a change.
-    pub fn on_side((side, path, line): &(Side, BString, u32)) -> Spot {
+    pub fn on_side(SidedLine { side, path, line }: &SidedLine) -> Spot {
         Spot {
             side: *side,
             ..Spot::at(Place {

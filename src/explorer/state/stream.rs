@@ -6,16 +6,19 @@ use std::sync::Arc;
 use super::cursor::Direction;
 use super::{Choice, Choices, Completeness, Offer};
 use crate::display::past;
-use crate::engine::{Change, ChangeName, Gap, Note, Part, Progress, Summary, contains_smart_case};
+use crate::engine::{
+    Blamed, Change, ChangeName, Note, Part, Progress, Summary, contains_smart_case,
+};
 
 #[derive(Clone, Default)]
 pub struct Stream {
     /// What a change's name has turned out to mean.
     pub change: Option<Arc<Change>>,
+    /// The line whose commit this is. Its definition comes first, under the message.
+    pub opened_from: Option<Blamed>,
     /// While a list is made again, its new rows gather here, so that nothing moves on the way.
     incoming: Option<Vec<Choice>>,
     pub progress: Progress,
-    pub gaps: Vec<Gap>,
     /// Why it ended early, or has no rows.
     pub failure: Option<String>,
     pub is_stopped: bool,
@@ -65,6 +68,19 @@ impl Choices {
         self.append(message);
     }
 
+    pub fn receive_parts(&mut self, parts: Vec<Part>) {
+        for part in parts {
+            let has_line = |line: &Blamed| part.has_line(&line.path, line.line);
+            let comes_first = self.stream.opened_from.as_ref().is_some_and(has_line);
+            self.append([Choice::Part(part.into())]);
+
+            // Once the reader has left the message, no row moves.
+            if comes_first && self.cursor.row == 0 && self.stream.incoming.is_none() {
+                self.items[1..].rotate_right(usize::from(self.total > 1));
+            }
+        }
+    }
+
     pub fn append(&mut self, more: impl IntoIterator<Item = Choice>) {
         match &mut self.stream.incoming {
             Some(incoming) => incoming.extend(more),
@@ -83,7 +99,7 @@ impl Choices {
 
         self.is_complete = true;
         self.is_current = true;
-        self.stream.gaps = summary.gaps;
+        self.gaps = summary.gaps;
         self.stream.failure = match summary.note {
             Some(Note::Failed(why)) => Some(why),
             _ => None,

@@ -71,7 +71,7 @@ impl State {
                 });
             }
             (Reply::Revision(revision, commit), _) => self.turn_to(revision, commit),
-            (Reply::Commit(id), _) => self.open_commit(id),
+            (Reply::Commit(blamed), _) => self.open_commit_of(blamed),
             (Reply::Earlier(revision, place), _) => self.blame_at(revision, place),
             (Reply::Link(link), _) => self.copy_link(link),
             (Reply::Failed(why), _) => self.warn(why),

@@ -73,13 +73,16 @@ impl State {
         self.open_input(Purpose::Prefer, &offered);
     }
 
-    /// Opens a page with the gaps of the notice on show, or else with those of the lower list.
+    /// Opens a page with the gaps of the notice on show, or else with those of the lists.
     pub(super) fn open_gaps(&mut self) {
         let noticed = self.notice.take().map(|notice| notice.gaps);
         let gaps = match (noticed, self.view.tree()) {
             (Some(gaps), _) if !gaps.is_empty() => gaps,
             (_, Some(tree)) => tree.gaps(),
-            (_, None) => self.view.gaps().to_vec(),
+            (_, None) => {
+                let of_choices = self.view.choices.iter().flat_map(|choices| &choices.gaps);
+                of_choices.chain(self.view.gaps()).cloned().collect()
+            }
         };
 
         if gaps.is_empty() && self.view.is_partial() {

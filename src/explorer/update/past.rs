@@ -93,7 +93,7 @@ impl State {
             .selected_choice()
             .filter(|_| self.view.active() == Focus::Choices)
         {
-            return self.open_commit(Some(step.commit.id.clone()));
+            return self.open_commit(&step.commit.id.clone());
         }
 
         self.with_selection(|state, spot| {
@@ -103,8 +103,20 @@ impl State {
     }
 
     /// A line that is not committed leads to the uncommitted work.
-    pub(super) fn open_commit(&mut self, id: Option<ObjectId>) {
-        self.open_change(id.as_ref().map_or(".", ObjectId::short));
+    pub(super) fn open_commit_of(&mut self, line: Option<Blamed>) {
+        let Some(line) = line else {
+            return self.open_change(".");
+        };
+
+        self.open_commit(&line.commit.id);
+        if let Some(choices) = &mut self.view.choices {
+            choices.stream.opened_from = Some(line);
+        }
+    }
+
+    fn open_commit(&mut self, id: &ObjectId) {
+        self.open_change(id.as_str());
+        self.view.prompt = id.short().into();
     }
 
     pub(super) fn ask_for_line_before(&mut self, spot: Spot) {

@@ -128,6 +128,9 @@ impl State {
                 let items = vec![Choice::Place { spot, label: "" }];
                 self.fill_choices(items, 1, Completeness::Complete);
             }
+            Reply::Done(summary) if let Some(choices) = &mut self.view.choices => {
+                choices.gaps = summary.gaps
+            }
             Reply::Failed(why) => self.fail_choices(why),
             _ => {}
         }

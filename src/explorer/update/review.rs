@@ -25,7 +25,7 @@ impl State {
             Reply::Parts(mut parts, progress) => {
                 parts.retain(|part| !part.provenance.intersects(hidden));
                 choices.stream.progress = progress;
-                choices.append(parts.into_iter().map(|part| Choice::Part(part.into())));
+                choices.receive_parts(parts);
             }
             Reply::Step(step) => choices.append([Choice::Step(step.into())]),
             Reply::Frame(located) => choices.append([Choice::Frame(located.into())]),

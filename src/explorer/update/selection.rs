@@ -95,9 +95,21 @@ impl State {
     }
 
     pub(super) fn edit(&mut self, spot: Spot) {
+        // The callers of what a change removed are found before it, and are mended after it.
+        let is_previewed =
+            self.view.preview.has_arrived && self.view.followed.as_ref() == Some(&spot);
+        let kept = self
+            .view
+            .preview
+            .spot()
+            .filter(|own| is_previewed && own.side != spot.side);
+        let is_as_listed = kept.is_none();
+        let spot = kept.unwrap_or(spot);
+
         let mut file = spot.file_hits();
         // The list's own hit says more, which shows when the choice is printed.
         if self.view.active() == Focus::Results
+            && is_as_listed
             && let Some(matches) = self.view.matches()
             && let Some((_, hit)) = matches.selected_hit()
         {

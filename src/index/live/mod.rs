@@ -104,6 +104,7 @@ impl Indexer {
                 inbox,
                 changes,
                 watcher: None,
+                head_watcher: None,
                 has_met_watch_limit: false,
                 last_full_sweep: Instant::now(),
                 warnings: Warnings::default(),
@@ -166,6 +167,7 @@ struct Live {
     /// The other end of the inbox, for each new watcher.
     changes: Sender<Message>,
     watcher: Option<Watcher>,
+    head_watcher: Option<Watcher>,
     has_met_watch_limit: bool,
     last_full_sweep: Instant,
     warnings: Warnings,
@@ -371,6 +373,10 @@ impl Live {
 
         let changes = self.changes.clone();
         let forward = move |change| drop(changes.send(Message::Change(change)));
+        let git_folder = self.checkout.distant_git_folder();
+        self.head_watcher =
+            git_folder.and_then(|folder| Watcher::of_head(&folder, forward.clone()).ok());
+
         match Watcher::new(&self.checkout.root, self.checkout.links, forward) {
             Ok(watcher) => {
                 self.watcher = Some(watcher);

@@ -9,7 +9,7 @@ use super::pairing::{lines_of, pairs};
 use super::{Comparison, Files, Vantage};
 use crate::checkout::Checkout;
 use crate::lang::Span;
-use crate::lang::diff::{Side, likeness};
+use crate::lang::diff::{LineSet, Side};
 use crate::resolve::Decl;
 use crate::search::Cancel;
 use crate::source::Source;
@@ -20,12 +20,12 @@ const LEAST_LIKENESS: f32 = 0.6;
 /// Of a larger commit, only so many files are searched for where a definition came from.
 const MOST_FILES: usize = 400;
 
-/// So many bytes on each side of a definition must be as they were, or its file is read again.
+/// So many bytes on each side of a definition must be as they were, or its file is parsed.
 const SURROUNDINGS: u32 = 48;
 
 /// One version of what is followed: a definition, or a whole file.
 #[derive(Clone)]
-pub struct Tracked {
+pub struct Incarnation {
     pub(super) source: Arc<Source>,
     /// Its whole lines.
     extent: Span,
@@ -34,11 +34,11 @@ pub struct Tracked {
     pub(super) name: String,
 }
 
-impl Tracked {
-    pub fn definition(decl: &Decl) -> Tracked {
+impl Incarnation {
+    pub fn definition(decl: &Decl) -> Incarnation {
         let lines = lines_of(decl);
         let line = |number: u32| decl.source.line(number).unwrap_or_default();
-        Tracked {
+        Incarnation {
             source: decl.source.clone(),
             extent: Span {
                 start: line(lines.start).start,
@@ -49,8 +49,8 @@ impl Tracked {
         }
     }
 
-    pub fn file(source: &Arc<Source>) -> Tracked {
-        Tracked {
+    pub fn file(source: &Arc<Source>) -> Incarnation {
+        Incarnation {
             source: source.clone(),
             extent: source.all(),
             name_at: None,
@@ -74,14 +74,14 @@ impl Tracked {
         self.source.line_of(self.extent.start)
     }
 
-    pub(super) fn has_text_of(&self, other: &Tracked) -> bool {
+    pub(super) fn has_text_of(&self, other: &Incarnation) -> bool {
         self.text().lines().eq(other.text().lines())
     }
 
     /// The same definition in another version of its file.
-    pub(super) fn within(&self, other: &Arc<Source>) -> Option<Tracked> {
+    pub(super) fn within(&self, other: &Arc<Source>) -> Option<Incarnation> {
         if self.name_at.is_none() {
-            return Some(Tracked::file(other));
+            return Some(Incarnation::file(other));
         }
 
         self.found_unchanged(other).or_else(|| {
@@ -89,12 +89,12 @@ impl Tracked {
             let pair = pairs(other, &self.source)
                 .into_iter()
                 .find(|pair| pair.after.as_ref() == Some(&own));
-            pair?.before.as_ref().map(Tracked::definition)
+            pair?.before.as_ref().map(Incarnation::definition)
         })
     }
 
-    /// Most commits to a file leave a definition alone, and this tells without reading the file.
-    fn found_unchanged(&self, other: &Arc<Source>) -> Option<Tracked> {
+    /// Most commits to a file leave a definition alone, and this tells without parsing the file.
+    fn found_unchanged(&self, other: &Arc<Source>) -> Option<Incarnation> {
         let start = self.extent.start.checked_sub(SURROUNDINGS)?;
         let wanted = self
             .source
@@ -104,7 +104,7 @@ impl Tracked {
         let mut found = other.text.find_iter(wanted);
         let new_start = found.next().filter(|_| found.next().is_none())? as u32;
         let moved = |offset: u32| offset - start + new_start;
-        Some(Tracked {
+        Some(Incarnation {
             source: other.clone(),
             extent: Span {
                 start: moved(self.extent.start),
@@ -118,13 +118,13 @@ impl Tracked {
 
 /// Where a change took a definition from.
 pub enum Origin {
-    Found(Tracked),
+    Found(Incarnation),
     New,
     /// The change is too large to search all of it.
     Unknown,
 }
 
-impl Tracked {
+impl Incarnation {
     /// What a change made it of, where its file had none of its name: the same in a file that was
     /// renamed, or one that the change removed and that has its name or much of its text.
     pub(super) fn origin(
@@ -175,7 +175,7 @@ impl Tracked {
         let kin = removed.filter_map(|old| Some((kinship(&old, &decl)?, old)));
 
         Ok(match kin.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, old)) => Origin::Found(Tracked::definition(&old)),
+            Some((_, old)) => Origin::Found(Incarnation::definition(&old)),
             None if others.len() > MOST_FILES => Origin::Unknown,
             None => Origin::New,
         })
@@ -185,7 +185,7 @@ impl Tracked {
 /// How likely a removed definition is to have become a new one, if it is likely at all.
 fn kinship(old: &Decl, new: &Decl) -> Option<f32> {
     let renamed = old.text(old.extent).replace(old.name(), new.name());
-    let shared = likeness(&renamed, new.text(new.extent));
+    let shared = LineSet::of(&renamed).likeness(&LineSet::of(new.text(new.extent)));
 
     // One line says too little: every `#define A 1` is like every other.
     let is_telling = lines_of(new).len() > 1 || old.source.path == new.source.path && shared == 1.0;
