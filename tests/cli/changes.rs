@@ -1,6 +1,7 @@
 //! `changes`, and the term `changed:`.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Output;
 
 use serde_json::Value;
@@ -9,7 +10,7 @@ use crate::needs_git;
 use crate::project::Project;
 use crate::repository::{DOOR, NEW_DOOR};
 
-const OF_REBUILDING: [&str; 6] = [
+pub const OF_REBUILDING: [&str; 6] = [
     "changed is_locked door.c:3",
     "signature open_door door.c:8",
     "removed knock door.c:15",
@@ -35,15 +36,15 @@ fn rows(output: Output) -> Vec<String> {
         .collect()
 }
 
-fn changes(project: &Project, change: &str) -> Vec<String> {
+pub fn changes(project: &Project, change: &str) -> Vec<String> {
     rows(project.run(&["changes", change, "--format", "json"]))
 }
 
-fn of_patch(project: &Project, patch: &str) -> Vec<String> {
+pub fn of_patch(project: &Project, patch: &str) -> Vec<String> {
     rows(project.run_on(patch, &["changes", "-", "--format", "json"]))
 }
 
-fn text(project: &Project, change: &str) -> String {
+pub fn text(project: &Project, change: &str) -> String {
     let output = project.output(&["changes", change, "--format", "text"]);
     output
         .lines()
@@ -113,56 +114,6 @@ fn one_change_reads_the_same_in_each_of_its_forms() {
         fs::read_to_string(project.root().join("door.c")).unwrap(),
         DOOR
     );
-}
-
-#[test]
-fn a_series_of_patches_is_one_change_and_a_stale_one_finds_its_commit() {
-    needs_git!();
-    let project = Project::house();
-    project.write("door.c", DOOR.replace("door->locked", "door->locked > 0"));
-    project.commit("Compare");
-    project.rebuild_house();
-    project.commit("Rebuild");
-
-    let series = project.git(&["format-patch", "-2", "--stdout"]);
-    assert_eq!(of_patch(&project, &series), OF_REBUILDING);
-    assert_eq!(
-        of_patch(&project, &project.git(&["show", "HEAD~1"])),
-        ["changed is_locked door.c:3"]
-    );
-    project.git(&["checkout", "HEAD~2"]);
-    assert_eq!(of_patch(&project, &series), OF_REBUILDING);
-}
-
-#[test]
-fn a_patch_needs_no_repository_and_one_that_is_bad_says_why() {
-    let project = Project::new(&[("lib/a.c", "int one(void)\n{\n    return 1;\n}\n")]);
-    let patch = |old: &str, new: &str, line: &str| {
-        format!(
-            "--- {old}\t2020-02-03\n+++ {new}\t2020-02-04\n@@ -2,3 +2,3 @@\n {{\n-    {line}\n+    return 2;\n }}\n"
-        )
-    };
-    for (old, new) in [("v1/lib/a.c", "v2/lib/a.c"), ("lib/a.c.orig", "lib/a.c")] {
-        assert_eq!(
-            of_patch(&project, &patch(old, new, "return 1;")),
-            ["changed one lib/a.c:1"]
-        );
-    }
-
-    let run = |text: &str| project.run_on(text, &["changes", "-"]);
-    assert_fails(
-        run(&patch("a/lib/a.c", "b/lib/a.c", "return 7;")),
-        "does not apply to lib/a.c",
-    );
-    assert_fails(
-        run(&patch("a/gone.c", "b/gone.c", "return 1;")),
-        "there is no file gone.c",
-    );
-    assert_fails(
-        run(&patch("a/../out.c", "b/../out.c", "return 1;")),
-        "outside the checkout",
-    );
-    assert_fails(run("Dear all,\n"), "this is no patch");
 }
 
 #[test]
@@ -533,4 +484,43 @@ fn a_lone_word_is_still_a_query_or_a_folder() {
             "the explorer needs a terminal",
         );
     }
+}
+
+#[test]
+fn what_stands_above_or_beside_a_definition_goes_with_the_right_one() {
+    needs_git!();
+    let plain = "def boil(heat):\n    return heat\n";
+    assert_eq!(
+        of_edit("pot.py", plain, &format!("@cached(\n    size=2)\n{plain}")),
+        ["signature boil"]
+    );
+    assert_eq!(
+        of_edit(
+            "pot.c",
+            "struct pot { int lid; int heat; };\n",
+            "struct pot { int lid; long heat; };\n"
+        ),
+        ["signature heat"]
+    );
+}
+
+#[test]
+fn a_mode_and_line_ends_are_uncommitted_work() {
+    needs_git!();
+    let project = Project::house();
+    project.write("door.c", DOOR.replace('\n', "\r\n"));
+    fs::set_permissions(
+        project.root().join("NOTES"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    let listed = text(&project, ".");
+    assert!(
+        listed.contains("changed NOTES only its mode or its line ends\n"),
+        "{listed}"
+    );
+    assert!(
+        listed.contains("changed door.c only its mode or its line ends\n"),
+        "{listed}"
+    );
 }

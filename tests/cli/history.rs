@@ -182,3 +182,21 @@ fn hist_keeps_the_files_of_the_commits_that_say_so() {
             .is_empty()
     );
 }
+
+#[test]
+fn a_branch_counts_although_another_renamed_the_file_meanwhile() {
+    needs_git!();
+    let project = Project::house();
+    project.git(&["checkout", "-b", "side"]);
+    project.write("door.c", DOOR.replace("return -1", "return -2"));
+    project.commit("Refuse louder");
+
+    project.git(&["checkout", "main"]);
+    project.git(&["mv", "door.c", "gate.c"]);
+    project.commit("Rename");
+    project.git(&["merge", "side", "-m", "Join"]);
+
+    let mut found = subjects(&project, &["history", "open_door"]);
+    found.sort();
+    assert_eq!(found, ["Begin", "Refuse louder", "Rename"]);
+}

@@ -22,6 +22,7 @@ mod marked;
 mod namesakes;
 mod outside;
 mod pasted;
+mod patches;
 mod queries;
 mod readers;
 mod relations;

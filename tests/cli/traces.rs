@@ -19,7 +19,7 @@ const EXPECTED: [(&str, &str); 22] = [
     ("ubsan", "ledger.cpp:8 ledger.cpp:8 ledger.cpp:17 ledger.cpp:24 main.cpp:12 main.cpp:33"),
     ("gdb", "ledger.cpp:8 ledger.cpp:17 ledger.cpp:24 main.cpp:12 main.cpp:33"),
     ("lldb", "ledger.cpp:8 ledger.cpp:17 ledger.cpp:24 main.cpp:12 main.cpp:33"),
-    ("llvm", "ledger.cpp:8 ledger.cpp:17 ledger.cpp:24 main.cpp:12 main.cpp:34"),
+    ("llvm", "ledger.cpp:8 ledger.cpp:17 ledger.cpp:24 main.cpp:12 main.cpp:33?"),
     ("gdb-no-lines", "ledger.cpp:7 ledger.cpp:24? main.cpp:12? main.cpp:33?"),
     ("perf", "ledger.cpp:7 ledger.cpp:24? main.cpp:12? main.cpp:33?"),
     ("glibc", "ledger.cpp:22 main.cpp:12? main.cpp:33?"),
@@ -234,4 +234,179 @@ fn a_linkers_name_is_a_target() {
     ] {
         assert_eq!(project.places(&["def", name]), [place], "{name}");
     }
+}
+
+#[test]
+fn the_frames_of_a_recursion_are_no_broken_line() {
+    let project = Project::new(&[(
+        "walk.c",
+        "int walk_the_whole_tree(int depth)\n{\n    return walk_the_whole_tree(depth + 1) + 1;\n}\n",
+    )]);
+    for frame in [
+        "[ 1.500000]  walk_the_whole_tree+0x1c/0x90 walk.c:3\n",
+        " walk_the_whole_tree+0x1c/0x90 /src/build/walk.c:3\n",
+        "./mill(walk_the_whole_tree+0x61)[0x55915a905a90]\n",
+    ] {
+        assert_eq!(
+            hits(&project, &frame.repeat(4)).split(' ').count(),
+            4,
+            "{frame}"
+        );
+    }
+}
+
+#[test]
+fn another_class_project_or_library_is_never_certain() {
+    let project = Project::new(&[
+        (
+            "db/store.cc",
+            "namespace mill {\nstruct Store { int get(); };\nint Store::get()\n{\n    return 1;\n}\n}\n",
+        ),
+        ("util.c", "int inflate(void)\n{\n    return 0;\n}\n"),
+    ]);
+    for (frame, expected) in [
+        (
+            "#0 0x1 in mill::Store::get (this=0x1) at /src/db/store.cc:5",
+            "store.cc:5",
+        ),
+        (
+            "#0 0x1 in mill::Cache::get (this=0x1) at /src/db/store.cc:5",
+            "store.cc:5?",
+        ),
+        (
+            "#0 0x1 in forge::Store::get (this=0x1) at /src/db/store.cc:5",
+            "store.cc:5?",
+        ),
+        ("#0 0x1 in inflate () from /usr/lib/libz.so.1", "util.c:1?"),
+        ("/opt/other/util.c:3:5: error: no", "util.c:3?"),
+    ] {
+        assert_eq!(hits(&project, frame), expected, "{frame}");
+    }
+}
+
+/// The folders of a trace's hits.
+fn folders(project: &Project, trace: &str) -> Vec<String> {
+    let output = String::from_utf8(project.run_on(trace, &["trace", "-"]).stdout).unwrap();
+    output
+        .lines()
+        .map(|line| {
+            line.split_once(".c:")
+                .unwrap()
+                .0
+                .rsplit_once('/')
+                .unwrap()
+                .0
+                .to_owned()
+        })
+        .collect()
+}
+
+#[test]
+fn a_module_and_an_architecture_choose_among_namesakes() {
+    let function = |name: &str| format!("static int {name}(void)\n{{\n    return 0;\n}}\n");
+    let project = Project::new(&[
+        (
+            "drivers/fast/Makefile",
+            "obj-$(CONFIG_FAST) += fast-net.o\nfast-net-y := main.o\n",
+        ),
+        (
+            "drivers/fast/main.c",
+            &(function("poll_ring") + &function("reset_chip")),
+        ),
+        ("drivers/slow/Makefile", "obj-$(CONFIG_SLOW) += slow.o\n"),
+        ("drivers/slow/main.c", &function("poll_ring")),
+        (
+            "arch/mips/idle.c",
+            &(function("rest") + &function("mips_trap")),
+        ),
+        (
+            "arch/x86/idle.c",
+            &(function("rest") + &function("x86_trap")),
+        ),
+        ("kernel/loop.c", &function("run")),
+    ]);
+
+    assert_eq!(
+        folders(&project, " poll_ring+0x1/0x9 [fast_net]\n"),
+        ["drivers/fast"]
+    );
+    assert_eq!(
+        folders(&project, " poll_ring+0x1/0x9 [slow]\n"),
+        ["drivers/slow"]
+    );
+    assert_eq!(hits(&project, " poll_ring+0x1/0x9 [vendor]\n"), "");
+    assert_eq!(
+        hits(&project, " reset_chip+0x1/0x9 [vendor]\n"),
+        "main.c:5?"
+    );
+
+    for architecture in ["mips", "x86"] {
+        let trace =
+            format!(" {architecture}_trap+0x1/0x9\n run+0x1/0x9\n run+0x1/0x9\n rest+0x1/0x9\n");
+        assert_eq!(folders(&project, &trace)[3], format!("arch/{architecture}"));
+    }
+}
+
+#[test]
+fn the_frame_before_shows_that_a_line_has_moved_within_its_function() {
+    let text = "int fill(void)\n{\n    return 1;\n}\nint pour(int (*tap)(void))\n{\n    int size = 0;\n    size += tap();\n\
+                size += MAYBE(tap,\n        drip);\n    return size + fill(\n    );\n}\nint drip(void)\n{\n    return 2;\n}\n";
+    let project = Project::new(&[("fs/pipe.c", text)]);
+
+    for (trace, expected) in [
+        (
+            " fill+0x1/0x9 fs/pipe.c:3\n pour+0x1/0x9 fs/pipe.c:12\n",
+            "pipe.c:3 pipe.c:12",
+        ),
+        (
+            " fill+0x1/0x9 fs/pipe.c:3\n pour+0x1/0x9 fs/pipe.c:7\n",
+            "pipe.c:3 pipe.c:11?",
+        ),
+        (
+            " fill+0x1/0x9 fs/pipe.c:3\n pour+0x1/0x9 fs/pipe.c:8\n",
+            "pipe.c:3 pipe.c:8?",
+        ),
+        (
+            " fill fs/pipe.c:3 [inline]\n pour+0x1/0x9 fs/pipe.c:8\n",
+            "pipe.c:3 pipe.c:11?",
+        ),
+        (" drip+0x1/0x9\n pour+0x1/0x9\n", "pipe.c:14 pipe.c:10?"),
+    ] {
+        assert_eq!(hits(&project, trace), expected, "{trace}");
+    }
+}
+
+#[test]
+fn a_lambda_as_a_result_and_lldbs_call_operator_are_read_right() {
+    let project = Project::new(&[(
+        "a.cpp",
+        "struct Box {\n    int operator()(int depth)\n    {\n        return depth;\n    }\n};\nvoid start()\n{\n}\n",
+    )]);
+    assert_eq!(
+        hits(
+            &project,
+            "frame #7: 0x56d4 g`Box::operator(this=0x1, depth=0)(int) at a.cpp:4:9"
+        ),
+        "a.cpp:4"
+    );
+    assert_eq!(
+        hits(
+            &project,
+            "#1 0x5376 in start()::{lambda(int)#1} std::for_each<int*, start()::{lambda(int)#1}>(int*) ()"
+        ),
+        ""
+    );
+}
+
+#[test]
+fn each_further_stack_has_its_heading() {
+    let text = programs()
+        .run_on(printed("asan-clang"), &["trace", "-", "--format", "text"])
+        .stdout;
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.contains("\n\nfreed by thread T0 here\n"), "{text}");
+    assert!(
+        text.contains("\n\npreviously allocated by thread T0 here\n"),
+        "{text}"
+    );
 }

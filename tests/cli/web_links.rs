@@ -137,3 +137,20 @@ fn a_link_is_to_the_committed_line_and_warns_of_what_others_cannot_see() {
     project.write("new.c", "int three;\n");
     assert_fails(project.run(&["link", "new.c:1"]), "new.c is not committed");
 }
+
+#[test]
+fn a_page_that_the_forge_would_render_is_linked_as_source() {
+    needs_git!();
+    let project = published("git@github.com:ada/mill.git");
+    project.write("README.md", "# Mill\nIt grinds.\n");
+    project.commit("Describe");
+
+    assert_eq!(
+        link(&project, "README.md:2").0,
+        "https://github.com/ada/mill/blob/ID/README.md?plain=1#L2"
+    );
+    assert_eq!(
+        link(&project, "README.md").0,
+        "https://github.com/ada/mill/blob/ID/README.md"
+    );
+}

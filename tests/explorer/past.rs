@@ -131,3 +131,15 @@ fn outside_git_each_key_says_so() {
             .wait_for("Git checkout");
     }
 }
+
+#[test]
+fn a_lines_commit_has_that_lines_definition_under_its_message() {
+    needs_git!();
+    let (project, _) = rebuilt();
+    let mut terminal = Terminal::explore(&project, &["hall.c:5"]);
+    terminal
+        .wait_for("front, 1);")
+        .send("X")
+        .wait_for("6 definitions, 4 files");
+    terminal.send("j").wait_for("▸ changed enter");
+}

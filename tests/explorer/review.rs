@@ -202,3 +202,37 @@ fn the_margin_marks_what_is_not_committed_in_any_preview() {
     project.commit("Change");
     terminal.wait_for_all(&["2 int added;", "4 long c;"], &[]);
 }
+
+#[test]
+fn the_callers_of_what_was_removed_are_edited_where_they_are_now() {
+    needs_git!();
+    let callers = "int top(void)\n{\n    return gone();\n}\n";
+    let project = Project::repository(&[(
+        "a.c",
+        &format!("int gone(void)\n{{\n    return 1;\n}}\n{callers}"),
+    )]);
+    project.write("a.c", callers);
+
+    let editor = fake_editor(&project, "vim");
+    let mut terminal = Terminal::start(project.command(&["--changes"]).env("EDITOR", &editor));
+    terminal
+        .wait_for("1 left alone")
+        .send(TAB)
+        .wait_for("3 return gone();");
+    let arguments = editor_arguments(&project, terminal.send("e"));
+    assert_eq!(arguments.last().unwrap(), "ROOT/a.c");
+    assert!(arguments[0].contains('3'), "{arguments:?}");
+}
+
+#[test]
+fn a_commit_in_a_linked_worktree_empties_the_uncommitted_work() {
+    needs_git!();
+    let project = Project::house();
+    project.git(&["worktree", "add", "-b", "side", "annex"]);
+    project.write("annex/door.c", NEW_DOOR);
+
+    let mut terminal = Terminal::explore(&project, &["-C", "annex", "--changes"]);
+    terminal.wait_for("removed knock");
+    project.git(&["-C", "annex", "commit", "-am", "Rebuild"]);
+    terminal.wait_for("nothing is uncommitted");
+}

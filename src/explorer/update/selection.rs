@@ -102,7 +102,7 @@ impl State {
             .view
             .preview
             .spot()
-            .filter(|own| is_previewed && own.side != spot.side);
+            .filter(|own| is_previewed && (spot.side, own.side) == (Side::Before, Side::After));
         let is_as_listed = kept.is_none();
         let spot = kept.unwrap_or(spot);
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use bstr::{BString, ByteSlice};
-use diffy::patch_set::{FileMode, FilePatch};
+use diffy::patch_set::FilePatch;
+use diffy::{Hunk, Line, Patch};
 use hashbrown::HashMap;
 
 use super::paths::{Ends, PathReader};
@@ -72,20 +73,19 @@ impl Applying<'_> {
             .or(ends.to.as_ref())
             .cloned()
             .unwrap_or_default();
-        let is_submodule = [file.old_mode(), file.new_mode()].contains(&Some(&FileMode::Gitlink));
-        let Some(hunks) = file.patch().as_text().filter(|_| !is_submodule) else {
-            self.note(
-                ends,
-                Some(if is_submodule {
-                    Remark::Submodule
-                } else {
-                    Remark::Unread(Skip::Binary)
-                }),
-            );
+        let old = self.text(&name);
+        let remark = match (file.patch().as_text(), &old) {
+            (None, _) => Some(Remark::Unread(Skip::Binary)),
+            (Some(hunks), _) if is_of_submodule(hunks) => Some(Remark::Submodule),
+            (_, Err(Skip::Link)) => Some(Remark::Link),
+            _ => None,
+        };
+        let Some(hunks) = file.patch().as_text().filter(|_| remark.is_none()) else {
+            self.note(ends, remark);
             return Ok(());
         };
 
-        let old = match (&ends.from, self.text(&name)) {
+        let old = match (&ends.from, old) {
             (Some(_), Ok(text)) => text,
             (Some(_), Err(Skip::Vanished)) => {
                 bail!("the patch does not apply: there is no file {name}")
@@ -148,4 +148,10 @@ impl Applying<'_> {
                 .replace("\r\n", "\n")),
         }
     }
+}
+
+/// Git writes a submodule as a file of one line, which names its commit.
+fn is_of_submodule(patch: &Patch<[u8]>) -> bool {
+    let names_commit = |line: &Line<[u8]>| matches!(line, Line::Delete(text) | Line::Insert(text) if text.starts_with(b"Subproject commit "));
+    !patch.hunks().is_empty() && patch.hunks().iter().flat_map(Hunk::lines).all(names_commit)
 }
