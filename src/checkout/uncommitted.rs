@@ -114,7 +114,7 @@ impl Checkout {
         let target = self.absolute(&node.path).read_link().ok();
         target
             .zip(committed)
-            .is_some_and(|(target, text)| platform::bytes_of(&target) == &text)
+            .is_some_and(|(target, text)| platform::bytes_of(&target) == text)
     }
 
     fn suspect(&self, path: BString, committed: Option<Node>) -> Suspect {

@@ -163,7 +163,10 @@ fn forge_of(host: &str, templates: &BTreeMap<String, String>) -> Result<Forge> {
         .into_values()
         .find(|forge| forge.hosts.iter().any(|word| host.contains(word)));
     known.with_context(|| {
-        format!("the links of {host} are not known: under [links] in config.toml, set \"{host}\" to one of {names}, or to a template")
+        format!(
+            "the links of {host} are not known: under [links] in config.toml, \
+             set \"{host}\" to one of {names}, or to a template"
+        )
     })
 }
 

@@ -154,7 +154,11 @@ fn valgrind(line: &str) -> Option<Frame> {
 
 /// ``frame #1: 0x5608 books`post(int) [inlined] consult(entry=0x0) at ledger.cpp:17:19``
 fn lldb(line: &str) -> Option<Frame> {
-    let found = pattern!(r"^(?:\* )?frame #(\d+): (?:0x[0-9a-f]+ ?)?(?:([^`]+)`)?(.*?)(?: \[(?:opt|inlined|artificial)\])*$").captures(line)?;
+    let shape = pattern!(concat!(
+        r"^(?:\* )?frame #(\d+): (?:0x[0-9a-f]+ ?)?(?:([^`]+)`)?",
+        r"(.*?)(?: \[(?:opt|inlined|artificial)\])*$",
+    ));
+    let found = shape.captures(line)?;
     let innermost = found[3].rsplit(" [inlined] ").next()?;
     Some(Frame {
         module: group(&found, 2).map(str::to_owned),

@@ -349,8 +349,25 @@ fn a_module_and_an_architecture_choose_among_namesakes() {
 
 #[test]
 fn the_frame_before_shows_that_a_line_has_moved_within_its_function() {
-    let text = "int fill(void)\n{\n    return 1;\n}\nint pour(int (*tap)(void))\n{\n    int size = 0;\n    size += tap();\n\
-                size += MAYBE(tap,\n        drip);\n    return size + fill(\n    );\n}\nint drip(void)\n{\n    return 2;\n}\n";
+    let text = "\
+int fill(void)
+{
+    return 1;
+}
+int pour(int (*tap)(void))
+{
+    int size = 0;
+    size += tap();
+    size += MAYBE(tap,
+        drip);
+    return size + fill(
+    );
+}
+int drip(void)
+{
+    return 2;
+}
+";
     let project = Project::new(&[("fs/pipe.c", text)]);
 
     for (trace, expected) in [

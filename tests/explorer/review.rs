@@ -128,7 +128,10 @@ fn the_editor_gets_a_read_only_copy_of_a_revision_and_the_real_file_of_uncommitt
         .wait_for_exit();
     assert!(fs::metadata(copy).is_err());
 
-    project.write("door.h", "struct door {\n    long locked;\n};\n");
+    project.write(
+        "door.h",
+        "struct door {\n    long locked;\n    int bolted;\n};\n",
+    );
     let mut terminal = Terminal::start(project.command(&["--changes"]).env("EDITOR", &editor));
     let arguments = editor_arguments(&project, terminal.wait_for("+ long locked;").send("e"));
     assert_eq!(arguments.last().unwrap(), "ROOT/door.h");

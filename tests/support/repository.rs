@@ -112,7 +112,8 @@ impl Project {
             "door.h",
             "struct door {\n    int locked;\n    int bolted;\n};\nint open_door();\n",
         );
-        self.write("hall.c", "#include \"door.h\"\nint enter(struct door *front)\n{\n    return open_door(\n        front, 1);\n}\n");
+        let hall = "#include \"door.h\"\nint enter(struct door *front)\n{\n    return open_door(\n        front, 1);\n}\n";
+        self.write("hall.c", hall);
         self.write("NOTES", "Doors, and bells.\n");
     }
 }

@@ -101,7 +101,7 @@ pub enum Awaited {
     /// A place, a revision or a commit to show, or an address to copy.
     Place,
     /// What the macro call at a spot becomes after so many levels.
-    Expansion { spot: Spot, levels: usize },
+    Expansion { spot: Box<Spot>, levels: usize },
 }
 
 /// What a jump does when the name that it starts from is a definition itself.

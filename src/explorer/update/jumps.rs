@@ -35,7 +35,10 @@ impl State {
     pub(super) fn expand(&mut self, spot: Spot, levels: usize) {
         let place = spot.place.clone();
         let ticket = self.ask_of_selection(Request::Expand { place, levels });
-        let awaits = Awaited::Expansion { spot, levels };
+        let awaits = Awaited::Expansion {
+            spot: spot.into(),
+            levels,
+        };
         self.jump = Some(Jump { ticket, awaits });
     }
 
@@ -62,7 +65,7 @@ impl State {
             (Reply::Place(place), _) => self.visit(Spot::at(place), Results::None),
             (Reply::Expansion(expansion), Awaited::Expansion { spot, levels }) => {
                 self.overlay = Some(Overlay::Expansion {
-                    spot,
+                    spot: *spot,
                     levels,
                     text: expansion.text,
                     has_more: expansion.has_more && !expansion.is_cut,

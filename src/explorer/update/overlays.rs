@@ -175,7 +175,8 @@ impl State {
             return;
         };
 
-        let row = self.seek(&input.value().to_owned(), None, direction, 1);
+        let text = input.value().to_owned();
+        let row = self.seek(&text, None, direction, 1);
         if let (Some(row), Some(Overlay::Input { purpose, .. })) = (row, &mut self.overlay) {
             *purpose = Purpose::Seek(row);
         }
@@ -243,7 +244,8 @@ impl State {
 
         match (purpose, &mut self.view.results) {
             (&Purpose::Seek(from), _) => {
-                self.seek(&typed.to_owned(), Some(from), Direction::Forward, 0);
+                let text = typed.to_owned();
+                self.seek(&text, Some(from), Direction::Forward, 0);
             }
             (Purpose::Narrow, Results::Matches(matches)) => {
                 matches.narrowing = typed.to_owned();

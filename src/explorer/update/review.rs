@@ -95,7 +95,8 @@ impl State {
             side: part.side(),
         };
 
-        let is_listed = matches!(self.view.matches().map(|list| &list.question), Some(Question::Impact(old)) if *old == impact);
+        let asked = self.view.matches().map(|list| &list.question);
+        let is_listed = matches!(asked, Some(Question::Impact(old)) if *old == impact);
         if !is_listed {
             self.view.results = Matches::new(name.clone(), Question::Impact(impact)).into();
         }

@@ -152,6 +152,9 @@ impl Applying<'_> {
 
 /// Git writes a submodule as a file of one line, which names its commit.
 fn is_of_submodule(patch: &Patch<[u8]>) -> bool {
-    let names_commit = |line: &Line<[u8]>| matches!(line, Line::Delete(text) | Line::Insert(text) if text.starts_with(b"Subproject commit "));
+    let names_commit = |line: &Line<[u8]>| match line {
+        Line::Delete(text) | Line::Insert(text) => text.starts_with(b"Subproject commit "),
+        Line::Context(_) => false,
+    };
     !patch.hunks().is_empty() && patch.hunks().iter().flat_map(Hunk::lines).all(names_commit)
 }
