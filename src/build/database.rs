@@ -15,9 +15,9 @@ use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::command::{Command, Flags};
-use super::places::{Compiled, Moves, tidied};
+use super::places::{Compiled, Moves};
 use crate::checkout::{Checkout, read_document};
-use crate::platform::{Links, open_regular};
+use crate::platform::{Links, open_regular, tidied};
 
 /// Of a file that is compiled more often than this, the other commands are not looked at.
 const MOST_COMMANDS: usize = 8;

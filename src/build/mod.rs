@@ -142,6 +142,13 @@ impl Configuration {
             .collect()
     }
 
+    /// A generated file's path as if it stood among the sources: `include/a.h` for
+    /// `build/include/a.h`. Any other gives `None`.
+    pub fn within_build<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
+        let folder = self.folder().filter(|folder| !folder.is_empty())?;
+        path.strip_prefix(folder.as_slice())?.strip_prefix(b"/")
+    }
+
     /// What is wrong with the build, and what is done about it.
     pub fn complaint(&self) -> Option<String> {
         if let Some(folder) = self.checkout.named_build()

@@ -1,9 +1,11 @@
 //! From the paths that a database writes to those of today, though it was made in another folder
 //! or on another machine.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
+
+use crate::platform::tidied;
 
 /// How many entries are asked where the checkout used to be.
 const MOST_ASKED: usize = 64;
@@ -16,19 +18,6 @@ pub struct Moves(Vec<(PathBuf, PathBuf)>);
 pub struct Compiled {
     pub directory: PathBuf,
     pub file: PathBuf,
-}
-
-/// Resolves `.` and `..` by the text alone, since the folders may be gone.
-pub fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            tidy.pop();
-        } else {
-            tidy.push(part);
-        }
-    }
-    tidy
 }
 
 /// `/ci/job` for `/ci/job/src/a.c`, if the checkout has `src/a.c`. The longest match counts.

@@ -25,7 +25,7 @@ pub use git::{Blame, Blamed, Branches, Commit, Log, Node, NodeKind, ObjectId, Re
 use ignore::gitignore::Gitignore;
 pub use listing::{Listed, Listing};
 pub use overlay::{Edits, Overlay};
-pub use reach::Reach;
+pub use reach::{Reach, folders_above};
 pub use read::{Skip, Stamp, read_document, read_text, text_from};
 pub use root::{find_root, is_too_broad};
 pub use settings::{SETTINGS_FILE, Selection, globs};
@@ -103,6 +103,11 @@ impl Checkout {
         platform::open_regular(&self.absolute(path), self.links).is_ok()
     }
 
+    /// That of the root's own folder.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.root.file_name().unwrap_or_default().to_string_lossy()
+    }
+
     pub fn named_build(&self) -> Option<&Path> {
         self.selection.build.as_deref()
     }
@@ -141,7 +146,7 @@ impl Checkout {
 
     /// Whether a folder on the way to a file is a link that is not to be followed.
     pub fn is_behind_link(&self, path: &[u8]) -> bool {
-        let mut folders = reach::folders_above(path).filter(|folder| !folder.is_empty());
+        let mut folders = folders_above(path).filter(|folder| !folder.is_empty());
         self.links == Links::Skipped && folders.any(|folder| self.absolute(folder).is_symlink())
     }
 

@@ -86,7 +86,7 @@ impl Reach {
 }
 
 /// For `a/b/c`: `a/b`, `a` and the root.
-pub(super) fn folders_above(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn folders_above(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     let outwards =
         std::iter::successors(Some(path), |&path| (path != ROOT).then(|| folder_of(path)));
     outwards.skip(1)

@@ -60,14 +60,7 @@ impl Paths {
 
     /// The checkout's path for one that was typed, by its text alone.
     fn as_written(&self, typed: &[u8]) -> Option<BString> {
-        let mut absolute = PathBuf::new();
-        for part in self.here.join(platform::path_of(typed)).components() {
-            if part == Component::ParentDir {
-                absolute.pop();
-            } else {
-                absolute.push(part);
-            }
-        }
+        let absolute = platform::tidied(&self.here.join(platform::path_of(typed)));
         Some(platform::bytes_of(absolute.strip_prefix(&self.root).ok()?).to_owned())
     }
 

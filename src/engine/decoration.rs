@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::moved;
 use super::{Document, Engine};
-use crate::checkout::{is_outside, is_within};
+use crate::checkout::is_outside;
 use crate::files::FileId;
 use crate::lang::diff::{Diff, Side};
 use crate::lang::{Colour, Role, Span, regions};
@@ -90,8 +90,8 @@ impl Engine {
             let is_built = self
                 .corpus
                 .configuration
-                .folder()
-                .is_some_and(|folder| !folder.is_empty() && is_within(&source.path, folder));
+                .within_build(&source.path)
+                .is_some();
             self.past.head().is_some() && is_listed && !is_built && !is_outside(&source.path)
         };
 

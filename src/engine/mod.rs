@@ -62,7 +62,7 @@ pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::search::{Corpus, Narrowing, symbols};
 pub use crate::source::is_same_line;
 use crate::source::{Sources, lock};
-use crate::traces;
+use crate::traces::Findings;
 pub use crate::traces::{Frame, Located, frames_in};
 
 /// Whether a file of this name is in a language that is known.
@@ -300,12 +300,17 @@ impl Engine {
         cancel: &Cancel,
         take: &mut dyn FnMut(Located),
     ) -> Result<Summary> {
-        let architecture = traces::architecture_in(&self.resolver(prefer, cancel), frames);
-        traces::locate(
-            &self.resolver(architecture.as_deref().or(prefer), cancel),
-            frames,
-            take,
-        );
+        let resolver = self.resolver(prefer, cancel);
+        let findings = Findings::of(&resolver, frames);
+
+        // On the trace's own architecture, a name can mean something else.
+        match findings.architecture() {
+            Some(folder) => {
+                Findings::of(&self.resolver(Some(&folder), cancel), frames).locate(take)
+            }
+            None => findings.locate(take),
+        }
+
         self.checked(Summary {
             gaps: self.gaps.clone(),
             ..Summary::default()

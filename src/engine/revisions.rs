@@ -30,7 +30,7 @@ impl Engine {
         let snapshot = Overlaid {
             checkout: &checkout,
             beneath: &self.corpus.snapshot,
-            build: self.corpus.configuration.folder().map(|folder| &folder[..]),
+            configuration: &self.corpus.configuration,
             cache: cache.as_ref(),
         }
         .snapshot();

@@ -27,15 +27,12 @@ impl Comparison {
                 Ok(Source::of_text(file.path(), Vec::new(), checkout.conventions.clone()).into())
             }
         };
-        Ok(Comparison::new(source(Side::Before)?, source(Side::After)?))
-    }
-
-    pub fn new(before: Arc<Source>, after: Arc<Source>) -> Comparison {
-        Comparison {
+        let (before, after) = (source(Side::Before)?, source(Side::After)?);
+        Ok(Comparison {
             diff: Diff::of(&before.text, &after.text),
             before,
             after,
-        }
+        })
     }
 
     pub fn source(&self, side: Side) -> &Arc<Source> {

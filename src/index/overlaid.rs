@@ -2,7 +2,8 @@
 
 use super::cache::Stored;
 use super::{Cache, Snapshot, update};
-use crate::checkout::{Checkout, Listed, Reach, is_within};
+use crate::build::Configuration;
+use crate::checkout::{Checkout, Listed, Reach};
 use crate::platform::Urgency;
 
 /// What an overlay's index is made from.
@@ -10,8 +11,8 @@ pub struct Overlaid<'a> {
     pub checkout: &'a Checkout,
     /// The index of what lies under the overlay. It need not be up to date.
     pub beneath: &'a Snapshot,
-    /// The folder of a build's files, which are no part of any revision and stay.
-    pub build: Option<&'a [u8]>,
+    /// A build's files are no part of any revision, and stay.
+    pub configuration: &'a Configuration,
     /// Where the new rows are kept for the next time.
     pub cache: Option<&'a Cache>,
 }
@@ -64,10 +65,7 @@ impl Overlaid<'_> {
     }
 
     fn is_built(&self, path: &[u8]) -> bool {
-        let is_in_build = self
-            .build
-            .is_some_and(|folder| !folder.is_empty() && is_within(path, folder));
-        is_in_build && self.checkout.version(path).is_ok()
+        self.configuration.within_build(path).is_some() && self.checkout.version(path).is_ok()
     }
 
     /// A revision is mostly near the one that was visited last, so it starts from that one's rows.

@@ -41,15 +41,7 @@ impl Relations<'_> {
     /// Any line will do, whether or not it has a name. A name stands for its definition.
     fn line_meant(&self, target: &Target) -> Result<(Arc<Source>, u32)> {
         if let Target::Place(place) = target {
-            let source = self.resolver.read(&place.path)?;
-            let line = source.line(place.line).with_context(|| {
-                format!(
-                    "{} has no line {}: it has {}",
-                    place.path,
-                    place.line,
-                    source.line_count()
-                )
-            })?;
+            let (source, line) = self.resolver.line_at(place)?;
             return Ok((source, line.start));
         }
 

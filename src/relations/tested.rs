@@ -88,19 +88,18 @@ impl Relations<'_> {
 
         let mut groups = Groups::default();
         let mut files_left = MOST_FILES;
-        for calls in 1..=MOST_CALLS {
-            // Until its last function has been looked at, the search is only sure of the levels below.
-            let cost = |reached: &Reached| {
-                self.files_to_read(&self.sought(std::slice::from_ref(&reached.function)))
-                    .len()
-            };
-            let is_last = calls == MOST_CALLS;
-            let mut is_cut = is_last && !layer.is_empty();
-            let mut next = Vec::new();
+        let cost = |reached: &Reached| {
+            self.files_to_read(&self.sought(std::slice::from_ref(&reached.function)))
+                .len()
+        };
 
+        // The first call is that of the symbol itself. A level that is cut short does not count.
+        let mut calls = 1;
+        let mut is_cut = false;
+        while calls < MOST_CALLS && !is_cut {
+            let mut next = Vec::new();
             for below in layer
                 .iter()
-                .filter(|_| !is_last)
                 .take_while(|_| !self.resolver.cancel.is_cancelled())
             {
                 let Some(left) = files_left.checked_sub(cost(below)) else {
@@ -134,15 +133,12 @@ impl Relations<'_> {
                 }
             }
 
-            if is_cut || next.is_empty() && groups.0.is_empty() {
-                self.resolver.note(Gap::TestsWithin {
-                    calls: if is_cut { calls } else { MOST_CALLS },
-                });
-            }
-            if is_cut || next.is_empty() {
-                break;
-            }
             layer = next;
+            calls += usize::from(!is_cut);
+        }
+
+        if is_cut || !layer.is_empty() || groups.0.is_empty() {
+            self.resolver.note(Gap::TestsWithin { calls });
         }
         groups.0
     }

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::catalogue::Brief;
 use super::symbol::keep_distinct;
 use super::{Resolver, Symbol, generated};
-use crate::checkout::{file_name, folder_of, is_within};
+use crate::checkout::{file_name, folder_of, folders_above, is_within};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
 use crate::files::FileId;
 use crate::index::RowId;
@@ -224,10 +224,7 @@ impl<'a> Resolver<'a> {
             });
         }
 
-        let folders = std::iter::successors(Some(folder_of(&source.path)), |folder| {
-            Some(folder_of(folder))
-        });
-        for folder in folders.take_while(|folder| !folder.is_empty()) {
+        for folder in folders_above(&source.path).take_while(|folder| !folder.is_empty()) {
             files
                 .iter()
                 .for_each(|file| file.gather_folder(folder, &mut gathered));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped};
 use crate::checkout::Skip;
@@ -26,7 +26,7 @@ pub struct Resolver<'a> {
     pub corpus: &'a Corpus,
     pub cancel: &'a Cancel,
     pub(super) catalogue: &'a Catalogue,
-    pub prefer: Option<&'a str>,
+    pub(super) prefer: Option<&'a str>,
     gaps: Gaps,
     /// Each file as it was when this request first read it.
     sources: Memo<RowId, Option<Arc<Source>>>,
@@ -137,23 +137,24 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A generated file's path as if it stood among the sources: `include/a.h` for
-    /// `build/include/a.h`. Any other gives `None`.
-    pub(super) fn within_build<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
-        let folder = self
-            .corpus
-            .configuration
-            .folder()
-            .filter(|folder| !folder.is_empty())?;
-        path.strip_prefix(folder.as_slice())?.strip_prefix(b"/")
-    }
-
     /// Whether a file is the system's or a library's, and so is read only for a name that the
     /// checkout cannot explain. The files of a build and of an added root are not.
     pub fn is_system_file(&self, file: FileId) -> bool {
         is_outside(file.path())
-            && self.within_build(file.path()).is_none()
+            && self
+                .corpus
+                .configuration
+                .within_build(file.path())
+                .is_none()
             && self.indexed_row_of(file).is_none()
+    }
+
+    /// The `mips` of a preferred `arch/mips`.
+    pub fn preferred_architecture(&self) -> Option<BString> {
+        let inside = format!("{}/", self.prefer?.trim_end_matches('/'));
+        self.conventions()
+            .architecture_of(inside.as_bytes())
+            .map(BString::from)
     }
 
     pub(super) fn is_system_path(&self, path: &[u8]) -> bool {

@@ -72,14 +72,7 @@ impl<'a> Resolver<'a> {
             line: number,
             column,
         } = place;
-        let source = self.read(path)?;
-
-        let Some(line) = source.line(*number) else {
-            bail!(
-                "{path} has no line {number}: it has {}",
-                source.line_count()
-            )
-        };
+        let (source, line) = self.line_at(place)?;
         if *column as usize > line.len().max(1) {
             bail!(
                 "line {number} of {path} has no column {column}: it has {}",
@@ -176,6 +169,20 @@ impl<'a> Resolver<'a> {
             answer,
             origin: Some((source, at)),
         })
+    }
+
+    /// A place's file and its line. The error says which of them is not there.
+    pub fn line_at(&self, place: &Place) -> Result<(Arc<Source>, Span)> {
+        let source = self.read(&place.path)?;
+        let Some(line) = source.line(place.line) else {
+            bail!(
+                "{} has no line {}: it has {}",
+                place.path,
+                place.line,
+                source.line_count()
+            )
+        };
+        Ok((source, line))
     }
 
     fn pasted_or_outside(&'a self, name: &str) -> Answer {

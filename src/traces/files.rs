@@ -7,7 +7,6 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::checkout::{file_name, folder_of, is_outside, is_within};
 use crate::index::Snapshot;
-use crate::platform;
 use crate::search::Corpus;
 
 /// Where systems and package managers keep other people's code. A file there is not the checkout's
@@ -107,7 +106,7 @@ impl FormerRoots {
             }
         }
 
-        let name = file_name(platform::bytes_of(&corpus.checkout.root)).into();
+        let name = corpus.checkout.name().as_ref().into();
         FormerRoots { files, name }
     }
 

@@ -252,14 +252,7 @@ impl<'a> Finder<'a> {
 
     fn drop_other_architectures(&self, candidates: &mut Vec<Symbol>) {
         let conventions = &self.resolver.corpus.checkout.conventions;
-        let preferred = format!(
-            "{}/",
-            self.resolver
-                .prefer
-                .unwrap_or_default()
-                .trim_end_matches('/')
-        );
-        let Some(own) = conventions.architecture_of(preferred.as_bytes()) else {
+        let Some(own) = self.resolver.preferred_architecture() else {
             return;
         };
 

@@ -23,86 +23,99 @@ pub struct Located {
     pub file: Option<FileHits>,
 }
 
-/// The folder of the architecture that a trace is from, as `--prefer` takes it: the one that has
-/// most of the frames whose names are not in doubt.
-pub fn architecture_in<'a>(resolver: &'a Resolver<'a>, frames: &[Frame]) -> Option<String> {
-    let conventions = &resolver.corpus.checkout.conventions;
-    let finder = Finder::new(resolver, frames);
-    let folder_of = |frame: &Frame| {
-        let path = finder
-            .find(frame)
-            .only_function()?
-            .source()
-            .path
-            .to_string();
-        let name = format!(
-            "/{}/",
-            conventions.architecture_of(path.as_bytes())?.as_bstr()
-        );
-        Some(path[..path.find(&name)? + name.len() - 1].to_owned())
-    };
-
-    let mut folders: Vec<String> = frames
-        .iter()
-        .take_while(|_| !resolver.cancel.is_cancelled())
-        .filter_map(folder_of)
-        .collect();
-    folders.sort();
-    Some(
-        folders
-            .chunk_by(String::eq)
-            .max_by_key(|alike| alike.len())?[0]
-            .clone(),
-    )
+/// A trace's frames, each with what it says of itself.
+pub struct Findings<'a> {
+    resolver: &'a Resolver<'a>,
+    frames: &'a [Frame],
+    /// There are fewer if the request was cancelled.
+    found: Vec<Found>,
 }
 
-/// Hands over each frame, in order.
-pub fn locate<'a>(resolver: &'a Resolver<'a>, frames: &[Frame], take: &mut dyn FnMut(Located)) {
-    let relations = Relations::new(resolver);
-    let finder = Finder::new(resolver, frames);
-    let wanted = frames
-        .iter()
-        .take_while(|_| !resolver.cancel.is_cancelled());
-    let mut found: Vec<Found> = wanted.map(|frame| finder.find(frame)).collect();
-    let settled: HashSet<BString> = found
-        .iter()
-        .filter_map(|found| Some(found.only_function()?.source().path.clone()))
-        .collect();
-
-    for index in (0..found.len()).take_while(|_| !resolver.cancel.is_cancelled()) {
-        rank_by_neighbours(&mut found, index, &settled);
-        let callee = callee_of(frames, index).filter(|&callee| callee < found.len());
-        if let Some(callee) = callee {
-            check_line(&relations, &mut found[index], &frames[callee]);
+impl<'a> Findings<'a> {
+    pub fn of(resolver: &'a Resolver<'a>, frames: &'a [Frame]) -> Findings<'a> {
+        let finder = Finder::new(resolver, frames);
+        let wanted = frames
+            .iter()
+            .take_while(|_| !resolver.cancel.is_cancelled());
+        Findings {
+            resolver,
+            frames,
+            found: wanted.map(|frame| finder.find(frame)).collect(),
         }
-        let call = callee.and_then(|callee| {
-            call_in(
-                &relations,
-                frames[index].sort,
-                &found[index],
-                &frames[callee],
-                &found[callee],
-            )
-        });
+    }
 
-        match (
-            &call,
-            caller_of(frames, index).and_then(|caller| found.get(caller)),
-        ) {
-            (Some(call), _) => narrow(&mut found[index], &call.caller),
-            (None, Some(caller)) if found[index].functions().len() > 1 => {
-                let call = relations.call_towards(caller.functions(), found[index].functions());
-                call.inspect(|call| narrow(&mut found[index], &call.callee));
+    /// The files of the frames whose functions are not in doubt.
+    fn settled_paths(&self) -> impl Iterator<Item = &BString> {
+        self.found
+            .iter()
+            .filter_map(|found| Some(&found.only_function()?.source().path))
+    }
+
+    /// The folder of the architecture that has most of those, as `--prefer` takes it.
+    pub fn architecture(&self) -> Option<String> {
+        let conventions = &self.resolver.corpus.checkout.conventions;
+        let folder_of = |path: &BString| {
+            let path = path.to_string();
+            let name = format!(
+                "/{}/",
+                conventions.architecture_of(path.as_bytes())?.as_bstr()
+            );
+            Some(path[..path.find(&name)? + name.len() - 1].to_owned())
+        };
+
+        let mut folders: Vec<String> = self.settled_paths().filter_map(folder_of).collect();
+        folders.sort();
+        let commonest = folders
+            .chunk_by(String::eq)
+            .max_by_key(|alike| alike.len())?;
+        Some(commonest[0].clone())
+    }
+
+    /// Hands over each frame, in order.
+    pub fn locate(self, take: &mut dyn FnMut(Located)) {
+        let settled: HashSet<BString> = self.settled_paths().cloned().collect();
+        let Findings {
+            resolver,
+            frames,
+            mut found,
+        } = self;
+        let relations = Relations::new(resolver);
+
+        for index in (0..found.len()).take_while(|_| !resolver.cancel.is_cancelled()) {
+            rank_by_neighbours(&mut found, index, &settled);
+            let callee = callee_of(frames, index).filter(|&callee| callee < found.len());
+            if let Some(callee) = callee {
+                check_line(&relations, &mut found[index], &frames[callee]);
             }
-            _ => {}
-        }
+            let call = callee.and_then(|callee| {
+                call_in(
+                    &relations,
+                    frames[index].sort,
+                    &found[index],
+                    &frames[callee],
+                    &found[callee],
+                )
+            });
 
-        let frame = frames[index].clone();
-        let callee = callee.and_then(|callee| frames[callee].function.as_ref());
-        take(Located {
-            file: hit_of(&frame, &found[index], call, callee),
-            frame,
-        });
+            match (
+                &call,
+                caller_of(frames, index).and_then(|caller| found.get(caller)),
+            ) {
+                (Some(call), _) => narrow(&mut found[index], &call.caller),
+                (None, Some(caller)) if found[index].functions().len() > 1 => {
+                    let call = relations.call_towards(caller.functions(), found[index].functions());
+                    call.inspect(|call| narrow(&mut found[index], &call.callee));
+                }
+                _ => {}
+            }
+
+            let frame = frames[index].clone();
+            let callee = callee.and_then(|callee| frames[callee].function.as_ref());
+            take(Located {
+                file: hit_of(&frame, &found[index], call, callee),
+                frame,
+            });
+        }
     }
 }
 

@@ -13,5 +13,5 @@ mod reading;
 mod system;
 
 pub use frame::Frame;
-pub use locating::{Located, architecture_in, locate};
+pub use locating::{Findings, Located};
 pub use reading::frames_in;

@@ -3,7 +3,7 @@
 
 use bstr::ByteSlice;
 
-use crate::checkout::{file_name, folder_of};
+use crate::checkout::{file_name, folders_above};
 use crate::resolve::Resolver;
 use crate::source::Source;
 
@@ -27,9 +27,7 @@ pub fn is_in_module(resolver: &Resolver, source: &Source, module: &str) -> bool 
         })
     };
 
-    let folders = std::iter::successors(Some(folder_of(&source.path)), |folder| {
-        (!folder.is_empty()).then(|| folder_of(folder))
-    });
+    let folders = folders_above(&source.path);
     let mut makefiles = folders.take(MOST_FOLDERS).flat_map(|folder| {
         let slash: &[u8] = if folder.is_empty() { b"" } else { b"/" };
         MAKEFILES.map(|name| [folder, slash, name.as_bytes()].concat())

@@ -25,13 +25,7 @@ pub fn is_in_library(resolver: &Resolver, frame: &Frame) -> bool {
         )
     };
 
-    let checkout = resolver
-        .corpus
-        .checkout
-        .root
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let checkout = resolver.corpus.checkout.name();
     LINKERS
         .libraries
         .iter()
@@ -46,14 +40,7 @@ pub fn is_of_runtime(function: &Function) -> bool {
 
 /// Whether a frame is in an installed library whose name is not like the checkout's.
 pub fn may_be_foreign(resolver: &Resolver, frame: &Frame) -> bool {
-    let checkout = resolver
-        .corpus
-        .checkout
-        .root
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let checkout = resolver.corpus.checkout.name().to_lowercase();
     let project = checkout.split(['-', '_', '.']).next().unwrap_or_default();
 
     frame.module.as_ref().is_some_and(|module| {

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Error, Result, anyhow, bail};
 use bstr::BString;
 
+use super::Git;
 use super::objects::Reader;
-use super::{Git, is_repository};
+use super::tracked::{index_around, top_around};
 use crate::checkout::Checkout;
 use crate::platform;
 
@@ -85,7 +86,7 @@ impl Checkout {
 
     /// Git's own folder, where that is not `.git` at the root: in a worktree, a submodule or a subfolder.
     pub fn distant_git_folder(&self) -> Option<PathBuf> {
-        let (folder, _) = super::tracked::index_around(&self.root)?;
+        let (folder, _) = index_around(&self.root)?;
         (folder != self.root.join(".git")).then_some(folder)
     }
 
@@ -110,8 +111,4 @@ impl Checkout {
         let top = top_around(&file)?;
         (Some(top) != top_around(&self.root)).then(|| top.to_owned())
     }
-}
-
-fn top_around(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|above| is_repository(above))
 }

@@ -74,10 +74,15 @@ fn has_readable_settings(repository: &Path) -> bool {
     files.iter().flatten().all(|found| found.is_file())
 }
 
+/// The nearest folder, at or above a path, that looks like a repository.
+pub(super) fn top_around(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| is_repository(above))
+}
+
 /// Git's own folder, and the stamp of its index. `None` outside a repository, and in one that has
 /// never tracked a file.
 pub(super) fn index_around(folder: &Path) -> Option<(PathBuf, Stamp)> {
-    let top = folder.ancestors().find(|above| is_repository(above))?;
+    let top = top_around(folder)?;
     let mut repository = top.join(".git");
 
     // A submodule or a worktree has a file that says where its repository is.

@@ -100,6 +100,17 @@ impl View {
         spot.seen_from(self.vantage()).own_vantage()
     }
 
+    /// The upper list's selection, if that is what keys act on.
+    pub fn active_choice(&self) -> Option<&Choice> {
+        self.selected_choice()
+            .filter(|_| self.active() == Focus::Choices)
+    }
+
+    /// Whether the preview has gone to a selection, and found it.
+    pub fn has_previewed(&self, selection: &Spot) -> bool {
+        self.preview.has_arrived && self.followed.as_ref() == Some(selection)
+    }
+
     /// The upper list, if it is a change, a history or a trace.
     pub fn stream(&self) -> Option<&Choices> {
         self.choices.as_ref().filter(|choices| choices.is_stream())

@@ -3,7 +3,7 @@
 use super::navigation::related;
 use super::selection::Subject;
 use crate::display;
-use crate::engine::{FileHits, Gap, Hit, Question, Relation, Reply, Request, Summary};
+use crate::engine::{FileHits, Gap, Hit, Question, Relation, Reply, Request, Summary, Vantage};
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{
     AtDefinition, Awaited, Jump, Matches, Notice, Overlay, Results, Spot, State, gap_sentence,
@@ -24,11 +24,19 @@ impl State {
         self.jump = Some(Jump { ticket, awaits });
     }
 
-    /// Asks for a header's source file, or the reverse.
-    pub(super) fn jump_to_companion(&mut self, spot: Spot) {
-        let ticket = self.ask_of_selection(Request::Companion(spot.place.path));
+    /// Keys wait for the answer.
+    pub(super) fn wait_for(&mut self, vantage: Vantage, request: Request) {
+        let ticket = self.ask_at(vantage, request);
         let awaits = Awaited::Place;
         self.jump = Some(Jump { ticket, awaits });
+    }
+
+    /// Asks for a header's source file, or the reverse.
+    pub(super) fn jump_to_companion(&mut self, spot: Spot) {
+        self.wait_for(
+            self.view.selected_vantage(),
+            Request::Companion(spot.place.path),
+        );
     }
 
     /// Asks what a macro call becomes after so many levels.

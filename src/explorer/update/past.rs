@@ -5,20 +5,9 @@ use crate::display::past;
 use crate::engine::{
     Blamed, Commit, Link, ObjectId, Place, Request, Revision, Side, Target, Vantage,
 };
-use crate::explorer::state::{
-    Awaited, Choice, Choices, Effect, Focus, Jump, Offer, Spot, State, View,
-};
+use crate::explorer::state::{Choice, Choices, Effect, Focus, Offer, Spot, State, View};
 
 impl State {
-    /// Keys wait for the answer.
-    fn wait_for(&mut self, vantage: Vantage, request: Request) {
-        let ticket = self.ask_at(vantage, request);
-        self.jump = Some(Jump {
-            ticket,
-            awaits: Awaited::Place,
-        });
-    }
-
     pub(super) fn ask_for_revision(&mut self, name: &str) {
         self.wait_for(
             Vantage::default(),
@@ -88,11 +77,7 @@ impl State {
     }
 
     pub(super) fn ask_for_commit(&mut self) {
-        if let Some(Choice::Step(step)) = self
-            .view
-            .selected_choice()
-            .filter(|_| self.view.active() == Focus::Choices)
-        {
+        if let Some(Choice::Step(step)) = self.view.active_choice() {
             return self.open_commit(&step.commit.id.clone());
         }
 
@@ -151,11 +136,7 @@ impl State {
         let Some(spot) = self.view.selection() else {
             return self.say("nothing is selected");
         };
-        let choice = self
-            .view
-            .selected_choice()
-            .filter(|_| self.view.active() == Focus::Choices);
-        let target = match choice {
+        let target = match self.view.active_choice() {
             Some(Choice::Symbol(symbol)) => Target::Symbol(symbol.clone()),
             Some(Choice::File(_)) => Target::Place(Place {
                 line: 0,

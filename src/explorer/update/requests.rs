@@ -180,10 +180,8 @@ impl State {
             },
             _ => selection.clone(),
         };
-        let choice = view
-            .selected_choice()
-            .filter(|_| view.active() == Focus::Choices);
-        let spot = choice
+        let spot = view
+            .active_choice()
             .and_then(|choice| choice.first_change(view.vantage()))
             .unwrap_or(spot);
         view.preview.show(spot);

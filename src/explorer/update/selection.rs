@@ -39,9 +39,7 @@ impl State {
         let view = &self.view;
         let spot = view.selection()?;
 
-        if view.active() == Focus::Choices
-            && let Some(Choice::Symbol(symbol)) = view.selected_choice()
-        {
+        if let Some(Choice::Symbol(symbol)) = view.active_choice() {
             return Some(Subject {
                 target: Target::Symbol(symbol.clone()),
                 name: symbol.name.clone(),
@@ -79,8 +77,7 @@ impl State {
         let view = &self.view;
         let selection = view.selection()?;
 
-        let is_previewed = view.preview.has_arrived && view.followed.as_ref() == Some(&selection);
-        if view.active() != Focus::Choices || !is_previewed {
+        if view.active() != Focus::Choices || !view.has_previewed(&selection) {
             return Some(selection);
         }
 
@@ -96,8 +93,7 @@ impl State {
 
     pub(super) fn edit(&mut self, spot: Spot) {
         // The callers of what a change removed are found before it, and are mended after it.
-        let is_previewed =
-            self.view.preview.has_arrived && self.view.followed.as_ref() == Some(&spot);
+        let is_previewed = self.view.has_previewed(&spot);
         let kept = self
             .view
             .preview

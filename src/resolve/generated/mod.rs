@@ -64,7 +64,12 @@ pub fn with_records(resolver: &Resolver, mut answer: Answer) -> Answer {
             resolver.row_of(source.file).is_some_and(RowId::is_annexed) && !is_outside(&source.path)
         };
         resolver.corpus.configuration.folder().is_some()
-            && (resolver.within_build(&source.path).is_some() || is_annexed())
+            && (resolver
+                .corpus
+                .configuration
+                .within_build(&source.path)
+                .is_some()
+                || is_annexed())
     };
     let Some(first) = answer
         .symbols

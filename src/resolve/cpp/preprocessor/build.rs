@@ -98,12 +98,7 @@ impl Build {
         let dialect = by_flags.unwrap_or(by_name);
 
         let own = conventions.architecture_of(&origin.path).map(BString::from);
-        let preferred = resolver.prefer.and_then(|folder| {
-            let inside = format!("{}/", folder.trim_end_matches('/'));
-            conventions
-                .architecture_of(inside.as_bytes())
-                .map(BString::from)
-        });
+        let preferred = resolver.preferred_architecture();
         let folders = conventions
             .architectures
             .values()

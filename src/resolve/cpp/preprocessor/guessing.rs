@@ -198,6 +198,8 @@ impl Search<'_> {
         let file = self.resolver.indexed(row);
         let path = self
             .resolver
+            .corpus
+            .configuration
             .within_build(file.path())
             .unwrap_or(file.path());
         let root = include_path(path, name).filter(|_| file.path() != self.includer)?;
