@@ -14,6 +14,7 @@ mod files;
 mod history;
 mod index;
 mod lang;
+mod map;
 mod platform;
 mod relations;
 mod resolve;

@@ -2,11 +2,13 @@
 //! `--help`, and nothing here acts on a command.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::manual;
+use crate::display::drawing::Notation;
 use crate::engine::{Order, Relation};
 
 const EXAMPLES: &str = "\
@@ -18,6 +20,8 @@ Examples:
   xrtui def lib/IR/Value.cpp:88:14         what the name at a place means
   xrtui uses EVT::LLVMTy --only role:write who writes a member
   xrtui reach sys_read ext4_file_read_iter how one function gets to another
+  xrtui map .                              the parts of a checkout, and how they hang together
+  xrtui callers parse --depth 2            a tree; --format dot or mermaid draws it
   xrtui --changes main...topic             review a branch
   dmesg | xrtui --trace -                  walk a backtrace
   vim \"$(xrtui --print)\"                   choose a file, and print its path
@@ -67,7 +71,10 @@ pub struct Shared {
     pub folder: Option<PathBuf>,
     /// How to print hits [default: text on a terminal, vimgrep in a pipe]
     #[arg(long, global = true)]
-    pub format: Option<Format>,
+    pub format: Option<AskedFormat>,
+    /// Follow callers, callees, bases, derived, includes or includers for N steps, as a tree
+    #[arg(long, global = true, value_name = "N")]
+    pub depth: Option<NonZeroUsize>,
     /// Also take these files, even if they are ignored
     #[arg(long, global = true, value_name = "GLOB")]
     pub include: Vec<String>,
@@ -101,10 +108,39 @@ pub struct Shared {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum AskedFormat {
+    Text,
+    Vimgrep,
+    Json,
+    Dot,
+    Mermaid,
+}
+
+/// How hits are printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
     Vimgrep,
     Json,
+}
+
+impl AskedFormat {
+    pub fn of_hits(self) -> Format {
+        match self {
+            AskedFormat::Vimgrep => Format::Vimgrep,
+            AskedFormat::Json => Format::Json,
+            AskedFormat::Text | AskedFormat::Dot | AskedFormat::Mermaid => Format::Text,
+        }
+    }
+
+    /// For a drawing, which has no hits.
+    pub fn notation(self) -> Option<Notation> {
+        match self {
+            AskedFormat::Dot => Some(Notation::Dot),
+            AskedFormat::Mermaid => Some(Notation::Mermaid),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -255,6 +291,12 @@ pub enum Command {
         #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
         file: OsString,
     },
+    /// Print a folder's parts: size, languages, most used symbols, and what each depends on
+    Map {
+        /// A folder; . is this one
+        #[arg(value_name = "PATH", value_hint = ValueHint::DirPath)]
+        path: OsString,
+    },
     /// Print a ctags file
     Tags,
     /// Print completions for a shell
@@ -278,7 +320,8 @@ pub enum Shell {
 
 /// The commands that came after the first release, when each of these words alone was a query or a
 /// folder. It still is.
-const LATER_COMMANDS: [&str; 7] = [
+const LATER_COMMANDS: [&str; 8] = [
+    "map",
     "writes",
     "family",
     "conditions",
@@ -314,6 +357,19 @@ impl Arguments {
 }
 
 impl Command {
+    /// For a command that can be a tree: its relation, its arguments and its filter.
+    pub fn tree(&self) -> Option<(Relation, &[OsString], &Listing)> {
+        match self {
+            Command::Includes(files) => Some((Relation::Includes, &files.files, &files.listing)),
+            Command::Includers(files) => Some((Relation::Includers, &files.files, &files.listing)),
+            Command::Callers(_) | Command::Callees(_) | Command::Bases(_) | Command::Derived(_) => {
+                let (relation, targets) = self.navigation()?;
+                Some((relation, &targets.targets, &targets.listing))
+            }
+            _ => None,
+        }
+    }
+
     /// For a command that follows a relation from targets, the relation and the targets.
     pub fn navigation(&self) -> Option<(Relation, &Targets)> {
         Some(match self {

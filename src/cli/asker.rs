@@ -16,8 +16,8 @@ use crate::{display, platform};
 pub struct Asker<'a> {
     pub session: &'a mut Session,
     pub length: Length,
-    printer: Printer,
-    only: Query,
+    pub printer: Printer,
+    pub only: Query,
 }
 
 pub fn report_gaps(gaps: &[Gap]) {

@@ -9,11 +9,11 @@ use super::arguments::{Command, Format};
 use super::asker::{Asker, report_gaps};
 use super::output::{Heading, Length, write_json};
 use super::session::Session;
-use super::{Outcome, complain, stream};
+use super::{Outcome, complain, graphs, map, stream};
 use crate::display::{self, LINES_PER_FILE, visible};
 use crate::engine::{
-    Bare, Cancel, FileHits, Gap, Order, Place, Provenance, Query, Question, Relation, SymbolSearch,
-    Symbols, Target,
+    Bare, Cancel, FileHits, Gap, Order, Place, Provenance, Query, Question, Relation, Summary,
+    SymbolSearch, Symbols, Target,
 };
 use crate::{platform, user};
 
@@ -31,6 +31,12 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
         Command::Search { .. } | Command::Symbols { .. } | Command::Outline(_)
     ) {
         session.check_build()?;
+    }
+
+    if let Some((relation, arguments, listing)) = command.tree()
+        && (session.depth.is_some() || session.notation.is_some())
+    {
+        return graphs::print(Asker::new(session, listing)?, relation, arguments);
     }
 
     if let Some((relation, targets)) = command.navigation() {
@@ -79,6 +85,7 @@ pub fn answer(session: &mut Session, command: &Command) -> Result<Outcome> {
             .each(&files.files, between_files(Relation::Includers)),
         Command::Reach { from, to, listing } => Asker::new(session, listing)?.reach(from, to),
         Command::Unused { path, listing } => Asker::new(session, listing)?.unused(path.as_deref()),
+        Command::Map { path } => map::print(session, path),
         Command::Expand { target, levels } => expand(session, target, *levels),
         _ => anyhow::bail!("this command has no hits to answer with"),
     }
@@ -112,7 +119,7 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
 }
 
 impl Asker<'_> {
-    fn file(&self, typed: &OsStr) -> Result<Place> {
+    pub fn file(&self, typed: &OsStr) -> Result<Place> {
         let path = self.session.paths.in_checkout(platform::bytes_of(typed))?;
         Ok(Place {
             path,
@@ -141,6 +148,12 @@ impl Asker<'_> {
         };
         let (outcome, summary) = self.ask(&Question::Follow { relation, target }, heading)?;
 
+        self.say_if_none(outcome, summary, &title, &typed);
+        Ok(outcome)
+    }
+
+    /// Says why a relation gave nothing.
+    pub fn say_if_none(&self, outcome: Outcome, summary: Summary, title: &str, typed: &str) {
         if summary.is_unknown {
             let why = summary
                 .note
@@ -150,16 +163,13 @@ impl Asker<'_> {
                 why.unwrap_or_default()
             ));
         } else if outcome == Outcome::Nothing && self.session.format == Format::Text {
-            complain(&format!(
-                "{title}: {}",
-                if summary.gaps.is_empty() {
-                    "none"
-                } else {
-                    "none found"
-                }
-            ));
+            let verdict = if summary.gaps.is_empty() {
+                "none"
+            } else {
+                "none found"
+            };
+            complain(&format!("{title}: {verdict}"));
         }
-        Ok(outcome)
     }
 
     fn outline(&mut self, typed: &OsStr) -> Result<Outcome> {

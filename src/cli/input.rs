@@ -44,6 +44,8 @@ pub fn change_name(session: &Session, typed: &OsStr) -> Result<ChangeName> {
     Ok(ChangeName::Typed(name))
 }
 
-pub fn frames(session: &Session, typed: &OsStr) -> Result<Vec<Frame>> {
-    Ok(frames_in(&String::from_utf8_lossy(&read(session, typed)?)))
+/// The frames of a trace, and its text.
+pub fn frames(session: &Session, typed: &OsStr) -> Result<(Vec<Frame>, String)> {
+    let text = String::from_utf8_lossy(&read(session, typed)?).into_owned();
+    Ok((frames_in(&text), text))
 }

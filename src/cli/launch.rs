@@ -151,13 +151,13 @@ fn start(what: What, arguments: &Arguments, session: &Session) -> Result<Start> 
         return Ok(Start::Change(name));
     }
     if let Some(typed) = &arguments.trace {
-        let frames = input::frames(session, typed)?;
+        let (frames, text) = input::frames(session, typed)?;
         ensure!(
             !frames.is_empty(),
             "found no frame and no error in {}",
             input::name_of(typed)
         );
-        return Ok(Start::Trace(frames.into()));
+        return Ok(Start::Trace(frames.into(), text.into()));
     }
 
     let start = match (what, &arguments.query) {

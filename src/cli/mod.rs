@@ -4,9 +4,11 @@ mod arguments;
 mod asker;
 mod commands;
 mod completions;
+mod graphs;
 mod input;
 mod launch;
 mod manual;
+mod map;
 mod output;
 mod past;
 mod paths;
@@ -55,6 +57,7 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
+    graphs::check_flags(&arguments)?;
     let Some(command) = arguments.command.take() else {
         return launch::explore(arguments);
     };

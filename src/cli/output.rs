@@ -10,7 +10,7 @@ use super::arguments::Format;
 use super::paths::Paths;
 use super::stream::{self, Stream};
 use crate::display::{self, Excerpt, LINES_PER_FILE, visible};
-use crate::engine::{FileHits, Hit, How, Role};
+use crate::engine::{Access, FileHits, Hit, Role};
 use crate::platform;
 
 const LONGEST_LINE: usize = 100;
@@ -56,7 +56,7 @@ pub struct Printer {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct Record<'a, More> {
     path: &'a str,
     line: u32,
     column: u32,
@@ -75,7 +75,12 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     leads_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    change: Option<&'static str>,
+    signature: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    access: Option<&'static str>,
+    /// What only one command says of a hit.
+    #[serde(flatten)]
+    more: &'a More,
 }
 
 /// JSON, with the characters that a terminal would act on escaped too if it is going to one.
@@ -123,15 +128,21 @@ impl Printer {
             Format::Vimgrep => files.iter().try_for_each(|file| self.vimgrep(file))?,
             Format::Json => files
                 .iter()
-                .try_for_each(|file| self.json(file, heading.from, None))?,
+                .try_for_each(|file| self.json(file, heading.from, &()))?,
         }
         Ok(())
     }
 
-    /// Prints hits as JSON or for vimgrep, for a command whose text is its own.
-    pub fn print_hit(&mut self, file: &FileHits, from: &str, how: Option<How>) -> io::Result<()> {
+    /// Prints hits as JSON or for vimgrep, for a command whose text is its own. `more` has the
+    /// fields that it adds.
+    pub fn print_hit(
+        &mut self,
+        file: &FileHits,
+        from: &str,
+        more: &impl Serialize,
+    ) -> io::Result<()> {
         match self.format {
-            Format::Json => self.json(file, Some(from), how),
+            Format::Json => self.json(file, Some(from), more),
             _ => self.vimgrep(file),
         }
     }
@@ -213,7 +224,12 @@ impl Printer {
         Ok(())
     }
 
-    fn json(&mut self, file: &FileHits, from: Option<&str>, how: Option<How>) -> io::Result<()> {
+    fn json(
+        &mut self,
+        file: &FileHits,
+        from: Option<&str>,
+        more: &impl Serialize,
+    ) -> io::Result<()> {
         let path = self.paths.shown(&file.path).to_string();
         for hit in &file.hits {
             let meaning = hit.meaning.as_deref();
@@ -228,7 +244,9 @@ impl Printer {
                 kind: display::kind_label(hit),
                 role: meaning.map_or(Role::Use, |meaning| meaning.role).name(),
                 from,
-                change: how.map(How::name),
+                more,
+                signature: hit.head().map(|head| head.signature.as_str()),
+                access: hit.head().and_then(|head| head.access).map(Access::name),
                 certain: hit.is_certain(),
                 reason: hit.explanation().as_ref().map(display::reason),
                 leads_to: hit.leads_to.as_ref().map(|lead| &lead.place).map(|place| {

@@ -95,7 +95,11 @@ impl PartList<'_> {
                         provenance: part.provenance,
                         hits: vec![hit.clone()],
                     };
-                    self.printer.print_hit(&file, self.from, Some(part.how))?;
+                    self.printer.print_hit(
+                        &file,
+                        self.from,
+                        &serde_json::json!({ "change": part.how.name() }),
+                    )?;
                 }
                 (What::Rest { .. }, _) => {
                     self.unprinted += 1;

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::{Format, Shared};
+use super::arguments::{AskedFormat, Format, Shared};
 use super::complain;
 use super::paths::Paths;
+use crate::display::drawing::Notation;
 use crate::display::visible;
 use crate::engine::{Check, Damaged, Engine, Progress, Revision, Selection, Workspace, find_root};
 use crate::user::Settings;
@@ -24,6 +25,9 @@ pub struct Session {
     pub workspace: Workspace,
     pub paths: Paths,
     pub format: Format,
+    /// Set where a drawing is asked for in place of hits.
+    pub notation: Option<Notation>,
+    pub depth: Option<usize>,
     pub prefer: Option<String>,
     pub refresh: bool,
     pub revision: Revision,
@@ -54,7 +58,11 @@ impl Session {
         Ok(Session {
             workspace,
             paths,
-            format: shared.format.unwrap_or_else(default_format),
+            format: shared
+                .format
+                .map_or_else(default_format, AskedFormat::of_hits),
+            notation: shared.format.and_then(AskedFormat::notation),
+            depth: shared.depth.map(usize::from),
             prefer,
             refresh: !shared.no_refresh,
             revision,

@@ -13,7 +13,7 @@ use super::{Outcome, complain, input};
 use crate::engine::{Cancel, Gap, Located};
 
 pub fn print(session: &mut Session, typed: &OsStr) -> Result<Outcome> {
-    let frames = input::frames(session, typed)?;
+    let (frames, _) = input::frames(session, typed)?;
     if frames.is_empty() {
         complain(&format!(
             "found no frame and no error in {}",
@@ -37,7 +37,7 @@ pub fn print(session: &mut Session, typed: &OsStr) -> Result<Outcome> {
     for located in &all {
         match (&located.file, session.format) {
             (_, Format::Text) => print_text(&mut printer, session, located)?,
-            (Some(file), _) => printer.print_hit(file, &located.frame.text, None)?,
+            (Some(file), _) => printer.print_hit(file, &located.frame.text, &())?,
             (None, _) => {}
         }
     }

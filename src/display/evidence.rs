@@ -1,6 +1,6 @@
 //! Puts into words what an answer says of itself. Both front ends use the same ones.
 
-use super::counted;
+use super::{counted, grouped};
 use crate::engine::{Doubt, Gap, Loan, Note, Reason, Unnamed, Use};
 
 pub fn note(note: &Note) -> String {
@@ -301,6 +301,14 @@ pub fn gap(gap: &Gap) -> String {
             "the change also touches {} outside this folder",
             counted(*files, "file")
         ),
+        Gap::UnreadImports { files } => format!(
+            "dependencies count #include lines, and not the imports of {}",
+            counted(*files, "file")
+        ),
+        Gap::UncountedNames => "there are too many names to count the uses of all".to_owned(),
+        Gap::UnopenedBranches { opened } => {
+            format!("only the nearest {} branches were opened", grouped(*opened))
+        }
         Gap::OutsideFrames { count } => {
             format!("left out {} not in this checkout", counted(*count, "frame"))
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::glyphs;
 use crate::engine::Span;
 
-const TAB_WIDTH: usize = 4;
+pub const EXCERPT_TAB_WIDTH: usize = 4;
 /// How many bytes are measured on each side of the match for each column of room, and how many
 /// more. A letter with its accents can take several.
 const BYTES_PER_COLUMN: usize = 8;
@@ -56,6 +56,11 @@ impl Excerpt<'_> {
         pieces
     }
 
+    /// With nothing marked.
+    pub fn plain(&self) -> String {
+        self.pieces().into_iter().map(|piece| piece.text).collect()
+    }
+
     fn first_match(&self) -> Span {
         self.marks.first().copied().unwrap_or_default()
     }
@@ -74,7 +79,7 @@ impl Excerpt<'_> {
 
     fn measure(&self, bytes: Range<usize>) -> Vec<Glyph<'_>> {
         let start = bytes.start;
-        glyphs(&self.text[bytes], TAB_WIDTH)
+        glyphs(&self.text[bytes], EXCERPT_TAB_WIDTH)
             .map(|(offset, shown, width)| Glyph {
                 at: (start + offset) as u32,
                 shown,

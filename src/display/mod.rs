@@ -2,14 +2,19 @@
 //! reaches a terminal except through here.
 
 mod ascii;
+pub mod drawing;
 mod evidence;
 mod excerpt;
+pub mod map;
+pub mod markdown;
 pub mod past;
+mod paths;
 mod visible;
 
 pub use ascii::{as_ascii, ascii_sign};
 pub use evidence::{gap, note, reason};
-pub use excerpt::Excerpt;
+pub use excerpt::{EXCERPT_TAB_WIDTH, Excerpt};
+pub use paths::ListedPath;
 pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap};
 
 use crate::engine::{Hit, Kind};
@@ -35,24 +40,34 @@ pub fn counted(count: usize, noun: &str) -> String {
     )
 }
 
+/// `46 lines in 3 files`.
+pub fn lines_in_files(lines: usize, files: usize) -> String {
+    format!("{} in {}", counted(lines, "line"), counted(files, "file"))
+}
+
 /// `(Results 1 – 3 of 3)`, which counts files.
 pub fn results(files: usize) -> String {
     format!("(Results {} – {files} of {files})", files.min(1))
 }
 
-/// `in function()`, where a hit is in one that it does not itself name.
-pub fn scope_label(hit: &Hit) -> Option<String> {
+/// The function that a hit is in, unless the hit itself names it.
+pub fn function_of(hit: &Hit) -> Option<&str> {
     let meaning = hit.meaning.as_ref()?;
-    let scope = meaning.scope.as_deref().filter(|&scope| {
+    meaning.scope.as_deref().filter(|&scope| {
         meaning.kind.is_none()
             || meaning.kind == Some(Kind::Argument)
             || hit.name.as_deref() != Some(scope)
-    })?;
-    Some(format!(
-        "in {}{}",
-        visible(scope.as_bytes()),
-        if scope.ends_with(')') { "" } else { "()" }
-    ))
+    })
+}
+
+/// `function()`. A test that is named by a macro's call has its parentheses already.
+pub fn as_call(function: &str) -> String {
+    visible(function.as_bytes()) + if function.ends_with(')') { "" } else { "()" }
+}
+
+/// `in function()`.
+pub fn scope_label(hit: &Hit) -> Option<String> {
+    Some(format!("in {}", as_call(function_of(hit)?)))
 }
 
 pub fn kind_label(hit: &Hit) -> Option<&'static str> {

@@ -17,6 +17,7 @@ use crate::search::{Cancel, FileHits, Hit, message, symbols};
 
 /// One question while it is being answered.
 struct Answering<'a> {
+    engine: &'a Engine,
     resolver: &'a Resolver<'a>,
     relations: Relations<'a>,
     terms: Terms<'a>,
@@ -43,6 +44,7 @@ impl Engine {
         let mut terms = self.terms(&cancel);
         let only = terms.bind(only)?;
         let mut answering = Answering {
+            engine: self,
             resolver: &resolver,
             relations: Relations::new(&resolver),
             terms,
@@ -92,6 +94,7 @@ fn give(resolver: &Resolver, only: &Query, take: &mut dyn FnMut(Batch), mut batc
 impl Answering<'_> {
     fn answer(&mut self, question: &Question) -> Result<Summary> {
         let Answering {
+            engine,
             resolver,
             relations,
             terms,
@@ -176,6 +179,9 @@ impl Answering<'_> {
                 );
                 relations.unused(path, &mut give_whole);
             }
+            Question::Dependency { from, to } => {
+                engine.dependency(resolver, from, to, &mut give_whole)?
+            }
             Question::Outline(path) => give_whole(outline(resolver, path)?, Progress::default()),
         }
         Ok(Summary::default())
@@ -219,6 +225,7 @@ fn outline<'a>(resolver: &'a Resolver<'a>, path: &[u8]) -> Result<Vec<FileHits>>
         hits.sort_by_key(|hit| (hit.line, hit.column()));
     }
 
+    hits.iter_mut().for_each(|hit| hit.add_head(&source));
     Ok(Vec::from_iter(
         (!hits.is_empty()).then(|| FileHits::new(&source, hits)),
     ))
@@ -232,7 +239,7 @@ fn language_of(resolver: &Resolver, path: &[u8]) -> &'static Language {
 }
 
 /// Drops the hits that fail a filter, and says whether any are left.
-fn keep_passing(resolver: &Resolver, file: &mut FileHits, only: &Query) -> bool {
+pub(super) fn keep_passing(resolver: &Resolver, file: &mut FileHits, only: &Query) -> bool {
     let language = language_of(resolver, &file.path);
     let is_in_function = |hit: &Hit, query: &Query| {
         let source = resolver.read(&file.path).ok();

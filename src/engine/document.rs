@@ -17,16 +17,18 @@ use crate::lang::diff::Side;
 use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::resolve::Decl;
 use crate::search::Cancel;
-use crate::source::Source;
+use crate::source::{Block, Blocks, Source};
 
-/// The most names on one line that the cursor can stand on.
-const MOST_NAMES: usize = 512;
+/// How many bytes of a line, on each side of the cursor, are looked through for names.
+const NAMES_WITHIN: u32 = 2000;
 
 #[derive(Clone)]
 pub struct Document {
     /// Where it is woven, only its lines are read.
     pub(super) source: Arc<Source>,
     pub(super) woven: Option<Arc<Woven>>,
+    /// By this document's lines.
+    blocks: Arc<Blocks>,
     pub vantage: Vantage,
 }
 
@@ -134,8 +136,61 @@ impl Document {
             .clamp(1, self.line_count())
     }
 
-    /// The names on a line that the cursor can stand on.
-    pub fn names_on(&self, number: u32) -> Vec<Span> {
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.source.line_of(offset)
+    }
+
+    /// A line's text. The copies of a long one are shared.
+    pub fn copy_of(&self, number: u32) -> Arc<[u8]> {
+        self.source.copy_of(self.line(number))
+    }
+
+    pub fn blocks(&self) -> &Blocks {
+        &self.blocks
+    }
+
+    /// The lines that name its functions, in order.
+    pub fn function_heads(&self) -> Vec<u32> {
+        let source = self.version(Side::After);
+        let declarations = source
+            .in_order()
+            .iter()
+            .map(|&index| source.declaration(index));
+        let functions = declarations.filter(|found| found.is_scope());
+        functions
+            .map(|found| self.number_of(Side::After, source.line_of(found.at.start)))
+            .collect()
+    }
+
+    /// The column of the name that a line defines.
+    pub fn defined_on(&self, number: u32) -> Option<u32> {
+        let Origin { source, line, .. } = self.origin(number);
+        let line = source.line(line)?;
+        let mut columns = self
+            .names_near(number, 0)
+            .into_iter()
+            .map(|name| name.start - self.line(number).start);
+        columns.find(|column| source.declared_at(line.start + column).is_some())
+    }
+
+    /// The line and the column of what closes or opens the next bracket on a line.
+    pub fn partner_from(&self, number: u32, column: u32) -> Option<(u32, u32)> {
+        let Origin {
+            source, side, line, ..
+        } = self.origin(number);
+        let line = source.line(line)?;
+        let partner = source.partner_from(
+            (line.start + column)
+                .min(line.end.saturating_sub(1))
+                .max(line.start),
+        )?;
+
+        let column = partner.saturating_sub(source.line_around(partner).start);
+        Some((self.number_of(side, source.line_of(partner)), column))
+    }
+
+    /// The names that the cursor can stand on, in a line or the part of it that is near a column.
+    pub fn names_near(&self, number: u32, column: u32) -> Vec<Span> {
         let origin = self.origin(number);
         let source = origin.source;
         let line = source.line(origin.line).unwrap_or_default();
@@ -153,7 +208,12 @@ impl Document {
                     .is_reserved(word.of(&source.text), source.outline())
         };
 
-        let words = source.identifiers(line).take(MOST_NAMES);
+        let middle = line.start.saturating_add(column).min(line.end);
+        let near = Span {
+            start: middle.saturating_sub(NAMES_WITHIN).max(line.start),
+            end: middle.saturating_add(NAMES_WITHIN).min(line.end),
+        };
+        let words = source.identifiers(near);
         let names = words.filter(|word| is_include || is_name(word));
         names
             .map(|name| moved(name, line, self.line(number)))
@@ -184,14 +244,51 @@ impl Document {
         self.vantage == other.vantage && Side::BOTH.into_iter().all(is_same)
     }
 
-    /// These are worked out on first use, which must not be on the thread that draws.
-    fn prepared(self) -> Document {
-        self.source.line_count();
-        for source in Side::BOTH.map(|side| self.version(side)) {
+    /// What is worked out on first use is worked out here, and not on the thread that draws.
+    fn new(source: Arc<Source>, woven: Option<Arc<Woven>>, vantage: &Vantage) -> Document {
+        let mut document = Document {
+            source,
+            woven,
+            blocks: Arc::default(),
+            vantage: vantage.clone(),
+        };
+
+        document.source.line_count();
+        for source in Side::BOTH.map(|side| document.version(side)) {
             source.line_count();
             source.around(0).count();
+            source.in_order();
         }
-        self
+
+        document.blocks = match document.woven {
+            Some(_) => document.woven_blocks().into(),
+            None => document.source.blocks().clone(),
+        };
+        document
+    }
+
+    /// The newer side's, and those that the change removes.
+    fn woven_blocks(&self) -> Blocks {
+        let of_side = |side: Side| {
+            let woven = move |block: &Block| Block {
+                sort: block.sort,
+                head: self.number_of(side, block.head),
+                opening: self.number_of(side, block.opening),
+                last: self.number_of(side, block.last),
+            };
+            self.version(side).blocks().all().iter().map(woven)
+        };
+
+        let is_removed = |block: &Block| {
+            [block.head, block.last]
+                .iter()
+                .all(|&line| self.origin(line).side == Side::Before)
+        };
+        Blocks::new(
+            of_side(Side::After)
+                .chain(of_side(Side::Before).filter(is_removed))
+                .collect(),
+        )
     }
 }
 
@@ -216,24 +313,12 @@ impl Engine {
             None => self.past.source(&vantage.revision, path)?,
         };
 
-        let woven = woven.map(Arc::new);
-        Ok(Document {
-            source,
-            woven,
-            vantage: vantage.clone(),
-        }
-        .prepared())
+        Ok(Document::new(source, woven.map(Arc::new), vantage))
     }
 
     /// A text that is no file, such as a commit's message.
     pub(super) fn prose(&self, vantage: &Vantage, text: &str) -> Document {
-        let source = self.plain(text.into());
-        Document {
-            source,
-            woven: None,
-            vantage: vantage.clone(),
-        }
-        .prepared()
+        Document::new(self.plain(text.into()), None, vantage)
     }
 
     fn plain(&self, text: Vec<u8>) -> Arc<Source> {

@@ -16,6 +16,11 @@ const MOST_COMMENT_LINES: usize = 12;
 /// A definition that is shorter than this is shown whole.
 const SHORT_DEFINITION: usize = 80;
 
+/// How many signs make a line a ruler, and how many of them must stand together. `///` is none.
+const SHORTEST_RULER: usize = 8;
+const SHORTEST_RUN: usize = 4;
+const LICENCE_MARKS: [&str; 2] = ["Copyright", "SPDX-License-Identifier"];
+
 #[derive(Clone, Debug, Default)]
 pub struct Hover {
     pub signature: String,
@@ -91,14 +96,56 @@ fn own_comment(decl: &Decl) -> Option<String> {
         .iter()
         .filter(|region| region.is_comment);
 
-    let comments = comments_above(decl)
+    let lines_of = |comment: Span| comment.of(&source.text).lines();
+    let above: Vec<&[u8]> = comments_above(decl)
         .into_iter()
-        .chain(after.map(|region| region.span));
-    let lines = comments.flat_map(|comment| comment.of(&source.text).lines());
-    let lines = lines.map(|line| line.trim_with(|letter| "/*#!<; \t".contains(letter)));
+        .flat_map(lines_of)
+        .collect();
+    let lines = without_banner(&above, decl.name()).iter().copied();
+    let lines = lines.chain(after.flat_map(|region| lines_of(region.span)));
+    let lines = lines.filter(|line| !is_ruler(line)).map(without_markers);
 
     let text = condensed(&bstr::join(" ", lines.take(MOST_COMMENT_LINES)));
     (!text.is_empty()).then_some(text)
+}
+
+fn without_markers(line: &[u8]) -> &[u8] {
+    line.trim_with(|letter| "/*#!<; \t".contains(letter))
+}
+
+/// `//=======`, and `// ---- Accessors ----` too.
+fn is_ruler(line: &[u8]) -> bool {
+    let runs = line
+        .chunk_by(|a, b| a == b)
+        .filter(|run| b"-=*#/~_+".contains(&run[0]));
+    let long_runs = runs
+        .map(<[u8]>::len)
+        .filter(|&length| length >= SHORTEST_RUN);
+    long_runs.sum::<usize>() >= SHORTEST_RULER
+}
+
+/// Drops the title of a section, or a file's licence, from the lines above a declaration.
+///
+/// Some projects draw a box round each function's own comment, so a box stays if it names the
+/// function or has a sentence.
+fn without_banner<'l, 't>(lines: &'l [&'t [u8]], name: &str) -> &'l [&'t [u8]] {
+    let has_words = |line: &&[u8]| !is_ruler(line) && line.iter().any(u8::is_ascii_alphabetic);
+    let mut parts = lines.rsplit(|line| is_ruler(line));
+    let below_rulers = parts.next().unwrap_or_default();
+
+    let own = if below_rulers.iter().any(has_words) {
+        below_rulers
+    } else {
+        let is_telling =
+            |line: &&[u8]| line.contains_str(name) || without_markers(line).ends_with(b".");
+        parts
+            .next()
+            .filter(|boxed| boxed.iter().any(is_telling))
+            .unwrap_or_default()
+    };
+
+    let is_licence = |line: &&[u8]| LICENCE_MARKS.iter().any(|mark| line.contains_str(mark));
+    if own.iter().any(is_licence) { &[] } else { own }
 }
 
 /// The comments that each start a line, with no blank line between them and a declaration.

@@ -3,11 +3,15 @@
 
 mod answering;
 mod decoration;
+mod details;
 mod document;
+mod graph;
 mod hover;
 mod impact;
 mod landmarks;
+mod mapping;
 mod meant;
+mod occurrences;
 mod past;
 mod question;
 mod request;
@@ -15,6 +19,7 @@ mod revisions;
 mod service;
 mod serving;
 mod terms;
+mod twig;
 mod workspace;
 mod woven;
 
@@ -23,20 +28,27 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow};
 use bstr::BString;
 pub use decoration::{Decoration, Emphasis};
+pub use details::Detail;
 pub use document::Document;
+pub use graph::{Edge, Graph, Node};
 pub use hover::Hover;
 pub use impact::Impact;
 pub use landmarks::Landmarks;
+use mapping::Atlas;
+pub use mapping::Thoroughness;
+pub use occurrences::{Occurrence, Occurrences};
 pub use past::Past;
 pub use question::{Batch, Note, Question, Section, Summary};
-pub use request::{Explained, Reply, Request, Slot, Ticket};
+pub use request::{Explained, Reply, Request, Slot, Ticket, Uncommitted};
 pub use service::Service;
 use terms::Terms;
+pub use twig::Twig;
 pub use workspace::{Check, Status, Workspace};
 
 use crate::checkout::file_name;
 pub use crate::checkout::{
-    Blame, Blamed, Commit, ObjectId, Selection, find_root, is_outside, text_from,
+    Blame, Blamed, Commit, ObjectId, Selection, find_root, folder_of, folders_above, is_outside,
+    is_within, text_from,
 };
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
 pub use crate::history::{
@@ -49,6 +61,7 @@ pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;
 pub use crate::lang::diff::Side;
 pub use crate::lang::{Kind, Role, Span};
+pub use crate::map::{Area, Folders, Neighbour, Popular, Readme, Share, Subfolder, Survey};
 pub use crate::relations::Relation;
 use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{
@@ -60,7 +73,7 @@ pub use crate::search::ranking::Order;
 pub use crate::search::symbols::{Symbol, SymbolSearch, Symbols};
 pub use crate::search::{Cancel, FileHits, Hit, Place};
 use crate::search::{Corpus, Narrowing, symbols};
-pub use crate::source::is_same_line;
+pub use crate::source::{Access, Block, Head, Sort, is_same_line};
 use crate::source::{Sources, lock};
 use crate::traces::Findings;
 pub use crate::traces::{Frame, Located, frames_in};
@@ -75,6 +88,7 @@ pub fn is_source_name(name: &str) -> bool {
 pub struct Engine {
     corpus: Arc<Corpus>,
     catalogue: Arc<Catalogue>,
+    atlas: Arc<Atlas>,
     narrowing: Arc<Mutex<Narrowing>>,
     revision: Revision,
     /// That of the disk as it is now, whatever the revision is.
@@ -118,6 +132,7 @@ impl Engine {
             }
             .into(),
             catalogue: Arc::default(),
+            atlas: Arc::default(),
             narrowing: Arc::default(),
         }
     }

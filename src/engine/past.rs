@@ -6,14 +6,15 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 
-use super::Cancel;
-use super::Terms;
 use super::terms::{LookedUp, Lookup};
-use crate::checkout::file_name;
+use super::{Cancel, Terms, Uncommitted};
 use crate::checkout::{Blame, Blamed, Checkout, Commit, ObjectId, Skip};
+use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::history::What;
-use crate::history::{self, Change, ChangeName, Comparison, Files, Link, Part, Revision, Vantage};
+use crate::history::{
+    self, Change, ChangeName, Comparison, Files, Link, Linker, Part, Revision, Vantage,
+};
 use crate::index::Progress;
 use crate::lang::Language;
 use crate::lang::diff::{Diff, Side};
@@ -96,6 +97,25 @@ impl Past {
                 files: files.elsewhere,
             },
         )))
+    }
+
+    /// A checkout with no commit has none.
+    pub(super) fn uncommitted_work(&self, cancel: &Cancel) -> Result<Uncommitted> {
+        if self.head().is_none() {
+            return Ok(Uncommitted::default());
+        }
+
+        let change = self.change(&ChangeName::Typed(".".to_owned()), &Revision::Working)?;
+        let mut definitions = 0;
+        let mut paths = hashbrown::HashSet::new();
+        self.parts(&change.vantage, cancel, &mut |parts, _| {
+            definitions += parts.iter().filter(|part| part.is_definition()).count();
+            paths.extend(parts.into_iter().map(|part| part.path));
+        })?;
+        Ok(Uncommitted {
+            definitions,
+            files: paths.len(),
+        })
     }
 
     /// As [`Self::parts`], for those that pass a filter.
@@ -215,7 +235,30 @@ impl Past {
         place: &Place,
         templates: &BTreeMap<String, String>,
     ) -> Result<Link> {
-        history::link(&self.checkout, revision, place, templates)
+        Linker::new(&self.checkout, revision, templates).link(place)
+    }
+
+    /// One for each place, where it is committed and there is a remote.
+    pub(super) fn links(
+        &self,
+        revision: &Revision,
+        places: &[Place],
+        templates: &BTreeMap<String, String>,
+        cancel: &Cancel,
+    ) -> Vec<Option<Link>> {
+        let mut linker = Linker::new(&self.checkout, revision, templates);
+        let mut has_no_remote = !self.checkout.may_have_repository();
+
+        let link = |place: &Place| {
+            if has_no_remote || cancel.is_cancelled() || is_outside(&place.path) {
+                return None;
+            }
+            let link = linker.link(place).ok();
+            has_no_remote = !linker.has_home(&place.path)
+                && self.checkout.other_repository(&place.path).is_none();
+            link.filter(|link| link.is_committed)
+        };
+        places.iter().map(link).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use bstr::BString;
 use super::Impact;
 use crate::evidence::{Gap, Reason};
 use crate::index::Progress;
+use crate::map::Area;
 use crate::relations::Relation;
 use crate::resolve::{Subject, Symbol, Target};
 use crate::search::FileHits;
@@ -34,6 +35,11 @@ pub enum Question {
     Unused(BString),
     Outline(BString),
     Impact(Impact),
+    /// The lines in one area that include a file of another.
+    Dependency {
+        from: Area,
+        to: Area,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,14 +6,17 @@ use std::sync::Arc;
 
 use bstr::BString;
 
-use super::{Batch, Decoration, Document, Hover, Question, Summary};
+use super::{
+    Batch, Decoration, Detail, Document, Hover, Occurrences, Question, Summary, Thoroughness,
+};
 use crate::checkout::{Blame, Blamed, Commit};
 use crate::history::{Change, ChangeName, Link, Part, Revision, Step};
 use crate::index::{Freshness, Progress, Provenance, Warning};
 use crate::lang::diff::Side;
+use crate::map::{Area, Folders, Survey};
 use crate::resolve::{Expansion, Target};
 use crate::search::query::Query;
-use crate::search::symbols::Symbols;
+use crate::search::symbols::{Symbol, Symbols};
 use crate::search::{FileHits, Place};
 use crate::traces::{Frame, Located};
 
@@ -28,8 +31,15 @@ pub enum Request {
         typed: String,
         hidden: Provenance,
     },
-    /// The files whose paths fit a fuzzy pattern.
-    Files(String),
+    /// What to show beside some symbols, and for each whether it has overloads.
+    Details(Vec<(Symbol, bool)>),
+    /// The files in a folder whose paths fit a fuzzy pattern.
+    Files(String, BString),
+    /// All the files of the index, for a tree.
+    Folders,
+    Survey(Area, Thoroughness),
+    /// How much is not committed.
+    Uncommitted,
     /// The lines of the list, or of a branch of a tree.
     Hits(Question),
     /// The lines that a jump can go to.
@@ -48,6 +58,10 @@ pub enum Request {
         lines: Range<u32>,
     },
     Hover(Place),
+    /// Where else the name at a place, on one side of a document, means the same.
+    Occurrences(Document, Side, Place),
+    /// A document or its decoration, for the preview that is out of focus.
+    Aside(Box<Request>),
     Blame(Document),
     /// What the macro call at a place becomes after so many levels.
     Expand {
@@ -72,6 +86,7 @@ pub enum Request {
     Before(Place, Option<Blamed>),
     /// A line's web address, by the user's templates.
     Link(Place, BTreeMap<String, String>),
+    Links(Vec<Place>, BTreeMap<String, String>),
 }
 
 pub enum Reply {
@@ -84,11 +99,15 @@ pub enum Reply {
         warning: Option<Warning>,
     },
     Symbols(Symbols),
+    Details(Vec<(Symbol, Detail)>),
     /// The best paths, and how many fit in all.
     Files {
         paths: Vec<BString>,
         total: usize,
     },
+    Folders(Arc<Folders>),
+    Survey(Box<Survey>),
+    Uncommitted(Uncommitted),
     Hits(Batch),
     /// There are no more hits.
     Done(Summary),
@@ -98,6 +117,7 @@ pub enum Reply {
     Document(Document),
     Decoration(Decoration),
     Hover(Hover),
+    Occurrences(Occurrences),
     Blame(Blame),
     Expansion(Expansion),
     Place(Place),
@@ -110,9 +130,17 @@ pub enum Reply {
     Commit(Option<Blamed>),
     Earlier(Revision, Place),
     Link(Link),
+    /// One for each place that was asked about.
+    Links(Vec<Option<Link>>),
     Failed(String),
     /// The index was damaged and has been repaired. Whatever is unanswered must be asked again.
     Repaired,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Uncommitted {
+    pub definitions: usize,
+    pub files: usize,
 }
 
 /// A file's hits with their meanings.
@@ -125,33 +153,55 @@ pub struct Explained {
 /// A thread, and the request that it is running.
 #[derive(Clone, Copy)]
 pub enum Slot {
+    // These fill the first screen, and give way to all else.
+    Folders,
+    Survey,
+    Uncommitted,
+
     Choices,
     Hits,
     Lookup,
     Explain,
+    Details,
     Document,
     Decorate,
+    DocumentAside,
+    DecorateAside,
     Hover,
+    Occurrences,
     Blame,
 }
 
 pub(super) const SLOTS: usize = Slot::Blame as usize + 1;
 
+/// How many slots, from the first on, work at a low priority.
+pub(super) const BACKGROUND_SLOTS: usize = Slot::Choices as usize;
+
 impl Request {
     pub(super) fn slot(&self) -> Slot {
         match self {
-            Request::Symbols { .. } | Request::Files(_) | Request::Locate(_) => Slot::Choices,
+            Request::Symbols { .. } | Request::Files(..) | Request::Locate(_) => Slot::Choices,
             Request::Change(_) | Request::History(_) | Request::Trace(_) => Slot::Choices,
+            Request::Folders => Slot::Folders,
+            Request::Survey(..) => Slot::Survey,
+            Request::Uncommitted => Slot::Uncommitted,
+            Request::Details(_) => Slot::Details,
             Request::Hits(_) => Slot::Hits,
             Request::Revision(_)
             | Request::CommitOf(..)
             | Request::Before(..)
-            | Request::Link(..) => Slot::Lookup,
+            | Request::Link(..)
+            | Request::Links(..) => Slot::Lookup,
             Request::Lookup(_) | Request::Expand { .. } | Request::Companion(_) => Slot::Lookup,
             Request::Explain { .. } => Slot::Explain,
             Request::Document(..) | Request::Prose(_) => Slot::Document,
             Request::Decorate { .. } => Slot::Decorate,
+            Request::Aside(inner) => match **inner {
+                Request::Decorate { .. } => Slot::DecorateAside,
+                _ => Slot::DocumentAside,
+            },
             Request::Hover(_) => Slot::Hover,
+            Request::Occurrences(..) => Slot::Occurrences,
             Request::Blame(_) => Slot::Blame,
         }
     }

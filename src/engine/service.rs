@@ -6,13 +6,13 @@ use std::sync::{Arc, Condvar, Mutex};
 use anyhow::{Context, Result};
 use crossbeam_channel::Sender;
 
-use super::request::SLOTS;
+use super::request::{BACKGROUND_SLOTS, SLOTS};
 use super::revisions::Revisions;
 use super::serving::Serving;
 use super::{Damaged, Engine, Lasting, Reply, Request, Slot, Ticket, Workspace};
 use crate::history::{Revision, Vantage};
 use crate::index::{Freshness, Indexed, Indexer, News};
-use crate::platform;
+use crate::platform::{self, Urgency};
 use crate::search::{Cancel, parallel};
 use crate::source::lock;
 
@@ -74,8 +74,13 @@ impl Service {
         });
 
         let mut workers = Vec::new();
-        for _ in 0..SLOTS {
-            workers.push(Worker::start(shared.clone(), indexer.clone())?);
+        for slot in 0..SLOTS {
+            let urgency = if slot < BACKGROUND_SLOTS {
+                Urgency::Background
+            } else {
+                Urgency::Awaited
+            };
+            workers.push(Worker::start(shared.clone(), indexer.clone(), urgency)?);
         }
         Ok(Service { workers, indexer })
     }
@@ -109,9 +114,10 @@ impl Service {
 }
 
 impl Worker {
-    fn start(shared: Arc<Shared>, indexer: Indexer) -> std::io::Result<Worker> {
+    fn start(shared: Arc<Shared>, indexer: Indexer, urgency: Urgency) -> std::io::Result<Worker> {
         let (jobs, inbox) = crossbeam_channel::unbounded::<Job>();
         let work = move || {
+            urgency.apply_to_thread();
             while let Ok(job) = platform::rest(&inbox) {
                 if !job.cancel.is_cancelled() {
                     shared.run(job, &indexer);

@@ -11,10 +11,11 @@ use super::service::Shared;
 use super::{Batch, Document, Engine, Explained, Question, Reply, Request, Summary, Ticket};
 use crate::history::{ChangeName, Revision, Vantage};
 use crate::index::Provenance;
+use crate::map::Survey;
 use crate::relations::Relations;
 use crate::resolve::Target;
 use crate::search::query::Query;
-use crate::search::symbols::SymbolSearch;
+use crate::search::symbols::{Symbol, SymbolSearch};
 use crate::search::{Cancel, FileHits, Place, files};
 use crate::traces::Frame;
 
@@ -66,7 +67,18 @@ impl Serving<'_> {
                 typed,
                 hidden,
             } => self.symbols(&query, &typed, hidden)?,
-            Request::Files(pattern) => self.files(&pattern)?,
+            Request::Details(symbols) => self.details(symbols)?,
+            Request::Files(pattern, folder) => self.files(&pattern, &folder)?,
+            Request::Folders => self.reply(Reply::Folders(self.engine()?.folders().clone())),
+            Request::Survey(area, thoroughness) => {
+                let report =
+                    &mut |survey: &Survey| self.reply(Reply::Survey(survey.clone().into()));
+                self.engine()?
+                    .survey(&area, thoroughness, self.prefer, self.cancel, report)?;
+            }
+            Request::Uncommitted => self.reply(Reply::Uncommitted(
+                working.past.uncommitted_work(self.cancel)?,
+            )),
             Request::Hits(question) | Request::Lookup(question) => self.hits(&question)?,
             Request::Explain { files, context } => self.explain(files, context)?,
             Request::Document(side, path) => {
@@ -75,6 +87,17 @@ impl Serving<'_> {
             Request::Prose(text) => self.reply(Reply::Document(working.prose(vantage, &text))),
             Request::Decorate { document, lines } => self.decorate(&document, lines),
             Request::Hover(place) => self.hover(&place)?,
+            Request::Occurrences(document, side, place) => {
+                let found = self.engine()?.occurrences(
+                    &document,
+                    side,
+                    &place,
+                    self.prefer,
+                    self.cancel,
+                )?;
+                self.reply(Reply::Occurrences(found));
+            }
+            Request::Aside(request) => self.serve(*request)?,
             Request::Blame(document) => self.blame(&document)?,
             Request::Expand { place, levels } => self.expand(place, levels)?,
             Request::Companion(path) => self.companion(&path)?,
@@ -91,6 +114,12 @@ impl Serving<'_> {
                 let (earlier, place) = working.past.line_before(revision, &place, known)?;
                 self.reply(Reply::Earlier(earlier, place));
             }
+            Request::Links(places, templates) => self.reply(Reply::Links(working.past.links(
+                revision,
+                &places,
+                &templates,
+                self.cancel,
+            ))),
             Request::Link(place, templates) => self.reply(Reply::Link(
                 working.past.link(revision, &place, &templates)?,
             )),
@@ -178,8 +207,22 @@ impl Serving<'_> {
         Ok(())
     }
 
-    fn files(&self, pattern: &str) -> Result<()> {
-        let (paths, total) = files::find(&self.engine()?.corpus, pattern, LISTED, self.cancel);
+    fn details(&self, symbols: Vec<(Symbol, bool)>) -> Result<()> {
+        let engine = self.engine()?;
+        let wanted = symbols
+            .into_iter()
+            .take_while(|_| !self.cancel.is_cancelled());
+        let details = wanted.map(|(symbol, is_overloaded)| {
+            let detail = engine.detail(&symbol, is_overloaded);
+            (symbol, detail)
+        });
+        self.reply(Reply::Details(details.collect()));
+        Ok(())
+    }
+
+    fn files(&self, pattern: &str, folder: &[u8]) -> Result<()> {
+        let (paths, total) =
+            files::find(&self.engine()?.corpus, pattern, folder, LISTED, self.cancel);
         self.reply(Reply::Files { paths, total });
         Ok(())
     }

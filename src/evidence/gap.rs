@@ -93,6 +93,12 @@ pub enum Gap {
     TestsWithin { calls: usize },
     /// So many of a change's files lie outside the root.
     OutsideRoot { files: usize },
+    /// So many of a folder's files are in languages whose imports are not read.
+    UnreadImports { files: usize },
+    /// A folder has more names than are counted for its most used.
+    UncountedNames,
+    /// A tree was not opened beyond so many symbols or files.
+    UnopenedBranches { opened: usize },
     /// So many of a trace's frames are not in the tree.
     OutsideFrames { count: usize },
 }

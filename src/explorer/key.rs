@@ -100,6 +100,10 @@ impl Key {
         }
     }
 
+    pub fn is_sideways(self) -> bool {
+        matches!(self.code, KeyCode::Left | KeyCode::Right) && self.modifiers.is_empty()
+    }
+
     pub fn is_question_mark(self) -> bool {
         self.code == KeyCode::Char('?') && self.modifiers.is_empty()
     }

@@ -3,7 +3,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::state::{Choices, Focus, Matches, Page, State, page};
+use super::state::{Choices, Focus, Matches, Page, Space, State, Viewport, Window, page};
 use crate::engine::Document;
 use crate::user;
 
@@ -11,8 +11,12 @@ use crate::user;
 const WIDE: u16 = 120;
 /// Below this height, the list that is out of focus shows only its title.
 const ROOM_FOR_TWO_LISTS: u16 = 9;
+/// On a lower screen than this, the headings of a list share rows.
+const ROOM_FOR_HEADINGS: u16 = 32;
 /// A title and one row.
 const SMALLEST_PANE: u16 = 2;
+/// A title and five symbols.
+const LEAST_SYMBOLS: u16 = 6;
 /// More rows than any screen has. A count of rows is cut to it before it becomes a height.
 pub const TALLEST: usize = 1000;
 
@@ -51,6 +55,8 @@ pub struct Layout {
     /// The rows below the results, which say what they left out.
     pub gaps: Rect,
     pub preview: Pane,
+    /// The other window's preview, which is all code.
+    pub aside: Pane,
     /// The rows of the preview that show code.
     pub code: Rect,
     /// The rest of them, which tell of the name under the cursor.
@@ -76,7 +82,14 @@ impl Layout {
         let (prompt, rest) = split_rows(state.area, 1);
         let (body, hints) = split_rows(rest, rest.height.saturating_sub(1));
 
-        let (choices, results, preview) = match state.view.stream() {
+        let (choices, results, previews) = match state.view.stream() {
+            _ if is_comparing(state) => (Rect::default(), Rect::default(), body),
+            _ if state.view.is_start()
+                && state.view.focus != Focus::Preview
+                && !state.is_zoomed =>
+            {
+                divide_start(state, body)
+            }
             Some(stream) if !is_wide(state) && !state.is_zoomed => {
                 stack_stream(state, stream, body)
             }
@@ -86,6 +99,7 @@ impl Layout {
                 (choices, results, preview)
             }
         };
+        let (preview, aside) = divide_previews(state, previews);
         let preview = pane(state, preview, body);
 
         let mut results = pane(state, results, body);
@@ -104,10 +118,34 @@ impl Layout {
             results,
             gaps,
             preview,
+            aside: pane(state, aside, body),
             code,
             footer,
             is_wide: is_wide(state),
         }
+    }
+
+    pub fn code_of(&self, window: Window) -> Rect {
+        match window {
+            Window::Front => self.code,
+            Window::Aside => self.aside.inner,
+        }
+    }
+
+    /// What a window's preview has room to show, if it has a file.
+    pub fn viewport<'s>(&self, state: &'s State, window: Window) -> Option<Viewport<'s>> {
+        let preview = &state.view_in(window).preview;
+        let document = preview.shown().filter(|_| preview.wanted.is_some())?;
+        let area = self.code_of(window);
+
+        Some(Viewport {
+            preview,
+            document,
+            room: usize::from(area.width).saturating_sub(gutter_width(state, window, document)),
+            height: area.height.into(),
+            tab_width: state.settings.tab_width.into(),
+            wraps: state.wraps,
+        })
     }
 
     /// The overlay's page, set to the width that it has.
@@ -136,6 +174,41 @@ fn is_wide(state: &State) -> bool {
     }
 }
 
+/// What a list's rows are made for. It does not depend on the focus, so that they stay as they are.
+pub fn list_space(state: &State) -> Space {
+    let width = if is_wide(state) {
+        state.area.width / 2
+    } else {
+        state.area.width
+    };
+    Space {
+        is_cramped: state.area.height < ROOM_FOR_HEADINGS,
+        columns: width.into(),
+    }
+}
+
+/// Whether two previews have the screen to themselves.
+fn is_comparing(state: &State) -> bool {
+    state.aside.is_some() && state.view.focus == Focus::Preview
+}
+
+/// The areas of the preview in front and of the other. The pinned one is always the second.
+fn divide_previews(state: &State, area: Rect) -> (Rect, Rect) {
+    let Some(pinned) = state.pinned_window().filter(|_| !state.is_zoomed) else {
+        return (area, Rect::default());
+    };
+
+    let (first, second) = if is_wide(state) && is_comparing(state) {
+        split_columns(area, area.width / 2)
+    } else {
+        split_rows(area, area.height.div_ceil(2))
+    };
+    match pinned {
+        Window::Aside => (first, second),
+        Window::Front => (second, first),
+    }
+}
+
 /// The areas of the lists and of the preview. The one with the focus gets the larger share.
 fn divide_body(state: &State, body: Rect) -> (Rect, Rect) {
     let view = &state.view;
@@ -146,7 +219,8 @@ fn divide_body(state: &State, body: Rect) -> (Rect, Rect) {
         return (Rect::default(), body);
     }
     // Side by side, an empty preview keeps its place, so that the lists do not change width.
-    let needs_no_preview = view.preview.wanted.is_none() && !is_wide(state);
+    let needs_no_preview =
+        view.preview.wanted.is_none() && state.aside.is_none() && !is_wide(state);
     if state.is_zoomed || needs_no_preview {
         return (body, Rect::default());
     }
@@ -156,8 +230,30 @@ fn divide_body(state: &State, body: Rect) -> (Rect, Rect) {
         (true, false) if view.stream().is_some() => split_columns(body, body.width / 5 * 2),
         (true, false) => split_columns(body, body.width / 2),
         (false, true) => split_rows(body, (body.height / 4).max(SMALLEST_PANE)),
-        (false, false) => split_rows(body, body.height - body.height * 2 / 5),
+        (false, false) if state.aside.is_some() => split_rows(body, body.height * 2 / 5),
+        (false, false) => split_rows(body, body.height - body.height / 3),
     }
+}
+
+/// The areas of the tree of folders, of a folder's summary and of the preview. The tree keeps its size
+/// while its selection moves.
+fn divide_start(state: &State, body: Rect) -> (Rect, Rect, Rect) {
+    let view = &state.view;
+    let is_in_summary = view.focus == Focus::Results;
+    let (tree, rest) = match (is_wide(state), is_in_summary) {
+        (true, _) => split_columns(body, body.width / 3),
+        (false, true) => split_rows(body, SMALLEST_PANE),
+        (false, false) => split_rows(body, body.height - body.height * 9 / 20),
+    };
+
+    let has_preview = view.preview.wanted.is_some() || state.aside.is_some();
+    let summary_height = match view.facts() {
+        None => 0,
+        Some(_) if !has_preview || !is_wide(state) && !is_in_summary => rest.height,
+        Some(_) => rest.height - rest.height / 3,
+    };
+    let (summary, preview) = split_rows(rest, summary_height);
+    (tree, summary, preview)
 }
 
 /// The areas of a change, a history or a trace, of the lower list, and of the preview, one above
@@ -188,8 +284,7 @@ fn stack_stream(state: &State, stream: &Choices, body: Rect) -> (Rect, Rect, Rec
     (choices, results, preview)
 }
 
-/// The areas of the upper list and of the lower. The one in focus gets the room, but the upper no
-/// more than it can fill.
+/// The areas of the upper list and of the lower. The upper gets no more than it can fill.
 fn divide_lists(state: &State, lists: Rect) -> (Rect, Rect) {
     let view = &state.view;
     if !view.has_results() {
@@ -207,11 +302,15 @@ fn divide_lists(state: &State, lists: Rect) -> (Rect, Rect) {
         lists.height / 3
     };
 
-    let offered = if matches!(view.focus, Focus::Prompt | Focus::Choices) {
+    let is_in_upper = matches!(view.focus, Focus::Prompt | Focus::Choices);
+    let offered = if is_in_upper && out_of_focus > 1 {
+        // The wanted symbol is among the first few, and its references are what is read.
+        (lists.height * 2 / 5).max(LEAST_SYMBOLS)
+    } else if is_in_upper {
         let bottom_border = u16::from(is_wide(state));
         lists.height.saturating_sub(out_of_focus + bottom_border)
     } else if is_wide(state) {
-        out_of_focus
+        out_of_focus.min(LEAST_SYMBOLS)
     } else {
         out_of_focus.min(SMALLEST_PANE)
     };
@@ -234,8 +333,9 @@ fn pane(state: &State, outer: Rect, body: Rect) -> Pane {
 
 /// The list keeps at least half of its rows. An empty one has its gaps in place of its rows.
 fn gaps_height(state: &State, results: Pane) -> u16 {
-    // Beside a change, its title says that there are some, until it has the focus.
-    let is_aside = state.view.stream().is_some() && state.view.focus != Focus::Results;
+    // Beside a change or the tree of folders, its title says that there are some, until it has the focus.
+    let is_aside = (state.view.stream().is_some() || state.view.is_start())
+        && state.view.focus != Focus::Results;
     if is_aside || state.view.matches().is_some_and(Matches::has_ended_empty) {
         return 0;
     }
@@ -279,9 +379,10 @@ fn split_columns(area: Rect, columns: u16) -> (Rect, Rect) {
     (Rect { width, ..area }, rest)
 }
 
-pub fn blame_width(state: &State) -> usize {
-    let is_prose = state.view.preview.shown().is_some_and(Document::is_prose);
-    if !state.view.shows_blame || is_prose {
+pub fn blame_width(state: &State, window: Window) -> usize {
+    let view = state.view_in(window);
+    let is_prose = view.preview.shown().is_some_and(Document::is_prose);
+    if !view.shows_blame || is_prose {
         0
     } else if state.area.width >= ROOM_FOR_BLAME {
         BLAME
@@ -296,8 +397,8 @@ pub fn number_width(document: &Document) -> usize {
 }
 
 /// The columns before the code: the cursor's marker, blame, the line's number and the margin.
-pub fn gutter_width(state: &State, document: &Document) -> usize {
-    1 + blame_width(state) + number_width(document) + margin_width(document)
+pub fn gutter_width(state: &State, window: Window, document: &Document) -> usize {
+    1 + blame_width(state, window) + number_width(document) + margin_width(document)
 }
 
 /// A diff sets its signs apart from the code. Any other file has them in the one blank that it has.

@@ -7,7 +7,9 @@ mod editor;
 mod key;
 mod keymap;
 mod layout;
+mod notes_file;
 mod panes;
+mod saver;
 mod state;
 mod terminal;
 mod theme;
@@ -17,13 +19,13 @@ mod update;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 use std::process::Command;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use copies::Copies;
 use crossbeam_channel::{Receiver, Sender, select_biased};
 use editor::Editor;
+use saver::Saver;
 use state::{Effect, State};
 pub use state::{Launch, Start};
 use tempfile::NamedTempFile;
@@ -33,7 +35,7 @@ use update::Event;
 use crate::display::past;
 use crate::engine::{FileHits, Revision, Service, Workspace, folder_name};
 use crate::platform::{self, Signal};
-use crate::user::{Change, Settings, Store};
+use crate::user::{Settings, Store};
 
 /// The longest that a stream of events can put off a frame.
 const FRAME: Duration = Duration::from_millis(8);
@@ -50,15 +52,10 @@ struct Explorer {
     service: Service,
     saver: Saver,
     copies: Copies,
+    root: PathBuf,
     /// Lists that were handed to an editor, which may still be reading them after its command has
     /// returned.
     lists: Vec<NamedTempFile>,
-}
-
-/// Writes what is remembered on a thread of its own, so that no key waits for the disk.
-struct Saver {
-    changes: Sender<Change>,
-    thread: JoinHandle<()>,
 }
 
 /// Runs the explorer until the user leaves it, and gives the terminal back.
@@ -73,8 +70,9 @@ pub fn run(workspace: Workspace, launch: Launch) -> Result<Ending> {
     }
     let ending = explorer.run(&inbox, &signalled);
 
-    let last_view = explorer.state.last_view();
-    explorer.saver.save(Change::Leave(last_view));
+    if let Some(change) = explorer.state.changed_view() {
+        explorer.saver.save(change);
+    }
     // Freeing a million hits one by one would only delay the shell's prompt.
     std::mem::forget(explorer.state);
     explorer.saver.finish();
@@ -115,6 +113,7 @@ impl Explorer {
             service,
             saver: Saver::start(store, events.clone()),
             copies,
+            root,
             lists: Vec::new(),
         })
     }
@@ -208,6 +207,11 @@ impl Explorer {
             Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => self.saver.save(change),
             Effect::Copy(text) => self.copy(&text)?,
+            Effect::Save { path, text } => {
+                if let Err(error) = notes_file::append(&self.root, &path, &text) {
+                    self.state.warn(format!("cannot write {path}: {error:#}"));
+                }
+            }
             Effect::SwitchMouse => self.terminal.set_mouse(self.state.has_mouse)?,
             Effect::Redraw => self.terminal.redraw()?,
             Effect::Suspend if platform::can_suspend() => platform::suspend_job(),
@@ -290,30 +294,5 @@ impl Explorer {
         let command = editor.open_list(list.path());
         self.lists.push(list);
         Ok(command)
-    }
-}
-
-impl Saver {
-    /// What cannot be saved is reported to `events`.
-    fn start(store: Store, events: Sender<Event>) -> Saver {
-        let (changes, unsaved) = crossbeam_channel::unbounded();
-        let thread = std::thread::spawn(move || {
-            for change in unsaved {
-                if let Err(error) = store.save(change) {
-                    let _ = events.send(Event::Trouble(format!("{error:#}")));
-                }
-            }
-        });
-        Saver { changes, thread }
-    }
-
-    fn save(&self, change: Change) {
-        let _ = self.changes.send(change);
-    }
-
-    /// Waits until all is written.
-    fn finish(self) {
-        drop(self.changes);
-        let _ = self.thread.join();
     }
 }

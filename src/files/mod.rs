@@ -9,12 +9,14 @@ mod tags;
 pub use id::{FileId, Root};
 
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
+use crate::lang::words::ascii_words;
 
 /// The files that are compiled into the program, by name.
-const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, include_str!("../../assets/library.h"))];
+const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, SKETCH)];
 
 /// The sketch of the C++ standard library.
 const LIBRARY: &str = "library.hpp";
+const SKETCH: &str = include_str!("../../assets/library.h");
 
 /// One version of a file.
 #[derive(Clone, Copy)]
@@ -32,6 +34,11 @@ impl Version {
             size,
         }
     }
+}
+
+/// Whether the sketch has a word, as it has `emplace_back`.
+pub fn is_in_library(word: &str) -> bool {
+    ascii_words(SKETCH.as_bytes()).any(|own| own == word.as_bytes())
 }
 
 /// The built-in sketch of the C++ standard library.

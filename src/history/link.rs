@@ -1,9 +1,11 @@
 //! The web address of a line, made from a remote's. Nothing here uses the network.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::Deserialize;
 
@@ -53,62 +55,157 @@ struct Site<'a> {
     path: &'a str,
 }
 
-/// Line 0 stands for the whole file. `templates` has the user's for each host, or a forge's name.
-pub fn link(
-    checkout: &Checkout,
-    revision: &Revision,
-    place: &Place,
-    templates: &BTreeMap<String, String>,
-) -> Result<Link> {
-    let (repository, path, commit) = revision.past_of(checkout, &place.path)?;
-    let remote = repository.remote()?;
-    let site = Site::read(&remote.address)
-        .with_context(|| format!("the remote {} is on no web host", remote.name))?;
-    let forge = forge_of(site.host, templates)?;
+/// Makes the links of one revision. What Git says of the remote is asked for once.
+pub struct Linker<'a> {
+    checkout: &'a Checkout,
+    revision: &'a Revision,
+    /// The user's for each host, or a forge's name.
+    templates: &'a BTreeMap<String, String>,
+    /// By the top of a submodule, or `None` for the checkout's own repository.
+    homes: HashMap<Option<PathBuf>, Arc<Home>>,
+    /// Links mostly come file by file.
+    last_file: Option<(BString, Arc<LinkedFile>)>,
+}
 
-    let now = revision
-        .text(checkout, &place.path)
-        .map_err(|skip| anyhow!("{}: {}", place.path, skip.reason()))?;
-    let count = now.lines().count().max(1);
-    ensure!(
-        place.line as usize <= count,
-        "{} has no line {}: it has {count}",
-        place.path,
-        place.line
-    );
+/// What the links into one repository share.
+struct Home {
+    repository: Arc<Repository>,
+    commit: ObjectId,
+    remote: String,
+    is_pushed: bool,
+    /// Its template has the site filled in.
+    forge: Forge,
+}
 
-    let (path, committed) = committed_file(&repository, &commit, &path)?;
-    let diff = Diff::of(&committed, &now);
+struct LinkedFile {
+    home: Arc<Home>,
+    /// Its path in the commit.
+    path: Vec<u8>,
+    lines: usize,
+    diff: Diff,
+}
 
-    let template = match place.line {
-        0 => forge.template.split('#').next().unwrap_or_default(),
-        _ if is_rendered(&path) => {
-            &forge
-                .template
-                .replacen('#', &format!("{}#", forge.as_source), 1)
+impl<'a> Linker<'a> {
+    pub fn new(
+        checkout: &'a Checkout,
+        revision: &'a Revision,
+        templates: &'a BTreeMap<String, String>,
+    ) -> Linker<'a> {
+        Linker {
+            checkout,
+            revision,
+            templates,
+            homes: HashMap::new(),
+            last_file: None,
         }
-        _ => &forge.template,
-    };
-    let path = [&repository.prefix[..], &path].concat();
-    let address = site
-        .fill_in(template)
-        .replace("{commit}", commit.as_str())
-        .replace(
-            "{line}",
-            &diff.nearest_line(Side::After, place.line).to_string(),
-        )
-        .replace(
-            "{path}",
-            &percent_encode(&path, ESCAPED_IN_PATH).to_string(),
+    }
+
+    /// Line 0 stands for the whole file.
+    pub fn link(&mut self, place: &Place) -> Result<Link> {
+        let file = match self
+            .last_file
+            .take()
+            .filter(|(path, _)| *path == place.path)
+        {
+            Some((_, file)) => file,
+            None => self.file(&place.path)?.into(),
+        };
+        self.last_file = Some((place.path.clone(), file.clone()));
+
+        let LinkedFile {
+            home,
+            path,
+            lines,
+            diff,
+        } = &*file;
+        ensure!(
+            place.line as usize <= *lines,
+            "{} has no line {}: it has {lines}",
+            place.path,
+            place.line
         );
 
-    Ok(Link {
-        address,
-        is_pushed: repository.is_pushed(&commit, &remote),
-        is_committed: !diff.is_changed(Side::After, place.line),
-        commit,
-        remote: remote.name,
-    })
+        let forge = &home.forge;
+        let template = match place.line {
+            0 => forge.template.split('#').next().unwrap_or_default(),
+            _ if is_rendered(path) => {
+                &forge
+                    .template
+                    .replacen('#', &format!("{}#", forge.as_source), 1)
+            }
+            _ => &forge.template,
+        };
+        let path = [&home.repository.prefix[..], path].concat();
+        let address = template
+            .replace("{commit}", home.commit.as_str())
+            .replace(
+                "{line}",
+                &diff.nearest_line(Side::After, place.line).to_string(),
+            )
+            .replace(
+                "{path}",
+                &percent_encode(&path, ESCAPED_IN_PATH).to_string(),
+            );
+
+        Ok(Link {
+            address,
+            is_pushed: home.is_pushed,
+            is_committed: !diff.is_changed(Side::After, place.line),
+            commit: home.commit.clone(),
+            remote: home.remote.clone(),
+        })
+    }
+
+    fn file(&mut self, path: &[u8]) -> Result<LinkedFile> {
+        let top = self.checkout.other_repository(path);
+        let is_as_on_disk = self.revision.is_working() || top.is_some();
+        let home = match self.homes.get(&top) {
+            Some(home) => home.clone(),
+            None => self.home(path)?.into(),
+        };
+        self.homes.insert(top, home.clone());
+
+        let now = self.revision.text(self.checkout, path);
+        let now = now.map_err(|skip| anyhow!("{}: {}", path.as_bstr(), skip.reason()))?;
+        let inside = if is_as_on_disk {
+            self.checkout.repository_of(path)?.1
+        } else {
+            path.into()
+        };
+        let (path, committed) = committed_file(&home.repository, &home.commit, &inside)?;
+
+        Ok(LinkedFile {
+            home,
+            path,
+            lines: now.lines().count().max(1),
+            diff: Diff::of(&committed, &now),
+        })
+    }
+
+    fn home(&self, path: &[u8]) -> Result<Home> {
+        let (repository, _, commit) = self.revision.past_of(self.checkout, path)?;
+        let remote = repository.remote()?;
+        let site = Site::read(&remote.address)
+            .with_context(|| format!("the remote {} is on no web host", remote.name))?;
+        let forge = forge_of(site.host, self.templates)?;
+
+        Ok(Home {
+            is_pushed: repository.is_pushed(&commit, &remote),
+            forge: Forge {
+                template: site.fill_in(&forge.template),
+                ..forge
+            },
+            repository,
+            commit,
+            remote: remote.name,
+        })
+    }
+
+    /// Whether a file's repository has a remote that links can lead to.
+    pub fn has_home(&self, path: &[u8]) -> bool {
+        self.homes
+            .contains_key(&self.checkout.other_repository(path))
+    }
 }
 
 /// A file's path and text in a commit, which a staged rename has not reached.

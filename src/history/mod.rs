@@ -23,7 +23,7 @@ pub use comparison::Comparison;
 pub use files::{FileChange, Files};
 pub use incarnation::Incarnation;
 pub use lineage::lineage;
-pub use link::{Link, link};
+pub use link::{Link, Linker};
 pub use pairing::{definitions, lines_of};
 pub use parts::{How, Part, Remark, SidedLine, What, each_part};
 pub use patch::looks_like_patch;

@@ -98,6 +98,9 @@ pub struct Probe {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EntryPoints {
+    pub programs: Vec<String>,
+    pub kernels: Vec<String>,
+    pub starters: Vec<String>,
     pub names: Names,
     pub attributes: Vec<String>,
     pub exports: Names,

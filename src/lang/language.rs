@@ -301,6 +301,15 @@ impl Language {
         self.names[0]
     }
 
+    /// The one of its names that people would say.
+    pub fn usual_name(&self) -> &'static str {
+        if self.name() == "cxx" {
+            "c++"
+        } else {
+            self.name()
+        }
+    }
+
     /// Whether it is C, C++ or a dialect of them.
     pub fn is_c_family(&self) -> bool {
         matches!(self.reader, Reader::Cpp)
@@ -328,6 +337,11 @@ impl Language {
 
     pub fn is_plain(&self) -> bool {
         matches!(self.reader, Reader::Plain)
+    }
+
+    /// Whether its files ask for each other by imports, which are not read as includes are.
+    pub fn has_imports(&self) -> bool {
+        matches!(self.reader, Reader::Grammar(_))
     }
 
     /// Whether code in the two languages can name each other's symbols.

@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod blocks;
+pub mod compounds;
 pub mod conventions;
 pub mod cpp;
 pub mod diff;

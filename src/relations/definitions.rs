@@ -100,7 +100,14 @@ impl Relations<'_> {
                     .map(|member| member.resting_on(class.confidence)),
             );
         }
-        Groups::in_order(found)
+
+        let mut files = Groups::in_order(found);
+        for file in &mut files {
+            if let Ok(source) = self.resolver.read(&file.path) {
+                file.hits.iter_mut().for_each(|hit| hit.add_head(&source));
+            }
+        }
+        files
     }
 }
 

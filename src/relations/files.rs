@@ -9,19 +9,9 @@ use super::groups::Groups;
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
-use crate::lang::IncludeForm;
-use crate::lang::{Include, Span};
+use crate::lang::{IncludeForm, Span};
 use crate::search::{FileHits, Hit, Lead, Place, parallel};
 use crate::source::Source;
-
-fn include_hit(source: &Source, include: &Include) -> Hit {
-    let name = Some(source.string(include.at).into());
-    let hit = Hit::bare(source, source.line_of(include.at.start), include.at, name);
-    Hit {
-        meaning: Some(source.surroundings(include.at.start).into()),
-        ..hit
-    }
-}
 
 impl Relations<'_> {
     /// A file's `#include` lines, each leading to the file that it means.
@@ -34,7 +24,7 @@ impl Relations<'_> {
             let (rows, confidence) = semantics.imports(include);
             let path = rows.first().map(|&row| self.resolver.path(row).as_bstr());
 
-            let mut hit = include_hit(source, include);
+            let mut hit = Hit::on_include(source, include);
             hit.reason = Some(Arc::new(path.map_or(Reason::NotInCheckout, |path| {
                 Reason::Includes(path.to_string())
             })));
@@ -127,7 +117,7 @@ impl Relations<'_> {
             let is_meant =
                 rows.first() == Some(&header) || !confidence.is_proved() && rows.contains(&header);
             if is_meant {
-                groups.add(source, include_hit(source, include), confidence);
+                groups.add(source, Hit::on_include(source, include), confidence);
             }
         }
     }

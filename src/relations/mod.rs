@@ -12,6 +12,7 @@ mod files;
 mod flow;
 mod groups;
 mod hierarchy;
+mod occurrences;
 mod reach;
 mod sightings;
 mod tested;
@@ -36,7 +37,9 @@ use crate::index::{Progress, RowId};
 use crate::resolve::{Decl, Memo, Related, Resolver, Semantics, Subject, Symbol, SymbolId, Target};
 use crate::search::FileHits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The names are stored with the view that an explorer resumes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Relation {
     Definitions,
     Declarations,
@@ -59,6 +62,16 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// The same, for a tree, in which each row is one step from the one above it.
+    #[must_use]
+    pub fn one_step(self) -> Relation {
+        match self {
+            Relation::Bases => Relation::DirectBases,
+            Relation::Derived => Relation::DirectDerived,
+            other => other,
+        }
+    }
+
     /// What its answers are called.
     pub fn title(self) -> &'static str {
         match self {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use bstr::BString;
 
 use super::PastedName;
 use super::{Answer, Decl, Resolver, Symbol};
@@ -22,7 +21,7 @@ pub enum Target {
     Place(Place),
     Name(String),
     /// A place, with its line as it was, so that it is found again after an edit has moved it.
-    Remembered(Place, BString),
+    Remembered(Place, Arc<[u8]>),
     /// The function that a place lies in.
     Around(Place),
     Symbol(symbols::Symbol),

@@ -6,7 +6,8 @@ use bstr::{BStr, BString};
 
 use super::fuzzy::{Fuzzy, Scorer};
 use super::{Cancel, Corpus};
-use crate::checkout::file_name;
+use crate::checkout::{file_name, is_within};
+use crate::index::File;
 
 /// What a path loses for each step of its provenance's distance.
 const DISTANCE_COST: i32 = 8;
@@ -19,18 +20,31 @@ struct Ranked<'a> {
     path: &'a BStr,
 }
 
-/// The best paths, and how many match. Every word of the pattern must match.
+/// The best paths, and how many match. Every word of the pattern must match, but `type:c` is for
+/// the language.
 pub fn find(
     corpus: &Corpus,
     pattern: &str,
+    folder: &[u8],
     limit: usize,
     cancel: &Cancel,
 ) -> (Vec<BString>, usize) {
-    let mut words: Vec<Fuzzy> = pattern.split_whitespace().map(Fuzzy::new).collect();
+    let language = pattern
+        .split_whitespace()
+        .find_map(|word| word.strip_prefix("type:"));
+    let is_wanted = |file: &File| {
+        is_within(file.path(), folder)
+            && language.is_none_or(|name| file.language().names.contains(&name))
+    };
+
+    let words = pattern
+        .split_whitespace()
+        .filter(|word| !word.starts_with("type:"));
+    let mut words: Vec<Fuzzy> = words.map(Fuzzy::new).collect();
     let mut scorer = Scorer::for_paths();
 
     let mut found = Vec::new();
-    for file in corpus.snapshot.files() {
+    for file in corpus.snapshot.files().filter(is_wanted) {
         if cancel.is_cancelled() {
             break;
         }

@@ -6,8 +6,8 @@ use bstr::BString;
 
 use crate::evidence::{Confidence, Reason};
 use crate::index::Provenance;
-use crate::lang::{Declaration, Span};
-use crate::source::{Meaning, Source};
+use crate::lang::{Declaration, Include, Span};
+use crate::source::{Head, Meaning, Source};
 
 /// A place in the checkout. Lines and columns start at 1, and columns count bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,6 +50,16 @@ pub struct FileHits {
     pub hits: Vec<Hit>,
 }
 
+impl Place {
+    pub fn start_of(path: &[u8]) -> Place {
+        Place {
+            path: path.into(),
+            line: 1,
+            column: 1,
+        }
+    }
+}
+
 impl Hit {
     /// A hit on a span of a file, with no meaning yet.
     pub fn bare(source: &Source, line_number: u32, at: Span, name: Option<Arc<str>>) -> Hit {
@@ -79,6 +89,14 @@ impl Hit {
         }
     }
 
+    pub fn on_include(source: &Source, include: &Include) -> Hit {
+        let name = Some(source.string(include.at).into());
+        Hit {
+            meaning: Some(source.surroundings(include.at.start).into()),
+            ..Hit::bare(source, source.line_of(include.at.start), include.at, name)
+        }
+    }
+
     pub fn on_declaration(source: &Source, found: &Declaration) -> Hit {
         let hit = Hit::bare(
             source,
@@ -90,6 +108,28 @@ impl Hit {
             meaning: Some(source.meaning_of_declaration(found).into()),
             ..hit
         }
+    }
+
+    /// Works out how an outline shows it.
+    pub fn add_head(&mut self, source: &Source) {
+        let (Some(line), Some(mark)) = (source.line(self.line), self.marks.first()) else {
+            return;
+        };
+        if let Some(meaning) = self
+            .meaning
+            .as_mut()
+            .filter(|_| line.len() == self.text.len())
+        {
+            let at = Span {
+                start: line.start + mark.start,
+                end: line.start + mark.end,
+            };
+            meaning.head = Some(source.head_at(at).into());
+        }
+    }
+
+    pub fn head(&self) -> Option<&Head> {
+        self.meaning.as_ref()?.head.as_deref()
     }
 
     /// For navigation, whether it is proved.

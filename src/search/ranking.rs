@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use bstr::{BStr, ByteSlice};
 
 use crate::checkout::{file_name, folder_of, is_within};
-use crate::index::{File, Presence};
-use crate::lang::{Kind, Role};
+use crate::index::{File, Presence, Provenance, Snapshot};
+use crate::lang::{Kind, LANGUAGES, Language, Role};
 
 // What brings one path near to another.
 const SHARED_FOLDER: i32 = 2;
@@ -27,8 +27,33 @@ const PREFERRED_FOLDER_GAIN: i32 = 150;
 const DISTANCE_COST: i32 = 55;
 /// Each time that the number of files with its name doubles.
 const POPULARITY_GAIN: i32 = 4;
+const SCRIPT_COST: i32 = 3 * DISTANCE_COST;
+const HELPER_COST: i32 = DISTANCE_COST + 10;
+/// A `tools` folder may hold a project's real programs, and these do not.
+const HELPER_FOLDERS: [&[u8]; 6] = [
+    b"util",
+    b"utils",
+    b"scripts",
+    b"examples",
+    b"samples",
+    b"benchmarks",
+];
+const NAMED_MAIN_GAIN: i32 = 10;
+/// The most files that a project's language is judged by.
+const SAMPLED_FILES: usize = 8192;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Order {
     #[default]
     Relevance,
@@ -195,6 +220,78 @@ pub fn file_prior(file: File, prefer: Option<&str>) -> i32 {
         prior += PREFERRED_FOLDER_GAIN;
     }
     prior
+}
+
+/// How much a file says of what its project is. Each step away from the project's own code leaves a
+/// quarter of its size.
+pub fn weight(language: &Language, provenance: Provenance, size: u64) -> u64 {
+    if language.is_plain() {
+        0
+    } else {
+        (size + 1) >> (2 * provenance.distance())
+    }
+}
+
+/// Of some files' languages and weights, the language that weighs the most with its kin.
+pub fn heaviest_language(
+    files: impl Iterator<Item = (&'static Language, u64)>,
+) -> Option<&'static Language> {
+    let mut weights = vec![0; LANGUAGES.len()];
+    for (language, weight) in files {
+        weights[usize::from(language.id())] += weight;
+    }
+
+    let present = || {
+        LANGUAGES
+            .iter()
+            .zip(&weights)
+            .filter(|&(_, &weight)| weight > 0)
+    };
+    let with_kin = |language: &Language| -> u64 {
+        present()
+            .filter(|(other, _)| other.links_with(language))
+            .map(|(_, weight)| weight)
+            .sum()
+    };
+    present()
+        .max_by_key(|&(language, own)| (with_kin(language), own))
+        .map(|(language, _)| language)
+}
+
+/// The language of a project, by a sample of its files.
+pub fn main_language(snapshot: &Snapshot) -> Option<&'static Language> {
+    let stride = 1 + snapshot.row_limit() / SAMPLED_FILES;
+    let sample = snapshot
+        .file_ids()
+        .step_by(stride)
+        .map(|id| snapshot.file(id));
+    heaviest_language(sample.map(|file| {
+        (
+            file.language(),
+            weight(file.language(), file.provenance(), file.size()),
+        )
+    }))
+}
+
+/// What the `main` of a file loses to the project's own. A script in another language comes after a
+/// tool in the project's. Of the rest, a large `main.c` or `llc/llc.cpp` near the root is the likeliest.
+pub fn program_cost(file: File, main_language: Option<&Language>) -> i32 {
+    let path = file.path();
+    let name = file_name(path);
+
+    let is_script = main_language.is_some_and(|language| !language.links_with(file.language()));
+    let is_helper = name.contains_str("test")
+        || path
+            .split_str("/")
+            .any(|folder| HELPER_FOLDERS.contains(&folder));
+    let is_named_for_it = name.contains_str("main.") || have_same_stem(path, folder_of(path));
+
+    let depth = path.find_iter("/").count() as i32;
+    let size = file.size().max(1).ilog2() as i32;
+    SCRIPT_COST * i32::from(is_script) + HELPER_COST * i32::from(is_helper)
+        - NAMED_MAIN_GAIN * i32::from(is_named_for_it)
+        + depth
+        - size
 }
 
 /// What a name gains from being used in many files.

@@ -1,6 +1,6 @@
 //! What one occurrence of a name is, as far as its own file can tell.
 
-use super::{Source, roles};
+use super::{Head, Source, roles};
 use crate::lang::cpp::keywords::{Keyword, is_shouted};
 use crate::lang::cpp::tokens::{NOTHING, Tokens, WORD};
 use crate::lang::{Declaration, Kind, Role, Span, Traits};
@@ -14,6 +14,8 @@ pub struct Meaning {
     /// Set where the name is defined or declared.
     pub kind: Option<Kind>,
     pub role: Role,
+    /// Set in an outline and in a list of members.
+    pub head: Option<Box<Head>>,
 }
 
 impl Source {
@@ -25,6 +27,7 @@ impl Source {
             container: Some(self.container_at(offset)).filter(|name| !name.is_empty()),
             kind: None,
             role: Role::Use,
+            head: None,
         }
     }
 
@@ -46,6 +49,7 @@ impl Source {
             container,
             kind: Some(found.kind),
             role: found.role(),
+            head: None,
         }
     }
 

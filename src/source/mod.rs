@@ -4,12 +4,15 @@
 //! Nothing here knows of the index.
 
 mod arguments;
+mod blocks;
 mod cache;
+mod heads;
 mod lines;
 mod locals;
 mod lone_macros;
 mod meaning;
 mod occurrences;
+mod partners;
 mod passage;
 mod roles;
 mod structure;
@@ -17,9 +20,11 @@ mod when_busy;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use blocks::{Block, Blocks, Sort};
 use bstr::BString;
 pub use cache::{Sources, lock};
 use hashbrown::HashMap;
+pub use heads::{Access, Head};
 pub use lines::is_same_line;
 pub use meaning::Meaning;
 pub use passage::Passage;
@@ -43,6 +48,8 @@ pub struct Source {
     reading: OnceLock<Reading>,
     lines: lines::Lines,
     structure: structure::Structure,
+    blocks: OnceLock<Arc<Blocks>>,
+    sections: OnceLock<Vec<heads::Section>>,
     outer_lone_macros: OnceLock<Vec<Span>>,
     /// The identifiers of the code, in the order of their spellings.
     by_spelling: WhenBusy<Vec<Span>>,
@@ -103,6 +110,8 @@ impl Source {
             reading: OnceLock::new(),
             lines: lines::Lines::default(),
             structure: structure::Structure::default(),
+            blocks: OnceLock::new(),
+            sections: OnceLock::new(),
             outer_lone_macros: OnceLock::new(),
             by_spelling: WhenBusy::default(),
             passages: Mutex::default(),

@@ -33,7 +33,14 @@ pub struct StoredPlace {
     /// For a bookmark, what tells its line from others with that text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub around: Option<Around>,
+    /// What the user says of a bookmark.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
+
+/// A path, or any other bytes that are mostly text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredBytes(#[serde(with = "text_or_bytes")] pub BString);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -49,6 +56,12 @@ pub struct Around {
 pub struct View {
     pub prompt: String,
     pub place: Option<StoredPlace>,
+    /// What its list was called, if it was not the prompt's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// The rest, which only the explorer reads. What it cannot read costs nothing else of the file.
+    #[serde(skip_serializing_if = "serde_json::Value::is_null")]
+    pub whole: serde_json::Value,
 }
 
 /// Each list has its newest first.
@@ -91,6 +104,16 @@ impl StoredPlace {
     /// After an edit two bookmarks can have one number, and even one text.
     fn is_same_bookmark(&self, other: &StoredPlace) -> bool {
         self.is_on_line_of(other) && self.text == other.text && self.around == other.around
+    }
+}
+
+impl View {
+    pub fn title(&self) -> &str {
+        if self.title.is_empty() {
+            &self.prompt
+        } else {
+            &self.title
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod settings;
 use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
-pub use memory::{Around, Change, Memory, Store, StoredPlace, View};
+pub use memory::{Around, Change, Memory, Store, StoredBytes, StoredPlace, View};
 pub use settings::{Layout, Settings};
 
 /// Where indexes are kept.

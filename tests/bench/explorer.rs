@@ -24,6 +24,12 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn start(bench: &Bench, arguments: &[&str]) -> Explorer {
+        let arguments = [&["-C", bench.tree.to_str().unwrap()], arguments].concat();
+        Explorer::spawn(bench, env!("CARGO_BIN_EXE_xrtui"), &arguments)
+    }
+
+    /// Any program that draws on a terminal.
+    pub fn spawn(bench: &Bench, program: &str, arguments: &[&str]) -> Explorer {
         let pair = native_pty_system()
             .openpty(PtySize {
                 rows: 48,
@@ -31,8 +37,10 @@ impl Explorer {
                 ..PtySize::default()
             })
             .unwrap();
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_xrtui"));
-        command.args([&["-C", bench.tree.to_str().unwrap()], arguments].concat());
+        let mut command = CommandBuilder::new(program);
+        command.args(arguments);
+        command.cwd(&bench.tree);
+        command.env("TERM", "xterm-256color");
         bench
             .environment()
             .iter()
@@ -59,6 +67,10 @@ impl Explorer {
             _terminal: pair.master,
             since,
         }
+    }
+
+    pub fn contents(&self) -> String {
+        self.screen.screen().contents()
     }
 
     pub fn restart_clock(&mut self) {
@@ -154,6 +166,7 @@ pub fn latencies(bench: &Bench, common: &str) {
         milliseconds(&frames),
         milliseconds(&symbols)
     );
+    first_screen(bench, common);
     let names = bench.names();
     // The starts of evenly spaced names, from two letters to twelve.
     let pattern = |step: usize| {
@@ -174,7 +187,7 @@ pub fn latencies(bench: &Bench, common: &str) {
     let first_screen = |_| {
         explorer.paste(&format!("refs:{common}"));
         let seconds = explorer.wait(|screen| {
-            screen.contains("Results 1")
+            screen.contains(" lines in ")
                 && screen
                     .lines()
                     .nth(44)
@@ -197,6 +210,35 @@ pub fn latencies(bench: &Bench, common: &str) {
     );
     drop(explorer);
     while_indexing(bench);
+}
+
+/// The tree and the root's summary, and a key that is pressed while those are being worked out.
+fn first_screen(bench: &Bench, common: &str) {
+    let (mut trees, mut summaries, mut keys) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..9 {
+        let mut explorer = Explorer::start(bench, &[]);
+        trees.push(explorer.wait(|screen| screen.contains("│  + ")));
+        summaries.push(explorer.wait(|screen| screen.contains("Most ")));
+        drop(explorer);
+
+        let mut explorer = Explorer::start(bench, &[]);
+        explorer.wait(|screen| screen.contains("Languages"));
+        explorer.send(common);
+        keys.push(explorer.wait(|screen| screen.contains("Symbols 1 of")));
+    }
+
+    println!(
+        "warm launch to the tree of folders: {}",
+        milliseconds(&trees)
+    );
+    println!(
+        "warm launch to the root's whole summary: {}",
+        milliseconds(&summaries)
+    );
+    println!(
+        "key to first symbols while that is counted: {}",
+        milliseconds(&keys)
+    );
 }
 
 fn typing(bench: &Bench, explorer: &mut Explorer, names: &[String], patterns: &[String]) {

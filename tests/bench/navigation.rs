@@ -57,13 +57,14 @@ pub fn latencies(bench: &Bench) {
         seconds
     };
     let has_jumped = |screen: &str| {
-        ["(Results", "found no definition", "none in this"]
-            .iter()
-            .any(|text| screen.contains(text))
+        let title = screen.lines().nth(1).unwrap_or_default();
+        title.contains(" line")
+            || screen.contains("found no definition")
+            || screen.contains("none in this")
     };
     let has_begun = |screen: &str| {
         let title = screen.lines().nth(1).unwrap_or_default();
-        title.contains("(Results")
+        title.contains(" line")
             && (title.contains('%') || !title.contains("partial") || screen.contains("References"))
     };
     let definitions: Vec<f64> = places

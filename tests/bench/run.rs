@@ -8,6 +8,7 @@ mod measure;
 mod navigation;
 mod past;
 mod scale;
+mod scrolling;
 mod shapes;
 mod soak;
 
@@ -17,12 +18,13 @@ use std::process::Command;
 use clap::{Parser, ValueEnum};
 
 /// Each peer's program, and the Debian package that has it.
-const PEERS: [(&str, &str); 5] = [
+const PEERS: [(&str, &str); 6] = [
     ("gtags", "global"),
     ("ctags", "universal-ctags"),
     ("cscope", "cscope"),
     ("rg", "ripgrep"),
     ("fzf", "fzf"),
+    ("vim", "vim"),
 ];
 
 /// In the order that they run. A pseudo-terminal's child is forked, which takes longer once this process has held
@@ -31,6 +33,7 @@ const PEERS: [(&str, &str); 5] = [
 enum Part {
     Index,
     Explorer,
+    Scrolling,
     Queries,
     Navigation,
     Edits,
@@ -59,6 +62,9 @@ pub struct Options {
     /// For `past`, a function of C with a long history
     #[arg(long, default_value = "diff_flush")]
     function: String,
+    /// For `scrolling`, a long file of the tree
+    #[arg(long, default_value = "mm/vmscan.c")]
+    file: String,
     /// For `scale`, the sizes to measure, as multiples of the tree
     #[arg(long, value_delimiter = ',', default_value = "0.1,1")]
     sizes: Vec<f64>,
@@ -194,6 +200,7 @@ fn main() {
         match part {
             Part::Index => commands::index(&bench, options.rounds),
             Part::Explorer => explorer::latencies(&bench, &options.common),
+            Part::Scrolling => scrolling::latencies(&bench, &options.file),
             Part::Queries => commands::queries(&bench, &options.common),
             Part::Navigation => navigation::latencies(&bench),
             Part::Edits => scale::edits(&bench),

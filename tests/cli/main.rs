@@ -1,5 +1,7 @@
 //! The command line, through the real binary.
 
+#[path = "../support/harbour.rs"]
+pub mod harbour;
 #[path = "../support/project.rs"]
 pub mod project;
 #[path = "../support/repository.rs"]
@@ -14,10 +16,12 @@ mod definitions;
 mod files;
 mod flow;
 mod gaps;
+mod graphs;
 mod history;
 mod languages;
 mod links;
 mod manual;
+mod map;
 mod marked;
 mod namesakes;
 mod outside;

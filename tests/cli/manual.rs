@@ -80,19 +80,34 @@ fn the_examples_print_what_the_manual_shows() {
 
 #[test]
 fn the_table_of_keys_is_the_keymap() {
-    let in_code = captures(
-        r#"(?m)^ +\w+ "([a-z-]+)" "(.*)" "(.*)",$"#,
+    let plain = |mut rows: Vec<Vec<String>>| {
+        rows.iter_mut()
+            .flatten()
+            .for_each(|cell| *cell = cell.replace(['`', '\\'], ""));
+        rows
+    };
+    let in_code = plain(captures(
+        r#"(?m)^ +(\w+) \w+ "([a-z-]+)" "(.*)" "(.*)",$"#,
         &read("src/explorer/keymap.rs"),
-    );
-    let mut in_manual = captures(
-        r"(?m)^\| `([a-z-]+)` \| (.*) \| (.*) \|$",
+    ));
+    let in_manual = plain(captures(
+        r"(?m)^\| `([a-z-]+)` \| (.*) \| (\w*) \| (.*) \|$",
         &read("assets/docs/keys.md"),
-    );
-    in_manual
-        .iter_mut()
-        .for_each(|row| row[1] = row[1].replace('`', ""));
+    ));
+
+    let as_in_manual = |row: &Vec<String>| {
+        let place = if row[0] == "Browsing" {
+            "both".to_owned()
+        } else {
+            row[0].to_lowercase()
+        };
+        vec![row[1].clone(), row[2].clone(), place, row[3].clone()]
+    };
     assert!(in_code.len() > 50);
-    assert_eq!(in_manual, in_code);
+    assert_eq!(
+        in_manual,
+        in_code.iter().map(as_in_manual).collect::<Vec<_>>()
+    );
 }
 
 /// A file with an unknown setting is answered with the list of the known ones.
@@ -140,7 +155,7 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 18] = [
+    const ORDER: [&str; 19] = [
         "cli",
         "explorer",
         "display",
@@ -148,6 +163,7 @@ fn modules_depend_on_each_other_in_one_direction() {
         "engine",
         "traces",
         "history",
+        "map",
         "relations",
         "resolve",
         "search",

@@ -8,7 +8,7 @@ fn the_preview_is_beside_the_lists_when_wide_and_below_them_when_narrow() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &["-q", "refs:ping"]);
     let (list, preview) = (
-        terminal.position("(Results"),
+        terminal.position(" lines in "),
         terminal.position("main.cpp › ping"),
     );
     assert!(
@@ -18,9 +18,9 @@ fn the_preview_is_beside_the_lists_when_wide_and_below_them_when_narrow() {
     );
     terminal
         .resize(80, 24)
-        .wait_for_all(&["(Results", "main.cpp › ping", "enter matches"], &["│"]);
+        .wait_for_all(&[" lines in ", "main.cpp › ping", "enter matches"], &["│"]);
     assert!(
-        terminal.position("(Results").1 < terminal.position("main.cpp › ping").1,
+        terminal.position(" lines in ").1 < terminal.position("main.cpp › ping").1,
         "{}",
         terminal.text()
     );
@@ -69,13 +69,13 @@ fn zoom_gives_a_pane_the_screen() {
         .send(ENTER)
         .wait_for("#define ADD")
         .send("z")
-        .wait_for_all(&["(Results"], &["#define ADD"]);
+        .wait_for_all(&[" lines in "], &["#define ADD"]);
     terminal
         .send(TAB)
-        .wait_for_all(&["#define ADD"], &["(Results"]);
+        .wait_for_all(&["#define ADD"], &[" lines in "]);
     terminal
         .send("z")
-        .wait_for_all(&["#define ADD", "(Results"], &[]);
+        .wait_for_all(&["#define ADD", " lines in "], &[]);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn the_mouse_is_off_until_asked_for() {
 fn clicks_select_and_follow_and_the_wheel_moves() {
     let project = shapes();
     let mut terminal = Terminal::explore(&project, &["--mouse", "-q", "refs:ping"]);
-    let row = terminal.position("in main()");
+    let row = terminal.position("return ping(3)");
     terminal.click(0, row).assert_selected("app/main.cpp:15");
     terminal.click(64, row).assert_selected("app/main.cpp:5");
     let mut terminal = Terminal::explore(&project, &["--mouse", "app/main.cpp"]);
@@ -132,18 +132,39 @@ fn the_palette_finds_and_runs_a_command() {
 }
 
 #[test]
-fn help_lists_the_keys_and_the_fields() {
+fn help_opens_on_the_keys_that_work_here_and_can_be_searched() {
     let project = shapes();
     let mut terminal = Terminal::spawn(&project.command(&[]), 80, 24);
     terminal
         .wait_for("fresh")
         .send("?")
-        .wait_for_all(&["Keys", "^x e open in the editor"], &[]);
+        .wait_for_all(&["Keys in the prompt", "Queries", "kind:"], &["Reading"]);
     terminal
         .send("G")
-        .wait_for_all(&["Legend", "kind:"], &[])
+        .wait_for("Legend")
         .send("q")
         .wait_for_all(&["Start"], &["Legend"]);
+
+    terminal.send("lib/shape.h\r").wait_for("enter follow");
+    terminal.send("?").wait_for_all(
+        &["Keys in the preview", "Reading", "* next place where"],
+        &["Queries"],
+    );
+
+    // What works elsewhere is found too, and says where.
+    terminal.send("/folder").wait_for_all(
+        &[
+            "~ ^s limit the next search",
+            "Sifting a list, in the lists",
+            "F counts by folder",
+        ],
+        &["next place where"],
+    );
+    terminal.send("zzz").wait_for("Nothing here has folderzzz.");
+    terminal
+        .send(ENTER)
+        .send("q")
+        .wait_for_all(&["enter follow"], &["Keys in"]);
 }
 
 #[test]
@@ -162,8 +183,8 @@ fn the_prompt_has_the_usual_editing_keys() {
     let mut terminal = Terminal::explore(&project, &[]);
     terminal
         .send("ping junk\x17\x7f\x01refs:")
-        .wait_for("refs:ping (Results");
-    terminal.send("\x0bpong").wait_for("refs:pong (Results");
+        .wait_for("refs:ping · ");
+    terminal.send("\x0bpong").wait_for("refs:pong · ");
 }
 
 #[test]
@@ -190,7 +211,7 @@ fn without_colour_the_selection_and_the_matches_still_show() {
     let mut terminal = Terminal::start(project.command(&["-q", "refs:ping"]).env("NO_COLOR", "1"));
     terminal
         .send(ENTER)
-        .wait_for_all(&["enter preview", "#define ADD", "in main()"], &[]);
+        .wait_for_all(&["enter preview", "#define ADD", "main()"], &[]);
     let (selected, (column, row)) = (terminal.position("▸"), terminal.position("ping(3)"));
     let (screen, (columns, rows)) = (terminal.screen(), terminal.size());
     let style = |row, column| {

@@ -32,10 +32,7 @@ fn the_lines_that_may_write_are_set_apart() {
     let project = Project::new(&[("timer.c", TIMER)]);
     Terminal::explore(&project, &["timer.c:1:42"])
         .send("w")
-        .wait_for_all(
-            &["Writes of armed", "in set()", "May write", "in tick()"],
-            &[],
-        );
+        .wait_for_all(&["Writes of armed", "set()", "May write", "tick()"], &[]);
 }
 
 #[test]

@@ -14,8 +14,8 @@ fn a_few_letters_lead_to_a_reference_in_the_editor_and_back() {
         &[
             "Symbols 1 of 1",
             "sideCount member Shape",
-            "in main()",
-            "in area()",
+            "main()",
+            "area()",
         ],
         &[],
     );

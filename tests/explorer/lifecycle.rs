@@ -196,7 +196,7 @@ fn an_index_that_is_truncated_meanwhile_is_built_again() {
         .unwrap()
         .to_owned();
     let mut terminal = Terminal::explore(&project, &["sdCnt"]);
-    terminal.wait_for("in area()");
+    terminal.wait_for("area()");
 
     for file in std::fs::read_dir(cache).unwrap() {
         std::fs::write(file.unwrap().path(), "").unwrap();
@@ -208,7 +208,7 @@ fn an_index_that_is_truncated_meanwhile_is_built_again() {
 fn past_a_limit_on_file_size_it_works_from_memory() {
     let project = shapes();
     let mut terminal = Terminal::spawn(&shell(&project, "ulimit -f 0; exec \"$0\" sdCnt"), 180, 40);
-    terminal.wait_for_all(&["working from memory", "in area()"], &[]);
+    terminal.wait_for_all(&["working from memory", "area()"], &[]);
     assert_eq!(terminal.send(CTRL_C).send(CTRL_C).wait_for_exit(), 0);
     assert!(terminal.is_restored());
 }

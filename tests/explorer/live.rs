@@ -58,11 +58,11 @@ fn renames_and_deletions_show() {
     let (project, mut terminal) = watching();
     fs::rename(project.root().join("a.c"), project.root().join("z.c")).unwrap();
     terminal
-        .wait_for_all(&["z.c", "(Results 1 – 2 of 2)"], &["a.c"])
+        .wait_for_all(&["z.c", " in 2 file"], &["a.c"])
         .assert_selected("m.c:2");
     fs::remove_file(project.root().join("z.c")).unwrap();
     terminal
-        .wait_for_all(&["(Results 1 – 1 of 1)"], &["z.c"])
+        .wait_for_all(&[" in 1 file"], &["z.c"])
         .assert_selected("m.c:2");
 }
 
@@ -71,11 +71,11 @@ fn a_change_to_an_ignore_file_shows() {
     let (project, mut terminal) = watching();
     project.write(".ignore", "a.c\n");
     terminal
-        .wait_for_all(&["(Results 1 – 1 of 1)"], &["a.c"])
+        .wait_for_all(&[" in 1 file"], &["a.c"])
         .assert_selected("m.c:2");
     project.write(".ignore", "");
     terminal
-        .wait_for_all(&["(Results 1 – 2 of 2)", "a.c"], &[])
+        .wait_for_all(&[" in 2 file", "a.c"], &[])
         .assert_selected("m.c:2");
 }
 

@@ -1,5 +1,7 @@
 //! The explorer, driven through a pseudo-terminal.
 
+#[path = "../support/harbour.rs"]
+pub mod harbour;
 #[path = "../support/project.rs"]
 pub mod project;
 #[path = "../support/repository.rs"]
@@ -15,6 +17,7 @@ mod flow;
 mod gaps;
 mod handing_over;
 mod lifecycle;
+mod lists;
 mod live;
 mod memory;
 mod navigation;
@@ -23,7 +26,12 @@ mod pasted;
 mod preview;
 mod programs;
 mod random_input;
+mod reading;
+mod resuming;
 mod review;
 mod search;
 mod settings;
+mod sizes;
+mod start;
 mod traces;
+mod trail;

@@ -24,7 +24,7 @@ fn earlier_queries_come_back_in_the_same_checkout_only() {
         .send("pon")
         .wait_for("history: pon")
         .send(ENTER)
-        .wait_for("refs:pong (Results");
+        .wait_for("refs:pong · ");
     Terminal::explore(&project, &["-C", "lib"])
         .send(CTRL_R)
         .wait_for_all(&["history:"], &["refs:pong"]);
@@ -74,7 +74,7 @@ fn resume_returns_to_the_query_and_the_place() {
         0
     );
     Terminal::explore(&project, &["--resume"])
-        .wait_for("refs:ping (Results")
+        .wait_for("refs:ping · ")
         .assert_selected("app/main.cpp:10");
 }
 

@@ -112,13 +112,13 @@ fn one_key_switches_between_own_references_and_the_same_name() {
     let mut terminal = Terminal::explore(&project, &["-q", "Pool::level"]);
     terminal
         .send(ENTER)
-        .wait_for_all(&["References", "in depth()"], &["in stage()"]);
+        .wait_for_all(&["References", "depth()"], &["stage()"]);
     terminal
         .send("R")
-        .wait_for_all(&["refs:level", "in depth()", "in stage()"], &[]);
+        .wait_for_all(&["refs:level", "depth()", "stage()"], &[]);
     terminal
         .send("R")
-        .wait_for_all(&["References", "in depth()"], &["in stage()"]);
+        .wait_for_all(&["References", "depth()"], &["stage()"]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn writes_overrides_members_and_types_are_a_key_away() {
         (
             "lib/shape.h:4:7",
             "w",
-            "Writes of sideCount (Results 1 – 1 of 1)",
+            "Writes of sideCount · ",
             "app/main.cpp:13",
         ),
         ("lib/shape.h:2:8", "m", "Members of Shape", "lib/shape.h:3"),

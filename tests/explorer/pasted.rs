@@ -52,7 +52,7 @@ fn a_pasted_place_or_name_leads_to_it() {
 fn a_name_that_a_macro_makes_has_its_references() {
     let project = project();
     Terminal::explore(&project, &["page_is_dirty"])
-        .wait_for_all(&["page_is_dirty function", "in flush()"], &[]);
+        .wait_for_all(&["page_is_dirty function", "flush()"], &[]);
 }
 
 #[test]

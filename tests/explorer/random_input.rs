@@ -78,7 +78,7 @@ fn run(seed: u64) {
         .send("\x1b[27u")
         .send("\x1b[27u")
         .wait_until("an answer", |terminal| {
-            let has_answered = terminal.shows("refs:still_alive (Results 1 – 1 of 1)");
+            let has_answered = terminal.shows("refs:still_alive · ");
             if !terminal.shows("> refs:still_alive ") {
                 terminal
                     .send("\x1b[27u")

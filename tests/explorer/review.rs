@@ -93,10 +93,9 @@ fn a_name_on_a_removed_line_means_what_it_did_before() {
         .send(ENTER)
         .send("jjjj")
         .wait_for("▸17 - return is_locked(door);");
-    terminal.send("d").wait_for_all(
-        &[&before, "5 return door->locked;", "in knock()"],
-        &["bolted"],
-    );
+    terminal
+        .send("d")
+        .wait_for_all(&[&before, "5 return door->locked;", "knock()"], &["bolted"]);
     terminal
         .send(BACKSPACE)
         .wait_for(&format!("at {commit}"))

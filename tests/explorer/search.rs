@@ -9,7 +9,7 @@ use crate::terminal::*;
 fn tally_hits(project: &Project) -> Terminal {
     let mut terminal = Terminal::explore(project, &["-q", "refs:tally"]);
     terminal
-        .wait_for_all(&["(Results 1 – 3 of 3)", "16 lines"], &["partial"])
+        .wait_for_all(&[" in 3 file", "16 lines"], &["partial"])
         .send(ENTER)
         .wait_for("enter preview");
     terminal
@@ -21,6 +21,7 @@ fn an_empty_prompt_offers_examples_that_can_be_tried() {
     let mut terminal = Terminal::explore(&project, &[]);
     terminal.wait_for_all(&["project · 3 files", "refs:main", "? keys"], &[]);
     terminal
+        .send(&CTRL_N.repeat(3))
         .send(ENTER)
         .wait_for_all(&["> main", "Symbols 1 of", "main function"], &[]);
 }
@@ -89,11 +90,11 @@ fn references_show_their_scope_and_kind_under_one_heading_a_file() {
     let mut terminal = Terminal::explore(&project, &[]);
     terminal.send("refs:sideCount").wait_for_all(
         &[
-            "refs:sideCount (Results 1 – 3 of 3) sorted by relevance",
+            "refs:sideCount · ",
             "lib/shape.h 1",
             "4 int sideCount; member",
-            "4 return scaleLength(sideCount); in area()",
-            "13 square.sideCount = TWICE(21); in main()",
+            "4 return scaleLength(sideCount);",
+            "13 square.sideCount = TWICE(21);",
         ],
         &["Symbols"],
     );
@@ -103,10 +104,7 @@ fn references_show_their_scope_and_kind_under_one_heading_a_file() {
 fn a_long_group_expands() {
     let project = tallies();
     let mut terminal = tally_hits(&project);
-    terminal.wait_for_all(
-        &["app/often.c 14", "[all 14 …]"],
-        &["tally += 114; in often()"],
-    );
+    terminal.wait_for_all(&["app/often.c 14", "[all 14 …]"], &["tally += 114;"]);
     terminal
         .send("]")
         .assert_selected("app/often.c:2")
@@ -114,22 +112,18 @@ fn a_long_group_expands() {
         .wait_for("▸ [all 14 …]");
     terminal
         .send(ENTER)
-        .wait_for_all(&["15 tally += 114; in often()"], &["[all 14"]);
+        .wait_for_all(&["15 tally += 114;"], &["[all 14"]);
 }
 
 #[test]
 fn a_half_typed_query_keeps_the_results_and_says_what_is_wrong() {
     let project = tallies();
     let mut terminal = Terminal::explore(&project, &["-q", "refs:tally"]);
-    terminal.wait_for("(Results 1 – 3 of 3)").send(" \"");
-    terminal.wait_for_all(
-        &["needs a closing", "(Results 1 – 3 of 3)", "app/often.c"],
-        &[],
-    );
-    terminal.send("return\"").wait_for_all(
-        &["(Results 1 – 1 of 1)", "tests/check.c"],
-        &["needs a closing"],
-    );
+    terminal.wait_for(" in 3 file").send(" \"");
+    terminal.wait_for_all(&["needs a closing", " in 3 file", "app/often.c"], &[]);
+    terminal
+        .send("return\"")
+        .wait_for_all(&[" in 1 file", "tests/check.c"], &["needs a closing"]);
 }
 
 #[test]
@@ -146,7 +140,7 @@ fn a_name_with_no_hits_offers_the_nearest() {
     terminal
         .send(ENTER)
         .send(ENTER)
-        .wait_for("refs:sideCount (Results 1 – 3 of 3)");
+        .wait_for("refs:sideCount · ");
     terminal
         .send(CTRL_U)
         .send("sideCuont")
@@ -172,15 +166,15 @@ fn files_sort_by_relevance_path_and_last_change() {
     terminal.assert_selected("core/tally.c:2");
     terminal
         .send("=")
-        .wait_for("sorted by path")
+        .wait_for("by path")
         .assert_selected("app/often.c:2");
     terminal
         .send("=")
-        .wait_for("sorted by last change")
+        .wait_for("by last change")
         .assert_selected("tests/check.c:2");
     terminal
         .send("=")
-        .wait_for("sorted by relevance")
+        .wait_for("by relevance")
         .assert_selected("core/tally.c:2");
 }
 
@@ -203,13 +197,13 @@ fn a_file_folds_and_so_do_all() {
     let mut terminal = tally_hits(&project);
     terminal
         .send(" ")
-        .wait_for_all(&["core/tally.c … 1", "in often()"], &[]);
+        .wait_for_all(&["core/tally.c … 1", "often()"], &[]);
     terminal
         .send("Z")
-        .wait_for_all(&["app/often.c … 14", "tests/check.c … 1"], &["in often()"]);
+        .wait_for_all(&["app/often.c … 14", "tests/check.c … 1"], &["often()"]);
     terminal
         .send("Z")
-        .wait_for_all(&["in often()", "in check()"], &[".c …"]);
+        .wait_for_all(&["often()", "check()"], &[".c …"]);
 }
 
 #[test]
@@ -218,10 +212,11 @@ fn folders_show_counts_and_can_be_entered() {
     let mut terminal = tally_hits(&project);
     terminal
         .send("F")
-        .wait_for_all(&["14 lines in 1 file", "1 line in 1 file"], &["in often()"]);
-    terminal
-        .send(ENTER)
-        .wait_for_all(&["(Results 1 – 1 of 1)", "hidden"], &["in 1 file"]);
+        .wait_for_all(&["14 lines in 1 file", "1 line in 1 file"], &["often()"]);
+    terminal.send(ENTER).wait_for_all(
+        &["/app/ · 14 lines in 1 file", "hidden"],
+        &["1 line in 1 file"],
+    );
 }
 
 #[test]
@@ -247,7 +242,7 @@ fn tests_generated_files_and_dropped_files_hide_and_come_back() {
         "// Code generated by a tool. DO NOT EDIT.\nint *table = &tally;\n",
     );
     let mut terminal = Terminal::explore(&project, &["-q", "refs:tally"]);
-    terminal.wait_for("(Results 1 – 4 of 4)").send(ENTER);
+    terminal.wait_for(" in 4 file").send(ENTER);
     terminal
         .send("H")
         .wait_for_all(&["1 hidden", "made/table.c"], &["tests/check.c"]);
@@ -258,7 +253,7 @@ fn tests_generated_files_and_dropped_files_hide_and_come_back() {
         .send("x")
         .wait_for_all(&["3 hidden", "app/often.c"], &["core/tally.c"]);
     terminal.send("a").wait_for_all(
-        &["(Results 1 – 4 of 4)", "tests/check.c", "made/table.c"],
+        &[" in 4 file", "tests/check.c", "made/table.c"],
         &["hidden"],
     );
 }
@@ -273,10 +268,10 @@ fn phrases_regular_expressions_and_filters_work_in_the_prompt() {
         ("refs:side* -path:app", 2),
         ("refs:ping in:main", 1),
     ] {
-        terminal
-            .send(CTRL_U)
-            .send(query)
-            .wait_for(&format!("{query} (Results 1 – {files} of {files})"));
+        terminal.send(CTRL_U).send(query).wait_for_all(
+            &[&format!("{query} · "), &format!(" in {files} file")],
+            &["partial"],
+        );
     }
 }
 
@@ -286,7 +281,7 @@ fn a_pasted_log_line_finds_what_printed_it() {
     let mut terminal = Terminal::explore(&project, &[]);
     terminal
         .paste("cannot open /etc/shapes: error 13\n")
-        .wait_for_all(&["> message:", "(Results 1 – 1 of 1)"], &[]);
+        .wait_for_all(&["> message:", " in 1 file"], &[]);
     terminal.send(ENTER).assert_selected("app/main.cpp:14");
 }
 

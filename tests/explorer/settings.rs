@@ -55,7 +55,7 @@ fn each_theme_has_its_own_colours() {
     let colours = ["terminal", "dark", "light"].map(|theme| {
         configure(&project, &format!("theme = \"{theme}\""));
         let mut terminal = Terminal::explore(&project, &["-q", "refs:ping"]);
-        let (column, row) = terminal.wait_for("(Results 1").position("│ app/main.cpp");
+        let (column, row) = terminal.wait_for(" lines in ").position("│ app/main.cpp");
         terminal.screen().cell(row, column + 2).unwrap().fgcolor()
     });
     assert!(
@@ -115,8 +115,8 @@ fn a_theme_in_the_settings_outranks_no_color() {
     let project = shapes();
     let has_colour = || {
         let mut terminal = Terminal::start(project.command(&["sdCnt"]).env("NO_COLOR", "1"));
-        let (column, row) = terminal.position("in area()");
-        terminal.screen().cell(row, column).unwrap().fgcolor() != vt100::Color::Default
+        let (column, row) = terminal.position("│ lib/shape.cpp");
+        terminal.screen().cell(row, column + 2).unwrap().fgcolor() != vt100::Color::Default
     };
 
     assert!(!has_colour());

@@ -144,7 +144,7 @@ fn an_explorer_repairs_a_damaged_cache() {
         bytes[length / 4..length * 3 / 4].fill(0xff);
         fs::write(path, bytes).unwrap();
     }
-    Terminal::explore(&project, &["-q", "refs:shared"]).wait_for("(Results 1 – 21 of 21)");
+    Terminal::explore(&project, &["-q", "refs:shared"]).wait_for(" in 21 file");
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn commands_and_explorers_share_a_checkout() {
             indexers.map(|mut indexer| indexer.wait().unwrap().code()),
             [Some(0); 2]
         );
-        terminal.wait_for(&format!("(Results 1 – {0} of {0})", 201 + round));
+        terminal.wait_for(&format!(" in {0} file", 201 + round));
     }
 }
 
@@ -228,7 +228,7 @@ fn with_no_place_for_a_cache_it_works_from_memory_and_says_so() {
         160,
         30,
     );
-    terminal.wait_for_all(&["working from memory", "(Results 1 – 4 of 4)"], &[]);
+    terminal.wait_for_all(&["working from memory", " in 4 file"], &[]);
 }
 
 #[test]

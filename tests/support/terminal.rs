@@ -19,11 +19,16 @@ pub const ENTER: &str = "\r";
 pub const TAB: &str = "\t";
 pub const ESCAPE: &str = "\x1b";
 pub const BACKSPACE: &str = "\x7f";
+pub const LEFT: &str = "\x1b[D";
+pub const RIGHT: &str = "\x1b[C";
 pub const CTRL_C: &str = "\x03";
+pub const CTRL_D: &str = "\x04";
 pub const CTRL_N: &str = "\x0e";
 pub const CTRL_O: &str = "\x0f";
 pub const CTRL_R: &str = "\x12";
+pub const CTRL_S: &str = "\x13";
 pub const CTRL_U: &str = "\x15";
+pub const CTRL_W: &str = "\x17";
 pub const CTRL_X: &str = "\x18";
 pub const CTRL_Z: &str = "\x1a";
 
@@ -78,9 +83,18 @@ impl Terminal {
 
     /// Starts an explorer on a wide screen, and waits for its index.
     pub fn start(command: &Command) -> Terminal {
-        let mut terminal = Terminal::spawn(command, 180, 40);
+        Terminal::start_at(command, 180, 40)
+    }
+
+    pub fn start_at(command: &Command, columns: u16, rows: u16) -> Terminal {
+        let mut terminal = Terminal::spawn(command, columns, rows);
         terminal.wait_for("· fresh");
         terminal
+    }
+
+    /// The same, at 80 by 24.
+    pub fn explore_small(project: &Project, arguments: &[&str]) -> Terminal {
+        Terminal::start_at(&project.command(arguments), 80, 24)
     }
 
     pub fn explore(project: &Project, arguments: &[&str]) -> Terminal {
@@ -232,9 +246,9 @@ impl Terminal {
         })
     }
 
-    /// Has the explorer copy the selected place, and checks what reaches the clipboard (OSC 52).
+    /// Presses some keys, and returns what then reaches the clipboard (OSC 52).
     #[track_caller]
-    pub fn assert_selected(&mut self, place: &str) -> &mut Terminal {
+    pub fn copied_by(&mut self, keys: &str) -> String {
         let start = self.output.len();
         let copied = |terminal: &Terminal| {
             let output = String::from_utf8_lossy(&terminal.output[start..]);
@@ -246,14 +260,16 @@ impl Terminal {
             )
             .ok()
         };
-        self.send("y")
+        self.send(keys)
             .wait_until("the clipboard", |terminal| copied(terminal).is_some());
-        assert_eq!(
-            copied(self).unwrap(),
-            place,
-            "the screen is:\n{}",
-            self.text()
-        );
+        copied(self).unwrap()
+    }
+
+    /// Has the explorer copy the selected place, and checks it.
+    #[track_caller]
+    pub fn assert_selected(&mut self, place: &str) -> &mut Terminal {
+        let copied = self.copied_by("y");
+        assert_eq!(copied, place, "the screen is:\n{}", self.text());
         self
     }
 

@@ -18,7 +18,7 @@ const SHORT: usize = 10;
 pub struct ObjectId(Arc<str>);
 
 impl ObjectId {
-    pub(super) fn read(digits: &[u8]) -> Option<ObjectId> {
+    pub fn read(digits: &[u8]) -> Option<ObjectId> {
         let is_id = matches!(digits.len(), 40 | 64) && digits.iter().all(u8::is_ascii_hexdigit);
         Some(ObjectId(
             str::from_utf8(digits).ok().filter(|_| is_id)?.into(),

@@ -3,8 +3,8 @@
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::canvas::{Canvas, Cells, SEPARATOR};
-use crate::display::{counted, grouped, past, visible, width, wrap};
+use super::canvas::{Canvas, Cells, SEPARATOR, spans_width};
+use crate::display::{counted, cut_middle, grouped, past, visible, width, wrap};
 use crate::engine::{Freshness, Progress};
 use crate::explorer::layout::gap_room;
 use crate::explorer::state::{Finds, Focus, State};
@@ -13,6 +13,7 @@ use crate::explorer::state::{Finds, Focus, State};
 const LEAST_TYPING_ROOM: usize = 8;
 /// The room that it leaves for the prompt's label, and a gap.
 const LABEL_ROOM: usize = 6;
+const INVITATION: &str = "type a name, a path or \"text\"";
 const MOST_NOTICE_ROWS: usize = 4;
 
 pub fn prompt(canvas: &mut Canvas) {
@@ -25,6 +26,13 @@ pub fn prompt(canvas: &mut Canvas) {
         Finds::Files => "file> ",
         Finds::Change => "change> ",
     };
+    let label = match &state.view.within[..] {
+        [] => label.to_owned(),
+        folder => format!(
+            "in {}/ {label}",
+            cut_middle(&visible(folder), usize::from(area.width) / 3)
+        ),
+    };
     let label_style = if has_focus { "focus" } else { "quiet" };
     let status_style = match state.index.warning {
         Some(_) => "warning",
@@ -36,7 +44,7 @@ pub fn prompt(canvas: &mut Canvas) {
     let taken = revision
         .as_deref()
         .map_or(0, |revision| width(revision) + 1)
-        + label.len().saturating_sub(LABEL_ROOM);
+        + width(&label).saturating_sub(LABEL_ROOM);
     let mut cells = Cells {
         left: vec![canvas.span(label, label_style)],
         right: vec![canvas.span(
@@ -50,9 +58,23 @@ pub fn prompt(canvas: &mut Canvas) {
             .extend([Span::raw(" "), canvas.span(revision, "revision")]);
     }
 
+    let right_width = spans_width(&cells.right);
     let cursor = canvas.input_line(area, cells, &state.view.prompt);
     if has_focus && state.overlay.is_none() {
         canvas.cursor = cursor;
+    }
+
+    if let Some(cursor) = cursor
+        .filter(|_| has_focus && state.view.is_start() && state.view.prompt.value().is_empty())
+        && usize::from(cursor.x) + INVITATION.len()
+            < usize::from(area.width).saturating_sub(right_width)
+    {
+        let after_cursor = Rect {
+            x: cursor.x,
+            width: INVITATION.len() as u16,
+            ..area
+        };
+        canvas.row(after_cursor, 0, vec![canvas.span(INVITATION, "quiet")]);
     }
 }
 

@@ -155,7 +155,11 @@ impl Canvas<'_> {
 
     /// Draws a pane's border, with its title and, if there is room, a note at the right.
     pub fn frame(&mut self, which: Focus, title: &str, note: &str) {
-        let pane = self.pane(which);
+        self.frame_at(self.pane(which), Some(which), title, note);
+    }
+
+    /// The same for a pane that may be none of those that take the focus.
+    pub fn frame_at(&mut self, pane: Pane, which: Option<Focus>, title: &str, note: &str) {
         if pane.outer.is_empty() {
             return;
         }
@@ -175,7 +179,7 @@ impl Canvas<'_> {
             room -= spans_width(&cells.right) + 1;
         }
 
-        let is_active = self.state.view.active() == which;
+        let is_active = Some(self.state.view.active()) == which;
         let style = if is_active { "focus" } else { "" };
         let title = cut_end(&visible(title.as_bytes()), room);
         cells.left.push(padded(&title, style));

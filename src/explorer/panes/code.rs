@@ -4,95 +4,58 @@
 use ratatui::style::Style;
 use ratatui::text::Span as Text;
 
-use super::canvas::{Canvas, Spans, marker};
-use crate::display::{fit, glyphs, past::date, visible};
+use super::canvas::{Canvas, Spans, marker, spans_width};
+use crate::display::{fit, glyphs, past::date, visible, width};
 use crate::engine::{Decoration, Document, Emphasis, Question, Side, Span};
-use crate::explorer::layout::{
-    NARROW_BLAME, blame_width, gutter_width, margin_width, number_width,
-};
-use crate::explorer::state::{Focus, Preview, Row, State};
-
-/// How far into a line is ever shown before or after the cursor.
-const REACH: u32 = 2000;
-/// How many of the list's files, on each side of the selected one, are looked through for hits to
-/// mark.
-const NEAR_GROUPS: usize = 300;
+use crate::explorer::layout::{NARROW_BLAME, blame_width, margin_width, number_width};
+use crate::explorer::state::{Focus, Preview, State, Strip, View, Viewport, Window};
 
 /// The widths of a commit's id and author in the gutter.
 const ID_WIDTH: usize = 7;
 const AUTHOR_WIDTH: usize = 9;
 
 /// The names of a glyph's styles. Each lies over those before it.
-type Layers = [Option<&'static str>; 4];
+type Layers = [Option<&'static str>; 5];
 
 pub struct Painter<'a> {
-    state: &'a State,
+    view: &'a View,
     preview: &'a Preview,
     document: &'a Document,
-    /// The columns beside the gutter.
-    room: usize,
-    /// The name under the cursor, while the preview has the focus.
+    viewport: &'a Viewport<'a>,
+    blame_width: usize,
+    /// What the cursor is on, while the preview has the focus.
     cursor: Option<Span>,
-    /// How many columns are scrolled off to the left, so that the cursor shows.
-    scroll: usize,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(state: &'a State, document: &'a Document, columns: usize) -> Painter<'a> {
-        let preview = &state.view.preview;
-        let name = preview.name();
-        let mut painter = Painter {
-            state,
-            preview,
-            document,
-            room: columns.saturating_sub(gutter_width(state, document)),
-            cursor: name.filter(|_| state.view.focus == Focus::Preview),
-            scroll: 0,
-        };
-
-        if let Some(name) = name {
-            painter.scroll = painter.scroll_to(name);
+    pub fn new(state: &'a State, window: Window, viewport: &'a Viewport) -> Painter<'a> {
+        let has_focus = window == Window::Front && state.view.focus == Focus::Preview;
+        Painter {
+            view: state.view_in(window),
+            preview: viewport.preview,
+            document: viewport.document,
+            viewport,
+            blame_width: blame_width(state, window),
+            cursor: viewport.preview.cursor_span().filter(|_| has_focus),
         }
-        painter
     }
 
-    /// How far to scroll to show a name on the cursor's line, with a quarter of the room after it.
-    fn scroll_to(&self, name: Span) -> usize {
-        let up_to_name = Span {
-            start: self.reachable(self.preview.line()).start,
-            end: name.end,
-        };
-        let text = up_to_name.of(self.document.text());
-        let end: usize = glyphs(text, self.tab_width())
-            .map(|(.., width)| width)
-            .sum();
-
-        if end < self.room {
-            return 0;
-        }
-        end + self.room / 4 - self.room
-    }
-
-    fn tab_width(&self) -> usize {
-        self.state.settings.tab_width.into()
-    }
-
-    /// The part of a line that can come into view.
-    fn reachable(&self, number: u32) -> Span {
-        let line = self.document.line(number);
-        let mut start = line.start;
-        if number == self.preview.line() {
-            let column = self.preview.column.min(line.len() as u32);
-            start += column.saturating_sub(REACH);
-        }
-
-        let end = line.end.min(start + 2 * REACH);
-        Span { start, end }
-    }
-
-    pub fn line(&self, canvas: &Canvas, number: u32) -> Spans {
+    pub fn row(&self, canvas: &Canvas, strip: Strip) -> Spans {
+        let number = strip.line;
         let mut spans = self.gutter(canvas, number);
-        let mut code = self.code(canvas, number);
+        let mut room = self.viewport.room;
+        if strip.is_continued() {
+            let blanks = spans_width(&spans) + strip.indent - 2;
+            spans = vec![canvas.span(" ".repeat(blanks) + "› ", "border")];
+            room = room.saturating_sub(strip.indent);
+        }
+
+        let is_last_row = !self.viewport.wraps || strip.text.end == self.document.line(number).end;
+        let hidden = self.preview.folds.hidden_by(number).filter(|_| is_last_row);
+        let fold = hidden
+            .map(|lines| format!(" … {lines} more"))
+            .unwrap_or_default();
+        let mut code = self.code(canvas, strip, room.saturating_sub(width(&fold)));
 
         // A theme with no background for such a line has only its letters to colour.
         let tint = canvas.style(self.tint(number));
@@ -101,6 +64,7 @@ impl<'a> Painter<'a> {
                 .for_each(|span| span.style = span.style.patch(tint));
         }
         spans.extend(code);
+        spans.push(canvas.span(fold, "label"));
         spans
     }
 
@@ -155,7 +119,7 @@ impl<'a> Painter<'a> {
 
         vec![
             canvas.span(marker(is_current), "current"),
-            canvas.span(fit(&blame, blame_width(self.state)), "quiet"),
+            canvas.span(fit(&blame, self.blame_width), "quiet"),
             canvas.span(
                 format!("{:>digits$}", self.document.origin(number).line),
                 style,
@@ -170,24 +134,23 @@ impl<'a> Painter<'a> {
         let commit = &blame.get(number as usize - 1)?.as_ref()?.commit;
 
         let id = format!("{:.ID_WIDTH$}", commit.id.short());
-        if blame_width(self.state) == NARROW_BLAME {
+        if self.blame_width == NARROW_BLAME {
             return Some(id);
         }
         let author = fit(&visible(commit.author.as_bytes()), AUTHOR_WIDTH);
         Some(format!("{id} {author} {}", date(commit.time)))
     }
 
-    fn code(&self, canvas: &Canvas, number: u32) -> Spans {
-        let reachable = self.reachable(number);
-        let text = reachable.of(self.document.text()).trim_ascii_end();
-        let mut marks = self.sought_in(reachable);
-        marks.extend(self.hits_on(number));
+    fn code(&self, canvas: &Canvas, strip: Strip, room: usize) -> Spans {
+        let text = strip.text.of(self.document.text()).trim_ascii_end();
+        let mut marks = self.sought_in(strip.text);
+        marks.extend(self.hits_on(strip.line));
 
         let mut spans = Spans::new();
-        let last_column = self.scroll + self.room.saturating_sub(1);
+        let last_column = strip.skipped + room.saturating_sub(1);
         let mut last_layers = Layers::default();
         let mut end = 0;
-        for (offset, glyph, width) in glyphs(text, self.tab_width()) {
+        for (offset, glyph, width) in glyphs(text, self.viewport.tab_width) {
             let start = end;
             end += width;
             if end > last_column {
@@ -195,13 +158,17 @@ impl<'a> Painter<'a> {
                 break;
             }
 
-            // A glyph that is scrolled off, wholly or in part, leaves blanks for what would show.
-            let shown = if start < self.scroll {
-                " ".repeat(end.saturating_sub(self.scroll)).into()
+            if end <= strip.skipped {
+                continue;
+            }
+
+            // A glyph that is partly scrolled off leaves blanks for what would show.
+            let shown = if start < strip.skipped {
+                " ".repeat(end - strip.skipped).into()
             } else {
                 glyph
             };
-            let layers = self.layers_at(reachable.start + offset as u32, &marks);
+            let layers = self.layers_at(strip.text.start + offset as u32, &marks);
             match spans.last_mut() {
                 Some(last) if layers == last_layers => *last.content.to_mut() += &shown,
                 _ => spans.push(Text::styled(shown.into_owned(), style_of(canvas, layers))),
@@ -219,7 +186,7 @@ impl<'a> Painter<'a> {
 
     /// Where the list's hits are on a line.
     fn hits_on(&self, number: u32) -> Vec<Span> {
-        let Some(matches) = self.state.view.matches() else {
+        let Some(matches) = self.view.matches() else {
             return Vec::new();
         };
         // An outline's hits are every definition, and those stand out already.
@@ -227,19 +194,32 @@ impl<'a> Painter<'a> {
             return Vec::new();
         }
 
-        let selected = matches.selected_row().and_then(Row::index);
-        let first = selected.map_or(0, |index| index.group.saturating_sub(NEAR_GROUPS));
-        let near = matches.groups.iter().skip(first).take(2 * NEAR_GROUPS);
-
         let line = self.document.line(number);
         let text = line.of(self.document.text());
         let origin = self.document.origin(number);
-        near.filter(|group| group.file.path == origin.path)
+        matches
+            .near_groups()
+            .iter()
+            .filter(|group| group.file.path == origin.path)
             .flat_map(|group| &group.file.hits)
             // The file may have changed since the hit was found.
             .filter(|hit| hit.line == origin.line && *hit.text == *text)
             .flat_map(|hit| hit.marks.iter().map(|&mark| in_file(mark, line)))
             .collect()
+    }
+
+    /// The style of a place that means what the name under the cursor does.
+    fn lit_at(&self, offset: u32) -> Option<&'static str> {
+        let occurrence = self
+            .preview
+            .lit()
+            .filter(|_| self.cursor.is_some())?
+            .at(offset)?;
+        Some(match (occurrence.is_certain, occurrence.is_write) {
+            (false, _) => "possible-occurrence",
+            (true, true) => "write",
+            (true, false) => "occurrence",
+        })
     }
 
     fn layers_at(&self, offset: u32, marks: &[Span]) -> Layers {
@@ -250,6 +230,7 @@ impl<'a> Painter<'a> {
             decoration.and_then(|decoration| colour_at(decoration, offset)),
             decoration.and_then(|decoration| emphasis_at(decoration, offset)),
             is_marked.then_some("match"),
+            self.lit_at(offset).filter(|_| !is_cursor),
             is_cursor.then_some("cursor"),
         ]
     }

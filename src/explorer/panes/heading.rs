@@ -2,15 +2,13 @@
 //! advice where it is empty. It makes the text, and draws nothing.
 
 use super::canvas::SEPARATOR;
-use crate::display::{self, counted, cut_end, grouped, visible, width};
+use crate::display::{self, counted, cut_end, cut_middle, grouped, visible, width};
 use crate::engine::{Gap, Note, Question, Section};
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{Matches, Stage, State};
 
 /// What was asked is never cut to fewer columns than this.
 const LEAST_TITLE: usize = 12;
-/// Enough for ` · 123,456 lines`.
-const LINE_COUNT_ROOM: usize = 16;
 
 const MESSAGE_ADVICE: &str = "Try a longer part of the line, or a few of its words in quotes.";
 const TEXT_ADVICE: &str = "Try fewer letters, or a /regular expression/.";
@@ -23,8 +21,7 @@ pub struct Heading {
 }
 
 impl Heading {
-    /// What was asked gives way to the count of files and to the notes. The order and the count of
-    /// lines give way to all of those.
+    /// What was asked gives way to the counts and to the notes. The order gives way to all of those.
     pub fn of(state: &State, matches: &Matches, room: usize) -> Heading {
         let mut notes = notes(state, matches);
         if matches.is_flat() {
@@ -34,8 +31,8 @@ impl Heading {
             };
         }
 
-        let count = format!(" {}", display::results(matches.totals.files));
-        let order = format!(" sorted by {}", matches.order.name());
+        let count = format!("{SEPARATOR}{}", count(matches));
+        let order = format!("by {}", matches.order.name());
 
         let note_width = |note: &String| width(note) + width(SEPARATOR);
         let notes_width: usize = notes.iter().map(note_width).sum();
@@ -46,21 +43,29 @@ impl Heading {
             _ => &matches.title,
         };
         let asked = format!("{name}{}", narrowing(matches));
-        let asked = cut_end(&visible(asked.as_bytes()), room.max(LEAST_TITLE));
+        let ends_in_path = matches.is_outline() || matches!(matches.question, Question::Unused(_));
+        let cut = if ends_in_path { cut_middle } else { cut_end };
+        let asked = cut(&visible(asked.as_bytes()), room.max(LEAST_TITLE));
         let spare = room.saturating_sub(width(&asked));
 
-        let mut title = asked + &count;
-        let is_ranked = matches.is_search() || matches.is_page();
-        if is_ranked && spare >= order.len() {
-            title += &order;
-        }
-        if spare >= order.len() + LINE_COUNT_ROOM {
-            notes.push(counted(matches.totals.lines, "line"));
+        let title = asked + &count;
+        let is_ranked = (matches.is_search() || matches.is_page()) && matches.totals.files > 1;
+        if is_ranked && spare >= note_width(&order) {
+            notes.push(order);
         }
 
         let note = notes.join(SEPARATOR);
         Heading { title, note }
     }
+}
+
+/// `46 lines in 3 files`, or what an outline's rows are.
+fn count(matches: &Matches) -> String {
+    let totals = matches.totals;
+    if matches.is_outline() {
+        return counted(totals.lines, "symbol");
+    }
+    display::lines_in_files(totals.lines, totals.files)
 }
 
 /// What a section is called on each of its rows.

@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Cells, Spans, spans_width};
 use crate::engine::Document;
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::state::{
-    Choice, Choices, Focus, Matches, Offer, Overlay, Results, Row, State,
+    Choice, Choices, Entry, Fact, Facts, Focus, Matches, Offer, Overlay, Results, Row, State,
 };
 
 /// A command, and what to call it here.
@@ -35,7 +35,16 @@ pub fn draw(canvas: &mut Canvas) {
     }
 
     for (command, label) in hints(state) {
-        let Some(key) = state.keymap.hint(command, context) else {
+        // Under an empty prompt, the arrows work the tree.
+        let arrow = match command {
+            Command::Left => Some("←"),
+            Command::Down => Some("↓"),
+            _ => None,
+        };
+        let arrow = arrow
+            .filter(|_| context == Context::Prompt)
+            .map(str::to_owned);
+        let Some(key) = arrow.or_else(|| state.keymap.hint(command, context)) else {
             continue;
         };
         let hint = hint_spans(canvas, &key, label);
@@ -74,7 +83,10 @@ fn hints(state: &State) -> Vec<Hint> {
 
     let view = &state.view;
     let mut hints = match (view.focus, &view.results) {
+        (Focus::Prompt | Focus::Choices, _) if view.is_start() => in_start(state),
         (Focus::Prompt, _) => in_prompt(state),
+        (Focus::Results, Results::Facts(_)) => in_facts(state),
+        (Focus::Results, Results::Matches(matches)) if matches.is_outline() => in_outline(state),
         (Focus::Choices, _) if let Some(stream) = view.stream() => in_stream(state, stream),
         (Focus::Choices, _) => in_list(state, accepting_choice(state)),
         (Focus::Results, Results::Tree(_)) => in_tree(state),
@@ -82,7 +94,11 @@ fn hints(state: &State) -> Vec<Hint> {
         (Focus::Preview, _) => in_preview(state),
     };
 
-    let hidden_lines = view.matches().map(|matches| matches.totals.hidden_lines);
+    let hidden_rows = view.tree().map(|tree| tree.folder.len());
+    let hidden_lines = view
+        .matches()
+        .map(|matches| matches.totals.hidden_lines)
+        .or(hidden_rows);
     if hidden_lines.unwrap_or(0) > 0 || !state.sifting.hidden.is_empty() {
         hints.insert(1, (Command::ShowHidden, "show hidden"));
     }
@@ -102,6 +118,15 @@ fn hints(state: &State) -> Vec<Hint> {
         }
     }
 
+    if state.aside.is_some() {
+        hints.splice(
+            1..1,
+            [
+                (Command::OtherPreview, "other preview"),
+                (Command::Pin, "unpin"),
+            ],
+        );
+    }
     if !view.home.revision.is_working() {
         hints.push((Command::Revision, "revision"));
     }
@@ -116,7 +141,14 @@ fn in_overlay(overlay: &Overlay) -> Vec<Hint> {
         Overlay::Expansion { has_more: true, .. } => {
             vec![(Command::Expand, "next level"), (Command::Quit, "close")]
         }
-        Overlay::Expansion { .. } | Overlay::Gaps { .. } | Overlay::Help { .. } => vec![
+        Overlay::Help { .. } => vec![
+            (Command::Find, "search"),
+            (Command::Down, "down"),
+            (Command::Up, "up"),
+            (Command::Fold, "page"),
+            (Command::Quit, "close"),
+        ],
+        Overlay::Expansion { .. } | Overlay::Gaps { .. } => vec![
             (Command::Down, "down"),
             (Command::Up, "up"),
             (Command::Fold, "page"),
@@ -134,6 +166,81 @@ fn in_prompt(state: &State) -> Vec<Hint> {
         (Command::Back, "back"),
         (Command::History, "history"),
         (Command::Interrupt, if is_empty { "quit" } else { "clear" }),
+    ]
+}
+
+fn in_start(state: &State) -> Vec<Hint> {
+    let mut hints = vec![
+        (Command::Accept, accepting_choice(state)),
+        (Command::Down, "move"),
+    ];
+    match state.view.selected_choice() {
+        Some(Choice::Place { .. }) => hints.extend([
+            (Command::Note, "note"),
+            (Command::Bookmark, "bookmark"),
+            (Command::CopyMarkdown, "Markdown"),
+            (Command::Edit, editing(state)),
+        ]),
+        _ => hints.extend([
+            (Command::Left, "close"),
+            (Command::SearchHere, "search here"),
+        ]),
+    }
+
+    hints.extend([
+        (Command::NextPane, "pane"),
+        (Command::Back, "back"),
+        (Command::History, "history"),
+    ]);
+    if state.view.focus == Focus::Prompt {
+        hints.insert(
+            hints.len() - 2,
+            (
+                Command::Interrupt,
+                if state.view.within.is_empty() {
+                    "quit"
+                } else {
+                    "clear"
+                },
+            ),
+        );
+    }
+    hints
+}
+
+fn in_facts(state: &State) -> Vec<Hint> {
+    let mut hints = vec![
+        (Command::Accept, "open"),
+        (Command::Down, "down"),
+        (Command::Left, "tree"),
+    ];
+    if state
+        .view
+        .facts()
+        .and_then(Facts::selected)
+        .and_then(Fact::symbol)
+        .is_some()
+    {
+        hints.extend([
+            (Command::Callees, "calls"),
+            (Command::Callers, "callers"),
+            (Command::References, "refs"),
+        ]);
+    }
+    hints.push((Command::SearchHere, "search here"));
+    hints
+}
+
+fn in_outline(state: &State) -> Vec<Hint> {
+    vec![
+        (Command::Accept, "preview"),
+        (Command::Fold, "fold"),
+        (Command::FoldAll, "fold all"),
+        (Command::Find, "narrow"),
+        (Command::References, "refs"),
+        (Command::Back, "back"),
+        (Command::Callers, "callers"),
+        (Command::Edit, editing(state)),
     ]
 }
 
@@ -192,6 +299,8 @@ fn in_tree(state: &State) -> Vec<Hint> {
         (Command::Back, "back"),
         (Command::FoldAll, "next level"),
         (Command::Find, "find"),
+        (Command::Folders, "by folder"),
+        (Command::CopyMarkdown, "Markdown"),
         (Command::References, "refs"),
         (Command::Definition, "definition"),
     ]
@@ -206,7 +315,11 @@ fn in_preview(state: &State) -> Vec<Hint> {
         (Command::Back, "back"),
         (Command::Find, "find"),
         (Command::Callers, "callers"),
-        (Command::Left, "previous name"),
+        (Command::Callees, "calls"),
+        (Command::NextOccurrence, "same name"),
+        (Command::NextFunction, "next function"),
+        (Command::Fold, "fold"),
+        (Command::Reveal, "in tree"),
         (Command::NextHit, "next hit"),
         (Command::Outline, "outline"),
         (Command::Blame, "blame"),
@@ -221,7 +334,15 @@ fn editing(state: &State) -> &'static str {
 fn accepting_choice(state: &State) -> &'static str {
     match state.view.selected_choice() {
         Some(Choice::Query(..)) => "try it",
-        Some(Choice::File(_) | Choice::Place { .. }) => "open",
+        Some(Choice::Entry(Entry {
+            folder: Some(folder),
+            ..
+        })) if folder.is_open => "summary",
+        Some(Choice::File(_) | Choice::Place { .. } | Choice::Entry(_) | Choice::MorePlaces(_)) => {
+            "open"
+        }
+        Some(Choice::Resume(_)) => "resume",
+        Some(Choice::Uncommitted(_)) => "review",
         Some(Choice::Message(..) | Choice::Part(_) | Choice::Step(_) | Choice::Frame(_)) => {
             "review"
         }
@@ -232,7 +353,7 @@ fn accepting_choice(state: &State) -> &'static str {
 fn accepting_row(state: &State) -> &'static str {
     match state.view.matches().and_then(Matches::selected_row) {
         Some(Row::More { .. } | Row::File { .. } | Row::Section { .. }) => "expand",
-        Some(Row::Folder { .. }) => "open",
-        Some(Row::Hit { .. } | Row::Context { .. }) | None => "preview",
+        Some(Row::Folder(_)) => "open",
+        Some(Row::Hit { .. } | Row::Context { .. } | Row::Function { .. }) | None => "preview",
     }
 }

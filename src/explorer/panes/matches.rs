@@ -5,10 +5,15 @@ use ratatui::text::Span;
 use super::bars;
 use super::canvas::{Canvas, Cells, Spans, list_room, on_show, spans_width, title_room};
 use super::heading::{self, Heading, why_empty};
-use crate::display::{self, Excerpt, counted, cut_end, cut_middle, fit, grouped, visible, width};
-use crate::engine::{FileHits, Hit, Question, Reason, Relation, Section};
-use crate::explorer::state::{Focus, MOST_CONTEXT, Matches, Row};
+use crate::display::{
+    self, EXCERPT_TAB_WIDTH, Excerpt, ListedPath, as_call, cut_end, cut_middle, cut_start, fit,
+    function_of, glyphs, grouped, lines_in_files, visible, width,
+};
+use crate::engine::{Access, FileHits, Head, Hit, Question, Reason, Relation, Section};
+use crate::explorer::state::{Focus, FolderCount, MOST_CONTEXT, Matches, Row, depth_of};
 
+/// How far each level of an outline is indented.
+const OUTLINE_INDENT: usize = 2;
 /// How much of a line's indentation is kept, at the most.
 const DEEPEST_IN_BLANKS: usize = 8;
 const DEEPEST_IN_TABS: usize = 2;
@@ -48,7 +53,10 @@ pub fn draw(canvas: &mut Canvas, matches: &Matches) {
             room: list_room(pane),
             digits,
         };
-        let cells = painter.cells(pinned_heading(matches, index).unwrap_or(row));
+        let cells = match pinned_heading(matches, index) {
+            Some(heading) => painter.pinned(heading, index),
+            None => painter.cells(row, index),
+        };
         canvas.list_row(Focus::Results, matches.cursor, index, cells);
     }
 }
@@ -63,7 +71,7 @@ fn number_width<'a>(matches: &Matches, rows: impl Iterator<Item = &'a Row>) -> u
 /// A file's heading stays in view for as long as its lines do, over the first row on show.
 fn pinned_heading(matches: &Matches, index: usize) -> Option<&Row> {
     let row = &matches.rows[index];
-    let is_under_heading = row.index().is_some() && !row.is_file();
+    let is_under_heading = row.index().is_some() && !row.is_file() && !matches.is_outline();
     let can_be_covered = index == matches.cursor.top && index != matches.cursor.row;
     if !is_under_heading || !can_be_covered {
         return None;
@@ -81,7 +89,42 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn cells(&self, row: &Row) -> Cells {
+    /// A file's heading over a row, with the function of the lines below that.
+    fn pinned(&self, heading: &Row, index: usize) -> Cells {
+        let rows = &self.matches.rows;
+        let below = rows
+            .get(index + 1)
+            .filter(|row| matches!(row, Row::Hit { .. } | Row::Context { .. }));
+        let hit = below
+            .filter(|_| self.has_name_above(index + 1))
+            .and_then(|row| self.matches.hit_of(row));
+
+        match (heading, hit.and_then(|(_, hit)| function_of(hit))) {
+            (&Row::File { group, lines, .. }, Some(function)) => {
+                let function = cut_end(&format!(" › {}", as_call(function)), self.room / 2);
+                self.path(None, &self.matches.groups[group].file.path, function, lines)
+            }
+            _ => self.cells(heading, index),
+        }
+    }
+
+    /// Whether a line's function has a row of its own, as it has wherever it has two lines.
+    fn has_name_above(&self, index: usize) -> bool {
+        let function_at = |row: &Row| {
+            self.matches
+                .hit_of(row)
+                .and_then(|(_, hit)| function_of(hit))
+        };
+        let own = function_at(&self.matches.rows[index]);
+
+        let above = self.matches.rows[..index].iter().rev();
+        let mut run = above.take_while(|row| !row.is_file() && function_at(row) == own);
+        own.is_some()
+            && self.matches.groups_by_function()
+            && run.any(|row| !matches!(row, Row::Context { .. }))
+    }
+
+    fn cells(&self, row: &Row, index: usize) -> Cells {
         let groups = &self.matches.groups;
         let ellipsis = |is_folded: bool| if is_folded { " …" } else { "" };
 
@@ -101,19 +144,26 @@ impl Painter<'_> {
                 group,
                 lines,
                 is_folded,
+                leads_section,
                 ..
-            } => self.path(
-                &groups[group].file.path,
-                ellipsis(is_folded),
-                &grouped(lines),
-            ),
-            Row::Folder {
-                ref path,
-                files,
-                lines,
             } => {
-                let counts = format!("{} in {}", counted(lines, "line"), counted(files, "file"));
-                self.path(if path.is_empty() { b"./" } else { path }, "", &counts)
+                let section = leads_section.then_some(groups[group].section);
+                self.path(
+                    section,
+                    &groups[group].file.path,
+                    ellipsis(is_folded).to_owned(),
+                    lines,
+                )
+            }
+            Row::Folder(ref count) => count_cells(self.canvas, count, self.room),
+            Row::Function { group, hit } => {
+                let name = function_of(&groups[group].file.hits[hit]).map(as_call);
+                let name = name.unwrap_or_else(|| "outside functions".to_owned());
+                vec![
+                    self.canvas
+                        .span(cut_end(&format!(" {name}"), self.room), "function"),
+                ]
+                .into()
             }
             Row::More { lines, .. } => {
                 let text = format!("{}  [all {lines} …]", " ".repeat(self.digits));
@@ -129,7 +179,10 @@ impl Painter<'_> {
             }
             Row::Hit { group, hit } => {
                 let file = &groups[group].file;
-                self.hit(file, &file.hits[hit])
+                match file.hits[hit].head() {
+                    Some(head) => self.head(file, hit, head),
+                    None => self.hit(file, &file.hits[hit], index),
+                }
             }
         }
     }
@@ -138,13 +191,22 @@ impl Painter<'_> {
         vec![self.canvas.span(format!(" {text}"), "quiet")]
     }
 
-    /// A file's or a folder's row.
-    fn path(&self, path: &[u8], suffix: &'static str, count: &str) -> Cells {
-        let right = self.count(count);
-        let taken = width(suffix) + spans_width(&right);
-        let path = cut_middle(&visible(path), self.room.saturating_sub(taken));
+    /// A file's row.
+    fn path(&self, section: Option<Section>, path: &[u8], suffix: String, lines: usize) -> Cells {
+        let title = section
+            .map(|section| format!("{}  ", section.title()))
+            .unwrap_or_default();
+        let right = self.count(&grouped(lines));
+        let taken = width(&title) + width(&suffix) + spans_width(&right);
 
-        let left = vec![self.canvas.span(path, "path"), Span::raw(suffix)];
+        let path = ListedPath::new(path, "", self.canvas.state.view.listed_paths());
+
+        let left = vec![
+            self.canvas.span(title, "current"),
+            self.canvas
+                .span(path.cut(self.room.saturating_sub(taken)), "path"),
+            self.canvas.span(suffix, "function"),
+        ];
         Cells { left, right }
     }
 
@@ -158,11 +220,10 @@ impl Painter<'_> {
             text,
             marks: &[],
             room: self.code_room(),
-            unindent: self.unindent(file, text),
+            unindent: self.unindent(file, text, self.code_room()),
         };
 
-        let mut row = format!(" {line:>digits$} ", digits = self.digits);
-        row.extend(excerpt.pieces().into_iter().map(|piece| piece.text));
+        let row = format!(" {line:>digits$} {}", excerpt.plain(), digits = self.digits);
         vec![self.canvas.span(row, "quiet")].into()
     }
 
@@ -177,17 +238,67 @@ impl Painter<'_> {
         self.canvas.span(sign, "warning")
     }
 
-    fn hit(&self, file: &FileHits, hit: &Hit) -> Cells {
+    fn gutter(&self, file: &FileHits, hit: &Hit) -> Spans {
         let number = format!("{:>digits$} ", hit.line, digits = self.digits);
-        let mut left = vec![self.sign(file, hit), self.canvas.span(number, "quiet")];
+        vec![self.sign(file, hit), self.canvas.span(number, "quiet")]
+    }
 
-        let right = self.labels(hit);
+    fn hit(&self, file: &FileHits, hit: &Hit, index: usize) -> Cells {
+        let mut left = self.gutter(file, hit);
+        let right = self.labels(hit, index);
+        let room = self.code_room().saturating_sub(spans_width(&right));
+
         left.extend(self.canvas.excerpt(&Excerpt {
             text: &hit.text,
             marks: &hit.marks,
-            room: self.code_room().saturating_sub(spans_width(&right)),
-            unindent: self.unindent(file, &hit.text),
+            room,
+            unindent: self.unindent(file, &hit.text, room),
         }));
+        Cells { left, right }
+    }
+
+    /// A row of an outline, or a member: `12   - int area() const      public function`.
+    fn head(&self, file: &FileHits, index: usize, head: &Head) -> Cells {
+        let hit = &file.hits[index];
+        let mut left = self.gutter(file, hit);
+        if self.matches.is_outline() {
+            let sign = match self.matches.is_closed(index) {
+                Some(true) => "+",
+                Some(false) => "-",
+                None => " ",
+            };
+            let indent = " ".repeat((OUTLINE_INDENT * depth_of(hit)).min(self.room / 4));
+            left.push(self.canvas.span(format!("{indent}{sign} "), "quiet"));
+        }
+
+        // A signature mostly shows its own kind, so that is the first to go.
+        let room = self.room.saturating_sub(spans_width(&left));
+        let access = head.access.map(Access::name).or(head.owner.as_deref());
+        let mut right =
+            Vec::from_iter(access.map(|text| self.canvas.span(format!(" {text}"), "quiet")));
+        let kind =
+            display::kind_label(hit).map(|kind| self.canvas.span(format!(" {kind}"), "label"));
+        let spare = room.saturating_sub(spans_width(&right) + width(&head.signature));
+        right.splice(..0, kind.filter(|kind| kind.width() < spare));
+
+        // What follows the name says more than the type before it.
+        let room = room.saturating_sub(spans_width(&right));
+        let (before, rest) = head.signature.split_at(head.name.start as usize);
+        let (name, after) = rest.split_at(head.name.len());
+        let [before, name, after] = [before, name, after].map(|part| visible(part.as_bytes()));
+        let before = cut_start(
+            &before,
+            room.saturating_sub(width(&name) + width(&after))
+                .max(room / 5),
+        );
+        let name = cut_end(&name, room.saturating_sub(width(&before)));
+        let after = cut_end(&after, room.saturating_sub(width(&before) + width(&name)));
+
+        left.extend([
+            self.canvas.span(before, "quiet"),
+            self.canvas.span(name, "current"),
+            Span::raw(after),
+        ]);
         Cells { left, right }
     }
 
@@ -229,10 +340,11 @@ impl Painter<'_> {
     }
 
     /// A hit's kind, function and reason. They take their room in that order, from the right.
-    fn labels(&self, hit: &Hit) -> Spans {
+    fn labels(&self, hit: &Hit, index: usize) -> Spans {
+        let scope = display::scope_label(hit).filter(|_| !self.has_name_above(index));
         let labels = [
             (display::kind_label(hit).map(str::to_owned), "label"),
-            (display::scope_label(hit), "quiet"),
+            (scope, "quiet"),
             (self.reason(hit), "quiet"),
         ];
 
@@ -273,8 +385,8 @@ impl Painter<'_> {
         for_match.max(room * 2 / 5).min(code_width)
     }
 
-    /// How much of a line's indentation to leave out.
-    fn unindent(&self, file: &FileHits, text: &[u8]) -> usize {
+    /// How much of a line's indentation to leave out. It is all, where any would cut the line.
+    fn unindent(&self, file: &FileHits, text: &[u8], room: usize) -> usize {
         if !self.shows_nesting() {
             return usize::MAX;
         }
@@ -286,17 +398,39 @@ impl Painter<'_> {
         } else {
             DEEPEST_IN_BLANKS
         };
-        shared.max(indent_of(text).saturating_sub(deepest))
+        let left_out = shared.max(indent_of(text).saturating_sub(deepest));
+
+        let rest = text[left_out.min(indent_of(text))..].trim_ascii_end();
+        let mut widths = glyphs(rest, EXCERPT_TAB_WIDTH).map(|(.., width)| width);
+        let fits = widths.try_fold(room, usize::checked_sub).is_some();
+        if fits { left_out } else { usize::MAX }
     }
 
     /// Whether the lines of a file are read together, so that their indentation says something.
     fn shows_nesting(&self) -> bool {
         let lists_structure = match &self.matches.question {
-            Question::Page(_) | Question::Outline(_) => true,
+            Question::Page(_) => true,
             Question::Follow { relation, .. } => *relation == Relation::Uses,
             _ => false,
         };
         lists_structure || self.canvas.state.sifting.context > 0
+    }
+}
+
+/// A folder's row, in a list or a tree.
+pub fn count_cells(canvas: &Canvas, count: &FolderCount, room: usize) -> Cells {
+    let counts = format!(" {}", lines_in_files(count.lines, count.files));
+    let path = if count.path.is_empty() {
+        "./".to_owned()
+    } else {
+        visible(&count.path)
+    };
+    Cells {
+        left: vec![canvas.span(
+            cut_middle(&path, room.saturating_sub(width(&counts))),
+            "path",
+        )],
+        right: vec![canvas.span(counts, "quiet")],
     }
 }
 

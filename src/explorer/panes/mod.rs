@@ -4,12 +4,15 @@ mod bars;
 mod canvas;
 mod choices;
 mod code;
+mod facts;
 mod heading;
 mod hints;
 mod matches;
 mod overlays;
 mod preview;
+mod start;
 mod stream;
+mod symbols;
 mod tree;
 
 use canvas::Canvas;
@@ -17,7 +20,7 @@ use ratatui::Frame;
 use ratatui::buffer::Buffer;
 
 use super::layout::Layout;
-use super::state::{Results, State};
+use super::state::{Results, State, Window};
 use crate::display::ascii_sign;
 use crate::platform;
 
@@ -42,11 +45,15 @@ pub fn draw(frame: &mut Frame, state: &State) {
     match &state.view.results {
         Results::Matches(matches) => matches::draw(&mut canvas, matches),
         Results::Tree(tree) => tree::draw(&mut canvas, tree),
+        Results::Facts(facts) => facts::draw(&mut canvas, facts),
         Results::None => {}
     }
     let area = canvas.layout.gaps;
     bars::gaps(&mut canvas, area);
-    preview::draw(&mut canvas);
+    preview::draw(&mut canvas, Window::Front);
+    if state.aside.is_some() {
+        preview::draw(&mut canvas, Window::Aside);
+    }
     hints::draw(&mut canvas);
 
     // These lie over the rest.

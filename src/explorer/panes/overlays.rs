@@ -1,7 +1,6 @@
 //! Draws help, a macro's expansion, and lines of input with their lists.
 
 use ratatui::layout::Rect;
-use ratatui::text::Span;
 use ratatui::widgets::{Block, Widget};
 use tui_input::Input;
 
@@ -51,7 +50,7 @@ fn draw_page(canvas: &mut Canvas, page: &Page) {
         let area = Rect { x, width, ..inside };
         for (row, line) in lines.iter().skip(top).enumerate() {
             let lead = canvas.span(&line.lead, line.style);
-            canvas.row(area, row, vec![lead, Span::raw(line.text.clone())]);
+            canvas.row(area, row, vec![lead, canvas.span(&line.text, "")]);
         }
     }
 }

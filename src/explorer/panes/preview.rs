@@ -4,18 +4,18 @@
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::canvas::{Canvas, title_room};
+use super::canvas::{Canvas, SEPARATOR, title_room};
 use super::code::Painter;
-use crate::display::{cut_end, cut_middle, cut_start, past, visible, width, wrap};
-use crate::engine::Document;
-use crate::explorer::state::{Choice, Focus, Preview, State};
+use crate::display::{ListedPath, cut_end, cut_start, grouped, past, visible, width, wrap};
+use crate::engine::{Document, Occurrence};
+use crate::explorer::state::{Choice, Focus, State, View, Viewport, Window};
 
 /// The title names the function only if this many columns are left beside the file's name.
 const ROOM_FOR_FUNCTION: usize = 17;
 /// Of those, what the function's name cannot have: ` › `, and a sign of the folders.
 const AROUND_FUNCTION: usize = 7;
-/// With fewer rows of code than this, none is given to a function's head.
-const ROOM_FOR_HEAD: u16 = 5;
+/// What a note takes of the title's row, besides its own text.
+const AROUND_NOTE: usize = 3;
 
 /// What the foot of the preview says.
 #[derive(Default)]
@@ -24,38 +24,91 @@ struct Footer<'a> {
     text: &'a str,
 }
 
-pub fn draw(canvas: &mut Canvas) {
-    let pane = canvas.layout.preview;
-    let preview = &canvas.state.view.preview;
-    let Some(document) = preview.shown().filter(|_| preview.wanted.is_some()) else {
-        canvas.frame(Focus::Preview, "Preview", "");
-        let why = match canvas.state.view.selected_choice() {
+pub fn draw(canvas: &mut Canvas, window: Window) {
+    let state = canvas.state;
+    let view = state.view_in(window);
+    let (pane, which) = match window {
+        Window::Front => (canvas.layout.preview, Some(Focus::Preview)),
+        Window::Aside => (canvas.layout.aside, None),
+    };
+
+    let Some(viewport) = canvas.layout.viewport(state, window) else {
+        canvas.frame_at(pane, which, "Preview", "");
+        let why = match view.selected_choice() {
             Some(Choice::Frame(located)) if located.file.is_none() => vec![
                 "This frame is not in the checkout.".to_owned(),
                 located.frame.text.clone(),
             ],
-            _ => Vec::from_iter(preview.problem.clone()),
+            _ => Vec::from_iter(view.preview.problem.clone()),
         };
         canvas.explain(pane.inner, &why);
         return;
     };
 
-    let title = title(canvas.state, document, title_room(pane));
-    canvas.frame(Focus::Preview, &title, "");
-    draw_code(canvas, document);
-    draw_footer(canvas);
+    let note = note(state, window);
+    let beside_note = if note.is_empty() {
+        0
+    } else {
+        width(&note) + AROUND_NOTE
+    };
+    let title = title(
+        state,
+        view,
+        viewport.document,
+        title_room(pane).saturating_sub(beside_note),
+    );
+    canvas.frame_at(pane, which, &title, &note);
+
+    draw_code(canvas, window, &viewport);
+    if window == Window::Front {
+        draw_footer(canvas);
+    }
+}
+
+/// `3 of 7, 2 written · pinned`.
+fn note(state: &State, window: Window) -> String {
+    let preview = &state.view_in(window).preview;
+    let mut notes = Vec::new();
+
+    if let Some((lit, name)) = preview
+        .lit()
+        .zip(preview.name())
+        .filter(|_| window == Window::Front)
+        && lit.all.len() > 1
+    {
+        let position = lit
+            .all
+            .partition_point(|other| other.at.start <= name.start);
+        let more = if lit.is_cut { " nearby" } else { "" };
+        let mut note = format!("{position} of {}{more}", grouped(lit.all.len()));
+
+        let count = |is_it: fn(&&Occurrence) -> bool| lit.all.iter().filter(is_it).count();
+        let counts = [
+            (count(|other| other.is_write), "written"),
+            (count(|other| !other.is_certain), "unsure"),
+        ];
+        for (count, what) in counts.into_iter().filter(|&(count, _)| count > 0) {
+            note += &format!(", {count} {what}");
+        }
+        notes.push(note);
+    }
+
+    if state.pinned_window() == Some(window) {
+        notes.push("pinned".to_owned());
+    }
+    notes.join(SEPARATOR)
 }
 
 /// `lib/queue.c › push`.
-fn title(state: &State, document: &Document, room: usize) -> String {
+fn title(state: &State, view: &View, document: &Document, room: usize) -> String {
     if document.is_prose() {
         return "Message".to_owned();
     }
 
-    let line = state.view.preview.line();
+    let line = view.preview.line();
     let mark = if document.is_outside() {
         "outside: ".to_owned()
-    } else if document.vantage.revision == state.view.vantage().revision {
+    } else if document.vantage.revision == view.vantage().revision {
         String::new()
     } else {
         // Each commit of a history is shown in its own revision.
@@ -64,9 +117,14 @@ fn title(state: &State, document: &Document, room: usize) -> String {
     };
     let room = room.saturating_sub(mark.len());
 
-    let path = visible(document.path());
-    let file_name = path.rsplit('/').next().unwrap_or_default();
-    let spare = room.saturating_sub(width(file_name));
+    let previews =
+        [Window::Front, Window::Aside].map(|window| state.view_in(window).preview.shown());
+    let other_path = previews
+        .into_iter()
+        .flatten()
+        .map(|document| document.path().as_ref());
+    let path = ListedPath::new(document.path(), "", view.listed_paths().chain(other_path));
+    let spare = room.saturating_sub(width(&path.shortest()));
 
     let function = match document.enclosing(line) {
         Some((name, _)) if spare >= ROOM_FOR_FUNCTION => {
@@ -75,40 +133,33 @@ fn title(state: &State, document: &Document, room: usize) -> String {
         }
         _ => String::new(),
     };
-    let path = cut_middle(&path, room.saturating_sub(width(&function)));
+    let path = path.cut(room.saturating_sub(width(&function)));
     format!("{mark}{path}{function}")
 }
 
-fn draw_code(canvas: &mut Canvas, document: &Document) {
-    let area = canvas.layout.code;
-    let preview = &canvas.state.view.preview;
-    let painter = Painter::new(canvas.state, document, area.width.into());
-    let head = pinned_head(preview, document).filter(|_| area.height >= ROOM_FOR_HEAD);
+fn draw_code(canvas: &mut Canvas, window: Window, viewport: &Viewport) {
+    let area = canvas.layout.code_of(window);
+    let painter = Painter::new(canvas.state, window, viewport);
+    let strips = viewport.strips();
+    let pinned = viewport.pinned(&strips);
 
-    let numbers = preview.top_line()..=document.line_count();
-    for (row, number) in numbers.take(area.height.into()).enumerate() {
-        match head {
-            Some(head) if row == 0 => {
-                canvas.row(area, row, painter.line(canvas, head));
-                canvas.style_row(area, row, Style::new().underlined());
-            }
-            _ => {
-                canvas.row(area, row, painter.line(canvas, number));
-                if let Some(background) = canvas.style(painter.tint(number)).bg {
-                    canvas.style_row(area, row, Style::new().bg(background));
-                }
-            }
+    for (row, &strip) in strips.iter().enumerate().skip(pinned.rows()) {
+        canvas.row(area, row, painter.row(canvas, strip));
+        if let Some(background) = canvas.style(painter.tint(strip.line)).bg {
+            canvas.style_row(area, row, Style::new().bg(background));
         }
     }
-}
 
-/// The head of the function that has scrolled off stays on the first row, unless the cursor is
-/// there.
-fn pinned_head(preview: &Preview, document: &Document) -> Option<u32> {
-    let first = preview.top_line();
-    // The first line would be covered, so it is the second whose function matters.
-    let (_, head) = document.enclosing(first + 1)?;
-    (head < first && first != preview.line()).then_some(head)
+    for (row, &head) in pinned.heads.iter().enumerate() {
+        canvas.row(area, row, painter.row(canvas, head));
+        canvas.style_row(area, row, canvas.style("pinned"));
+    }
+    if pinned.has_rule {
+        let rule = canvas.span("─".repeat(area.width.into()), "border");
+        canvas.row(area, pinned.heads.len(), vec![rule]);
+    } else if let Some(last) = pinned.heads.len().checked_sub(1) {
+        canvas.style_row(area, last, Style::new().underlined());
+    }
 }
 
 fn draw_footer(canvas: &mut Canvas) {

@@ -71,7 +71,7 @@ fn title(choices: &Choices) -> String {
             format!("History of {}{SEPARATOR}{position}", newest.name)
         }
         (Offer::History(_), ..) => "History".to_owned(),
-        (Offer::Trace(_), ..) => format!("Frame {position}"),
+        (Offer::Trace(..), ..) => format!("Frame {position}"),
         _ => "Change".to_owned(),
     }
 }

@@ -3,9 +3,10 @@
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, SEPARATOR, Spans, list_room, on_show};
-use crate::display::{self, Excerpt, counted, cut_end, cut_middle, visible};
+use super::matches::count_cells;
+use crate::display::{self, Excerpt, ListedPath, counted, cut_end, visible, width};
 use crate::engine::{Hit, Relation};
-use crate::explorer::state::{Branch, Focus, Node, Tree};
+use crate::explorer::state::{Branch, Focus, Node, Tree, View};
 
 /// How far each level is indented.
 const INDENT: usize = 2;
@@ -24,7 +25,15 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
     if nodes.iter().any(|node| !node.gaps().is_empty()) {
         note = format!("incomplete{SEPARATOR}{note}");
     }
-    canvas.frame(Focus::Results, &tree.title, &note);
+    canvas.frame(Focus::Results, &tree.heading(), &note);
+
+    if let Some(cursor) = tree.counts {
+        for (index, count) in on_show(&tree.folder_counts(), cursor, pane) {
+            let cells = count_cells(canvas, count, list_room(pane));
+            canvas.list_row(Focus::Results, cursor, index, cells);
+        }
+        return;
+    }
 
     for (index, node) in on_show(nodes, cursor, pane) {
         let above = nodes[..index].last();
@@ -35,6 +44,7 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
 
 /// The sign and the place come first. The label, and then the line of code, get what is left.
 fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cells {
+    let view = &canvas.state.view;
     let has_gaps = !node.gaps().is_empty();
     let (sign, remark) = match node.branch {
         Branch::Closed => ("+", ""),
@@ -49,7 +59,7 @@ fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cel
     };
     let indent = " ".repeat((INDENT * node.depth).min(room / 3));
     let is_doubtful = node.hit.as_ref().and_then(Hit::is_certain) == Some(false);
-    let place = cut_middle(&place_of(node), room / 2);
+    let place = place_of(node, view, room / 2);
     let mut cells = Cells {
         left: vec![
             canvas.span(format!("{indent}{sign} "), "quiet"),
@@ -58,7 +68,11 @@ fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cel
         right: vec![canvas.span(format!(" {place}"), "quiet")],
     };
 
-    let label = label_of(node, room.saturating_sub(cells.width() + remark.len()));
+    let label = label_of(
+        node,
+        view,
+        room.saturating_sub(cells.width() + remark.len()),
+    );
     cells.left.push(canvas.span(label, "current"));
     let remark_style = if has_gaps { "warning" } else { "label" };
     cells.left.push(canvas.span(remark, remark_style));
@@ -87,31 +101,35 @@ fn is_class(node: &Node) -> bool {
     )
 }
 
-fn label_of(node: &Node, room: usize) -> String {
-    let label = visible(node.label.as_bytes());
+fn path_among(node: &Node, suffix: &str, view: &View) -> ListedPath {
+    ListedPath::new(&node.spot.place.path, suffix, view.listed_paths())
+}
+
+fn label_of(node: &Node, view: &View, room: usize) -> String {
     if is_file(node) {
-        cut_middle(&label, room)
+        path_among(node, "", view).cut(room)
     } else {
-        cut_end(&label, room)
+        cut_end(&visible(node.label.as_bytes()), room)
     }
 }
 
-fn place_of(node: &Node) -> String {
+fn place_of(node: &Node, view: &View, room: usize) -> String {
+    let line = format!(":{}", node.spot.place.line);
     if node.is_root() {
         return String::new();
     }
+    if is_file(node) {
+        return line;
+    }
 
-    let place = &node.spot.place;
-    let path: &[u8] = if is_file(node) {
-        b""
-    } else if is_class(node) {
-        // It shows no code, so its folders have that room.
-        &place.path
+    // A class shows no code, so its folders have that room.
+    let path = path_among(node, &line, view);
+    let shortest = path.shortest();
+    if is_class(node) || width(&shortest) > room {
+        path.cut(room)
     } else {
-        let mut names = place.path.rsplit(|&byte| byte == b'/');
-        names.next().unwrap_or_default()
-    };
-    format!("{}:{}", visible(path), place.line)
+        shortest
+    }
 }
 
 /// A hit's reason, or else its line.

@@ -3,40 +3,31 @@
 use std::sync::Arc;
 
 use bstr::BString;
+use hashbrown::HashMap;
 
-use super::Spot;
 use super::cursor::Cursor;
 use super::stream::Stream;
+use super::{Entry, Opening, Spot};
 use crate::engine::{
-    ChangeName, Frame, Gap, Located, Part, Place, Query, SidedLine, Step, Symbol, Target, Ticket,
-    Vantage, What,
+    ChangeName, Detail, Frame, Gap, Located, Part, Place, Query, SidedLine, Step, Symbol, Target,
+    Ticket, Uncommitted, Vantage, What,
 };
-use crate::user::{Memory, StoredPlace};
-
-/// Queries that an empty prompt suggests, with what each shows.
-#[rustfmt::skip]
-const EXAMPLES: [(&str, &str); 8] = [
-    ("main", "a symbol, by a few letters or as A::b"),
-    ("init path:src kind:function", "filter symbols by path, kind or type"),
-    ("src/main", "a file; add :12 for a line"),
-    ("refs:main", "every line with a name in code"),
-    ("defs:main", "the lines that define it"),
-    ("\"out of memory\"", "any text; or /a regular expression/"),
-    ("message:\"cannot open x: error 2\"", "what printed a log line; or paste it"),
-    ("HEAD~1", "a commit or a range; . is uncommitted work"),
-];
-
-/// How many recent places an empty prompt offers.
-const MOST_RECENT: usize = 8;
 
 #[derive(Clone)]
 pub enum Choice {
     Symbol(Symbol),
     File(BString),
     Place {
-        spot: Spot,
+        spot: Box<Spot>,
         label: &'static str,
+        note: String,
     },
+    /// There are so many bookmarks, of which only the first are listed.
+    MorePlaces(usize),
+    /// The view that the last explorer left off in, by its title.
+    Resume(String),
+    Uncommitted(Uncommitted),
+    Entry(Entry),
     /// Text for the prompt, with what it is.
     Query(String, &'static str),
     /// What a change says of itself: its headline, and all of it.
@@ -49,7 +40,7 @@ pub enum Choice {
 /// What the list was asked for.
 #[derive(Clone)]
 pub enum Offer {
-    Start,
+    Start(Opening),
     Symbols {
         query: Query,
         /// The text that the query was taken from.
@@ -61,7 +52,8 @@ pub enum Offer {
     Change(ChangeName),
     /// The commits that changed a definition.
     History(Target),
-    Trace(Arc<[Frame]>),
+    /// The frames, and the text that they were read from.
+    Trace(Arc<[Frame]>, Arc<str>),
 }
 
 /// Whether an answer is the last to its request.
@@ -90,6 +82,10 @@ pub struct Choices {
     /// The index's generation when it was last asked.
     pub generation: u64,
     pub gaps: Vec<Gap>,
+    /// What is known of the symbols that have been on show.
+    pub details: HashMap<Symbol, Detail>,
+    /// The symbols that those were last asked for.
+    pub detailing: Vec<Symbol>,
     /// For a change, a history or a trace.
     pub stream: Stream,
 }
@@ -99,13 +95,19 @@ impl Choice {
     pub fn spot(&self, vantage: &Vantage) -> Option<Spot> {
         let spot = match self {
             Choice::Symbol(symbol) => Spot::of_symbol(symbol),
-            Choice::File(path) => Spot::at(Place {
-                path: path.clone(),
-                line: 1,
-                column: 1,
-            }),
-            Choice::Place { spot, .. } => spot.clone(),
-            Choice::Query(..) => return None,
+            Choice::File(path) => Spot::at(Place::start_of(path)),
+            Choice::Entry(entry) => {
+                let path = entry
+                    .folder
+                    .as_ref()
+                    .map_or(Some(&entry.path), |folder| folder.readme.as_ref())?;
+                Spot::at(Place::start_of(path))
+            }
+            Choice::Place { spot, .. } => (**spot).clone(),
+            Choice::Query(..)
+            | Choice::MorePlaces(_)
+            | Choice::Resume(_)
+            | Choice::Uncommitted(_) => return None,
             Choice::Message(_, text) => Spot {
                 prose: Some(text.clone()),
                 ..Spot::at(Place {
@@ -160,6 +162,20 @@ impl Choice {
         }
     }
 
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Choice::Entry(entry) => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// Its path, if it is a folder of the tree.
+    pub fn folder(&self) -> Option<&BString> {
+        self.entry()
+            .filter(|entry| entry.folder.is_some())
+            .map(|entry| &entry.path)
+    }
+
     pub fn symbol(&self) -> Option<&Symbol> {
         match self {
             Choice::Symbol(symbol) => Some(symbol),
@@ -167,11 +183,24 @@ impl Choice {
         }
     }
 
+    /// The row that it has in another list.
+    pub fn row_among(&self, items: &[Choice]) -> Option<usize> {
+        let rows = items.iter().enumerate();
+        let alike = rows.filter_map(|(row, item)| Some((self.distance(item)?, row)));
+        alike.min().map(|(_, row)| row)
+    }
+
     /// How many lines it has moved, if it is the same thing as another.
     fn distance(&self, other: &Choice) -> Option<u32> {
         match (self, other) {
             (Choice::Symbol(a), Choice::Symbol(b)) => a.is_like(b).then(|| a.line.abs_diff(b.line)),
             (Choice::File(a), Choice::File(b)) => (a == b).then_some(0),
+            (Choice::Entry(a), Choice::Entry(b)) => (a.path == b.path).then_some(0),
+            (Choice::Place { spot: a, .. }, Choice::Place { spot: b, .. }) => {
+                (a.place == b.place).then_some(0)
+            }
+            (Choice::Query(a, _), Choice::Query(b, _)) => (a == b).then_some(0),
+            (Choice::Uncommitted(_), Choice::Uncommitted(_)) => Some(0),
             (Choice::Part(a), Choice::Part(b)) => {
                 a.is_like(b).then(|| a.start.line.abs_diff(b.start.line))
             }
@@ -195,53 +224,23 @@ impl Choices {
             was_whole: false,
             generation: 0,
             gaps: Vec::new(),
+            details: HashMap::new(),
+            detailing: Vec::new(),
             stream: Stream::default(),
-        }
-    }
-
-    /// Bookmarks, recent places, and examples.
-    pub fn at_start(memory: &Memory) -> Choices {
-        let place = |stored, label| Choice::Place {
-            spot: Spot::of_stored(stored),
-            label,
-        };
-        let mut items = Vec::new();
-
-        for bookmark in &memory.bookmarks {
-            items.push(place(bookmark, "bookmark"));
-        }
-
-        let visited = memory.places.iter();
-        let is_marked = |place: &StoredPlace| {
-            memory
-                .bookmarks
-                .iter()
-                .any(|marked| marked.is_on_line_of(place) && marked.text == place.text)
-        };
-        let unmarked = visited.filter(|place| !is_marked(place));
-        for recent in unmarked.take(MOST_RECENT) {
-            items.push(place(recent, "recent"));
-        }
-
-        if let Some(view) = &memory.last_view
-            && !view.prompt.is_empty()
-        {
-            items.push(Choice::Query(view.prompt.clone(), "where you left off"));
-        }
-
-        for (query, meaning) in EXAMPLES {
-            items.push(Choice::Query(query.to_owned(), meaning));
-        }
-
-        Choices {
-            is_complete: true,
-            is_current: true,
-            ..Choices::new(Offer::Start, items)
         }
     }
 
     pub fn selected(&self) -> Option<&Choice> {
         self.items.get(self.cursor.row)
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.items.iter().filter_map(Choice::symbol)
+    }
+
+    /// Whether only its parameters would tell a symbol from another of the list.
+    pub fn is_overloaded(&self, symbol: &Symbol) -> bool {
+        self.symbols().any(|other| symbol.is_overloaded_by(other))
     }
 
     /// Whether the whole index has no symbol for the prompt as it is now.
@@ -270,24 +269,22 @@ impl Choices {
             return;
         }
 
-        let row = if self.is_held {
-            self.selected_among(&items).unwrap_or(self.cursor.row)
+        let is_top = self.is_start() && !self.is_held;
+        let row = if self.is_held || self.is_start() {
+            self.selected()
+                .and_then(|selected| selected.row_among(&items))
+                .unwrap_or(self.cursor.row)
         } else {
             0
         };
         self.cursor.follow(row);
+        if is_top {
+            self.cursor.top = 0;
+        }
 
         self.items = items;
         self.total = total;
         self.is_complete = is_complete;
         self.is_current = true;
-    }
-
-    /// The row that the selected item has in another list.
-    fn selected_among(&self, items: &[Choice]) -> Option<usize> {
-        let selected = self.selected()?;
-        let rows = items.iter().enumerate();
-        let alike = rows.filter_map(|(row, item)| Some((selected.distance(item)?, row)));
-        alike.min().map(|(_, row)| row)
     }
 }

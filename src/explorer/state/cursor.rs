@@ -3,6 +3,9 @@
 /// How many rows stay in view beyond the selected one.
 const MARGIN: usize = 2;
 
+/// How many items on each side of the selected one count as near it.
+const NEAR: usize = 300;
+
 /// Down, right, next or later; or the reverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -61,4 +64,10 @@ impl Cursor {
         let fills_window = rows.saturating_sub(height);
         self.top = self.top.min(shows_above).max(shows_below).min(fills_window);
     }
+}
+
+/// The part of a list that is worth looking through for each frame.
+pub fn near<T>(items: &[T], selected: usize) -> &[T] {
+    let rest = &items[selected.saturating_sub(NEAR).min(items.len())..];
+    &rest[..rest.len().min(2 * NEAR)]
 }

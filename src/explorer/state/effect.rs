@@ -13,6 +13,11 @@ pub enum Effect {
     /// Hand a list of hits to the editor.
     EditAll(Vec<FileHits>, Revision),
     Copy(BString),
+    /// Add text to a file that the user has named.
+    Save {
+        path: String,
+        text: String,
+    },
     Remember(Change),
     /// Make the terminal report the mouse or not, as the state now says.
     SwitchMouse,

@@ -12,6 +12,11 @@ impl View {
         match &self.results {
             Results::Matches(matches) => matches.gaps(),
             Results::Tree(tree) => tree.selected().map_or(&[], |node| node.gaps()),
+            Results::Facts(facts) => facts
+                .survey
+                .answer
+                .as_ref()
+                .map_or(&[], |survey| &survey.gaps),
             Results::None => &[],
         }
     }

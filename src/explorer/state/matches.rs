@@ -20,12 +20,23 @@ pub const MOST_CONTEXT: u32 = 3;
 /// Freeing more groups than this takes longer than a frame.
 const MOST_FREED_IN_PLACE: usize = 1000;
 
+/// How far from the selection a hit can be that has just got its meaning.
+const ROWS_RENEWED: usize = 2000;
+
 /// What is left out of every list, and what is added to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Sifting {
     pub hidden: Provenance,
     /// How many lines are shown on each side of a hit.
     pub context: u32,
+}
+
+/// The room that a list's rows are made for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Space {
+    /// The screen is low, so headings share rows where they can.
+    pub is_cramped: bool,
+    pub columns: usize,
 }
 
 /// One file's hits in one section.
@@ -90,6 +101,8 @@ pub struct Matches {
     /// Only files in this folder are listed.
     pub folder: BString,
     pub counts_folders: bool,
+    /// The branches of an outline that are closed, by their depths and signatures.
+    pub closed: BTreeSet<(usize, String)>,
     /// By path and line.
     pub marked: BTreeSet<(BString, u32)>,
 
@@ -100,6 +113,7 @@ pub struct Matches {
     pub anchor: Option<Anchor>,
     /// The sifting that `rows` were made with. `None` if they must be made again.
     pub(super) sifted: Option<Sifting>,
+    pub(super) space: Space,
 }
 
 impl Matches {
@@ -126,12 +140,14 @@ impl Matches {
             expanded: BTreeSet::new(),
             folder: BString::default(),
             counts_folders: false,
+            closed: BTreeSet::new(),
             marked: BTreeSet::new(),
             rows: Vec::new(),
             totals: Totals::default(),
             cursor: Cursor::default(),
             anchor: None,
             sifted: None,
+            space: Space::default(),
         }
     }
 
@@ -143,6 +159,10 @@ impl Matches {
     /// Whether it lists a symbol's definition and all that leads to it.
     pub fn is_page(&self) -> bool {
         matches!(self.question, Question::Page(_))
+    }
+
+    pub fn is_dependency(&self) -> bool {
+        matches!(self.question, Question::Dependency { .. })
     }
 
     /// Whether each row says its own section and file. Beside a change there is no room for headings.
@@ -315,6 +335,10 @@ impl Matches {
                     group.absorb(&explained);
                 }
             }
+        }
+
+        if self.sifted.is_some() {
+            self.renew_functions(ROWS_RENEWED);
         }
     }
 }

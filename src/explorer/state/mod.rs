@@ -1,48 +1,69 @@
 //! All that the explorer knows. Nothing here draws or does I/O.
 
 mod choices;
+mod counts;
 mod cursor;
 mod effect;
+mod facts;
+mod folds;
+mod functions;
 mod gaps;
+mod help;
 mod matches;
+mod outline;
 mod overlay;
 mod pages;
 mod preview;
 mod rows;
+mod seeking;
 mod selection;
 mod spot;
 mod stage;
+mod start;
+mod stored;
 mod stream;
 mod tree;
 mod view;
+mod viewport;
+mod windows;
 
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
 pub use choices::{Choice, Choices, Completeness, Offer};
+pub use counts::FolderCount;
 pub use cursor::{Cursor, Direction};
 pub use effect::Effect;
+pub use facts::{Fact, Facts};
+pub use folds::Folds;
 pub use gaps::gap_sentence;
-pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting};
+pub use matches::{Explaining, HitIndex, MOST_CONTEXT, Matches, Sifting, Space};
+pub use outline::depth_of;
 pub use overlay::{Overlay, Pick, Purpose};
 pub use pages::{Page, page};
 pub use preview::{DocumentKey, Preview};
 use ratatui::layout::Rect;
 pub use rows::Row;
+pub use seeking::Among;
 pub use selection::Anchor;
 pub use spot::Spot;
 pub use stage::Stage;
+pub use start::{Entry, Opening, Overview};
+pub use stored::{Lower, Sitting, StoredView, Upper};
 pub use tree::{Branch, Node, Root, Tree};
 pub use view::{Finds, Focus, Listed, Results, View};
+pub use viewport::{Strip, Viewport};
+pub use windows::{Aside, Window};
 
 use super::key::Key;
 use super::keymap::Keymap;
 use super::theme::Theme;
+use crate::display::markdown::Notes;
 use crate::engine::{
     ChangeName, Frame, Freshness, Gap, Order, Place, Provenance, Revision, Ticket, Vantage, Warning,
 };
-use crate::user::{self, Memory, Settings};
+use crate::user::{Memory, Settings};
 
 /// What the command line asks of the explorer.
 pub struct Launch {
@@ -62,7 +83,8 @@ pub enum Start {
     Place(Place),
     Resume,
     Change(ChangeName),
-    Trace(Arc<[Frame]>),
+    /// The frames, and the text that they were read from.
+    Trace(Arc<[Frame]>, Arc<str>),
 }
 
 /// A message that stays until the next key.
@@ -102,6 +124,14 @@ pub enum Awaited {
     Place,
     /// What the macro call at a spot becomes after so many levels.
     Expansion { spot: Box<Spot>, levels: usize },
+    /// The web addresses of some notes' lines.
+    Links(Box<Notes>, Destination),
+}
+
+pub enum Destination {
+    Clipboard,
+    /// As the user typed it.
+    File(String),
 }
 
 /// What a jump does when the name that it starts from is a definition itself.
@@ -117,6 +147,8 @@ pub struct State {
     pub view: View,
     pub back: Vec<View>,
     pub forward: Vec<View>,
+    /// The other window, while a place is pinned.
+    pub aside: Option<Aside>,
     pub overlay: Option<Overlay>,
     pub notice: Option<Notice>,
     pub jump: Option<Jump>,
@@ -126,17 +158,24 @@ pub struct State {
     pub has_unread_typing: bool,
 
     pub index: IndexState,
+    pub overview: Overview,
     pub checkout_name: String,
     pub area: Rect,
 
     // What the user has chosen for all views.
     pub is_zoomed: bool,
+    pub wraps: bool,
     pub has_mouse: bool,
     pub prints: bool,
     pub sifting: Sifting,
     pub order: Order,
     pub prefer: Option<String>,
+    /// Its last view stays that of the explorer before this one.
     pub memory: Memory,
+    /// What was last handed over to be resumed.
+    pub saved: Option<Sitting>,
+    /// Where Markdown was last saved.
+    pub notes_file: String,
     /// The fingerprints of the parts of changes that the user has read.
     pub ticks: HashSet<u64>,
     pub settings: Settings,
@@ -175,6 +214,7 @@ impl State {
             },
             back: Vec::new(),
             forward: Vec::new(),
+            aside: None,
             overlay: None,
             notice,
             jump: None,
@@ -187,9 +227,11 @@ impl State {
                 warning: None,
                 generation: 0,
             },
+            overview: Overview::default(),
             checkout_name: folder.to_string_lossy().into_owned(),
             area: Rect::default(),
             is_zoomed: false,
+            wraps: false,
             has_mouse: launch.mouse || settings.mouse,
             prints: launch.prints,
             sifting: Sifting {
@@ -200,6 +242,8 @@ impl State {
             prefer,
             ticks: memory.ticks().collect(),
             memory,
+            saved: None,
+            notes_file: format!("~/{}-notes.md", folder.display()),
             settings,
             keymap,
             theme,
@@ -231,34 +275,6 @@ impl State {
             Freshness::Checking => self.index.files == 0,
             Freshness::Fresh => false,
         }
-    }
-
-    /// What the next run can resume.
-    pub fn last_view(&self) -> user::View {
-        let typed = self.view.prompt.value();
-        let place = match self.view.focus {
-            Focus::Prompt => None,
-            _ => self
-                .view
-                .preview
-                .spot()
-                .filter(Spot::is_on_disk)
-                .map(|spot| spot.stored()),
-        };
-
-        // Quitting from an empty prompt must not wipe out where the user left off before.
-        if typed.is_empty()
-            && place.is_none()
-            && let Some(earlier) = &self.memory.last_view
-        {
-            return earlier.clone();
-        }
-
-        let prompt = match self.view.finds {
-            Finds::Anything => typed.to_owned(),
-            Finds::Files | Finds::Change => String::new(),
-        };
-        user::View { prompt, place }
     }
 }
 

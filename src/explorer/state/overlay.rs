@@ -5,21 +5,18 @@ use tui_input::Input;
 use super::cursor::Cursor;
 use super::{Spot, State};
 use crate::engine::{Gap, Target, contains_smart_case};
-use crate::explorer::keymap::{COMMANDS, Command};
+use crate::explorer::keymap::{COMMANDS, Command, Job};
+use crate::user::StoredPlace;
 
 /// The width of a command's name in the palette.
-const NAME_WIDTH: usize = 17;
+const NAME_WIDTH: usize = 20;
 
 /// `top` is the first row of text on show.
 pub enum Overlay {
-    Help {
-        top: usize,
-    },
+    /// Only the rows with each word of the filter are listed.
+    Help { filter: String, top: usize },
     /// All that an answer left out.
-    Gaps {
-        gaps: Vec<Gap>,
-        top: usize,
-    },
+    Gaps { gaps: Vec<Gap>, top: usize },
     /// What the macro call at a spot becomes after so many levels.
     Expansion {
         spot: Spot,
@@ -53,6 +50,11 @@ pub enum Purpose {
     Reach(Target, String),
     Prefer,
     Revision,
+    Note(Box<StoredPlace>),
+    /// The file that Markdown is added to.
+    Save,
+    /// Words to look for in the help.
+    Help,
 }
 
 /// One row of a list to pick from.
@@ -72,6 +74,9 @@ impl Purpose {
             Purpose::Find(_) | Purpose::Seek(_) => "find",
             Purpose::Reach(..) => "reach which function",
             Purpose::Revision => "which revision (the disk if empty)",
+            Purpose::Note(_) => "note",
+            Purpose::Save => "add to which file",
+            Purpose::Help => "search the keys",
             Purpose::Prefer => "prefer which folder (none if empty)",
         }
     }
@@ -119,8 +124,11 @@ impl State {
     fn command_picks(&self) -> Vec<Pick> {
         COMMANDS
             .iter()
-            // The table starts with the commands that only move, which nobody would pick by name.
-            .skip_while(|entry| entry.command != Command::Edit)
+            // Nobody would pick a command that only moves by its name.
+            .filter(|entry| {
+                entry.job != Job::Moving
+                    || matches!(entry.command, Command::Back | Command::Forward)
+            })
             .map(|entry| Pick {
                 text: format!("{:<NAME_WIDTH$}{}", entry.name, entry.help),
                 detail: self.keymap.spelled(entry.command),

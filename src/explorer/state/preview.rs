@@ -7,15 +7,16 @@ use bstr::{BString, ByteSlice};
 
 use super::Spot;
 use super::cursor::{Cursor, Direction};
+use super::folds::Folds;
+use super::seeking::Among;
+use super::viewport::Shift;
 use crate::engine::{
-    Blame, Blamed, Decoration, Document, Hover, Place, Side, SidedLine, Span, Ticket, Vantage,
-    contains_smart_case,
+    Blame, Blamed, Decoration, Document, Hover, Occurrences, Place, Side, SidedLine, Span, Ticket,
+    Vantage,
 };
 
 /// How many lines are looked through for the next name.
-const FARTHEST_NAME: u32 = 200;
-/// How many times the sought text is marked on one line.
-const MOST_FOUND_ON_LINE: usize = 256;
+const FARTHEST_NAME: isize = 200;
 
 /// Something that is asked for once, and then waited for.
 #[derive(Clone)]
@@ -71,12 +72,22 @@ pub struct Preview {
     pub cursor: Cursor,
     /// The cursor's offset in its line.
     pub column: u32,
+    /// The bracket that the cursor was last sent to, as an offset in the file.
+    pub bracket: Option<u32>,
+    /// How far the user has scrolled sideways. Otherwise the code follows the cursor.
+    pub shift: Option<Shift>,
+    pub folds: Folds,
+    /// The lines to fold at when the file comes, as an earlier run had them.
+    pub stored_folds: Vec<u32>,
     /// Asked for by a range of lines.
     pub decoration: Asked<Range<u32>, Decoration>,
     pub hover: Asked<Place, Hover>,
+    pub occurrences: Asked<Place, Occurrences>,
     pub blame: Asked<(), Arc<Blame>>,
     /// The text that `/` looks for.
     pub sought: String,
+    /// What was last stepped through, which the key for the next hit goes on with.
+    pub repeated: Option<Among>,
 }
 
 impl Preview {
@@ -85,6 +96,7 @@ impl Preview {
         self.wanted = Some(spot);
         self.has_arrived = false;
         self.arrival = None;
+        self.repeated = None;
     }
 
     /// The file on show. Until the cursor has arrived, it can be the one before.
@@ -121,7 +133,7 @@ impl Preview {
     /// after the line's last it is that one.
     pub fn name(&self) -> Option<Span> {
         let document = self.shown()?;
-        let offset = document.line(self.line()).start + self.column;
+        let offset = document.line(self.line()).start.saturating_add(self.column);
         if let Some(stop) = self
             .stops_on(self.line())
             .find(|stop| stop.contains(offset))
@@ -129,10 +141,26 @@ impl Preview {
             return Some(stop);
         }
 
-        let names = document.names_on(self.line());
+        let names = document.names_near(self.line(), self.column);
 
         let reached = names.iter().find(|name| offset < name.end);
         reached.or(names.last()).copied()
+    }
+
+    /// What the cursor is drawn on: a bracket that it was sent to, or else its name.
+    pub fn cursor_span(&self) -> Option<Span> {
+        let offset = self
+            .shown()?
+            .line(self.line())
+            .start
+            .saturating_add(self.column);
+        let bracket = self.bracket.filter(|&bracket| bracket == offset);
+        bracket
+            .map(|start| Span {
+                start,
+                end: start + 1,
+            })
+            .or_else(|| self.name())
     }
 
     /// The operators and keywords on a line that lead somewhere. The cursor stands on one only when
@@ -165,7 +193,7 @@ impl Preview {
                 line: origin.line,
                 column: offset + 1,
             },
-            text: Some(self.text_of(line).into()),
+            text: Some(document.copy_of(line)),
             name: name.map(|name| name.of(document.text()).to_str_lossy().into_owned()),
             vantage: document.vantage.clone(),
             side: origin.side,
@@ -233,6 +261,7 @@ impl Preview {
         self.document.key = None;
         self.decoration.key = None;
         self.hover.key = None;
+        self.occurrences.key = None;
         // Blame is slow, and holds for as long as the text does.
         if self.blame.answer.is_none() {
             self.blame.key = None;
@@ -244,6 +273,7 @@ impl Preview {
         self.problem = None;
         // What a name means can change with other files.
         self.hover.key = None;
+        self.occurrences.key = None;
         if self.shown().is_some_and(|old| old.is_same_text(&document)) {
             self.decoration.key = None;
             self.is_redecorating = self.decoration.answer.is_some();
@@ -256,7 +286,13 @@ impl Preview {
             self.cursor.follow(moved as usize - 1);
         }
 
+        self.folds = match self.shown().filter(|old| old.path() == document.path()) {
+            Some(old) => self.folds.moved(old, &document),
+            None => Folds::at(&document, self.stored_folds.drain(..)),
+        };
         self.document.answer = Some(document);
+        self.occurrences = Asked::default();
+        self.bracket = None;
         self.decoration = Asked::default();
         self.is_redecorating = false;
         self.hover = Asked::default();
@@ -300,11 +336,12 @@ impl Preview {
         }
 
         let line = spot.line_in(document);
-        self.column = match (spot.place.column, &spot.name) {
+        let column = match (spot.place.column, &spot.name) {
             (0, Some(name)) => offset_of_name(document, line, name).unwrap_or(0),
             (column, _) => column.saturating_sub(1),
         };
         self.go_to(line, height);
+        self.set_column(column);
         self.has_arrived = true;
 
         // `spot` moves on to a name, and a pasted column must reach the editor as it was.
@@ -316,12 +353,55 @@ impl Preview {
 
     /// Moves the cursor, and shows more of what follows it than of what precedes it.
     pub fn go_to(&mut self, line: u32, height: usize) {
-        let last = self.shown().map_or(1, Document::line_count);
-        let row = line.clamp(1, last) as usize - 1;
+        let line = line.clamp(1, self.shown().map_or(1, Document::line_count));
+        self.folds.open_over(line);
         self.cursor = Cursor {
-            row,
-            top: row.saturating_sub(height / 3),
+            row: line as usize - 1,
+            top: self.line_from(line, -(height as isize / 3)) as usize - 1,
         };
+    }
+
+    /// Moves the cursor, and leaves the code where it is if the line is on show.
+    pub fn move_to(&mut self, line: u32, height: usize) {
+        let top = self.top_line();
+        if (top..self.line_from(top, height as isize)).contains(&line) {
+            self.folds.open_over(line);
+            self.cursor.row = line as usize - 1;
+        } else {
+            self.go_to(line, height);
+        }
+    }
+
+    /// Moves to the name that a line defines.
+    pub fn go_to_head(&mut self, line: u32, height: usize) {
+        self.go_to(line, height);
+        self.set_column(
+            self.shown()
+                .and_then(|document| document.defined_on(line))
+                .unwrap_or(0),
+        );
+    }
+
+    /// Moves the cursor along its line, and has the code follow it.
+    pub fn set_column(&mut self, column: u32) {
+        self.column = column;
+        self.shift = None;
+    }
+
+    /// The line that is so many rows below another, or above it. A fold is one row.
+    pub fn line_from(&self, line: u32, rows: isize) -> u32 {
+        self.folds
+            .line_from(line, rows, self.shown().map_or(1, Document::line_count))
+    }
+
+    pub fn step(&mut self, rows: isize) {
+        self.cursor.row = self.line_from(self.line(), rows) as usize - 1;
+    }
+
+    /// Moves the code and the cursor together.
+    pub fn scroll(&mut self, rows: isize) {
+        self.cursor.top = self.line_from(self.top_line(), rows) as usize - 1;
+        self.step(rows);
     }
 
     /// Moves to the next or the previous name, on another line if need be.
@@ -332,15 +412,14 @@ impl Preview {
         let here = self.name().unwrap_or(document.line(self.line())).start;
 
         for distance in 0..FARTHEST_NAME {
-            let line = match direction {
-                Direction::Forward => self.line() + distance,
-                Direction::Backward => self.line().saturating_sub(distance),
+            let line = self.line_from(self.line(), distance * direction.step());
+            let column = match direction {
+                _ if line == self.line() => here - document.line(line).start,
+                Direction::Forward => 0,
+                Direction::Backward => u32::MAX,
             };
-            if !(1..=document.line_count()).contains(&line) {
-                continue;
-            }
 
-            let mut names = document.names_on(line);
+            let mut names = document.names_near(line, column);
             names.extend(self.stops_on(line));
             names.sort();
 
@@ -350,51 +429,11 @@ impl Preview {
                 Direction::Backward => names.rfind(|name| name.start < here),
             };
             if let Some(name) = next {
-                self.column = name.start - document.line(line).start;
+                self.set_column(name.start - document.line(line).start);
                 self.cursor.row = line as usize - 1;
                 return;
             }
         }
-    }
-
-    /// Where the sought text stands on a line. Case matters only if it has a capital.
-    pub fn found_on(&self, line: &[u8]) -> Vec<Span> {
-        if self.sought.is_empty() {
-            return Vec::new();
-        }
-
-        let mut line = line.to_vec();
-        if !self.sought.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            line.make_ascii_lowercase();
-        }
-        line.find_iter(&self.sought)
-            .take(MOST_FOUND_ON_LINE)
-            .map(|start| Span::new(start, start + self.sought.len()))
-            .collect()
-    }
-
-    /// The first line with the sought text from the cursor's own on, round the end of the file.
-    pub fn sought_from_here(&self) -> Option<u32> {
-        self.sought_line(Direction::Forward, 0)
-    }
-
-    /// The next or the previous line with the sought text, round the ends of the file.
-    pub fn next_sought(&self, direction: Direction) -> Option<u32> {
-        self.sought_line(direction, 1)
-    }
-
-    fn sought_line(&self, direction: Direction, least_distance: usize) -> Option<u32> {
-        let count = self.shown()?.line_count() as usize;
-        (least_distance..=count)
-            .map(|distance| direction.round(self.cursor.row, distance, count) as u32 + 1)
-            .find(|&line| contains_smart_case(self.text_of(line), &self.sought))
-    }
-
-    /// Moves the cursor to where a line has the sought text.
-    pub fn go_to_sought(&mut self, line: u32, height: usize) {
-        let found = self.found_on(self.text_of(line));
-        self.column = found.first().map_or(0, |found| found.start);
-        self.go_to(line, height);
     }
 }
 
@@ -404,7 +443,7 @@ fn offset_of_name(document: &Document, line: u32, wanted: &str) -> Option<u32> {
     // In `A::A(`, the second is the one that is defined.
     let is_qualifier = |name: &Span| text[name.end as usize..].starts_with(b"::");
 
-    let names = document.names_on(line).into_iter();
+    let names = document.names_near(line, 0).into_iter();
     let name = names
         .filter(|name| name.of(text) == wanted.as_bytes())
         .min_by_key(is_qualifier)?;

@@ -1,12 +1,8 @@
 //! Turns a list's groups into the rows that are shown: hidden, narrowed, folded and sorted. It
 //! never changes the groups.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use bstr::{BString, ByteSlice};
-
-use super::matches::{Group, HitIndex, Matches, Sifting, Totals, count_hits};
+use super::counts::{FolderCount, by_folder};
+use super::matches::{Group, HitIndex, Matches, Sifting, Space, Totals, count_hits};
 use crate::display::LINES_PER_FILE;
 use crate::engine::{FileHits, Hit, Order, Question, Relation, Section, contains_smart_case};
 
@@ -26,6 +22,13 @@ pub enum Row {
         first: usize,
         lines: usize,
         is_folded: bool,
+        /// It also stands for its section's heading, which has no row to itself.
+        leads_section: bool,
+    },
+    /// The function that a hit is in, and those after it.
+    Function {
+        group: usize,
+        hit: usize,
     },
     Hit {
         group: usize,
@@ -43,12 +46,8 @@ pub enum Row {
         hit: usize,
         lines: usize,
     },
-    Folder {
-        /// Boxed, because a list can have a million rows and all are the size of the largest.
-        path: Box<BString>,
-        files: usize,
-        lines: usize,
-    },
+    /// Boxed, because a list can have a million rows and all are the size of the largest.
+    Folder(Box<FolderCount>),
 }
 
 /// A group that is listed, and which of its hits are. There is at least one.
@@ -65,10 +64,11 @@ impl Row {
             Row::File {
                 group, first: hit, ..
             }
+            | Row::Function { group, hit }
             | Row::Hit { group, hit }
             | Row::Context { group, hit, .. }
             | Row::More { group, hit, .. } => Some(HitIndex { group, hit }),
-            Row::Section { .. } | Row::Folder { .. } => None,
+            Row::Section { .. } | Row::Folder(_) => None,
         }
     }
 
@@ -77,15 +77,22 @@ impl Row {
     }
 
     pub fn is_section(&self) -> bool {
-        matches!(self, Row::Section { .. })
+        matches!(
+            self,
+            Row::Section { .. }
+                | Row::File {
+                    leads_section: true,
+                    ..
+                }
+        )
     }
 
     /// Whether the selection can rest on it. A heading can be selected only while it is folded.
     pub fn is_stop(&self) -> bool {
         match *self {
             Row::Section { is_folded, .. } | Row::File { is_folded, .. } => is_folded,
-            Row::Context { .. } => false,
-            Row::Hit { .. } | Row::More { .. } | Row::Folder { .. } => true,
+            Row::Context { .. } | Row::Function { .. } => false,
+            Row::Hit { .. } | Row::More { .. } | Row::Folder(_) => true,
         }
     }
 }
@@ -98,17 +105,29 @@ impl Matches {
 
     /// Makes the rows again if anything that they depend on has changed, and finds the selection
     /// among them.
-    pub fn arrange(&mut self, sifting: Sifting) {
-        if self.sifted == Some(sifting) {
+    pub fn arrange(&mut self, sifting: Sifting, space: Space) {
+        if self.sifted == Some(sifting) && self.space == space {
             return;
         }
+        self.space = space;
 
         let shown = self.shown_groups(sifting);
         let totals = self.totals_of(&shown);
         let rows = if self.counts_folders {
-            folder_rows(&shown)
+            let files = shown
+                .iter()
+                .map(|shown| (shown.group.file.path.as_slice(), shown.hits.len()));
+            by_folder(files)
+                .into_iter()
+                .map(|count| Row::Folder(count.into()))
+                .collect()
         } else {
-            self.hit_rows(&shown, sifting.context)
+            let most_lines = if totals.files == 1 || self.lists_everything() {
+                usize::MAX
+            } else {
+                LINES_PER_FILE
+            };
+            self.with_functions(self.hit_rows(&shown, sifting.context, most_lines))
         };
 
         self.rows = rows;
@@ -182,7 +201,14 @@ impl Matches {
         }
     }
 
-    fn hit_rows(&self, shown: &[Shown], context: u32) -> Vec<Row> {
+    /// A file shows no more than `most_lines`, until it is expanded.
+    fn hit_rows(&self, shown: &[Shown], context: u32, most_lines: usize) -> Vec<Row> {
+        if let [file] = shown
+            && self.is_outline()
+        {
+            return self.outline_rows(file.index, &file.hits);
+        }
+
         let mut rows = Vec::new();
         if self.is_flat() {
             shown
@@ -197,7 +223,8 @@ impl Matches {
                 section == Section::Declarations && files.len() > MOST_DECLARING_FILES;
             let is_folded = starts_folded != self.toggled_sections.contains(&section);
 
-            if section != Section::Whole {
+            let shares_row = section != Section::Whole && self.space.is_cramped && !is_folded;
+            if section != Section::Whole && !shares_row {
                 rows.push(Row::Section {
                     section,
                     lines: count_lines(files),
@@ -205,32 +232,40 @@ impl Matches {
                 });
             }
             if !is_folded {
-                for file in files {
-                    self.add_file(&mut rows, file, context);
+                for (position, file) in files.iter().enumerate() {
+                    rows.push(self.file_row(file, shares_row && position == 0));
+                    self.add_lines(&mut rows, file, context, most_lines);
                 }
             }
         }
         rows
     }
 
-    fn add_file(&self, rows: &mut Vec<Row>, shown: &Shown, context: u32) {
-        let path = &shown.group.file.path;
-        let lines = shown.hits.len();
-        let is_folded = self.folded.contains(path) != self.folds_all;
-        rows.push(Row::File {
+    fn is_folded(&self, shown: &Shown) -> bool {
+        self.folded.contains(&shown.group.file.path) != self.folds_all
+    }
+
+    fn file_row(&self, shown: &Shown, leads_section: bool) -> Row {
+        Row::File {
             group: shown.index,
             first: shown.hits[0],
-            lines,
-            is_folded,
-        });
-        if is_folded {
+            lines: shown.hits.len(),
+            is_folded: self.is_folded(shown),
+            leads_section,
+        }
+    }
+
+    fn add_lines(&self, rows: &mut Vec<Row>, shown: &Shown, context: u32, most_lines: usize) {
+        if self.is_folded(shown) {
             return;
         }
 
-        let count = if self.expanded.contains(path) || self.lists_everything() {
+        let lines = shown.hits.len();
+        let is_expanded = self.expanded.contains(&shown.group.file.path);
+        let count = if is_expanded {
             lines
         } else {
-            lines.min(LINES_PER_FILE)
+            lines.min(most_lines)
         };
         add_hits(rows, shown, count, context);
 
@@ -282,36 +317,4 @@ fn add_hits(rows: &mut Vec<Row>, shown: &Shown, count: usize, context: u32) {
         }
         rows.extend((line + 1..first_unshown).map(context_row));
     }
-}
-
-/// The folders just below the deepest one that holds every file, the fullest first.
-fn folder_rows(shown: &[Shown]) -> Vec<Row> {
-    let paths = shown.iter().map(|shown| shown.group.file.path.as_slice());
-    let shared = paths.reduce(shared_start).unwrap_or_default();
-    let depth = shared.rfind_byte(b'/').map_or(0, |slash| slash + 1);
-
-    let mut folders: BTreeMap<&[u8], Totals> = BTreeMap::new();
-    for file in shown {
-        let path = &file.group.file.path;
-        let below = path[depth..].find_byte(b'/').map_or(0, |slash| slash + 1);
-        let totals = folders.entry(&path[..depth + below]).or_default();
-        totals.files += 1;
-        totals.lines += file.hits.len();
-    }
-
-    let mut folders = Vec::from_iter(folders);
-    folders.sort_by_key(|(_, totals)| Reverse(totals.lines));
-    folders
-        .into_iter()
-        .map(|(path, totals)| Row::Folder {
-            path: Box::new(path.into()),
-            files: totals.files,
-            lines: totals.lines,
-        })
-        .collect()
-}
-
-fn shared_start<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
-    let length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    &one[..length]
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bstr::BString;
 
-use super::cursor::{Cursor, Direction};
+use super::cursor::{Cursor, Direction, near};
 use super::matches::{Group, Matches, Sifting};
 use super::rows::Row;
 use crate::engine::{FileHits, Hit, Section};
@@ -39,9 +39,13 @@ impl Anchor {
         }
     }
 
+    pub fn line(&self) -> (&BString, u32) {
+        (&self.path, self.line)
+    }
+
     fn compare(&self, section: Section, hit: &Hit) -> Unlikeness {
         Unlikeness {
-            is_in_other_section: section != self.section,
+            is_in_other_section: section != self.section && self.section != Section::Whole,
             has_other_text: Some(&hit.text) != self.text.as_ref(),
             lines_away: hit.line.abs_diff(self.line),
         }
@@ -51,6 +55,15 @@ impl Anchor {
 impl Matches {
     pub fn selected_row(&self) -> Option<&Row> {
         self.rows.get(self.cursor.row)
+    }
+
+    pub fn near_groups(&self) -> &[Group] {
+        near(
+            &self.groups,
+            self.selected_row()
+                .and_then(Row::index)
+                .map_or(0, |index| index.group),
+        )
     }
 
     fn selected_group(&self) -> Option<&Group> {
@@ -135,8 +148,8 @@ impl Matches {
         }
     }
 
-    /// Moves to the start of the next or the previous run of rows under a heading.
-    pub fn leap(&mut self, direction: Direction, is_heading: fn(&Row) -> bool) {
+    /// Moves to the start of the next or the previous run of rows under a heading. Says whether there is one.
+    pub fn leap(&mut self, direction: Direction, is_heading: fn(&Row) -> bool) -> bool {
         let is_heading = |row: &usize| is_heading(&self.rows[*row]);
         let here = self.cursor.row;
         let heading = match direction {
@@ -149,6 +162,7 @@ impl Matches {
             self.cursor.row = row;
             self.step(0);
         }
+        heading.is_some()
     }
 
     /// The numbers of a row and of those above it, the nearest first.

@@ -19,7 +19,7 @@ pub struct Spot {
     /// A column of 0 means where `name` stands.
     pub place: Place,
     /// The line as it was.
-    pub text: Option<BString>,
+    pub text: Option<Arc<[u8]>>,
     /// What stood around that line, for a bookmark.
     pub landmarks: Option<Landmarks>,
     pub name: Option<String>,
@@ -47,7 +47,7 @@ impl Spot {
                 line: hit.line,
                 column: hit.column(),
             },
-            text: Some(hit.text[..].into()),
+            text: Some(hit.text.clone()),
             landmarks: None,
             name: hit.name.as_deref().map(str::to_owned),
             leads_to: hit.leads_to.as_deref().map(|lead| lead.place.clone()),
@@ -74,7 +74,7 @@ impl Spot {
                 line: stored.line,
                 column: stored.column,
             },
-            text: Some(stored.text.as_str().into()),
+            text: Some(stored.text.as_bytes().into()),
             landmarks: stored.around.clone().map(
                 |Around {
                      scope,
@@ -150,7 +150,7 @@ impl Spot {
 
     /// The line as it was, or nothing.
     pub fn line_text(&self) -> &[u8] {
-        self.text.as_ref().map_or(&[], |text| text.as_slice())
+        self.text.as_deref().unwrap_or_default()
     }
 
     pub fn stored(&self) -> StoredPlace {
@@ -158,6 +158,7 @@ impl Spot {
             path: self.place.path.clone(),
             line: self.place.line,
             column: self.place.column,
+            note: String::new(),
             text: self.line_text().chars().take(LONGEST_STORED_LINE).collect(),
             around: self.landmarks.clone().map(
                 |Landmarks {

@@ -28,7 +28,7 @@ impl Choices {
     pub fn is_stream(&self) -> bool {
         matches!(
             self.offer,
-            Offer::Change(_) | Offer::History(_) | Offer::Trace(_)
+            Offer::Change(_) | Offer::History(_) | Offer::Trace(..)
         )
     }
 

@@ -2,14 +2,15 @@
 //! it needs answered next, and asks none.
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::BuildHasher;
 
-use foldhash::quality::FixedState;
+use bstr::BString;
+use serde::{Deserialize, Serialize};
 
 use super::Spot;
+use super::counts::{FolderCount, by_folder};
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    FileHits, Gap, Hit, Note, Place, Question, Relation, Side, Summary, Target, Ticket,
+    FileHits, Gap, Hit, Note, Question, Relation, Side, Summary, Target, Ticket, Twig,
     contains_smart_case,
 };
 
@@ -27,6 +28,7 @@ pub enum Branch {
 }
 
 /// A row at the top of a tree, and the relation that its branch follows.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Root {
     pub label: String,
     pub relation: Relation,
@@ -47,8 +49,8 @@ pub struct Node {
     gaps: Vec<Gap>,
     /// What it stands for. Two nodes with one identity are one function, class or file.
     identity: String,
-    /// A hash of the way to it from the root, which a reload leaves the same.
-    trail: u64,
+    /// A checksum of the way to it from the root, which a reload and a later run leave the same.
+    trail: u32,
 }
 
 /// The request for a node's children, and what has come of them so far.
@@ -64,6 +66,8 @@ pub struct Loading {
 struct Held {
     nodes: Vec<Node>,
     cursor: Cursor,
+    /// The trail of the row to select afterwards.
+    selected: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -76,9 +80,13 @@ pub struct Tree {
     /// The index's generation when it was last loaded.
     pub generation: u64,
     /// The trails of the nodes that are open, so that they open again when the tree is reloaded.
-    opened: BTreeSet<u64>,
+    pub opened: BTreeSet<u32>,
     /// What stays on show while it is reloaded.
     held: Option<Held>,
+    /// While its rows are counted by folder, the selection among those.
+    pub counts: Option<Cursor>,
+    /// Only the rows in this folder are shown, with those that lead to them.
+    pub folder: BString,
 }
 
 impl Tree {
@@ -99,6 +107,8 @@ impl Tree {
             generation,
             opened: BTreeSet::new(),
             held: None,
+            counts: None,
+            folder: BString::default(),
         }
     }
 
@@ -120,6 +130,14 @@ impl Tree {
         let (nodes, _) = self.shown();
         let gaps: BTreeSet<&Gap> = nodes.iter().flat_map(Node::gaps).collect();
         gaps.into_iter().cloned().collect()
+    }
+
+    /// Its title, and the folder that it keeps to.
+    pub fn heading(&self) -> String {
+        match &self.folder[..] {
+            [] => self.title.clone(),
+            _ => format!("{}, only in {}", self.title, self.folder),
+        }
     }
 
     pub fn is_reloading(&self) -> bool {
@@ -177,6 +195,7 @@ impl Tree {
         }
         self.nodes.splice(row + 1..row + 1, children);
 
+        self.keep_to_folder();
         self.end_reload();
     }
 
@@ -194,8 +213,9 @@ impl Tree {
                 let mut child = parent.child(file, hit);
 
                 let earlier = namesakes.entry(child.identity.clone()).or_default();
-                let way = (parent.trail, &child.identity, *earlier);
-                child.trail = FixedState::default().hash_one(way);
+                child.trail = crc32fast::hash(
+                    format!("{} {} {earlier}", parent.trail, child.identity).as_bytes(),
+                );
                 *earlier += 1;
 
                 if ancestors.contains(&child.identity.as_str()) {
@@ -226,6 +246,7 @@ impl Tree {
             self.held = Some(Held {
                 nodes: self.nodes.clone(),
                 cursor: self.cursor,
+                selected: self.nodes.get(self.cursor.row).map(|node| node.trail),
             });
         }
 
@@ -237,6 +258,22 @@ impl Tree {
             }
         }
         self.end_reload();
+    }
+
+    /// Opens the branches that another tree had open, and then selects the row that it had selected.
+    pub fn reopen(&mut self, opened: BTreeSet<u32>, selected: u32) {
+        self.opened = opened;
+        self.reload();
+        if let Some(held) = &mut self.held {
+            held.selected = Some(selected);
+        }
+    }
+
+    pub fn selected_trail(&self) -> Option<u32> {
+        match &self.held {
+            Some(held) => held.selected,
+            None => self.selected().map(|node| node.trail),
+        }
     }
 
     /// Lets go of all but the roots. The branches open again when the tree is next shown.
@@ -257,9 +294,8 @@ impl Tree {
             return;
         };
 
-        let selected = held.nodes.get(held.cursor.row);
-        let row_of = |old: &Node| self.nodes.iter().position(|node| node.trail == old.trail);
-        let row = selected.and_then(row_of).unwrap_or(held.cursor.row);
+        let row_of = |trail: u32| self.nodes.iter().position(|node| node.trail == trail);
+        let row = held.selected.and_then(row_of).unwrap_or(held.cursor.row);
         self.cursor = Cursor {
             row: row.min(self.nodes.len().saturating_sub(1)),
             top: held.cursor.top,
@@ -280,6 +316,66 @@ impl Tree {
         (0..count)
             .map(|distance| direction.round(from, distance, count))
             .find(|&row| self.nodes[row].shows(text))
+    }
+
+    pub fn step(&mut self, by: isize) {
+        match self.counts {
+            Some(mut cursor) => {
+                cursor.step(by, self.folder_counts().len());
+                self.counts = Some(cursor);
+            }
+            None => self.cursor.step(by, self.nodes.len()),
+        }
+    }
+
+    /// The rows of all open branches, by folder.
+    pub fn folder_counts(&self) -> Vec<FolderCount> {
+        let rows = self.shown().0.iter().filter(|node| !node.is_root());
+        by_folder(rows.map(|node| (node.spot.place.path.as_slice(), 1)))
+    }
+
+    pub fn toggle_counts(&mut self) {
+        self.counts = self.counts.xor(Some(Cursor::default()));
+    }
+
+    /// Shows only the rows of the folder that is selected among the counts.
+    pub fn enter_folder(&mut self) {
+        let counts = self.folder_counts();
+        if let Some(count) = self.counts.take().and_then(|cursor| counts.get(cursor.row)) {
+            self.folder = count.path.clone();
+            self.cursor = Cursor::default();
+            self.keep_to_folder();
+        }
+    }
+
+    pub fn leave_folder(&mut self) {
+        if !std::mem::take(&mut self.folder).is_empty() {
+            self.reload();
+        }
+    }
+
+    /// Drops the rows that are neither in the folder nor on the way to one that is, or may be.
+    fn keep_to_folder(&mut self) {
+        if self.folder.is_empty() || self.loading.is_some() {
+            return;
+        }
+
+        let selected = self.nodes.get(self.cursor.row).map(|node| node.trail);
+        let mut kept: Vec<Node> = Vec::new();
+        for node in self.nodes.drain(..).rev() {
+            let leads_to_kept = kept.last().is_some_and(|next| next.depth > node.depth);
+            let is_inside = node.spot.place.path.starts_with(&self.folder);
+            if is_inside || leads_to_kept || node.is_root() || node.branch == Branch::Loading {
+                kept.push(node);
+            }
+        }
+
+        self.nodes = kept.into_iter().rev().collect();
+        self.cursor.row = self
+            .nodes
+            .iter()
+            .position(|node| Some(node.trail) == selected)
+            .unwrap_or(0);
     }
 
     /// Opens every branch that is closed.
@@ -370,28 +466,23 @@ impl Node {
             target: target.clone(),
             gaps: Vec::new(),
             identity,
-            trail: root.relation as u64,
+            trail: crc32fast::hash(root.relation.title().as_bytes()),
         }
     }
 
     /// A closed child, which has yet to get its own trail.
     fn child(&self, file: &FileHits, hit: &Hit) -> Node {
-        let link = match self.relation {
-            Relation::Callers => Link::to_caller(file, hit),
-            Relation::Callees => Link::to_callee(file, hit),
-            Relation::Includers => Link::to_includer(file, hit),
-            _ => Link::to_name(file, hit),
-        };
+        let twig = Twig::of(self.relation, file, hit);
         Node {
             depth: self.depth + 1,
-            label: link.label,
+            label: twig.label,
             hit: Some(hit.clone()),
             spot: Spot::of_hit(&file.path, hit),
             branch: Branch::Closed,
             relation: self.relation,
-            target: link.target,
+            target: twig.target,
             gaps: Vec::new(),
-            identity: link.identity,
+            identity: twig.identity,
             trail: self.trail,
         }
     }
@@ -421,87 +512,5 @@ impl Node {
         let is_in_label = contains_smart_case(self.label.as_bytes(), text);
         let is_in_path = !self.is_root() && contains_smart_case(&self.spot.place.path, text);
         is_in_label || is_in_path
-    }
-}
-
-/// What a hit leads on to, which depends on the tree's relation.
-struct Link {
-    label: String,
-    identity: String,
-    target: Target,
-}
-
-impl Link {
-    /// The function around a call.
-    fn to_caller(file: &FileHits, hit: &Hit) -> Link {
-        let meaning = hit.meaning.as_deref();
-        let function = meaning.and_then(|meaning| meaning.scope.as_deref());
-        let qualified = container_of(hit);
-
-        Link {
-            label: match function {
-                Some(function) => with_class(function, qualified),
-                None => "(outside functions)".to_owned(),
-            },
-            identity: match qualified {
-                Some(qualified) => qualified.to_owned(),
-                None => format!("{}:{}", file.path, hit.line),
-            },
-            target: Target::Around(file.place(hit)),
-        }
-    }
-
-    /// The function that a call leads to, where that is known.
-    fn to_callee(file: &FileHits, hit: &Hit) -> Link {
-        let mut link = Link::to_name(file, hit);
-        if let Some(callee) = &hit.leads_to {
-            link.identity.clone_from(&callee.name);
-            link.target = Target::Place(callee.place.clone());
-        }
-        link
-    }
-
-    /// The file with an `#include`.
-    fn to_includer(file: &FileHits, hit: &Hit) -> Link {
-        Link {
-            label: file.path.to_string(),
-            identity: file.path.to_string(),
-            target: Target::Place(Place {
-                line: 1,
-                ..file.place(hit)
-            }),
-        }
-    }
-
-    /// The name that the hit is on.
-    fn to_name(file: &FileHits, hit: &Hit) -> Link {
-        let name = hit.name.as_deref().unwrap_or_default();
-        Link {
-            label: name.to_owned(),
-            identity: match container_of(hit) {
-                Some(container) => format!("{container}::{name}"),
-                None => name.to_owned(),
-            },
-            target: Target::Place(file.place(hit)),
-        }
-    }
-}
-
-/// The qualified name of what a hit stands in.
-fn container_of(hit: &Hit) -> Option<&str> {
-    hit.meaning.as_deref()?.container.as_deref()
-}
-
-/// A method's name with its class's. Namespaces, which by habit are not in mixed case, are left
-/// out: `geo::Circle::area` gives `Circle::area`, and `geo::area` gives `area`.
-fn with_class(function: &str, qualified: Option<&str>) -> String {
-    let scopes = qualified.and_then(|name| name.strip_suffix(function)?.strip_suffix("::"));
-    let owner = scopes.and_then(|scopes| scopes.rsplit("::").next());
-    let is_mixed_case =
-        |name: &str| name.contains(char::is_uppercase) && name.contains(char::is_lowercase);
-
-    match owner {
-        Some(class) if is_mixed_case(class) => format!("{class}::{function}"),
-        _ => function.to_owned(),
     }
 }

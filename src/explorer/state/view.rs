@@ -1,13 +1,17 @@
 //! One screen's worth of state: the prompt, the two lists and the preview. A view knows nothing of
 //! the views before and after it.
 
+use bstr::BString;
+use serde::{Deserialize, Serialize};
 use tui_input::Input;
 
-use super::{Choice, Choices, Matches, Preview, Spot, Stage, Tree};
+use super::cursor::near;
+use super::{Choice, Choices, Facts, Matches, Offer, Preview, Spot, Stage, StoredView, Tree};
 use crate::engine::{Question, Side, Symbol, Vantage};
 use crate::explorer::keymap::Context;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Focus {
     #[default]
     Prompt,
@@ -17,7 +21,8 @@ pub enum Focus {
 }
 
 /// What the prompt looks for.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Finds {
     /// Symbols, lines, files or a place, by the look of the text.
     #[default]
@@ -33,6 +38,8 @@ pub enum Results {
     None,
     Matches(Box<Matches>),
     Tree(Box<Tree>),
+    /// The summary of the folder that is selected above.
+    Facts(Box<Facts>),
 }
 
 /// The symbol of the upper list that the results are about.
@@ -48,6 +55,8 @@ pub struct Listed {
 pub struct View {
     pub prompt: Input,
     pub finds: Finds,
+    /// The folder that the prompt's search is limited to, unless it is empty.
+    pub within: BString,
     /// What it looks at, unless its upper list is a change.
     pub home: Vantage,
     /// What is wrong with the half-typed query.
@@ -61,6 +70,8 @@ pub struct View {
     pub shows_blame: bool,
     /// The selection that the preview last went to.
     pub followed: Option<Spot>,
+    /// What it is still to be made like, once its upper list has come.
+    pub resuming: Option<Box<StoredView>>,
 }
 
 impl From<Matches> for Results {
@@ -116,6 +127,54 @@ impl View {
         self.choices.as_ref().filter(|choices| choices.is_stream())
     }
 
+    /// What it shows, in a few words.
+    pub fn title(&self) -> String {
+        let place = || {
+            self.preview
+                .spot()
+                .map(|spot| format!("{}:{}", spot.place.path, spot.place.line))
+        };
+        match (
+            self.choices.as_ref().map(|choices| &choices.offer),
+            &self.results,
+        ) {
+            (Some(Offer::Trace(..)), _) => "Trace".to_owned(),
+            (Some(Offer::History(_)), _) => "History".to_owned(),
+            (Some(Offer::Change(_)), _) => format!("Change {}", self.prompt.value()),
+            (Some(_), _) => self.prompt.value().to_owned(),
+            (None, Results::Matches(matches)) => matches.title.clone(),
+            (None, Results::Tree(tree)) => tree.heading(),
+            (None, _) => place().unwrap_or_default(),
+        }
+    }
+
+    /// The paths in its lists, as far as they are near the selection. Each must be told from these.
+    pub fn listed_paths(&self) -> impl Iterator<Item = &[u8]> {
+        let choices = self.choices.iter().filter(|choices| !choices.is_start());
+        let upper = choices
+            .flat_map(|choices| near(&choices.items, choices.cursor.row))
+            .filter_map(|choice| match choice {
+                Choice::Symbol(symbol) => Some(&symbol.path),
+                Choice::File(path) => Some(path),
+                _ => None,
+            });
+
+        let groups = self
+            .matches()
+            .into_iter()
+            .flat_map(Matches::near_groups)
+            .map(|group| &group.file.path);
+        let nodes = self
+            .tree()
+            .map(Tree::shown)
+            .into_iter()
+            .flat_map(|(nodes, cursor)| near(nodes, cursor.row));
+        upper
+            .chain(groups)
+            .chain(nodes.map(|node| &node.spot.place.path))
+            .map(|path| path.as_slice())
+    }
+
     /// Which keys apply.
     pub fn context(&self) -> Context {
         match self.focus {
@@ -160,6 +219,7 @@ impl View {
                 matches.stage().is_unfinished() || matches!(matches.stage(), Stage::Stopped)
             }
             Results::Tree(tree) => !tree.is_at_rest(),
+            Results::Facts(facts) => !facts.is_whole(),
         }
     }
 
@@ -191,6 +251,18 @@ impl View {
         }
     }
 
+    pub fn facts(&self) -> Option<&Facts> {
+        match &self.results {
+            Results::Facts(facts) => Some(facts),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the first screen, which an empty prompt has.
+    pub fn is_start(&self) -> bool {
+        self.choices.as_ref().is_some_and(Choices::is_start)
+    }
+
     pub fn selected_choice(&self) -> Option<&Choice> {
         self.choices.as_ref()?.selected()
     }
@@ -208,9 +280,11 @@ impl View {
                 };
                 Some(spot.seen_from(self.vantage()))
             }
+            (_, Results::Tree(tree)) if tree.counts.is_some() => None,
             (_, Results::Tree(tree)) => {
                 Some(tree.selected()?.spot.clone().seen_from(self.vantage()))
             }
+            (_, Results::Facts(facts)) => Some(facts.spot()?.seen_from(self.vantage())),
             (_, Results::None) => None,
         }
     }
@@ -240,6 +314,11 @@ impl View {
         match &mut self.results {
             Results::Matches(matches) => matches.resume(),
             Results::Tree(tree) => tree.loading = None,
+            Results::Facts(facts) if facts.is_surveying => {
+                facts.survey.key = None;
+                facts.is_surveying = false;
+            }
+            Results::Facts(_) => {}
             Results::None => {}
         }
     }

@@ -5,7 +5,8 @@ use crate::engine::{Provenance, Relation, Slot};
 use crate::explorer::keymap::Command;
 use crate::explorer::state::Direction::{Backward, Forward};
 use crate::explorer::state::{
-    AtDefinition, Choices, Effect, Finds, Focus, Overlay, Purpose, Results, Row, State,
+    Among, AtDefinition, Choices, Destination, Effect, Finds, Focus, Opening, Purpose, Results,
+    Row, State,
 };
 
 impl State {
@@ -13,12 +14,16 @@ impl State {
         let pane = self.view.active();
         let is_in_change =
             pane == Focus::Choices && self.view.stream().is_some_and(Choices::is_change);
+        let is_in_folders = pane == Focus::Choices && self.view.is_start();
+
         match command {
             // Moving.
             Command::Down => self.step(pane, 1),
             Command::Up => self.step(pane, -1),
-            Command::PageDown => self.step(pane, self.page_rows()),
-            Command::PageUp => self.step(pane, -self.page_rows()),
+            Command::PageDown => self.scroll(pane, self.page_rows()),
+            Command::PageUp => self.scroll(pane, -self.page_rows()),
+            Command::HalfDown => self.scroll(pane, self.half_page_rows()),
+            Command::HalfUp => self.scroll(pane, -self.half_page_rows()),
             Command::First => self.step(pane, isize::MIN),
             Command::Last => self.step(pane, isize::MAX),
             Command::Right => self.step_sideways(Forward),
@@ -39,8 +44,34 @@ impl State {
             Command::Escape => self.escape(),
             Command::Interrupt => self.interrupt(),
 
+            // Reading.
+            Command::NextOccurrence => self.step_occurrence(Forward, Among::Occurrences),
+            Command::PreviousOccurrence => self.step_occurrence(Backward, Among::Occurrences),
+            Command::NextWrite => self.step_occurrence(Forward, Among::Writes),
+            Command::PreviousWrite => self.step_occurrence(Backward, Among::Writes),
+            Command::NextFunction => self.step_function(Forward),
+            Command::PreviousFunction => self.step_function(Backward),
+            Command::NextParagraph => self.step_paragraph(Forward),
+            Command::PreviousParagraph => self.step_paragraph(Backward),
+            Command::Partner => self.go_to_partner(),
+            Command::LineStart => self.go_along_line(Backward),
+            Command::LineEnd => self.go_along_line(Forward),
+            Command::ScrollDown => self.scroll_line(Forward),
+            Command::ScrollUp => self.scroll_line(Backward),
+            Command::ScrollRight => self.scroll_sideways(Forward),
+            Command::ScrollLeft => self.scroll_sideways(Backward),
+            Command::Centre => self.centre(),
+            Command::Wrap => self.toggle_wrap(),
+            Command::Fold if pane == Focus::Preview => self.fold_block(),
+            Command::FoldAll if pane == Focus::Preview => self.fold_file(),
+            Command::Pin => self.toggle_pin(),
+            Command::OtherPreview => self.go_to_other_preview(),
+
             // Asking for text.
-            Command::Symbols | Command::Places => self.new_prompt(Finds::Anything, ""),
+            Command::Symbols => self.new_prompt(Finds::Anything, ""),
+            Command::Places => self.open_start(Opening::Places),
+            Command::Reveal => self.reveal(),
+            Command::SearchHere => self.search_here(),
             Command::Files => self.new_prompt(Finds::Files, ""),
             Command::Text => self.new_prompt_in_quotes(""),
             Command::Message => self.new_prompt_in_quotes("message:"),
@@ -88,8 +119,11 @@ impl State {
             Command::HideGenerated => self.toggle_hidden(Provenance::GENERATED),
             Command::ShowHidden => self.show_hidden(),
             Command::Context => self.cycle_context(),
+            Command::Fold if is_in_folders => self.toggle_folder(),
+            Command::FoldAll if is_in_folders => self.close_folders(),
             Command::Fold => self.fold(),
             Command::FoldAll => self.fold_all(),
+            Command::Folders if self.view.tree().is_some() => self.toggle_folders(),
             Command::Sort | Command::Folders | Command::Drop | Command::Mark
                 if self.view.matches().is_none() =>
             {
@@ -105,11 +139,14 @@ impl State {
             Command::Quickfix => self.edit_all(),
             Command::Copy => self.with_selection(State::copy),
             Command::Bookmark => self.with_selection(State::toggle_bookmark),
+            Command::Note => self.with_selection(State::start_noting),
+            Command::CopyMarkdown => self.export(Destination::Clipboard),
+            Command::SaveMarkdown => self.start_saving(),
 
             // The screen and the process.
-            Command::Help => self.overlay = Some(Overlay::Help { top: 0 }),
+            Command::Help => self.open_help(""),
             Command::Gaps => self.open_gaps(),
-            Command::Zoom => self.is_zoomed = !self.is_zoomed,
+            Command::Zoom => self.toggle_zoom(),
             Command::Blame => self.view.shows_blame = !self.view.shows_blame,
             Command::Mouse => self.toggle_mouse(),
             Command::Redraw => self.effects.push(Effect::Redraw),
@@ -125,17 +162,19 @@ impl State {
             self.stop();
         } else if focus == Focus::Preview && !self.view.preview.sought.is_empty() {
             self.view.preview.sought.clear();
+        } else if focus == Focus::Preview && self.view.preview.repeated.is_some() {
+            self.view.preview.repeated = None;
         } else if self.is_zoomed {
             self.is_zoomed = false;
         } else if focus == Focus::Prompt && self.view.finds != Finds::Anything {
             self.go_back();
-        } else {
+        } else if focus != Focus::Prompt || !self.lift_limit() {
             self.step_out();
         }
     }
 
     fn interrupt(&mut self) {
-        if !self.view.prompt.value().is_empty() {
+        if !self.view.prompt.value().is_empty() || !self.view.within.is_empty() {
             // A change that the text named goes with it.
             let home = self.view.home.clone();
             self.new_prompt(Finds::Anything, "");
@@ -154,7 +193,7 @@ impl State {
             Results::Matches(_) if self.view.choices.is_some() => false,
             Results::Matches(matches) => matches.stage().is_unfinished(),
             Results::Tree(tree) => tree.loading.is_some(),
-            Results::None => false,
+            Results::Facts(_) | Results::None => false,
         };
         self.jump.is_some()
             || is_list_loading
@@ -184,7 +223,7 @@ impl State {
         match &mut self.view.results {
             Results::Matches(matches) => matches.stop(),
             Results::Tree(tree) => tree.stop(),
-            Results::None => {}
+            Results::Facts(_) | Results::None => {}
         }
         self.effects.push(Effect::Cancel(Slot::Hits));
     }

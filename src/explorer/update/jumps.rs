@@ -85,6 +85,9 @@ impl State {
             (Reply::Commit(blamed), _) => self.open_commit_of(blamed),
             (Reply::Earlier(revision, place), _) => self.blame_at(revision, place),
             (Reply::Link(link), _) => self.copy_link(link),
+            (Reply::Links(links), Awaited::Links(notes, destination)) => {
+                self.finish_export(&notes, &links, destination)
+            }
             (Reply::Failed(why), _) => self.warn(why),
             (_, awaits) => self.jump = Some(Jump { ticket, awaits }),
         }

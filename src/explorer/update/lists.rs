@@ -17,6 +17,9 @@ impl State {
     pub(super) fn show_hidden(&mut self) {
         self.sifting.hidden = Provenance::empty();
         self.view.renew_choices();
+        if let Some(tree) = self.view.tree_mut() {
+            tree.leave_folder();
+        }
         self.rearrange(|matches| {
             matches.narrowing.clear();
             matches.dropped.clear();
@@ -33,23 +36,28 @@ impl State {
     pub(super) fn fold(&mut self) {
         match &mut self.view.results {
             Results::Tree(tree) => tree.toggle(),
+            Results::Matches(matches) if matches.is_outline() => matches.toggle_branch(),
             Results::Matches(matches) => matches.toggle_fold(),
-            Results::None => {}
+            Results::Facts(_) | Results::None => self.say("there is nothing here to fold"),
         }
     }
 
     pub(super) fn fold_all(&mut self) {
-        if let Some(tree) = self.view.tree_mut() {
-            tree.open_level();
-            return;
+        match &mut self.view.results {
+            Results::Tree(tree) => tree.open_level(),
+            Results::Matches(matches) if matches.is_outline() => matches.toggle_all_branches(),
+            Results::Matches(_) => self.rearrange(|matches| {
+                matches.folds_all = !matches.folds_all;
+                matches.folded.clear();
+            }),
+            Results::Facts(_) | Results::None => self.say("there is nothing here to fold"),
         }
-        self.rearrange(|matches| {
-            matches.folds_all = !matches.folds_all;
-            matches.folded.clear();
-        });
     }
 
     pub(super) fn toggle_folders(&mut self) {
+        if let Some(tree) = self.view.tree_mut() {
+            return tree.toggle_counts();
+        }
         self.rearrange(|matches| {
             matches.counts_folders = !matches.counts_folders;
             matches.cursor = Cursor::default();

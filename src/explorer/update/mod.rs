@@ -2,6 +2,7 @@
 //!
 //! This file takes the events in, and holds keys back until what they act on has come.
 
+mod code;
 mod commands;
 mod jumps;
 mod lists;
@@ -10,20 +11,25 @@ mod moving;
 mod navigation;
 mod overlays;
 mod past;
+mod previews;
 mod prompt;
 mod reading;
 mod replies;
 mod requests;
+mod resuming;
 mod review;
 mod selection;
+mod start;
+mod trail;
 mod typing;
 mod views;
+mod windows;
 
 use crossterm::event::{self as input, KeyEventKind};
 use ratatui::layout::Rect;
 
 use super::key::Key;
-use super::keymap::Command;
+use super::keymap::{Command, Context};
 use super::state::{Choices, Effect, Focus, Results, Start, State};
 use crate::engine::{Reply, Request, Slot, Ticket, Vantage};
 use crate::user::Change;
@@ -63,6 +69,8 @@ impl State {
                 self.take_keys();
                 self.read_typing();
                 self.settle();
+                let view = self.changed_view();
+                self.effects.extend(view.map(Effect::Remember));
             }
             Event::Input(_) | Event::Resized => {}
         }
@@ -105,7 +113,9 @@ impl State {
                 self.settle();
             }
 
-            let is_too_early = command.is_some_and(acts_on_pane) && self.is_pane_waiting();
+            let is_too_early = command.is_some_and(|command| {
+                acts_on_pane(command) && self.is_pane_waiting() || self.lacks_occurrences(command)
+            });
             if is_too_early || self.jump.is_some() {
                 return;
             }
@@ -120,9 +130,13 @@ impl State {
     fn is_pane_waiting(&self) -> bool {
         let view = &self.view;
         match (view.active(), &view.results) {
+            _ if view.resuming.is_some() && !self.is_partial() => true,
             (Focus::Choices, _) => {
                 let choices = view.choices.as_ref();
-                choices.is_some_and(Choices::is_selection_unsettled) || view.preview.is_loading()
+                let lacks_tree = view.is_start() && self.overview.folders.answer.is_none();
+                choices.is_some_and(Choices::is_selection_unsettled)
+                    || view.preview.is_loading()
+                    || lacks_tree
             }
             (Focus::Preview, _) => view.preview.is_loading(),
             (_, Results::Tree(tree)) => tree.is_reloading(),
@@ -131,11 +145,30 @@ impl State {
                 let lacks_first_hit = matches.groups.is_empty() && !stage.is_at_rest();
                 stage.is_outdated() || lacks_first_hit
             }
+            (_, Results::Facts(facts)) => facts.rows.is_empty() && facts.is_surveying,
             (_, Results::None) => false,
         }
     }
 
+    /// Whether a command steps through a name's places, and those have yet to come.
+    fn lacks_occurrences(&self, command: Command) -> bool {
+        let preview = &self.view.preview;
+        let needs_them = match command {
+            Command::NextOccurrence | Command::PreviousOccurrence => true,
+            Command::NextWrite | Command::PreviousWrite => true,
+            Command::NextHit | Command::PreviousHit => preview.repeated.is_some(),
+            _ => false,
+        };
+        needs_them
+            && preview.has_arrived
+            && preview.occurrences.key.is_some()
+            && preview.lit().is_none()
+    }
+
     fn handle(&mut self, key: Key) {
+        // The user has gone on, and what is restored late would move things under them.
+        self.view.resuming = None;
+
         // The page of gaps takes its text from the notice.
         let opens_gaps = self.overlay.is_none() && self.command_of(key) == Some(Command::Gaps);
         if !opens_gaps {
@@ -148,10 +181,31 @@ impl State {
             self.run(command);
         } else if self.view.focus == Focus::Prompt {
             self.type_in_prompt(key);
+        } else {
+            self.say_key_is_idle(key);
         }
     }
 
+    fn say_key_is_idle(&mut self, key: Key) {
+        let help = self
+            .keymap
+            .hint(Command::Help, self.view.context())
+            .unwrap_or_default();
+        self.say(match self.keymap.entry_of(key) {
+            Some(entry) => format!(
+                "{key} does nothing here; it works {}: {}",
+                entry.context.place(),
+                entry.help
+            ),
+            None => format!("{key} does nothing here; {help} lists the keys that do"),
+        });
+    }
+
     fn command_of(&self, key: Key) -> Option<Command> {
+        // An empty prompt has no text for the arrows to move in, and a tree below it.
+        if self.view.is_start() && key.is_sideways() {
+            return self.keymap.command(key, Context::Lists);
+        }
         self.keymap.command(key, self.view.context())
     }
 
@@ -176,6 +230,7 @@ impl State {
         self.jump = None;
         self.effects.push(Effect::Cancel(Slot::Hits));
         self.effects.push(Effect::Cancel(Slot::Lookup));
+        self.effects.push(Effect::Cancel(Slot::Survey));
     }
 
     /// Changes what is remembered, here and on the disk.

@@ -3,9 +3,8 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use crate::display::glyphs;
 use crate::explorer::layout::{Layout, Pane, gutter_width};
-use crate::explorer::state::{Cursor, Effect, Focus, Results, State, Tree};
+use crate::explorer::state::{Cursor, Effect, Focus, Results, State, Tree, Window};
 
 /// How far one notch of the wheel scrolls.
 const WHEEL_ROWS: isize = 3;
@@ -42,19 +41,25 @@ impl State {
             self.scroll_overlay(by);
             return;
         }
-        let Some((focus, _)) = self.pane_at(position) else {
-            return;
-        };
-
-        // Code scrolls with its cursor. In a list, the selection moves first.
-        if focus == Focus::Preview {
-            let cursor = &mut self.view.preview.cursor;
-            cursor.top = cursor.top.saturating_add_signed(by);
+        self.bring_to_front(position);
+        if let Some((focus, _)) = self.pane_at(position) {
+            self.scroll(focus, by);
         }
-        self.step(focus, by);
+    }
+
+    /// Goes to the other preview, if the pointer is on it.
+    fn bring_to_front(&mut self, position: Position) -> bool {
+        let is_aside = Layout::of(self).aside.outer.contains(position);
+        if is_aside {
+            self.go_to_other_preview();
+        }
+        is_aside
     }
 
     fn click(&mut self, position: Position) {
+        if self.bring_to_front(position) {
+            return;
+        }
         let Some((focus, pane)) = self.pane_at(position) else {
             if Layout::of(self).prompt.contains(position) {
                 self.focus(Focus::Prompt);
@@ -63,20 +68,25 @@ impl State {
         };
 
         let had_focus = self.view.focus == focus;
-        let before = self.view.selection();
+        let before = (self.cursor_of(focus).row, self.view.selection());
+
+        // The focus changes the panes' sizes, so the code is asked what it shows before that.
+        let row = pane.row_at(position);
+        if let Some(row) = row.filter(|_| focus == Focus::Preview) {
+            self.go_to_cell(row, usize::from(position.x - pane.inner.x));
+        }
         self.focus(focus);
 
-        let Some(row) = pane.row_at(position) else {
+        let Some(row) = row else {
             return;
         };
-        let cursor = self.cursor_of(focus);
-        self.step(focus, (cursor.top + row) as isize - cursor.row as isize);
-        if focus == Focus::Preview {
-            self.go_to_screen_column(usize::from(position.x - pane.inner.x));
+        if focus != Focus::Preview {
+            let cursor = self.cursor_of(focus);
+            self.step(focus, (cursor.top + row) as isize - cursor.row as isize);
         }
 
         // A second click on the same thing is Enter.
-        if had_focus && before.is_some() && self.view.selection() == before {
+        if had_focus && (self.cursor_of(focus).row, self.view.selection()) == before {
             self.accept();
         }
     }
@@ -103,29 +113,25 @@ impl State {
         match (pane, &self.view.choices, &self.view.results) {
             (Focus::Choices, Some(choices), _) => choices.cursor,
             (Focus::Results, _, Results::Matches(matches)) => matches.cursor,
-            (Focus::Results, _, Results::Tree(tree)) => tree.cursor,
+            (Focus::Results, _, Results::Tree(tree)) => tree.counts.unwrap_or(tree.cursor),
+            (Focus::Results, _, Results::Facts(facts)) => facts.cursor,
             _ => self.view.preview.cursor,
         }
     }
 
-    /// Puts the preview's cursor on the byte of its line that shows in a column of the pane.
-    fn go_to_screen_column(&mut self, column: usize) {
-        let preview = &self.view.preview;
-        let Some(document) = preview.shown() else {
+    /// Puts the preview's cursor on what shows at a row and a column of the pane.
+    fn go_to_cell(&mut self, row: usize, column: usize) {
+        let Some(viewport) = Layout::of(self).viewport(self, Window::Front) else {
             return;
         };
-        let column = column.saturating_sub(gutter_width(self, document));
-        let text = preview.text_of(preview.line());
+        let strips = viewport.strips();
+        let pinned = viewport.pinned(&strips);
+        let Some(&strip) = pinned.heads.get(row).or(strips.get(row)).or(strips.last()) else {
+            return;
+        };
 
-        let mut clicked = text.len();
-        let mut end = 0;
-        for (offset, _, width) in glyphs(text, self.settings.tab_width.into()) {
-            end += width;
-            if end > column {
-                clicked = offset;
-                break;
-            }
-        }
-        self.view.preview.column = clicked as u32;
+        let gutter = gutter_width(self, Window::Front, viewport.document);
+        self.view.preview.column = viewport.column_at(strip, column.saturating_sub(gutter));
+        self.view.preview.cursor.row = strip.line as usize - 1;
     }
 }

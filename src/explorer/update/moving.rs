@@ -2,7 +2,9 @@
 
 use crate::engine::Relation;
 use crate::explorer::layout::Layout;
-use crate::explorer::state::{AtDefinition, Choice, Direction, Finds, Focus, Results, Row, State};
+use crate::explorer::state::{
+    AtDefinition, Choice, Direction, Entry, Finds, Focus, Opening, Results, Row, State, Window,
+};
 
 impl State {
     /// Moves a pane's selection by so many rows.
@@ -17,12 +19,18 @@ impl State {
                 }
             }
             (Focus::Results, _, Results::Matches(matches)) => matches.step(by),
-            (Focus::Results, _, Results::Tree(tree)) => tree.cursor.step(by, tree.nodes.len()),
-            (Focus::Preview, ..) => {
-                let lines = view.preview.line_count();
-                view.preview.cursor.step(by, lines);
-            }
+            (Focus::Results, _, Results::Tree(tree)) => tree.step(by),
+            (Focus::Results, _, Results::Facts(facts)) => facts.step(by),
+            (Focus::Preview, ..) => view.preview.step(by),
             _ => {}
+        }
+    }
+
+    /// Code scrolls with its cursor. In a list, the selection moves first.
+    pub(super) fn scroll(&mut self, pane: Focus, by: isize) {
+        match pane {
+            Focus::Preview => self.view.preview.scroll(by),
+            _ => self.step(pane, by),
         }
     }
 
@@ -31,10 +39,21 @@ impl State {
         let layout = Layout::of(self);
         let rows = match self.view.active() {
             Focus::Choices => layout.choices.rows(),
-            Focus::Preview => self.code_height(),
+            // Rows under the pinned heads must not be passed unseen, nor those of wrapped lines.
+            Focus::Preview => layout
+                .viewport(self, Window::Front)
+                .map_or(0, |viewport| viewport.lines_in_sight()),
             Focus::Prompt | Focus::Results => layout.results.rows(),
         };
         rows.saturating_sub(1).max(1) as isize
+    }
+
+    /// It does not depend on what is on show, so that the way back is as long as the way there.
+    pub(super) fn half_page_rows(&self) -> isize {
+        match self.view.active() {
+            Focus::Preview => (self.code_height() / 2).max(1) as isize,
+            _ => (self.page_rows() + 1) / 2,
+        }
     }
 
     /// How many lines of code the preview shows.
@@ -43,35 +62,57 @@ impl State {
     }
 
     pub(super) fn step_sideways(&mut self, direction: Direction) {
+        let is_start = self.view.is_start();
         match (self.view.active(), &mut self.view.results) {
+            (Focus::Choices, _) if is_start => self.step_in_folders(direction),
+            (Focus::Results, Results::Facts(_)) => match direction {
+                Direction::Forward => self.accept_fact(),
+                Direction::Backward => self.view.focus = Focus::Choices,
+            },
             (Focus::Preview, _) => self.view.preview.step_name(direction),
-            (Focus::Results, Results::Tree(tree)) => match direction {
+            (Focus::Results, Results::Matches(matches)) if matches.is_outline() => {
+                matches.step_in_outline(direction)
+            }
+            (Focus::Results, Results::Tree(tree)) if tree.counts.is_none() => match direction {
                 Direction::Forward => tree.step_in(),
                 Direction::Backward => tree.step_out(),
             },
-            _ => {}
+            _ => self
+                .say("that key moves between names in the preview, and opens or closes in a tree"),
         }
     }
 
     /// Moves to the next or the previous file or section of the list.
     pub(super) fn leap(&mut self, direction: Direction, is_heading: fn(&Row) -> bool) {
-        if let Some(matches) = self.view.matches_mut() {
-            matches.leap(direction, is_heading);
-            self.view.focus = Focus::Results;
+        let Some(matches) = self.view.matches_mut() else {
+            return self.say("that key works in a list of hits");
+        };
+
+        if !matches.leap(direction, is_heading) {
+            self.say("there is no other in that direction");
         }
+        self.view.focus = Focus::Results;
     }
 
-    /// In the preview: the next line with the sought text, or else the list's next hit.
+    /// In the preview: the next of what was last sought, or else the list's next hit.
     pub(super) fn next_hit(&mut self, direction: Direction) {
         if !self.view.preview.sought.is_empty() {
             self.next_sought(direction);
             return;
         }
 
+        if let Some(among) = self.view.preview.repeated {
+            return self.step_occurrence(direction, among);
+        }
+
         if let Some(stream) = self.view.stream() {
             let mut cursor = stream.cursor;
             cursor.step(direction.step(), stream.items.len());
             return self.select_choice(cursor.row);
+        }
+
+        if self.view.matches().is_none() && self.view.tree().is_none() {
+            return self.say("there is no list of hits to go through");
         }
 
         // The preview follows the selection only while the focus is in the list.
@@ -100,18 +141,35 @@ impl State {
         self.settle();
     }
 
+    /// Past the last pane of one window comes the first of the other.
     pub(super) fn change_pane(&mut self, direction: Direction) {
         let panes = self.panes();
-        let present = panes.iter().position(|&pane| pane == self.view.focus);
-        let next = direction.round(present.unwrap_or(0), 1, panes.len());
-        self.focus(panes[next]);
+        let present = panes
+            .iter()
+            .position(|&pane| pane == self.view.focus)
+            .unwrap_or(0);
+        let next = present
+            .checked_add_signed(direction.step())
+            .and_then(|next| panes.get(next));
+        if let Some(&pane) = next {
+            return self.focus(pane);
+        }
+
+        self.swap_windows();
+        let panes = self.panes();
+        self.focus(if direction == Direction::Forward {
+            panes[0]
+        } else {
+            panes[panes.len() - 1]
+        });
     }
 
     /// The panes that can have the focus, in order.
-    fn panes(&self) -> Vec<Focus> {
+    pub(super) fn panes(&self) -> Vec<Focus> {
         let view = &self.view;
         let is_there = |pane: Focus| match pane {
-            Focus::Prompt => true,
+            // A pinned place has asked nothing.
+            Focus::Prompt => self.pinned_window() != Some(Window::Front) || view.choices.is_some(),
             Focus::Choices => view.choices.is_some(),
             Focus::Results => view.has_results(),
             Focus::Preview => view.preview.wanted.is_some(),
@@ -143,7 +201,7 @@ impl State {
     /// One step towards the prompt.
     pub(super) fn step_out(&mut self) {
         let has_results = self.view.has_results();
-        if self.view.stream().is_some()
+        if (self.view.stream().is_some() || self.view.is_start())
             && matches!(self.view.focus, Focus::Preview | Focus::Results)
         {
             self.view.focus = Focus::Choices;
@@ -167,6 +225,7 @@ impl State {
         match self.view.active() {
             Focus::Choices => self.accept_choice(),
             Focus::Preview => self.jump_to(Relation::Definitions, AtDefinition::OpenPage),
+            Focus::Results if self.view.facts().is_some() => self.accept_fact(),
             _ if is_in_prompt && self.view.has_results() => self.focus(Focus::Results),
             _ => self.accept_row(),
         }
@@ -182,6 +241,13 @@ impl State {
                 self.set_prompt(&query);
             }
             Choice::Symbol(_) => self.focus(Focus::Results),
+            Choice::MorePlaces(_) => self.turn_start_to(Opening::Places),
+            Choice::Resume(_) => self.resume_last_view(),
+            Choice::Uncommitted(_) => self.open_change("."),
+            Choice::Entry(Entry {
+                folder: Some(folder),
+                ..
+            }) => self.accept_folder_row(folder.is_open),
 
             // From the prompt, the list is where letters start to be commands.
             Choice::Message(..) | Choice::Part(_) if self.view.focus == Focus::Prompt => {
@@ -193,7 +259,7 @@ impl State {
             Choice::Message(..) | Choice::Part(_) | Choice::Step(_) | Choice::Frame(_) => {
                 self.focus(Focus::Preview)
             }
-            Choice::File(_) | Choice::Place { .. } => {
+            Choice::File(_) | Choice::Place { .. } | Choice::Entry(_) => {
                 if let Some(spot) = choice.spot(self.view.vantage()) {
                     self.visit(spot, Results::None);
                 }
@@ -202,19 +268,22 @@ impl State {
     }
 
     fn accept_row(&mut self) {
+        if let Some(tree) = self.view.tree_mut().filter(|tree| tree.counts.is_some()) {
+            return tree.enter_folder();
+        }
         let Some(matches) = self.view.matches_mut() else {
             self.enter_preview();
             return;
         };
 
         match matches.selected_row().cloned() {
-            Some(Row::Hit { .. } | Row::Context { .. }) => {
+            Some(Row::Hit { .. } | Row::Context { .. } | Row::Function { .. }) => {
                 matches.hold_selection();
                 self.enter_preview();
             }
             Some(Row::File { .. } | Row::Section { .. }) => matches.toggle_fold(),
             Some(Row::More { .. }) => matches.expand_file(),
-            Some(Row::Folder { path, .. }) => matches.enter_folder(*path),
+            Some(Row::Folder(count)) => matches.enter_folder(count.path),
             // An empty list offers the nearest name.
             None => {
                 if let Some(name) = matches.nearest.first() {

@@ -72,7 +72,11 @@ impl State {
         let Ok(query) = Query::parse(&text, Bare::Text) else {
             return;
         };
+
+        // A name's lines are wanted wherever they are, whatever folder it was found in.
+        let within = std::mem::take(&mut self.view.within);
         let matches = self.search(text.clone(), query);
+        self.view.within = within;
 
         if self.view.choices.is_some()
             && self.view.stream().is_none()

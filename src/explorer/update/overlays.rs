@@ -10,7 +10,7 @@ use crate::explorer::key::Key;
 use crate::explorer::keymap::{Command, Context};
 use crate::explorer::layout::overlay_overflow;
 use crate::explorer::state::{
-    Cursor, Direction, Finds, Focus, Matches, Overlay, Pick, Purpose, Results, State,
+    Cursor, Destination, Direction, Finds, Focus, Matches, Overlay, Pick, Purpose, Results, State,
 };
 use crate::user::Change;
 
@@ -30,6 +30,15 @@ impl State {
             }
             (Focus::Choices, _) if let Some(stream) = self.view.stream() => {
                 self.open_input(Purpose::Seek(stream.cursor.row), "")
+            }
+
+            _ if self.view.is_start()
+                && self
+                    .view
+                    .selected_choice()
+                    .is_some_and(|choice| choice.entry().is_some()) =>
+            {
+                self.search_here()
             }
 
             // The prompt is what narrows the upper list.
@@ -73,6 +82,13 @@ impl State {
         self.open_input(Purpose::Prefer, &offered);
     }
 
+    pub(super) fn open_help(&mut self, filter: &str) {
+        self.overlay = Some(Overlay::Help {
+            filter: filter.to_owned(),
+            top: 0,
+        });
+    }
+
     /// Opens a page with the gaps of the notice on show, or else with those of the lists.
     pub(super) fn open_gaps(&mut self) {
         let noticed = self.notice.take().map(|notice| notice.gaps);
@@ -109,6 +125,8 @@ impl State {
             Some(Command::Up) => self.scroll_overlay(-1),
             Some(Command::PageDown | Command::Fold) => self.scroll_overlay(page),
             Some(Command::PageUp) => self.scroll_overlay(-page),
+            Some(Command::HalfDown) => self.scroll_overlay(page / 2),
+            Some(Command::HalfUp) => self.scroll_overlay(-page / 2),
             Some(Command::First) => self.scroll_overlay(isize::MIN),
             Some(Command::Last) => self.scroll_overlay(isize::MAX),
             Some(command @ (Command::Redraw | Command::Suspend)) => self.run(command),
@@ -117,6 +135,9 @@ impl State {
                 self.give_up_input()
             }
             _ if is_input => self.type_in_input(key),
+            Some(Command::Find) if matches!(self.overlay, Some(Overlay::Help { .. })) => {
+                self.open_input(Purpose::Help, "")
+            }
             command => self.press_in_page(command),
         }
     }
@@ -153,13 +174,16 @@ impl State {
 
         match &mut self.overlay {
             Some(
-                Overlay::Help { top } | Overlay::Gaps { top, .. } | Overlay::Expansion { top, .. },
+                Overlay::Help { top, .. }
+                | Overlay::Gaps { top, .. }
+                | Overlay::Expansion { top, .. },
             ) => {
                 *top = top.saturating_add_signed(by).min(overflow);
             }
             Some(Overlay::Input {
                 purpose, cursor, ..
             }) => match purpose {
+                Purpose::Help => cursor.top = cursor.top.saturating_add_signed(by).min(overflow),
                 Purpose::Narrow => self.step(Focus::Results, by),
                 Purpose::Seek(_) if by < 0 => self.seek_next(Direction::Backward),
                 Purpose::Seek(_) => self.seek_next(Direction::Forward),
@@ -291,11 +315,17 @@ impl State {
                 let to = Target::Name(typed.to_owned());
                 self.open(Matches::new(title, Question::Reach { from, to }));
             }
+            Purpose::Note(bookmark) => self.accept_note(*bookmark, typed),
+            Purpose::Save if !typed.is_empty() => {
+                self.notes_file = typed.to_owned();
+                self.export(Destination::File(typed.to_owned()));
+            }
+            Purpose::Help => self.open_help(typed),
             Purpose::Prefer => self.accept_folder(typed),
             Purpose::Revision => self.ask_for_revision(typed),
             Purpose::Find(_) if !typed.is_empty() => self.accept_sought(typed),
             Purpose::Seek(_) => self.accept_sought_row(typed),
-            Purpose::Reach(..) | Purpose::Find(_) | Purpose::Narrow => {}
+            Purpose::Reach(..) | Purpose::Find(_) | Purpose::Narrow | Purpose::Save => {}
         }
     }
 
@@ -307,7 +337,7 @@ impl State {
             self.view
                 .preview
                 .go_to(document.number_of(Side::After, line), height);
-            self.view.preview.column = 0;
+            self.view.preview.set_column(0);
             self.view.focus = Focus::Preview;
             return;
         }

@@ -11,7 +11,8 @@ use crate::engine::{ChangeName, Query, Question, Slot, Vantage, frames_in, looks
 use crate::explorer::key::Key;
 use crate::explorer::keymap::Command;
 use crate::explorer::state::{
-    Choices, Effect, Finds, Focus, Matches, Offer, Overlay, Results, Spot, Start, State, View,
+    Choices, Effect, Finds, Focus, Matches, Offer, Opening, Overlay, Results, Spot, Start, State,
+    View,
 };
 use crate::user::Change;
 
@@ -33,13 +34,10 @@ impl State {
                 self.back.clear();
             }
             Start::Change(patch) => self.start_on(Offer::Change(patch)),
-            Start::Trace(frames) => self.start_on(Offer::Trace(frames)),
+            Start::Trace(frames, text) => self.start_on(Offer::Trace(frames, text)),
             Start::Resume => {
-                let last = self.memory.last_view.clone().unwrap_or_default();
-                self.set_prompt(&last.prompt);
-                if let Some(place) = &last.place {
-                    self.start_at(Spot::of_stored(place));
-                }
+                self.set_prompt("");
+                self.resume_last_view();
             }
         }
     }
@@ -49,7 +47,7 @@ impl State {
         self.back.clear();
     }
 
-    fn start_at(&mut self, spot: Spot) {
+    pub(super) fn start_at(&mut self, spot: Spot) {
         // With nothing asked, the file has the whole screen.
         if self.view.prompt.value().is_empty() {
             self.view.choices = None;
@@ -95,8 +93,10 @@ impl State {
             self.run(Command::Revision);
             return;
         }
-        if let Some(request) = key.edit() {
-            self.has_unread_typing |= edit(&mut self.view.prompt, request);
+        match key.edit() {
+            Some(InputRequest::DeletePrevChar) if self.lift_limit() => {}
+            Some(request) => self.has_unread_typing |= edit(&mut self.view.prompt, request),
+            None => self.say_key_is_idle(key),
         }
     }
 
@@ -143,9 +143,9 @@ impl State {
         let offer = if looks_like_patch(text.as_bytes()) {
             Offer::Change(ChangeName::Patch(text.as_bytes().into()))
         } else {
-            Offer::Trace(frames_in(&text).into())
+            Offer::Trace(frames_in(&text).into(), text.into())
         };
-        if matches!(&offer, Offer::Trace(frames) if frames.is_empty()) {
+        if matches!(&offer, Offer::Trace(frames, _) if frames.is_empty()) {
             return false;
         }
 
@@ -218,6 +218,10 @@ impl State {
 
     fn apply(&mut self, reading: Reading) {
         self.view.problem = None;
+        if self.view.facts().is_some() && !matches!(reading, Reading::Wrong(_)) {
+            self.view.results = Results::None;
+            self.effects.push(Effect::Cancel(Slot::Survey));
+        }
         if self.view.stream().is_some_and(Choices::is_streaming) {
             self.effects.push(Effect::Cancel(Slot::Choices));
         }
@@ -228,11 +232,14 @@ impl State {
                 self.view.choices.take_if(|choices| choices.is_streaming());
                 self.view.problem = Some(problem);
             }
-            Reading::Offer(Offer::Start) => {
-                self.view.choices = Some(Choices::at_start(&self.memory));
+            Reading::Offer(start @ Offer::Start(_)) => {
+                self.view.choices = Some(Choices::new(start, Vec::new()));
                 self.view.results = Results::None;
                 self.view.clear_preview();
                 self.cancel();
+                if !self.view.within.is_empty() {
+                    self.turn_start_to(Opening::Path(self.view.within.clone()));
+                }
             }
             Reading::Offer(offer) => self.offer(offer),
             Reading::Search(text, query) => {
@@ -246,16 +253,19 @@ impl State {
     /// Starts a new upper list. If the old one was of the same sort, both lists stay on show until
     /// the answer comes.
     fn offer(&mut self, offer: Offer) {
-        let shown = match self.view.choices.take() {
+        let choices = match self.view.choices.take() {
             Some(old) if discriminant(&old.offer) == discriminant(&offer) && !old.is_stream() => {
-                old.items
+                Choices {
+                    details: old.details,
+                    ..Choices::new(offer, old.items)
+                }
             }
             _ => {
                 self.view.results = Results::None;
-                Vec::new()
+                Choices::new(offer, Vec::new())
             }
         };
-        self.view.choices = Some(Choices::new(offer, shown));
+        self.view.choices = Some(choices);
 
         // This frees the cores for the symbols. The search starts again if it is still wanted.
         if let Some(matches) = self.view.matches_mut()
@@ -269,7 +279,7 @@ impl State {
     /// A list of the lines that match a query.
     pub(super) fn search(&self, text: String, query: Query) -> Matches {
         let question = Question::Search {
-            query,
+            query: query.within(&self.view.within),
             order: self.order,
             near: self.file_left().unwrap_or_default(),
             explained: (FILES_EXPLAINED_AT_ONCE, HITS_EXPLAINED_AT_ONCE),

@@ -7,7 +7,7 @@ use crate::engine::{
     Bare, ChangeName, FIELDS, PastedName, PastedPlace, Place, Query, as_in_source,
     function_of_frame, has_search_term, is_source_name, places_in,
 };
-use crate::explorer::state::Offer;
+use crate::explorer::state::{Offer, Opening};
 
 /// How many words make typed text a line of a log. Fewer may be a query that is not finished.
 const WORDS_OF_TYPED_MESSAGE: usize = 4;
@@ -45,7 +45,7 @@ impl Reading {
     /// As anything but a change.
     pub fn of_code(text: &str) -> Reading {
         if text.is_empty() {
-            return Reading::Offer(Offer::Start);
+            return Reading::Offer(Offer::Start(Opening::Top));
         }
         if let Some(place) = pasted_place(text).or_else(|| pasted_file(text)) {
             return Reading::Offer(Offer::Located(place));

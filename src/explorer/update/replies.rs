@@ -3,17 +3,21 @@
 
 use super::navigation::related;
 use crate::engine::{Question, Relation, Reply, Summary, Ticket, Warning};
-use crate::explorer::state::{Choice, Completeness, Finds, Matches, Offer, Spot, State};
+use crate::explorer::state::{Choice, Completeness, Finds, Matches, Offer, Spot, State, Window};
 
 /// The part of the state that a reply is for.
 enum Holder {
     Jump,
+    Folders,
+    Uncommitted,
+    Facts,
     Choices,
     Matches,
     Tree,
-    Document,
-    Decoration,
+    Document(Window),
+    Decoration(Window),
     Hover,
+    Occurrences,
     Blame,
 }
 
@@ -36,6 +40,8 @@ impl State {
             Reply::Repaired => {
                 self.cancel();
                 self.view.resume();
+                self.index.generation += 1;
+                self.overview.is_comparing = false;
                 self.say("the index was damaged, and has been repaired");
             }
             Reply::Explained(files) => {
@@ -43,10 +49,18 @@ impl State {
                     matches.absorb(ticket, files);
                 }
             }
+            Reply::Details(details) => {
+                if let Some(choices) = &mut self.view.choices {
+                    choices.details.extend(details);
+                }
+            }
             reply => match self.holder_of(ticket) {
                 Some(Holder::Jump) => self.receive_jump(reply),
                 Some(Holder::Choices) if self.view.stream().is_some() => self.receive_stream(reply),
                 Some(Holder::Choices) => self.receive_choices(reply),
+                Some(Holder::Folders) => self.receive_folders(reply),
+                Some(Holder::Uncommitted) => self.receive_uncommitted(reply),
+                Some(Holder::Facts) => self.receive_facts(reply),
                 Some(Holder::Matches) => self.receive_matches(reply),
                 Some(Holder::Tree) => self.receive_branch(reply),
                 Some(part) => self.receive_preview(part, reply),
@@ -66,13 +80,33 @@ impl State {
         let matches = view.matches().and_then(|matches| matches.stage().ticket());
         let loading = view.tree().and_then(|tree| tree.loading.as_ref());
 
+        let aside = self.aside.as_ref().map(|aside| &aside.view.preview);
+
         let held = [
             (Holder::Jump, jump),
+            (Holder::Folders, Some(self.overview.folders.ticket)),
+            (Holder::Uncommitted, Some(self.overview.uncommitted.ticket)),
+            (Holder::Facts, view.facts().map(|facts| facts.survey.ticket)),
             (Holder::Choices, choices),
             (Holder::Matches, matches),
             (Holder::Tree, loading.map(|loading| loading.ticket)),
-            (Holder::Document, Some(view.preview.document.ticket)),
-            (Holder::Decoration, Some(view.preview.decoration.ticket)),
+            (
+                Holder::Document(Window::Front),
+                Some(view.preview.document.ticket),
+            ),
+            (
+                Holder::Decoration(Window::Front),
+                Some(view.preview.decoration.ticket),
+            ),
+            (
+                Holder::Document(Window::Aside),
+                aside.map(|preview| preview.document.ticket),
+            ),
+            (
+                Holder::Decoration(Window::Aside),
+                aside.map(|preview| preview.decoration.ticket),
+            ),
+            (Holder::Occurrences, Some(view.preview.occurrences.ticket)),
             (Holder::Hover, Some(view.preview.hover.ticket)),
             (Holder::Blame, Some(view.preview.blame.ticket)),
         ];
@@ -124,8 +158,12 @@ impl State {
                 self.fill_choices(items, 0, Completeness::Complete);
             }
             Reply::Place(place) => {
-                let spot = Spot::at(place);
-                let items = vec![Choice::Place { spot, label: "" }];
+                let spot = Spot::at(place).into();
+                let items = vec![Choice::Place {
+                    spot,
+                    label: "",
+                    note: String::new(),
+                }];
                 self.fill_choices(items, 1, Completeness::Complete);
             }
             Reply::Done(summary) if let Some(choices) = &mut self.view.choices => {
@@ -195,13 +233,22 @@ impl State {
     }
 
     fn receive_preview(&mut self, part: Holder, reply: Reply) {
-        let preview = &mut self.view.preview;
+        let window = match part {
+            Holder::Document(window) | Holder::Decoration(window) => window,
+            _ => Window::Front,
+        };
+
+        let preview = &mut self.view_in_mut(window).preview;
         match (part, reply) {
+            (_, Reply::Occurrences(found)) => preview.occurrences.answer = Some(found),
+            (Holder::Occurrences, Reply::Failed(_)) => {
+                preview.occurrences.answer = Some(Default::default())
+            }
             (_, Reply::Document(document)) => preview.receive(document),
             (_, Reply::Decoration(decoration)) => preview.receive_decoration(decoration),
             (_, Reply::Hover(hover)) => preview.hover.answer = Some(hover),
             (_, Reply::Blame(blame)) => preview.blame.answer = Some(blame.into()),
-            (Holder::Document, Reply::Failed(why)) => preview.fail(why),
+            (Holder::Document(_), Reply::Failed(why)) => preview.fail(why),
             (Holder::Blame, Reply::Failed(why)) => {
                 preview.blame.key = None;
                 self.view.shows_blame = false;

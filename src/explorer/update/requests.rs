@@ -1,27 +1,28 @@
 //! Works out from the state what still has to be asked for. No other place has to remember to ask,
 //! and nothing here knows which key led to the state.
 
-use crate::engine::{Document, FileHits, Question, Request, Slot, Target, Ticket};
-use crate::explorer::layout::Layout;
+use crate::engine::{FileHits, Question, Request, Symbol, Target};
+use crate::explorer::layout::{Layout, list_space};
 use crate::explorer::state::{
-    Choice, DocumentKey, Effect, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row,
-    Spot, State,
+    Choice, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
 };
 
-/// How many lines beyond those on show are coloured, so that scrolling finds them ready.
-const COLOURED_AHEAD: u32 = 120;
 /// How many screens of rows get their meanings, from the top of the one on show.
 const SCREENS_EXPLAINED: usize = 3;
+/// How many symbols below those on show get their details.
+const SYMBOLS_DETAILED_AHEAD: usize = 3;
 
 impl State {
     /// Each step can change what the later ones need.
     pub(super) fn settle(&mut self) {
+        self.settle_start();
         self.settle_choices();
         self.list_selected_symbol();
+        self.settle_resuming();
         self.settle_matches();
         self.settle_tree();
         self.follow_selection();
-        self.settle_preview();
+        self.settle_previews();
         self.scroll_lists();
     }
 
@@ -35,17 +36,17 @@ impl State {
         }
 
         let request = match &choices.offer {
-            Offer::Start => return,
+            Offer::Start(_) => return,
             Offer::Symbols { query, typed } => Request::Symbols {
-                query: query.clone(),
+                query: query.clone().within(&self.view.within),
                 typed: typed.clone(),
                 hidden: self.sifting.hidden,
             },
-            Offer::Files(pattern) => Request::Files(pattern.clone()),
+            Offer::Files(pattern) => Request::Files(pattern.clone(), self.view.within.clone()),
             Offer::Located(place) => Request::Locate(place.clone()),
             Offer::Change(name) => Request::Change(name.clone()),
             Offer::History(target) => Request::History(target.clone()),
-            Offer::Trace(frames) => Request::Trace(frames.clone()),
+            Offer::Trace(frames, _) => Request::Trace(frames.clone()),
         };
         let ticket = self.ask_at(self.view.home.clone(), request);
         let is_whole = !self.is_partial();
@@ -53,6 +54,7 @@ impl State {
             // Once the whole index has answered, a change to a file must not move the selection.
             choices.is_held |= choices.is_current && choices.was_whole;
             choices.ticket = Some(ticket);
+            choices.detailing.clear();
             choices.generation = generation;
             choices.was_whole = is_whole;
             if choices.is_stream() {
@@ -62,14 +64,14 @@ impl State {
     }
 
     /// The lower list follows the symbol that is selected in the upper one.
-    fn list_selected_symbol(&mut self) {
+    pub(super) fn list_selected_symbol(&mut self) {
         let Some(choices) = &self.view.choices else {
             return;
         };
         if choices.is_change() {
             return self.list_selected_part();
         }
-        if !choices.is_complete || !choices.is_current {
+        if !choices.is_complete || !choices.is_current || choices.is_start() {
             return;
         }
         if choices.is_without_symbols() {
@@ -99,7 +101,7 @@ impl State {
     }
 
     /// Whether the upper list is still being found. Other costly work leaves it the cores.
-    fn is_choosing(&self) -> bool {
+    pub(super) fn is_choosing(&self) -> bool {
         let choices = self.view.choices.as_ref();
         choices.is_some_and(|choices| !choices.is_complete && !choices.is_stream())
     }
@@ -107,11 +109,12 @@ impl State {
     fn settle_matches(&mut self) {
         let generation = self.index.generation;
         let is_choosing = self.is_choosing();
+        let space = list_space(self);
         let Some(matches) = self.view.matches_mut() else {
             return;
         };
 
-        matches.arrange(self.sifting);
+        matches.arrange(self.sifting, space);
         if is_choosing || !matches.stage().needs_asking(generation) {
             return;
         }
@@ -161,9 +164,9 @@ impl State {
         }
         let Some(selection) = view.selection() else {
             // A frame from outside has nothing to show, and the last one's code would pass for its.
-            if view.active() == Focus::Choices
-                && view.stream().is_some_and(|stream| stream.is_current)
-            {
+            let is_in_stream = view.active() == Focus::Choices
+                && view.stream().is_some_and(|stream| stream.is_current);
+            if is_in_stream || view.is_start() {
                 view.clear_preview();
             }
             return;
@@ -174,10 +177,14 @@ impl State {
 
         // A tree shows the call itself, since its branch opens on what the call leads to.
         let spot = match &selection.leads_to {
-            Some(place) if view.tree().is_none() => Spot {
-                side: selection.side,
-                ..Spot::at(place.clone()).seen_from(&selection.vantage)
-            },
+            Some(place)
+                if view.tree().is_none() && !view.matches().is_some_and(Matches::is_dependency) =>
+            {
+                Spot {
+                    side: selection.side,
+                    ..Spot::at(place.clone()).seen_from(&selection.vantage)
+                }
+            }
             _ => selection.clone(),
         };
         let spot = view
@@ -199,117 +206,67 @@ impl State {
         matches.is_some_and(|matches| matches.stage().is_at_rest() && matches.groups.is_empty())
     }
 
-    fn settle_preview(&mut self) {
-        let height = self.code_height();
-        self.settle_document();
-
-        let preview = &mut self.view.preview;
-        preview.arrive(height);
-        let Some(document) = preview.shown().filter(|_| preview.has_arrived).cloned() else {
-            return;
-        };
-        preview.cursor.keep_in_view(preview.line_count(), height);
-
-        self.settle_decoration(&document, height);
-        self.settle_blame(document);
-        self.settle_hover();
-    }
-
-    fn settle_document(&mut self) {
-        let Some(wanted) = &self.view.preview.wanted else {
-            return;
-        };
-        let key = DocumentKey {
-            path: wanted.place.path.clone(),
-            side: wanted.side,
-            vantage: wanted.vantage.clone(),
-            generation: self.index.generation,
-        };
-        if self.view.preview.document.key.as_ref() == Some(&key) {
-            return;
-        }
-
-        let request = match &wanted.prose {
-            Some(text) => Request::Prose(text.clone()),
-            None => Request::Document(key.side, key.path.clone()),
-        };
-        let ticket = self.ask_at(key.vantage.clone(), request);
-        self.view.preview.document.begin(key, ticket);
-        self.view.preview.problem = None;
-    }
-
-    fn settle_decoration(&mut self, document: &Document, height: usize) {
-        // Finding what is unreferenced takes every core, and the user is waiting for the jump.
-        if self.jump.is_some() {
-            if self.view.preview.put_off_decoration() {
-                self.effects.push(Effect::Cancel(Slot::Decorate));
-            }
-            return;
-        }
-
-        let preview = &self.view.preview;
-        let first = preview.top_line();
-        let last = first + height as u32 - 1;
-
-        let asked = preview.decoration.key.as_ref();
-        let is_covered = asked.is_some_and(|lines| lines.start <= first && last < lines.end);
-        if is_covered || self.is_choosing() {
-            return;
-        }
-
-        let lines = first.saturating_sub(COLOURED_AHEAD)..last + COLOURED_AHEAD;
-        let ticket = self.ask(Request::Decorate {
-            document: document.clone(),
-            lines: lines.clone(),
-        });
-        self.view.preview.decoration.begin(lines, ticket);
-    }
-
-    fn settle_blame(&mut self, document: Document) {
-        if self.view.shows_blame && !document.is_prose() && self.view.preview.blame.key.is_none() {
-            let ticket = self.ask(Request::Blame(document));
-            self.view.preview.blame.begin((), ticket);
-        }
-    }
-
-    fn settle_hover(&mut self) {
-        let has_focus = self.view.focus == Focus::Preview;
-        let place = match self.view.preview.spot() {
-            Some(spot) if has_focus && spot.name.is_some() && spot.prose.is_none() => {
-                Some(spot.place)
-            }
-            _ => None,
-        };
-        if self.view.preview.hover.key == place {
-            return;
-        }
-
-        let ticket = match &place {
-            Some(place) => self.ask_of_selection(Request::Hover(place.clone())),
-            None => Ticket::default(),
-        };
-        let hover = &mut self.view.preview.hover;
-        hover.key = place;
-        hover.ticket = ticket;
-        hover.answer = None;
-    }
-
     fn scroll_lists(&mut self) {
         let layout = Layout::of(self);
         if let Some(choices) = &mut self.view.choices {
             let height = layout.choices.rows();
             choices.cursor.keep_in_view(choices.items.len(), height);
+            self.detail_symbols(height);
         }
 
         let height = layout.results.rows();
         match &mut self.view.results {
-            Results::Tree(tree) => tree.cursor.keep_in_view(tree.nodes.len(), height),
+            Results::Tree(tree) => {
+                tree.cursor.keep_in_view(tree.nodes.len(), height);
+                if let Some(mut cursor) = tree.counts {
+                    cursor.keep_in_view(tree.folder_counts().len(), height);
+                    tree.counts = Some(cursor);
+                }
+            }
             Results::Matches(matches) => {
                 matches.cursor.keep_in_view(matches.rows.len(), height);
                 self.explain_rows(height);
             }
+            Results::Facts(facts) => facts.cursor.keep_in_view(facts.rows.len(), height),
             Results::None => {}
         }
+    }
+
+    /// Asks for the parameters and the counts that the symbols on show, and those just below, lack.
+    fn detail_symbols(&mut self, height: usize) {
+        let Some(choices) = self
+            .view
+            .choices
+            .as_mut()
+            .filter(|choices| choices.is_complete && choices.is_current)
+        else {
+            return;
+        };
+        if !matches!(choices.offer, Offer::Symbols { .. }) {
+            return;
+        }
+
+        let near = choices
+            .symbols()
+            .skip(choices.cursor.top)
+            .take(height + SYMBOLS_DETAILED_AHEAD);
+        let lacking: Vec<Symbol> = near
+            .filter(|symbol| !choices.details.contains_key(*symbol))
+            .cloned()
+            .collect();
+        if lacking
+            .iter()
+            .all(|symbol| choices.detailing.contains(symbol))
+        {
+            return;
+        }
+
+        let symbols = lacking
+            .iter()
+            .map(|symbol| (symbol.clone(), choices.is_overloaded(symbol)))
+            .collect();
+        choices.detailing = lacking;
+        self.ask(Request::Details(symbols));
     }
 
     /// Asks for the meanings and the context that the rows on show, and those just beyond, lack.

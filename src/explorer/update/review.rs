@@ -59,7 +59,7 @@ impl State {
             .view
             .choices
             .as_mut()
-            .filter(|choices| matches!(choices.offer, Offer::Trace(_)))
+            .filter(|choices| matches!(choices.offer, Offer::Trace(..)))
         else {
             return;
         };
@@ -90,7 +90,7 @@ impl State {
             column: hit.column(),
         };
         let impact = Impact {
-            target: Target::Remembered(place, hit.text[..].into()),
+            target: Target::Remembered(place, hit.text.clone()),
             vantage: self.view.vantage().clone(),
             side: part.side(),
         };
@@ -178,7 +178,7 @@ impl State {
         match self.view.preview.next_hunk(direction) {
             Some(line) => {
                 self.view.preview.go_to(line, height);
-                self.view.preview.column = 0;
+                self.view.preview.set_column(0);
             }
             None if direction == Direction::Forward => self.say("no change below, in this file"),
             None => self.say("no change above, in this file"),

@@ -3,7 +3,8 @@
 
 use crate::display::visible;
 use crate::engine::{Document, FileHits, Side, Target, is_same_line};
-use crate::explorer::state::{Choice, Effect, Focus, Results, Spot, State};
+use crate::explorer::keymap::{Command, Context};
+use crate::explorer::state::{Choice, Effect, Fact, Facts, Focus, Results, Spot, State};
 use crate::user::{Change, StoredPlace};
 
 /// The selected name.
@@ -39,7 +40,15 @@ impl State {
         let view = &self.view;
         let spot = view.selection()?;
 
-        if let Some(Choice::Symbol(symbol)) = view.active_choice() {
+        let fact = view
+            .facts()
+            .filter(|_| view.focus == Focus::Results)
+            .and_then(Facts::selected);
+        if let Some(symbol) = view
+            .active_choice()
+            .and_then(Choice::symbol)
+            .or(fact.and_then(Fact::symbol))
+        {
             return Some(Subject {
                 target: Target::Symbol(symbol.clone()),
                 name: symbol.name.clone(),
@@ -77,7 +86,9 @@ impl State {
         let view = &self.view;
         let selection = view.selection()?;
 
-        if view.active() != Focus::Choices || !view.has_previewed(&selection) {
+        let is_rough = view.active() == Focus::Choices
+            || view.focus == Focus::Results && view.facts().is_some();
+        if !is_rough || !view.has_previewed(&selection) {
             return Some(selection);
         }
 
@@ -142,7 +153,7 @@ impl State {
                 let found = tree.nodes.iter().filter(|node| !node.is_root());
                 found.map(|node| node.spot.file_hits()).collect()
             }
-            Results::None => Vec::new(),
+            Results::Facts(_) | Results::None => Vec::new(),
         };
 
         if files.is_empty() {
@@ -158,23 +169,45 @@ impl State {
         self.effects.push(Effect::Copy(text.into()));
     }
 
+    /// The row of a bookmark that is removed stays for now, so that the same key brings it back whole.
     pub(super) fn toggle_bookmark(&mut self, spot: Spot) {
+        let (mut new, existing) = self.bookmark_of(spot);
+        let spelled = format!("{}:{}", new.path, new.line);
+
+        if let Some(bookmark) = existing {
+            let note = if bookmark.note.is_empty() {
+                String::new()
+            } else {
+                format!(", and its note: {}", bookmark.note)
+            };
+            self.say(format!("removed the bookmark at {spelled}{note}"));
+            return self.remember(Change::Unbookmark(bookmark));
+        }
+
+        if let Some(Choice::Place { note, .. }) = self.view.active_choice() {
+            new.note.clone_from(note);
+        }
+        let key = self.keymap.hint(Command::Note, Context::Lists);
+        let hint = key
+            .map(|key| format!(" · {key} adds a note"))
+            .unwrap_or_default();
+        self.say(format!("bookmarked {spelled}{hint}"));
+        self.remember(Change::Bookmark(new));
+        self.renew_start();
+    }
+
+    /// The bookmark that a spot would make, and the one that it has.
+    pub(super) fn bookmark_of(&self, spot: Spot) -> (StoredPlace, Option<StoredPlace>) {
         let shown = self.view.preview.shown();
         let document = shown.filter(|document| spot.is_in(document));
         let landmarks = document.map(|document| document.landmarks(spot.line_in(document)));
         let place = Spot { landmarks, ..spot }.stored();
-        let spelled = format!("{}:{}", place.path, place.line);
 
         let existing = self
             .selected_bookmark()
-            .or_else(|| self.bookmark_at(&place, document));
-        if let Some(bookmark) = existing.cloned() {
-            self.say(format!("removed the bookmark at {spelled}"));
-            self.remember(Change::Unbookmark(bookmark));
-        } else {
-            self.say(format!("bookmarked {spelled}"));
-            self.remember(Change::Bookmark(place));
-        }
+            .or_else(|| self.bookmark_at(&place, document))
+            .cloned();
+        (place, existing)
     }
 
     /// The one that is selected in the list of bookmarks, whatever has become of its line.

@@ -17,7 +17,7 @@ impl State {
             Some(_) => self.has_input_open(),
             None => self.view.focus == Focus::Prompt,
         };
-        has_line && self.keymap.command(key, Context::Prompt).is_none()
+        has_line && self.keymap.command(key, Context::Prompt).is_none() && !key.is_sideways()
     }
 
     /// Acts on what has been typed since the last time.

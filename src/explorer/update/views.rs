@@ -105,7 +105,7 @@ impl State {
             let hits = match &view.results {
                 Results::Matches(matches) => matches.held_hits(),
                 Results::Tree(tree) => tree.nodes.len(),
-                Results::None => 0,
+                Results::Facts(_) | Results::None => 0,
             };
             if kept + hits <= MOST_HITS {
                 kept += hits;
@@ -115,7 +115,7 @@ impl State {
             match &mut view.results {
                 Results::Matches(matches) => matches.forget_hits(),
                 Results::Tree(tree) => tree.forget_branches(),
-                Results::None => {}
+                Results::Facts(_) | Results::None => {}
             }
         }
     }

@@ -122,6 +122,16 @@ impl Query {
         self
     }
 
+    /// The same, in one folder. The root leaves it as it is.
+    #[must_use]
+    pub fn within(self, folder: &[u8]) -> Query {
+        if folder.is_empty() {
+            self
+        } else {
+            self.and(Term::Within(folder.into()))
+        }
+    }
+
     pub fn is_by_function(&self) -> bool {
         self.has(&|term| matches!(term, Term::Function(_)))
     }

@@ -1,10 +1,11 @@
 //! The terms of a query, and what each says of a file or a line. It is handed the facts, and looks
 //! none up.
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 use ignore::gitignore::Gitignore;
 
 use super::{NamePattern, Past, Query, TextPattern};
+use crate::checkout::is_within;
 use crate::lang::{Kind, Language, Role, qualify, split_qualified};
 use crate::platform;
 use crate::search::Hit;
@@ -20,6 +21,8 @@ pub enum Term {
     Fuzzy(String),
     PathPart(String),
     PathGlob(Box<Gitignore>),
+    /// The folder that an explorer limits its search to.
+    Within(BString),
     Type(String),
     Kind(Kind),
     Role(Role),
@@ -65,6 +68,7 @@ impl Term {
                 let found = glob.matched_path_or_any_parents(platform::path_of(path), is_folder);
                 Some(found.is_ignore())
             }
+            Term::Within(folder) => Some(is_within(path, folder)),
             Term::Type(name) => Some(language.names.contains(&name.as_str())),
             Term::History(past) => Some(past.has_file(path)),
             Term::Changed(past) => (!past.has_file(path)).then_some(false),

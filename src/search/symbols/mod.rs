@@ -5,6 +5,7 @@ mod matcher;
 mod nearest;
 mod tally;
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,9 @@ use tally::{Cutoff, Scored, Tally};
 
 use super::fuzzy::Fuzzy;
 use super::query::Query;
-use super::ranking::{FALLBACK_COST, GENERIC_COST, OTHER_BUILD_COST, popularity};
+use super::ranking::{
+    FALLBACK_COST, GENERIC_COST, OTHER_BUILD_COST, main_language, popularity, program_cost,
+};
 use super::{Cancel, Corpus, Narrowing, parallel};
 use crate::index::{Entry, File, Presence, Provenance, RowId, Vocabulary};
 use crate::lang::{Kind, Role, split_qualified};
@@ -33,7 +36,7 @@ const SHORTLIST: usize = 200;
 /// of the wanted ones.
 const BULKY: u64 = 256 << 10;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol {
     pub name: String,
     pub container: String,
@@ -78,6 +81,18 @@ impl Symbol {
             && self.container == other.container
             && self.kind == other.kind
             && self.path == other.path
+    }
+
+    /// Whether another function has its name and its scope. One in another file counts only in a class
+    /// or a namespace, since two `static` functions are not told apart by their parameters.
+    pub fn is_overloaded_by(&self, other: &Symbol) -> bool {
+        let is_namesake = self.name == other.name && self.container == other.container;
+        let is_beside = self.path == other.path || !self.container.is_empty();
+        self.kind.is_callable()
+            && self.kind == other.kind
+            && is_namesake
+            && is_beside
+            && self != other
     }
 
     /// The symbol's declaration in its file as that is now, which may be on another line.
@@ -220,6 +235,7 @@ fn final_list(corpus: &Corpus, tally: &Tally, limit: usize) -> Symbols {
 fn rank_again(corpus: &Corpus, shortlist: &mut [&Scored]) {
     let all = shortlist.to_vec();
     let mut gains: HashMap<&str, i32> = HashMap::new();
+    let own_language = LazyCell::new(|| main_language(&corpus.snapshot));
 
     shortlist.sort_by_cached_key(|&scored| {
         let name = scored.symbol.name.as_str();
@@ -227,7 +243,18 @@ fn rank_again(corpus: &Corpus, shortlist: &mut [&Scored]) {
             let files = corpus.snapshot.postings(Vocabulary::Code, name.as_bytes());
             popularity(files.len())
         });
-        Reverse(scored.score + *gain - cost_among_twins(corpus, &scored.symbol, &all))
+        let is_program = corpus
+            .checkout
+            .conventions
+            .entry_points
+            .programs
+            .contains(&scored.symbol.name);
+        let as_program = if is_program {
+            program_cost(corpus.snapshot.file(scored.file), *own_language)
+        } else {
+            0
+        };
+        Reverse(scored.score + *gain - as_program - cost_among_twins(corpus, &scored.symbol, &all))
     });
 }
 

@@ -9,6 +9,7 @@ mod build;
 mod choosing;
 mod guessing;
 pub mod includes;
+mod likeliest;
 mod locating;
 mod macros;
 mod sight;

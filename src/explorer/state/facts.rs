@@ -1,0 +1,161 @@
+//! A folder's summary as rows, each of which leads to the lines behind it. It asks for nothing.
+
+use bstr::BString;
+
+use super::Spot;
+use super::cursor::Cursor;
+use super::preview::Asked;
+use crate::display::map;
+use crate::engine::{
+    Neighbour, Place, Popular, Readme, Share, Subfolder, Survey, Symbol, Thoroughness,
+};
+
+/// The most rows of each sort. The tree has the other parts, and `map` the other neighbours.
+const MOST_LANGUAGES: usize = 4;
+const MOST_PARTS: usize = 8;
+const MOST_NEIGHBOURS: usize = 6;
+
+#[derive(Clone)]
+pub enum Fact {
+    Size,
+    /// With its share in words.
+    Language(Share, String),
+    Readme(Readme),
+    Entry(Symbol),
+    Part(Subfolder),
+    DependsOn(Neighbour),
+    UsedBy(Neighbour),
+    MostUsed(Popular),
+}
+
+#[derive(Clone)]
+pub struct Facts {
+    pub folder: BString,
+    /// Asked for by the index's generation.
+    pub survey: Asked<(u64, Thoroughness), Survey>,
+    /// More is on its way, and is left to come.
+    pub is_surveying: bool,
+    pub rows: Vec<Fact>,
+    pub cursor: Cursor,
+    /// The row that an earlier run had selected, until it has come.
+    pub wanted_row: Option<usize>,
+}
+
+impl Fact {
+    /// What its section is called.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Fact::Size => "Size",
+            Fact::Language(..) => "Languages",
+            Fact::Readme(_) => "README",
+            Fact::Entry(_) => "Starts at",
+            Fact::Part(_) => "Parts",
+            Fact::DependsOn(_) => "Depends on",
+            Fact::UsedBy(_) => "Used by",
+            Fact::MostUsed(popular) if popular.symbol.kind.is_type() => "Most used",
+            Fact::MostUsed(_) => "Most called",
+        }
+    }
+
+    pub fn symbol(&self) -> Option<&Symbol> {
+        match self {
+            Fact::Entry(symbol) | Fact::MostUsed(Popular { symbol, .. }) => Some(symbol),
+            _ => None,
+        }
+    }
+}
+
+impl Facts {
+    pub fn new(folder: BString) -> Facts {
+        Facts {
+            folder,
+            survey: Asked::default(),
+            is_surveying: false,
+            rows: Vec::new(),
+            cursor: Cursor::default(),
+            wanted_row: None,
+        }
+    }
+
+    pub fn step(&mut self, by: isize) {
+        self.wanted_row = None;
+        self.cursor.step(by, self.rows.len());
+    }
+
+    pub fn selected(&self) -> Option<&Fact> {
+        self.rows.get(self.cursor.row)
+    }
+
+    /// The selected symbol, or else the README.
+    pub fn spot(&self) -> Option<Spot> {
+        if let Some(symbol) = self.selected()?.symbol() {
+            return Some(Spot::of_symbol(symbol));
+        }
+        Some(Spot::at(Place::start_of(
+            &self.survey.answer.as_ref()?.readme.as_ref()?.path,
+        )))
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.survey
+            .answer
+            .as_ref()
+            .is_some_and(|survey| survey.is_whole)
+    }
+
+    /// When files have changed, the old summary is better than a part of the new one.
+    pub fn receive(&mut self, survey: Survey) {
+        let is_thorough = self
+            .survey
+            .key
+            .is_some_and(|(_, asked)| asked == Thoroughness::Whole);
+        self.is_surveying = is_thorough && !survey.is_whole;
+        if self.is_whole() && !survey.is_whole {
+            return;
+        }
+
+        let languages = map::languages(&survey).take(MOST_LANGUAGES);
+        self.rows = vec![Fact::Size];
+        self.rows
+            .extend(languages.map(|(share, words)| Fact::Language(share.clone(), words)));
+        self.rows.extend(survey.readme.clone().map(Fact::Readme));
+        self.rows
+            .extend(survey.entries.iter().cloned().map(Fact::Entry));
+        self.rows.extend(
+            survey
+                .parts
+                .iter()
+                .take(MOST_PARTS)
+                .cloned()
+                .map(Fact::Part),
+        );
+        self.rows.extend(
+            survey
+                .depends_on
+                .iter()
+                .take(MOST_NEIGHBOURS)
+                .cloned()
+                .map(Fact::DependsOn),
+        );
+        self.rows.extend(
+            survey
+                .used_by
+                .iter()
+                .take(MOST_NEIGHBOURS)
+                .cloned()
+                .map(Fact::UsedBy),
+        );
+        self.rows
+            .extend(survey.most_used.iter().cloned().map(Fact::MostUsed));
+        self.survey.answer = Some(survey);
+
+        if let Some(row) = self.wanted_row.take_if(|row| *row < self.rows.len()) {
+            self.cursor.row = row;
+        }
+    }
+
+    /// The runs of rows that share a title.
+    pub fn sections(&self) -> impl Iterator<Item = &[Fact]> {
+        self.rows.chunk_by(|a, b| a.title() == b.title())
+    }
+}

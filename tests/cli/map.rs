@@ -1,0 +1,100 @@
+//! The command `map`.
+
+use crate::harbour::harbour;
+use crate::project::Project;
+
+#[test]
+fn text_has_the_folder_and_then_each_part() {
+    let project = harbour();
+    let text = project.output(&["map", ".", "--format", "text"]);
+    let blocks: Vec<&str> = text.split("\n\n").collect();
+
+    assert!(blocks[0].starts_with("./  9 files"), "{text}");
+    assert!(
+        blocks[0].contains("starts at    main lock/harbour.c:3 · main build.py:1"),
+        "{text}"
+    );
+    assert!(blocks[0].contains("most used    Ship 6"), "{text}");
+    assert!(blocks[1].starts_with("quay/  4 files"), "{text}");
+    assert!(
+        blocks[1].ends_with("depends on   include/ 2\n  used by      lock/ 2"),
+        "{text}"
+    );
+    assert_eq!(blocks.len(), 5, "{text}");
+}
+
+#[test]
+fn json_is_hits_on_the_lines_behind_each_fact() {
+    let project = harbour();
+    let facts = project.json(&["map", "quay"]);
+    let fact = |name: &str| {
+        facts
+            .iter()
+            .find(|fact| fact["part"] == "quay/" && fact["fact"] == name)
+            .unwrap()
+    };
+
+    assert_eq!(
+        (&fact("size")["files"], &fact("size")["path"]),
+        (&4.into(), &"quay/README".into())
+    );
+    assert_eq!(fact("most-used")["name"], "weigh");
+    assert_eq!(fact("depends-on")["other"], "include/");
+    assert_eq!(fact("depends-on")["includes"], 2);
+    assert_eq!(fact("used-by")["text"], "#include \"../quay/moor.h\"");
+    assert!(
+        facts
+            .iter()
+            .any(|fact| fact["part"] == "quay/crane/" && fact["other"] == "quay/*")
+    );
+}
+
+#[test]
+fn a_common_word_is_not_taken_for_a_popular_symbol() {
+    let project = Project::new(&[
+        (
+            "lib/rare.h",
+            "struct value { int x; };\nstruct Anchor { int y; };\n",
+        ),
+        (
+            "lib/rare.c",
+            "#include \"rare.h\"\nstruct value one;\nstruct Anchor two;\n",
+        ),
+        (
+            "app/a.c",
+            "#include \"../lib/rare.h\"\nstruct Anchor three;\n",
+        ),
+        ("app/b.c", "void b(int value) {}\n"),
+        ("app/c.c", "void c(int value) {}\n"),
+        ("app/d.c", "void d(int value) {}\n"),
+    ]);
+    assert!(
+        project
+            .output(&["map", "lib", "--format", "text"])
+            .contains("most used    Anchor 3 · value 2")
+    );
+}
+
+#[test]
+fn what_is_no_folder_is_an_error_and_the_word_alone_is_a_query() {
+    let project = harbour();
+    for path in ["nowhere", "lock/gate.c"] {
+        let output = project.run(&["map", path]);
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(path));
+    }
+    assert!(
+        String::from_utf8_lossy(&project.run(&["map"]).stderr)
+            .contains("the explorer needs a terminal")
+    );
+}
+
+#[test]
+fn the_parts_can_be_drawn() {
+    let drawing = harbour().output(&["map", ".", "--format", "mermaid"]);
+    assert!(
+        drawing.contains("n0[\"quay/\"]\n  n1[\"lock/\"]"),
+        "{drawing}"
+    );
+    assert!(drawing.contains("n1 -->|2| n0"), "{drawing}");
+}
