@@ -12,6 +12,7 @@ use super::folders::{Area, Listed};
 use super::includes::Includes;
 use crate::files::is_in_library;
 use crate::index::{Entry, Presence, Provenance, Vocabulary};
+use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Language, Role, split_qualified};
 use crate::search::symbols::Symbol;
 
@@ -26,6 +27,8 @@ const MOST_DECLARERS: usize = 16;
 const MOST_DEFINERS: usize = 4;
 /// It may share its name with members and variables, as `struct device` does, in one file of so many.
 const FILES_PER_NAMESAKE: usize = 8;
+/// How many files are read to see how they write a name.
+const SAMPLED_FILES: usize = 5;
 /// `u32` and `size_t` say nothing of a project.
 const SHORTEST_ALIAS: usize = 7;
 const SHORTEST_NAME: usize = 3;
@@ -213,7 +216,8 @@ impl Counter<'_> {
             files.map(|&(position, _)| self.file(position))
         };
         if !self.language.is_c_family() {
-            return declaring(Presence::Defines).count() > 1;
+            return declaring(Presence::Defines).count() > 1
+                || symbol.kind.is_callable() && self.is_also_a_method(symbol, naming);
         }
         if symbol.kind.is_type() {
             let most_namesakes = MOST_DEFINERS + naming.len() / FILES_PER_NAMESAKE;
@@ -268,6 +272,29 @@ impl Counter<'_> {
         };
         declaring(Presence::Declares).count() > MOST_DECLARERS
             || declaring(Presence::Declares).any(declares_another)
+    }
+
+    /// Whether a few of the files that name a function mostly write it after a dot and some other word than
+    /// its module's name: `out.write_all(…)`, and not `store.write_all(…)` for one in `store.py`.
+    fn is_also_a_method(&self, symbol: &Symbol, naming: &[Naming]) -> bool {
+        let is_foreign_call = |&(position, _): &Naming| {
+            let source = self.surveyor.resolver.source(self.file(position).row)?;
+            let at = *source.occurrences(&symbol.name).last()?;
+            let Some(before) = source.text[..at.start as usize].strip_suffix(b".") else {
+                return Some(false);
+            };
+
+            let receiver = source
+                .identifier_at(before.len().saturating_sub(1) as u32)
+                .unwrap_or_default();
+            Some(!ascii_words(&symbol.path).any(|word| word == receiver.of(&source.text)))
+        };
+
+        let sample = naming
+            .iter()
+            .step_by(naming.len().div_ceil(SAMPLED_FILES).max(1));
+        let verdicts: Vec<bool> = sample.filter_map(is_foreign_call).collect();
+        2 * verdicts.iter().filter(|&&is_foreign| is_foreign).count() >= verdicts.len()
     }
 
     /// How many of the files that name a symbol can see it. With no includes, any can.

@@ -98,3 +98,21 @@ fn the_parts_can_be_drawn() {
     );
     assert!(drawing.contains("n1 -->|2| n0"), "{drawing}");
 }
+
+#[test]
+fn a_librarys_method_is_not_counted_for_a_function_of_its_name() {
+    let caller = "import store\ndef run(out):\n    out.write_all()\n    store.load_all()\n";
+    let project = Project::new(&[
+        (
+            "store.py",
+            "def write_all():\n    pass\ndef load_all():\n    pass\n",
+        ),
+        ("a.py", caller),
+        ("b.py", caller),
+    ]);
+    assert!(
+        project
+            .output(&["map", ".", "--format", "text"])
+            .ends_with("most called  load_all 3\n")
+    );
+}

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Remakes the README's picture from the real screen. It needs tmux.
+"""Remakes the README's pictures from the real screen. It needs Git and tmux.
 
-    make.py XRTUI [dark|light] > assets/screen.svg
+    make.py XRTUI dark > assets/screen.svg
+    make.py XRTUI light > assets/screen-light.svg
 """
 
 import html
@@ -14,12 +15,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-COLUMNS, ROWS = 132, 30
+COLUMNS, ROWS = 132, 24
 CELL, LINE, MARGIN = 8.4, 18, 12
 INKS = {"dark": ("#d8dce6", "#1b1f2a"), "light": ("#20242c", "#ffffff")}
 REPOSITORY = pathlib.Path(__file__).resolve().parents[2]
-# Each step: the keys, and what the screen shows when they have done their work.
-STEPS = [([], "fresh"), (["passage"], "References"), (["Enter", "}"], "edit  d def"), (["j", "j"], "passage")]
+# The steps to each of the two screens: the keys, and what shows when they have done their work.
+SCENES = [
+    [(["Down", "Down", "Down", "Right"], "explorer/")],
+    [(["Excerpt::window"], "References"), (["Enter", "Enter"], "enter follow"), (["j"] * 11 + ["l", "l"], "written")],
+]
 
 
 def capture(binary: str, theme: str) -> str:
@@ -31,16 +35,24 @@ def capture(binary: str, theme: str) -> str:
             command = ["tmux", "-u", "-S", f"{home}/socket", *arguments]
             return subprocess.run(command, env=environment, check=True, capture_output=True, text=True).stdout
 
-        tmux("new", "-d", "-x", str(COLUMNS), "-y", str(ROWS), os.path.abspath(binary), "-C", str(REPOSITORY))
+        def wait_for(shown: str) -> None:
+            deadline = time.monotonic() + 20
+            while shown not in (screen := tmux("capture-pane", "-p")) or "partial" in screen:
+                if time.monotonic() > deadline:
+                    sys.exit(f"the screen never showed {shown!r}:\n{screen}")
+
+        subprocess.run(["git", "clone", "--quiet", str(REPOSITORY), f"{home}/xrtui"], check=True)
+        tmux("new", "-d", "-x", str(COLUMNS), "-y", str(ROWS), os.path.abspath(binary), "-C", f"{home}/xrtui")
         try:
-            for keys, shown in STEPS:
-                tmux("send-keys", *keys)
-                deadline = time.monotonic() + 20
-                while shown not in (screen := tmux("capture-pane", "-p")) or "partial" in screen:
-                    if time.monotonic() > deadline:
-                        sys.exit(f"the screen never showed {shown!r}:\n{screen}")
-            time.sleep(1)  # Colours arrive after the text.
-            return tmux("capture-pane", "-p", "-e", "-N")
+            screens = []
+            for steps in SCENES:
+                for keys, shown in steps:
+                    wait_for("fresh")
+                    tmux("send-keys", *keys)
+                    wait_for(shown)
+                time.sleep(1)  # Colours arrive after the text.
+                screens.append(tmux("capture-pane", "-p", "-e", "-N"))
+            return "\x1b[0m\n".join(screens)
         finally:
             tmux("kill-server")
 
@@ -65,7 +77,7 @@ def runs(screen: str) -> Iterator[tuple[int, int, str, dict[str, str]]]:
 
 def picture(screen: str, theme: str) -> str:
     ink, paper = INKS[theme]
-    width, height = COLUMNS * CELL + 2 * MARGIN, ROWS * LINE + 2 * MARGIN
+    width, height = COLUMNS * CELL + 2 * MARGIN, len(screen.splitlines()) * LINE + 2 * MARGIN
     parts = [f'<rect width="100%" height="100%" rx="8" fill="{paper}"/>']
     for row, column, text, style in runs(screen):
         x, y = MARGIN + column * CELL, MARGIN + row * LINE

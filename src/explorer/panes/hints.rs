@@ -316,7 +316,7 @@ fn in_preview(state: &State) -> Vec<Hint> {
         (Command::Find, "find"),
         (Command::Callers, "callers"),
         (Command::Callees, "calls"),
-        (Command::NextOccurrence, "same name"),
+        (Command::NextOccurrence, "next use"),
         (Command::NextFunction, "next function"),
         (Command::Fold, "fold"),
         (Command::Reveal, "in tree"),
