@@ -179,6 +179,12 @@ pub fn folder_of(path: &[u8]) -> &[u8] {
     &path[..memchr::memrchr(b'/', path).unwrap_or(0)]
 }
 
+/// The deepest folder that holds two files.
+pub fn shared_folder<'p>(one: &'p [u8], other: &[u8]) -> &'p [u8] {
+    let length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    folder_of(&one[..length])
+}
+
 /// `folder/rest`, where the folder may be the root.
 fn joined<'p>(folder: &[u8], rest: &'p [u8]) -> Cow<'p, [u8]> {
     if folder.is_empty() {

@@ -51,16 +51,14 @@ pub fn print(mut asker: Asker, relation: Relation, arguments: &[OsString]) -> Re
         .depth
         .unwrap_or(if lists_all { usize::MAX } else { 1 });
 
-    let mut sketch = Sketch::default();
+    let mut draft = Draft::default();
     let outcome = asker.each(arguments, |asker, typed| {
         let graph = graph(asker, relation, typed, depth)?;
-        let (typed, title) = (
-            typed.to_string_lossy(),
-            format!("{} {}", relation.title(), typed.display()),
-        );
+        let typed = typed.to_string_lossy();
+        let title = format!("{} {typed}", relation.title());
         match asker.session.notation {
             Some(_) if graph.summary.is_unknown => {}
-            Some(_) => sketch.add(&graph, relation),
+            Some(_) => draft.add(&graph, relation),
             None => print_tree(asker, &graph, &title, &typed)?,
         }
 
@@ -77,9 +75,9 @@ pub fn print(mut asker: Asker, relation: Relation, arguments: &[OsString]) -> Re
     if let Some(notation) = asker
         .session
         .notation
-        .filter(|_| !sketch.drawing.boxes.is_empty())
+        .filter(|_| !draft.drawing.boxes.is_empty())
     {
-        stream::stdout().write_all(sketch.finish().in_notation(notation).as_bytes())?;
+        stream::stdout().write_all(draft.finish().in_notation(notation).as_bytes())?;
     }
     Ok(outcome)
 }
@@ -152,14 +150,14 @@ fn print_row(asker: &mut Asker, depth: usize, edge: &Edge, node: &Node) -> io::R
 
 /// The graphs of all the arguments, as one drawing.
 #[derive(Default)]
-struct Sketch {
+struct Draft {
     drawing: Drawing,
     /// For each box.
     places: Vec<Option<Place>>,
     boxes: HashMap<(String, Option<Place>), usize>,
 }
 
-impl Sketch {
+impl Draft {
     /// An arrow goes from a caller, a derived class or an includer, whichever end was asked about.
     fn add(&mut self, graph: &Graph, relation: Relation) {
         let boxes: Vec<usize> = graph.nodes.iter().map(|node| self.box_of(node)).collect();

@@ -90,9 +90,17 @@ fn print_text(printer: &mut Printer, survey: &Survey) -> io::Result<()> {
         sort.map(|popular| format!("{} {}", popular.symbol.name, grouped(popular.files)))
             .collect()
     };
-    let rows: [(&str, Vec<String>); 6] = [
+    let rows: [(&str, Vec<String>); 7] = [
         ("README", readme.collect()),
         ("starts at", entries),
+        (
+            "main files",
+            survey
+                .main_files
+                .iter()
+                .map(|file| format!("{} {}", file.path, map::size(file.bytes)))
+                .collect(),
+        ),
         ("most used", most_used(true)),
         ("most called", most_used(false)),
         ("depends on", neighbours(&survey.depends_on)),
@@ -110,7 +118,14 @@ fn print_text(printer: &mut Printer, survey: &Survey) -> io::Result<()> {
 
 fn neighbours(all: &[Neighbour]) -> Vec<String> {
     let first = all.iter().take(NEIGHBOURS_IN_TEXT);
-    let named = first.map(|other| format!("{} {}", map::area(&other.area), grouped(other.lines)));
+    let named = first.map(|other| {
+        format!(
+            "{}{} {}",
+            map::area(&other.area),
+            map::doubt(other),
+            grouped(other.lines)
+        )
+    });
     named.chain(more(all.len(), NEIGHBOURS_IN_TEXT)).collect()
 }
 
@@ -135,6 +150,12 @@ fn facts(engine: &Engine, survey: &Survey, prefer: Option<&str>) -> Vec<(FileHit
 
     for entry in &survey.entries {
         facts.push((line_of(entry), json!({ "part": part, "fact": "entry" })));
+    }
+    for file in &survey.main_files {
+        facts.push((
+            engine.line_in(&file.path, 1),
+            json!({ "part": part, "fact": "main-file", "bytes": file.bytes }),
+        ));
     }
     for popular in &survey.most_used {
         facts.push((
@@ -180,7 +201,7 @@ fn drawing(whole: &Survey) -> Drawing {
                 drawing.arrows.insert(
                     (from, to),
                     Arrow {
-                        is_certain: true,
+                        is_certain: other.is_certain,
                         count: Some(other.lines),
                     },
                 );

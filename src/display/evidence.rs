@@ -306,6 +306,7 @@ pub fn gap(gap: &Gap) -> String {
             counted(*files, "file")
         ),
         Gap::UncountedNames => "there are too many names to count the uses of all".to_owned(),
+        Gap::UnopenedBranch { name } => format!("{name} could not be followed further"),
         Gap::UnopenedBranches { opened } => {
             format!("only the nearest {} branches were opened", grouped(*opened))
         }

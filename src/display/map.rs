@@ -1,7 +1,7 @@
 //! What is said of a folder, in words.
 
 use super::{counted, visible};
-use crate::engine::{Area, Share, Survey};
+use crate::engine::{Area, Neighbour, Share, Survey};
 
 /// `6.1 MB`.
 pub fn size(bytes: u64) -> String {
@@ -26,6 +26,11 @@ pub fn area(area: &Area) -> String {
         visible(&area.folder)
     };
     folder + if area.is_shallow { "/*" } else { "/" }
+}
+
+/// A `?` for a neighbour that only guesses join a folder to.
+pub fn doubt(other: &Neighbour) -> &'static str {
+    if other.is_certain { "" } else { "?" }
 }
 
 /// The languages that have a hundredth of a folder's bytes, each with its share: `c++ 98%`.

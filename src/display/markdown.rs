@@ -18,6 +18,8 @@ pub struct Item {
     pub code: Arc<[u8]>,
     pub note: String,
     pub is_doubted: bool,
+    /// Its line is no longer there, so a link would lead to another.
+    pub is_lost: bool,
 }
 
 #[derive(Clone, Default)]
@@ -55,7 +57,7 @@ impl Item {
             visible(&self.place.path),
             self.place.line
         ));
-        text += &match link {
+        text += &match link.filter(|_| !self.is_lost) {
             Some(link) => format!("[{place}]({})", destination(&link.address)),
             None => place,
         };
@@ -72,6 +74,9 @@ impl Item {
             text += &format!(": {}", code(&line));
         }
 
+        if self.is_lost {
+            text += " (no longer there)";
+        }
         if self.is_doubted {
             text += " (not certain)";
         }

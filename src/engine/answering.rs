@@ -385,7 +385,7 @@ fn functions_meant(resolver: &Resolver, target: &Target) -> Result<Vec<Symbol>> 
     let named = match target {
         Target::Name(name) => name.clone(),
         Target::Symbol(symbol) => symbol.name.clone(),
-        Target::Place(place) | Target::Remembered(place, _) | Target::Around(place) => {
+        Target::Place(place) | Target::Remembered(place, _) | Target::Around(place, _) => {
             format!("the name at {}:{}", place.path, place.line)
         }
     };

@@ -7,6 +7,12 @@ use crate::index::{Presence, Vocabulary};
 use crate::lang::Span;
 use crate::search::symbols::Symbol;
 
+pub struct Undetailed {
+    pub symbol: Symbol,
+    /// Only its parameters tell it from another of its list.
+    pub is_overloaded: bool,
+}
+
 #[derive(Clone)]
 pub struct Detail {
     /// For an overload, what follows its name: `(int size) const`.

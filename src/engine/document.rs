@@ -17,7 +17,7 @@ use crate::lang::diff::Side;
 use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::resolve::Decl;
 use crate::search::Cancel;
-use crate::source::{Block, Blocks, Source};
+use crate::source::{Block, Blocks, Sort, Source};
 
 /// How many bytes of a line, on each side of the cursor, are looked through for names.
 const NAMES_WITHIN: u32 = 2000;
@@ -29,6 +29,7 @@ pub struct Document {
     pub(super) woven: Option<Arc<Woven>>,
     /// By this document's lines.
     blocks: Arc<Blocks>,
+    heads: Arc<[u32]>,
     pub vantage: Vantage,
 }
 
@@ -149,17 +150,31 @@ impl Document {
         &self.blocks
     }
 
-    /// The lines that name its functions, in order.
-    pub fn function_heads(&self) -> Vec<u32> {
+    /// The lines that name its functions, or in a file with none, its other definitions. They are in order.
+    pub fn heads(&self) -> &[u32] {
+        &self.heads
+    }
+
+    fn find_heads(&self) -> Arc<[u32]> {
         let source = self.version(Side::After);
         let declarations = source
             .in_order()
             .iter()
             .map(|&index| source.declaration(index));
         let functions = declarations.filter(|found| found.is_scope());
-        functions
+        let heads: Arc<[u32]> = functions
             .map(|found| self.number_of(Side::After, source.line_of(found.at.start)))
-            .collect()
+            .collect();
+        if !heads.is_empty() {
+            return heads;
+        }
+
+        let definitions = self
+            .blocks
+            .all()
+            .iter()
+            .filter(|block| block.sort <= Sort::Definition);
+        definitions.map(|block| block.head).collect()
     }
 
     /// The column of the name that a line defines.
@@ -250,6 +265,7 @@ impl Document {
             source,
             woven,
             blocks: Arc::default(),
+            heads: Arc::default(),
             vantage: vantage.clone(),
         };
 
@@ -257,13 +273,13 @@ impl Document {
         for source in Side::BOTH.map(|side| document.version(side)) {
             source.line_count();
             source.around(0).count();
-            source.in_order();
         }
 
         document.blocks = match document.woven {
             Some(_) => document.woven_blocks().into(),
             None => document.source.blocks().clone(),
         };
+        document.heads = document.find_heads();
         document
     }
 
@@ -275,6 +291,7 @@ impl Document {
                 head: self.number_of(side, block.head),
                 opening: self.number_of(side, block.opening),
                 last: self.number_of(side, block.last),
+                follows: block.follows.map(|line| self.number_of(side, line)),
             };
             self.version(side).blocks().all().iter().map(woven)
         };

@@ -11,6 +11,7 @@ use super::answering::keep_passing;
 use super::{Engine, Summary, Twig};
 use crate::checkout::is_outside;
 use crate::evidence::Gap;
+use crate::lang::split_qualified;
 use crate::relations::{Relation, Relations};
 use crate::resolve::{Resolver, Subject, Target};
 use crate::search::query::Query;
@@ -41,12 +42,27 @@ pub struct Edge {
     pub is_first: bool,
 }
 
-/// What makes two hits stand for one node. Names would make one of two `static` functions.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Key {
-    Defined(BString, u32),
-    /// What no file declares.
-    Named(String),
+/// What makes two hits stand for one node. Names alone would make one of two `static` functions, and
+/// lines alone one of all that a macro's call makes.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    name: String,
+    /// `None` for what no file declares.
+    line: Option<(BString, u32)>,
+}
+
+impl Key {
+    fn new(qualified: &str, place: Option<&Place>) -> Key {
+        let name = if place.is_some() {
+            split_qualified(qualified).1
+        } else {
+            qualified
+        };
+        Key {
+            name: name.to_owned(),
+            line: place.map(|place| (place.path.clone(), place.line)),
+        }
+    }
 }
 
 struct Walk<'a> {
@@ -119,29 +135,27 @@ impl Walk<'_> {
         let (files, subject) = self.follow(target)?;
         let summary = subject.as_ref().map(Summary::of).unwrap_or_default();
 
-        let places: Vec<Place> = match (&subject, target) {
-            (Some(subject), _) => self
-                .resolver
-                .followed(subject)
-                .iter()
-                .map(|symbol| symbol.place())
-                .collect(),
-            (None, Target::Place(file)) => vec![Place::start_of(&file.path)],
-            (None, _) => Vec::new(),
-        };
+        let mut roots: Vec<(String, Place)> = Vec::new();
+        if let Some(subject) = &subject {
+            let symbols = self.resolver.followed(subject);
+            roots.extend(
+                symbols
+                    .iter()
+                    .map(|symbol| (symbol.qualified(), symbol.place())),
+            );
+        } else if let Target::Place(file) = target {
+            roots.push((file.path.to_string(), Place::start_of(&file.path)));
+        }
         self.known.extend(
-            places
+            roots
                 .iter()
-                .map(|place| (Key::Defined(place.path.clone(), place.line), 0)),
+                .map(|(name, place)| (Key::new(name, Some(place)), 0)),
         );
 
-        let place = places.into_iter().next();
-        let label = summary
-            .subject
-            .clone()
-            .or(place.as_ref().map(|file| file.path.to_string()));
+        let (name, place) = roots.into_iter().next().unzip();
+        let label = summary.subject.clone().or(name).unwrap_or_default();
         self.nodes.push(Node {
-            label: label.unwrap_or_default(),
+            label,
             place,
             edges: Vec::new(),
         });
@@ -161,9 +175,11 @@ impl Walk<'_> {
             }
             opened += 1;
 
-            // A call outside any function has no callers of its own.
-            if let Ok((files, _)) = self.follow(&target) {
-                self.add_edges(node, &files, depth + 1);
+            match self.follow(&target) {
+                Ok((files, _)) => self.add_edges(node, &files, depth + 1),
+                Err(_) => self.resolver.note(Gap::UnopenedBranch {
+                    name: self.nodes[node].label.clone(),
+                }),
             }
         }
     }
@@ -186,10 +202,7 @@ impl Walk<'_> {
         {
             let twig = Twig::of(self.relation, file, hit);
             let place = self.place_of(file, hit);
-            let key = match &place {
-                Some(place) => Key::Defined(place.path.clone(), place.line),
-                None => Key::Named(twig.identity.clone()),
-            };
+            let key = Key::new(&twig.identity, place.as_ref());
 
             let to = *self.known.entry(key).or_insert(self.nodes.len());
             let is_first = to == self.nodes.len();

@@ -1,10 +1,11 @@
 //! Tells a line from others with the same text, such as `return 0;`, after an edit has moved it.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::Document;
+use super::{Cancel, Document, Engine, Place, Side, Vantage};
 use crate::source::is_same_line;
 
 /// How many lines are searched for a neighbour that is not blank, and how much of it is kept.
@@ -18,6 +19,45 @@ pub struct Landmarks {
     pub scope: String,
     pub above: String,
     pub below: String,
+}
+
+/// A line as it once was.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Sought {
+    pub place: Place,
+    pub text: Arc<[u8]>,
+    pub landmarks: Landmarks,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Whereabouts {
+    Line(u32),
+    /// No line of its file has its text.
+    Changed,
+    NoFile,
+}
+
+impl Engine {
+    /// Where some lines are on the disk now.
+    pub(super) fn whereabouts(&self, lines: &[Sought], cancel: &Cancel) -> Vec<Whereabouts> {
+        let find = |Sought {
+                        place,
+                        text,
+                        landmarks,
+                    }: &Sought| {
+            let Ok(document) = self.document(&Vantage::default(), Side::After, &place.path) else {
+                return Whereabouts::NoFile;
+            };
+            document
+                .line_between(place.line, text, landmarks)
+                .map_or(Whereabouts::Changed, Whereabouts::Line)
+        };
+        lines
+            .iter()
+            .take_while(|_| !cancel.is_cancelled())
+            .map(find)
+            .collect()
+    }
 }
 
 impl Document {

@@ -16,7 +16,8 @@ use crate::source::lock;
 #[derive(Default)]
 pub(super) struct Atlas {
     folders: OnceLock<Arc<Folders>>,
-    includes: Mutex<Option<Arc<Includes>>>,
+    /// With the preferred folder that they were counted for.
+    includes: Mutex<Option<(Option<String>, Arc<Includes>)>>,
 }
 
 /// How far a survey goes.
@@ -36,11 +37,15 @@ impl Engine {
 
     /// No lock is held while they are counted, since that may be done at a low priority.
     fn includes(&self, resolver: &Resolver) -> Result<Arc<Includes>> {
-        if let Some(known) = lock(&self.atlas.includes).clone() {
+        let prefer = resolver.prefer.map(str::to_owned);
+        if let Some((_, known)) = lock(&self.atlas.includes)
+            .clone()
+            .filter(|(counted_for, _)| *counted_for == prefer)
+        {
             return Ok(known);
         }
         let includes = Arc::new(Includes::of(resolver, self.folders()).context("stopped")?);
-        *lock(&self.atlas.includes) = Some(includes.clone());
+        *lock(&self.atlas.includes) = Some((prefer, includes.clone()));
         Ok(includes)
     }
 
@@ -128,7 +133,10 @@ impl Engine {
             Some(readme) => (readme.path.as_bstr(), readme.line),
             None => (self.folders().first_file(&survey.area)?, 1),
         };
+        self.line_in(path, line)
+    }
 
+    pub fn line_in(&self, path: &[u8], line: u32) -> Option<FileHits> {
         let source = self.corpus.source(path)?;
         let start = source.line(line)?.start as usize;
         let hit = Hit::bare(&source, line, (start..start).into(), None);

@@ -28,12 +28,12 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow};
 use bstr::BString;
 pub use decoration::{Decoration, Emphasis};
-pub use details::Detail;
+pub use details::{Detail, Undetailed};
 pub use document::Document;
 pub use graph::{Edge, Graph, Node};
 pub use hover::Hover;
 pub use impact::Impact;
-pub use landmarks::Landmarks;
+pub use landmarks::{Landmarks, Sought, Whereabouts};
 use mapping::Atlas;
 pub use mapping::Thoroughness;
 pub use occurrences::{Occurrence, Occurrences};
@@ -48,7 +48,7 @@ pub use workspace::{Check, Status, Workspace};
 use crate::checkout::file_name;
 pub use crate::checkout::{
     Blame, Blamed, Commit, ObjectId, Selection, find_root, folder_of, folders_above, is_outside,
-    is_within, text_from,
+    is_within, shared_folder, text_from,
 };
 pub use crate::evidence::{Doubt, Gap, Loan, Reason, Unnamed, Use};
 pub use crate::history::{
@@ -61,7 +61,9 @@ pub use crate::index::{Freshness, Progress, Provenance, Warning, folder_name};
 use crate::lang::Language;
 pub use crate::lang::diff::Side;
 pub use crate::lang::{Kind, Role, Span};
-pub use crate::map::{Area, Folders, Neighbour, Popular, Readme, Share, Subfolder, Survey};
+pub use crate::map::{
+    Area, Folders, MainFile, Neighbour, Popular, Readme, Share, Subfolder, Survey,
+};
 pub use crate::relations::Relation;
 use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{

@@ -5,6 +5,7 @@ use bstr::BString;
 use super::Impact;
 use crate::evidence::{Gap, Reason};
 use crate::index::Progress;
+use crate::lang::split_qualified;
 use crate::map::Area;
 use crate::relations::Relation;
 use crate::resolve::{Subject, Symbol, Target};
@@ -141,6 +142,12 @@ impl Summary {
             is_unknown: first.is_none(),
             gaps: Vec::new(),
         }
+    }
+
+    /// Whether it is about a symbol with another name than a qualified one has.
+    pub fn is_of_other_than(&self, qualified: &str) -> bool {
+        let subject = self.subject.as_deref();
+        subject.is_some_and(|own| split_qualified(own).1 != split_qualified(qualified).1)
     }
 
     /// The summary of a question that could not be asked.

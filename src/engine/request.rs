@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bstr::BString;
 
 use super::{
-    Batch, Decoration, Detail, Document, Hover, Occurrences, Question, Summary, Thoroughness,
+    Batch, Decoration, Detail, Document, Hover, Occurrences, Question, Sought, Summary,
+    Thoroughness, Undetailed, Whereabouts,
 };
 use crate::checkout::{Blame, Blamed, Commit};
 use crate::history::{Change, ChangeName, Link, Part, Revision, Step};
@@ -31,13 +32,15 @@ pub enum Request {
         typed: String,
         hidden: Provenance,
     },
-    /// What to show beside some symbols, and for each whether it has overloads.
-    Details(Vec<(Symbol, bool)>),
+    /// What to show beside some symbols.
+    Details(Vec<Undetailed>),
     /// The files in a folder whose paths fit a fuzzy pattern.
     Files(String, BString),
     /// All the files of the index, for a tree.
     Folders,
     Survey(Area, Thoroughness),
+    /// Where the lines of bookmarks are now.
+    Whereabouts(Vec<Sought>),
     /// How much is not committed.
     Uncommitted,
     /// The lines of the list, or of a branch of a tree.
@@ -108,6 +111,8 @@ pub enum Reply {
     Folders(Arc<Folders>),
     Survey(Box<Survey>),
     Uncommitted(Uncommitted),
+    /// One for each line that was asked about.
+    Whereabouts(Vec<Whereabouts>),
     Hits(Batch),
     /// There are no more hits.
     Done(Summary),
@@ -156,6 +161,7 @@ pub enum Slot {
     // These fill the first screen, and give way to all else.
     Folders,
     Survey,
+    Whereabouts,
     Uncommitted,
 
     Choices,
@@ -184,6 +190,7 @@ impl Request {
             Request::Change(_) | Request::History(_) | Request::Trace(_) => Slot::Choices,
             Request::Folders => Slot::Folders,
             Request::Survey(..) => Slot::Survey,
+            Request::Whereabouts(_) => Slot::Whereabouts,
             Request::Uncommitted => Slot::Uncommitted,
             Request::Details(_) => Slot::Details,
             Request::Hits(_) => Slot::Hits,

@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 
 use super::service::Shared;
-use super::{Batch, Document, Engine, Explained, Question, Reply, Request, Summary, Ticket};
+use super::{
+    Batch, Document, Engine, Explained, Question, Reply, Request, Summary, Ticket, Undetailed,
+};
 use crate::history::{ChangeName, Revision, Vantage};
 use crate::index::Provenance;
 use crate::map::Survey;
 use crate::relations::Relations;
 use crate::resolve::Target;
 use crate::search::query::Query;
-use crate::search::symbols::{Symbol, SymbolSearch};
+use crate::search::symbols::SymbolSearch;
 use crate::search::{Cancel, FileHits, Place, files};
 use crate::traces::Frame;
 
@@ -75,6 +77,9 @@ impl Serving<'_> {
                     &mut |survey: &Survey| self.reply(Reply::Survey(survey.clone().into()));
                 self.engine()?
                     .survey(&area, thoroughness, self.prefer, self.cancel, report)?;
+            }
+            Request::Whereabouts(lines) => {
+                self.reply(Reply::Whereabouts(working.whereabouts(&lines, self.cancel)))
             }
             Request::Uncommitted => self.reply(Reply::Uncommitted(
                 working.past.uncommitted_work(self.cancel)?,
@@ -207,15 +212,20 @@ impl Serving<'_> {
         Ok(())
     }
 
-    fn details(&self, symbols: Vec<(Symbol, bool)>) -> Result<()> {
+    fn details(&self, symbols: Vec<Undetailed>) -> Result<()> {
         let engine = self.engine()?;
         let wanted = symbols
             .into_iter()
             .take_while(|_| !self.cancel.is_cancelled());
-        let details = wanted.map(|(symbol, is_overloaded)| {
-            let detail = engine.detail(&symbol, is_overloaded);
-            (symbol, detail)
-        });
+        let details = wanted.map(
+            |Undetailed {
+                 symbol,
+                 is_overloaded,
+             }| {
+                let detail = engine.detail(&symbol, is_overloaded);
+                (symbol, detail)
+            },
+        );
         self.reply(Reply::Details(details.collect()));
         Ok(())
     }

@@ -38,18 +38,18 @@ impl Twig {
                 Some(qualified) => qualified.to_owned(),
                 None => format!("{}:{}", file.path, hit.line),
             },
-            target: Target::Around(file.place(hit)),
+            target: Target::Around(file.place(hit), hit.text.clone()),
         }
     }
 
     /// The function that a call leads to, or the file that an `#include` does, where that is known.
     fn to_callee(file: &FileHits, hit: &Hit) -> Twig {
-        let mut link = Twig::to_name(file, hit);
+        let mut twig = Twig::to_name(file, hit);
         if let Some(callee) = &hit.leads_to {
-            link.identity.clone_from(&callee.name);
-            link.target = Target::Place(callee.place.clone());
+            twig.identity.clone_from(&callee.name);
+            twig.target = Target::Remembered(callee.place.clone(), callee.text.clone());
         }
-        link
+        twig
     }
 
     /// The file with an `#include`.
@@ -73,7 +73,7 @@ impl Twig {
                 Some(container) => format!("{container}::{name}"),
                 None => name.to_owned(),
             },
-            target: Target::Place(file.place(hit)),
+            target: Target::Remembered(file.place(hit), hit.text.clone()),
         }
     }
 }

@@ -97,6 +97,8 @@ pub enum Gap {
     UnreadImports { files: usize },
     /// A folder has more names than are counted for its most used.
     UncountedNames,
+    /// A row of a tree could not be followed, as a call outside any definition cannot.
+    UnopenedBranch { name: String },
     /// A tree was not opened beyond so many symbols or files.
     UnopenedBranches { opened: usize },
     /// So many of a trace's frames are not in the tree.

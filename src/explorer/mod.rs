@@ -207,11 +207,10 @@ impl Explorer {
             Effect::Cancel(slot) => self.service.cancel(slot),
             Effect::Remember(change) => self.saver.save(change),
             Effect::Copy(text) => self.copy(&text)?,
-            Effect::Save { path, text } => {
-                if let Err(error) = notes_file::append(&self.root, &path, &text) {
-                    self.state.warn(format!("cannot write {path}: {error:#}"));
-                }
-            }
+            Effect::Save { path, text } => match notes_file::append(&self.root, &path, &text) {
+                Ok(()) => self.state.notes_file = path,
+                Err(error) => self.state.warn(format!("cannot write {path}: {error:#}")),
+            },
             Effect::SwitchMouse => self.terminal.set_mouse(self.state.has_mouse)?,
             Effect::Redraw => self.terminal.redraw()?,
             Effect::Suspend if platform::can_suspend() => platform::suspend_job(),

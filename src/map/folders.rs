@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::{BStr, BString, ByteSlice};
 
-use crate::checkout::{folder_of, is_outside, is_within};
+use crate::checkout::{folder_of, is_outside, is_within, shared_folder};
 use crate::index::{Provenance, RowId, Snapshot};
 use crate::lang::Language;
 use crate::search::ranking::weight;
@@ -107,8 +107,13 @@ impl Folders {
             .filter(|&position| !area.is_shallow || area.has(self.path(position)))
     }
 
+    /// The first that has code, if any has.
     pub fn first_file(&self, area: &Area) -> Option<&BStr> {
-        Some(self.path(self.positions(area).next()?))
+        let mut positions = self.positions(area);
+        let with_code = positions
+            .clone()
+            .find(|&position| !self.files[position].language.is_plain());
+        Some(self.path(with_code.or(positions.next())?))
     }
 
     pub(super) fn has_subfolder(&self, folder: &[u8]) -> bool {
@@ -157,10 +162,4 @@ impl Folders {
         folders.extend(files);
         folders
     }
-}
-
-/// The deepest folder that holds two files.
-pub(super) fn shared_folder<'p>(one: &'p [u8], other: &[u8]) -> &'p [u8] {
-    let length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    folder_of(&one[..length])
 }

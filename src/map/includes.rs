@@ -5,11 +5,27 @@ use std::ops::Range;
 
 use super::folders::Folders;
 use crate::index::RowId;
-use crate::resolve::Resolver;
+use crate::resolve::{Likeliest, Resolver};
 use crate::search::parallel;
 
-/// Two positions among the [`Folders`]' files.
-type Pair = (u32, u32);
+/// One `#include`, by two positions among the [`Folders`]' files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pair {
+    /// The end that it is looked up by.
+    own: u32,
+    other: u32,
+    pub is_certain: bool,
+}
+
+impl Pair {
+    pub fn own(self) -> usize {
+        self.own as usize
+    }
+
+    pub fn other(self) -> usize {
+        self.other as usize
+    }
+}
 
 pub struct Includes {
     /// The includer first, in order.
@@ -30,10 +46,15 @@ impl Includes {
 
         let pairs_of = |&from: &u32| {
             let included = resolver.likeliest_includes(folders.files[from as usize].row);
-            let inside = included
-                .into_iter()
-                .filter_map(|include| position_in(&positions, include.file));
-            inside.map(move |to| (from, to))
+            let pair = |include: Likeliest| {
+                let other = position_in(&positions, include.file)?;
+                Some(Pair {
+                    own: from,
+                    other,
+                    is_certain: include.is_certain,
+                })
+            };
+            included.into_iter().filter_map(pair).collect::<Vec<Pair>>()
         };
         let all: Vec<u32> = (0..folders.files.len() as u32).collect();
         let work =
@@ -51,7 +72,14 @@ impl Includes {
             return None;
         }
 
-        let mut backward: Vec<Pair> = forward.iter().map(|&(from, to)| (to, from)).collect();
+        let mut backward: Vec<Pair> = forward
+            .iter()
+            .map(|&pair| Pair {
+                own: pair.other,
+                other: pair.own,
+                ..pair
+            })
+            .collect();
         backward.sort_unstable();
         Some(Includes {
             forward,
@@ -64,17 +92,18 @@ impl Includes {
         Some(position_in(&self.positions, row)? as usize)
     }
 
-    /// Each include that some files have: the file, and what it includes.
-    pub(super) fn of_files(&self, files: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
-        starting_in(&self.forward, files).iter().map(widened)
+    /// The includes that some files have.
+    pub(super) fn of_files(&self, files: Range<usize>) -> &[Pair] {
+        starting_in(&self.forward, files)
     }
 
-    /// Each include of some files: the file, and its includer.
-    pub(super) fn to_files(
-        &self,
-        files: Range<usize>,
-    ) -> impl ExactSizeIterator<Item = (usize, usize)> {
-        starting_in(&self.backward, files).iter().map(widened)
+    /// The includes that lead to some files.
+    pub(super) fn to_files(&self, files: Range<usize>) -> &[Pair] {
+        starting_in(&self.backward, files)
+    }
+
+    pub(super) fn includers(&self, file: usize) -> &[Pair] {
+        self.to_files(file..file + 1)
     }
 
     /// For each file, whether it is one of some, or includes one, directly or not.
@@ -82,7 +111,7 @@ impl Includes {
         let mut sees = vec![false; self.positions.len()];
         while let Some(file) = waiting.pop() {
             if !std::mem::replace(&mut sees[file], true) {
-                let includers = self.to_files(file..file + 1).map(|(_, includer)| includer);
+                let includers = self.includers(file).iter().map(|pair| pair.other());
                 waiting.extend(includers.filter(|&includer| !sees[includer]));
             }
         }
@@ -95,10 +124,6 @@ fn position_in(positions: &[Option<u32>], row: RowId) -> Option<u32> {
 }
 
 fn starting_in(pairs: &[Pair], files: Range<usize>) -> &[Pair] {
-    let before = |file: usize| pairs.partition_point(|&(first, _)| (first as usize) < file);
+    let before = |file: usize| pairs.partition_point(|pair| pair.own() < file);
     &pairs[before(files.start)..before(files.end)]
-}
-
-fn widened(&(first, second): &Pair) -> (usize, usize) {
-    (first as usize, second as usize)
 }

@@ -8,6 +8,7 @@ mod includes;
 mod neighbours;
 mod popular;
 mod readme;
+mod rivals;
 mod survey;
 
 pub use folders::{Area, Folders};
@@ -15,4 +16,4 @@ pub use includes::Includes;
 pub use neighbours::Neighbour;
 pub use popular::Popular;
 pub use readme::Readme;
-pub use survey::{Share, Subfolder, Survey, Surveyor};
+pub use survey::{MainFile, Share, Subfolder, Survey, Surveyor};

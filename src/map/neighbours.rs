@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use super::Surveyor;
-use super::folders::{Area, prefix_of, shared_folder};
-use super::includes::Includes;
-use crate::checkout::folder_of;
+use super::folders::{Area, prefix_of};
+use super::includes::{Includes, Pair};
+use crate::checkout::{folder_of, shared_folder};
 use crate::evidence::{Confidence, Doubt};
 use crate::index::Progress;
 use crate::relations::Take;
-use crate::search::{FileHits, Hit, Lead, Place, parallel};
+use crate::search::{FileHits, Hit, Lead, parallel};
 
 /// A neighbour with more than one line in so many is told by its subfolders: `llvm/include` says less
 /// than `llvm/include/llvm/ADT` does.
@@ -25,10 +25,12 @@ pub struct Neighbour {
     pub area: Area,
     /// How many `#include` lines join the two.
     pub lines: usize,
+    /// At least one of them can mean no other file.
+    pub is_certain: bool,
 }
 
-/// The other ends of some includes, by area.
-type Groups = BTreeMap<Area, Vec<usize>>;
+/// Includes, by the area of their other ends.
+type Groups = BTreeMap<Area, Vec<Pair>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Grain {
@@ -60,18 +62,11 @@ impl Surveyor<'_> {
         )
     }
 
-    fn neighbours(
-        &self,
-        area: &Area,
-        pairs: impl Iterator<Item = (usize, usize)>,
-        grain: Grain,
-    ) -> Vec<Neighbour> {
+    fn neighbours(&self, area: &Area, pairs: &[Pair], grain: Grain) -> Vec<Neighbour> {
         let path = |position: usize| self.folders.path(position);
-        let mut others: Vec<usize> = pairs
-            .filter(|&(own, other)| area.has(path(own)) && !area.has(path(other)))
-            .map(|(_, other)| other)
-            .collect();
-        others.sort_unstable();
+        let crosses = |pair: &Pair| area.has(path(pair.own())) && !area.has(path(pair.other()));
+        let mut others: Vec<Pair> = pairs.iter().copied().filter(crosses).collect();
+        others.sort_unstable_by_key(|pair| pair.other());
 
         let own = prefix_of(&area.folder);
         let mut groups = self.grouped(&others, |other| shared_folder(other, &own).len());
@@ -83,11 +78,12 @@ impl Surveyor<'_> {
             groups.extend(self.grouped(&files, |_| large.folder.len()));
         }
 
-        let neighbour = |(mut area, files): (Area, Vec<usize>)| {
+        let neighbour = |(mut area, pairs): (Area, Vec<Pair>)| {
             area.is_shallow = area.is_shallow && self.folders.has_subfolder(&area.folder);
             Neighbour {
                 area,
-                lines: files.len(),
+                lines: pairs.len(),
+                is_certain: pairs.iter().any(|pair| pair.is_certain),
             }
         };
         let mut neighbours: Vec<Neighbour> = groups.into_iter().map(neighbour).collect();
@@ -95,13 +91,13 @@ impl Surveyor<'_> {
         neighbours
     }
 
-    /// Groups files, which are in order, one level below the folder whose length `above` gives for each.
-    fn grouped(&self, files: &[usize], above: impl Fn(&[u8]) -> usize) -> Groups {
+    /// Groups includes, which are in the order of their other ends, one level below the folder whose length
+    /// `above` gives for each.
+    fn grouped(&self, pairs: &[Pair], above: impl Fn(&[u8]) -> usize) -> Groups {
         let mut groups = Groups::new();
-        for same in files
-            .chunk_by(|&a, &b| folder_of(self.folders.path(a)) == folder_of(self.folders.path(b)))
-        {
-            let path = self.folders.path(same[0]);
+        let path_of = |pair: &Pair| self.folders.path(pair.other());
+        for same in pairs.chunk_by(|a, b| folder_of(path_of(a)) == folder_of(path_of(b))) {
+            let path = path_of(&same[0]);
             let parent = &path[..above(path)];
             let depth = prefix_of(parent).len();
 
@@ -119,12 +115,7 @@ impl Surveyor<'_> {
 
     /// The lines in one area that include a file of another.
     pub fn lines_between(&self, includes: &Includes, from: &Area, to: &Area, take: Take) {
-        let path = |position: usize| self.folders.path(position);
-        let pairs = includes.of_files(self.folders.range(&from.folder));
-        let mut files: Vec<usize> = pairs
-            .filter(|&(own, other)| from.has(path(own)) && to.has(path(other)))
-            .map(|(own, _)| own)
-            .collect();
+        let mut files: Vec<usize> = self.files_between(includes, from, to).collect();
         files.dedup();
 
         let total = files.len();
@@ -144,13 +135,24 @@ impl Surveyor<'_> {
 
     /// The first such line.
     pub fn line_between(&self, includes: &Includes, from: &Area, to: &Area) -> Option<FileHits> {
-        let path = |position: usize| self.folders.path(position);
-        let mut pairs = includes.of_files(self.folders.range(&from.folder));
-        let (file, _) = pairs.find(|&(own, other)| from.has(path(own)) && to.has(path(other)))?;
-
+        let file = self.files_between(includes, from, to).next()?;
         let mut found = self.lines_to(file, usize::MAX, to)?;
         found.hits.truncate(1);
         Some(found)
+    }
+
+    /// The includer of each such line.
+    fn files_between<'s>(
+        &'s self,
+        includes: &'s Includes,
+        from: &'s Area,
+        to: &'s Area,
+    ) -> impl Iterator<Item = usize> {
+        let pairs = includes.of_files(self.folders.range(&from.folder)).iter();
+        let joins = |pair: &&Pair| {
+            from.has(self.folders.path(pair.own())) && to.has(self.folders.path(pair.other()))
+        };
+        pairs.filter(joins).map(|pair| pair.own())
     }
 
     /// One of so many files that are all to be read.
@@ -161,14 +163,10 @@ impl Surveyor<'_> {
         let hit = |include| {
             let meant = resolver.likeliest_include(&source, include)?;
             let path = resolver.path(meant.file).as_bstr();
-            let place = Place::start_of(path);
 
             to.has(path).then(|| Hit {
                 confidence: Some(Confidence::proved_if(meant.is_certain, Doubt::Condition)),
-                leads_to: Some(Box::new(Lead {
-                    place,
-                    name: path.to_string(),
-                })),
+                leads_to: Some(Lead::to_file(path)),
                 ..Hit::on_include(&source, include)
             })
         };

@@ -12,6 +12,9 @@ const LONGEST_SUMMARY: usize = 300;
 /// A title has fewer words than this.
 const FEWEST_WORDS: usize = 5;
 
+/// The words of a later title under which a README may still say what its folder is.
+const INTRODUCTIONS: [&str; 4] = ["about", "introduction", "overview", "what is"];
+
 #[derive(Clone)]
 pub struct Readme {
     pub path: BString,
@@ -51,18 +54,13 @@ impl Surveyor<'_> {
             .text
             .lines()
             .take(FURTHEST_LINE)
-            .map(<[u8]>::trim_ascii)
+            .map(<[u8]>::trim_ascii_end)
             .collect();
 
-        let first = (0..lines.len()).find(|&index| starts_prose(&lines[index..]));
-        let paragraph = lines[first.unwrap_or(lines.len())..]
-            .iter()
-            .take_while(|line| !line.is_empty());
-        let kept: Vec<u8> = paragraph
-            .flat_map(|line| line.iter().chain(b" "))
-            .take(LONGEST_SUMMARY)
-            .copied()
-            .collect();
+        let first = first_prose(&lines);
+        let words = paragraph(&lines[first.unwrap_or(lines.len())..])
+            .flat_map(|line| line.iter().chain(b" "));
+        let kept: Vec<u8> = words.take(LONGEST_SUMMARY).copied().collect();
 
         Some(Readme {
             path: path.clone(),
@@ -72,21 +70,58 @@ impl Surveyor<'_> {
     }
 }
 
-/// Neither a badge, a tag, a list, a licence nor a title, which a rule may underline.
-fn starts_prose(lines: &[&[u8]]) -> bool {
-    let line = lines[0].strip_prefix(b"**").unwrap_or(lines[0]);
-    let is_underlined = lines
-        .get(1)
-        .is_some_and(|next| next.len() > 2 && next.iter().all(u8::is_ascii_punctuation));
-    let is_licence = line.starts_with(b"Copyright") || line.starts_with(b"SPDX");
+/// Where the first paragraph of prose starts. What stands under a later title, such as `Building`, does not
+/// say what a folder is.
+fn first_prose(lines: &[&[u8]]) -> Option<usize> {
+    let mut titles = 0;
+    let mut is_in_code = false;
+    let mut may_start = true;
 
-    let starts_with_word = line.chars().next().is_some_and(char::is_alphabetic);
-    let words = lines
+    for (index, line) in lines.iter().enumerate() {
+        let is_fence = line.starts_with(b"```");
+        let is_title = !is_in_code
+            && !line.is_empty()
+            && (line.starts_with(b"#") || lines.get(index + 1).is_some_and(|next| is_rule(next)));
+        is_in_code ^= is_fence;
+
+        if is_title {
+            titles += 1;
+            let title = line.to_ascii_lowercase();
+            if titles > 1 && !INTRODUCTIONS.iter().any(|word| title.contains_str(word)) {
+                return None;
+            }
+        } else if may_start && !is_in_code && !is_fence && is_prose(&lines[index..]) {
+            return Some(index);
+        }
+        may_start = line.is_empty() || is_title || is_rule(line);
+    }
+    None
+}
+
+/// `=====`, which underlines a title.
+fn is_rule(line: &[u8]) -> bool {
+    line.len() > 2 && b"=-~*".contains(&line[0]) && line.iter().all(|&byte| byte == line[0])
+}
+
+fn paragraph<'l>(lines: &'l [&'l [u8]]) -> impl Iterator<Item = &'l [u8]> {
+    lines
         .iter()
-        .take_while(|line| !line.is_empty())
-        .flat_map(|line| line.fields());
-    starts_with_word
-        && words.take(FEWEST_WORDS).count() == FEWEST_WORDS
-        && !is_underlined
-        && !is_licence
+        .copied()
+        .take_while(|line| !line.is_empty() && !line.starts_with(b"```"))
+}
+
+/// Neither a badge, a tag, a list, a licence nor indented code.
+fn is_prose(lines: &[&[u8]]) -> bool {
+    let line = lines[0]
+        .strip_prefix(b"**")
+        .or(lines[0].strip_prefix(b"`"))
+        .unwrap_or(lines[0]);
+    let is_licence = line.starts_with(b"Copyright") || line.starts_with(b"SPDX");
+    let starts_with_word = line.chars().next().is_some_and(char::is_alphabetic);
+
+    let words = paragraph(lines)
+        .flat_map(ByteSlice::fields)
+        .take(FEWEST_WORDS)
+        .count();
+    starts_with_word && words == FEWEST_WORDS && !is_licence
 }

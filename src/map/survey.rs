@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use bstr::BString;
+
 use super::folders::{Area, Folders, Listed};
 use super::includes::Includes;
 use super::neighbours::{Grain, Neighbour};
@@ -11,6 +13,9 @@ use crate::lang::Language;
 use crate::resolve::Resolver;
 use crate::search::ranking::heaviest_language;
 use crate::search::symbols::Symbol;
+
+/// How many of a folder's own files are named. With no more than that, the tree says as much.
+const MAIN_FILES: usize = 5;
 
 /// How much of an area is in one language.
 #[derive(Clone)]
@@ -28,6 +33,13 @@ pub struct Subfolder {
     pub depends_on: Vec<Neighbour>,
 }
 
+/// One of the largest files of code that lie directly in a folder. In a flat project, these are its parts.
+#[derive(Clone)]
+pub struct MainFile {
+    pub path: BString,
+    pub bytes: u64,
+}
+
 /// Each list has its largest or likeliest first.
 #[derive(Clone, Default)]
 pub struct Survey {
@@ -41,6 +53,7 @@ pub struct Survey {
     pub entry_files: usize,
     /// There are none if it has no subfolder.
     pub parts: Vec<Subfolder>,
+    pub main_files: Vec<MainFile>,
 
     // These take the includes of the whole checkout.
     pub depends_on: Vec<Neighbour>,
@@ -69,6 +82,7 @@ impl Surveyor<'_> {
             entries,
             entry_files,
             parts: self.parts(area),
+            main_files: self.main_files(area),
             ..Survey::default()
         }
     }
@@ -90,9 +104,9 @@ impl Surveyor<'_> {
     }
 
     pub fn finish(&self, includes: &Includes, survey: &mut Survey) {
-        let (most_used, is_cut) = self.most_used(includes, &survey.area);
-        survey.most_used = most_used;
-        survey.gaps.extend(is_cut.then_some(Gap::UncountedNames));
+        let counted = self.most_used(includes, &survey.area);
+        survey.most_used = counted.best;
+        survey.gaps.extend(counted.gap);
         survey.is_whole = true;
     }
 
@@ -108,7 +122,8 @@ impl Surveyor<'_> {
             let language = file.language.usual_name();
             match shares.iter_mut().find(|share| share.language == language) {
                 Some(share) => {
-                    (share.files, share.bytes) = (share.files + 1, share.bytes + file.size)
+                    share.files += 1;
+                    share.bytes += file.size;
                 }
                 None => shares.push(Share {
                     language,
@@ -126,6 +141,27 @@ impl Surveyor<'_> {
             self.files_of(area)
                 .map(|file| (file.language, file.weight())),
         )
+    }
+
+    fn main_files(&self, area: &Area) -> Vec<MainFile> {
+        let own = Area {
+            is_shallow: true,
+            ..area.clone()
+        };
+        let language = self.main_language(area);
+        let is_code =
+            |file: &&Listed| language.is_some_and(|language| language.links_with(file.language));
+
+        let mut files: Vec<&Listed> = self.files_of(&own).filter(is_code).collect();
+        if files.len() <= MAIN_FILES {
+            return Vec::new();
+        }
+        files.sort_by_key(|file| Reverse(file.weight()));
+        let main = |file: &&Listed| MainFile {
+            path: file.path.clone(),
+            bytes: file.size,
+        };
+        files[..MAIN_FILES].iter().map(main).collect()
     }
 
     /// The project's own code comes before its tests, tools and documents.

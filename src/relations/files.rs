@@ -28,17 +28,7 @@ impl Relations<'_> {
             hit.reason = Some(Arc::new(path.map_or(Reason::NotInCheckout, |path| {
                 Reason::Includes(path.to_string())
             })));
-            hit.leads_to = path.map(|path| {
-                let place = Place {
-                    path: path.into(),
-                    line: 1,
-                    column: 1,
-                };
-                Box::new(Lead {
-                    place,
-                    name: path.to_string(),
-                })
-            });
+            hit.leads_to = path.map(Lead::to_file);
             groups.add(source, hit, confidence);
         }
         groups.0

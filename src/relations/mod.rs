@@ -210,8 +210,11 @@ impl<'a> Relations<'a> {
         }
 
         // A line in a lambda is also run by whatever runs that.
-        if let (Relation::Callers, Target::Around(place)) = (relation, target) {
-            subject.answer.symbols.extend(resolver.lambda_around(place));
+        if let (Relation::Callers, Target::Around(place, text)) = (relation, target) {
+            subject
+                .answer
+                .symbols
+                .extend(resolver.lambda_around(&resolver.moved(place, text)));
         }
 
         match relation {

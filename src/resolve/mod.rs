@@ -25,6 +25,7 @@ mod undeclared;
 pub use asking::Wanted;
 pub use catalogue::{CROWD, Catalogue};
 pub use conditions::Condition;
+pub use cpp::Likeliest;
 pub use flow::{
     Accepts, Carrier, Effect, Flow, Holding, Indirection, Mention, Sighted, Sighting, Step, Touch,
     Value,

@@ -26,7 +26,7 @@ pub struct Resolver<'a> {
     pub corpus: &'a Corpus,
     pub cancel: &'a Cancel,
     pub(super) catalogue: &'a Catalogue,
-    pub(super) prefer: Option<&'a str>,
+    pub prefer: Option<&'a str>,
     gaps: Gaps,
     /// Each file as it was when this request first read it.
     sources: Memo<RowId, Option<Arc<Source>>>,

@@ -16,7 +16,9 @@ impl<'a> Resolver<'a> {
     /// place with no name, a local or a name from outside stands for the definition around it.
     pub fn one_definition(&'a self, target: &Target) -> Result<Option<Decl>> {
         let subject = match (target, self.subject(target)) {
-            (Target::Around(place), _) => return self.definition_around(place).map(Some),
+            (Target::Around(place, text), _) => {
+                return self.definition_around(&self.moved(place, text)).map(Some);
+            }
             (Target::Place(place), Err(error)) => {
                 return self.definition_around(place).map(Some).or(Err(error));
             }

@@ -369,6 +369,9 @@ impl Symbol {
         Box::new(Lead {
             place: self.place(),
             name: self.qualified(),
+            text: self
+                .source()
+                .copy_of(self.source().line_around(self.at().start)),
         })
     }
 

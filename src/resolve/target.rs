@@ -23,7 +23,7 @@ pub enum Target {
     /// A place, with its line as it was, so that it is found again after an edit has moved it.
     Remembered(Place, Arc<[u8]>),
     /// The function that a place lies in.
-    Around(Place),
+    Around(Place, Arc<[u8]>),
     Symbol(symbols::Symbol),
 }
 
@@ -147,7 +147,7 @@ impl<'a> Resolver<'a> {
             }
             Target::Place(place) => self.name_at(place)?,
             Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
-            Target::Around(place) => self.function_around(place)?,
+            Target::Around(place, text) => self.function_around(&self.moved(place, text))?,
             Target::Symbol(symbol) => self.listed_symbol(symbol)?,
         };
 
@@ -278,8 +278,12 @@ impl<'a> Resolver<'a> {
         Ok((source, at))
     }
 
-    /// Where a place is now, given the text that its line had.
+    /// Where a place is now, given the text that its line had. With none, it is where it was.
     pub fn moved(&self, place: &Place, text: &[u8]) -> Place {
+        if text.is_empty() {
+            return place.clone();
+        }
+
         let source = self.read(&place.path);
         let line = source.map_or(place.line, |source| source.line_like(place.line, text));
         Place {

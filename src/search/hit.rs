@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bstr::BString;
+use bstr::{BStr, BString};
 
 use crate::evidence::{Confidence, Reason};
 use crate::index::Provenance;
@@ -41,6 +41,8 @@ pub struct Lead {
     pub place: Place,
     /// Its qualified name.
     pub name: String,
+    /// The line at that place, by which it is found after an edit. A file has none.
+    pub text: Arc<[u8]>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,16 @@ pub struct FileHits {
     pub path: BString,
     pub provenance: Provenance,
     pub hits: Vec<Hit>,
+}
+
+impl Lead {
+    pub fn to_file(path: &BStr) -> Box<Lead> {
+        Box::new(Lead {
+            place: Place::start_of(path),
+            name: path.to_string(),
+            text: Arc::default(),
+        })
+    }
 }
 
 impl Place {

@@ -4,9 +4,11 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::Source;
 use crate::lang::compounds::{Compound, by_braces, by_indents};
-use crate::lang::words::starts_line;
+use crate::lang::words::{ascii_words, starts_line};
 use crate::lang::{Declaration, Kind, Span};
 
 /// The fewest lines of comment that are worth folding.
@@ -35,6 +37,8 @@ pub struct Block {
     /// The last line of its head, which a long list of parameters puts further down.
     pub opening: u32,
     pub last: u32,
+    /// For an `else` or an `#elif`, the head of the `if` that it goes on from.
+    pub follows: Option<u32>,
 }
 
 #[derive(Default)]
@@ -139,6 +143,7 @@ impl Source {
                 head,
                 opening: self.opening_of(found).max(head),
                 last: self.last_line_of(found.extent),
+                follows: None,
             })
         };
         declarations
@@ -166,6 +171,9 @@ impl Source {
             head: self.line_of(arm.directive.start),
             opening: self.last_line_of(arm.directive),
             last: self.line_of(arm.body.end),
+            follows: arm
+                .previous
+                .map(|_| self.line_of(self.outline().arms[arm.group as usize].directive.start)),
         })
     }
 
@@ -186,8 +194,38 @@ impl Source {
             head: self.line_of(compound.start),
             opening: self.line_of(compound.opening),
             last: self.line_of(compound.last),
+            follows: None,
         };
-        compounds.into_iter().map(block).collect()
+
+        let mut blocks: Vec<Block> = compounds.into_iter().map(block).collect();
+        self.join_branches(&mut blocks);
+        blocks
+    }
+
+    /// An `else` goes on from the `if` that is as far indented, and whose last branch has just ended.
+    fn join_branches(&self, blocks: &mut [Block]) {
+        blocks.sort_by_key(|block| block.head);
+
+        // By indentation: the head of an `if`, and the last line of its branches so far.
+        let mut chains: HashMap<u32, (u32, u32)> = HashMap::new();
+        for block in blocks {
+            let code = self.code_on(block.head);
+            let indent = code.start - self.line_around(code.start).start;
+
+            match ascii_words(code.of(&self.text)).next() {
+                Some(b"if") => _ = chains.insert(indent, (block.head, block.last)),
+                Some(b"else" | b"elif") => {
+                    if let Some((first, last)) = chains
+                        .get_mut(&indent)
+                        .filter(|(_, last)| last + 1 >= block.head)
+                    {
+                        block.follows = Some(*first);
+                        *last = block.last.max(*last);
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Each body is read alone, so a stray brace costs only its own function.
@@ -239,6 +277,7 @@ impl Source {
                     head: lines.start,
                     opening: lines.start,
                     last: lines.end - 1,
+                    follows: None,
                 }),
             }
         }

@@ -15,8 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::platform;
 
-/// The format of the file.
-const VERSION: u32 = 1;
+/// The newest format of the file. It adds notes to the first, and is written only where there is one: an
+/// older xrtui would drop them, and leaves a newer file alone.
+const VERSION: u32 = 2;
+const WITHOUT_NOTES: u32 = 1;
 
 const MOST_QUERIES: usize = 500;
 const MOST_PLACES: usize = 50;
@@ -179,8 +181,13 @@ impl Store {
         lock.lock()?;
 
         let mut memory = self.load()?;
-        memory.version = VERSION;
         memory.apply(change);
+
+        let has_notes = memory
+            .bookmarks
+            .iter()
+            .any(|bookmark| !bookmark.note.is_empty());
+        memory.version = if has_notes { VERSION } else { WITHOUT_NOTES };
         self.write(&memory).context("cannot save history")
     }
 

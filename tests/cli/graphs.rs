@@ -194,3 +194,15 @@ fn other_commands_refuse_these_flags() {
         );
     }
 }
+
+#[test]
+fn functions_that_share_a_line_are_not_one_node() {
+    let project = Project::new(&[(
+        "pair.c",
+        "void base(void) {}\nvoid left(void) { base(); } void right(void) { left(); }\nvoid top(void) { right(); }\n",
+    )]);
+    assert_eq!(
+        tree(&project, &["callers", "base", "--depth", "3"]),
+        ["1 pair.c:2", "2 pair.c:2", "3 pair.c:3"]
+    );
+}

@@ -116,3 +116,86 @@ fn a_librarys_method_is_not_counted_for_a_function_of_its_name() {
             .ends_with("most called  load_all 3\n")
     );
 }
+
+#[test]
+fn a_dependency_that_is_only_a_guess_says_so_and_follows_the_preferred_folder() {
+    let project = Project::new(&[
+        ("app/run.c", "#include <board.h>\n"),
+        ("arm/board.h", "int pins;\n"),
+        ("x86/board.h", "int pins;\n"),
+    ]);
+    let map = |arguments: &[&str]| {
+        project.output(&[&["map", "app", "--format", "text"], arguments].concat())
+    };
+
+    assert!(map(&[]).contains("/? 1"), "{}", map(&[]));
+    for folder in ["arm", "x86"] {
+        assert!(map(&["--prefer", folder]).contains(&format!("depends on   {folder}/")));
+    }
+    assert!(
+        project
+            .output(&["map", ".", "--format", "dot"])
+            .contains("dashed")
+    );
+}
+
+#[test]
+fn a_flat_folder_is_told_by_its_largest_files() {
+    let project = Project::new(&[("docs/guide.txt", "Read on.\n")]);
+    for size in 1..=12 {
+        project.write(format!("part{size}.c"), "int filler;\n".repeat(size));
+    }
+
+    let text = project.output(&["map", ".", "--format", "text"]);
+    assert!(
+        text.contains("main files   part12.c 144 B · part11.c 132 B"),
+        "{text}"
+    );
+    assert!(
+        project
+            .json(&["map", "."])
+            .iter()
+            .any(|fact| fact["fact"] == "main-file" && fact["bytes"] == 144)
+    );
+}
+
+#[test]
+fn a_readme_is_told_by_its_first_prose() {
+    let readmes = [
+        (
+            "# Tide\n\n```\nmake all and then install it\n```\n\n`tide` tells the height of the sea.\n",
+            "tells the height of the sea.",
+        ),
+        (
+            "Tide\n====\n\n## Overview\n\nIt tells the height of the sea.\n",
+            "It tells the height of the sea.",
+        ),
+        (
+            "# Tide\n\n## Building\n\nRun make and wait for a while.\n",
+            "README.md",
+        ),
+    ];
+    for (readme, said) in readmes {
+        let text = Project::new(&[("README.md", readme)]).output(&["map", ".", "--format", "text"]);
+        assert!(text.contains(said) && !text.contains("make"), "{text}");
+    }
+}
+
+#[test]
+fn a_struct_is_counted_where_only_its_typedef_is_seen() {
+    let user = "#include \"api.h\"\nint use(harbour_log *log);\n";
+    let project = Project::new(&[
+        ("api.h", "typedef struct harbour_log harbour_log;\n"),
+        (
+            "inner.h",
+            "#include \"api.h\"\nstruct harbour_log { int lines; };\n",
+        ),
+        ("a.c", user),
+        ("b.c", user),
+    ]);
+    assert!(
+        project
+            .output(&["map", ".", "--format", "text"])
+            .contains("most used    harbour_log 4")
+    );
+}

@@ -161,11 +161,10 @@ fn a_bookmark_whose_line_is_gone_can_be_removed_from_the_list() {
     terminal
         .wait_for("int other;")
         .send("'")
-        .wait_for("int alpha; bookmark");
+        .wait_for("int alpha; line changed");
     terminal
-        .send(TAB)
         .send("B")
-        .wait_for("removed the bookmark");
+        .wait_for_all(&["removed the bookmark", "int alpha; removed"], &[]);
 }
 
 #[test]

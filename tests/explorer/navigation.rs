@@ -292,8 +292,8 @@ fn reach_shows_a_chain_of_calls() {
     let mut terminal = Terminal::explore(&project, &["app/main.cpp:11:5"]);
     terminal.send(">scaleLength").send(ENTER);
     terminal.wait_for_all(
-        &["From main to scaleLength", "in main()", "in ping()"],
-        &["in pong()"],
+        &["From main to scaleLength", "│ main() │", "│ ping() │"],
+        &["│ pong() │"],
     );
 }
 

@@ -92,6 +92,24 @@ fn pinned_lines_take_a_third_at_most_and_keep_the_function() {
 }
 
 #[test]
+fn an_else_is_pinned_with_its_if() {
+    let filler = "    wait();\n".repeat(40);
+    let text = format!(
+        "void rise(int high) {{\n#ifdef CALM\n#else\n  if (high) {{\n    stop();\n  }} else {{\n{filler}  }}\n#endif\n}}\n"
+    );
+    let project = Project::new(&[("tide.c", &text)]);
+
+    let mut terminal = Terminal::explore_small(&project, &["tide.c:45"]);
+    terminal.wait_for("▸45");
+    assert_eq!(
+        numbers(&terminal)[..5],
+        [1, 2, 3, 4, 6],
+        "{}",
+        terminal.text()
+    );
+}
+
+#[test]
 fn indentation_gives_the_blocks_of_other_languages() {
     let filler = "            pass\n".repeat(40);
     let python = format!(
@@ -167,6 +185,29 @@ fn long_lines_scroll_sideways_or_wrap() {
     terminal
         .send(":wrap\r")
         .wait_for_all(&["1 int sum", "› some_term", "last_term;"], &[]);
+}
+
+#[test]
+fn a_wrapped_line_that_is_taller_than_the_pane_can_be_read_to_its_end() {
+    let line = format!(
+        "// first_word {}last_word\nint below;\n",
+        "and so on ".repeat(180)
+    );
+    let project = Project::new(&[("long.c", &line)]);
+    let mut terminal = Terminal::explore_small(&project, &["long.c"]);
+    terminal
+        .send(":wrap\r")
+        .wait_for_all(&["first_word", "› and so", "…"], &["last_word"]);
+
+    terminal
+        .send(";;")
+        .wait_for_all(&["last_word"], &["first_word"]);
+    terminal
+        .send("0")
+        .wait_for_all(&["first_word"], &["last_word"]);
+    terminal
+        .send("$")
+        .wait_for_all(&["last_word"], &["first_word"]);
 }
 
 #[test]

@@ -102,6 +102,51 @@ fn a_list_comes_back_with_what_was_done_to_it() {
 }
 
 #[test]
+fn a_tree_and_marks_keep_their_subjects_when_the_files_have_changed_since() {
+    let project = harbour();
+    let push_down = |path: &str| {
+        let text = fs::read_to_string(project.root().join(path)).unwrap();
+        project.write(path, format!("int early(void) {{\n  return 0;\n}}\n{text}"));
+    };
+
+    with_open_tree(&project).send("q").wait_for_exit();
+    push_down("quay/crane/lift.c");
+    push_down("lock/gate.c");
+    Terminal::explore(&project, &["--resume"])
+        .wait_for_all(&["Callers of weigh", "4 rows", "main"], &["partial"]);
+
+    let mut terminal = Terminal::explore(&project, &["-q", "refs:weigh path:.c"]);
+    terminal
+        .wait_for("3 lines in 3 files")
+        .send(ENTER)
+        .send("vvq")
+        .wait_for_exit();
+    push_down("quay/crane/lift.c");
+    project.write(
+        "quay/moor.c",
+        "int moor(void) {\n  return 2 * weigh(0);\n}\n",
+    );
+
+    let mut terminal = Terminal::explore(&project, &["--resume"]);
+    terminal.wait_for_all(&["1 marked", "1 mark lost"], &["partial"]);
+    assert!(terminal.copied_by("Q").contains("`quay/crane/lift.c:8`"));
+}
+
+#[test]
+fn history_takes_the_second_format_only_while_it_has_a_note() {
+    let project = harbour();
+    let version_after = |keys: &str, said: &str| {
+        let mut terminal = Terminal::explore(&project, &["lock/gate.c:3"]);
+        terminal.send(keys).wait_for(said).send("q").wait_for_exit();
+        serde_json::from_str::<serde_json::Value>(&history(&project)).unwrap()["version"].clone()
+    };
+
+    assert_eq!(version_after("B", "bookmarked"), 1);
+    assert_eq!(version_after("\"why\r", "lock/gate.c"), 2);
+    assert_eq!(version_after("B", "removed the bookmark"), 1);
+}
+
+#[test]
 fn a_pinned_place_and_folds_come_back() {
     let project = harbour();
     let mut terminal = Terminal::explore(&project, &["lock/harbour.c:5:10"]);
@@ -182,6 +227,7 @@ fn history_of_the_first_release_opens_whole() {
         &[],
     );
     terminal
+        .send("s")
         .send(CTRL_R)
         .wait_for_all(&["refs:moor", "1 of 3"], &[])
         .send(CTRL_C)

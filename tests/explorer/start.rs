@@ -12,7 +12,7 @@ fn in_summary_of_quay(project: &Project) -> Terminal {
         .send(&CTRL_N.repeat(3))
         .send(ENTER)
         .send(ENTER);
-    terminal.wait_for_all(&["▸Size", "Most called"], &["partial"]);
+    terminal.wait_for_all(&["▸Size", "Most called weigh crane/lift.c"], &["partial"]);
     terminal
 }
 
@@ -118,6 +118,13 @@ fn one_key_shows_the_file_in_the_tree() {
         .send("-")
         .wait_for_all(&["- quay/", "- crane/", "▸ lift.c"], &[]);
     terminal.send(CTRL_O).assert_selected("quay/crane/lift.c:3");
+
+    // The file's row leads back to the line, and not to the top.
+    terminal
+        .send("-")
+        .wait_for("▸ lift.c")
+        .send(ENTER)
+        .assert_selected("quay/crane/lift.c:3");
 }
 
 #[test]
@@ -172,4 +179,36 @@ fn imports_that_are_not_read_are_a_gap() {
         .wait_for("incomplete")
         .send(ENTER)
         .wait_for("not the imports of 2 files");
+}
+
+#[test]
+fn the_arrows_move_in_a_prompt_that_has_only_quotes() {
+    let project = harbour();
+    let mut terminal = Terminal::explore(&project, &[]);
+    terminal
+        .wait_for("+ quay/")
+        .send("\"\"")
+        .send(LEFT)
+        .send("tied up")
+        .wait_for_all(&["> \"tied up\"", "quay/README"], &[]);
+}
+
+#[test]
+fn a_long_section_says_how_many_more_rows_it_has_and_shows_them() {
+    let project = Project::new(&[]);
+    for part in 'a'..='l' {
+        project.write(format!("{part}_part/code.c"), "int shared;\n");
+    }
+
+    let mut terminal = Terminal::explore(&project, &[]);
+    terminal
+        .wait_for_all(&["+ l_part/", "[5 more …]"], &["partial"])
+        .send(TAB)
+        .send(TAB)
+        .wait_for("▸Size");
+    terminal
+        .send(&"j".repeat(9))
+        .wait_for("▸ [5 more …]")
+        .send(ENTER)
+        .wait_for_all(&["▸ h_part/"], &["5 more"]);
 }

@@ -45,7 +45,7 @@ fn bookmarks_are_copied_with_links_and_stay_text() {
         .send("\"[x](y) <img> *all* @you\r")
         .wait_for("bookmarked");
     assert_eq!(
-        terminal.copied_by("'\tQ"),
+        terminal.copied_by("'Q"),
         format!(
             "## Bookmarks in project\n\n\
              - [`` odd/[a](b)`.c:1 ``](https://github.com/port/harbour/blob/{commit}/odd/%5Ba%5D%28b%29%60.c#L1): \
@@ -77,8 +77,8 @@ fn marked_hits_and_a_tree_are_copied() {
 
 - `weigh` `quay/crane/lift.c:2`: `int weigh(struct Ship *ship) {`
   - `moor` `quay/moor.c:4`: `return weigh(ship);`
-    - `open_gate` `lock/gate.c:3`: `return moor(ship) + weigh(ship);`
-  - `open_gate` `lock/gate.c:3`: `return moor(ship) + weigh(ship);`
+    - `open_gate` `lock/gate.c:3`: `return moor(ship) + weigh(ship);` - not opened
+  - `open_gate` `lock/gate.c:3`: `return moor(ship) + weigh(ship);` - not opened
 "
     );
 }
@@ -108,4 +108,38 @@ fn saving_adds_to_a_file_and_never_writes_into_the_checkout() {
         .send("link/notes.md\r")
         .wait_for("xrtui writes nothing into the checkout");
     assert!(!project.root().join("notes.md").exists());
+}
+
+#[test]
+fn bookmarks_follow_their_lines_and_say_when_those_are_gone() {
+    let project = harbour();
+    for place in ["lock/gate.c:3", "quay/moor.c:4", "build.py:2"] {
+        Terminal::explore(&project, &[place])
+            .send("Bq")
+            .wait_for_exit();
+    }
+    project.write(
+        "lock/gate.c",
+        format!(
+            "\n\n{}",
+            fs::read_to_string(project.root().join("lock/gate.c")).unwrap()
+        ),
+    );
+    project.write("quay/moor.c", "int moor;\n");
+    fs::remove_file(project.root().join("build.py")).unwrap();
+
+    let mut terminal = Terminal::explore(&project, &[]);
+    terminal
+        .wait_for_all(&["lock/gate.c:5", "line changed", "pass file gone"], &[])
+        .send(TAB);
+    let markdown = terminal.copied_by("Q");
+    assert!(
+        markdown.contains("`lock/gate.c:5`: `return moor(ship) + weigh(ship);`\n"),
+        "{markdown}"
+    );
+    assert_eq!(
+        markdown.matches("(no longer there)").count(),
+        2,
+        "{markdown}"
+    );
 }

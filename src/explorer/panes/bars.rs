@@ -99,6 +99,9 @@ fn status(state: &State, columns: usize) -> String {
     if let Some(folder) = &state.prefer {
         parts.push(format!("prefer {folder}"));
     }
+    if state.is_zoomed {
+        parts.push("zoomed".to_owned());
+    }
     parts.push(freshness(state));
 
     let typing_room = width(state.view.prompt.value()).max(LEAST_TYPING_ROOM);

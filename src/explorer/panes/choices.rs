@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Cells, SEPARATOR, list_room, on_show};
 use super::start;
 use super::symbols::SymbolTable;
 use crate::display::{ListedPath, cut_end, cut_middle, fit, grouped, visible, width};
-use crate::engine::Provenance;
+use crate::engine::{Provenance, Whereabouts};
 use crate::explorer::state::{Choice, Choices, Focus, Offer, Spot, State};
 
 /// Queries are padded to this width, so that what is said of them lines up.
@@ -35,7 +35,12 @@ pub fn draw(canvas: &mut Canvas, choices: &Choices) {
         let mut cells = match choice {
             Choice::Symbol(symbol) => symbols.cells(canvas, symbol),
             Choice::File(path) => file_cells(canvas, path, room),
-            Choice::Place { spot, label, note } => place_cells(canvas, spot, label, note, room),
+            Choice::Place {
+                spot,
+                label,
+                note,
+                whereabouts,
+            } => place_cells(canvas, spot, label, note, *whereabouts, room),
             Choice::Entry(entry) => start::entry_cells(canvas, entry, room),
             Choice::Uncommitted(work) => start::uncommitted_cells(canvas, *work, room),
             Choice::MorePlaces(count) => {
@@ -114,8 +119,21 @@ fn file_cells(canvas: &Canvas, path: &[u8], room: usize) -> Cells {
     vec![canvas.span(folder, "quiet"), canvas.span(name, "current")].into()
 }
 
-fn place_cells(canvas: &Canvas, spot: &Spot, label: &str, note: &str, room: usize) -> Cells {
-    let place = format!("{}:{}", visible(&spot.place.path), spot.place.line);
+fn place_cells(
+    canvas: &Canvas,
+    spot: &Spot,
+    label: &str,
+    note: &str,
+    whereabouts: Option<Whereabouts>,
+    room: usize,
+) -> Cells {
+    let (line, label, label_style) = match whereabouts {
+        Some(Whereabouts::Line(line)) => (line, label, "label"),
+        Some(Whereabouts::Changed) => (spot.place.line, "line changed", "warning"),
+        Some(Whereabouts::NoFile) => (spot.place.line, "file gone", "warning"),
+        None => (spot.place.line, label, "label"),
+    };
+    let place = format!("{}:{line}", visible(&spot.place.path));
     let place_room = if spot.text.is_some() {
         room * 2 / 5
     } else {
@@ -132,7 +150,7 @@ fn place_cells(canvas: &Canvas, spot: &Spot, label: &str, note: &str, room: usiz
 
     Cells {
         left: vec![canvas.span(place, "path"), Span::raw(gap), text],
-        right: vec![canvas.span(label, "label")],
+        right: vec![canvas.span(label, label_style)],
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> Painter<'a> {
                 .for_each(|span| span.style = span.style.patch(tint));
         }
         spans.extend(code);
-        spans.push(canvas.span(fold, "label"));
+        spans.push(canvas.span(if strip.is_cut { "…" } else { &fold }, "label"));
         spans
     }
 

@@ -118,8 +118,12 @@ impl Painter<'_> {
                 self.inside(&symbol.path)
             ),
             Fact::Part(part) => self.area(&part.area),
-            Fact::DependsOn(other) => last_folders(other, &self.survey.depends_on),
-            Fact::UsedBy(other) => last_folders(other, &self.survey.used_by),
+            Fact::File(file) => self.inside(&file.path),
+            Fact::More { count, .. } => format!("{} more", grouped(*count)),
+            Fact::DependsOn(other) => {
+                last_folders(other, &self.survey.depends_on) + map::doubt(other)
+            }
+            Fact::UsedBy(other) => last_folders(other, &self.survey.used_by) + map::doubt(other),
             Fact::MostUsed(popular) => visible(popular.symbol.name.as_bytes()),
         }
     }
@@ -150,6 +154,13 @@ impl Painter<'_> {
                 vec![Span::raw(words.clone())],
                 counted(share.files, "file"),
             ),
+            Fact::File(file) => {
+                let name = cut_end(&self.inside(&file.path), self.room * 3 / 4);
+                self.counted(canvas, vec![Span::raw(name)], map::size(file.bytes))
+            }
+            Fact::More { .. } => {
+                vec![canvas.span(format!("[{} …]", self.in_brief(fact)), "label")].into()
+            }
             Fact::Entry(symbol) => {
                 let is_last = survey.entries.last() == Some(symbol)
                     && survey.entry_files > survey.entries.len();
@@ -176,7 +187,7 @@ impl Painter<'_> {
                 let others: Vec<String> = part
                     .depends_on
                     .iter()
-                    .map(|other| self.area(&other.area))
+                    .map(|other| self.area(&other.area) + map::doubt(other))
                     .collect();
                 let uses = if others.is_empty() {
                     String::new()
@@ -246,10 +257,13 @@ impl Painter<'_> {
         let count = format!(" {:>digits$}", counted(other.lines, "include"));
         let folder = cut_middle(
             &map::area(&other.area),
-            self.room.saturating_sub(LONGEST_BAR + 1 + width(&count)),
+            self.room.saturating_sub(LONGEST_BAR + 2 + width(&count)),
         );
         Cells {
-            left: vec![canvas.span(folder, "path")],
+            left: vec![
+                canvas.span(folder, "path"),
+                canvas.span(map::doubt(other), "warning"),
+            ],
             right: vec![
                 canvas.span(fit(&bar, LONGEST_BAR), "border"),
                 canvas.span(count, "quiet"),

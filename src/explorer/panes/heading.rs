@@ -128,6 +128,12 @@ fn notes(state: &State, matches: &Matches) -> Vec<String> {
     if !matches.marked.is_empty() {
         notes.push(format!("{} marked", matches.marked.len()));
     }
+    if !matches.lost_marks.is_empty() {
+        notes.push(format!(
+            "{} lost",
+            counted(matches.lost_marks.len(), "mark")
+        ));
+    }
     notes
 }
 

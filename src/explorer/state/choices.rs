@@ -10,7 +10,7 @@ use super::stream::Stream;
 use super::{Entry, Opening, Spot};
 use crate::engine::{
     ChangeName, Detail, Frame, Gap, Located, Part, Place, Query, SidedLine, Step, Symbol, Target,
-    Ticket, Uncommitted, Vantage, What,
+    Ticket, Uncommitted, Vantage, What, Whereabouts,
 };
 
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub enum Choice {
         spot: Box<Spot>,
         label: &'static str,
         note: String,
+        /// For a bookmark, where its line is now.
+        whereabouts: Option<Whereabouts>,
     },
     /// There are so many bookmarks, of which only the first are listed.
     MorePlaces(usize),
@@ -96,6 +98,9 @@ impl Choice {
         let spot = match self {
             Choice::Symbol(symbol) => Spot::of_symbol(symbol),
             Choice::File(path) => Spot::at(Place::start_of(path)),
+            Choice::Entry(Entry {
+                spot: Some(spot), ..
+            }) => (**spot).clone(),
             Choice::Entry(entry) => {
                 let path = entry
                     .folder

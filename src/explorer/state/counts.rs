@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::{BString, ByteSlice};
 
+use crate::engine::shared_folder;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FolderCount {
     /// It ends in a slash, unless it is the root.
@@ -16,12 +18,13 @@ pub struct FolderCount {
 /// The folders just below the deepest one that holds every file, the fullest first. Each file comes
 /// with a number of lines, and may come again.
 pub fn by_folder<'p>(files: impl Iterator<Item = (&'p [u8], usize)> + Clone) -> Vec<FolderCount> {
-    let shared = files
-        .clone()
-        .map(|(path, _)| path)
-        .reduce(shared_start)
-        .unwrap_or_default();
-    let depth = shared.rfind_byte(b'/').map_or(0, |slash| slash + 1);
+    let paths = files.clone().map(|(path, _)| path);
+    let first = paths.clone().next().unwrap_or_default();
+    let shared = paths
+        .map(|path| shared_folder(first, path).len())
+        .min()
+        .unwrap_or(0);
+    let depth = shared + usize::from(shared > 0);
 
     let mut folders: BTreeMap<&[u8], (BTreeSet<&[u8]>, usize)> = BTreeMap::new();
     for (path, lines) in files {
@@ -39,9 +42,4 @@ pub fn by_folder<'p>(files: impl Iterator<Item = (&'p [u8], usize)> + Clone) -> 
     let mut counts: Vec<FolderCount> = folders.into_iter().map(count).collect();
     counts.sort_by_key(|count| Reverse(count.lines));
     counts
-}
-
-fn shared_start<'a>(one: &'a [u8], other: &'a [u8]) -> &'a [u8] {
-    let length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    &one[..length]
 }

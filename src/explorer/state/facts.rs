@@ -7,13 +7,13 @@ use super::cursor::Cursor;
 use super::preview::Asked;
 use crate::display::map;
 use crate::engine::{
-    Neighbour, Place, Popular, Readme, Share, Subfolder, Survey, Symbol, Thoroughness,
+    MainFile, Neighbour, Place, Popular, Readme, Share, Subfolder, Survey, Symbol, Thoroughness,
 };
 
-/// The most rows of each sort. The tree has the other parts, and `map` the other neighbours.
-const MOST_LANGUAGES: usize = 4;
-const MOST_PARTS: usize = 8;
-const MOST_NEIGHBOURS: usize = 6;
+/// The most rows of each sort, until the rest are asked for.
+const MOST_LANGUAGES: usize = 3;
+const MOST_PARTS: usize = 7;
+const MOST_NEIGHBOURS: usize = 5;
 
 #[derive(Clone)]
 pub enum Fact {
@@ -26,6 +26,12 @@ pub enum Fact {
     DependsOn(Neighbour),
     UsedBy(Neighbour),
     MostUsed(Popular),
+    File(MainFile),
+    /// A section has so many more rows.
+    More {
+        title: &'static str,
+        count: usize,
+    },
 }
 
 #[derive(Clone)]
@@ -36,6 +42,8 @@ pub struct Facts {
     /// More is on its way, and is left to come.
     pub is_surveying: bool,
     pub rows: Vec<Fact>,
+    /// The titles of the sections that show all their rows.
+    expanded: Vec<&'static str>,
     pub cursor: Cursor,
     /// The row that an earlier run had selected, until it has come.
     pub wanted_row: Option<usize>,
@@ -50,6 +58,8 @@ impl Fact {
             Fact::Readme(_) => "README",
             Fact::Entry(_) => "Starts at",
             Fact::Part(_) => "Parts",
+            Fact::File(_) => "Main files",
+            Fact::More { title, .. } => title,
             Fact::DependsOn(_) => "Depends on",
             Fact::UsedBy(_) => "Used by",
             Fact::MostUsed(popular) if popular.symbol.kind.is_type() => "Most used",
@@ -72,6 +82,7 @@ impl Facts {
             survey: Asked::default(),
             is_surveying: false,
             rows: Vec::new(),
+            expanded: Vec::new(),
             cursor: Cursor::default(),
             wanted_row: None,
         }
@@ -86,8 +97,11 @@ impl Facts {
         self.rows.get(self.cursor.row)
     }
 
-    /// The selected symbol, or else the README.
+    /// The selected file or symbol, or else the README.
     pub fn spot(&self) -> Option<Spot> {
+        if let Fact::File(file) = self.selected()? {
+            return Some(Spot::at(Place::start_of(&file.path)));
+        }
         if let Some(symbol) = self.selected()?.symbol() {
             return Some(Spot::of_symbol(symbol));
         }
@@ -114,44 +128,56 @@ impl Facts {
             return;
         }
 
-        let languages = map::languages(&survey).take(MOST_LANGUAGES);
-        self.rows = vec![Fact::Size];
-        self.rows
-            .extend(languages.map(|(share, words)| Fact::Language(share.clone(), words)));
-        self.rows.extend(survey.readme.clone().map(Fact::Readme));
-        self.rows
-            .extend(survey.entries.iter().cloned().map(Fact::Entry));
-        self.rows.extend(
-            survey
-                .parts
-                .iter()
-                .take(MOST_PARTS)
-                .cloned()
-                .map(Fact::Part),
-        );
-        self.rows.extend(
-            survey
-                .depends_on
-                .iter()
-                .take(MOST_NEIGHBOURS)
-                .cloned()
-                .map(Fact::DependsOn),
-        );
-        self.rows.extend(
-            survey
-                .used_by
-                .iter()
-                .take(MOST_NEIGHBOURS)
-                .cloned()
-                .map(Fact::UsedBy),
-        );
-        self.rows
-            .extend(survey.most_used.iter().cloned().map(Fact::MostUsed));
+        self.rows = self.rows_of(&survey);
         self.survey.answer = Some(survey);
-
         if let Some(row) = self.wanted_row.take_if(|row| *row < self.rows.len()) {
             self.cursor.row = row;
         }
+    }
+
+    pub fn expand(&mut self, title: &'static str) {
+        self.expanded.push(title);
+        self.rows = self
+            .survey
+            .answer
+            .as_ref()
+            .map(|survey| self.rows_of(survey))
+            .unwrap_or_default();
+    }
+
+    fn rows_of(&self, survey: &Survey) -> Vec<Fact> {
+        let languages =
+            map::languages(survey).map(|(share, words)| Fact::Language(share.clone(), words));
+
+        let mut rows = vec![Fact::Size];
+        rows.extend(self.first(MOST_LANGUAGES, languages));
+        rows.extend(survey.readme.clone().map(Fact::Readme));
+        rows.extend(survey.entries.iter().cloned().map(Fact::Entry));
+        rows.extend(self.first(MOST_PARTS, survey.parts.iter().cloned().map(Fact::Part)));
+        rows.extend(survey.main_files.iter().cloned().map(Fact::File));
+        rows.extend(self.first(
+            MOST_NEIGHBOURS,
+            survey.depends_on.iter().cloned().map(Fact::DependsOn),
+        ));
+        rows.extend(self.first(
+            MOST_NEIGHBOURS,
+            survey.used_by.iter().cloned().map(Fact::UsedBy),
+        ));
+        rows.extend(survey.most_used.iter().cloned().map(Fact::MostUsed));
+        rows
+    }
+
+    /// The start of a section, and a row for the rest if they are more than one.
+    fn first(&self, most: usize, section: impl Iterator<Item = Fact>) -> Vec<Fact> {
+        let mut rows: Vec<Fact> = section.collect();
+        if rows.len() > most + 1 && !self.expanded.contains(&rows[0].title()) {
+            let more = Fact::More {
+                title: rows[0].title(),
+                count: rows.len() - most,
+            };
+            rows.splice(most.., [more]);
+        }
+        rows
     }
 
     /// The runs of rows that share a title.

@@ -1,31 +1,51 @@
 //! Which lines of a document are folded away. It knows nothing of the screen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::{Block, Document, Sort};
+use serde::{Deserialize, Serialize};
 
-/// For each line that stands for a fold, the last that it hides. Folds do not overlap.
+use crate::engine::{Block, Document, Sort, is_same_line};
+
+/// After an edit, the search for the folds' lines ends when so many have not been found.
+const MOST_MISSES: usize = 20;
+
 #[derive(Clone, Default)]
-pub struct Folds(BTreeMap<u32, u32>);
+pub struct Folds {
+    /// For each line that stands for a fold, the last that it hides. Folds do not overlap.
+    hidden: BTreeMap<u32, u32>,
+    pub choice: Folding,
+}
+
+/// What the user has asked for, which stays small when a huge file is all folded.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Folding {
+    folds_all: bool,
+    /// The lines at which it is otherwise.
+    toggled: BTreeSet<u32>,
+}
+
+impl Folding {
+    fn toggle(&mut self, line: u32) {
+        if !self.toggled.remove(&line) {
+            self.toggled.insert(line);
+        }
+    }
+}
 
 impl Folds {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The lines that stand for folds.
-    pub fn lines(&self) -> impl Iterator<Item = u32> {
-        self.0.keys().copied()
+        self.hidden.is_empty()
     }
 
     /// How many lines a line hides.
     pub fn hidden_by(&self, line: u32) -> Option<u32> {
-        Some(self.0.get(&line)? - line)
+        Some(self.hidden.get(&line)? - line)
     }
 
     /// The line itself, or the one that stands for it if it is hidden.
     pub fn shown_for(&self, line: u32) -> u32 {
-        match self.0.range(..line).next_back() {
+        match self.hidden.range(..line).next_back() {
             Some((&shown, &last)) if line <= last => shown,
             _ => line,
         }
@@ -40,7 +60,7 @@ impl Folds {
         }
 
         for _ in 0..rows.unsigned_abs() {
-            let next = match self.0.get(&line) {
+            let next = match self.hidden.get(&line) {
                 _ if rows < 0 => line - 1,
                 Some(last) => last + 1,
                 None => line + 1,
@@ -54,7 +74,8 @@ impl Folds {
     pub fn open_over(&mut self, line: u32) {
         let shown = self.shown_for(line);
         if shown != line {
-            self.0.remove(&shown);
+            self.hidden.remove(&shown);
+            self.choice.toggle(shown);
         }
     }
 
@@ -65,14 +86,19 @@ impl Folds {
         let block = blocks
             .around(line)
             .find(|block| block.opening < blocks.last_folded(block))?;
-        if self.0.remove(&block.opening).is_none() {
+        if self.hidden.remove(&block.opening).is_none() {
             self.close(document, block);
         }
+        self.choice.toggle(block.opening);
         Some(self.shown_for(line))
     }
 
     /// Leaves an outline: namespaces and classes stay open, and all that they hold is folded.
     pub fn close_all(&mut self, document: &Document) {
+        self.choice = Folding {
+            folds_all: true,
+            ..Folding::default()
+        };
         let mut folded_up_to = 0;
         for block in document.blocks().all() {
             let holds_definitions = matches!(block.sort, Sort::Holder | Sort::Condition);
@@ -90,40 +116,55 @@ impl Folds {
         }
 
         // An `#if` can end in the middle of a block, whose fold then reaches further.
-        while let Some((&inner, &inner_last)) = self.0.range(block.opening..=last).next() {
-            self.0.remove(&inner);
+        while let Some((&inner, &inner_last)) = self.hidden.range(block.opening..=last).next() {
+            self.hidden.remove(&inner);
             last = last.max(inner_last);
         }
-        self.0.insert(block.opening, last);
+        self.hidden.insert(block.opening, last);
     }
 
-    /// The folds of the blocks that end their heads on some lines.
-    pub fn at(document: &Document, lines: impl IntoIterator<Item = u32>) -> Folds {
+    pub fn of(document: &Document, choice: Folding) -> Folds {
         let mut folds = Folds::default();
-        for line in lines {
-            if let Some(block) = document
-                .blocks()
-                .around(line)
-                .find(|block| block.opening == line)
+        if choice.folds_all {
+            folds.close_all(document);
+        }
+
+        for &line in &choice.toggled {
+            let mut around = document.blocks().around(line);
+            if folds.hidden.remove(&line).is_none()
+                && let Some(block) = around.find(|block| block.opening == line)
             {
                 folds.close(document, block);
             }
         }
-        folds
+        Folds { choice, ..folds }
     }
 
     /// The same folds in another version of the file.
     pub fn moved(&self, old: &Document, new: &Document) -> Folds {
-        // Each is looked for as far from its old place as the one before it has moved.
+        let mut toggled = BTreeSet::new();
         let mut drift = 0;
-        let moved = |line: u32| {
-            let now = new.line_like(
-                line.saturating_add_signed(drift),
-                old.line(line).of(old.text()),
-            );
-            drift = now as i32 - line as i32;
-            now
-        };
-        Folds::at(new, self.lines().map(moved))
+        let mut misses = 0;
+
+        // Each is looked for as far from its old place as the one before it has moved.
+        for &line in &self.choice.toggled {
+            let text = old.line(line).of(old.text());
+            let now = new.line_like(line.saturating_add_signed(drift), text);
+            if is_same_line(new.line(now).of(new.text()), text) {
+                drift = now as i32 - line as i32;
+                toggled.insert(now);
+            } else if misses == MOST_MISSES {
+                break;
+            } else {
+                misses += 1;
+            }
+        }
+        Folds::of(
+            new,
+            Folding {
+                toggled,
+                ..self.choice
+            },
+        )
     }
 }

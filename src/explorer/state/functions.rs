@@ -6,15 +6,15 @@ use std::ops::Range;
 use super::matches::{HitIndex, Matches};
 use super::rows::Row;
 use crate::display::function_of;
-use crate::engine::{Hit, Question};
+use crate::engine::Hit;
 
 /// The columns of a row besides its code and its function: marks, a number, and `  in ()`.
 const BESIDE_CODE: usize = 17;
 
 impl Matches {
-    /// Whether lines are grouped by function. In a chain of calls, each line is a step by itself.
+    /// Whether lines are grouped by function.
     pub fn groups_by_function(&self) -> bool {
-        !self.is_flat() && !self.is_outline() && !matches!(self.question, Question::Reach { .. })
+        !self.is_flat() && !self.is_outline()
     }
 
     fn hit_at(&self, index: HitIndex) -> &Hit {
@@ -90,6 +90,7 @@ impl Matches {
 
     fn fits_beside(&self, hit: &Hit, function: &str) -> bool {
         self.space.is_cramped
+            && hit.reason.is_none()
             && hit.text.trim_ascii().len() + function.len() + BESIDE_CODE <= self.space.columns
     }
 

@@ -12,7 +12,7 @@ use super::selection::Anchor;
 use super::stage::{Asking, Stage};
 use crate::engine::{
     Batch, Explained, FileHits, Gap, Order, Progress, Provenance, Question, Section, Summary,
-    Ticket,
+    Target, Ticket,
 };
 
 /// The most lines that are shown on each side of a hit.
@@ -81,6 +81,8 @@ pub struct Matches {
     /// What `groups` are, and what is still to come.
     stage: Stage,
     pub summary: Summary,
+    /// What it was about in an earlier run, until this one has its answer.
+    pub resumed_subject: Option<String>,
     /// Names near one that gave nothing.
     pub nearest: Vec<String>,
     /// The last request for meanings.
@@ -103,8 +105,10 @@ pub struct Matches {
     pub counts_folders: bool,
     /// The branches of an outline that are closed, by their depths and signatures.
     pub closed: BTreeSet<(usize, String)>,
-    /// By path and line.
-    pub marked: BTreeSet<(BString, u32)>,
+    /// By path and line, with the text that finds each again after an edit.
+    pub marked: BTreeMap<(BString, u32), Arc<[u8]>>,
+    /// The marks whose lines the answer does not have just now.
+    pub lost_marks: BTreeMap<(BString, u32), Arc<[u8]>>,
 
     // What is shown.
     pub rows: Vec<Row>,
@@ -129,6 +133,7 @@ impl Matches {
             groups: Vec::new(),
             stage: Stage::Unasked,
             summary: Summary::default(),
+            resumed_subject: None,
             nearest: Vec::new(),
             explaining: None,
             order,
@@ -141,7 +146,8 @@ impl Matches {
             folder: BString::default(),
             counts_folders: false,
             closed: BTreeSet::new(),
-            marked: BTreeSet::new(),
+            marked: BTreeMap::new(),
+            lost_marks: BTreeMap::new(),
             rows: Vec::new(),
             totals: Totals::default(),
             cursor: Cursor::default(),
@@ -265,8 +271,20 @@ impl Matches {
             _ => return,
         };
 
+        // An edit has taken its line away, and another symbol stands there. So it is asked for by name.
+        if let Some(own) = self
+            .resumed_subject
+            .take()
+            .filter(|own| summary.is_of_other_than(own))
+            && let Question::Follow { target, .. } | Question::Page(target) = &mut self.question
+        {
+            *target = Target::Name(own);
+            return self.forget_hits();
+        }
+
         self.stage = Stage::Whole(asking);
         self.summary = summary;
+        self.find_marks_again();
         self.invalidate_rows();
     }
 

@@ -63,7 +63,7 @@ use crate::display::markdown::Notes;
 use crate::engine::{
     ChangeName, Frame, Freshness, Gap, Order, Place, Provenance, Revision, Ticket, Vantage, Warning,
 };
-use crate::user::{Memory, Settings};
+use crate::user::{Memory, Settings, StoredPlace};
 
 /// What the command line asks of the explorer.
 pub struct Launch {
@@ -174,6 +174,7 @@ pub struct State {
     pub memory: Memory,
     /// What was last handed over to be resumed.
     pub saved: Option<Sitting>,
+    pub removed_bookmark: Option<StoredPlace>,
     /// Where Markdown was last saved.
     pub notes_file: String,
     /// The fingerprints of the parts of changes that the user has read.
@@ -243,6 +244,7 @@ impl State {
             ticks: memory.ticks().collect(),
             memory,
             saved: None,
+            removed_bookmark: None,
             notes_file: format!("~/{}-notes.md", folder.display()),
             settings,
             keymap,

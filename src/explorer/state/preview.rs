@@ -7,7 +7,7 @@ use bstr::{BString, ByteSlice};
 
 use super::Spot;
 use super::cursor::{Cursor, Direction};
-use super::folds::Folds;
+use super::folds::{Folding, Folds};
 use super::seeking::Among;
 use super::viewport::Shift;
 use crate::engine::{
@@ -77,8 +77,8 @@ pub struct Preview {
     /// How far the user has scrolled sideways. Otherwise the code follows the cursor.
     pub shift: Option<Shift>,
     pub folds: Folds,
-    /// The lines to fold at when the file comes, as an earlier run had them.
-    pub stored_folds: Vec<u32>,
+    /// What to fold when the file comes, as an earlier run had it.
+    pub stored_folds: Folding,
     /// Asked for by a range of lines.
     pub decoration: Asked<Range<u32>, Decoration>,
     pub hover: Asked<Place, Hover>,
@@ -106,6 +106,19 @@ impl Preview {
 
     pub fn is_loading(&self) -> bool {
         self.wanted.is_some() && !self.has_arrived && self.problem.is_none()
+    }
+
+    /// What is folded in the file that is wanted, though another may still be on show.
+    pub fn folding(&self) -> &Folding {
+        let shown = self.shown().map(Document::path);
+        match &self.wanted {
+            Some(wanted)
+                if self.is_loading() && shown.is_none_or(|path| *path != wanted.place.path) =>
+            {
+                &self.stored_folds
+            }
+            _ => &self.folds.choice,
+        }
     }
 
     /// The number of the cursor's line.
@@ -288,7 +301,7 @@ impl Preview {
 
         self.folds = match self.shown().filter(|old| old.path() == document.path()) {
             Some(old) => self.folds.moved(old, &document),
-            None => Folds::at(&document, self.stored_folds.drain(..)),
+            None => Folds::of(&document, std::mem::take(&mut self.stored_folds)),
         };
         self.document.answer = Some(document);
         self.occurrences = Asked::default();
@@ -395,6 +408,7 @@ impl Preview {
     }
 
     pub fn step(&mut self, rows: isize) {
+        self.shift.take_if(|shift| shift.is_of_line);
         self.cursor.row = self.line_from(self.line(), rows) as usize - 1;
     }
 

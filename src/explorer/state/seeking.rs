@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::Preview;
 use super::cursor::Direction;
-use crate::engine::{Occurrence, Occurrences, Sort, Span, contains_smart_case};
+use crate::engine::{Occurrence, Occurrences, Span, contains_smart_case};
 
 /// How many times the sought text is marked on one line.
 const MOST_FOUND_ON_LINE: usize = 256;
@@ -62,42 +62,51 @@ impl Preview {
         self.occurrences.answer.as_ref()
     }
 
-    /// The next or the previous of them, round the ends of the file. It can be the cursor's own.
+    /// The next or the previous of them. It goes round the ends of the file if all are known, and can then
+    /// be the cursor's own.
     pub fn next_occurrence(&self, direction: Direction, among: Among) -> Option<Occurrence> {
         let here = self.name()?.start;
-        let all = self.lit()?.all.iter();
-        let mut wanted =
-            all.filter(|occurrence| among == Among::Occurrences || occurrence.is_write);
+        let lit = self.lit()?;
+        let mut wanted = lit
+            .all
+            .iter()
+            .filter(|occurrence| among == Among::Occurrences || occurrence.is_write);
 
-        let found = match direction {
-            Direction::Forward => wanted
-                .clone()
-                .find(|other| other.at.start > here)
-                .or(wanted.next()),
-            Direction::Backward => wanted
-                .clone()
-                .rfind(|other| other.at.start < here)
-                .or(wanted.next_back()),
+        let (next, round) = match direction {
+            Direction::Forward => (
+                wanted.clone().find(|other| other.at.start > here),
+                wanted.next(),
+            ),
+            Direction::Backward => (
+                wanted.clone().rfind(|other| other.at.start < here),
+                wanted.next_back(),
+            ),
         };
-        found.copied()
+        next.or(round.filter(|_| !lit.is_cut)).copied()
     }
 
-    /// The head of the next or the previous function, or in a file with none, of any definition.
-    pub fn next_function(&self, direction: Direction) -> Option<u32> {
-        let document = self.shown()?;
-        let mut heads = document.function_heads();
-        if heads.is_empty() {
-            let blocks = document.blocks().all().iter();
-            heads = blocks
-                .filter(|block| block.sort <= Sort::Definition)
-                .map(|block| block.head)
-                .collect();
-        }
+    /// Whether the places that are known will do from where the cursor is now.
+    pub fn is_among_lit(&self) -> bool {
+        let Some((name, lit)) = self.name().zip(self.lit()) else {
+            return false;
+        };
+        let is_at_end = [lit.all.first(), lit.all.last()]
+            .into_iter()
+            .flatten()
+            .any(|end| end.at == name);
+        lit.at(name.start).is_some() && !(lit.is_cut && is_at_end)
+    }
 
-        match direction {
-            Direction::Forward => heads.into_iter().find(|&head| head > self.line()),
-            Direction::Backward => heads.into_iter().rfind(|&head| head < self.line()),
-        }
+    /// The head of the next or the previous function.
+    pub fn next_function(&self, direction: Direction) -> Option<u32> {
+        let heads = self.shown()?.heads();
+        let next = match direction {
+            Direction::Forward => heads.partition_point(|&head| head <= self.line()),
+            Direction::Backward => heads
+                .partition_point(|&head| head < self.line())
+                .checked_sub(1)?,
+        };
+        heads.get(next).copied()
     }
 
     /// The next blank line that follows some text, or else the end of the file.

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use bstr::BString;
 
+use super::Spot;
 use super::cursor::{Cursor, Direction, near};
 use super::matches::{Group, Matches, Sifting};
 use super::rows::Row;
-use crate::engine::{FileHits, Hit, Section};
+use crate::engine::{FileHits, Hit, Section, is_same_line};
+use crate::user::StoredPlace;
 
 /// The selection, in terms that outlast a change of rows.
 #[derive(Clone)]
@@ -39,8 +41,15 @@ impl Anchor {
         }
     }
 
-    pub fn line(&self) -> (&BString, u32) {
-        (&self.path, self.line)
+    pub fn stored(&self) -> StoredPlace {
+        Spot::on_line(&self.path, self.line, self.text.clone()).stored()
+    }
+
+    pub fn of_stored(place: &StoredPlace) -> Anchor {
+        Anchor {
+            text: Some(place.text.as_bytes().into()),
+            ..Anchor::near(place.path.clone(), place.line)
+        }
     }
 
     fn compare(&self, section: Section, hit: &Hit) -> Unlikeness {
@@ -210,12 +219,38 @@ impl Matches {
             return;
         };
         let line = (file.path.clone(), hit.line);
-        toggle(&mut self.marked, line);
+        let text = hit.text.clone();
+        if self.marked.remove(&line).is_none() {
+            self.marked.insert(line, text);
+        }
         self.step(1);
     }
 
+    /// Puts each mark on the nearest hit of its file that has its text.
+    pub(super) fn find_marks_again(&mut self) {
+        let mut marks = std::mem::take(&mut self.lost_marks);
+        marks.append(&mut self.marked);
+
+        for ((path, line), text) in marks {
+            let hits = self
+                .groups
+                .iter()
+                .filter(|group| group.file.path == path)
+                .flat_map(|group| &group.file.hits);
+            let is_free = |hit: &&Hit| !self.marked.contains_key(&(path.clone(), hit.line));
+            let alike = hits
+                .filter(|hit| is_same_line(&hit.text, &text))
+                .filter(is_free);
+
+            match alike.min_by_key(|hit| hit.line.abs_diff(line)) {
+                Some(hit) => self.marked.insert((path, hit.line), hit.text.clone()),
+                None => self.lost_marks.insert((path, line), text),
+            };
+        }
+    }
+
     pub fn is_marked(&self, file: &FileHits, hit: &Hit) -> bool {
-        self.marked.contains(&(file.path.clone(), hit.line))
+        self.marked.contains_key(&(file.path.clone(), hit.line))
     }
 
     /// The marked hits, or with none marked, all that are not hidden.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bstr::{BString, ByteSlice};
 
 use crate::engine::{
-    Document, FileHits, Hit, Landmarks, Place, Provenance, Side, SidedLine, Span, Symbol, Target,
-    Vantage,
+    Document, FileHits, Hit, Landmarks, Place, Provenance, Side, SidedLine, Sought, Span, Symbol,
+    Target, Vantage,
 };
 use crate::user::{Around, StoredPlace};
 
@@ -37,6 +37,16 @@ impl Spot {
         Spot {
             place,
             ..Spot::default()
+        }
+    }
+
+    pub fn on_line(path: &BString, line: u32, text: Option<Arc<[u8]>>) -> Spot {
+        Spot {
+            text,
+            ..Spot::at(Place {
+                line,
+                ..Place::start_of(path)
+            })
         }
     }
 
@@ -171,6 +181,14 @@ impl Spot {
                     below,
                 },
             ),
+        }
+    }
+
+    pub fn sought(&self) -> Sought {
+        Sought {
+            place: self.place.clone(),
+            text: self.text.clone().unwrap_or_default(),
+            landmarks: self.landmarks.clone().unwrap_or_default(),
         }
     }
 

@@ -8,7 +8,7 @@ use bstr::BString;
 
 use super::preview::Asked;
 use super::{Choice, Choices, Offer, Spot, State};
-use crate::engine::{Folders, Revision, Uncommitted, folders_above};
+use crate::engine::{Folders, Revision, Uncommitted, Whereabouts, folders_above};
 use crate::user::StoredPlace;
 
 /// Queries that are suggested below the tree, with what each shows.
@@ -36,7 +36,13 @@ pub struct Overview {
     pub uncommitted: Asked<u64, Uncommitted>,
     /// Git is still being asked, and is left to end.
     pub is_comparing: bool,
+    /// Where the lines of these bookmarks are now.
+    pub whereabouts: Asked<(Vec<StoredPlace>, u64), Vec<Whereabouts>>,
+    /// They are being looked for.
+    pub is_seeking: bool,
     pub opened: BTreeSet<BString>,
+    /// The place that was last shown in the tree, which its file's row leads back to.
+    pub revealed: Option<Spot>,
 }
 
 /// A file or a folder of the tree.
@@ -47,6 +53,8 @@ pub struct Entry {
     pub said: usize,
     pub depth: usize,
     pub folder: Option<Folder>,
+    /// Where a file opens, if not at its start.
+    pub spot: Option<Box<Spot>>,
 }
 
 #[derive(Clone)]
@@ -73,6 +81,13 @@ impl Overview {
         self.opened.extend(folders_above(path).map(BString::from));
     }
 
+    /// `None` until it is known.
+    pub fn whereabouts_of(&self, bookmark: &StoredPlace) -> Option<Whereabouts> {
+        let (asked, _) = self.whereabouts.key.as_ref()?;
+        let position = asked.iter().position(|other| other == bookmark)?;
+        self.whereabouts.answer.as_ref()?.get(position).copied()
+    }
+
     fn add_folder(&self, folders: &Folders, mut entry: Entry, items: &mut Vec<Choice>) {
         let path = entry.path.clone();
         let depth = entry.depth;
@@ -89,6 +104,12 @@ impl Overview {
 
         for child in folders.children(&path) {
             let entry = Entry {
+                spot: self
+                    .revealed
+                    .as_ref()
+                    .filter(|spot| spot.place.path == child.path)
+                    .cloned()
+                    .map(Box::new),
                 path: child.path,
                 said: path.len() + usize::from(!path.is_empty()),
                 depth: depth + 1,
@@ -129,6 +150,7 @@ impl State {
             path: BString::default(),
             said: 0,
             depth: 0,
+            spot: None,
             folder: None,
         };
         self.overview.add_folder(folders, root, &mut items);
@@ -154,6 +176,7 @@ impl State {
                 spot: Spot::of_stored(stored).into(),
                 label,
                 note: stored.note.clone(),
+                whereabouts: self.overview.whereabouts_of(stored),
             }
         };
 

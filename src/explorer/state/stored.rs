@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use bstr::BString;
 use serde::{Deserialize, Serialize};
 
+use super::folds::Folding;
 use super::{
     Anchor, Choice, Choices, Finds, Focus, Matches, Offer, Results, Root, Spot, Tree, View,
 };
@@ -50,7 +51,7 @@ pub struct StoredView {
     pub lower: Option<Lower>,
     pub place: Option<StoredPlace>,
     pub place_vantage: StoredVantage,
-    pub folds: Vec<u32>,
+    pub folds: Folding,
     pub shows_blame: bool,
 }
 
@@ -88,6 +89,8 @@ pub struct StoredList {
     pub title: String,
     /// `None` for a search, whose title is its query, and for a list that follows the upper one.
     question: Option<StoredQuestion>,
+    /// The qualified name of what its answer was about.
+    subject: Option<String>,
     pub is_search: bool,
     order: Order,
     narrowing: String,
@@ -98,8 +101,8 @@ pub struct StoredList {
     expanded: Vec<StoredBytes>,
     dropped: Vec<StoredBytes>,
     closed: BTreeSet<(usize, String)>,
-    marked: Vec<(StoredBytes, u32)>,
-    selected: Option<(StoredBytes, u32)>,
+    marked: Vec<StoredPlace>,
+    selected: Option<StoredPlace>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -107,6 +110,7 @@ pub struct StoredTree {
     title: String,
     roots: Vec<Root>,
     target: StoredTarget,
+    subject: Option<String>,
     place: StoredPlace,
     opened: BTreeSet<u32>,
     selected: u32,
@@ -190,7 +194,7 @@ impl StoredView {
             place_vantage: spot
                 .map(|spot| StoredVantage::of(&spot.vantage))
                 .unwrap_or_default(),
-            folds: view.preview.folds.lines().collect(),
+            folds: view.preview.folding().clone(),
             shows_blame: view.shows_blame,
         }
     }
@@ -249,9 +253,14 @@ impl Upper {
 impl StoredList {
     fn of(matches: &Matches) -> StoredList {
         let paths = |paths: &BTreeSet<BString>| paths.iter().map(stored).collect();
+        let marks = matches.marked.iter().chain(&matches.lost_marks);
         StoredList {
             title: matches.title.clone(),
             question: StoredQuestion::of(&matches.question),
+            subject: matches
+                .resumed_subject
+                .clone()
+                .or(matches.summary.subject.clone()),
             is_search: matches.is_search(),
             order: matches.order,
             narrowing: matches.narrowing.clone(),
@@ -262,16 +271,10 @@ impl StoredList {
             expanded: paths(&matches.expanded),
             dropped: paths(&matches.dropped),
             closed: matches.closed.clone(),
-            marked: matches
-                .marked
-                .iter()
-                .map(|(path, line)| (stored(path), *line))
+            marked: marks
+                .map(|((path, line), text)| Spot::on_line(path, *line, Some(text.clone())).stored())
                 .collect(),
-            selected: matches
-                .anchor
-                .as_ref()
-                .map(Anchor::line)
-                .map(|(path, line)| (stored(path), line)),
+            selected: matches.anchor.as_ref().map(Anchor::stored),
         }
     }
 
@@ -288,6 +291,7 @@ impl StoredList {
             matches.supersede();
         }
 
+        matches.resumed_subject.clone_from(&self.subject);
         matches.narrowing.clone_from(&self.narrowing);
         matches.folder.clone_from(&self.folder.0);
         matches.counts_folders = self.counts_folders;
@@ -296,18 +300,17 @@ impl StoredList {
         matches.expanded = restored(&self.expanded);
         matches.dropped = restored(&self.dropped);
         matches.closed.clone_from(&self.closed);
-        matches.marked = self
-            .marked
-            .iter()
-            .map(|(path, line)| (path.0.clone(), *line))
-            .collect();
+        let mark = |place: &StoredPlace| {
+            (
+                (place.path.clone(), place.line),
+                place.text.as_bytes().into(),
+            )
+        };
+        matches.marked = self.marked.iter().map(mark).collect();
 
         // Hits of an earlier question would take the selection with them when they go.
         matches.forget_hits();
-        matches.anchor = self
-            .selected
-            .as_ref()
-            .map(|(path, line)| Anchor::near(path.0.clone(), *line));
+        matches.anchor = self.selected.as_ref().map(Anchor::of_stored);
     }
 }
 
@@ -324,6 +327,7 @@ impl StoredTree {
                 })
                 .collect(),
             target: StoredTarget::of(&first.target),
+            subject: tree.subject.clone(),
             place: first.spot.stored(),
             opened: tree.opened.clone(),
             selected: tree.selected_trail()?,
@@ -348,6 +352,7 @@ impl StoredTree {
             &spot,
             generation,
         );
+        tree.subject.clone_from(&self.subject);
         tree.folder.clone_from(&self.folder.0);
         tree.reopen(self.opened.clone(), self.selected);
         Some(tree)
@@ -409,7 +414,13 @@ impl StoredTarget {
                 }
                 .stored(),
             ),
-            Target::Around(place) => StoredTarget::Around(Spot::at(place.clone()).stored()),
+            Target::Around(place, text) => StoredTarget::Around(
+                Spot {
+                    text: Some(text.clone()),
+                    ..Spot::at(place.clone())
+                }
+                .stored(),
+            ),
             Target::Symbol(symbol) => StoredTarget::of_symbol(symbol),
         }
     }
@@ -431,7 +442,9 @@ impl StoredTarget {
                 Target::Place(Spot::of_stored(place).place)
             }
             StoredTarget::At(place) => Spot::of_stored(place).target(),
-            StoredTarget::Around(place) => Target::Around(Spot::of_stored(place).place),
+            StoredTarget::Around(place) => {
+                Target::Around(Spot::of_stored(place).place, place.text.as_bytes().into())
+            }
             StoredTarget::Symbol {
                 name,
                 container,

@@ -87,6 +87,8 @@ pub struct Tree {
     pub counts: Option<Cursor>,
     /// Only the rows in this folder are shown, with those that lead to them.
     pub folder: BString,
+    /// The qualified name of what its roots were last found to stand for.
+    pub subject: Option<String>,
 }
 
 impl Tree {
@@ -109,6 +111,7 @@ impl Tree {
             held: None,
             counts: None,
             folder: BString::default(),
+            subject: None,
         }
     }
 
@@ -177,7 +180,19 @@ impl Tree {
         if self.nodes[row].is_root()
             && let Some(subject) = &summary.subject
         {
+            // An edit has taken its line away, and another symbol stands there. So it is asked for by name.
+            if let Some(own) = self
+                .subject
+                .clone()
+                .filter(|own| summary.is_of_other_than(own))
+                && !matches!(self.nodes[row].target, Target::Name(_))
+            {
+                self.nodes[row].target = Target::Name(own);
+                return;
+            }
+
             self.nodes[row].identity.clone_from(subject);
+            self.subject = Some(subject.clone());
         }
 
         let has_failed = matches!(summary.note, Some(Note::Failed(_)));

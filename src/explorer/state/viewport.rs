@@ -3,7 +3,7 @@
 //!
 //! No answer costs more for a longer file or a longer line.
 
-use super::Preview;
+use super::{Direction, Preview};
 use crate::display::glyphs;
 use crate::engine::{Block, Document, Sort, Span};
 
@@ -23,6 +23,8 @@ const WRAP_INDENT: usize = 2;
 pub struct Shift {
     bytes: u32,
     columns: usize,
+    /// It shows a part of the cursor's own line, and ends when the cursor leaves that.
+    pub is_of_line: bool,
 }
 
 /// One row of code.
@@ -35,6 +37,8 @@ pub struct Strip {
     pub skipped: usize,
     /// The columns before a row that goes on from the one above. Any other has none.
     pub indent: usize,
+    /// It is the last row of a wrapped line that has more.
+    pub is_cut: bool,
 }
 
 /// What stands over the first rows.
@@ -63,11 +67,21 @@ impl Shift {
         Shift {
             bytes: (total - columns) as u32,
             columns,
+            is_of_line: false,
+        }
+    }
+
+    /// For wrapped lines: the one that brings an offset of the cursor's line into view.
+    pub fn showing(offset: u32) -> Shift {
+        Shift {
+            bytes: offset,
+            columns: 0,
+            is_of_line: true,
         }
     }
 
     pub fn is_none(self) -> bool {
-        self == Shift::default()
+        self.bytes == 0 && self.columns == 0
     }
 }
 
@@ -115,26 +129,64 @@ impl Viewport<'_> {
 
     /// The user's own, or else what shows the cursor with a quarter of the room after it.
     pub fn shift(&self) -> Shift {
-        let line = self.document.line(self.preview.line());
-        let Some(cursor) = self
-            .preview
-            .cursor_span()
-            .filter(|_| self.preview.shift.is_none())
-        else {
-            return self.preview.shift.unwrap_or_default();
-        };
+        match (self.preview.shift, self.preview.cursor_span()) {
+            (Some(shift), _) => shift,
+            (None, cursor) => cursor
+                .map(|cursor| self.shift_to(cursor))
+                .unwrap_or_default(),
+        }
+    }
 
-        let bytes = (cursor.start - line.start).saturating_sub(REACH);
+    fn shift_to(&self, span: Span) -> Shift {
+        let line = self.document.line(self.preview.line());
+        let bytes = (span.start - line.start).saturating_sub(REACH);
         let end = self.width_of(Span {
             start: line.start + bytes,
-            end: cursor.end.min(cursor.start + REACH),
+            end: span.end.min(span.start + REACH),
         });
+
         let columns = if end < self.room {
             0
         } else {
             end + self.room / 4 - self.room
         };
-        Shift { bytes, columns }
+        Shift {
+            bytes,
+            columns,
+            is_of_line: false,
+        }
+    }
+
+    /// What shows the end of the cursor's line, though that may be a comment with no name to stand on.
+    pub fn shift_to_end(&self) -> Shift {
+        let line = self.document.line(self.preview.line());
+        if self.wraps {
+            return Shift::showing(line.len() as u32);
+        }
+        Shift {
+            is_of_line: true,
+            ..self.shift_to(Span {
+                start: line.end,
+                ..line
+            })
+        }
+    }
+
+    /// For a wrapped line that is taller than the pane: what shows half a pane more of it that way.
+    pub fn shift_through(&self, direction: Direction) -> Option<Shift> {
+        let whole = self.document.line(self.preview.line());
+        let strips = self.wrapped(self.preview.line());
+        let shown = Span {
+            start: strips.first()?.text.start,
+            end: strips.last()?.text.end,
+        };
+
+        let half = shown.len() as u32 / 2;
+        let last_shown = match direction {
+            Direction::Forward => (shown.end < whole.end).then_some(shown.end + half),
+            Direction::Backward => (shown.start > whole.start).then_some(shown.start + half),
+        };
+        Some(Shift::showing(last_shown? - whole.start))
     }
 
     fn width_of(&self, span: Span) -> usize {
@@ -173,6 +225,7 @@ impl Viewport<'_> {
             },
             skipped: shift.columns,
             indent: 0,
+            is_cut: false,
         }
     }
 
@@ -180,21 +233,26 @@ impl Viewport<'_> {
     /// cursor.
     fn wrapped(&self, line: u32) -> Vec<Strip> {
         let whole = self.document.line(line);
-        let cursor = self
-            .preview
-            .cursor_span()
-            .filter(|_| line == self.preview.line());
-        let cursor = cursor.map_or(whole.start, |cursor| cursor.start);
+        let cursor = match (self.preview.shift, self.preview.cursor_span()) {
+            _ if line != self.preview.line() => whole.start,
+            (Some(shift), _) if shift.is_of_line => whole
+                .start
+                .saturating_add(shift.bytes)
+                .min(whole.end.saturating_sub(1))
+                .max(whole.start),
+            (_, cursor) => cursor.map_or(whole.start, |cursor| cursor.start),
+        };
 
         // Rows are counted from a fixed offset, so that they stay as they are while the cursor moves.
-        let mut start = whole.start + (cursor - whole.start) / (2 * REACH) * (2 * REACH);
+        let mut start =
+            whole.start + (cursor - whole.start).saturating_sub(REACH) / (2 * REACH) * (2 * REACH);
         let most = (self.height - self.most_pinned()).max(1);
         let hanging = self.width_of(self.indent_of(line)).min(self.room / 2) + WRAP_INDENT;
         let mut strips: Vec<Strip> = Vec::new();
 
         while strips.is_empty() || start < whole.end && (strips.len() < most || start <= cursor) {
             let indent = if start > whole.start { hanging } else { 0 };
-            let room = self.room.saturating_sub(indent);
+            let room = self.room.saturating_sub(indent + 1);
             let end = self.row_end(
                 Span {
                     start,
@@ -208,8 +266,13 @@ impl Viewport<'_> {
                 text: Span { start, end },
                 skipped: 0,
                 indent,
+                is_cut: false,
             });
             start = end;
+        }
+
+        if let Some(last) = strips.last_mut() {
+            last.is_cut = start < whole.end;
         }
         strips.split_off(strips.len().saturating_sub(most))
     }
@@ -297,13 +360,18 @@ impl Viewport<'_> {
             .min(fills_pane)
     }
 
-    /// The blocks that the cursor is in, the innermost first.
-    fn enclosing(&self) -> Vec<&Block> {
+    /// The blocks that the cursor is in, the innermost first. An `else` says little without its `if`.
+    fn enclosing(&self) -> Vec<Block> {
         let line = self.preview.line();
-        let around = self.document.blocks().around(line);
-        around
-            .filter(|block| block.head < line && block.sort != Sort::Prose)
-            .collect()
+        let around = self
+            .document
+            .blocks()
+            .around(line)
+            .filter(|block| block.head < line && block.sort != Sort::Prose);
+        let with_first = |&block: &Block| {
+            std::iter::once(block).chain(block.follows.map(|head| Block { head, ..block }))
+        };
+        around.flat_map(with_first).collect()
     }
 
     fn most_pinned(&self) -> usize {

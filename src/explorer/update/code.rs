@@ -1,6 +1,8 @@
 //! The commands for reading code in the preview: its motions, folds and scrolling. None of them
 //! leaves the file.
 
+use crate::display::grouped;
+use crate::engine::Occurrences;
 use crate::explorer::layout::Layout;
 use crate::explorer::state::{Among, Direction, Folds, State, Window};
 
@@ -17,10 +19,8 @@ impl State {
             .next_occurrence(direction, among)
             .filter(|next| next.at != own)
         else {
-            return self.say(match among {
-                Among::Occurrences => format!("nothing else in this file means this {name}"),
-                Among::Writes => format!("no other line of this file assigns to {name}"),
-            });
+            let why = why_no_occurrence(preview.lit(), among, &name);
+            return self.say(why);
         };
 
         let line = document.line_of(next.at.start);
@@ -68,13 +68,15 @@ impl State {
     }
 
     pub(super) fn go_along_line(&mut self, direction: Direction) {
-        let preview = &mut self.view.preview;
-        let length = preview.text_of(preview.line()).len() as u32;
-        preview.set_column(if direction == Direction::Forward {
-            length
-        } else {
-            0
-        });
+        self.view.preview.set_column(0);
+        if direction == Direction::Forward {
+            let viewport = Layout::of(self).viewport(self, Window::Front);
+            let shift = viewport.map(|viewport| viewport.shift_to_end());
+
+            let preview = &mut self.view.preview;
+            preview.column = preview.text_of(preview.line()).len() as u32;
+            preview.shift = shift;
+        }
     }
 
     /// Scrolls a line, and moves the cursor only if it would leave the pane.
@@ -97,7 +99,10 @@ impl State {
             return;
         };
         if viewport.wraps {
-            return self.say("lines are wrapped, so there is nothing to the side");
+            return match viewport.shift_through(direction) {
+                Some(shift) => self.view.preview.shift = Some(shift),
+                None => self.say("lines are wrapped, and this one has no more that way"),
+            };
         }
 
         let shift = viewport.shift();
@@ -133,6 +138,7 @@ impl State {
 
     pub(super) fn toggle_wrap(&mut self) {
         self.wraps = !self.wraps;
+        self.view.preview.shift = None;
         self.say(if self.wraps {
             "long lines are wrapped"
         } else {
@@ -171,5 +177,22 @@ impl State {
             preview.folds = Folds::default();
         }
         self.centre();
+    }
+}
+
+fn why_no_occurrence(lit: Option<&Occurrences>, among: Among, name: &str) -> String {
+    let Some(lit) = lit.filter(|lit| !lit.all.is_empty()) else {
+        return format!("could not work out where else this {name} is meant");
+    };
+
+    match among {
+        _ if lit.is_cut => format!(
+            "none that way among the nearest {} places; r and w list all",
+            grouped(lit.all.len())
+        ),
+        Among::Occurrences => format!("nothing else in this file means this {name}"),
+        Among::Writes => {
+            format!("no other line of this file assigns to {name}; w also lists what may")
+        }
     }
 }

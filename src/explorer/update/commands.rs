@@ -5,8 +5,7 @@ use crate::engine::{Provenance, Relation, Slot};
 use crate::explorer::keymap::Command;
 use crate::explorer::state::Direction::{Backward, Forward};
 use crate::explorer::state::{
-    Among, AtDefinition, Choices, Destination, Effect, Finds, Focus, Opening, Purpose, Results,
-    Row, State,
+    Among, AtDefinition, Choices, Destination, Effect, Finds, Focus, Purpose, Results, Row, State,
 };
 
 impl State {
@@ -69,7 +68,7 @@ impl State {
 
             // Asking for text.
             Command::Symbols => self.new_prompt(Finds::Anything, ""),
-            Command::Places => self.open_start(Opening::Places),
+            Command::Places => self.open_places(),
             Command::Reveal => self.reveal(),
             Command::SearchHere => self.search_here(),
             Command::Files => self.new_prompt(Finds::Files, ""),
@@ -168,7 +167,9 @@ impl State {
             self.is_zoomed = false;
         } else if focus == Focus::Prompt && self.view.finds != Finds::Anything {
             self.go_back();
-        } else if focus != Focus::Prompt || !self.lift_limit() {
+        } else if self.has_only_limit() {
+            self.lift_limit();
+        } else {
             self.step_out();
         }
     }

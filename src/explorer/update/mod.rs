@@ -10,6 +10,7 @@ mod mouse;
 mod moving;
 mod navigation;
 mod overlays;
+mod overview;
 mod past;
 mod previews;
 mod prompt;
@@ -114,7 +115,9 @@ impl State {
             }
 
             let is_too_early = command.is_some_and(|command| {
-                acts_on_pane(command) && self.is_pane_waiting() || self.lacks_occurrences(command)
+                acts_on_pane(command) && self.is_pane_waiting()
+                    || self.lacks_occurrences(command)
+                    || self.lacks_whereabouts(command)
             });
             if is_too_early || self.jump.is_some() {
                 return;
@@ -165,6 +168,12 @@ impl State {
             && preview.lit().is_none()
     }
 
+    /// Whether a command writes the bookmarks out, and their lines are still being looked for.
+    fn lacks_whereabouts(&self, command: Command) -> bool {
+        let exports = matches!(command, Command::CopyMarkdown | Command::SaveMarkdown);
+        exports && self.view.is_start() && self.overview.is_seeking
+    }
+
     fn handle(&mut self, key: Key) {
         // The user has gone on, and what is restored late would move things under them.
         self.view.resuming = None;
@@ -203,7 +212,7 @@ impl State {
 
     fn command_of(&self, key: Key) -> Option<Command> {
         // An empty prompt has no text for the arrows to move in, and a tree below it.
-        if self.view.is_start() && key.is_sideways() {
+        if self.view.is_start() && self.view.prompt.value().is_empty() && key.is_sideways() {
             return self.keymap.command(key, Context::Lists);
         }
         self.keymap.command(key, self.view.context())

@@ -123,11 +123,7 @@ impl State {
 
     pub(super) fn open_conditions(&mut self, spot: Spot) {
         let name = format!("{}:{}", spot.place.path, spot.place.line);
-        self.open(related(
-            Relation::Conditions,
-            Target::Place(spot.place),
-            &name,
-        ));
+        self.open(related(Relation::Conditions, spot.target(), &name));
     }
 
     pub(super) fn open_unused(&mut self, spot: Spot) {

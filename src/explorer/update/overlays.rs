@@ -317,8 +317,12 @@ impl State {
             }
             Purpose::Note(bookmark) => self.accept_note(*bookmark, typed),
             Purpose::Save if !typed.is_empty() => {
-                self.notes_file = typed.to_owned();
-                self.export(Destination::File(typed.to_owned()));
+                let lead = if typed.starts_with('/') || typed.starts_with("~/") {
+                    ""
+                } else {
+                    "~/"
+                };
+                self.export(Destination::File(format!("{lead}{typed}")));
             }
             Purpose::Help => self.open_help(typed),
             Purpose::Prefer => self.accept_folder(typed),

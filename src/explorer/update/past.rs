@@ -147,7 +147,7 @@ impl State {
                 ..spot.place
             }),
             _ if spot.prose.is_some() => spot.target(),
-            _ => Target::Around(spot.place),
+            _ => Target::Around(spot.place, spot.text.unwrap_or_default()),
         };
         let offer = Offer::History(target);
         self.open_stream(self.view.selected_vantage(), offer);

@@ -141,10 +141,7 @@ impl State {
         };
 
         // From one of a name's places, the others are the same.
-        let is_lit = preview
-            .name()
-            .zip(preview.lit())
-            .is_some_and(|(name, lit)| lit.at(name.start).is_some());
+        let is_lit = preview.is_among_lit();
         let asked = preview.occurrences.key.as_ref();
         if asked.is_some_and(|place| is_lit || *place == spot.place) {
             return;

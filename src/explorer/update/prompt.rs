@@ -94,7 +94,7 @@ impl State {
             return;
         }
         match key.edit() {
-            Some(InputRequest::DeletePrevChar) if self.lift_limit() => {}
+            Some(InputRequest::DeletePrevChar) if self.has_only_limit() => self.lift_limit(),
             Some(request) => self.has_unread_typing |= edit(&mut self.view.prompt, request),
             None => self.say_key_is_idle(key),
         }

@@ -71,7 +71,9 @@ impl Reading {
     }
 
     pub fn as_file(text: &str) -> Reading {
-        Reading::Offer(Offer::Files(text.to_owned()))
+        Reading::Offer(
+            pasted_place(text).map_or_else(|| Offer::Files(text.to_owned()), Offer::Located),
+        )
     }
 
     pub fn as_symbol(text: &str) -> Reading {

@@ -10,6 +10,7 @@ enum Holder {
     Jump,
     Folders,
     Uncommitted,
+    Whereabouts,
     Facts,
     Choices,
     Matches,
@@ -42,6 +43,7 @@ impl State {
                 self.view.resume();
                 self.index.generation += 1;
                 self.overview.is_comparing = false;
+                self.overview.is_seeking = false;
                 self.say("the index was damaged, and has been repaired");
             }
             Reply::Explained(files) => {
@@ -60,6 +62,7 @@ impl State {
                 Some(Holder::Choices) => self.receive_choices(reply),
                 Some(Holder::Folders) => self.receive_folders(reply),
                 Some(Holder::Uncommitted) => self.receive_uncommitted(reply),
+                Some(Holder::Whereabouts) => self.receive_whereabouts(reply),
                 Some(Holder::Facts) => self.receive_facts(reply),
                 Some(Holder::Matches) => self.receive_matches(reply),
                 Some(Holder::Tree) => self.receive_branch(reply),
@@ -86,6 +89,7 @@ impl State {
             (Holder::Jump, jump),
             (Holder::Folders, Some(self.overview.folders.ticket)),
             (Holder::Uncommitted, Some(self.overview.uncommitted.ticket)),
+            (Holder::Whereabouts, Some(self.overview.whereabouts.ticket)),
             (Holder::Facts, view.facts().map(|facts| facts.survey.ticket)),
             (Holder::Choices, choices),
             (Holder::Matches, matches),
@@ -163,6 +167,7 @@ impl State {
                     spot,
                     label: "",
                     note: String::new(),
+                    whereabouts: None,
                 }];
                 self.fill_choices(items, 1, Completeness::Complete);
             }

@@ -1,7 +1,7 @@
 //! Works out from the state what still has to be asked for. No other place has to remember to ask,
 //! and nothing here knows which key led to the state.
 
-use crate::engine::{FileHits, Question, Request, Symbol, Target};
+use crate::engine::{FileHits, Question, Request, Symbol, Target, Undetailed};
 use crate::explorer::layout::{Layout, list_space};
 use crate::explorer::state::{
     Choice, Explaining, Focus, HitIndex, Listed, Matches, Offer, Results, Row, Spot, State,
@@ -263,7 +263,10 @@ impl State {
 
         let symbols = lacking
             .iter()
-            .map(|symbol| (symbol.clone(), choices.is_overloaded(symbol)))
+            .map(|symbol| Undetailed {
+                symbol: symbol.clone(),
+                is_overloaded: choices.is_overloaded(symbol),
+            })
             .collect();
         choices.detailing = lacking;
         self.ask(Request::Details(symbols));

@@ -20,7 +20,7 @@ fn is_blank(view: &View) -> bool {
 impl State {
     /// What the next run can resume, if that is not what it was.
     pub fn changed_view(&mut self) -> Option<Change> {
-        if self.view.resuming.is_some() || self.view.preview.is_loading() {
+        if self.view.resuming.is_some() {
             return None;
         }
 

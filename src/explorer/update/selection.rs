@@ -169,7 +169,7 @@ impl State {
         self.effects.push(Effect::Copy(text.into()));
     }
 
-    /// The row of a bookmark that is removed stays for now, so that the same key brings it back whole.
+    /// The same key brings back a bookmark that it has just removed, with its note.
     pub(super) fn toggle_bookmark(&mut self, spot: Spot) {
         let (mut new, existing) = self.bookmark_of(spot);
         let spelled = format!("{}:{}", new.path, new.line);
@@ -181,11 +181,19 @@ impl State {
                 format!(", and its note: {}", bookmark.note)
             };
             self.say(format!("removed the bookmark at {spelled}{note}"));
+            self.mark_row_as_removed();
+            self.removed_bookmark = Some(StoredPlace {
+                note: bookmark.note.clone(),
+                ..new
+            });
             return self.remember(Change::Unbookmark(bookmark));
         }
 
-        if let Some(Choice::Place { note, .. }) = self.view.active_choice() {
-            new.note.clone_from(note);
+        if let Some(removed) = self
+            .removed_bookmark
+            .take_if(|removed| removed.is_on_line_of(&new))
+        {
+            new.note = removed.note;
         }
         let key = self.keymap.hint(Command::Note, Context::Lists);
         let hint = key
@@ -194,6 +202,23 @@ impl State {
         self.say(format!("bookmarked {spelled}{hint}"));
         self.remember(Change::Bookmark(new));
         self.renew_start();
+    }
+
+    /// Its row stays for now, or the next key would act on another bookmark.
+    fn mark_row_as_removed(&mut self) {
+        let is_in_list = self.view.active() == Focus::Choices;
+        if let Some(choices) = self
+            .view
+            .choices
+            .as_mut()
+            .filter(|choices| is_in_list && choices.is_start())
+            && let Some(Choice::Place {
+                label, whereabouts, ..
+            }) = choices.items.get_mut(choices.cursor.row)
+        {
+            *label = "removed";
+            *whereabouts = None;
+        }
     }
 
     /// The bookmark that a spot would make, and the one that it has.

@@ -1,184 +1,19 @@
-//! The first screen: what it has to ask for, and what its keys do.
+//! What the keys of the first screen do, and those that lead to it.
 
 use bstr::BString;
 
-use crate::display::{map, visible};
-use crate::engine::{
-    Area, Question, Reply, Request, Slot, Target, Thoroughness, Vantage, folder_of, is_outside,
-    is_within,
-};
+use crate::display::map;
+use crate::engine::{Area, Question, Target, folder_of, is_outside};
 use crate::explorer::state::{
-    Choice, Completeness, Direction, Effect, Fact, Facts, Finds, Focus, Matches, Offer, Opening,
-    Results, State,
+    Choice, Direction, Fact, Finds, Focus, Matches, Offer, Opening, Results, State,
 };
 
 impl State {
-    pub(super) fn settle_start(&mut self) {
-        if !self.view.is_start() {
-            return self.leave_start();
-        }
-
-        self.ask_for_overview();
-        self.list_start();
-        self.list_selected_folder();
-    }
-
-    /// What was being counted for it would only take the cores from what the user asks now.
-    fn leave_start(&mut self) {
-        if std::mem::take(&mut self.overview.is_comparing) {
-            self.overview.uncommitted.key = None;
-            self.effects.push(Effect::Cancel(Slot::Uncommitted));
-        }
-    }
-
-    fn ask_for_overview(&mut self) {
-        let generation = self.index.generation;
-        let revision = self.view.home.revision.clone();
-
-        let key = (revision.clone(), generation);
-        if self.overview.folders.key.as_ref() != Some(&key) {
-            let is_of_other_tree = self
-                .overview
-                .folders
-                .key
-                .as_ref()
-                .is_some_and(|(old, _)| *old != revision);
-            self.overview.folders.answer.take_if(|_| is_of_other_tree);
-
-            let ticket = self.ask_at(Vantage::at(revision.clone()), Request::Folders);
-            self.overview.folders.begin(key, ticket);
-        }
-
-        let is_due =
-            self.overview.uncommitted.key != Some(generation) && !self.overview.is_comparing;
-        if is_due && revision.is_working() && !self.is_partial() {
-            let ticket = self.ask_at(Vantage::default(), Request::Uncommitted);
-            self.overview.uncommitted.begin(generation, ticket);
-            self.overview.is_comparing = true;
-        }
-    }
-
-    pub(super) fn receive_folders(&mut self, reply: Reply) {
-        self.overview.folders.answer = Some(match reply {
-            Reply::Folders(folders) => folders,
-            _ => Default::default(),
-        });
-        self.renew_start();
-    }
-
-    /// Nobody has asked, so it is not worth a warning that Git could not tell.
-    pub(super) fn receive_uncommitted(&mut self, reply: Reply) {
-        self.overview.is_comparing = false;
-        self.overview.uncommitted.answer = match reply {
-            Reply::Uncommitted(work) => Some(work),
-            _ => None,
-        };
-        self.renew_start();
-    }
-
-    pub(super) fn receive_facts(&mut self, reply: Reply) {
-        match (reply, &mut self.view.results) {
-            (Reply::Survey(survey), Results::Facts(facts)) => facts.receive(*survey),
-            (Reply::Failed(why), Results::Facts(facts)) => {
-                facts.is_surveying = false;
-                self.warn(why);
-            }
-            _ => {}
-        }
-    }
-
-    /// Has the list made again, if it is on show.
-    pub(super) fn renew_start(&mut self) {
-        if self.view.is_start() {
-            self.view.renew_choices();
-        }
-    }
-
-    fn list_start(&mut self) {
-        let Some(Offer::Start(opening)) = self
-            .view
-            .choices
-            .as_ref()
-            .filter(|choices| choices.ticket.is_none())
-            .map(|choices| &choices.offer)
-        else {
-            return;
-        };
-        let opening = opening.clone();
-        let items = self.start_items(&opening);
-        let is_whole = self.overview.folders.answer.is_some() && !self.is_partial();
-        let Some(choices) = &mut self.view.choices else {
-            return;
-        };
-
-        let total = items.len();
-        choices.fill(items, total, Completeness::Complete);
-        choices.ticket = Some(self.overview.folders.ticket);
-
-        // A folder that holds only another has that one's row.
-        if let Opening::Path(path) = opening {
-            let is_it = |choice: &Choice| {
-                choice
-                    .entry()
-                    .is_some_and(|entry| is_within(&entry.path, &path))
-            };
-            let row = choices.items.iter().position(is_it);
-            if row.is_some() || is_whole {
-                choices.offer = Offer::Start(Opening::Top);
-            }
-
-            choices.cursor.row = row.unwrap_or(choices.cursor.row);
-            choices.is_held = true;
-            if row.is_none() && is_whole {
-                self.say(format!("{} is not in the index", visible(&path)));
-            }
-        }
-    }
-
-    /// The lower list follows the folder that is selected in the tree.
-    pub(super) fn list_selected_folder(&mut self) {
-        let Some(folder) = self.view.selected_choice().and_then(Choice::folder) else {
-            return self.close_facts();
-        };
-        if self
-            .view
-            .facts()
-            .is_none_or(|facts| facts.folder != *folder)
-        {
-            self.view.results = Results::Facts(Facts::new(folder.clone()).into());
-        }
-
-        let thoroughness = if self.is_partial() {
-            Thoroughness::OwnFiles
-        } else {
-            Thoroughness::Whole
-        };
-        let key = (self.index.generation, thoroughness);
-        let Some(facts) = self
-            .view
-            .facts()
-            .filter(|facts| facts.survey.key != Some(key) && !facts.is_surveying)
-        else {
-            return;
-        };
-
-        let ticket = self.ask(Request::Survey(Area::whole(&facts.folder), thoroughness));
-        if let Results::Facts(facts) = &mut self.view.results {
-            facts.survey.begin(key, ticket);
-            facts.is_surveying = true;
-        }
-    }
-
-    fn close_facts(&mut self) {
-        self.view.results = Results::None;
-        if self.view.focus == Focus::Results {
-            self.view.focus = Focus::Choices;
-        }
-    }
-
-    pub(super) fn open_start(&mut self, opening: Opening) {
+    /// With the list in focus, so that a letter acts on the selected place.
+    pub(super) fn open_places(&mut self) {
         self.new_prompt(Finds::Anything, "");
-        self.turn_start_to(opening);
+        self.turn_start_to(Opening::Places);
+        self.view.focus = Focus::Choices;
     }
 
     pub(super) fn turn_start_to(&mut self, opening: Opening) {
@@ -218,6 +53,11 @@ impl State {
             return self.say("this file is outside the checkout");
         }
 
+        self.overview.revealed = self
+            .view
+            .preview
+            .spot()
+            .filter(|spot| spot.place.path == path && spot.is_on_disk());
         if !self.view.is_start() {
             self.new_prompt(Finds::Anything, "");
         }
@@ -238,16 +78,18 @@ impl State {
         self.set_prompt(text);
     }
 
-    /// Backspace or Esc in an empty prompt. Says whether there was a limit.
-    pub(super) fn lift_limit(&mut self) -> bool {
-        let is_limited = !self.view.within.is_empty() && self.view.prompt.value().is_empty();
-        if is_limited {
-            self.view.within.clear();
-            if !self.view.is_start() {
-                self.read_prompt();
-            }
+    /// Whether the prompt has nothing left to delete but its folder.
+    pub(super) fn has_only_limit(&self) -> bool {
+        self.view.focus == Focus::Prompt
+            && !self.view.within.is_empty()
+            && self.view.prompt.value().is_empty()
+    }
+
+    pub(super) fn lift_limit(&mut self) {
+        self.view.within.clear();
+        if !self.view.is_start() {
+            self.read_prompt();
         }
-        is_limited
     }
 
     /// Forward opens a folder, or moves down. Backward closes it, or moves to its parent.
@@ -336,7 +178,10 @@ impl State {
                 Finds::Files,
                 &format!("type:{} ", share.language),
             ),
-            Fact::Readme(_) | Fact::Entry(_) => self.visit(spot.unwrap_or_default(), Results::None),
+            Fact::More { title, .. } => self.expand_facts(title),
+            Fact::Readme(_) | Fact::Entry(_) | Fact::File(_) => {
+                self.visit(spot.unwrap_or_default(), Results::None)
+            }
             Fact::Part(part) => self.show_part(part.area),
             Fact::DependsOn(other) => self.open_dependency(own, other.area),
             Fact::UsedBy(other) => self.open_dependency(other.area, own),
@@ -350,16 +195,23 @@ impl State {
         }
     }
 
-    /// For the files that lie directly in a folder, the first of them.
+    /// For the files that lie directly in a folder, the first with code. Back returns to the summary.
     fn show_part(&mut self, area: Area) {
         let folders = self.overview.folders.answer.as_ref();
         let file = folders
             .filter(|_| area.is_shallow)
             .and_then(|folders| folders.first_file(&area));
-        self.turn_start_to(Opening::Path(
-            file.map_or(area.folder.clone(), BString::from),
-        ));
+        let path = file.map_or(area.folder.clone(), BString::from);
+
+        self.go(self.view.clone());
+        self.turn_start_to(Opening::Path(path));
         self.view.focus = Focus::Choices;
+    }
+
+    fn expand_facts(&mut self, title: &'static str) {
+        if let Results::Facts(facts) = &mut self.view.results {
+            facts.expand(title);
+        }
     }
 
     fn open_dependency(&mut self, from: Area, to: Area) {

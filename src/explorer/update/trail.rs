@@ -2,10 +2,10 @@
 
 use crate::display::markdown::{Item, Notes};
 use crate::display::{as_call, counted, function_of, past};
-use crate::engine::{Link, Request, Vantage};
+use crate::engine::{Link, Request, Vantage, Whereabouts};
 use crate::explorer::state::{
-    Awaited, Choice, Destination, Effect, Focus, Jump, Matches, Purpose, Results, Spot, State,
-    Tree, gap_sentence,
+    Awaited, Branch, Choice, Destination, Effect, Focus, Jump, Matches, Purpose, Results, Spot,
+    State, Tree, gap_sentence,
 };
 use crate::user::{Change, StoredPlace};
 
@@ -111,22 +111,29 @@ impl State {
             });
             return None;
         }
-        if !view.is_start() && view.is_partial() {
-            notes.remarks.push("The search had not ended.".to_owned());
+        if !view.is_start() && (view.is_partial() || self.is_partial()) {
+            notes
+                .remarks
+                .push("The search or the index was not finished.".to_owned());
         }
         Some((notes, vantage))
     }
 
     /// The oldest first, as they were met.
     fn notes_of_bookmarks(&self) -> Notes {
-        let item = |bookmark: &StoredPlace| Item {
-            name: bookmark
-                .around
-                .as_ref()
-                .map(|around| around.scope.clone())
-                .filter(|scope| !scope.is_empty()),
-            note: bookmark.note.clone(),
-            ..item_at(&Spot::of_stored(bookmark))
+        let item = |bookmark: &StoredPlace| {
+            let scope = bookmark.around.as_ref().map(|around| around.scope.clone());
+            let mut item = Item {
+                name: scope.filter(|scope| !scope.is_empty()),
+                note: bookmark.note.clone(),
+                ..item_at(&Spot::of_stored(bookmark))
+            };
+
+            match self.overview.whereabouts_of(bookmark) {
+                Some(Whereabouts::Line(line)) => item.place.line = line,
+                _ => item.is_lost = true,
+            }
+            item
         };
         Notes {
             title: format!("Bookmarks in {}", self.checkout_name),
@@ -228,6 +235,13 @@ fn notes_of_tree(tree: &Tree) -> Notes {
             .hit
             .as_ref()
             .is_some_and(|hit| hit.is_certain() == Some(false)),
+        note: match node.branch {
+            Branch::Closed | Branch::Loading => "not opened",
+            Branch::Failed => "could not be followed",
+            Branch::Cycle => "a cycle",
+            Branch::Open | Branch::Leaf => "",
+        }
+        .to_owned(),
         ..item_at(&node.spot)
     });
 

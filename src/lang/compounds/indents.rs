@@ -67,10 +67,10 @@ pub fn by_indents(text: &[u8], regions: &[Region]) -> Vec<Compound> {
     found
 }
 
-/// `) -> Size {` and `):` after a long list of parameters, or a `{` on a line of its own.
+/// `) -> Size {` and `):` after a long list of parameters, or a `{` or a `where` on a line of its own.
 fn goes_on_with_head(code: &[u8]) -> bool {
     let opens = code.ends_with(b"{") || code.ends_with(b":");
-    code == b"{" || code.starts_with(b")") && opens
+    code == b"{" || code == b"where" || code.starts_with(b")") && opens
 }
 
 impl Open {

@@ -29,7 +29,7 @@ impl Resolver<'_> {
         self.likeliest(&source.path, Written::of(source, include))
     }
 
-    /// A test's stand-in for `<string.h>` is meant only by other tests.
+    /// A test's stand-in for `<string.h>` is meant only by the tests near it, so it counts only where it is certain.
     fn likeliest(&self, includer: &[u8], written: Written) -> Option<Likeliest> {
         let is_stand_in = |found: &Likeliest| {
             written.form == IncludeForm::Angled
@@ -37,7 +37,7 @@ impl Resolver<'_> {
                     .indexed(found.file)
                     .provenance()
                     .contains(Provenance::TEST)
-                && !Provenance::of(includer, b"").contains(Provenance::TEST)
+                && !(found.is_certain && Provenance::of(includer, b"").contains(Provenance::TEST))
         };
         self.best_match(includer, written)
             .filter(|found| !is_stand_in(found))
