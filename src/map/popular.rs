@@ -189,8 +189,8 @@ impl Counter<'_> {
         let is_c = self.language.is_c_family();
         match entry.kind {
             Kind::Typedef => entry.container.is_empty() && name.len() >= SHORTEST_ALIAS,
-            // `dev_err` is written as a function is, and `EINVAL` and `__init` are not.
-            Kind::Macro => name[0].is_ascii_lowercase() && !is_one_word,
+            // `dev_err` is written as a function is, and `EINVAL`, `__init` and `socket_t` are not.
+            Kind::Macro => name[0].is_ascii_lowercase() && !is_one_word && !name.ends_with(b"_t"),
             kind if kind.is_type() => entry.role == Role::Definition,
             kind if !kind.is_callable() => false,
             _ if entry.container.is_empty() => is_c || !is_one_word,

@@ -28,7 +28,11 @@ impl Counter<'_> {
                 || symbol.kind.is_callable() && self.is_mostly_after_dot(symbol, naming);
         }
         if symbol.kind.is_type() {
-            return self.has_commoner_type(symbol, naming) || self.is_common_word(naming);
+            // A driver's own `uint32_t` is not the one that the others mean.
+            let is_standard = symbol.kind == Kind::Typedef && is_in_library(&symbol.name);
+            return is_standard
+                || self.has_commoner_type(symbol, naming)
+                || self.is_common_word(naming);
         }
         is_in_library(&symbol.name)
             || self.is_stand_in(naming)

@@ -76,6 +76,23 @@ fn a_common_word_is_not_taken_for_a_popular_symbol() {
 }
 
 #[test]
+fn a_copy_of_a_standard_type_and_a_macro_for_a_type_are_not_popular() {
+    let user = "#include \"port.h\"\nuint32_t tide(socket_t from) { return read_tide(from); }\n";
+    let project = Project::new(&[
+        (
+            "port.h",
+            "typedef unsigned uint32_t;\n#define socket_t int\n#define read_tide(from) (from)\n",
+        ),
+        ("a.c", user),
+    ]);
+    let text = project.output(&["map", ".", "--format", "text"]);
+    assert!(
+        text.ends_with("most called  read_tide 2\n") && !text.contains("most used"),
+        "{text}"
+    );
+}
+
+#[test]
 fn what_is_no_folder_is_an_error_and_the_word_alone_is_a_query() {
     let project = harbour();
     for path in ["nowhere", "lock/gate.c"] {
