@@ -15,7 +15,7 @@ pub use ascii::{as_ascii, ascii_sign};
 pub use evidence::{gap, note, reason};
 pub use excerpt::{EXCERPT_TAB_WIDTH, Excerpt};
 pub use paths::ListedPath;
-pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap};
+pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap, wrap_after};
 
 use crate::engine::{Hit, Kind};
 

@@ -163,9 +163,14 @@ pub fn fit(text: &str, room: usize) -> String {
 
 /// Breaks visible text between words. A word that is too long has a line to itself.
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
+    wrap_after(text, " ", room)
+}
+
+/// The same, where a line may end only in some separator.
+pub fn wrap_after(text: &str, separator: &str, room: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
-    for word in text.split_inclusive(' ') {
+    for word in text.split_inclusive(separator) {
         let fits = width(&line) + width(word.trim_end()) <= room;
         if !fits && !line.is_empty() {
             lines.push(std::mem::take(&mut line));

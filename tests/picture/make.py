@@ -21,7 +21,7 @@ INKS = {"dark": ("#d8dce6", "#1b1f2a"), "light": ("#20242c", "#ffffff")}
 REPOSITORY = pathlib.Path(__file__).resolve().parents[2]
 # The steps to each of the two screens: the keys, and what shows when they have done their work.
 SCENES = [
-    [(["Down", "Down", "Down", "Right"], "explorer/")],
+    [(["Down", "Down", "Down", "Right", "Up", "Up", "Up"], "Most called")],
     [(["Excerpt::window"], "References"), (["Enter", "Enter"], "enter follow"), (["j"] * 11 + ["l", "l"], "written")],
 ]
 
@@ -81,12 +81,17 @@ def picture(screen: str, theme: str) -> str:
     parts = [f'<rect width="100%" height="100%" rx="8" fill="{paper}"/>']
     for row, column, text, style in runs(screen):
         x, y = MARGIN + column * CELL, MARGIN + row * LINE
-        if "48" in style and text:
-            parts.append(f'<rect x="{x:.1f}" y="{y}" width="{len(text) * CELL + 0.5:.1f}" height="{LINE}" fill="{style["48"]}"/>')
+        front, back = style.get("38", ink), style.get("48", paper)
+        if "7" in style:
+            front, back = back, front
+        if back != paper and text:
+            size = f'width="{len(text) * CELL + 0.5:.1f}" height="{LINE}"'
+            parts.append(f'<rect x="{x:.1f}" y="{y}" {size} fill="{back}"/>')
+
         looks = ' font-weight="bold"' * ("1" in style) + ' font-style="italic"' * ("3" in style)
         for word in re.finditer(r"\S+( \S+)*", text):
             place = f'x="{x + word.start() * CELL:.1f}" y="{y + 14}" textLength="{len(word[0]) * CELL:.1f}"'
-            parts.append(f'<text {place} fill="{style.get("38", ink)}"{looks}>{html.escape(word[0])}</text>')
+            parts.append(f'<text {place} fill="{front}"{looks}>{html.escape(word[0])}</text>')
     font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" {font}>', *parts, "</svg>"])
 

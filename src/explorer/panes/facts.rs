@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use super::canvas::{Canvas, Cells, SEPARATOR, Spans, list_room, on_show, title_room};
 use crate::display::{
-    ListedPath, counted, cut_end, cut_middle, fit, grouped, map, visible, width, wrap,
+    ListedPath, counted, cut_end, cut_middle, fit, grouped, map, visible, width, wrap_after,
 };
 use crate::engine::{Area, Neighbour, Survey, Symbol};
 use crate::explorer::state::{Fact, Facts, Focus};
@@ -91,7 +91,8 @@ impl Painter<'_> {
 
         for section in facts.sections() {
             let words: Vec<String> = section.iter().map(|fact| self.in_brief(fact)).collect();
-            let mut lines = wrap(&words.join(", "), self.room);
+            let separator = if words.len() > 1 { ", " } else { " " };
+            let mut lines = wrap_after(&words.join(", "), separator, self.room);
 
             let more = (lines.len() - 1).min(spare).min(MOST_MORE_ROWS);
             spare -= more;
