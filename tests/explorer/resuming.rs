@@ -74,7 +74,10 @@ fn the_view_is_written_before_any_end() {
     // The first screen offers it too.
     let mut terminal = Terminal::explore(&project, &[]);
     terminal
-        .wait_for("▸ Callers of weigh where you left off")
+        .wait_for_all(
+            &["▸ Callers of weigh where you left off", "Starts at main"],
+            &[],
+        )
         .send(ENTER)
         .wait_for("4 rows");
 }

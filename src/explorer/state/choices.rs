@@ -181,6 +181,17 @@ impl Choice {
             .map(|entry| &entry.path)
     }
 
+    /// The folder whose summary stands beside it. A row with nothing to show has the root's.
+    pub fn summarised(&self) -> Option<BString> {
+        match self {
+            Choice::Query(..)
+            | Choice::MorePlaces(_)
+            | Choice::Resume(_)
+            | Choice::Uncommitted(_) => Some(BString::default()),
+            _ => self.folder().cloned(),
+        }
+    }
+
     pub fn symbol(&self) -> Option<&Symbol> {
         match self {
             Choice::Symbol(symbol) => Some(symbol),

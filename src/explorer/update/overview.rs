@@ -168,15 +168,11 @@ impl State {
 
     /// The lower list follows the folder that is selected in the tree.
     pub(super) fn list_selected_folder(&mut self) {
-        let Some(folder) = self.view.selected_choice().and_then(Choice::folder) else {
+        let Some(folder) = self.view.selected_choice().and_then(Choice::summarised) else {
             return self.close_facts();
         };
-        if self
-            .view
-            .facts()
-            .is_none_or(|facts| facts.folder != *folder)
-        {
-            self.view.results = Results::Facts(Facts::new(folder.clone()).into());
+        if self.view.facts().is_none_or(|facts| facts.folder != folder) {
+            self.view.results = Results::Facts(Facts::new(folder).into());
         }
 
         let thoroughness = if self.is_partial() {
