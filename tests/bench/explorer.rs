@@ -187,7 +187,9 @@ pub fn latencies(bench: &Bench, common: &str) {
     let first_screen = |_| {
         explorer.paste(&format!("refs:{common}"));
         let seconds = explorer.wait(|screen| {
+            // The last row is drawn last, so the tree of folders is gone when its hints are.
             screen.contains(" lines in ")
+                && !screen.contains("search here")
                 && screen
                     .lines()
                     .nth(44)
