@@ -186,7 +186,7 @@ pub fn shared_folder<'p>(one: &'p [u8], other: &[u8]) -> &'p [u8] {
 }
 
 /// `folder/rest`, where the folder may be the root.
-fn joined<'p>(folder: &[u8], rest: &'p [u8]) -> Cow<'p, [u8]> {
+pub fn joined<'p>(folder: &[u8], rest: &'p [u8]) -> Cow<'p, [u8]> {
     if folder.is_empty() {
         rest.into()
     } else {

@@ -121,11 +121,7 @@ fn expand(session: &mut Session, typed: &OsStr, levels: Option<usize>) -> Result
 impl Asker<'_> {
     pub fn file(&self, typed: &OsStr) -> Result<Place> {
         let path = self.session.paths.in_checkout(platform::bytes_of(typed))?;
-        Ok(Place {
-            path,
-            line: 1,
-            column: 1,
-        })
+        Ok(Place::start_of(&path))
     }
 
     fn follow(&mut self, relation: Relation, target: Target, typed: &OsStr) -> Result<Outcome> {

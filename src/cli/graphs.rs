@@ -128,11 +128,7 @@ fn print_row(asker: &mut Asker, depth: usize, edge: &Edge, node: &Node) -> io::R
         unindent: usize::MAX,
     };
 
-    let doubt = if hit.is_certain() == Some(false) {
-        "  ?"
-    } else {
-        ""
-    };
+    let doubt = if hit.is_doubted() { "  ?" } else { "" };
     let repeat = if edge.is_first || node.edges.is_empty() {
         ""
     } else {
@@ -175,7 +171,7 @@ impl Draft {
                     (own, boxes[edge.to])
                 };
                 let arrow = self.drawing.arrows.entry(ends).or_default();
-                arrow.is_certain |= edge.line.hits[0].is_certain() != Some(false);
+                arrow.is_certain |= !edge.line.hits[0].is_doubted();
             }
         }
     }

@@ -78,11 +78,7 @@ impl What {
 
         // A file may really be called `notes:12`, so the whole of it is tried first.
         if on_disk(typed).is_file() {
-            return Ok(What::File(Place {
-                path: typed.to_owned(),
-                line: 1,
-                column: 1,
-            }));
+            return Ok(What::File(Place::start_of(typed)));
         }
         if let Some(PastedPlace { place, .. }) = likeliest_place(typed, here, &find_root(here))
             && on_disk(&place.path).is_file()
@@ -94,13 +90,7 @@ impl What {
         let place = likeliest_place(typed, here, &find_root(here)).map(|pasted| pasted.place);
         let is_file =
             looks_like_path(typed) || typed.contains(&b'.') && is_source_name(&typed.to_string());
-        let whole_file = || {
-            is_file.then(|| Place {
-                path: typed.to_owned(),
-                line: 1,
-                column: 1,
-            })
-        };
+        let whole_file = || is_file.then(|| Place::start_of(typed));
         if let Some(place) = place.or_else(whole_file).filter(|_| shared.rev.is_some()) {
             return Ok(What::File(place));
         }

@@ -136,45 +136,57 @@ fn more(all: usize, listed: usize) -> Option<String> {
 /// Each fact on a line that bears it out, with the fields that it adds to that hit.
 fn facts(engine: &Engine, survey: &Survey, prefer: Option<&str>) -> Vec<(FileHits, Value)> {
     let own = &survey.area;
-    let part = map::area(own);
     let line_of = |symbol: &Symbol| engine.hits_of(std::slice::from_ref(symbol)).pop();
     let between = |from: &Area, to: &Area| engine.line_between(from, to, prefer);
 
+    let mut facts = Vec::new();
+    let mut add = |fact: &str, line: Option<FileHits>, mut fields: Value| {
+        fields["part"] = map::area(own).into();
+        fields["fact"] = fact.into();
+        facts.extend(line.map(|line| (line, fields)));
+    };
+
+    add("size", engine.line_of(survey), size_fields(survey));
+    for entry in &survey.entries {
+        add("entry", line_of(entry), json!({}));
+    }
+    for file in &survey.main_files {
+        let fields = json!({ "bytes": file.bytes });
+        add("main-file", engine.line_in(&file.path, 1), fields);
+    }
+    for popular in &survey.most_used {
+        let fields = json!({ "files": popular.files });
+        add("most-used", line_of(&popular.symbol), fields);
+    }
+
+    for other in &survey.depends_on {
+        add(
+            "depends-on",
+            between(own, &other.area),
+            neighbour_fields(other),
+        );
+    }
+    for other in &survey.used_by {
+        add(
+            "used-by",
+            between(&other.area, own),
+            neighbour_fields(other),
+        );
+    }
+    facts
+}
+
+fn size_fields(survey: &Survey) -> Value {
     let languages: serde_json::Map<String, Value> = survey
         .languages
         .iter()
         .map(|share| (share.language.to_owned(), share.bytes.into()))
         .collect();
-    let size = json!({ "part": part, "fact": "size", "files": survey.files, "bytes": survey.bytes, "languages": languages });
-    let mut facts = vec![(engine.line_of(survey), size)];
+    json!({ "files": survey.files, "bytes": survey.bytes, "languages": languages })
+}
 
-    for entry in &survey.entries {
-        facts.push((line_of(entry), json!({ "part": part, "fact": "entry" })));
-    }
-    for file in &survey.main_files {
-        facts.push((
-            engine.line_in(&file.path, 1),
-            json!({ "part": part, "fact": "main-file", "bytes": file.bytes }),
-        ));
-    }
-    for popular in &survey.most_used {
-        facts.push((
-            line_of(&popular.symbol),
-            json!({ "part": part, "fact": "most-used", "files": popular.files }),
-        ));
-    }
-
-    let neighbour = |fact: &str, other: &Neighbour| json!({ "part": part, "fact": fact, "other": map::area(&other.area), "includes": other.lines });
-    for other in &survey.depends_on {
-        facts.push((between(own, &other.area), neighbour("depends-on", other)));
-    }
-    for other in &survey.used_by {
-        facts.push((between(&other.area, own), neighbour("used-by", other)));
-    }
-    facts
-        .into_iter()
-        .filter_map(|(line, fact)| Some((line?, fact)))
-        .collect()
+fn neighbour_fields(other: &Neighbour) -> Value {
+    json!({ "other": map::area(&other.area), "includes": other.lines })
 }
 
 /// The parts, and how many includes lead from each to another.

@@ -309,7 +309,7 @@ impl Printer {
                 }
             })
             .collect();
-        let doubt = (hit.is_certain() == Some(false)).then(|| "?".to_owned());
+        let doubt = hit.is_doubted().then(|| "?".to_owned());
         let reason = hit
             .reason
             .as_ref()

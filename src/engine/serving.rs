@@ -324,11 +324,7 @@ impl Serving<'_> {
             bail!("found no header or source file that goes with this one");
         };
 
-        self.reply(Reply::Place(Place {
-            path,
-            line: 1,
-            column: 1,
-        }));
+        self.reply(Reply::Place(Place::start_of(&path)));
         Ok(())
     }
 

@@ -8,6 +8,10 @@ mod tags;
 
 pub use id::{FileId, Root};
 
+use std::sync::LazyLock;
+
+use hashbrown::HashSet;
+
 use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::lang::words::ascii_words;
 
@@ -38,7 +42,9 @@ impl Version {
 
 /// Whether the sketch has a word, as it has `emplace_back`.
 pub fn is_in_library(word: &str) -> bool {
-    ascii_words(SKETCH.as_bytes()).any(|own| own == word.as_bytes())
+    static WORDS: LazyLock<HashSet<&[u8]>> =
+        LazyLock::new(|| ascii_words(SKETCH.as_bytes()).collect());
+    WORDS.contains(word.as_bytes())
 }
 
 /// The built-in sketch of the C++ standard library.

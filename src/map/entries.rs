@@ -3,7 +3,7 @@
 use super::Surveyor;
 use super::folders::Area;
 use crate::index::{Entry, File, Provenance, Vocabulary};
-use crate::lang::{Kind, Role};
+use crate::lang::{Kind, Language, Role};
 use crate::search::ranking::{OTHER_BUILD_COST, file_prior, program_cost};
 use crate::search::symbols::Symbol;
 
@@ -11,7 +11,7 @@ const LISTED: usize = 4;
 
 impl Surveyor<'_> {
     /// The likeliest few, and in how many files there may be one.
-    pub(super) fn entries(&self, area: &Area) -> (Vec<Symbol>, usize) {
+    pub(super) fn entries(&self, area: &Area, language: Option<&Language>) -> (Vec<Symbol>, usize) {
         let snapshot = &self.resolver.corpus.snapshot;
         let conventions = self.resolver.conventions();
         let habits = &conventions.entry_points;
@@ -23,7 +23,6 @@ impl Surveyor<'_> {
             area.has(file.path()) && (is_of_tests || !file.provenance().contains(Provenance::TEST))
         };
 
-        let language = self.main_language(area);
         let cost = |file: File| {
             let of_host = if conventions.is_for_other_host(file.path()) {
                 OTHER_BUILD_COST

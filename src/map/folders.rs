@@ -27,8 +27,7 @@ pub struct Folders {
 pub struct Child {
     /// With no slash at its end. A folder that holds only another stands for that: `src/main/java`.
     pub path: BString,
-    /// How many a folder holds, at any depth. `None` for a file.
-    pub files: Option<usize>,
+    pub is_folder: bool,
 }
 
 /// A folder, or only the files that lie directly in it.
@@ -145,7 +144,7 @@ impl Folders {
             let Some(slash) = path[depth..].find_byte(b'/') else {
                 files.push(Child {
                     path: path.to_owned(),
-                    files: None,
+                    is_folder: false,
                 });
                 next += 1;
                 continue;
@@ -154,7 +153,7 @@ impl Folders {
             let inside = self.range(&path[..depth + slash]);
             folders.push(Child {
                 path: self.innermost(&path[..depth + slash]).into(),
-                files: Some(inside.len()),
+                is_folder: true,
             });
             next = inside.end;
         }

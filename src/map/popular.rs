@@ -55,9 +55,14 @@ pub(super) struct Counter<'a> {
 
 impl Surveyor<'_> {
     /// In the area's main language.
-    pub(super) fn most_used(&self, includes: &Includes, area: &Area) -> Counted {
+    pub(super) fn most_used(
+        &self,
+        includes: &Includes,
+        area: &Area,
+        main_language: Option<&Language>,
+    ) -> Counted {
         let has_functions = |language: &&Language| language.is_c_family() || language.has_imports();
-        let Some(language) = self.main_language(area).filter(has_functions) else {
+        let Some(language) = main_language.filter(has_functions) else {
             return Counted::default();
         };
         let counter = Counter {

@@ -47,6 +47,7 @@ pub struct Survey {
     pub files: usize,
     pub bytes: u64,
     pub languages: Vec<Share>,
+    main_language: Option<&'static Language>,
     pub readme: Option<Readme>,
     pub entries: Vec<Symbol>,
     /// How many files have an entry point, listed or not.
@@ -72,17 +73,19 @@ impl Surveyor<'_> {
     /// What an area's own files tell.
     pub fn begin(&self, area: &Area) -> Survey {
         let languages = self.languages(area);
-        let (entries, entry_files) = self.entries(area);
+        let main_language = self.main_language(area);
+        let (entries, entry_files) = self.entries(area, main_language);
         Survey {
             area: area.clone(),
             files: languages.iter().map(|share| share.files).sum(),
             bytes: languages.iter().map(|share| share.bytes).sum(),
             languages,
+            main_language,
             readme: self.readme(&area.folder).filter(|_| !area.is_shallow),
             entries,
             entry_files,
             parts: self.parts(area),
-            main_files: self.main_files(area),
+            main_files: self.main_files(area, main_language),
             ..Survey::default()
         }
     }
@@ -104,7 +107,7 @@ impl Surveyor<'_> {
     }
 
     pub fn finish(&self, includes: &Includes, survey: &mut Survey) {
-        let counted = self.most_used(includes, &survey.area);
+        let counted = self.most_used(includes, &survey.area, survey.main_language);
         survey.most_used = counted.best;
         survey.gaps.extend(counted.gap);
         survey.is_whole = true;
@@ -136,19 +139,18 @@ impl Surveyor<'_> {
         shares
     }
 
-    pub(super) fn main_language(&self, area: &Area) -> Option<&'static Language> {
+    fn main_language(&self, area: &Area) -> Option<&'static Language> {
         heaviest_language(
             self.files_of(area)
                 .map(|file| (file.language, file.weight())),
         )
     }
 
-    fn main_files(&self, area: &Area) -> Vec<MainFile> {
+    fn main_files(&self, area: &Area, language: Option<&Language>) -> Vec<MainFile> {
         let own = Area {
             is_shallow: true,
             ..area.clone()
         };
-        let language = self.main_language(area);
         let is_code =
             |file: &&Listed| language.is_some_and(|language| language.links_with(file.language));
 
@@ -171,7 +173,7 @@ impl Surveyor<'_> {
         } else {
             self.folders.children(&area.folder)
         };
-        let folders = children.iter().filter(|child| child.files.is_some());
+        let folders = children.iter().filter(|child| child.is_folder);
         let mut areas: Vec<Area> = folders.map(|child| Area::whole(&child.path)).collect();
         if !areas.is_empty() && areas.len() < children.len() {
             areas.push(Area {

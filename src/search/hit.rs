@@ -149,6 +149,11 @@ impl Hit {
         self.confidence.map(Confidence::is_proved)
     }
 
+    /// Whether it is only a candidate. A hit of a search is not.
+    pub fn is_doubted(&self) -> bool {
+        self.is_certain() == Some(false)
+    }
+
     /// Its own reason, or else why it is doubted.
     pub fn explanation(&self) -> Option<Reason> {
         let doubt = self.confidence.and_then(Confidence::doubt);

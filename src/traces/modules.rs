@@ -1,9 +1,11 @@
 //! Which files a module of the kernel is built from. Drivers are copied from each other, so many
 //! have functions of one name.
 
+use std::borrow::Cow;
+
 use bstr::ByteSlice;
 
-use crate::checkout::{file_name, folders_above};
+use crate::checkout::{file_name, folders_above, joined};
 use crate::resolve::Resolver;
 use crate::source::Source;
 
@@ -18,7 +20,7 @@ pub fn is_in_module(resolver: &Resolver, source: &Source, module: &str) -> bool 
     let is_named = |file: &[u8], ending: &str| {
         file.replace("-", "_") == format!("{module}{ending}").as_bytes()
     };
-    let builds_it = |makefile: Vec<u8>| {
+    let builds_it = |makefile: Cow<[u8]>| {
         resolver.read(&makefile).is_ok_and(|makefile| {
             let mut words = makefile
                 .text
@@ -28,10 +30,9 @@ pub fn is_in_module(resolver: &Resolver, source: &Source, module: &str) -> bool 
     };
 
     let folders = folders_above(&source.path);
-    let mut makefiles = folders.take(MOST_FOLDERS).flat_map(|folder| {
-        let slash: &[u8] = if folder.is_empty() { b"" } else { b"/" };
-        MAKEFILES.map(|name| [folder, slash, name.as_bytes()].concat())
-    });
+    let mut makefiles = folders
+        .take(MOST_FOLDERS)
+        .flat_map(|folder| MAKEFILES.map(|name| joined(folder, name.as_bytes())));
     source.language.is_header()
         || is_named(file_name(&source.path), ".c")
         || makefiles.any(builds_it)

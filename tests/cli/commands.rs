@@ -1,11 +1,10 @@
 //! Formats, exit codes, and the commands about the index.
 
-use std::io::Write;
 use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::project::Project;
+use crate::project::{Project, piping};
 
 fn counter() -> Project {
     let long = format!(
@@ -90,20 +89,8 @@ fn exit_codes() {
 #[test]
 fn a_bad_target_does_not_end_a_batch() {
     let project = counter();
-    let mut child = project
-        .command(&["def", "-"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(b"a.cpp:99:1\na.cpp:2:1\r\nnone.c:1:1\na.cpp:5:7\n")
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
+    let targets = "a.cpp:99:1\na.cpp:2:1\r\nnone.c:1:1\na.cpp:5:7\n";
+    let output = piping(targets, &mut project.command(&["def", "-"]));
     assert_eq!(
         (output.status.code(), &output.stdout[..]),
         (Some(0), &b"a.cpp:2:7:  int count;\n"[..])

@@ -1,10 +1,9 @@
 //! `--depth`, and drawings for Graphviz and Mermaid.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use crate::harbour::harbour;
-use crate::project::{Project, is_installed};
+use crate::project::{Project, is_installed, piping};
 
 /// Each hit's depth and place.
 fn tree(project: &Project, arguments: &[&str]) -> Vec<String> {
@@ -21,19 +20,7 @@ fn tree(project: &Project, arguments: &[&str]) -> Vec<String> {
 
 /// The text of each box, as Graphviz draws it.
 fn drawn_labels(dot: &str) -> Vec<String> {
-    let mut child = Command::new("dot")
-        .arg("-Tsvg")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(dot.as_bytes())
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
+    let output = piping(dot, Command::new("dot").arg("-Tsvg"));
     assert!(output.status.success(), "{dot}");
 
     let svg = String::from_utf8(output.stdout).unwrap();

@@ -1,8 +1,9 @@
 //! A checkout made for one test, with a home folder and a cache of its own.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -133,4 +134,21 @@ impl Project {
             .map(|hit| format!("{}:{}", hit["path"].as_str().unwrap(), hit["line"]))
             .collect()
     }
+}
+
+/// Runs a command with a text in its pipe.
+pub fn piping(input: &str, command: &mut Command) -> Output {
+    let piped = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
+    child.wait_with_output().unwrap()
 }

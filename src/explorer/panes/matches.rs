@@ -230,7 +230,7 @@ impl Painter<'_> {
     fn sign(&self, file: &FileHits, hit: &Hit) -> Span<'static> {
         let sign = if self.matches.is_marked(file, hit) {
             "*"
-        } else if hit.is_certain() == Some(false) {
+        } else if hit.is_doubted() {
             "?"
         } else {
             " "

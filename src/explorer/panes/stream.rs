@@ -255,7 +255,7 @@ fn frame_cells(canvas: &Canvas, located: &Located, room: usize) -> Cells {
         };
     };
 
-    let is_doubted = hit.is_certain() == Some(false);
+    let is_doubted = hit.is_doubted();
     let place = format!("{}:{}", visible(&file.path), hit.line);
     let label = cut(room.saturating_sub(3 + file_name_width(&place).min(room / 2)));
     let mut free = room.saturating_sub(3 + width(&label));

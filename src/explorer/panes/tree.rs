@@ -58,7 +58,7 @@ fn cells(canvas: &Canvas, node: &Node, above: Option<&Node>, room: usize) -> Cel
         Branch::Cycle => ("↺", " cycle"),
     };
     let indent = " ".repeat((INDENT * node.depth).min(room / 3));
-    let is_doubtful = node.hit.as_ref().and_then(Hit::is_certain) == Some(false);
+    let is_doubtful = node.hit.as_ref().is_some_and(Hit::is_doubted);
     let place = place_of(node, view, room / 2);
     let mut cells = Cells {
         left: vec![

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::toggle;
 use crate::engine::{Block, Document, Sort, is_same_line};
 
 /// After an edit, the search for the folds' lines ends when so many have not been found.
@@ -23,14 +24,6 @@ pub struct Folding {
     folds_all: bool,
     /// The lines at which it is otherwise.
     toggled: BTreeSet<u32>,
-}
-
-impl Folding {
-    fn toggle(&mut self, line: u32) {
-        if !self.toggled.remove(&line) {
-            self.toggled.insert(line);
-        }
-    }
 }
 
 impl Folds {
@@ -75,7 +68,7 @@ impl Folds {
         let shown = self.shown_for(line);
         if shown != line {
             self.hidden.remove(&shown);
-            self.choice.toggle(shown);
+            toggle(&mut self.choice.toggled, shown);
         }
     }
 
@@ -89,7 +82,7 @@ impl Folds {
         if self.hidden.remove(&block.opening).is_none() {
             self.close(document, block);
         }
-        self.choice.toggle(block.opening);
+        toggle(&mut self.choice.toggled, block.opening);
         Some(self.shown_for(line))
     }
 

@@ -27,7 +27,7 @@ mod view;
 mod viewport;
 mod windows;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -292,4 +292,11 @@ fn opening_warning(mistakes: &[String], history: Option<&anyhow::Error>) -> Opti
         is_warning: true,
         gaps: Vec::new(),
     })
+}
+
+/// Takes an item out of a set that has it, and puts it into one that has not.
+pub fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
+    if !set.remove(&item) {
+        set.insert(item);
+    }
 }

@@ -3,6 +3,7 @@
 use super::cursor::Direction;
 use super::matches::Matches;
 use super::rows::Row;
+use super::toggle;
 use crate::engine::{Hit, Kind, Question};
 
 pub fn depth_of(hit: &Hit) -> usize {
@@ -75,9 +76,7 @@ impl Matches {
         };
 
         let key = key_of(&self.outline()[branch]);
-        if !self.closed.remove(&key) {
-            self.closed.insert(key);
-        }
+        toggle(&mut self.closed, key);
         self.select_in_outline(branch);
         self.invalidate_rows();
     }

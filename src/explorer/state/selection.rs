@@ -1,15 +1,14 @@
 //! The selection in a list of hits: how it moves, how it outlasts a change of rows, and what the
 //! user can do to the row that it is on. Nothing here changes the answer.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bstr::BString;
 
-use super::Spot;
 use super::cursor::{Cursor, Direction, near};
 use super::matches::{Group, Matches, Sifting};
 use super::rows::Row;
+use super::{Spot, toggle};
 use crate::engine::{FileHits, Hit, Section, is_same_line};
 use crate::user::StoredPlace;
 
@@ -269,11 +268,5 @@ impl Matches {
             }
         }
         files
-    }
-}
-
-fn toggle<T: Ord>(set: &mut BTreeSet<T>, item: T) {
-    if !set.remove(&item) {
-        set.insert(item);
     }
 }

@@ -115,9 +115,10 @@ impl Overview {
                 depth: depth + 1,
                 folder: None,
             };
-            match child.files {
-                Some(_) => self.add_folder(folders, entry, items),
-                None => items.push(Choice::Entry(entry)),
+            if child.is_folder {
+                self.add_folder(folders, entry, items);
+            } else {
+                items.push(Choice::Entry(entry));
             }
         }
     }
@@ -130,6 +131,11 @@ impl Choices {
 }
 
 impl State {
+    /// Whether the first screen is on show, and its folders have yet to come.
+    pub fn lacks_tree(&self) -> bool {
+        self.view.is_start() && self.overview.folders.answer.is_none()
+    }
+
     pub fn start_items(&self, opening: &Opening) -> Vec<Choice> {
         let mut items = self.remembered(opening);
 

@@ -3,6 +3,7 @@
 //! The names here are a part of the history's format. Fields can be added, since each has a default.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bstr::BString;
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,8 @@ use super::{
     Anchor, Choice, Choices, Finds, Focus, Matches, Offer, Results, Root, Spot, Tree, View,
 };
 use crate::engine::{
-    Area, ChangeName, Kind, ObjectId, Order, Question, Relation, Revision, Role, Symbol, Target,
-    Vantage,
+    Area, ChangeName, Kind, ObjectId, Order, Place, Question, Relation, Revision, Role, Symbol,
+    Target, Vantage,
 };
 use crate::user::{StoredBytes, StoredPlace};
 
@@ -404,23 +405,19 @@ impl StoredQuestion {
 
 impl StoredTarget {
     fn of(target: &Target) -> StoredTarget {
+        let with_text = |place: &Place, text: &Arc<[u8]>| {
+            let spot = Spot {
+                text: Some(text.clone()),
+                ..Spot::at(place.clone())
+            };
+            spot.stored()
+        };
+
         match target {
             Target::Name(name) => StoredTarget::Name(name.clone()),
             Target::Place(place) => StoredTarget::At(Spot::at(place.clone()).stored()),
-            Target::Remembered(place, text) => StoredTarget::At(
-                Spot {
-                    text: Some(text.clone()),
-                    ..Spot::at(place.clone())
-                }
-                .stored(),
-            ),
-            Target::Around(place, text) => StoredTarget::Around(
-                Spot {
-                    text: Some(text.clone()),
-                    ..Spot::at(place.clone())
-                }
-                .stored(),
-            ),
+            Target::Remembered(place, text) => StoredTarget::At(with_text(place, text)),
+            Target::Around(place, text) => StoredTarget::Around(with_text(place, text)),
             Target::Symbol(symbol) => StoredTarget::of_symbol(symbol),
         }
     }

@@ -318,8 +318,7 @@ impl View {
                 facts.survey.key = None;
                 facts.is_surveying = false;
             }
-            Results::Facts(_) => {}
-            Results::None => {}
+            Results::Facts(_) | Results::None => {}
         }
     }
 }

@@ -129,12 +129,8 @@ impl Viewport<'_> {
 
     /// The user's own, or else what shows the cursor with a quarter of the room after it.
     pub fn shift(&self) -> Shift {
-        match (self.preview.shift, self.preview.cursor_span()) {
-            (Some(shift), _) => shift,
-            (None, cursor) => cursor
-                .map(|cursor| self.shift_to(cursor))
-                .unwrap_or_default(),
-        }
+        let to_cursor = || Some(self.shift_to(self.preview.cursor_span()?));
+        self.preview.shift.or_else(to_cursor).unwrap_or_default()
     }
 
     fn shift_to(&self, span: Span) -> Shift {
@@ -233,14 +229,17 @@ impl Viewport<'_> {
     /// cursor.
     fn wrapped(&self, line: u32) -> Vec<Strip> {
         let whole = self.document.line(line);
-        let cursor = match (self.preview.shift, self.preview.cursor_span()) {
+        let cursor = match self.preview.shift {
             _ if line != self.preview.line() => whole.start,
-            (Some(shift), _) if shift.is_of_line => whole
+            Some(shift) if shift.is_of_line => whole
                 .start
                 .saturating_add(shift.bytes)
                 .min(whole.end.saturating_sub(1))
                 .max(whole.start),
-            (_, cursor) => cursor.map_or(whole.start, |cursor| cursor.start),
+            _ => self
+                .preview
+                .cursor_span()
+                .map_or(whole.start, |cursor| cursor.start),
         };
 
         // Rows are counted from a fixed offset, so that they stay as they are while the cursor moves.

@@ -136,10 +136,9 @@ impl State {
             _ if view.resuming.is_some() && !self.is_partial() => true,
             (Focus::Choices, _) => {
                 let choices = view.choices.as_ref();
-                let lacks_tree = view.is_start() && self.overview.folders.answer.is_none();
                 choices.is_some_and(Choices::is_selection_unsettled)
                     || view.preview.is_loading()
-                    || lacks_tree
+                    || self.lacks_tree()
             }
             (Focus::Preview, _) => view.preview.is_loading(),
             (_, Results::Tree(tree)) => tree.is_reloading(),

@@ -204,7 +204,7 @@ impl State {
     /// Once the upper list is whole, restores the selections, the focus, and what was done to the lower.
     pub(super) fn settle_resuming(&mut self) {
         let is_coming = |choices: &Choices| !choices.is_complete || !choices.is_current;
-        let lacks_tree = self.view.is_start() && self.overview.folders.answer.is_none();
+        let lacks_tree = self.lacks_tree();
         let is_early = self
             .view
             .choices

@@ -5,7 +5,7 @@ use bstr::BString;
 use crate::display::map;
 use crate::engine::{Area, Question, Target, folder_of, is_outside};
 use crate::explorer::state::{
-    Choice, Direction, Fact, Finds, Focus, Matches, Offer, Opening, Results, State,
+    Choice, Direction, Fact, Finds, Focus, Matches, Offer, Opening, Results, State, toggle,
 };
 
 impl State {
@@ -135,9 +135,7 @@ impl State {
         else {
             return self.say("that key opens or closes a folder of the tree");
         };
-        if !self.overview.opened.remove(folder) {
-            self.overview.opened.insert(folder.clone());
-        }
+        toggle(&mut self.overview.opened, folder.clone());
         self.step(Focus::Choices, 0);
         self.renew_start();
     }

@@ -2,7 +2,7 @@
 
 use crate::display::markdown::{Item, Notes};
 use crate::display::{as_call, counted, function_of, past};
-use crate::engine::{Link, Request, Vantage, Whereabouts};
+use crate::engine::{Hit, Link, Request, Vantage, Whereabouts};
 use crate::explorer::state::{
     Awaited, Branch, Choice, Destination, Effect, Focus, Jump, Matches, Purpose, Results, Spot,
     State, Tree, gap_sentence,
@@ -147,7 +147,7 @@ impl State {
         for file in matches.chosen(self.sifting) {
             items.extend(file.hits.iter().map(|hit| Item {
                 name: function_of(hit).map(as_call),
-                is_doubted: hit.is_certain() == Some(false),
+                is_doubted: hit.is_doubted(),
                 ..item_at(&Spot::of_hit(&file.path, hit))
             }));
         }
@@ -185,7 +185,7 @@ impl State {
                         .file
                         .iter()
                         .flat_map(|file| &file.hits)
-                        .any(|hit| hit.is_certain() == Some(false)),
+                        .any(Hit::is_doubted),
                     ..item
                 },
                 _ => item,
@@ -231,10 +231,7 @@ fn notes_of_tree(tree: &Tree) -> Notes {
     let items = nodes.iter().map(|node| Item {
         depth: node.depth,
         name: Some(node.label.clone()).filter(|label| node.spot.place.path != *label),
-        is_doubted: node
-            .hit
-            .as_ref()
-            .is_some_and(|hit| hit.is_certain() == Some(false)),
+        is_doubted: node.hit.as_ref().is_some_and(Hit::is_doubted),
         note: match node.branch {
             Branch::Closed | Branch::Loading => "not opened",
             Branch::Failed => "could not be followed",
