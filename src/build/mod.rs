@@ -195,6 +195,10 @@ impl Configuration {
     }
 
     /// Where a compiler with these flags, or with none, looks for headers.
+    pub fn library_folders(&self, list: &str) -> Arc<[BString]> {
+        self.system.library_folders(&self.checkout, list)
+    }
+
     pub fn search_path(&self, flags: Option<&Flags>, dialect: Dialect) -> Arc<SearchPath> {
         self.system.search_path(&self.checkout, flags, dialect)
     }

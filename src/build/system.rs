@@ -32,6 +32,7 @@ type Search = (Option<Folders>, Dialect);
 pub struct SystemFolders {
     paths: Mutex<HashMap<Search, Arc<SearchPath>>>,
     matches: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+    libraries: Mutex<HashMap<String, Arc<[BString]>>>,
 }
 
 /// The numbers in a path, by which `14` comes after `9`.
@@ -89,6 +90,42 @@ impl SystemFolders {
         known
             .or_insert_with(|| Arc::new(self.work_out(checkout, named, dialect)))
             .clone()
+    }
+
+    /// The folders that fit one of the conventions' lists for another language.
+    pub fn library_folders(&self, checkout: &Checkout, list: &str) -> Arc<[BString]> {
+        let find = || {
+            let patterns = checkout
+                .conventions
+                .libraries
+                .folders
+                .get(list)
+                .into_iter()
+                .flatten();
+            let folders = patterns.flat_map(|pattern| self.library_like(checkout, pattern));
+            folders.map(|folder| checkout.path_for(&folder)).collect()
+        };
+
+        let mut known = self
+            .libraries
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known.entry_ref(list).or_insert_with(find).clone()
+    }
+
+    /// A pattern starts in the folder of a `$VARIABLE`, in the checkout's `.`, or at the system's root.
+    fn library_like(&self, checkout: &Checkout, pattern: &str) -> Vec<PathBuf> {
+        let (first, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
+        let start = match first.strip_prefix('$') {
+            Some(variable) => env::var_os(variable)
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute()),
+            None if first == "." => Some(checkout.root.clone()),
+            None => return self.like(pattern, &Folders::default()),
+        };
+        start
+            .map(|start| folders_like(&start.join(rest)))
+            .unwrap_or_default()
     }
 
     fn work_out(

@@ -144,6 +144,23 @@ impl Checkout {
         (!self.excludes(&real)).then(|| self.path_for(&real))
     }
 
+    /// The files in a folder, whatever the index takes of it, in the order of their names.
+    pub fn files_directly_in(&self, folder: &[u8]) -> Vec<BString> {
+        let entries = self
+            .absolute(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        let files = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file());
+
+        let mut paths: Vec<BString> = files.map(|path| self.path_for(&path)).collect();
+        paths.sort();
+        paths
+    }
+
     /// Whether a folder on the way to a file is a link that is not to be followed.
     pub fn is_behind_link(&self, path: &[u8]) -> bool {
         let mut folders = folders_above(path).filter(|folder| !folder.is_empty());

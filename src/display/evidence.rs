@@ -102,6 +102,8 @@ pub fn reason(reason: &Reason) -> String {
         Reason::UntypedOperand => "the type of an operand is not known".into(),
         Reason::NoOperator => "it is a part of a declaration".into(),
         Reason::Keyword => "a keyword".into(),
+        Reason::Package => "a package, which no one file defines".into(),
+        Reason::Module => "the module is this file".into(),
         Reason::StandardLibrary => "part of the standard library".into(),
         Reason::GivenByCommand(definition) => format!("the build passes -D{definition}"),
         Reason::NotInCheckout => "not in this checkout".into(),
@@ -169,6 +171,8 @@ fn unseen_use(how: Use) -> &'static str {
         Use::Quoted => "a string or another language has its name",
         Use::OutsideBase => "it may override a method from outside",
         Use::Exported => "it is offered to other programs",
+        Use::Public => "it is public, so other code may use it",
+        Use::Marked => "its decorator or attribute may hand it on",
         Use::Protocol => "a template may ask for it",
         Use::Slot => "Qt can call it by its name",
         Use::Initialised => "its initialiser may do the work",
@@ -199,6 +203,7 @@ fn doubt(doubt: Doubt) -> &'static str {
         Doubt::MayWrite => "may change it",
         Doubt::MayBeUsed => "may be used without being named",
         Doubt::Overload => "another overload may fit",
+        Doubt::Union => "the object may be of another class",
         Doubt::Specialisation => "another specialisation may apply",
         Doubt::OutsideType => "rests on a type from outside",
         Doubt::GuessedType => "rests on a guessed type",
@@ -301,10 +306,12 @@ pub fn gap(gap: &Gap) -> String {
             "the change also touches {} outside this folder",
             counted(*files, "file")
         ),
-        Gap::UnreadImports { files } => format!(
-            "dependencies count #include lines, and not the imports of {}",
-            counted(*files, "file")
-        ),
+        Gap::BrokenManifest { path, cause } => {
+            format!("{path} is broken, so imports go by the folders alone: {cause}")
+        }
+        Gap::UnnamedHeirs { interface } => {
+            format!("what has the members of {interface} without naming it is not listed")
+        }
         Gap::UncountedNames => "there are too many names to count the uses of all".to_owned(),
         Gap::UnopenedBranch { name } => format!("{name} could not be followed further"),
         Gap::UnopenedBranches { opened } => {

@@ -17,6 +17,8 @@ pub enum Doubt {
     MayBeUsed,
     /// Several overloads fit the arguments, as far as their types are known.
     Overload,
+    /// The object can be of several classes, which do not share the member.
+    Union,
     /// Which specialisation of a template applies is not worked out.
     Specialisation,
     /// It rests on a type or a base that the checkout does not define.

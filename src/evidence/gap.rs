@@ -93,8 +93,10 @@ pub enum Gap {
     TestsWithin { calls: usize },
     /// So many of a change's files lie outside the root.
     OutsideRoot { files: usize },
-    /// So many of a folder's files are in languages whose imports are not read.
-    UnreadImports { files: usize },
+    /// A `Cargo.toml`, a `tsconfig.json` or their like cannot be parsed.
+    BrokenManifest { path: String, cause: String },
+    /// In this language, a class or an object can implement an interface without saying so.
+    UnnamedHeirs { interface: String },
     /// A folder has more names than are counted for its most used.
     UncountedNames,
     /// A row of a tree could not be followed, as a call outside any definition cannot.

@@ -17,6 +17,10 @@ pub enum Use {
     /// It may override a method of a base that the checkout does not define.
     OutsideBase,
     Exported,
+    /// Its language lets code outside the checkout name it.
+    Public,
+    /// A decorator or an attribute may hand it to a framework.
+    Marked,
     /// Templates of libraries ask for that name.
     Protocol,
     /// Qt can call it by its name.
@@ -163,6 +167,9 @@ pub enum Reason {
     UntypedOperand,
     NoOperator,
     Keyword,
+    Package,
+    /// It is a whole file.
+    Module,
     StandardLibrary,
     /// A macro that only the compiler's command defines, as it follows `-D`.
     GivenByCommand(String),

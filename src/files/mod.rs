@@ -16,7 +16,20 @@ use crate::checkout::{Checkout, Skip, Stamp, file_name};
 use crate::lang::words::ascii_words;
 
 /// The files that are compiled into the program, by name.
-const BUILT_IN: &[(&str, &str)] = &[(LIBRARY, SKETCH)];
+const BUILT_IN: &[(&str, &str)] = &[
+    (LIBRARY, SKETCH),
+    ("rust.rs", include_str!("../../assets/sketches/rust.rs")),
+    ("go.go", include_str!("../../assets/sketches/go.go")),
+    (
+        "python.pyi",
+        include_str!("../../assets/sketches/python.pyi"),
+    ),
+    ("java.java", include_str!("../../assets/sketches/java.java")),
+    (
+        "ecmascript.d.ts",
+        include_str!("../../assets/sketches/ecmascript.d.ts"),
+    ),
+];
 
 /// The sketch of the C++ standard library.
 const LIBRARY: &str = "library.hpp";
@@ -49,7 +62,11 @@ pub fn is_in_library(word: &str) -> bool {
 
 /// The built-in sketch of the C++ standard library.
 pub fn library() -> FileId {
-    FileId::new(Root::BuiltIn, LIBRARY.as_bytes())
+    built_in(LIBRARY)
+}
+
+pub fn built_in(name: &str) -> FileId {
+    FileId::new(Root::BuiltIn, name.as_bytes())
 }
 
 /// The version that a file has now.

@@ -243,8 +243,16 @@ impl Builder {
         self.add_row_arguments(text, outline);
         self.add_bases(text, outline);
         self.add_enum_hosts(outline);
-        self.add_undefined(text, outline);
+        self.add_spans(Vocabulary::Undefined, text, &outline.undefs);
         self.add_pasted(text, outline);
+        self.add_spans(Vocabulary::Renamed, text, &outline.renamed);
+        self.add_spans(Vocabulary::Extended, text, &outline.extended);
+    }
+
+    fn add_spans(&mut self, vocabulary: Vocabulary, text: &[u8], words: &[Span]) {
+        for word in words {
+            self.post(hash(vocabulary, word.of(text)));
+        }
     }
 
     /// `#define CALL(name) handle_##name()` posts `handle_`. A macro that defines a function posts its name.
@@ -256,13 +264,6 @@ impl Builder {
             for name in functions_in_macro(text, found) {
                 self.post(hash(Vocabulary::Made, name));
             }
-        }
-    }
-
-    /// `#undef LIMIT` posts `LIMIT`.
-    fn add_undefined(&mut self, text: &[u8], outline: &Outline) {
-        for name in &outline.undefs {
-            self.post(hash(Vocabulary::Undefined, name.of(text)));
         }
     }
 

@@ -24,7 +24,7 @@ use crate::checkout::{Checkout, ObjectId};
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 14;
+const VERSION: u32 = 15;
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";

@@ -26,6 +26,10 @@ pub enum Vocabulary {
     Pasted,
     /// The fixed names of the functions that its macros define.
     Made,
+    /// The names that its imports take under other names.
+    Renamed,
+    /// The types that its `impl` blocks are for. The empty word stands for one with no name of its own.
+    Extended,
 }
 
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to

@@ -26,6 +26,7 @@ pub struct Conventions {
     pub architectures: BTreeMap<String, Architecture>,
     pub includes: Includes,
     pub system: System,
+    pub libraries: Libraries,
     pub options: Options,
     pub entry_points: EntryPoints,
     pub callbacks: Callbacks,
@@ -71,6 +72,14 @@ pub struct System {
     pub c: Vec<String>,
     pub libraries: Vec<String>,
     pub requests: Names,
+}
+
+/// Where the other languages keep their libraries. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Libraries {
+    pub python_modules: Names,
+    pub folders: BTreeMap<String, Vec<String>>,
 }
 
 /// How builds and compilers are asked about. `assets/conventions.toml` explains each field.

@@ -1,11 +1,14 @@
-//! The table of languages, and the reading of a file in any of them.
+//! Tells a file's language, and reads it in that one.
+
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use super::grammar::Grammar;
+use super::grammar::{Extent, Grammar, Syntax};
 use super::small::{self, Small};
+use super::table::{HEADER, LANGUAGES, PLAIN};
 use super::words::wildcard_match;
-use super::{Alphabet, Colour, Conventions, Limit, Outline, Region, Span, cpp, regions};
+use super::{Alphabet, Colour, Conventions, Habits, Limit, Outline, Region, Span, cpp, regions};
 
 /// A larger file is indexed as plain words.
 pub const LARGEST_READING: usize = 32 << 20;
@@ -13,195 +16,32 @@ pub const LARGEST_READING: usize = 32 << 20;
 pub struct Language {
     /// What `type:` calls it. The first is its own name.
     pub names: &'static [&'static str],
-    extensions: &'static [&'static str],
+    pub(super) extensions: &'static [&'static str],
     /// Whole file names, with wildcards.
-    file_names: &'static [&'static str],
+    pub(super) file_names: &'static [&'static str],
     /// What a `#!` line may name.
-    interpreters: &'static [&'static str],
+    pub(super) interpreters: &'static [&'static str],
     pub alphabet: Alphabet,
     /// The case of a command's name does not matter.
     pub has_caseless_commands: bool,
     /// What starts a decorator or an attribute on a line above a definition.
     pub attribute_mark: Option<&'static str>,
-    reader: Reader,
+    pub(super) reader: Reader,
 }
 
-enum Reader {
+pub(super) enum Reader {
     Plain,
     Cpp,
     Small(&'static Small),
     Grammar(&'static Grammar),
 }
 
-/// A row's reader: a tree-sitter grammar and its query files in `assets/queries/`.
-macro_rules! grammar {
-    ($language:expr, $($queries:literal),+ $(; $option:ident)?) => {{
-        static GRAMMAR: Grammar = Grammar::new(
-            || $language.into(),
-            concat!($(include_str!(concat!("../../assets/queries/", $queries, ".scm"))),+),
-        )$(.$option())?;
-        Reader::Grammar(&GRAMMAR)
-    }};
-}
-
-/// A row of the table. The `with_` methods fill in the rest.
-const fn row(names: &'static [&'static str], reader: Reader) -> Language {
-    Language {
-        names,
-        extensions: &[],
-        file_names: &[],
-        interpreters: &[],
-        alphabet: Alphabet::PLAIN,
-        has_caseless_commands: false,
-        attribute_mark: None,
-        reader,
-    }
-}
-
-impl Language {
-    const fn with_extensions(self, extensions: &'static [&'static str]) -> Language {
-        Language { extensions, ..self }
-    }
-
-    const fn with_attributes(self, mark: &'static str) -> Language {
-        Language {
-            attribute_mark: Some(mark),
-            ..self
-        }
-    }
-
-    const fn with_file_names(self, file_names: &'static [&'static str]) -> Language {
-        Language { file_names, ..self }
-    }
-
-    const fn with_interpreters(self, interpreters: &'static [&'static str]) -> Language {
-        Language {
-            interpreters,
-            ..self
-        }
-    }
-
-    const fn with_alphabet(self, alphabet: Alphabet) -> Language {
-        Language { alphabet, ..self }
-    }
-
-    const fn with_caseless_commands(self) -> Language {
-        Language {
-            has_caseless_commands: true,
-            ..self
-        }
-    }
-}
-
-const PLAIN: usize = 0;
-const HEADER: usize = 1;
-
-pub static LANGUAGES: &[Language] = &[
-    row(&["text", "plain"], Reader::Plain),
-    row(&["header", "c", "cxx", "cpp", "c++"], Reader::Cpp)
-        .with_alphabet(Alphabet::C)
-        .with_extensions(&["h", "inc", "def", "inl"]),
-    row(&["c"], Reader::Cpp)
-        .with_alphabet(Alphabet::C)
-        .with_extensions(&["c", "m", "cl"]),
-    row(&["cxx", "cpp", "c++"], Reader::Cpp)
-        .with_alphabet(Alphabet::C)
-        .with_extensions(&[
-            "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "ipp", "tcc", "tpp", "cppm",
-            "ixx", "mm", "cu", "cuh", "hip",
-        ]),
-    row(&["llvm", "ir"], Reader::Small(&small::ir::IR))
-        .with_extensions(&["ll"])
-        .with_alphabet(Alphabet::joined_by(b".$-").with_quoted_names()),
-    row(&["mir", "llvm"], Reader::Small(&small::ir::MIR))
-        .with_extensions(&["mir"])
-        .with_alphabet(Alphabet::joined_by(b".$-").with_quoted_names()),
-    row(
-        &["tablegen", "td"],
-        Reader::Small(&small::tablegen::TABLEGEN),
-    )
-    .with_extensions(&["td"]),
-    row(
-        &["asm", "assembly"],
-        Reader::Small(&small::assembly::ASSEMBLY),
-    )
-    .with_extensions(&["s", "asm"]),
-    row(&["kconfig"], Reader::Small(&small::kconfig::KCONFIG)).with_file_names(&[
-        "Kconfig",
-        "Kconfig.*",
-        "Kconfig-*",
-    ]),
-    row(&["make"], Reader::Small(&small::make::MAKE))
-        .with_extensions(&["mk", "mak"])
-        .with_file_names(&[
-            "Makefile",
-            "Makefile.*",
-            "makefile",
-            "GNUmakefile",
-            "Kbuild",
-            "Kbuild.*",
-        ])
-        .with_alphabet(Alphabet::joined_by(b"-")),
-    row(&["cmake"], Reader::Small(&small::cmake::CMAKE))
-        .with_extensions(&["cmake"])
-        .with_file_names(&["CMakeLists.txt"])
-        .with_caseless_commands(),
-    row(&["shell", "sh"], Reader::Small(&small::shell::SHELL))
-        .with_extensions(&["sh", "bash", "zsh"])
-        .with_interpreters(&["sh", "bash", "dash", "zsh", "ksh"]),
-    row(&["rust"], grammar!(tree_sitter_rust::LANGUAGE, "rust"))
-        .with_extensions(&["rs"])
-        .with_attributes("#["),
-    row(
-        &["python"],
-        grammar!(tree_sitter_python::LANGUAGE, "python"; stacking_indents),
-    )
-    .with_extensions(&["py", "pyi"])
-    .with_attributes("@")
-    .with_interpreters(&["python*"]),
-    row(&["go"], grammar!(tree_sitter_go::LANGUAGE, "go")).with_extensions(&["go"]),
-    row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java"))
-        .with_extensions(&["java"])
-        .with_attributes("@")
-        .with_alphabet(Alphabet::PLAIN.with_dollar()),
-    row(
-        &["javascript", "js"],
-        grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript"),
-    )
-    .with_extensions(&["js", "jsx", "mjs", "cjs"])
-    .with_attributes("@")
-    .with_interpreters(&["node"])
-    .with_alphabet(Alphabet::PLAIN.with_dollar()),
-    row(
-        &["typescript", "ts"],
-        grammar!(
-            tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            "ecmascript",
-            "typescript"
-        ),
-    )
-    .with_extensions(&["ts", "mts", "cts"])
-    .with_attributes("@")
-    .with_alphabet(Alphabet::PLAIN.with_dollar()),
-    row(
-        &["typescript", "ts", "tsx"],
-        grammar!(
-            tree_sitter_typescript::LANGUAGE_TSX,
-            "ecmascript",
-            "typescript"
-        ),
-    )
-    .with_extensions(&["tsx"])
-    .with_attributes("@")
-    .with_alphabet(Alphabet::PLAIN.with_dollar()),
-];
-
 /// How much of a file to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     /// What other files can name.
     Symbols,
-    /// Locals too, in the languages that do not find them a function at a time.
+    /// Locals too, in the small languages. The others find them a function at a time.
     Locals,
 }
 
@@ -209,6 +49,8 @@ pub enum Depth {
 pub struct Reading {
     pub regions: Vec<Region>,
     pub outline: Outline,
+    /// That of the skeleton, in a language that a grammar reads.
+    pub syntax: Option<Arc<Syntax>>,
 }
 
 impl Language {
@@ -339,8 +181,8 @@ impl Language {
         matches!(self.reader, Reader::Plain)
     }
 
-    /// Whether its files ask for each other by imports, which are not read as includes are.
-    pub fn has_imports(&self) -> bool {
+    /// Whether a tree-sitter grammar reads it.
+    pub fn has_grammar(&self) -> bool {
         matches!(self.reader, Reader::Grammar(_))
     }
 
@@ -368,7 +210,7 @@ impl Language {
             Reader::Plain => Some(Vec::new()),
             Reader::Cpp => Some(cpp::literals::regions(text)),
             Reader::Small(small) => Some((small.regions)(text)),
-            Reader::Grammar(_) => None,
+            Reader::Grammar(grammar) => grammar.quick_regions(text),
         }
     }
 
@@ -384,9 +226,25 @@ impl Language {
                 conventions,
                 depth,
             }),
-            Reader::Grammar(grammar) => return grammar.read(text, depth),
+            Reader::Grammar(grammar) => return grammar.read(text, regions, self.habits()),
         };
-        Reading { regions, outline }
+        Reading {
+            regions,
+            outline,
+            syntax: None,
+        }
+    }
+
+    /// More of a text's syntax than its reading has.
+    pub fn syntax(&self, text: &[u8], regions: &[Region], extent: Extent) -> Option<Syntax> {
+        let Reader::Grammar(grammar) = self.reader else {
+            return None;
+        };
+        grammar.syntax(text, regions, self.habits(), extent).ok()
+    }
+
+    pub fn habits(&self) -> &'static Habits {
+        Habits::of(self.name())
     }
 
     /// The names that are called as commands, where their case does not matter.

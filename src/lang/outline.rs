@@ -88,16 +88,19 @@ pub enum IncludeForm {
     PrivateModule,
     /// `#include SETTINGS`, where a macro gives the name.
     Computed,
+    /// Another language's import, which names a module or something in one.
+    Import,
 }
 
 impl IncludeForm {
-    pub const ALL: [IncludeForm; 6] = [
+    pub const ALL: [IncludeForm; 7] = [
         IncludeForm::Quoted,
         IncludeForm::Angled,
         IncludeForm::Next,
         IncludeForm::Module,
         IncludeForm::PrivateModule,
         IncludeForm::Computed,
+        IncludeForm::Import,
     ];
 
     pub fn is_module(self) -> bool {
@@ -129,7 +132,9 @@ impl Include {
     /// The name of the file or the module.
     pub fn name<'t>(&self, text: &'t [u8], outline: &'t Outline) -> &'t [u8] {
         match self.form {
-            form if form.is_module() => outline.text(self.module).as_bytes(),
+            form if form.is_module() || form == IncludeForm::Import => {
+                outline.text(self.module).as_bytes()
+            }
             _ => self.at.of(text),
         }
     }
@@ -170,6 +175,10 @@ pub struct Outline {
     pub includes: Vec<Include>,
     /// The names after `#undef`, in the order of the text.
     pub undefs: Vec<Span>,
+    /// The names that imports take under other names.
+    pub renamed: Vec<Span>,
+    /// The names of the types that `impl` blocks are for. It is empty for one with no name of its own.
+    pub extended: Vec<Span>,
     pub usings: Vec<Using>,
     pub rows: Vec<Row>,
     /// In the order of the text.

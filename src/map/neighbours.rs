@@ -170,7 +170,13 @@ impl Surveyor<'_> {
                 ..Hit::on_include(&source, include)
             })
         };
-        let hits: Vec<Hit> = source.outline().includes.iter().filter_map(hit).collect();
+        let mut hits: Vec<Hit> = source.outline().includes.iter().filter_map(hit).collect();
+        hits.dedup_by_key(|hit| {
+            (
+                hit.line,
+                hit.leads_to.as_ref().map(|lead| lead.place.path.clone()),
+            )
+        });
         (!hits.is_empty()).then(|| FileHits::new(&source, hits))
     }
 }

@@ -61,7 +61,7 @@ impl Surveyor<'_> {
         area: &Area,
         main_language: Option<&Language>,
     ) -> Counted {
-        let has_functions = |language: &&Language| language.is_c_family() || language.has_imports();
+        let has_functions = |language: &&Language| language.is_c_family() || language.has_grammar();
         let Some(language) = main_language.filter(has_functions) else {
             return Counted::default();
         };
@@ -75,7 +75,7 @@ impl Surveyor<'_> {
         // With no includes to rank the files, those that are left unread may be the ones that matter.
         let symbols = counter.candidates();
         let gap =
-            (symbols.len() >= MOST_NAMES && language.has_imports()).then_some(Gap::UncountedNames);
+            (symbols.len() >= MOST_NAMES && language.has_grammar()).then_some(Gap::UncountedNames);
 
         let going_on = symbols
             .into_iter()

@@ -96,14 +96,6 @@ impl Surveyor<'_> {
         for part in &mut survey.parts {
             part.depends_on = self.depends_on(includes, &part.area, Grain::Siblings);
         }
-
-        let files = self
-            .files_of(&survey.area)
-            .filter(|file| file.language.has_imports())
-            .count();
-        survey
-            .gaps
-            .extend((files > 0).then_some(Gap::UnreadImports { files }));
     }
 
     pub fn finish(&self, includes: &Includes, survey: &mut Survey) {

@@ -141,7 +141,8 @@ impl Relations<'_> {
 
     /// The class that a constructor or a destructor takes its name from.
     fn class_naming(&self, function: &Decl) -> Option<Decl> {
-        let is_special = function.is_constructor()
+        let is_named_after_it = function.container().ends_with(function.name());
+        let is_special = function.is_constructor() && is_named_after_it
             || function.kind.is_callable() && function.name().starts_with('~');
         is_special
             .then(|| self.of_decl(function).class_of(function))

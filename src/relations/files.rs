@@ -9,20 +9,47 @@ use super::groups::Groups;
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
-use crate::lang::{IncludeForm, Span};
+use crate::lang::{Include, IncludeForm, Span};
 use crate::search::{FileHits, Hit, Lead, Place, parallel};
 use crate::source::Source;
 
+/// A line of imports also has names, each of which leads to its own definition. So only the line as a
+/// whole leads to a file, or a module that no word names.
+fn is_pointed_at(source: &Arc<Source>, include: &Include, line: Span, place: &Place) -> bool {
+    let Some(offset) = place
+        .column
+        .checked_sub(1)
+        .map(|column| line.start.saturating_add(column))
+    else {
+        return true;
+    };
+    let is_quoted = !source.is_code(include.at.start) && include.at.contains(offset);
+    let is_declared = include.at.contains(offset) && source.declared_at(offset).is_some();
+    include.form != IncludeForm::Import || is_quoted || is_declared
+}
+
 impl Relations<'_> {
-    /// A file's `#include` lines, each leading to the file that it means.
+    /// A file's includes or imports, each leading to the file that it means.
     pub(super) fn includes_of(&self, source: &Arc<Source>) -> Vec<FileHits> {
         let semantics = self.resolver.semantics(source);
         let mut groups = Groups::default();
 
         let includes = source.outline().includes.iter();
+        let mut last = None;
         for include in includes.filter(|include| include.form != IncludeForm::Computed) {
             let (rows, confidence) = semantics.imports(include);
             let path = rows.first().map(|&row| self.resolver.path(row).as_bstr());
+
+            // `use shapes::{Circle, Square}` is one line to one file, and `use super::*` may stay in its own.
+            let link = Some((source.line_of(include.at.start), path));
+            let is_repeat =
+                std::mem::replace(&mut last, link) == link && include.form == IncludeForm::Import;
+            if is_repeat
+                || path.is_some_and(|path| *path == source.path)
+                    && include.form == IncludeForm::Import
+            {
+                continue;
+            }
 
             let mut hit = Hit::on_include(source, include);
             hit.reason = Some(Arc::new(path.map_or(Reason::NotInCheckout, |path| {
@@ -38,11 +65,11 @@ impl Relations<'_> {
     pub(super) fn included_at(&self, place: &Place) -> Option<Vec<FileHits>> {
         let source = self.resolver.read(&place.path).ok()?;
         let line = source.line(place.line)?;
-        let include = source
-            .outline()
-            .includes
-            .iter()
-            .find(|include| line.contains(include.at.start) && include.names_file())?;
+        let include = source.outline().includes.iter().find(|include| {
+            line.contains(include.at.start)
+                && include.names_file()
+                && is_pointed_at(&source, include, line, place)
+        })?;
 
         let (rows, confidence) = self.resolver.semantics(&source).imports(include);
         let confidence = confidence.and(Confidence::proved_if(rows.len() == 1, Doubt::Condition));
@@ -97,16 +124,20 @@ impl Relations<'_> {
         let semantics = self.resolver.semantics(source);
         let name = file_name(self.resolver.path(header));
 
-        for include in source
-            .outline()
-            .includes
-            .iter()
-            .filter(|include| file_name(include.at.of(&source.text)) == name)
-        {
+        let may_name_it = |include: &&Include| {
+            include.form == IncludeForm::Import || file_name(include.at.of(&source.text)) == name
+        };
+
+        let mut last_line = None;
+        for include in source.outline().includes.iter().filter(may_name_it) {
             let (rows, confidence) = semantics.imports(include);
-            let is_meant =
-                rows.first() == Some(&header) || !confidence.is_proved() && rows.contains(&header);
-            if is_meant {
+
+            // An import of a package is one of each of its files.
+            let are_all_meant = !confidence.is_proved() || include.form == IncludeForm::Import;
+            let is_meant = rows.first() == Some(&header) || are_all_meant && rows.contains(&header);
+
+            let line = source.line_of(include.at.start);
+            if is_meant && last_line.replace(line) != Some(line) {
                 groups.add(source, Hit::on_include(source, include), confidence);
             }
         }

@@ -130,8 +130,16 @@ impl Relations<'_> {
             .map(|class| (class.symbol.id(), class.confidence))
             .collect();
         let mut seen: HashSet<SymbolId> = known.keys().copied().collect();
-        let mut names: HashSet<String> = classes.iter().map(|class| class.symbol.name()).collect();
-        let mut found = Vec::new();
+        let mut names: HashSet<String> = classes
+            .iter()
+            .flat_map(|class| self.names_of(&class.symbol))
+            .collect();
+
+        let mut found: Vec<Related> = classes
+            .iter()
+            .flat_map(|class| self.implementers(class))
+            .collect();
+        found.retain(|heir| seen.insert(heir.symbol.id()));
 
         while !names.is_empty() && !self.resolver.cancel.is_cancelled() {
             let heirs = self.heirs(&std::mem::take(&mut names), &known);
@@ -143,8 +151,9 @@ impl Relations<'_> {
                 // A typedef is no step, so it is followed even when only one is taken.
                 let is_alias = heir.symbol.kind() == Kind::Typedef;
                 let has_name = !heir.symbol.name().is_empty();
-                if has_name && (is_alias || steps == Steps::All) {
-                    names.insert(heir.symbol.name());
+                let can_have_heirs = has_name && heir.symbol.kind() != Kind::Extension;
+                if can_have_heirs && (is_alias || steps == Steps::All) {
+                    names.extend(self.names_of(&heir.symbol));
                 }
                 if steps == Steps::All {
                     known.insert(heir.symbol.id(), heir.confidence);
@@ -155,6 +164,34 @@ impl Relations<'_> {
             }
         }
         found
+    }
+
+    /// A class's name, and those that imports give it.
+    fn names_of(&self, class: &Symbol) -> Vec<String> {
+        let mut names = class
+            .decl()
+            .map(|decl| self.of_decl(decl).aliases(decl))
+            .unwrap_or_default();
+        names.push(class.name());
+        names
+    }
+
+    /// The types that implement an interface with no line that says so, as far as they are found.
+    fn implementers(&self, interface: &Related) -> Vec<Related> {
+        let Some(decl) = interface.symbol.decl() else {
+            return Vec::new();
+        };
+        let semantics = self.of_decl(decl);
+        if semantics.has_unnamed_heirs(decl) {
+            self.resolver.note(Gap::UnnamedHeirs {
+                interface: decl.qualified(),
+            });
+        }
+
+        let found = semantics.implementers(decl).into_iter();
+        found
+            .map(|heir| heir.resting_on(interface.confidence))
+            .collect()
     }
 
     /// The classes that name one from outside the checkout as a base.
@@ -175,7 +212,7 @@ impl Relations<'_> {
                 let names_it = source
                     .identifiers(class.value)
                     .any(|word| source.string(word) == base);
-                class.kind.is_class()
+                (class.kind.is_class() || class.kind == Kind::Extension)
                     && names_it
                     && semantics.outside_bases(class).iter().any(|own| own == base)
             };
@@ -214,11 +251,12 @@ impl Relations<'_> {
             let class = self.of(symbol).class_meant(symbol)?;
             let decl = class.symbol.decl()?;
             let semantics = self.of_decl(decl);
-            let bases = if steps == Steps::All {
+            let mut bases = if steps == Steps::All {
                 semantics.ancestors(decl)
             } else {
                 semantics.bases(decl)
             };
+            bases.extend(semantics.implemented(decl));
             Some(
                 bases
                     .into_iter()
@@ -272,7 +310,8 @@ impl Relations<'_> {
             return Vec::new();
         };
 
-        let ancestors = self.of_decl(&class).ancestors(&class);
+        let semantics = self.of_decl(&class);
+        let ancestors = [semantics.ancestors(&class), semantics.implemented(&class)].concat();
         let mut found: Vec<Related> = ancestors
             .iter()
             .filter_map(|base| self.counterpart_in(base, &declared))

@@ -190,14 +190,10 @@ impl Relations<'_> {
     pub(super) fn sought_in_full<'s>(&self, symbols: &'s [Symbol]) -> Sought<'s> {
         let mut sought = self.sought(symbols);
 
-        for function in symbols
-            .iter()
-            .filter_map(Symbol::decl)
-            .filter(|decl| decl.kind.is_callable())
-        {
+        for function in symbols.iter().filter_map(Symbol::decl) {
             let semantics = self.of_decl(function);
             sought.names.extend(semantics.aliases(function));
-            if semantics.runs_unnamed(function).is_none() {
+            if !function.kind.is_callable() || semantics.runs_unnamed(function).is_none() {
                 continue;
             }
 

@@ -96,15 +96,9 @@ impl dyn Semantics + '_ {
             return self.means_undeclared(at, &own, undeclared);
         }
 
-        let by_own = match &own {
-            Resolution::Found(answer) => self.leads_to(answer, wanted),
-            Resolution::Outside(_) => None,
-            Resolution::Open(clues) => {
-                let is_candidate = Guesser::new(self, at, clues).admits_any(wanted.symbols)
-                    || self.is_instantiated_as(at, wanted);
-                is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
-            }
-        };
+        let by_own = self
+            .means(at, &own, wanted)
+            .or_else(|| self.means(at, &self.also_means(at)?, wanted));
 
         // For a symbol of the checkout, the system's headers can only settle a guess.
         let is_system = |symbol: &Symbol| self.resolver().is_system_file(symbol.source().file);
@@ -114,6 +108,18 @@ impl dyn Semantics + '_ {
         match outside.flatten() {
             Some(answer) => self.leads_to(&answer, wanted),
             None => by_own,
+        }
+    }
+
+    fn means(&self, at: Span, resolution: &Resolution, wanted: &Wanted) -> Option<Confidence> {
+        match resolution {
+            Resolution::Found(answer) => self.leads_to(answer, wanted),
+            Resolution::Outside(_) => None,
+            Resolution::Open(clues) => {
+                let is_candidate = Guesser::new(self, at, clues).admits_any(wanted.symbols)
+                    || self.is_instantiated_as(at, wanted);
+                is_candidate.then_some(Confidence::Doubted(Doubt::ByName))
+            }
         }
     }
 

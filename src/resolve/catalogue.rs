@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use hashbrown::HashMap;
 
-use super::{Decl, Memo, Resolver, Symbol, cpp};
+use super::{Decl, Memo, Resolver, Symbol, cpp, scoped};
 use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
@@ -44,6 +44,7 @@ pub struct Catalogue {
     /// What macros make in each file's classes. An edit to any file brings a new snapshot.
     pub(super) made: Memo<RowId, Arc<[Symbol]>>,
     pub(super) cpp: cpp::Lasting,
+    pub(super) scoped: scoped::Lasting,
 }
 
 impl Default for Catalogue {
@@ -59,6 +60,7 @@ impl Default for Catalogue {
             annexed_listings: Memo::with_room(MOST_FILES),
             made: Memo::with_room(MOST_TABLES),
             cpp: cpp::Lasting::default(),
+            scoped: scoped::Lasting::default(),
         }
     }
 }

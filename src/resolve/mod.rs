@@ -7,6 +7,7 @@ mod asking;
 mod catalogue;
 mod conditions;
 mod cpp;
+mod dependencies;
 mod flow;
 mod generated;
 mod guesses;
@@ -18,6 +19,7 @@ mod resolver;
 mod scoped;
 mod semantics;
 mod single;
+mod spelled;
 mod symbol;
 mod target;
 mod undeclared;
@@ -25,7 +27,7 @@ mod undeclared;
 pub use asking::Wanted;
 pub use catalogue::{CROWD, Catalogue};
 pub use conditions::Condition;
-pub use cpp::Likeliest;
+pub use dependencies::Likeliest;
 pub use flow::{
     Accepts, Carrier, Effect, Flow, Holding, Indirection, Mention, Sighted, Sighting, Step, Touch,
     Value,

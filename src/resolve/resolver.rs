@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use bstr::{BString, ByteSlice};
 
-use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped};
+use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped, spelled};
 use crate::checkout::Skip;
 use crate::checkout::is_outside;
 use crate::evidence::{Gap, Gaps};
@@ -32,6 +32,7 @@ pub struct Resolver<'a> {
     sources: Memo<RowId, Option<Arc<Source>>>,
     declarations: Memo<Decl, Arc<[Decl]>>,
     pub(super) cpp: cpp::Passing,
+    pub(super) scoped: scoped::Passing,
 }
 
 /// Orders files that hold the same thing. The least is the likeliest.
@@ -58,6 +59,7 @@ impl<'a> Resolver<'a> {
             sources: Memo::with_room(MOST_HELD),
             declarations: Memo::with_room(MOST_HELD),
             cpp: cpp::Passing::default(),
+            scoped: scoped::Passing::default(),
         }
     }
 
@@ -65,8 +67,10 @@ impl<'a> Resolver<'a> {
     pub fn semantics(&'a self, source: &Arc<Source>) -> Box<dyn Semantics + 'a> {
         if source.language.is_c_family() {
             Box::new(cpp::Cpp::new(self, source))
-        } else {
+        } else if source.language.has_grammar() {
             Box::new(scoped::Scoped::new(self, source))
+        } else {
+            Box::new(spelled::Spelled::new(self, source))
         }
     }
 
@@ -163,6 +167,9 @@ impl<'a> Resolver<'a> {
 
     /// The files with an include that may mean this one, the nearest first.
     pub fn includers(&self, row: RowId) -> Vec<RowId> {
+        if self.indexed(row).language().has_grammar() {
+            return self.importers(row);
+        }
         cpp::includers(self, row)
     }
 

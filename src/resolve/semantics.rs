@@ -177,6 +177,11 @@ pub trait Semantics {
         None
     }
 
+    /// A second thing that the name at a span means: the field of Rust's `Box { size }`.
+    fn also_means(&self, _at: Span) -> Option<Resolution> {
+        None
+    }
+
     /// What stands at an offset that is no name, and can be asked about as one: an operator.
     fn sign_at(&self, _offset: u32) -> Option<Span> {
         None
@@ -301,6 +306,21 @@ pub trait Semantics {
     /// Every base, the nearest first.
     fn ancestors(&self, class: &Decl) -> Vec<Related>;
 
+    /// The interfaces and traits that a type implements, though its declaration does not name them.
+    fn implemented(&self, _class: &Decl) -> Vec<Related> {
+        Vec::new()
+    }
+
+    /// The types that implement an interface with no line that says so.
+    fn implementers(&self, _interface: &Decl) -> Vec<Related> {
+        Vec::new()
+    }
+
+    /// Whether there can be such types that are not found.
+    fn has_unnamed_heirs(&self, _class: &Decl) -> bool {
+        false
+    }
+
     /// Whether a method can be overridden, if it overrides nothing itself.
     fn is_virtual(&self, _method: &Decl) -> bool {
         true
@@ -351,8 +371,8 @@ pub trait Semantics {
         Vec::new()
     }
 
-    /// The other names that a function can be called by.
-    fn aliases(&self, _function: &Decl) -> Vec<String> {
+    /// The other names that code can know a definition by.
+    fn aliases(&self, _definition: &Decl) -> Vec<String> {
         Vec::new()
     }
 

@@ -180,6 +180,14 @@ impl Decl {
             self.holder()
                 .is_some_and(|holder| holder.kind == Kind::Namespace)
         };
+        if self.source.language.has_grammar() {
+            let habits = self.source.language.habits();
+            let is_named_so = habits.overloads
+                && split_qualified(self.container()).1 == self.name()
+                || habits.constructor == self.name();
+            return self.kind.is_callable() && is_named_so;
+        }
+
         self.kind.is_callable()
             && split_qualified(self.container()).1 == self.name()
             && (self.specifiers.is_empty() || self.is(Traits::OUT_OF_LINE) || !is_in_namespace())

@@ -87,6 +87,9 @@ impl Source {
         if self.language.is_plain() {
             return (None, Role::Use);
         }
+        if let Some(known) = self.role_in_syntax(at) {
+            return known;
+        }
         let Some((passage, index)) = self.passage_at(at.start) else {
             return (None, Role::Use);
         };

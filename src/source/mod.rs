@@ -16,6 +16,7 @@ mod partners;
 mod passage;
 mod roles;
 mod structure;
+mod syntax;
 mod when_busy;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -48,6 +49,7 @@ pub struct Source {
     reading: OnceLock<Reading>,
     lines: lines::Lines,
     structure: structure::Structure,
+    parses: syntax::Parses,
     blocks: OnceLock<Arc<Blocks>>,
     sections: OnceLock<Vec<heads::Section>>,
     outer_lone_macros: OnceLock<Vec<Span>>,
@@ -110,6 +112,7 @@ impl Source {
             reading: OnceLock::new(),
             lines: lines::Lines::default(),
             structure: structure::Structure::default(),
+            parses: syntax::Parses::default(),
             blocks: OnceLock::new(),
             sections: OnceLock::new(),
             outer_lone_macros: OnceLock::new(),

@@ -1,19 +1,29 @@
-//! Languages that a tree-sitter grammar reads, guided by a query in `assets/queries/`. All that is
-//! known of a language's syntax is in those two, and none of it is here.
+//! Languages that a tree-sitter grammar reads, guided by a query file in `assets/queries/`. That
+//! file puts the grammar's nodes into [forms and parts](forms), which are all that the rest knows.
 
-mod captures;
+mod bindings;
+mod forms;
+mod lowering;
+mod matching;
 mod nesting;
+mod outline;
+mod query;
+pub(super) mod skeleton;
+mod syntax;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use captures::Captures;
+pub use bindings::{Binder, Way};
+pub use forms::{Form, Part};
 use hashbrown::HashSet;
-use tree_sitter::{Language, Node, Query, Tree};
+use lowering::Lowering;
+use query::Rules;
+use skeleton::{Abridged, Skeleton};
+pub use syntax::{Holder, Node, Syntax};
+use tree_sitter::{Language, Tree};
 
-use super::{Colour, Depth, Limit, Outline, Reading, Span, parser};
+use super::{Colour, Habits, Limit, Outline, Reading, Region, Span, parser};
 
-/// Definitions nested deeper than this are left out.
-const DEEPEST: usize = 128;
 /// Python's scanner keeps a stack of indents. From 383 of them it can overrun its buffer, and
 /// tree-sitter then aborts.
 const MOST_INDENTS: usize = 350;
@@ -23,9 +33,18 @@ const TAB_WIDTH: usize = 8;
 pub struct Grammar {
     language: fn() -> Language,
     source: &'static str,
-    /// Compiled when the first file needs it.
-    query: OnceLock<Query>,
+    /// Read when the first file needs them.
+    rules: OnceLock<Rules>,
+    skeleton: Option<&'static Skeleton>,
     stacks_indents: bool,
+}
+
+/// How much of a text is parsed.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Whole,
+    /// Its skeleton, and all that lies in this span.
+    Around(Span),
 }
 
 impl Grammar {
@@ -33,9 +52,16 @@ impl Grammar {
         Grammar {
             language,
             source,
-            query: OnceLock::new(),
+            rules: OnceLock::new(),
+            skeleton: None,
             stacks_indents: false,
         }
+    }
+
+    /// Without one, each file is parsed whole, and its query file marks comments and strings.
+    pub const fn with_skeleton(mut self, skeleton: &'static Skeleton) -> Grammar {
+        self.skeleton = Some(skeleton);
+        self
     }
 
     /// Marks a grammar whose scanner is subject to [`MOST_INDENTS`].
@@ -44,22 +70,69 @@ impl Grammar {
         self
     }
 
-    /// A text that cannot be parsed within the limits gives nothing but the limit that it met.
-    pub fn read(&self, text: &[u8], depth: Depth) -> Reading {
-        self.read_within_limits(text, depth)
-            .unwrap_or_else(|limit| Reading {
-                regions: Vec::new(),
-                outline: Outline::limited(limit),
-            })
+    pub fn quick_regions(&self, text: &[u8]) -> Option<Vec<Region>> {
+        self.skeleton.map(|skeleton| (skeleton.regions)(text))
     }
 
-    fn read_within_limits(&self, text: &[u8], depth: Depth) -> Result<Reading, Limit> {
-        let tree = self.parse(text)?;
-        let mut captures = Captures::find(self.query(), &tree, text)?;
-        Ok(Reading {
-            regions: captures.take_regions(),
-            outline: nesting::outline(text, captures.definitions, &captures.outer_names, depth),
-        })
+    /// `regions` are the quick ones. A text that cannot be parsed within the limits gives nothing
+    /// more than those, and the limit that it met.
+    pub fn read(
+        &'static self,
+        text: &[u8],
+        mut regions: Vec<Region>,
+        habits: &'static Habits,
+    ) -> Reading {
+        let syntax = match self.syntax(text, &regions, habits, Extent::Around(Span::EMPTY)) {
+            Ok(syntax) => syntax,
+            Err(limit) => {
+                return Reading {
+                    regions,
+                    outline: Outline::limited(limit),
+                    syntax: None,
+                };
+            }
+        };
+
+        if self.skeleton.is_none() {
+            regions = outline::regions(&syntax, text);
+        }
+        Reading {
+            regions,
+            outline: outline::outline(&syntax, text),
+            syntax: Some(Arc::new(syntax)),
+        }
+    }
+
+    pub fn syntax(
+        &'static self,
+        text: &[u8],
+        regions: &[Region],
+        habits: &'static Habits,
+        extent: Extent,
+    ) -> Result<Syntax, Limit> {
+        let abridged = match (self.skeleton, extent) {
+            (Some(skeleton), Extent::Around(focus)) => {
+                Abridged::new(skeleton, text, regions, focus)
+            }
+            _ => Abridged::whole(text),
+        };
+        let tree = self.parse(&abridged.text)?;
+
+        // All of a file's fragments share one allowance of time.
+        let deadline = parser::Deadline::start();
+        let parse = |text: &[u8]| {
+            deadline
+                .check()
+                .is_continue()
+                .then(|| self.parse(text).ok())?
+        };
+        let lowering = Lowering {
+            rules: self.rules(),
+            habits,
+            abridged: &abridged,
+            parse_fragment: &|text| (self.skeleton?.fragment)(text, &parse),
+        };
+        Ok(lowering.syntax(&tree))
     }
 
     /// The coloured tokens that touch a span, apart from comments and strings.
@@ -93,16 +166,16 @@ impl Grammar {
         parser::parse(&(self.language)(), text).ok_or(Limit::ParseTime)
     }
 
-    fn query(&self) -> &Query {
-        self.query.get_or_init(|| {
-            Query::new(&(self.language)(), self.source).expect("the built-in queries are valid")
+    fn rules(&self) -> &Rules {
+        self.rules.get_or_init(|| {
+            Rules::read(&(self.language)(), self.source).expect("the built-in queries are valid")
         })
     }
 }
 
 /// Goes by how grammars tend to name their tokens: `type_identifier` and `primitive_type` are
 /// types, and a word that is neither an `identifier` nor `jsx_text` is a keyword.
-fn colour_of(token: Node, text: &[u8]) -> Option<Colour> {
+fn colour_of(token: tree_sitter::Node, text: &[u8]) -> Option<Colour> {
     let kind = token.kind();
     let at = Span::from(token.byte_range());
     let first = at.of(text).first().copied().unwrap_or(0);

@@ -1,25 +1,28 @@
-//! Makes an outline of the definitions that a query has captured, from which of them lie inside
-//! which. It never sees the tree.
+//! Makes an outline of some definitions, from which of them lie inside which. It never sees the
+//! syntax.
 
 use std::cmp::Reverse;
 
 use hashbrown::HashSet;
 
-use super::DEEPEST;
-use super::captures::Definition;
-use crate::lang::{Declaration, Depth, Kind, Limit, Outline, Span, Traits};
+use crate::lang::{Declaration, Kind, Limit, Outline, Span, Traits};
 
-/// `outer_names` are those that their functions disown, as Python's `global total` does.
-pub fn outline(
-    text: &[u8],
-    mut definitions: Vec<Definition>,
-    outer_names: &[Span],
-    depth: Depth,
-) -> Outline {
-    // Where two patterns capture one name, the earlier pattern wins.
-    definitions.sort_by_key(|found| (found.name.start, found.pattern));
-    definitions.dedup_by_key(|found| found.name.start);
+/// Definitions nested deeper than this are left out.
+const DEEPEST: usize = 128;
 
+/// A part that it does not have is empty.
+pub struct Definition {
+    pub kind: Kind,
+    pub extent: Span,
+    pub name: Span,
+    pub container: Span,
+    pub bases: Span,
+    pub written_type: Span,
+    /// It is a member that an assignment declares, as Python's `self.size = 1` does.
+    pub is_assigned: bool,
+}
+
+pub fn outline(text: &[u8], mut definitions: Vec<Definition>) -> Outline {
     // Each comes before those that it holds.
     definitions.sort_by_key(|found| {
         let Span { start, end } = found.extent;
@@ -28,8 +31,6 @@ pub fn outline(
 
     let mut nester = Nester {
         text,
-        outer_names,
-        depth,
         outline: Outline::default(),
         open: Vec::new(),
         members: HashSet::new(),
@@ -42,12 +43,10 @@ pub fn outline(
 
 struct Nester<'a> {
     text: &'a [u8],
-    outer_names: &'a [Span],
-    depth: Depth,
     outline: Outline,
     /// The declarations around the place, the innermost last.
     open: Vec<u32>,
-    /// Each member so far, by its parent and its name.
+    /// Each assigned member so far, by its parent and its name.
     members: HashSet<(Option<u32>, &'a [u8])>,
 }
 
@@ -59,22 +58,14 @@ impl Nester<'_> {
             return;
         }
 
+        // A member may be assigned many times, and the first declares it.
         let parent = self.parent_of(found);
-        let kind = self.kind_in_place(found, parent);
-        let name = found.name.of(self.text);
-        let is_wanted = match kind {
-            // A member may be assigned many times, and the first declares it.
-            Kind::Member => self.members.insert((parent, name)),
-            Kind::Local => self.depth == Depth::Locals && !self.is_disowned(name, parent),
-            Kind::Argument => self.depth == Depth::Locals,
-            _ => true,
-        };
-        if !is_wanted {
+        if found.is_assigned && !self.members.insert((parent, found.name.of(self.text))) {
             return;
         }
 
-        let index = self.declare(found, kind, parent);
-        if holds_others(kind) {
+        let index = self.declare(found, parent);
+        if holds_others(found.kind) {
             self.open.push(index);
         }
     }
@@ -90,42 +81,17 @@ impl Nester<'_> {
 
     fn parent_of(&self, found: &Definition) -> Option<u32> {
         let mut outwards = self.open.iter().rev().copied();
-        if found.kind == Kind::Member {
-            // A member that a method assigns, like Python's `self.x`, belongs to the class.
+        if found.is_assigned {
+            // It belongs to the class, and not to the method that assigns it.
             return outwards.find(|&index| self.declaration(index).kind != Kind::Function);
         }
         outwards.next()
     }
 
-    /// A query captures `x = 1` as a variable wherever it stands. In a function it is a local, and
-    /// in a class a member.
-    fn kind_in_place(&self, found: &Definition, parent: Option<u32>) -> Kind {
-        let Some(parent) = parent else {
-            return found.kind;
-        };
-        match (found.kind, self.declaration(parent).kind) {
-            (Kind::Variable | Kind::Constant, Kind::Function) => Kind::Local,
-            (Kind::Variable, around) if around.is_class() => Kind::Member,
-            (kind, _) => kind,
-        }
-    }
-
-    /// Whether a function says that a name which it assigns is not its own.
-    fn is_disowned(&self, name: &[u8], function: Option<u32>) -> bool {
-        let Some(function) = function else {
-            return false;
-        };
-        let extent = self.declaration(function).extent;
-        self.outer_names
-            .iter()
-            .any(|outer| extent.contains(outer.start) && outer.of(self.text) == name)
-    }
-
-    fn declare(&mut self, found: &Definition, kind: Kind, parent: Option<u32>) -> u32 {
+    fn declare(&mut self, found: &Definition, parent: Option<u32>) -> u32 {
         let outline = &mut self.outline;
-        let index = outline.declare(self.text, found.name, kind, parent);
+        let index = outline.declare(self.text, found.name, found.kind, parent);
 
-        // Go's `func (s Stack) Push()` names its container, and does not lie inside it.
         let around = outline.declarations[index as usize].container;
         let written = outline.spell(found.container.of(self.text));
         let container = outline.nest(around, written);
@@ -134,12 +100,11 @@ impl Nester<'_> {
         added.container = container;
         added
             .traits
-            .set(Traits::DECLARATION, kind == Kind::Prototype);
+            .set(Traits::DECLARATION, found.kind == Kind::Prototype);
         added.extent = found.extent;
         added.body = found.extent;
         added.value = found.bases;
         added.specifiers = found.written_type;
-        added.declarator = found.within;
         index
     }
 
@@ -149,10 +114,10 @@ impl Nester<'_> {
 }
 
 fn holds_others(kind: Kind) -> bool {
-    kind.is_class()
+    kind.is_type()
         || kind.is_callable()
         || matches!(
             kind,
-            Kind::Enum | Kind::Module | Kind::Namespace | Kind::Extension
+            Kind::Enumerator | Kind::Module | Kind::Namespace | Kind::Extension
         )
 }

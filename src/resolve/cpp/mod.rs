@@ -51,7 +51,6 @@ use std::sync::Arc;
 use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
 pub use lookup::{members_from_macros, pieces_of, unwritten};
-pub use preprocessor::Likeliest;
 use preprocessor::Locations;
 use preprocessor::includes::{Host, LinkTable};
 pub use preprocessor::includes::{includers, is_fragment};

@@ -132,6 +132,9 @@ impl Semantics for Cpp<'_> {
     }
 
     fn aliases(&self, function: &Decl) -> Vec<String> {
+        if !function.kind.is_callable() {
+            return Vec::new();
+        }
         self.ask(function.at.start, |unit| unit.aliases_of_function(function))
     }
 

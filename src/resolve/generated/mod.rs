@@ -133,3 +133,12 @@ impl Resolver<'_> {
             .collect()
     }
 }
+
+pub fn in_place_of(
+    _resolver: &Resolver,
+    _source: &Source,
+    _at: crate::lang::Span,
+    own: super::semantics::Resolution,
+) -> super::semantics::Resolution {
+    own
+}

@@ -2,35 +2,19 @@
 //! includes of a checkout, so it keeps nothing.
 
 use super::includes::{Included, Written, included};
-use crate::index::{Link, Provenance, RowId};
-use crate::lang::{Include, IncludeForm};
-use crate::resolve::Resolver;
-use crate::source::Source;
-
-pub struct Likeliest {
-    pub file: RowId,
-    pub is_certain: bool,
-}
+use crate::index::{Provenance, RowId};
+use crate::lang::IncludeForm;
+use crate::resolve::{Likeliest, Resolver};
 
 impl Resolver<'_> {
-    /// For each include that the index has for a file, unless it leads outside.
-    pub fn likeliest_includes(&self, row: RowId) -> Vec<Likeliest> {
-        let file = self.indexed(row);
-        let mut found = Vec::new();
-        file.each_link(|link| {
-            if let Link::Include { name, form, .. } = link {
-                found.extend(self.likeliest(file.path(), Written { name, form }));
-            }
-        });
-        found
-    }
-
-    pub fn likeliest_include(&self, source: &Source, include: &Include) -> Option<Likeliest> {
-        self.likeliest(&source.path, Written::of(source, include))
-    }
-
     /// A test's stand-in for `<string.h>` is meant only by the tests near it, so it counts only where it is certain.
-    fn likeliest(&self, includer: &[u8], written: Written) -> Option<Likeliest> {
+    pub(in crate::resolve) fn likeliest_header(
+        &self,
+        includer: &[u8],
+        name: &[u8],
+        form: IncludeForm,
+    ) -> Option<Likeliest> {
+        let written = Written { name, form };
         let is_stand_in = |found: &Likeliest| {
             written.form == IncludeForm::Angled
                 && self

@@ -80,7 +80,10 @@ impl Locator<'_> {
     pub fn find(&self, includer: &[u8], written: Written) -> Option<FileId> {
         let folders = &self.path.folders;
         let first = match written.form {
-            IncludeForm::Module | IncludeForm::PrivateModule | IncludeForm::Computed => {
+            IncludeForm::Module
+            | IncludeForm::PrivateModule
+            | IncludeForm::Computed
+            | IncludeForm::Import => {
                 return None;
             }
             IncludeForm::Angled => self.path.quoted,

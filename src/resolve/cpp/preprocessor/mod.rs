@@ -20,7 +20,6 @@ use std::sync::Arc;
 use assumptions::Assumptions;
 use build::Build;
 use includes::Host;
-pub use likeliest::Likeliest;
 pub use locating::Locations;
 use locating::Locator;
 pub use macros::{InForce, is_in_macro, parsed};

@@ -1,19 +1,14 @@
 //! What a name means, by the scopes of its own file and then by its spelling alone.
 
-use super::Scoped;
-use super::habits::Shared;
-use crate::checkout::folder_of;
+use super::Spelled;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::words::is_word_byte;
-use crate::lang::{Kind, Span, Traits, regions, split_qualified};
+use crate::lang::{Span, Traits, regions, split_qualified};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::guesses::{Clues, Position};
 use crate::resolve::semantics::Resolution;
 use crate::resolve::{Answer, Decl, Symbol, generated};
-
-/// The words for "the class around this place".
-const SELVES: [&str; 4] = ["self", "this", "Self", "cls"];
 
 /// How far from one of its words a name with signs in it is read.
 const LONGEST_NAME: usize = 256;
@@ -26,7 +21,7 @@ enum Prefix {
     Colons(Option<Span>),
 }
 
-impl Scoped<'_> {
+impl Spelled<'_> {
     pub(super) fn resolve_name(&self, at: Span) -> Resolution {
         let source = &self.source;
         if let Some(decl) = Decl::written_at(source, at.start).filter(|decl| decl.kind.is_listed())
@@ -35,12 +30,6 @@ impl Scoped<'_> {
         }
         if source.language.is_plain() || !source.is_code(at.start) {
             return Resolution::Open(Clues::default());
-        }
-        if self.is_label(at) {
-            return Resolution::Open(Clues {
-                position: Position::Member,
-                ..Clues::default()
-            });
         }
 
         let prefix = self.prefix(at);
@@ -118,20 +107,6 @@ impl Scoped<'_> {
         }
     }
 
-    /// `f(size=1)` and `T { size: 1 }` name a parameter or a field of something else.
-    fn is_label(&self, at: Span) -> bool {
-        let Some(sign) = self.habits.label else {
-            return false;
-        };
-        let starts_item = matches!(self.code_before(at.start).last(), Some(b'(' | b',' | b'{'));
-
-        // `==`, `::` and `:=` are other signs.
-        let after = self.source.text[at.end as usize..].trim_ascii_start();
-        starts_item
-            && after.first() == Some(&(sign as u8))
-            && !matches!(after.get(1), Some(b'=' | b':'))
-    }
-
     /// The declarations of a name in each scope around an offset, the innermost scope's first.
     fn declared_around(&self, offset: u32, name: &str) -> impl Iterator<Item = Decl> {
         let source = &self.source;
@@ -145,32 +120,21 @@ impl Scoped<'_> {
     /// The nearest declaration whose scope holds a place.
     fn in_scope(&self, at: Span) -> Option<Answer> {
         let name = self.source.string(at);
-        // A local's declarator is the block that it is confined to, if it is.
-        let is_in_scope =
-            |decl: &Decl| decl.declarator.is_empty() || decl.declarator.contains(at.start);
         let needs_receiver = |decl: &Decl| {
-            let is_member = decl
-                .parent()
-                .is_some_and(|parent| parent.kind.is_class() || parent.kind == Kind::Extension);
+            let is_member = decl.parent().is_some_and(|parent| parent.kind.is_class());
             is_member && !decl.is_local() && !self.habits.sees_members
         };
 
+        // The first in the innermost scope.
         let nearness = |decl: &Decl| {
-            let is_rebound = self.habits.rebinds && decl.extent.end <= at.start;
-            let order = if is_rebound {
-                i64::from(decl.at.start)
-            } else {
-                -i64::from(decl.at.start)
-            };
             (
                 decl.parent().map(|parent| parent.extent.start),
-                decl.declarator.start,
-                order,
+                std::cmp::Reverse(decl.at.start),
             )
         };
         let visible = self
             .declared_around(at.start, &name)
-            .filter(|decl| decl.kind.is_listed() && is_in_scope(decl) && !needs_receiver(decl));
+            .filter(|decl| decl.kind.is_listed() && !needs_receiver(decl));
         let nearest = visible.max_by_key(nearness)?;
 
         // After `FLAGS += -g`, the makefile that includes this one may be what defines `FLAGS`.
@@ -187,16 +151,7 @@ impl Scoped<'_> {
             .map(Symbol::from)
             .collect();
 
-        // In `mod b { use a::f; … f() }`, the file's own `f` is not meant.
-        let shuts_out = |around: Decl| {
-            matches!(around.kind, Kind::Module | Kind::Namespace)
-                && !around.extent.contains(nearest.at.start)
-        };
-        let needs_import =
-            self.habits.closed_modules && Decl::around(&self.source, at.start).any(shuts_out);
-
-        let confidence = Confidence::proved_if(twins.is_empty(), Doubt::Overload)
-            .and(Confidence::proved_if(!needs_import, Doubt::OutOfSight));
+        let confidence = Confidence::proved_if(twins.is_empty(), Doubt::Overload);
         Some(Answer::new(
             std::iter::once(nearest.into()).chain(twins).collect(),
             confidence,
@@ -233,8 +188,10 @@ impl Scoped<'_> {
         if rows.len() == 1
             && let [only] = &resolver.declarations_in(&rows, &name, fits)[..]
         {
-            let confidence =
-                Confidence::proved_if(self.surely_sees(only, receiver), Doubt::OutOfSight);
+            let confidence = Confidence::proved_if(
+                self.habits.shared || only.source.file == self.source.file,
+                Doubt::OutOfSight,
+            );
             return Resolution::Found(Answer::new(
                 vec![only.clone().into()],
                 confidence,
@@ -250,43 +207,18 @@ impl Scoped<'_> {
             return Resolution::Found(answer);
         }
 
-        let is_member = matches!(prefix, Prefix::Dot(_)) && self.habits.has_members;
-        let position = if is_member {
-            Position::Member
-        } else {
-            Position::Anywhere
-        };
         Resolution::Open(Clues {
-            position,
+            position: Position::Anywhere,
             qualifier,
             arguments: None,
         })
     }
 
-    /// Whether no import can have put something else in a declaration's place. After
-    /// `from os.path import join`, the checkout's only `join` is not the one.
-    fn surely_sees(&self, decl: &Decl, receiver: Option<Span>) -> bool {
-        let is_own_class =
-            receiver.is_some_and(|receiver| SELVES.contains(&&*self.source.string(receiver)));
-        let is_shared = match self.habits.shared {
-            Shared::Nobody => false,
-            Shared::Folder => folder_of(&decl.source.path) == folder_of(&self.source.path),
-            Shared::All => true,
-        };
-        is_shared || is_own_class || decl.source.file == self.source.file
-    }
-
-    /// The class that a receiver stands for: the enclosing one for `self`, a local's written type,
-    /// or the word itself.
+    /// The class that a receiver stands for: a local's written type, or the word itself.
     fn class_named_by(&self, receiver: Span) -> String {
         let source = &self.source;
         let word = source.string(receiver);
 
-        let enclosing = || {
-            let class = Decl::around(source, receiver.start)
-                .find(|around| around.kind.is_class() || around.kind == Kind::Extension)?;
-            Some(class.name().to_owned())
-        };
         let written = || {
             let locals = self
                 .declared_around(receiver.start, &word)
@@ -297,12 +229,6 @@ impl Scoped<'_> {
                 .map(|at| source.string(at).into_owned());
             names.find(|name| name.starts_with(char::is_uppercase))
         };
-
-        let class = if SELVES.contains(&&*word) {
-            enclosing()
-        } else {
-            written()
-        };
-        class.unwrap_or_else(|| word.into_owned())
+        written().unwrap_or_else(|| word.to_string())
     }
 }

@@ -1,6 +1,6 @@
 //! Commands whose case does not matter. In CMake, `add_part()` calls `function(Add_Part)`.
 
-use super::Scoped;
+use super::Spelled;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
 use crate::lang::Span;
@@ -8,7 +8,7 @@ use crate::lang::small::cmake::is_command;
 use crate::resolve::semantics::Resolution;
 use crate::resolve::{Answer, Decl, Symbol};
 
-impl Scoped<'_> {
+impl Spelled<'_> {
     /// `None` unless such a command is called at the span.
     pub(super) fn caseless_command(&self, at: Span) -> Option<Resolution> {
         let source = &self.source;

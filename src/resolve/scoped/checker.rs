@@ -1,0 +1,111 @@
+//! The means of one question about one language: its dialect, its sketch, and what is remembered.
+
+use std::sync::Arc;
+
+use super::dialects::{self, Dialect};
+use super::lineage::Ancestor;
+use super::meaning::{Meaning, Want};
+use super::node::{Key, Node};
+use super::types::{Applied, Outsider, Type};
+use crate::files::{self, Version};
+use crate::lang::{Habits, Language};
+use crate::resolve::{Memo, Resolver};
+use crate::source::Source;
+
+/// Whether the source of the libraries on this machine is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Libraries {
+    Unread,
+    Read,
+}
+
+#[derive(Default)]
+pub struct Memos {
+    pub meanings: Memo<Key, Meaning>,
+    pub imports: Memo<(Key, Want), Option<Meaning>>,
+    pub written: Memo<Key, Type>,
+    pub values: Memo<Key, Type>,
+    pub bound: Memo<Key, Type>,
+    pub results: Memo<Key, Type>,
+    pub expected: Memo<Key, Type>,
+    pub lineages: Memo<Key, Arc<[Ancestor]>>,
+    pub aliases: Memo<Key, Vec<String>>,
+    pub extensions: Memo<String, Arc<[Node]>>,
+}
+
+/// What one request remembers, without libraries and with them.
+#[derive(Default)]
+pub struct Passing([Memos; 2]);
+
+/// What holds for as long as a snapshot does.
+#[derive(Default)]
+pub struct Lasting {
+    sketches: Memo<&'static str, Option<Node>>,
+    pub(super) layout: super::layout::Tables,
+    pub(super) manifests: super::manifests::Manifests,
+}
+
+#[derive(Clone, Copy)]
+pub struct Checker<'r> {
+    pub resolver: &'r Resolver<'r>,
+    pub language: &'static Language,
+    pub habits: &'static Habits,
+    pub dialect: &'static dyn Dialect,
+    pub libraries: Libraries,
+}
+
+impl<'r> Checker<'r> {
+    pub fn new(
+        resolver: &'r Resolver<'r>,
+        language: &'static Language,
+        libraries: Libraries,
+    ) -> Checker<'r> {
+        Checker {
+            resolver,
+            language,
+            habits: language.habits(),
+            dialect: dialects::of(language),
+            libraries,
+        }
+    }
+
+    pub fn memos(&self) -> &'r Memos {
+        &self.resolver.scoped.0[self.libraries as usize]
+    }
+
+    pub fn lasting(&self) -> &'r Lasting {
+        &self.resolver.catalogue.scoped
+    }
+
+    /// The outline of the standard library, which gives types and is never shown.
+    fn sketch(&self) -> Option<Node> {
+        let name = self.dialect.sketch()?;
+        self.lasting().sketches.read(&name, || {
+            let checkout = &self.resolver.corpus.checkout;
+            let source = Source::load(checkout, files::built_in(name), Version::unknown(0));
+            Node::of_file(&Arc::new(source.ok()?))
+        })
+    }
+
+    pub fn in_sketch(&self, name: &str, want: Want) -> Option<Meaning> {
+        let mut binders = self.sketch()?.binders_of(name);
+        binders.retain(|binder| want.admits(binder));
+        self.choose(binders, want)
+    }
+
+    /// A type of the language's own, such as `list`, with these arguments.
+    pub fn builtin(&self, name: &str, arguments: Vec<Type>) -> Type {
+        match self.in_sketch(name, Want::Type) {
+            Some(meaning) => self.type_named(&meaning, arguments),
+            None => Type::Outside(Outsider::standard(name)),
+        }
+    }
+
+    pub fn builtin_class(&self, name: &str) -> Option<Applied> {
+        let class = self
+            .in_sketch(name, Want::Type)?
+            .first_binder()?
+            .declaration()?;
+        Some(Applied::bare(class))
+    }
+}

@@ -1,0 +1,158 @@
+//! What only one language has: above all, how it finds a module. One with no file here has scopes
+//! and no more.
+
+mod ecmascript;
+mod go;
+mod java;
+mod packages;
+mod protobuf;
+mod python;
+mod rust;
+mod rust_cfg;
+mod rust_crates;
+
+use bstr::BString;
+
+use super::checker::Checker;
+use super::lookup::Sought;
+use super::meaning::{Meaning, Module};
+use super::node::{Binder, Node};
+use super::overloads::Fit;
+use super::types::Type;
+use crate::evidence::Confidence;
+use crate::lang::Language;
+
+/// The files that an import leads to. With none, it leads outside.
+#[derive(Clone)]
+pub struct Located {
+    pub paths: Vec<BString>,
+    pub confidence: Confidence,
+}
+
+impl Located {
+    pub const OUTSIDE: Located = Located {
+        paths: Vec::new(),
+        confidence: Confidence::Proved,
+    };
+
+    pub fn at(path: BString, confidence: Confidence) -> Located {
+        Located {
+            paths: vec![path],
+            confidence,
+        }
+    }
+}
+
+pub trait Dialect: Sync {
+    /// The name of its standard library's sketch in `assets/sketches/`.
+    fn sketch(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What an import in the file at `from` leads to, as the outline spells it. It goes by the
+    /// layout and the manifests, so that a whole checkout's imports can be counted.
+    fn locate(&self, _checker: &Checker, _from: &[u8], _spelled: &str) -> Located {
+        Located::OUTSIDE
+    }
+
+    /// The module that a specifier names.
+    fn module(&self, _checker: &Checker, _place: &Node, _specified: &str) -> Meaning {
+        Meaning::Unknown
+    }
+
+    /// The file of a module that is declared with no body.
+    fn module_file(&self, _checker: &Checker, _declaration: &Node) -> Meaning {
+        Meaning::Unknown
+    }
+
+    /// What the first word of an import's path means.
+    fn first_of_path(&self, checker: &Checker, sought: Sought) -> Option<Meaning> {
+        checker.lookup(sought).known()
+    }
+
+    /// What a module has that none of its lines binds, such as a package's files.
+    fn inside(&self, _checker: &Checker, _module: &Module, _sought: Sought) -> Option<Meaning> {
+        None
+    }
+
+    /// What a bare name means whatever is in scope.
+    fn before(&self, _checker: &Checker, _sought: Sought) -> Option<Meaning> {
+        None
+    }
+
+    /// What it means where its own file does not bind it. This outranks a wildcard.
+    fn beside(&self, _checker: &Checker, _sought: Sought) -> Option<Meaning> {
+        None
+    }
+
+    /// What it means where nothing else has it.
+    fn beyond(&self, _checker: &Checker, _sought: Sought) -> Meaning {
+        Meaning::Unknown
+    }
+
+    /// Whether what a module binds can be taken from it at a place.
+    fn is_exported(&self, _binder: &Binder, _place: &Node) -> bool {
+        true
+    }
+
+    /// Whether what a module's wildcard takes can be taken from that module at a place.
+    fn passes_on(&self, _wildcard: &Node, _place: &Node) -> bool {
+        false
+    }
+
+    /// Whether a wildcard takes a name from a module that has it.
+    fn wildcard_takes(&self, _module: &Module, _name: &str) -> bool {
+        true
+    }
+
+    /// The methods of a name that are written apart from their class, each on its own.
+    fn attached(&self, _checker: &Checker, _class: &Node, _name: &str) -> Vec<Binder> {
+        Vec::new()
+    }
+
+    /// Ranks twins: those that a build on this machine would leave out come last.
+    fn unlikelihood(&self, _word: &Node) -> u8 {
+        0
+    }
+
+    /// Whether code outside the checkout could name a declaration.
+    fn is_public(&self, _binder: &Binder) -> bool {
+        true
+    }
+
+    /// A written type that follows no general rule.
+    fn special_type(&self, _checker: &Checker, _node: &Node) -> Option<Type> {
+        None
+    }
+
+    /// The type of an expression that follows no general rule.
+    fn special_value(&self, _checker: &Checker, _node: &Node) -> Option<Type> {
+        None
+    }
+
+    /// The type of a parameter that takes all the rest, each of which has a type.
+    fn rest_type(&self, _checker: &Checker, _parameter: &Node, _each: Type) -> Type {
+        Type::Unknown
+    }
+
+    /// How an argument fits a parameter, where the language converts one to the other.
+    fn fit(&self, _checker: &Checker, _actual: &Type, _wanted: &Type) -> Option<Fit> {
+        None
+    }
+}
+
+struct ScopesOnly;
+
+impl Dialect for ScopesOnly {}
+
+pub fn of(language: &Language) -> &'static dyn Dialect {
+    match language.name() {
+        "rust" => &rust::Rust,
+        "go" => &go::Go,
+        "python" => &python::Python,
+        "java" => &java::Java,
+        "javascript" | "typescript" => &ecmascript::Ecmascript,
+        "protobuf" => &protobuf::Protobuf,
+        _ => &ScopesOnly,
+    }
+}

@@ -1,0 +1,348 @@
+//! Rust's `impl` blocks, which give a type members and traits from anywhere in its crate.
+
+use std::sync::Arc;
+
+use super::checker::Checker;
+use super::lookup::Sought;
+use super::meaning::{Item, Meaning, Want};
+use super::members::{object_of, reached};
+use super::node::Node;
+use super::types::{Applied, Arguments, Type};
+use crate::evidence::Doubt;
+use crate::index::{RowId, Vocabulary};
+use crate::lang::Kind;
+use crate::lang::grammar::{Form, Part};
+
+const EXTENSION: Form = Form::Declares(Kind::Extension);
+
+/// A block that applies to a type, with what that makes of the block's parameters.
+struct Extension {
+    block: Node,
+    arguments: Arguments,
+}
+
+/// The name that a type's blocks are filed under.
+fn name_of(of: &Type) -> Option<String> {
+    match of {
+        Type::Object(class) | Type::Class(class) => {
+            Some(class.node.part(Part::Name)?.name().to_owned())
+        }
+        Type::Outside(outsider) if !outsider.name.is_empty() => {
+            Some(outsider.last_name().to_owned())
+        }
+        _ => None,
+    }
+}
+
+fn blocks_in(root: &Node) -> Vec<Node> {
+    root.everything()
+        .filter(|node| node.form() == EXTENSION)
+        .collect()
+}
+
+impl Checker<'_> {
+    fn has_extensions(&self) -> bool {
+        self.habits.protocols.contains_key("forward")
+    }
+
+    /// The member that some block gives a type, or the default of a trait that one implements.
+    pub fn in_extensions(&self, of: &Type, sought: Sought) -> Option<Meaning> {
+        if !self.has_extensions() || sought.want == Want::Field {
+            return None;
+        }
+        let object = object_of(of);
+
+        // Nearly always, a method of the type's own is in the type's file.
+        let at_home = self.declared_in(
+            &self.applying(&self.blocks_at_home(&object), &object),
+            of,
+            sought,
+        );
+        let is_inherent = |found: &Meaning| {
+            found
+                .first_binder()
+                .is_some_and(|binder| !binder.scope().has(Part::Base))
+        };
+        if let Some(found) = at_home.as_ref().filter(|found| is_inherent(found)) {
+            return Some(found.clone());
+        }
+
+        let declaring = self
+            .resolver
+            .files_declaring(sought.name, |_, found| !found.container.is_empty());
+        let elsewhere = self.blocks_elsewhere(&object, Some(&declaring));
+        let all = [self.blocks_at_home(&object), elsewhere].concat();
+
+        self.declared_in(&self.applying(&all, &object), of, sought)
+            .or_else(|| {
+                declaring
+                    .is_empty()
+                    .then(|| self.in_root_class(of, sought))?
+            })
+            .or_else(|| self.by_default(of, sought))
+    }
+
+    fn declared_in(&self, extensions: &[Extension], of: &Type, sought: Sought) -> Option<Meaning> {
+        let mut items: Vec<Item> = Vec::new();
+        for Extension { block, arguments } in extensions {
+            let mut binders = block.binders_of(sought.name);
+            binders.retain(|binder| binder.kind() != Kind::Argument && sought.want.admits(binder));
+
+            let found = self.choose(binders, sought.want).unwrap_or_default();
+            items.extend(reached(found, arguments, of).items().iter().cloned());
+        }
+
+        // A type's own method hides a trait's.
+        let is_inherent = |item: &Item| {
+            item.binder()
+                .is_some_and(|binder| !binder.scope().has(Part::Base))
+        };
+        let has_inherent = items.iter().any(is_inherent);
+        items.retain(|item| is_inherent(item) == has_inherent);
+
+        items.sort_by_key(|item| {
+            item.binder()
+                .map(|binder| self.dialect.unlikelihood(&binder.word))
+        });
+        Meaning::among(
+            items,
+            if has_inherent {
+                Doubt::Condition
+            } else {
+                Doubt::Overload
+            },
+        )
+    }
+
+    fn by_default(&self, of: &Type, sought: Sought) -> Option<Meaning> {
+        let meanings = self
+            .traits_of(&object_of(of))
+            .into_iter()
+            .filter_map(|implemented| match &implemented {
+                Type::Object(class) => self.in_lineage(of, &self.lineage(class), sought),
+                _ => None,
+            });
+
+        let mut meanings: Vec<Meaning> = meanings.collect();
+        meanings.sort_by_key(|meaning| meaning.items().iter().all(Item::is_in_sketch));
+        Meaning::either(meanings, Doubt::Overload)
+    }
+
+    /// The method of a trait that is implemented for every type, or for one with no name, such as
+    /// a slice. Whether the type at hand is among those is not worked out.
+    pub fn in_any_extension(&self, sought: Sought) -> Option<Meaning> {
+        if !self.has_extensions()
+            || sought.want == Want::Field
+            || self.resolver.listings(sought.name).is_empty()
+        {
+            return None;
+        }
+
+        let rows = self.resolver.files_with(Vocabulary::Extended, b"");
+        let mut items = Vec::new();
+        for block in self.blocks_of_files("", &rows).iter() {
+            let is_general = || {
+                block.part(Part::Type).is_some_and(|own| {
+                    name_of(&self.written(&own)).is_none_or(|_| own.last_word().is_none())
+                })
+            };
+            let implemented = self.written_part(block, Part::Base);
+            let Type::Object(class) = &implemented else {
+                continue;
+            };
+
+            let declared = class.node.binders_of(sought.name);
+            if !class.node.is_in_sketch() && !declared.is_empty() && is_general() {
+                let own = block.binders_of(sought.name);
+                items.extend(
+                    if own.is_empty() { declared } else { own }
+                        .into_iter()
+                        .map(Item::from),
+                );
+            }
+        }
+        Some(Meaning::among(items, Doubt::Overload)?.doubting(Doubt::GuessedType))
+    }
+
+    /// The traits that a type implements, each with its associated types.
+    pub fn traits_of(&self, object: &Type) -> Vec<Type> {
+        if !self.has_extensions() {
+            return Vec::new();
+        }
+        let extensions = self.applying(&self.blocks_for(object), object);
+        extensions
+            .iter()
+            .filter_map(|extension| self.implemented_by(extension, object))
+            .collect()
+    }
+
+    /// All the blocks that are for a type.
+    pub fn extensions_of(&self, object: &Type) -> Vec<Node> {
+        if !self.has_extensions() {
+            return Vec::new();
+        }
+        let extensions = self.applying(&self.blocks_for(object), object);
+        extensions
+            .into_iter()
+            .map(|extension| extension.block)
+            .collect()
+    }
+
+    fn implemented_by(&self, extension: &Extension, object: &Type) -> Option<Type> {
+        let Extension { block, arguments } = extension;
+        let implemented = self.written(&block.part(Part::Base)?).with(arguments);
+        let Type::Object(class) = implemented else {
+            return Some(implemented);
+        };
+
+        let associated = block.binders().into_iter().filter_map(|own| {
+            let alias = own.declaration().filter(|_| own.kind() == Kind::Typedef)?;
+            let declared = class.node.binders_of(own.word.name()).into_iter().next()?;
+            Some((
+                declared.word.key(),
+                self.written_part(&alias, Part::Type).with(arguments),
+            ))
+        });
+        Some(Type::Object(Applied {
+            arguments: class
+                .arguments
+                .and(associated)
+                .and([(class.node.key(), object.clone())]),
+            node: class.node.clone(),
+        }))
+    }
+
+    fn applying(&self, blocks: &[Node], object: &Type) -> Vec<Extension> {
+        let mut found: Vec<Extension> = Vec::new();
+        for block in blocks {
+            let own = self.written_part(block, Part::Type);
+            let is_known = found.iter().any(|known| known.block == *block);
+
+            if !is_known
+                && own
+                    .options()
+                    .iter()
+                    .any(|own| self.may_be_same(own.peeled().0, object))
+            {
+                let mut arguments = Vec::new();
+                self.infer(&own, object, block, &mut arguments);
+                found.push(Extension {
+                    block: block.clone(),
+                    arguments: self.settled(&self.type_parameters(block), arguments),
+                });
+            }
+        }
+        found
+    }
+
+    /// `Packet<T>` may be any `Packet`, and `Packet<u8>` is no `Packet<Header>`.
+    fn may_be_same(&self, written: &Type, actual: &Type) -> bool {
+        match (written, actual) {
+            (Type::Object(one), Type::Object(other)) => {
+                let agrees = |(key, own): &(_, Type)| match (own, other.arguments.get(*key)) {
+                    (Type::Object(own), Some(Type::Object(theirs))) => {
+                        own.node == theirs.node
+                            || own.node.is_in_sketch() && theirs.node.is_in_sketch()
+                    }
+                    _ => true,
+                };
+                one.node == other.node && one.arguments.iter().all(agrees)
+            }
+            (Type::Outside(one), Type::Outside(other)) => one.last_name() == other.last_name(),
+            _ => false,
+        }
+    }
+
+    fn blocks_for(&self, object: &Type) -> Vec<Node> {
+        [
+            self.blocks_at_home(object),
+            self.blocks_elsewhere(object, None),
+        ]
+        .concat()
+    }
+
+    /// The blocks that name a class in its own file.
+    fn blocks_at_home(&self, object: &Type) -> Vec<Node> {
+        let (Type::Object(class), Some(name)) = (object, name_of(object)) else {
+            return Vec::new();
+        };
+        let mut blocks: Vec<Node> = class.node.scope().unnamed(EXTENSION).collect();
+        blocks.retain(|block| is_written_for(block, &name));
+        blocks
+    }
+
+    /// The blocks that may be for a type, in the files that have any. Only those of `among` are
+    /// read, if that is given.
+    fn blocks_elsewhere(&self, object: &Type, among: Option<&[RowId]>) -> Vec<Node> {
+        let Some(name) = name_of(object) else {
+            return Vec::new();
+        };
+        let mut names = vec![name];
+        if let Type::Object(class) = object {
+            names.extend(self.other_names(&class.node));
+        }
+
+        let mut blocks = Vec::new();
+        for name in &names {
+            let mut rows = self
+                .resolver
+                .files_with(Vocabulary::Extended, name.as_bytes())
+                .to_vec();
+            let all = match among {
+                Some(among) => {
+                    rows.retain(|row| among.contains(row));
+                    self.blocks_in_rows(&rows)
+                }
+                None => self.blocks_of_files(name, &rows),
+            };
+            blocks.extend(
+                all.iter()
+                    .filter(|block| is_written_for(block, name))
+                    .cloned(),
+            );
+        }
+
+        // No index tells where a library has its blocks, but they are seldom far.
+        if let Type::Object(class) = object
+            && self.is_library(class.node.path())
+            && !class.node.is_in_sketch()
+        {
+            let near = self.library_files_near(class.node.path(), &names[0]);
+            blocks.extend(
+                near.iter()
+                    .flat_map(blocks_in)
+                    .filter(|block| is_written_for(block, &names[0])),
+            );
+        }
+        blocks
+    }
+
+    fn other_names(&self, class: &Node) -> Vec<String> {
+        let binder = class.part(Part::Name).and_then(|name| name.binder());
+        binder
+            .filter(|_| !class.is_in_sketch())
+            .map(|binder| self.aliases(&binder))
+            .unwrap_or_default()
+    }
+
+    fn blocks_of_files(&self, name: &str, rows: &[RowId]) -> Arc<[Node]> {
+        self.memos()
+            .extensions
+            .read(name, || self.blocks_in_rows(rows))
+    }
+
+    fn blocks_in_rows(&self, rows: &[RowId]) -> Arc<[Node]> {
+        let roots = rows.iter().filter_map(|&row| self.root_of_row(row));
+        roots.flat_map(|root| blocks_in(&root)).collect()
+    }
+}
+
+/// Whether a block's type is written with a name, or as the built-in type of that name.
+fn is_written_for(block: &Node, name: &str) -> bool {
+    block
+        .part(Part::Type)
+        .is_some_and(|written| match written.last_word() {
+            Some(word) => word.name() == name,
+            None => written.label() == name,
+        })
+}

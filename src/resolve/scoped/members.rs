@@ -1,0 +1,309 @@
+//! What a name after a dot means, given the type before it.
+
+use super::checker::Checker;
+use super::lineage::Ancestor;
+use super::lookup::Sought;
+use super::meaning::{Item, Meaning, Want};
+use super::node::{Binder, Node};
+use super::types::{Applied, Arguments, Outsider, Type};
+use crate::evidence::{Confidence, Doubt};
+use crate::lang::Kind;
+use crate::lang::grammar::{Form, Part, Way};
+use crate::resolve::memo;
+
+impl Checker<'_> {
+    pub fn member(&self, of: &Type, word: &Node, want: Want) -> Meaning {
+        let sought = Sought {
+            name: word.name(),
+            want,
+            place: word,
+        };
+        self.member_of(of, sought)
+    }
+
+    pub fn member_of(&self, of: &Type, sought: Sought) -> Meaning {
+        memo::step(|| match of {
+            Type::Unknown | Type::Never | Type::Null => Meaning::Unknown,
+            Type::Doubted(inner, doubt) => self.member_of(inner, sought).doubting(*doubt),
+            Type::Module(module) => self.in_module(module, sought).unwrap_or_default(),
+            Type::Object(class) | Type::Class(class) => self.in_class(of, class, sought),
+            Type::Super(class) => {
+                let own = self.own_object(class);
+                self.in_lineage(&own, &self.ancestors_of(class), sought)
+                    .unwrap_or_default()
+            }
+            Type::Outside(outsider) => self.in_outside_type(outsider, sought),
+            Type::Tuple(items) => self.member_of(&self.tuple_class(items), sought),
+            Type::Function(_) => self.in_root_class(of, sought).unwrap_or_default(),
+            Type::Parameter(name) => memo::step_once((name.key(), sought.name), || {
+                self.in_bounds(of, name, sought)
+            }),
+            Type::All(types) => self.in_any(types, sought).unwrap_or_default(),
+            Type::Either(options) => self.in_each(options, sought),
+        })
+    }
+
+    /// Code that is sound asks only for a member that the value has. So the options that are known
+    /// to lack it have been ruled out, by some test that is not followed.
+    fn in_each(&self, options: &[Type], sought: Sought) -> Meaning {
+        let mut meanings = Vec::new();
+        for option in options.iter().filter(|option| **option != Type::Null) {
+            let found = self.member_of(option, sought);
+            let is_described = matches!(
+                option,
+                Type::Object(_) | Type::Class(_) | Type::Function(_) | Type::Tuple(_)
+            );
+            let lacks_it = is_described && matches!(found, Meaning::Unknown);
+            meanings.extend((!lacks_it).then_some(found));
+        }
+        Meaning::either(meanings, Doubt::Union).unwrap_or_default()
+    }
+
+    fn in_any(&self, types: &[Type], sought: Sought) -> Option<Meaning> {
+        let mut outside = None;
+        for one in types {
+            match self.member_of(one, sought) {
+                found @ Meaning::Found(..) if !found.items()[0].is_in_sketch() => {
+                    return Some(found);
+                }
+                Meaning::Unknown => {}
+                other
+                    if outside
+                        .as_ref()
+                        .is_none_or(|known: &Meaning| !known.is_found()) =>
+                {
+                    outside = Some(other)
+                }
+                _ => {}
+            }
+        }
+        outside.filter(|outside| outside.is_found() || types.iter().all(Type::is_known))
+    }
+
+    fn in_bounds(&self, of: &Type, name: &Node, sought: Sought) -> Meaning {
+        let bounds = self.bounds(name, sought.place);
+        let found = self.in_any(&bounds, sought);
+
+        let found = match found {
+            Some(Meaning::Found(items, confidence)) => {
+                // `Self` in a bound's method is the parameter, and not the bound.
+                let own = |item: Item| {
+                    let class = item
+                        .binder()
+                        .map(|binder| (binder.scope().key(), of.clone()));
+                    Item {
+                        arguments: Arguments::from_iter(class).and(item.arguments.iter().cloned()),
+                        ..item
+                    }
+                };
+                return Meaning::Found(items.into_iter().map(own).collect(), confidence);
+            }
+            other => other,
+        };
+
+        let forwarded = || self.forwarded(of, sought);
+        self.in_root_class(of, sought)
+            .or_else(forwarded)
+            .or_else(|| self.in_any_extension(sought))
+            .or(found)
+            .unwrap_or_default()
+    }
+
+    fn in_outside_type(&self, outsider: &Outsider, sought: Sought) -> Meaning {
+        let of = Type::Outside(outsider.clone());
+        if let Some(found) = self.in_extensions(&of, sought) {
+            return found;
+        }
+
+        // Rust's `Guard<Table>` may be a pointer to a `Table`.
+        let may_forward =
+            self.habits.protocols.contains_key("forward") && sought.want != Want::Value;
+        if outsider.is_vague() || may_forward {
+            let held = outsider
+                .arguments
+                .iter()
+                .rev()
+                .map(|argument| self.member_of(argument, sought));
+            let mut own =
+                held.filter(|found| found.items().iter().any(|item| !item.is_in_sketch()));
+            if let Some(found) = own.next() {
+                return found.doubting(Doubt::GuessedType);
+            }
+        }
+        self.in_outsider(outsider, sought)
+    }
+
+    fn in_class(&self, of: &Type, class: &Applied, sought: Sought) -> Meaning {
+        let lineage = self.lineage(class);
+        let found = self
+            .in_lineage(of, &lineage, sought)
+            .or_else(|| self.in_extensions(of, sought))
+            .or_else(|| self.in_root_class(of, sought))
+            .or_else(|| self.forwarded(of, sought));
+        if let Some(found) = found {
+            return found;
+        }
+
+        // What is not found can only be in an ancestor that is not wholly described.
+        if lineage.iter().any(|ancestor| !ancestor.of.is_known()) {
+            return Meaning::Unknown;
+        }
+        let outside = lineage
+            .iter()
+            .find_map(|ancestor| self.as_outsider(ancestor));
+        outside.map_or(Meaning::Unknown, |outsider| {
+            self.in_any_extension(sought)
+                .unwrap_or_else(|| self.in_outsider(&outsider, sought))
+        })
+    }
+
+    /// An ancestor that may have members which are not known.
+    fn as_outsider(&self, ancestor: &Ancestor) -> Option<Outsider> {
+        match &ancestor.of {
+            Type::Outside(outsider) => Some(outsider.clone()),
+            Type::Object(class) if class.node.is_in_sketch() && !is_marker(&class.node) => {
+                Some(Outsider {
+                    name: class.node.part(Part::Name)?.text().into(),
+                    arguments: class.arguments.iter().map(|(_, one)| one.clone()).collect(),
+                    is_standard: false,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// A member of a class or its ancestors, as a bare name inside it finds one.
+    pub fn inherited(&self, class: &Node, sought: Sought) -> Option<Meaning> {
+        let own = self.own_object(class);
+        let Type::Object(applied) = &own else {
+            return None;
+        };
+        let root = || (sought.want == Want::Method).then(|| self.in_root_class(&own, sought))?;
+        self.in_lineage(&own, &self.lineage(applied), sought)
+            .or_else(root)
+    }
+
+    pub fn in_lineage(&self, of: &Type, lineage: &[Ancestor], sought: Sought) -> Option<Meaning> {
+        let mut confidence = Confidence::Proved;
+        let mut overloads: Vec<Meaning> = Vec::new();
+
+        for ancestor in lineage {
+            let Some(class) = ancestor.class() else {
+                // Python's first base hides what the later ones have.
+                if !self.habits.fixed_types && ancestor.depth > 0 && !self.habits.type_names_apart {
+                    confidence = confidence.doubting(Doubt::OutsideType);
+                }
+                continue;
+            };
+            let Some(found) = self.own_member(of, class, sought) else {
+                continue;
+            };
+
+            let found = found.resting_on(confidence.and(ancestor.confidence));
+            if !self.habits.overloads || sought.want != Want::Method {
+                return Some(found);
+            }
+            overloads.push(found);
+        }
+
+        if overloads.is_empty() {
+            return None;
+        }
+        overloads.extend(self.in_root_class(of, sought));
+        Some(self.without_overridden(&overloads))
+    }
+
+    /// A member that one class declares, of an object of type `of`.
+    fn own_member(&self, of: &Type, class: &Applied, sought: Sought) -> Option<Meaning> {
+        let mut binders = class.node.binders_of(sought.name);
+        binders.extend(self.dialect.attached(self, &class.node, sought.name));
+        binders.retain(|binder| binder.way != Way::TypeParameter && sought.want.admits(binder));
+
+        // A class and its objects can each have a member of one name.
+        let is_class = matches!(of, Type::Class(_));
+        let is_on_same_side = |binder: &Binder| {
+            binder
+                .declaration()
+                .is_some_and(|node| node.is_marked("static"))
+                == is_class
+        };
+        if !self.habits.overloads && binders.iter().any(is_on_same_side) {
+            binders.retain(is_on_same_side);
+        }
+
+        let found = self
+            .choose(binders, sought.want)
+            .or_else(|| self.embedded_field(class, sought))
+            .or_else(|| self.record_accessor(class, sought))?;
+        let arguments = class.arguments.and([(class.node.key(), object_of(of))]);
+        Some(reached(found, &arguments, of))
+    }
+
+    /// Go's `struct { Reader }` has a field `Reader`.
+    fn embedded_field(&self, class: &Applied, sought: Sought) -> Option<Meaning> {
+        if !self.habits.structural || class.node.form() == Form::Declares(Kind::Interface) {
+            return None;
+        }
+        let base = class.node.parts(Part::Base).find(|base| {
+            base.last_word()
+                .is_some_and(|word| word.name() == sought.name)
+        })?;
+        Some(Meaning::of(Item::of(super::meaning::Entity::Value(base))))
+    }
+
+    /// Java's `record Point(int x)` has a method `x()`.
+    fn record_accessor(&self, class: &Applied, sought: Sought) -> Option<Meaning> {
+        let mut components = class
+            .node
+            .parts(Part::Takes)
+            .filter_map(|component| component.part(Part::Name));
+        Some(Meaning::of(
+            components
+                .find(|name| name.name() == sought.name)?
+                .binder()?,
+        ))
+    }
+
+    pub fn in_root_class(&self, of: &Type, sought: Sought) -> Option<Meaning> {
+        self.own_member(of, &self.builtin_class(&self.habits.root_class)?, sought)
+    }
+
+    /// A member of what a Rust value dereferences to.
+    fn forwarded(&self, of: &Type, sought: Sought) -> Option<Meaning> {
+        let chains = self.habits.protocols.get("forward")?;
+        if matches!(of, Type::Class(_))
+            || sought.want == Want::Type
+            || chains.iter().any(|chain| chain == sought.name)
+        {
+            return None;
+        }
+
+        let target = self.protocol(of, "forward").filter(|target| target != of)?;
+        Some(self.member_of(&target, sought))
+    }
+}
+
+/// Whether a class of the sketch stands for one that has no members, such as Python's `Generic`.
+fn is_marker(class: &Node) -> bool {
+    class.is_marked("marker")
+}
+
+pub fn object_of(of: &Type) -> Type {
+    match of {
+        Type::Class(class) => Type::Object(class.clone()),
+        other => other.clone(),
+    }
+}
+
+/// A meaning as it is reached through a value of some type.
+pub fn reached(found: Meaning, arguments: &Arguments, of: &Type) -> Meaning {
+    let Meaning::Found(items, confidence) = found else {
+        return found;
+    };
+    let each = |item: Item| Item {
+        arguments: arguments.clone(),
+        is_bound: !matches!(of, Type::Class(_)),
+        ..item
+    };
+    Meaning::Found(items.into_iter().map(each).collect(), confidence)
+}

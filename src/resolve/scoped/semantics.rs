@@ -1,0 +1,633 @@
+//! What the rest of the program asks of a file in one of these languages.
+
+use std::sync::Arc;
+
+use super::checker::{Checker, Libraries};
+use super::hierarchy::{classes_in, classes_within, decl_of, node_of};
+use super::lookup::{Sought, is_signature};
+use super::meaning::{Meaning, Want};
+use super::node::{Binder, Node};
+use super::slots;
+use super::types::Type;
+use crate::evidence::{Confidence, Doubt, Reason, Use};
+use crate::index::RowId;
+use crate::lang::grammar::{Form, Part, Way};
+use crate::lang::regions::region_at;
+use crate::lang::words::wildcard_match;
+use crate::lang::{Include, Kind, Span};
+use crate::resolve::guesses::Clues;
+use crate::resolve::semantics::Resolution;
+use crate::resolve::{Answer, Decl, Related, Resolver, Semantics, Symbol, generated};
+use crate::source::Source;
+
+/// So many classes that inherit a constructor are looked for.
+const MOST_HEIRS: usize = 500;
+
+pub struct Scoped<'r> {
+    source: Arc<Source>,
+    checker: Checker<'r>,
+}
+
+impl<'r> Scoped<'r> {
+    pub fn new(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Scoped<'r> {
+        let mut checker = Checker::new(resolver, source.language, Libraries::Unread);
+        if checker.is_library(&source.path) {
+            checker.libraries = Libraries::Read;
+        }
+        Scoped {
+            source: source.clone(),
+            checker,
+        }
+    }
+
+    fn with_libraries(&self) -> Checker<'r> {
+        Checker {
+            libraries: Libraries::Read,
+            ..self.checker
+        }
+    }
+
+    /// Runs one question. If that runs out, the answer claims nothing.
+    fn ask<T: Default>(&self, question: impl FnOnce(&Checker) -> Option<T>) -> T {
+        self.checker
+            .resolver
+            .ask(|| question(&self.checker))
+            .flatten()
+            .unwrap_or_default()
+    }
+
+    fn word_at(&self, at: Span) -> Option<Node> {
+        Node::around(&self.source, at)?.word_at(at.start)
+    }
+
+    fn binder_of(&self, symbol: &Symbol) -> Option<Binder> {
+        let word = match symbol.decl() {
+            Some(decl) => Node::naming(decl),
+            None => self.word_at(symbol.at()),
+        };
+        word?.binder()
+    }
+
+    fn resolve_with(&self, checker: &Checker, at: Span) -> Resolution {
+        let declared = Decl::written_at(&self.source, at.start)
+            .filter(|decl| decl.kind.is_listed() && decl.kind != Kind::Member);
+        if let Some(decl) = declared {
+            return Resolution::Found(self.definitions(&decl));
+        }
+
+        let resolved = checker.resolver.ask(|| match self.word_at(at) {
+            Some(word) if word.form().is_word() => {
+                Some(checker.resolution(&word, &checker.meaning(&word)))
+            }
+            Some(keyword) => Some(self.class_at(checker, &keyword)),
+            None => self.in_format(checker, at),
+        });
+        resolved
+            .flatten()
+            .unwrap_or(Resolution::Open(Clues::default()))
+    }
+
+    /// `Self`, `this` and `super` lead to their classes.
+    fn class_at(&self, checker: &Checker, keyword: &Node) -> Resolution {
+        let class = match checker.value(keyword) {
+            Type::Parameter(class) => Type::Object(super::types::Applied::bare(class)),
+            other => other,
+        };
+        match classes_in(&class).into_iter().next() {
+            Some(class) => Resolution::Found(Answer::new(
+                vec![class.symbol],
+                class.confidence,
+                Reason::InScope(None),
+            )),
+            None => Resolution::Outside(Reason::Keyword),
+        }
+    }
+
+    /// The `size` of Rust's `format!("{size}")`.
+    fn in_format(&self, checker: &Checker, at: Span) -> Option<Resolution> {
+        let text = &self.source.text;
+        let (before, after) = (&text[..at.start as usize], &text[at.end as usize..]);
+        let is_hole = before.ends_with(b"{")
+            && !before.ends_with(b"{{")
+            && matches!(after.first(), Some(b'}' | b':'));
+        if !is_hole || !checker.habits.closed_modules {
+            return None;
+        }
+
+        let string = Node::around(&self.source, at)?.node_at(at.start);
+        let call = string.ancestors().find(|node| node.label() == "macro")?;
+        let name = self.source.string(at);
+
+        // In `format!("{size}", size = 1)`, it is no variable.
+        if call.text().contains(&format!(", {name} = ")) {
+            return None;
+        }
+        let meaning = checker.lookup(Sought {
+            name: &name,
+            want: Want::Value,
+            place: &string,
+        });
+        meaning
+            .is_found()
+            .then(|| checker.resolution(&string, &meaning))
+    }
+
+    /// Where a name is code in a string: in a type's annotation, or in a format.
+    fn places_in_strings(&self, name: &str) -> Vec<Span> {
+        let source = &self.source;
+        let habits = self.checker.habits;
+        if !habits.explicit_receiver && !habits.closed_modules {
+            return Vec::new();
+        }
+
+        let is_code = |at: &Span| {
+            let string = region_at(source.regions(), at.start).filter(|region| !region.is_comment);
+            let is_whole = string.is_some() && source.identifier_at(at.start) == Some(*at);
+            is_whole
+                && (self.word_at(*at).is_some()
+                    || self.ask(|checker| Some(self.in_format(checker, *at).is_some())))
+        };
+        let starts = memchr::memmem::find_iter(&source.text, name);
+        starts
+            .map(|start| Span::new(start, start + name.len()))
+            .filter(is_code)
+            .collect()
+    }
+
+    /// The functions of one name that stand side by side, with whether each only announces another.
+    fn signatures_beside(&self, function: &Decl) -> Vec<(Decl, bool)> {
+        let binder = Node::naming(function).and_then(|word| word.binder());
+        let Some(binder) =
+            binder.filter(|_| function.kind.is_callable() && !self.checker.habits.fixed_types)
+        else {
+            return Vec::new();
+        };
+
+        let namesakes = binder.scope().binders_of(function.name()).into_iter();
+        let each = |other: Binder| {
+            let node = other
+                .declaration()
+                .filter(|node| node.form().is_function())?;
+            let is_setter = self
+                .checker
+                .habits
+                .setters
+                .iter()
+                .any(|mark| node.is_marked(mark));
+            Some((other.word.decl()?, is_setter || is_signature(&node)))
+        };
+        namesakes.filter_map(each).collect()
+    }
+
+    fn type_of_symbol(&self, checker: &Checker, symbol: &Symbol) -> Option<Type> {
+        let binder = self.binder_of(symbol)?;
+        let meaning = Meaning::of(binder.clone());
+
+        Some(match binder.declaration() {
+            Some(alias) if binder.kind() == Kind::Typedef => {
+                checker.written_part(&alias, Part::Type)
+            }
+            _ if binder.kind().is_type() => checker.type_named(&meaning, Vec::new()),
+            _ => match checker.type_of(&meaning) {
+                Type::Function(overloads) if binder.kind().is_callable() => {
+                    Type::either(overloads.iter().map(|one| checker.result(&one.node)))
+                }
+                other => other,
+            },
+        })
+    }
+}
+
+impl Semantics for Scoped<'_> {
+    fn resolver(&self) -> &Resolver<'_> {
+        self.checker.resolver
+    }
+
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn resolve(&self, at: Span) -> Resolution {
+        let own = self.resolve_with(&self.checker, at);
+        generated::in_place_of(self.checker.resolver, &self.source, at, own)
+    }
+
+    fn resolve_outside(&self, at: Span, own: &Resolution) -> Option<Answer> {
+        let is_open = match own {
+            Resolution::Found(answer) => matches!(
+                answer.confidence().doubt(),
+                Some(Doubt::OutsideType | Doubt::GuessedType)
+            ),
+            Resolution::Outside(reason) => !matches!(reason, Reason::Keyword | Reason::Package),
+            Resolution::Open(_) => true,
+        };
+        if !is_open || self.checker.reads_libraries() || !self.source.is_code(at.start) {
+            return None;
+        }
+
+        match (self.resolve_with(&self.with_libraries(), at), own) {
+            (Resolution::Found(answer), Resolution::Found(own)) => {
+                Some(answer).filter(|answer| answer.confidence() < own.confidence())
+            }
+            (Resolution::Found(answer), _) => Some(answer),
+            (Resolution::Outside(reason), Resolution::Open(_)) => {
+                Some(Answer::nothing(Some(reason)))
+            }
+            _ => None,
+        }
+    }
+
+    fn also_means(&self, at: Span) -> Option<Resolution> {
+        self.checker.resolver.ask(|| {
+            let word = self.word_at(at)?;
+            Some(
+                self.checker
+                    .resolution(&word, &self.checker.also_meant(&word)?),
+            )
+        })?
+    }
+
+    fn takes(&self, function: &Decl, count: usize) -> bool {
+        node_of(function).is_none_or(|node| slots::take(&slots::written_by(&node), count))
+    }
+
+    fn definitions(&self, decl: &Decl) -> Answer {
+        let all = self.signatures_beside(decl);
+        let is_announcement = all.iter().any(|(own, announces)| own == decl && *announces);
+
+        // With no body anywhere, the first signature stands for them all.
+        let meant = all
+            .iter()
+            .find(|(_, announces)| !announces)
+            .or(all.first())
+            .filter(|_| is_announcement);
+        Answer::proved(
+            meant.map_or(decl, |(own, _)| own).clone().into(),
+            Reason::DeclaredHere,
+        )
+    }
+
+    fn declarations(&self, definition: &Decl) -> Vec<Decl> {
+        let all = self.signatures_beside(definition).into_iter();
+        all.filter(|(own, announces)| *announces && own != definition)
+            .map(|(own, _)| own)
+            .collect()
+    }
+
+    fn twins(&self, definition: &Decl) -> Vec<Decl> {
+        self.ask(|checker| {
+            let binder = Node::naming(definition)?
+                .binder()
+                .filter(|_| !checker.habits.overloads)?;
+            let word = &binder.word;
+            let beside = binder.scope().is_root().then(|| {
+                checker.dialect.beside(
+                    checker,
+                    Sought {
+                        name: word.name(),
+                        want: Want::Any,
+                        place: word,
+                    },
+                )
+            });
+
+            let mut all = binder.scope().binders_of(word.name());
+            all.extend(
+                beside
+                    .flatten()
+                    .iter()
+                    .flat_map(Meaning::items)
+                    .filter_map(|item| item.binder().cloned()),
+            );
+            all.retain(|other| {
+                other.way == binder.way && other.way != Way::Attached && other.word != *word
+            });
+            Some(all.iter().filter_map(|other| other.word.decl()).collect())
+        })
+    }
+
+    fn is_confined(&self, symbol: &Symbol) -> bool {
+        let is_nameable_argument = || {
+            let function = self.binder_of(symbol).map(|binder| binder.scope());
+            self.checker.habits.named_arguments
+                && function.is_some_and(|function| function.has(Part::Name))
+                && !matches!(&*symbol.name(), "self" | "cls")
+        };
+        match symbol.kind() {
+            Kind::Member | Kind::Variable => false,
+            Kind::Argument => !is_nameable_argument(),
+            _ => symbol.is_local(),
+        }
+    }
+
+    fn is_declaration(&self, at: Span) -> bool {
+        let Some(word) = self.word_at(at) else {
+            return Decl::written_at(&self.source, at.start).is_some();
+        };
+        // These are all symbols' names, and yet no uses of them.
+        if matches!(word.form(), Form::Own | Form::Super) || word.owner().form() == Form::Package {
+            return true;
+        }
+
+        let is_own = |binder: Binder| {
+            let is_use_too = binder.scope().form() == Form::Bundle
+                || word.whole_pattern().is_some()
+                    && word
+                        .ancestors()
+                        .take(2)
+                        .any(|node| node.form() == Form::Shape);
+            binder.kind() != Kind::Import
+                && binder.way != Way::Member
+                && !binder.is_repeat()
+                && !is_use_too
+        };
+        word.binder().is_some_and(is_own)
+    }
+
+    fn types(&self, symbol: &Symbol) -> Vec<Related> {
+        let with = |checker: Checker| {
+            self.ask(|_| Some(classes_within(&self.type_of_symbol(&checker, symbol)?)))
+        };
+        let own = with(self.checker);
+        if own.is_empty() {
+            with(self.with_libraries())
+        } else {
+            own
+        }
+    }
+
+    fn describe_local(&self, symbol: &Symbol) -> Option<String> {
+        let described = self.checker.resolver.ask(|| {
+            self.checker
+                .describe(&self.type_of_symbol(&self.checker, symbol)?)
+        })??;
+        Some(format!("{}: {described}", symbol.name())).filter(|_| symbol.is_local())
+    }
+
+    fn class_meant(&self, symbol: &Symbol) -> Option<Related> {
+        let is_class = |decl: &&Decl| {
+            node_of(decl).is_some_and(|node| {
+                node.form().has_members() && decl.kind != Kind::Enumerator
+                    || node.form().is_module()
+                    || node.label() == "distinct"
+            }) || decl.kind.is_type() && decl.children().next().is_some()
+        };
+        match symbol.decl().filter(is_class) {
+            Some(class) => Some(Related::new(class.clone(), Confidence::Proved)),
+            None => self.types(symbol).into_iter().next(),
+        }
+    }
+
+    fn class_of(&self, method: &Decl) -> Option<Decl> {
+        self.checker
+            .resolver
+            .ask(|| self.checker.holder_of(method))?
+    }
+
+    fn members(&self, class: &Decl) -> Vec<Related> {
+        let members = self
+            .ask(|checker| Some(checker.members_of(class)))
+            .into_iter();
+        members
+            .map(|member| Related::new(member, Confidence::Proved))
+            .collect()
+    }
+
+    fn member(&self, class: &Decl, name: &str) -> Option<Answer> {
+        let found = self.checker.resolver.ask(|| {
+            let place = Node::naming(class)?;
+            let holder = self
+                .checker
+                .type_named(&Meaning::of(place.binder()?), Vec::new());
+            let meaning = self.checker.member_of(
+                &holder,
+                Sought {
+                    name,
+                    want: Want::Any,
+                    place: &place,
+                },
+            );
+            Some(self.checker.resolution(&place, &meaning))
+        });
+
+        match found?? {
+            Resolution::Found(answer) => Some(Answer::new(
+                answer.symbols.clone(),
+                answer.confidence(),
+                Reason::MemberOf(class.qualified()),
+            )),
+            _ => None,
+        }
+    }
+
+    fn bases(&self, class: &Decl) -> Vec<Related> {
+        self.ask(|checker| {
+            Some(
+                checker
+                    .direct_bases(&node_of(class)?)
+                    .iter()
+                    .flat_map(classes_in)
+                    .collect(),
+            )
+        })
+    }
+
+    fn ancestors(&self, class: &Decl) -> Vec<Related> {
+        self.ask(|checker| Some(checker.related_ancestors(&node_of(class)?)))
+    }
+
+    fn outside_bases(&self, class: &Decl) -> Vec<String> {
+        self.ask(|checker| {
+            let ancestors = checker.ancestors_of(&node_of(class)?);
+            let is_outside = |of: &&Type| {
+                classes_in(of)
+                    .iter()
+                    .all(|base| checker.is_library(&base.symbol.source().path))
+            };
+            let outside = ancestors
+                .iter()
+                .map(|ancestor| &ancestor.of)
+                .filter(is_outside);
+
+            let name = |of: &Type| Some(checker.describe(of)?.split(['<', '[']).next()?.to_owned());
+            Some(outside.filter_map(name).collect())
+        })
+    }
+
+    fn implemented(&self, class: &Decl) -> Vec<Related> {
+        self.ask(|checker| Some(checker.implemented(class)))
+    }
+
+    fn implementers(&self, interface: &Decl) -> Vec<Related> {
+        // It tries many types, each of which is a question of its own.
+        self.checker.implementers(interface)
+    }
+
+    fn has_unnamed_heirs(&self, class: &Decl) -> bool {
+        let is_protocol = || {
+            class
+                .source
+                .identifiers(class.value)
+                .any(|word| class.text(word) == b"Protocol")
+        };
+        !self.checker.habits.fixed_types && (class.kind == Kind::Interface || is_protocol())
+    }
+
+    fn is_virtual(&self, method: &Decl) -> bool {
+        let habits = self.checker.habits;
+        let Some(node) = node_of(method).filter(|_| !method.is_constructor()) else {
+            return false;
+        };
+
+        if habits.fixed_types && !habits.overloads {
+            return matches!(
+                node.scope().form(),
+                Form::Declares(Kind::Trait | Kind::Interface)
+            );
+        }
+        !node.is_marked("private") && !(habits.overloads && node.is_marked("static"))
+    }
+
+    fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
+        let found: Vec<Node> =
+            self.ask(|checker| Some(checker.counterparts(&node_of(class)?, &node_of(method)?)));
+        let confidence = Confidence::proved_if(found.len() == 1, Doubt::Overload);
+        Some(Related::new(decl_of(found.first()?)?, confidence))
+    }
+
+    fn imports(&self, include: &Include) -> (Vec<RowId>, Confidence) {
+        let source = &self.source;
+        let spelled = include.name(&source.text, source.outline());
+
+        let own = self.checker.imported_files(&source.path, spelled);
+        if own.0.is_empty() {
+            self.with_libraries().imported_files(&source.path, spelled)
+        } else {
+            own
+        }
+    }
+
+    fn aliases(&self, decl: &Decl) -> Vec<String> {
+        let binder = Node::naming(decl).and_then(|word| word.binder());
+        binder
+            .filter(|binder| !binder.scope().form().has_members() || decl.kind == Kind::Enumerator)
+            .map(|binder| self.checker.aliases(&binder))
+            .unwrap_or_default()
+    }
+
+    fn is_needed_unnamed(&self, definition: &Decl) -> bool {
+        let name = definition.name();
+        let is_listed = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
+        let is_entry_point = self.resolver().conventions().entry_points.names.has(name);
+
+        // What implements a trait is needed for that, whoever calls it.
+        let implements = definition
+            .parent()
+            .is_some_and(|block| block.kind == Kind::Extension && !block.value.is_empty());
+        let is_test = node_of(definition).is_some_and(|node| {
+            node.parts(Part::Mark).any(|mark| {
+                mark.text()
+                    .to_ascii_lowercase()
+                    .trim_end_matches(']')
+                    .ends_with("test")
+            })
+        });
+        is_entry_point
+            || implements
+            || is_test
+            || definition.is_constructor()
+            || self.checker.habits.called_unnamed.iter().any(is_listed)
+    }
+
+    fn unseen_use(&self, definition: &Decl) -> Option<Use> {
+        let binder = Node::naming(definition)?.binder()?;
+        let holder = self
+            .class_of(definition)
+            .filter(|_| definition.kind.is_callable());
+        let is_attribute = |mark: Node| {
+            mark.text().starts_with(['@', '#'])
+                && !self.checker.habits.plain_marks.iter().any(|plain| {
+                    mark.text()[1..]
+                        .trim_start_matches('[')
+                        .starts_with(plain.as_str())
+                })
+        };
+
+        if holder.is_some_and(|class| !self.outside_bases(&class).is_empty()) {
+            Some(Use::OutsideBase)
+        } else if binder
+            .declaration()
+            .is_some_and(|node| node.parts(Part::Mark).any(is_attribute))
+        {
+            Some(Use::Marked)
+        } else {
+            self.checker
+                .dialect
+                .is_public(&binder)
+                .then_some(Use::Public)
+        }
+    }
+
+    fn places_of(&self, name: &str) -> Vec<Span> {
+        let mut places = self.source.occurrences(name);
+        places.extend(self.places_in_strings(name));
+        places
+    }
+
+    fn constructor_aliases(&self, constructor: &Decl) -> Vec<String> {
+        let Some(class) = self.class_of(constructor) else {
+            return Vec::new();
+        };
+        let mut names = vec![class.name().to_owned()];
+        names.extend(self.aliases(&class));
+
+        // A derived class with no constructor of its own runs this one.
+        let mut next = 0;
+        while let Some(name) = names
+            .get(next)
+            .cloned()
+            .filter(|_| next < MOST_HEIRS && !self.checker.habits.overloads)
+        {
+            let heirs = self.checker.naming_as_base(&name);
+            let new: Vec<String> = heirs
+                .iter()
+                .map(|heir| heir.name().to_owned())
+                .filter(|heir| !names.contains(heir))
+                .collect();
+            names.extend(new);
+            next += 1;
+        }
+        names.extend(["super", "this", "cls"].map(str::to_owned));
+        names
+    }
+
+    fn constructed_at(&self, at: Span) -> Option<Answer> {
+        let checker = &self.checker;
+        checker.resolver.ask(|| {
+            let call = self.word_at(at)?.call()?;
+            let callee = checker.callee(&call);
+            let (Type::Class(class), confidence) = callee.peeled() else {
+                return None;
+            };
+
+            let (chosen, sureness) = checker.fitting(checker.constructors(class), &call);
+            let declared = chosen
+                .iter()
+                .filter(|one| one.node.form().is_function())
+                .filter_map(|one| decl_of(&one.node));
+            let mut symbols: Vec<Symbol> = declared
+                .flat_map(|decl| self.definitions(&decl).symbols)
+                .collect();
+            symbols.dedup_by_key(|symbol| symbol.id());
+
+            let reason = Reason::Constructs(class.node.part(Part::Name)?.text().to_owned());
+            (!symbols.is_empty()).then(|| Answer::new(symbols, confidence.and(sureness), reason))
+        })?
+    }
+
+    /// Only a constructor that has its class's name is what that name means.
+    fn is_written_as_call(&self, at: Span) -> bool {
+        let is_made_by_name = self.checker.habits.constructor.is_empty();
+        is_made_by_name && self.word_at(at).is_some_and(|word| word.call().is_some())
+    }
+}
