@@ -19,7 +19,11 @@
   type_parameters: (_ (type [(identifier) @generic (constrained_type) @generic @type_parameter])* @skipped)?
   superclasses: (_ (keyword_argument)* (_)* @base)?
   body: (_) @body) @class
-(type_alias_statement left: (_ [(identifier) @name (generic_type (identifier) @name)]) right: (_) @type) @typedef
+(type_alias_statement
+  left: (type
+    [(identifier) @name
+     (generic_type (identifier) @name (type_parameter (type (identifier) @generic)* @skipped)) @skipped]) @skipped
+  right: (_) @type) @typedef
 (lambda parameters: (_ [(keyword_separator) (positional_separator)]* (_)* @takes)? body: (_) @body) @lambda
 (default_parameter name: (_) @pattern value: (_) @value) @parameter
 (typed_parameter [(list_splat_pattern) (dictionary_splat_pattern)] @pattern type: (_) @type) @parameter.rest

@@ -12,7 +12,7 @@
 (scoped_type_identifier path: [(self) @word (_)]? @object name: (_) @name) @static
 
 ; Items
-[(token_tree) (macro_rule)] @opaque
+[(token_tree) (token_tree_pattern)] @opaque
 (attribute_item) @attribute
 (attribute (identifier) @plain)
 (function_item
@@ -34,18 +34,25 @@
 (enum_item name: (_) @name type_parameters: (_ (_)* @generic)?) @enum
 (enum_variant name: (_) @name body: (ordered_field_declaration_list type: (_)* @item)?) @enumerator
 (field_declaration name: (_) @name type: (_) @type) @member
-(trait_item name: (_) @name type_parameters: (_ (_)* @generic)? bounds: (_ (lifetime)* (_)* @base)?) @trait
+(trait_item
+  name: (_) @name
+  type_parameters: (_ (_)* @generic)?
+  bounds: (_ [(lifetime) (removed_trait_bound)]* (_)* @base)?) @trait
 (impl_item type_parameters: (_ (_)* @generic)? trait: (_)? @base type: (_) @type) @extension
 (type_item name: (_) @name type_parameters: (_ (_)* @generic)? type: (_) @type) @typedef
-(associated_type name: (_) @name bounds: (_ (lifetime)* (_)* @base)?) @typedef
+(associated_type name: (_) @name bounds: (_ [(lifetime) (removed_trait_bound)]* (_)* @base)?) @typedef
 (mod_item name: (_) @name body: (_) @body) @module
 (mod_item name: (_) @name) @module.file
-(macro_definition name: (_) @name) @macro
+(macro_definition name: (_) @name (macro_rule)* @item) @macro
+(macro_rule left: (_) @key right: (_) @value @embedded) @block
 (const_item name: (_) @name type: (_) @type) @constant
 (static_item name: (_) @name type: (_) @type) @variable
-(type_parameter name: (_) @name bounds: (_ (lifetime)* (_)* @base)? default_type: (_)? @type) @type_parameter
+(type_parameter
+  name: (_) @name
+  bounds: (_ [(lifetime) (removed_trait_bound)]* (_)* @base)?
+  default_type: (_)? @type) @type_parameter
 (const_parameter name: (_) @name) @type_parameter
-(where_predicate left: (_) @type bounds: (_ (lifetime)* (_)* @base)) @bound
+(where_predicate left: (_) @type bounds: (_ [(lifetime) (removed_trait_bound)]* (_)* @base)) @bound
 (parameter pattern: (_) @pattern type: (_) @type) @parameter
 
 ; Imports
@@ -64,9 +71,10 @@
 [(abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)] @same
 (higher_ranked_trait_bound type: (_) @value) @same
 (qualified_type type: (_) @item alias: (_) @item) @all
-(bounded_type (lifetime)* (_)* @item) @all
+(bounded_type [(lifetime) (removed_trait_bound)]* (_)* @item) @all
 (array_type element: (_) @item) @builtin.slice
-(tuple_type (_)* @item) @tuple
+(tuple_type "," (_)* @item) @tuple
+(tuple_type (_) @value) @same
 (function_type parameters: (_ (_)* @takes) return_type: (_)? @type) @signature
 (never_type) @leave
 
@@ -80,6 +88,7 @@
 (range_expression (_)* @item) @literal.Range
 (tuple_expression (attribute_item)* (_)* @item) @tuple
 (call_expression function: (_) @callee arguments: (_ (attribute_item)* (_)* @given)) @call
+(macro_invocation macro: (_) @callee (token_tree) @value @embedded.arm (#match? @callee "matches$")) @call.macro
 (macro_invocation macro: (_) @callee (token_tree) @value @embedded) @call.macro
 (struct_expression name: (_) @type body: (_ (_)* @item)) @construct
 (field_initializer field: (_) @key value: (_) @value) @entry

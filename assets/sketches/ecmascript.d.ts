@@ -10,7 +10,6 @@ declare class Object {
   static create(prototype: any): any;
   static defineProperty(value: any, ...more: any[]): any;
   static getPrototypeOf(value: any): any;
-  static prototype: Function;
   toString(): string;
   hasOwnProperty(name: string): boolean;
   bind(...values: any[]): this;

@@ -334,6 +334,8 @@ struct Box<T>;
 impl<T> Box<T> {
     fn new(value: T) -> Self;
     fn pin(value: T) -> Self;
+    fn clone(pointer: Self) -> Self;
+    fn make_mut(pointer: Self) -> T;
     fn deref(&self) -> T;
     fn as_ref(&self) -> T;
     fn as_mut(&mut self) -> T;

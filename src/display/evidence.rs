@@ -207,6 +207,7 @@ fn doubt(doubt: Doubt) -> &'static str {
         Doubt::Specialisation => "another specialisation may apply",
         Doubt::OutsideType => "rests on a type from outside",
         Doubt::GuessedType => "rests on a guessed type",
+        Doubt::Syntax => "its function has a syntax error",
         Doubt::InMacro => "depends on where the macro is called",
 
         Doubt::OutOfSight => "not known to be included",

@@ -27,6 +27,8 @@ pub enum Doubt {
     GuessedType,
     /// In a macro's body, a name means whatever it means where the macro is called.
     InMacro,
+    /// Something before it in its function cannot be parsed.
+    Syntax,
 
     /// It is declared in a file that the asking file is not known to include.
     OutOfSight,

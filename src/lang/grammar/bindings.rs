@@ -294,6 +294,9 @@ impl Gatherer {
             Form::Signature if node.role() == Part::None => {
                 self.unnamed.push((node.scope().index, node.index))
             }
+            Form::Call if node.label() == "macro" && is_among_items(node) => {
+                self.unnamed.push((node.scope().index, node.index))
+            }
             Form::Select => self.bind_member(node),
             // Python's `[T]` is a bare word.
             Form::Word
@@ -431,6 +434,11 @@ impl Gatherer {
     }
 }
 
+fn is_among_items<H: Holder>(node: &Node<H>) -> bool {
+    let scope = node.scope();
+    scope.is_root() || scope.form().is_module() || scope.form().has_members()
+}
+
 /// The word that an import's path makes a name.
 fn bound_word<H: Holder>(path: &Node<H>) -> Option<Node<H>> {
     match path.form() {
@@ -485,5 +493,8 @@ fn visible_from<H: Holder>(pattern: &Node<H>, site: &Node<H>) -> u32 {
     let values = site.parts(Part::Value).chain(site.parts(Part::Else));
     let last_value = values.map(|value| value.span().end).max();
     // In `int a = 1, b = a`, the second value sees the first name.
-    last_value.unwrap_or(pattern.span().start)
+    let after_type = site
+        .part(Part::Type)
+        .map_or(0, |written| written.span().end);
+    last_value.unwrap_or(pattern.span().start.max(after_type))
 }

@@ -9,15 +9,17 @@ use super::matching::{Matcher, Parsed, flatten};
 use super::query::{Capture, OPAQUE, PLAIN, Rules};
 use super::skeleton::Abridged;
 use super::syntax::{ROOT, Stored, Syntax};
-use crate::lang::{Habits, Span};
+use crate::lang::{Habits, Span, parser};
 
 /// Code that is embedded deeper than this in other such code is left unread.
 const DEEPEST_EMBEDDING: usize = 6;
 
 /// Embedded code, parsed.
 pub struct Fragment {
-    /// It starts as long as the embedded text is, so that offsets carry over.
+    /// After its lead, each byte stands for that of the embedded text, as far as that goes.
     pub text: Vec<u8>,
+    /// How many bytes were put before it.
+    pub lead: u32,
     pub tree: Tree,
 }
 
@@ -25,7 +27,7 @@ pub struct Lowering<'a> {
     pub rules: &'static Rules,
     pub habits: &'static Habits,
     pub abridged: &'a Abridged<'a>,
-    pub parse_fragment: &'a dyn Fn(&[u8]) -> Option<Fragment>,
+    pub parse_fragment: &'a dyn Fn(&[u8], &str) -> Option<Fragment>,
 }
 
 impl Lowering<'_> {
@@ -35,12 +37,12 @@ impl Lowering<'_> {
             parts: Vec::new(),
             forms: &self.rules.forms,
             cuts: self.abridged.cuts.clone(),
-            has_errors: tree.root_node().has_error(),
+            errors: self.errors_in(tree),
             habits: self.habits,
             bindings: OnceLock::new(),
             words: OnceLock::new(),
         };
-        self.add(&mut syntax, tree, &self.abridged.text, None);
+        self.add(&mut syntax, tree, &self.abridged.text, ROOT, |span| span);
 
         let mut unseen = 0..syntax.nodes.len() as u32;
         for _ in 0..DEEPEST_EMBEDDING {
@@ -54,6 +56,17 @@ impl Lowering<'_> {
 
         self.finish(&mut syntax);
         syntax
+    }
+
+    fn errors_in(&self, tree: &Tree) -> Vec<u32> {
+        let mut errors = Vec::new();
+        parser::walk(tree, |node| {
+            if node.is_error() || node.is_missing() {
+                errors.push(self.abridged.original(node.byte_range().into()).start);
+            }
+            node.has_error()
+        });
+        errors
     }
 
     /// Gives each node its scope, and its place in the whole text.
@@ -72,10 +85,18 @@ impl Lowering<'_> {
 
     fn embed(&self, syntax: &mut Syntax, host: u32) {
         let span = syntax.nodes[host as usize].span;
-        let Some(fragment) = (self.parse_fragment)(span.of(&self.abridged.text)) else {
+        let label = syntax.forms[usize::from(syntax.nodes[host as usize].form)].label;
+        let Some(fragment) = (self.parse_fragment)(span.of(&self.abridged.text), label) else {
             return;
         };
-        let added = self.add(syntax, &fragment.tree, &fragment.text, Some(host));
+
+        let into_host =
+            |offset: u32| (span.start + offset.saturating_sub(fragment.lead)).min(span.end);
+        let placed = |own: Span| Span {
+            start: into_host(own.start),
+            end: into_host(own.end),
+        };
+        let added = self.add(syntax, &fragment.tree, &fragment.text, host, placed);
 
         // The innermost of the nodes that have all of the text is what it says.
         let has_all = |&index: &u32| {
@@ -102,28 +123,21 @@ impl Lowering<'_> {
         syntax: &mut Syntax,
         tree: &Tree,
         text: &[u8],
-        host: Option<u32>,
+        host: u32,
+        placed: impl Fn(Span) -> Span,
     ) -> std::ops::Range<u32> {
         let parsed = flatten(tree, self.rules);
         let base = syntax.nodes.len() as u32;
-        let shift = host.map_or(0, |host| syntax.nodes[host as usize].span.start);
 
-        syntax.nodes.extend(parsed.iter().map(|node| {
-            Stored {
-                span: Span {
-                    start: node.span.start + shift,
-                    end: node.span.end + shift,
-                },
-                parent: node
-                    .parent
-                    .map_or(host.unwrap_or(ROOT), |parent| parent + base),
-                owner: ROOT,
-                scope: ROOT,
-                parts: Span::EMPTY,
-                part: Part::None,
-                form: PLAIN,
-                is_block: false,
-            }
+        syntax.nodes.extend(parsed.iter().map(|node| Stored {
+            span: placed(node.span),
+            parent: node.parent.map_or(host, |parent| parent + base),
+            owner: ROOT,
+            scope: ROOT,
+            parts: Span::EMPTY,
+            part: Part::None,
+            form: PLAIN,
+            is_block: false,
         }));
         self.describe(syntax, &parsed, text, base);
         base..syntax.nodes.len() as u32

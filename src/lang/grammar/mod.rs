@@ -130,7 +130,7 @@ impl Grammar {
             rules: self.rules(),
             habits,
             abridged: &abridged,
-            parse_fragment: &|text| (self.skeleton?.fragment)(text, &parse),
+            parse_fragment: &|text, label| (self.skeleton?.fragment)(text, label, &parse),
         };
         Ok(lowering.syntax(&tree))
     }

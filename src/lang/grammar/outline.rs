@@ -47,7 +47,11 @@ fn stretch<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Span {
 
 fn definition(binder: Binder<Held>) -> Option<Definition> {
     let word = binder.word;
+    let is_macros_variable = word.habits().closed_modules && word.text().starts_with('$');
     let (kind, node) = match binder.way {
+        // `struct $name` is no symbol, and only holds its fields.
+        Way::Declared(_) if is_macros_variable => (Kind::Extension, binder.declaration()?),
+        _ if is_macros_variable => return None,
         Way::Declared(kind) if is_listed(&binder, kind) => {
             (kind, binder.declaration().unwrap_or(word))
         }

@@ -33,7 +33,8 @@ pub struct Syntax {
     pub(super) forms: &'static [Labelled],
     /// What was left out of the text, in order.
     pub(super) cuts: Vec<Span>,
-    pub(super) has_errors: bool,
+    /// Where what could not be parsed starts, in order.
+    pub(super) errors: Vec<u32>,
     pub(super) habits: &'static Habits,
     pub(super) bindings: OnceLock<Bindings>,
     /// The words, in the order of the text.
@@ -57,7 +58,7 @@ impl Syntax {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.has_errors
+        !self.errors.is_empty()
     }
 
     /// Whether all the text of a span was read.
@@ -303,9 +304,8 @@ impl<H: Holder> Node<H> {
     pub fn qualifier(&self) -> Option<Node<H>> {
         let owner = self.owner();
         match (self.role(), owner.form()) {
-            (Part::Name, Form::Select | Form::Path) | (Part::Callee, Form::Call) => {
-                owner.part(Part::Object)
-            }
+            (Part::Name, Form::Select | Form::Path | Form::Declares(_))
+            | (Part::Callee, Form::Call) => owner.part(Part::Object),
             (Part::Item, Form::Dotted) => {
                 owner.parts(Part::Item).nth(self.position().checked_sub(1)?)
             }
@@ -330,6 +330,13 @@ impl<H: Holder> Node<H> {
         let whole = self.whole();
         let call = whole.owner_as(Part::Callee, Form::Call);
         call.or_else(|| whole.owner_as(Part::Type, Form::New))
+    }
+
+    /// Whether something before it in its passage could not be parsed, and so may bind it unseen.
+    pub fn follows_error(&self) -> bool {
+        let errors = &self.holder.syntax().errors;
+        let last = errors[..errors.partition_point(|&start| start <= self.span().start)].last();
+        last.is_some_and(|&start| self.passage().contains(start))
     }
 
     /// The outermost function or statement that it lies in or is. Nothing outside that can bind a

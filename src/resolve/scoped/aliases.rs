@@ -3,10 +3,10 @@
 use super::checker::Checker;
 use super::meaning::{Meaning, Want};
 use super::node::{Binder, Node};
-use crate::index::Vocabulary;
+use super::types::Outsider;
+use crate::index::{RowId, Vocabulary};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
-use crate::resolve::memo;
 
 /// A symbol has no more names than this that are looked for.
 const MOST_NAMES: usize = 64;
@@ -14,73 +14,79 @@ const MOST_NAMES: usize = 64;
 impl Checker<'_> {
     /// The names that a symbol goes by anywhere in the checkout, but for its own.
     pub fn aliases(&self, symbol: &Binder) -> Vec<String> {
-        let work = || {
-            let mut names = vec![symbol.word.name().to_owned()];
-            if is_default_export(symbol) {
-                self.add_default_names(symbol, &mut names);
-            }
-
-            let mut next = 0;
-            while let Some(name) = names.get(next).cloned().filter(|_| next < MOST_NAMES) {
-                let rows = self
-                    .resolver
-                    .files_with(Vocabulary::Renamed, name.as_bytes());
-                for root in rows.iter().filter_map(|&row| self.root_of_row(row)) {
-                    let renames = |import: &Binder| {
-                        original_of(import).is_some_and(|word| word.name() == name)
-                    };
-                    self.add_names_in(&root, symbol, renames, &mut names);
-                }
-                next += 1;
-            }
-            names.split_off(1)
-        };
-        self.memos().aliases.get(&symbol.word.key(), work)
-    }
-
-    /// Each file that imports a default export names it as it likes.
-    fn add_default_names(&self, symbol: &Binder, names: &mut Vec<String>) {
-        let Some(home) = self.resolver.row_of(symbol.word.source().file) else {
-            return;
-        };
-        for root in self
-            .resolver
-            .importers(home)
-            .into_iter()
-            .filter_map(|row| self.root_of_row(row))
-        {
-            self.add_names_in(
-                &root,
-                symbol,
-                |import| import.word.role() != Part::Path,
-                names,
-            );
-        }
-    }
-
-    fn add_names_in(
-        &self,
-        root: &Node,
-        symbol: &Binder,
-        is_likely: impl Fn(&Binder) -> bool,
-        names: &mut Vec<String>,
-    ) {
-        let means_it = |meaning: Meaning| {
+        let is_it = |meaning: &Meaning| {
             let mut binders = meaning.items().iter().filter_map(|item| item.binder());
             binders.any(|binder| binder.word == symbol.word)
         };
 
+        self.memos().aliases.get(&symbol.word.key(), || {
+            let mut names = vec![symbol.word.name().to_owned()];
+
+            // Each file that imports a default export names it as it likes.
+            let home = self
+                .resolver
+                .row_of(symbol.word.source().file)
+                .filter(|_| is_default_export(symbol));
+            for row in home
+                .map(|home| self.resolver.importers(home))
+                .unwrap_or_default()
+            {
+                self.add_names_in(
+                    row,
+                    |import| import.word.role() != Part::Path,
+                    &is_it,
+                    &mut names,
+                );
+            }
+            self.renamings(names, &is_it)
+        })
+    }
+
+    pub fn aliases_of_outsider(&self, outsider: &Outsider) -> Vec<String> {
+        let is_it = |meaning: &Meaning| matches!(meaning, Meaning::Outside(other) if other.name == outsider.name);
+        let find = || self.renamings(vec![outsider.last_name().to_owned()], &is_it);
+        self.memos().outside_aliases.get(&outsider.name, find)
+    }
+
+    /// All that some names are renamed to, and those in turn, but for the first.
+    fn renamings(&self, mut names: Vec<String>, is_it: &dyn Fn(&Meaning) -> bool) -> Vec<String> {
+        let mut next = 0;
+        while let Some(name) = names.get(next).cloned().filter(|_| next < MOST_NAMES) {
+            let renames =
+                |import: &Binder| original_of(import).is_some_and(|word| word.name() == name);
+            for &row in self
+                .resolver
+                .files_with(Vocabulary::Renamed, name.as_bytes())
+                .iter()
+            {
+                self.add_names_in(row, renames, is_it, &mut names);
+            }
+            next += 1;
+        }
+        names.split_off(1)
+    }
+
+    fn add_names_in(
+        &self,
+        file: RowId,
+        is_likely: impl Fn(&Binder) -> bool,
+        is_it: &dyn Fn(&Meaning) -> bool,
+        names: &mut Vec<String>,
+    ) {
+        let Some(root) = self.root_of_row(file) else {
+            return;
+        };
         for import in root
             .every_binder()
-            .filter(|binder| binder.kind() == Kind::Import)
+            .filter(|binder| binder.kind() == Kind::Import && is_likely(binder))
         {
-            let is_new = || names.iter().all(|known| known != import.word.name());
-            // Each import is a question of its own, as there may be thousands.
-            if is_likely(&import)
-                && is_new()
-                && memo::step(|| self.follow(&import, Want::Any)).is_some_and(means_it)
+            let name = import.word.name();
+            if names.iter().all(|known| known != name)
+                && self
+                    .follow(&import, Want::Any)
+                    .is_some_and(|meaning| is_it(&meaning))
             {
-                names.push(import.word.name().to_owned());
+                names.push(name.to_owned());
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::checker::Checker;
-use super::meaning::{Entity, Item, Meaning, Module};
-use super::node::Node;
+use super::meaning::{Entity, Item, Meaning, Module, Want};
+use super::node::{Binder, Node};
 use super::types::Type;
 use crate::checkout::file_name;
 use crate::evidence::{Confidence, Reason};
@@ -52,13 +52,19 @@ impl Checker<'_> {
     pub fn symbol_of(&self, item: &Item) -> Option<Symbol> {
         let in_checkout = |node: &Node| !node.is_in_sketch();
         match &item.entity {
-            Entity::Bound(binder) => in_checkout(&binder.word).then(|| binder.symbol()),
+            Entity::Bound(binder) => {
+                let binder = self
+                    .associated_type(binder)
+                    .unwrap_or_else(|| binder.clone());
+                in_checkout(&binder.word).then(|| binder.symbol())
+            }
             // An embedded type's name is also its field's.
             Entity::Value(base) if base.role() == Part::Base => Some(Symbol::Local(
                 base.source().clone(),
                 base.last_word()?.span(),
                 Kind::Member,
             )),
+            Entity::Made(made) => Some(self.made_symbol(made)),
             Entity::Value(value) => Some(module_symbol(&value.root(), value.span().start)),
             Entity::Module(Module::Scope(scope)) => match scope.part(Part::Name) {
                 Some(name) => Some(name.binder()?.symbol()),
@@ -81,6 +87,47 @@ impl Checker<'_> {
             }
             Entity::Module(Module::Package(_)) => None,
         }
+    }
+
+    /// `Self::Item` names its trait's type, whatever an `impl` makes of that.
+    fn associated_type(&self, alias: &Binder) -> Option<Binder> {
+        let block = alias.scope();
+        if alias.kind() != Kind::Typedef || block.form() != Form::Declares(Kind::Extension) {
+            return None;
+        }
+        let declared = self.member(
+            &self.written(&block.part(Part::Base)?),
+            &alias.word,
+            Want::Type,
+        );
+        declared
+            .first_binder()
+            .filter(|own| !own.word.is_in_sketch())
+            .cloned()
+    }
+
+    fn made_symbol(&self, made: &super::made::Made) -> Symbol {
+        let source = made.call.source();
+        let name = source.string(made.at).into_owned();
+        let called = made
+            .call
+            .part(Part::Callee)
+            .map(|callee| callee.text().to_owned());
+
+        Symbol::Made(Arc::new(Made {
+            source: source.clone(),
+            at: made.at,
+            container: self.container_of(made),
+            kind: made.model.kind(),
+            role: Role::Definition,
+            how: Reason::Made {
+                name: name.clone(),
+                called: called.unwrap_or_default(),
+                pasted_by: None,
+            },
+            name,
+            expanded: None,
+        }))
     }
 
     fn reason_for(&self, word: &Node, first: &Item) -> Reason {

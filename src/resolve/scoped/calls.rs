@@ -135,7 +135,8 @@ impl Checker<'_> {
         }
     }
 
-    fn is_foreign(&self, of: &Type) -> bool {
+    /// Whether a type is from outside, with all that it holds.
+    pub fn is_foreign(&self, of: &Type) -> bool {
         match of {
             Type::Outside(outsider) => outsider.arguments.iter().all(|one| self.is_foreign(one)),
             Type::Object(class) => {
@@ -275,8 +276,19 @@ impl Checker<'_> {
         }
 
         let found = self.constructor_of(class);
-        let of_type = self.type_of(&found).with(&known);
-        self.callables(&of_type, &class.node).0
+        let (mut callables, _) = self.callables(&self.type_of(&found).with(&known), &class.node);
+
+        // What the class leaves open is for the call to settle.
+        for callable in &mut callables {
+            let is_settled = |(key, one): &&(Key, Type)| !matches!(one, Type::Parameter(name) if name.key() == *key);
+            callable.arguments = callable
+                .arguments
+                .iter()
+                .filter(is_settled)
+                .cloned()
+                .collect();
+        }
+        callables
     }
 
     /// The method that makes a class's objects, be it its own or a base's.

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use bstr::BString;
+
 use super::dialects::{self, Dialect};
 use super::lineage::Ancestor;
+use super::made::Matched;
 use super::meaning::{Meaning, Want};
 use super::node::{Key, Node};
 use super::types::{Applied, Outsider, Type};
 use crate::files::{self, Version};
+use crate::index::Vocabulary;
 use crate::lang::{Habits, Language};
 use crate::resolve::{Memo, Resolver};
 use crate::source::Source;
@@ -28,9 +32,13 @@ pub struct Memos {
     pub bound: Memo<Key, Type>,
     pub results: Memo<Key, Type>,
     pub expected: Memo<Key, Type>,
+    pub macro_calls: Memo<Key, Option<Arc<Matched>>>,
+    pub on_disk: Memo<BString, bool>,
+    pub roots: Memo<BString, Option<Node>>,
     pub lineages: Memo<Key, Arc<[Ancestor]>>,
     pub aliases: Memo<Key, Vec<String>>,
-    pub extensions: Memo<String, Arc<[Node]>>,
+    pub outside_aliases: Memo<Arc<str>, Vec<String>>,
+    pub extensions: Memo<(Vocabulary, String), Arc<[Node]>>,
 }
 
 /// What one request remembers, without libraries and with them.

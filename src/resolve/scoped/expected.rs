@@ -41,6 +41,16 @@ impl Checker<'_> {
             (Part::Value, Form::Declares(_)) if owner.scope().form() == Form::Bundle => {
                 self.expected_of_member(&owner)
             }
+            (Part::Value, Form::Declares(_)) if owner.has(Part::Object) => {
+                let member = owner.part(Part::Name).map(|name| {
+                    self.member(
+                        &self.value_of_part(&owner, Part::Object),
+                        &name,
+                        Want::Value,
+                    )
+                });
+                self.type_of(&member.unwrap_or_default())
+            }
             (Part::Value, _) if owner.has(Part::Type) => self.written_part(&owner, Part::Type),
             (Part::Value, Form::Default)
                 if !owner

@@ -6,12 +6,13 @@ use super::checker::Checker;
 use super::lookup::Sought;
 use super::meaning::{Item, Meaning, Want};
 use super::members::{object_of, reached};
-use super::node::Node;
+use super::node::{Binder, Node};
 use super::types::{Applied, Arguments, Type};
 use crate::evidence::Doubt;
 use crate::index::{RowId, Vocabulary};
-use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
+use crate::lang::{Kind, split_qualified};
+use crate::resolve::catalogue::{Brief, Listing};
 
 const EXTENSION: Form = Form::Declares(Kind::Extension);
 
@@ -32,6 +33,11 @@ fn name_of(of: &Type) -> Option<String> {
         }
         _ => None,
     }
+}
+
+fn is_inherent(item: &Item) -> bool {
+    item.binder()
+        .is_none_or(|binder| !binder.scope().has(Part::Base))
 }
 
 fn blocks_in(root: &Node) -> Vec<Node> {
@@ -58,12 +64,10 @@ impl Checker<'_> {
             of,
             sought,
         );
-        let is_inherent = |found: &Meaning| {
-            found
-                .first_binder()
-                .is_some_and(|binder| !binder.scope().has(Part::Base))
-        };
-        if let Some(found) = at_home.as_ref().filter(|found| is_inherent(found)) {
+        if let Some(found) = at_home
+            .as_ref()
+            .filter(|found| found.items().iter().any(is_inherent))
+        {
             return Some(found.clone());
         }
 
@@ -88,15 +92,15 @@ impl Checker<'_> {
             let mut binders = block.binders_of(sought.name);
             binders.retain(|binder| binder.kind() != Kind::Argument && sought.want.admits(binder));
 
-            let found = self.choose(binders, sought.want).unwrap_or_default();
+            let made = || self.made_in(block, sought);
+            let found = self
+                .choose(binders, sought.want)
+                .or_else(made)
+                .unwrap_or_default();
             items.extend(reached(found, arguments, of).items().iter().cloned());
         }
 
         // A type's own method hides a trait's.
-        let is_inherent = |item: &Item| {
-            item.binder()
-                .is_some_and(|binder| !binder.scope().has(Part::Base))
-        };
         let has_inherent = items.iter().any(is_inherent);
         items.retain(|item| is_inherent(item) == has_inherent);
 
@@ -128,40 +132,57 @@ impl Checker<'_> {
         Meaning::either(meanings, Doubt::Overload)
     }
 
-    /// The method of a trait that is implemented for every type, or for one with no name, such as
-    /// a slice. Whether the type at hand is among those is not worked out.
-    pub fn in_any_extension(&self, sought: Sought) -> Option<Meaning> {
-        if !self.has_extensions()
-            || sought.want == Want::Field
-            || self.resolver.listings(sought.name).is_empty()
-        {
+    /// The method of one of the checkout's traits that is implemented for every type, or for some
+    /// from outside. Whether the type at hand is among those is not worked out.
+    pub fn in_any_extension(&self, sought: Sought, is_type_known: bool) -> Option<Meaning> {
+        if !self.has_extensions() || sought.want == Want::Field {
             return None;
         }
+        let may_apply = |block: &&Node| match self.written_part(block, Part::Type) {
+            Type::Object(class) => class.node.is_in_sketch() && !is_type_known,
+            Type::Outside(_) => !is_type_known,
+            _ => true,
+        };
 
-        let rows = self.resolver.files_with(Vocabulary::Extended, b"");
         let mut items = Vec::new();
-        for block in self.blocks_of_files("", &rows).iter() {
-            let is_general = || {
-                block.part(Part::Type).is_some_and(|own| {
-                    name_of(&self.written(&own)).is_none_or(|_| own.last_word().is_none())
-                })
-            };
-            let implemented = self.written_part(block, Part::Base);
-            let Type::Object(class) = &implemented else {
-                continue;
-            };
+        for declared in self.in_traits(sought.name) {
+            let holder = declared.scope();
+            let is_of_it = |block: &&Node| matches!(self.written_part(block, Part::Base), Type::Object(class) if class.node == holder);
 
-            let declared = class.node.binders_of(sought.name);
-            if !class.node.is_in_sketch() && !declared.is_empty() && is_general() {
-                let own = block.binders_of(sought.name);
-                items.extend(
-                    if own.is_empty() { declared } else { own }
-                        .into_iter()
-                        .map(Item::from),
-                );
+            let blocks = holder
+                .part(Part::Name)
+                .map(|name| self.blocks_filed_under(Vocabulary::Base, name.name()));
+            for block in blocks
+                .iter()
+                .flat_map(|blocks| blocks.iter())
+                .filter(is_of_it)
+                .filter(may_apply)
+            {
+                let own = block.binders_of(sought.name).into_iter().next();
+                items.push(Item::from(own.unwrap_or_else(|| declared.clone())));
             }
         }
         Some(Meaning::among(items, Doubt::Overload)?.doubting(Doubt::GuessedType))
+    }
+
+    /// What the checkout's traits declare under a name.
+    fn in_traits(&self, name: &str) -> Vec<Binder> {
+        let resolver = self.resolver;
+        let is_of_trait = |row: RowId, found: Brief| {
+            let (_, holder) = split_qualified(found.container);
+            let is_trait = |listing: &Listing| listing.row == row && listing.kind == Kind::Trait;
+            resolver.listings(holder).iter().any(is_trait)
+        };
+
+        let declared = resolver.declarations_in(
+            &resolver.files_declaring(name, is_of_trait),
+            name,
+            is_of_trait,
+        );
+        declared
+            .iter()
+            .filter_map(|decl| Node::naming(decl)?.binder())
+            .collect()
     }
 
     /// The traits that a type implements, each with its associated types.
@@ -277,23 +298,19 @@ impl Checker<'_> {
         let Some(name) = name_of(object) else {
             return Vec::new();
         };
-        let mut names = vec![name];
-        if let Type::Object(class) = object {
-            names.extend(self.other_names(&class.node));
-        }
+        let mut names = self.other_names(object, &name);
+        names.insert(0, name);
 
         let mut blocks = Vec::new();
         for name in &names {
-            let mut rows = self
-                .resolver
-                .files_with(Vocabulary::Extended, name.as_bytes())
-                .to_vec();
             let all = match among {
                 Some(among) => {
-                    rows.retain(|row| among.contains(row));
-                    self.blocks_in_rows(&rows)
+                    let rows = self
+                        .resolver
+                        .files_with(Vocabulary::Extended, name.as_bytes());
+                    self.blocks_in_rows(rows.iter().filter(|row| among.contains(row)))
                 }
-                None => self.blocks_of_files(name, &rows),
+                None => self.blocks_filed_under(Vocabulary::Extended, name),
             };
             blocks.extend(
                 all.iter()
@@ -317,32 +334,41 @@ impl Checker<'_> {
         blocks
     }
 
-    fn other_names(&self, class: &Node) -> Vec<String> {
-        let binder = class.part(Part::Name).and_then(|name| name.binder());
-        binder
-            .filter(|_| !class.is_in_sketch())
-            .map(|binder| self.aliases(&binder))
-            .unwrap_or_default()
+    fn other_names(&self, object: &Type, name: &str) -> Vec<String> {
+        match object {
+            Type::Outside(outsider) => self.aliases_of_outsider(outsider),
+            Type::Object(class) if !class.node.is_in_sketch() => {
+                let binder = class.node.part(Part::Name).and_then(|name| name.binder());
+                binder
+                    .map(|binder| self.aliases(&binder))
+                    .unwrap_or_default()
+            }
+            // A slice has no name to be filed under.
+            _ if name == "slice" => vec![String::new()],
+            _ => Vec::new(),
+        }
     }
 
-    fn blocks_of_files(&self, name: &str, rows: &[RowId]) -> Arc<[Node]> {
+    fn blocks_filed_under(&self, vocabulary: Vocabulary, name: &str) -> Arc<[Node]> {
+        let read =
+            || self.blocks_in_rows(self.resolver.files_with(vocabulary, name.as_bytes()).iter());
         self.memos()
             .extensions
-            .read(name, || self.blocks_in_rows(rows))
+            .read(&(vocabulary, name.to_owned()), read)
     }
 
-    fn blocks_in_rows(&self, rows: &[RowId]) -> Arc<[Node]> {
-        let roots = rows.iter().filter_map(|&row| self.root_of_row(row));
+    fn blocks_in_rows<'a>(&self, rows: impl Iterator<Item = &'a RowId>) -> Arc<[Node]> {
+        let roots = rows.filter_map(|&row| self.root_of_row(row));
         roots.flat_map(|root| blocks_in(&root)).collect()
     }
 }
 
-/// Whether a block's type is written with a name, or as the built-in type of that name.
+/// Whether a block's type is written with a name. The empty one is that of a slice or a tuple.
 fn is_written_for(block: &Node, name: &str) -> bool {
     block
         .part(Part::Type)
         .is_some_and(|written| match written.last_word() {
             Some(word) => word.name() == name,
-            None => written.label() == name,
+            None => name.is_empty(),
         })
 }

@@ -157,6 +157,7 @@ impl Checker<'_> {
         };
         memo::step(|| {
             self.exported_by(scope, sought)
+                .or_else(|| self.made_in(scope, sought))
                 .or_else(|| self.dialect.inside(self, module, sought))
                 .or_else(|| self.through_wildcards(scope, sought, seen))
                 .or_else(|| {

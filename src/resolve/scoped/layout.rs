@@ -105,8 +105,9 @@ impl Checker<'_> {
     }
 
     pub fn has_file(&self, path: &[u8]) -> bool {
+        let is_on_disk = || self.resolver.corpus.checkout.absolute(path).is_file();
         self.indexed_row(path).is_some()
-            || self.reads_libraries() && self.resolver.corpus.checkout.absolute(path).is_file()
+            || self.reads_libraries() && self.memos().on_disk.read(path.as_bstr(), is_on_disk)
     }
 
     pub fn has_folder(&self, path: &[u8]) -> bool {
@@ -179,14 +180,16 @@ impl Checker<'_> {
     }
 
     pub fn root_of(&self, path: &[u8]) -> Option<Node> {
-        match self.indexed_row(path) {
-            Some(row) => self.root_of_row(row),
-            None => {
-                // A package manager may have linked a library to its real place.
-                let real = self.resolver.corpus.checkout.real_file(path)?;
-                Node::of_file(&self.resolver.corpus.source(&real)?)
-            }
-        }
+        self.memos()
+            .roots
+            .read(path.as_bstr(), || match self.indexed_row(path) {
+                Some(row) => self.root_of_row(row),
+                None => {
+                    // A package manager may have linked a library to its real place.
+                    let real = self.resolver.corpus.checkout.real_file(path)?;
+                    Node::of_file(&self.resolver.corpus.source(&real)?)
+                }
+            })
     }
 
     pub fn module_in(&self, path: &[u8]) -> Meaning {

@@ -107,6 +107,7 @@ impl Checker<'_> {
 
         self.choose(binders, sought.want)
             .or_else(|| self.receivers_parameter(scope, sought.name))
+            .or_else(|| (!has_members).then(|| self.made_in(scope, sought))?)
             .or_else(|| {
                 let sees_members = has_members && self.habits.sees_members && !is_in_head;
                 sees_members.then(|| self.inherited(scope, sought))?
@@ -148,8 +149,8 @@ impl Checker<'_> {
             binders.sort_by_key(|binder| binder.way == Way::Member);
 
             if self.habits.rebinds {
-                let last = binders.into_iter().rfind(is_variable)?;
-                return Some(self.meaning(&last.word));
+                binders.retain(is_variable);
+                return self.latest(&binders);
             }
             let first = binders.iter().position(is_variable)?;
             let mut position = 0..;
@@ -189,6 +190,31 @@ impl Checker<'_> {
             meanings.insert(if is_fallback { meanings.len() } else { 0 }, declared);
         }
         Meaning::either(meanings, cause)
+    }
+
+    /// The last of some variables that hide each other. One under a `#[cfg]` may not be there.
+    fn latest(&self, variables: &[Binder]) -> Option<Meaning> {
+        let is_conditional = |variable: &Binder| {
+            let site = variable.word.whole_pattern().map(|pattern| pattern.owner());
+            site.is_some_and(|site| {
+                site.parts(Part::Mark)
+                    .any(|mark| mark.text().starts_with("#[cfg("))
+            })
+        };
+        let first = variables
+            .iter()
+            .rposition(|variable| !is_conditional(variable))
+            .unwrap_or(0);
+
+        let mut rivals: Vec<&Binder> = variables[first..].iter().rev().collect();
+        rivals.sort_by_key(|variable| self.dialect.unlikelihood(&variable.word));
+        Meaning::either(
+            rivals
+                .iter()
+                .map(|variable| self.meaning(&variable.word))
+                .collect(),
+            Doubt::Condition,
+        )
     }
 
     /// Drops the signatures of a function that has a body, and the setter of a property.

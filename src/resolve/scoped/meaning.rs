@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::made::Made;
 use super::node::{Binder, Node};
 use super::types::{Arguments, Outsider};
 use crate::evidence::{Confidence, Doubt};
@@ -78,7 +79,8 @@ impl Want {
             Want::Type => is_type || !habits.type_names_apart,
             Want::Method => kind.is_callable() || !habits.methods_apart_from_fields,
             Want::Field => is_value && !(kind.is_callable() && habits.methods_apart_from_fields),
-            _ => is_value,
+            // Rust's `Table::rows` is a method, though a field has that name.
+            _ => is_value && !(kind == Kind::Member && habits.methods_apart_from_fields),
         }
     }
 }
@@ -97,6 +99,7 @@ pub enum Entity {
     Module(Module),
     /// An expression with no name, such as a default export.
     Value(Node),
+    Made(Made),
 }
 
 #[derive(Clone)]
@@ -124,6 +127,14 @@ impl Item {
         }
     }
 
+    /// The same, as the declaration in its macro's body.
+    pub fn as_model(&self, made: &Made) -> Item {
+        Item {
+            entity: Entity::Bound(made.model.clone()),
+            ..self.clone()
+        }
+    }
+
     pub fn is_in_sketch(&self) -> bool {
         self.binder()
             .is_some_and(|binder| binder.word.is_in_sketch())
@@ -134,6 +145,9 @@ impl Item {
             (Entity::Bound(one), Entity::Bound(other)) => one.word == other.word,
             (Entity::Module(one), Entity::Module(other)) => one == other,
             (Entity::Value(one), Entity::Value(other)) => one == other,
+            (Entity::Made(one), Entity::Made(other)) => {
+                one.call == other.call && one.at == other.at
+            }
             _ => false,
         }
     }

@@ -23,7 +23,7 @@ impl Checker<'_> {
 
     pub fn member_of(&self, of: &Type, sought: Sought) -> Meaning {
         memo::step(|| match of {
-            Type::Unknown | Type::Never | Type::Null => Meaning::Unknown,
+            Type::Unknown | Type::Never | Type::Null | Type::Made(_) => Meaning::Unknown,
             Type::Doubted(inner, doubt) => self.member_of(inner, sought).doubting(*doubt),
             Type::Module(module) => self.in_module(module, sought).unwrap_or_default(),
             Type::Object(class) | Type::Class(class) => self.in_class(of, class, sought),
@@ -104,7 +104,7 @@ impl Checker<'_> {
         let forwarded = || self.forwarded(of, sought);
         self.in_root_class(of, sought)
             .or_else(forwarded)
-            .or_else(|| self.in_any_extension(sought))
+            .or_else(|| self.in_any_extension(sought, true))
             .or(found)
             .unwrap_or_default()
     }
@@ -129,8 +129,25 @@ impl Checker<'_> {
             if let Some(found) = own.next() {
                 return found.doubting(Doubt::GuessedType);
             }
+
+            // What is only known to have to do with some types may be anything.
+            let is_foreign = self.habits.closed_libraries && self.is_foreign(&of);
+            if outsider.is_vague() && !is_foreign || !outsider.arguments.iter().all(Type::is_known)
+            {
+                return Meaning::Unknown;
+            }
         }
-        self.in_outsider(outsider, sought)
+
+        // `Address::LOCALHOST` is a value, whose type is not known.
+        let name = outsider.last_name();
+        let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        let is_module =
+            name.starts_with(char::is_lowercase) && sought.place.owner().form() != Form::Select;
+
+        let extended = (!is_module)
+            .then(|| self.in_any_extension(sought, is_type))
+            .flatten();
+        extended.unwrap_or_else(|| self.in_outsider(outsider, sought))
     }
 
     fn in_class(&self, of: &Type, class: &Applied, sought: Sought) -> Meaning {
@@ -151,10 +168,10 @@ impl Checker<'_> {
         let outside = lineage
             .iter()
             .find_map(|ancestor| self.as_outsider(ancestor));
-        outside.map_or(Meaning::Unknown, |outsider| {
-            self.in_any_extension(sought)
-                .unwrap_or_else(|| self.in_outsider(&outsider, sought))
-        })
+        let extended = self.in_any_extension(sought, true);
+        extended
+            .or_else(|| Some(self.in_outsider(&outside?, sought)))
+            .unwrap_or_default()
     }
 
     /// An ancestor that may have members which are not known.
@@ -233,6 +250,7 @@ impl Checker<'_> {
 
         let found = self
             .choose(binders, sought.want)
+            .or_else(|| self.made_member(class, sought))
             .or_else(|| self.embedded_field(class, sought))
             .or_else(|| self.record_accessor(class, sought))?;
         let arguments = class.arguments.and([(class.node.key(), object_of(of))]);

@@ -5,7 +5,7 @@
 //! | file | answers |
 //! | --- | --- |
 //! | `words` | what a word means, by where it stands |
-//! | `lookup`, `imports`, `aliases` | what a bare name finds, and what a module has |
+//! | `lookup`, `imports`, `aliases`, `made` | what a bare name finds, and what a module has |
 //! | `members`, `lineage`, `extensions` | what a type has |
 //! | `written` | what a written type means |
 //! | `values`, `variables`, `narrowing` | an expression's type |
@@ -26,6 +26,7 @@ mod imports;
 mod layout;
 mod lineage;
 mod lookup;
+mod made;
 mod manifests;
 mod meaning;
 mod members;

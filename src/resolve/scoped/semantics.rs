@@ -69,18 +69,28 @@ impl<'r> Scoped<'r> {
     }
 
     fn resolve_with(&self, checker: &Checker, at: Span) -> Resolution {
+        // An assignment can be in the outline, and yet mean what is declared elsewhere.
+        let is_assigned =
+            |decl: &Decl| Node::naming(decl).is_some_and(|word| word.qualifier().is_some());
         let declared = Decl::written_at(&self.source, at.start)
-            .filter(|decl| decl.kind.is_listed() && decl.kind != Kind::Member);
+            .filter(|decl| decl.kind.is_listed() && !is_assigned(decl));
         if let Some(decl) = declared {
             return Resolution::Found(self.definitions(&decl));
         }
 
-        let resolved = checker.resolver.ask(|| match self.word_at(at) {
-            Some(word) if word.form().is_word() => {
-                Some(checker.resolution(&word, &checker.meaning(&word)))
+        let resolved = checker.resolver.ask(|| {
+            let place = Node::around(&self.source, at)?.node_at(at.start);
+            if let Some(made) = checker.made_at(&place, at) {
+                return Some(checker.resolution(&place, &made));
             }
-            Some(keyword) => Some(self.class_at(checker, &keyword)),
-            None => self.in_format(checker, at),
+
+            match place.form() {
+                Form::Word | Form::TypeWord => {
+                    Some(checker.resolution(&place, &checker.meaning(&place)))
+                }
+                Form::Own | Form::OwnType | Form::Super => Some(self.class_at(checker, &place)),
+                _ => self.in_format(checker, at),
+            }
         });
         resolved
             .flatten()
@@ -337,7 +347,7 @@ impl Semantics for Scoped<'_> {
                         .take(2)
                         .any(|node| node.form() == Form::Shape);
             binder.kind() != Kind::Import
-                && binder.way != Way::Member
+                && word.qualifier().is_none()
                 && !binder.is_repeat()
                 && !is_use_too
         };

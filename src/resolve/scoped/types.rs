@@ -23,6 +23,8 @@ pub enum Type {
     Class(Applied),
     /// Python's `super()` in a class with several bases.
     Super(Node),
+    /// No type, but the macro's call that made the class which has this among its arguments.
+    Made(Node),
     /// With its overloads.
     Function(Arc<[Callable]>),
     /// A type parameter by its name, or `Self` by its class.
@@ -297,7 +299,12 @@ impl Type {
             | Type::Either(types)
             | Type::All(types) => types.iter().any(Type::is_open),
             Type::Doubted(inner, _) => inner.is_open(),
-            Type::Unknown | Type::Never | Type::Null | Type::Module(_) | Type::Super(_) => false,
+            Type::Unknown
+            | Type::Never
+            | Type::Null
+            | Type::Module(_)
+            | Type::Super(_)
+            | Type::Made(_) => false,
         }
     }
 
@@ -341,9 +348,12 @@ impl Type {
             Type::Either(types) => Type::either(each(types)),
             Type::All(types) => Type::all(each(types)),
             Type::Doubted(inner, doubt) => inner.substitute(arguments, depth).doubting(*doubt),
-            Type::Unknown | Type::Never | Type::Null | Type::Module(_) | Type::Super(_) => {
-                self.clone()
-            }
+            Type::Unknown
+            | Type::Never
+            | Type::Null
+            | Type::Module(_)
+            | Type::Super(_)
+            | Type::Made(_) => self.clone(),
         }
     }
 }

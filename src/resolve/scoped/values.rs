@@ -2,10 +2,11 @@
 
 use super::checker::Checker;
 use super::lookup::is_signature;
+use super::made::with_call;
 use super::meaning::{Entity, Item, Meaning, Want};
 use super::node::{Binder, Node};
-use super::types::{Applied, Callable, Type};
-use crate::evidence::Doubt;
+use super::types::{Applied, Arguments, Callable, Outsider, Type};
+use crate::evidence::{Confidence, Doubt};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part, Way};
 use crate::resolve::memo;
@@ -50,8 +51,16 @@ impl Checker<'_> {
             Form::Return | Form::Leave => Type::Never,
             Form::Apply => self.instantiated(node),
             Form::Call | Form::New => self.called(node),
-            Form::Construct if node.has(Part::Type) => self.written_part(node, Part::Type),
-            Form::Construct => self.expected(node),
+            Form::Construct => self
+                .constructed_type(node)
+                .map(|constructed| match constructed {
+                    Type::Object(variant)
+                        if variant.node.form() == Form::Declares(Kind::Enumerator) =>
+                    {
+                        self.any_of_enum(&variant.node, &variant.arguments)
+                    }
+                    other => other.clone(),
+                }),
             Form::Cast => self.written_part(node, Part::Type),
             Form::Index => self.indexed(node),
             Form::Protocol => {
@@ -141,6 +150,7 @@ impl Checker<'_> {
                 return self.written(node).with(&item.arguments);
             }
             Entity::Value(node) => return self.value(node),
+            Entity::Made(made) => return with_call(made, self.type_of_item(&item.as_model(made))),
         };
 
         let kind = binder.kind();
@@ -177,10 +187,23 @@ impl Checker<'_> {
         if variant.has(Part::Item) {
             return Type::function(variant.clone()).with(&without_unknown(item));
         }
+        self.any_of_enum(variant, &item.arguments)
+    }
+
+    fn any_of_enum(&self, variant: &Node, arguments: &Arguments) -> Type {
         let owner = variant.scope();
         self.own_object(&owner)
-            .with(&item.arguments)
+            .with(arguments)
             .with(&self.arguments_for(&owner, &[]))
+    }
+
+    /// The class or the variant whose fields a `Box { size: 1 }` gives.
+    pub fn constructed_type(&self, construct: &Node) -> Type {
+        if construct.has(Part::Type) {
+            self.written_part(construct, Part::Type)
+        } else {
+            self.expected(construct)
+        }
     }
 
     fn function_or_property(&self, binder: &Binder, function: &Node, item: &Item) -> Type {
@@ -217,39 +240,70 @@ impl Checker<'_> {
             return self.value_of_part(node, Part::Value).instance();
         }
 
-        for scope in node.scopes() {
-            let receiver = scope
-                .part(Part::Receiver)
-                .filter(|_| !self.habits.fixed_types);
-            if let Some(receiver) = receiver {
-                return self.written_part(&receiver, Part::Type);
+        // A JavaScript `function` has a `this` of its own, and an arrow has not.
+        let has_own = |scope: &Node| match scope.form() {
+            Form::Declares(kind) if kind.is_callable() => {
+                !scope.has(Part::Value) && !self.habits.fixed_types
             }
-            if scope.form() == Form::Declares(Kind::Trait) {
-                return Type::Parameter(scope);
+            Form::Lambda => scope.label() == "own",
+            form => form.has_members() && form != Form::Bundle,
+        };
+        match node.scopes().find(has_own) {
+            Some(function) if function.form().is_function() => self.receiver_of(&function),
+            Some(class) if class.form() == Form::Declares(Kind::Trait) => Type::Parameter(class),
+            Some(class) => {
+                let member = node.ancestors().find(|member| {
+                    member.scope().is(&class) && matches!(member.form(), Form::Declares(_))
+                });
+                self.own_or_class(&class, member.as_ref())
             }
-            if scope.form() == Form::Bundle {
-                return Type::Object(Applied::bare(scope)).doubting(Doubt::GuessedType);
-            }
-            if scope.form().has_members() {
-                let mut members = node.ancestors().filter(|member| member.scope().is(&scope));
-                let is_static =
-                    !self.habits.fixed_types && members.any(|member| member.is_marked("static"));
-                let own = self.own_object(&scope);
-                return if is_static { own.class() } else { own };
-            }
-
-            // A `function` has a `this` of its own, which its caller chooses.
-            let is_free = scope.form() == Form::Declares(Kind::Function) && !scope.has(Part::Value)
-                || scope.label() == "own";
-            if is_free
-                && !self.habits.fixed_types
-                && !scope.scope().form().has_members()
-                && !scope.owner().scope().form().has_members()
-            {
-                break;
-            }
+            None => Type::Unknown,
         }
-        Type::Unknown
+    }
+
+    /// What `this` is in a function: as it is written, as its place expects, or its holder.
+    fn receiver_of(&self, function: &Node) -> Type {
+        if let Some(receiver) = function.part(Part::Receiver) {
+            return self.written_part(&receiver, Part::Type);
+        }
+
+        let member = if function.role() == Part::Value {
+            function.owner()
+        } else {
+            function.clone()
+        };
+        let holder = member.scope();
+        if holder.form() != Form::Bundle
+            && holder.form().has_members()
+            && matches!(member.form(), Form::Declares(_))
+        {
+            return self.own_or_class(&holder, Some(&member));
+        }
+
+        let (wanted, confidence) = self.callables(&self.expected(function), function);
+        let written = wanted.iter().find_map(|own| {
+            Some(
+                self.written(&own.node.part(Part::Receiver)?)
+                    .with(&own.arguments),
+            )
+        });
+        match written {
+            Some(written) => written.resting_on(confidence),
+            // Its caller chooses, and seldom chooses another.
+            None if holder.form() == Form::Bundle => {
+                Type::Object(Applied::bare(holder)).doubting(Doubt::GuessedType)
+            }
+            None => Type::Unknown,
+        }
+    }
+
+    fn own_or_class(&self, class: &Node, member: Option<&Node>) -> Type {
+        let own = self.own_object(class);
+        if !self.habits.fixed_types && member.is_some_and(|member| member.is_marked("static")) {
+            own.class()
+        } else {
+            own
+        }
     }
 
     fn super_value(&self, node: &Node) -> Type {
@@ -321,7 +375,7 @@ impl Checker<'_> {
                 };
                 Type::Function(overloads.iter().map(each).collect())
             }
-            Type::Outside(outsider) => Type::Outside(super::types::Outsider {
+            Type::Outside(outsider) => Type::Outside(Outsider {
                 arguments: given.into(),
                 ..outsider.clone()
             }),
@@ -401,10 +455,10 @@ impl Checker<'_> {
     }
 }
 
-fn confidence_of(meaning: &Meaning) -> crate::evidence::Confidence {
+fn confidence_of(meaning: &Meaning) -> Confidence {
     match meaning {
         Meaning::Found(_, confidence) => *confidence,
-        _ => crate::evidence::Confidence::Proved,
+        _ => Confidence::Proved,
     }
 }
 
@@ -423,7 +477,7 @@ fn has_unknown_argument(of: &Type) -> bool {
 }
 
 /// In `Box::new(shape)`, what `Box` leaves open is for the call to settle.
-fn without_unknown(item: &Item) -> super::types::Arguments {
+fn without_unknown(item: &Item) -> Arguments {
     let known = item
         .arguments
         .iter()

@@ -4,6 +4,7 @@ use super::checker::Checker;
 use super::meaning::{Meaning, Want};
 use super::node::{Binder, Node};
 use super::types::Type;
+use crate::evidence::{Confidence, Doubt};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part, Way};
 
@@ -28,9 +29,31 @@ impl Checker<'_> {
         let want = Want::of(word);
         let found = match word.qualifier() {
             Some(qualifier) => self.member(&self.type_before_dot(&qualifier), word, want),
-            None => self.bare(word, want),
+            None => self
+                .bare(word, want)
+                .resting_on(Confidence::proved_if(!word.follows_error(), Doubt::Syntax)),
         };
-        self.among_overloads(word, found)
+        let found = self.among_overloads(word, found);
+
+        // In a macro's body, all but its own names mean what they do where it is called.
+        let is_own = |body: &Node| {
+            found
+                .first_binder()
+                .is_some_and(|binder| binder.word.path() == body.path() && body.holds(&binder.word))
+        };
+        let body = word
+            .ancestors()
+            .find(|node| node.form() == Form::Declares(Kind::Macro));
+        match body {
+            Some(body)
+                if found.is_found()
+                    && !is_own(&body)
+                    && !word.whole().text().starts_with("$crate") =>
+            {
+                found.doubting(Doubt::InMacro)
+            }
+            _ => found,
+        }
     }
 
     /// The member that a word names besides what it means: the field of `Box { size }`.
@@ -78,6 +101,13 @@ impl Checker<'_> {
         if scope.form() == Form::Bundle && word.decl().is_none() {
             let expected = self.in_expected(word).filter(Meaning::is_found);
             return expected.unwrap_or_else(|| Meaning::of(binder.clone()));
+        }
+        // `socket.onopen = () => …` is in the outline, and may be a member that is declared elsewhere.
+        if binder.way == Way::Attached
+            && let Some(object) = word.qualifier()
+        {
+            let member = self.member(&self.value(&object), word, Want::Value).known();
+            return member.unwrap_or_else(|| Meaning::of(binder.clone()));
         }
         if scope.disowns(word.name()) {
             return self.bare(word, Want::Value);
@@ -131,7 +161,7 @@ impl Checker<'_> {
 
         let holder = entry.owner();
         match holder.form() {
-            Form::Construct => self.field_of(&self.value(&holder), word),
+            Form::Construct => self.field_of(&self.constructed_type(&holder), word),
             Form::Shape => Some(self.member(&self.shape_type(&holder), word, Want::Field)),
             Form::Call | Form::New => Some(self.parameter_named(&holder, word)),
             Form::Apply => {
@@ -168,7 +198,7 @@ impl Checker<'_> {
                 Some(if is_outside {
                     in_scope
                 } else {
-                    in_scope.doubting(crate::evidence::Doubt::GuessedType)
+                    in_scope.doubting(Doubt::GuessedType)
                 })
             }
         }

@@ -1,6 +1,7 @@
 //! What a written type means.
 
 use super::checker::Checker;
+use super::made::with_call;
 use super::meaning::{Entity, Item, Meaning, Module, Want};
 use super::node::{Binder, Node};
 use super::types::{Applied, Arguments, Outsider, Type};
@@ -143,6 +144,9 @@ impl Checker<'_> {
         let binder = match &item.entity {
             Entity::Bound(binder) => binder,
             Entity::Module(module) => return Type::Module(module.clone()),
+            Entity::Made(made) => {
+                return with_call(made, self.type_named_by(&item.as_model(made), arguments));
+            }
             Entity::Value(value) => return self.value(value).instance(),
         };
         let Some(declaration) = binder

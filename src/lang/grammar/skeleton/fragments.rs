@@ -8,12 +8,19 @@ use regex::bytes::Regex;
 use super::Parse;
 use crate::lang::grammar::lowering::Fragment;
 
-pub fn as_written(text: &[u8], parse: Parse) -> Option<Fragment> {
+pub fn annotation(text: &[u8], _label: &str, parse: Parse) -> Option<Fragment> {
+    as_written(text, parse)
+}
+
+fn as_written(text: &[u8], parse: Parse) -> Option<Fragment> {
     Some(Fragment {
+        lead: 0,
         tree: parse(text)?,
         text: text.to_vec(),
     })
 }
+
+const DEEPEST_SHAPE: usize = 3;
 
 /// What widespread macros take that is not quite Rust. Each group is blanked.
 static NEARLY_RUST: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +29,9 @@ static NEARLY_RUST: LazyLock<Regex> = LazyLock::new(|| {
         r"\benum\s+\w+\s*(\(\w+\)|:\s*\w+)\s*\{",
         // `cfg_if!`'s `if #[cfg(unix)] { … } else { … }`, which then has its attributes on blocks.
         r"\b((?:else\s+)?if)\s*#\[",
+        // In a macro's body, the `$(` and the `),*` of a repetition, and the `$vis` before an item.
+        r"(\$\()(?:[^()]|\((?:[^()]|\([^()]*\))*\))*(\)[,;]?[*+?])",
+        r"(\$\w+)\s+(?:fn|struct|enum|const|static|type|trait|mod|use)\b",
     ];
     Regex::new(&format!("(?-u){}", shapes.join("|"))).expect("the shapes are valid")
 });
@@ -32,7 +42,7 @@ static FLAGS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `text` has its brackets. It is read as a list of expressions, or as a block of statements.
-pub fn macro_arguments(text: &[u8], parse: Parse) -> Option<Fragment> {
+pub fn macro_arguments(text: &[u8], label: &str, parse: Parse) -> Option<Fragment> {
     let [opener, inside @ .., _] = text else {
         return None;
     };
@@ -40,8 +50,15 @@ pub fn macro_arguments(text: &[u8], parse: Parse) -> Option<Fragment> {
         return None;
     }
 
-    let as_list = || as_written(&[b"[", inside, b"];"].concat(), parse);
-    let as_block = || as_written(&[b"{", &as_items(inside)[..], b"}"].concat(), parse);
+    let inside = as_rust(inside);
+    if label == "arm"
+        && let Some(matched) = as_match(&inside, parse)
+    {
+        return Some(matched);
+    }
+
+    let as_list = || as_written(&[b"[", &inside[..], b"];"].concat(), parse);
+    let as_block = || as_written(&[b"{", &inside[..], b"}"].concat(), parse);
     let is_sound = |fragment: &Fragment| !fragment.tree.root_node().has_error();
 
     let (likelier, other): (&dyn Fn() -> _, &dyn Fn() -> _) = match opener {
@@ -55,16 +72,65 @@ pub fn macro_arguments(text: &[u8], parse: Parse) -> Option<Fragment> {
     other().filter(is_sound).or(Some(first))
 }
 
-fn as_items(written: &[u8]) -> Vec<u8> {
+/// Reads `matches!(shape, Circle(size) if size > 0)` as a `match` with one arm.
+fn as_match(inside: &[u8], parse: Parse) -> Option<Fragment> {
+    const LEAD: &[u8] = b"match ";
+
+    let mut depth = 0;
+    let comma = inside.iter().position(|byte| {
+        depth += i32::from(b"([{".contains(byte)) - i32::from(b")]}".contains(byte));
+        *byte == b',' && depth == 0
+    })?;
+
+    let arm = inside[comma + 1..].trim_ascii_end();
+    let text = [
+        LEAD,
+        b" ",
+        &inside[..comma],
+        b"{",
+        arm.strip_suffix(b",").unwrap_or(arm),
+        b"=>0}",
+    ]
+    .concat();
+
+    let fragment =
+        as_written(&text, parse).filter(|fragment| !fragment.tree.root_node().has_error())?;
+    Some(Fragment {
+        lead: LEAD.len() as u32,
+        ..fragment
+    })
+}
+
+fn as_rust(written: &[u8]) -> Vec<u8> {
     let mut text = written.to_vec();
-    for found in NEARLY_RUST.captures_iter(written) {
-        for group in found.iter().skip(1).flatten() {
-            text[group.range()].fill(b' ');
+    if !written.contains(&b'{') && !written.contains(&b'$') {
+        return text;
+    }
+
+    // One shape can lie inside another.
+    for _ in 0..DEEPEST_SHAPE {
+        let groups = NEARLY_RUST.captures_iter(&text).flat_map(|found| {
+            found
+                .iter()
+                .skip(1)
+                .flatten()
+                .map(|group| group.range())
+                .collect::<Vec<_>>()
+        });
+        let blanks: Vec<_> = groups.collect();
+        if blanks.is_empty() {
+            break;
         }
+        blanks.into_iter().for_each(|blank| text[blank].fill(b' '));
     }
     if written.trim_ascii_start().starts_with(b"if #[") {
         open_branches(&mut text);
     }
+
+    // A macro's variable can stand wherever a name can.
+    text.iter_mut()
+        .filter(|byte| **byte == b'$')
+        .for_each(|sign| *sign = b'_');
 
     for found in FLAGS.captures_iter(written) {
         if let (Some(keyword), Some(bits), Some(flags)) = (found.get(1), found.get(2), found.get(3))

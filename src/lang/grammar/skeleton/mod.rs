@@ -24,8 +24,8 @@ pub struct Skeleton {
     pub cuts: fn(&[u8], &[Region]) -> Vec<Span>,
     /// What stands in place of a cut.
     filler: &'static str,
-    /// Parses the text of an embedded node.
-    pub fragment: fn(&[u8], Parse) -> Option<Fragment>,
+    /// Parses the text of an embedded node, given its label.
+    pub fragment: fn(&[u8], &str, Parse) -> Option<Fragment>,
 }
 
 pub static RUST: Skeleton = Skeleton {
@@ -39,28 +39,28 @@ pub static GO: Skeleton = Skeleton {
     regions: literals::go,
     cuts: |text, regions| braces::cuts(text, regions, braces::Style::Go),
     filler: "",
-    fragment: fragments::as_written,
+    fragment: fragments::annotation,
 };
 
 pub static JAVA: Skeleton = Skeleton {
     regions: literals::java,
     cuts: |text, regions| braces::cuts(text, regions, braces::Style::Java),
     filler: "",
-    fragment: fragments::as_written,
+    fragment: fragments::annotation,
 };
 
 pub static ECMASCRIPT: Skeleton = Skeleton {
     regions: literals::ecmascript,
     cuts: |text, regions| braces::cuts(text, regions, braces::Style::Ecmascript),
     filler: "",
-    fragment: fragments::as_written,
+    fragment: fragments::annotation,
 };
 
 pub static PYTHON: Skeleton = Skeleton {
     regions: literals::python,
     cuts: indents::cuts,
     filler: "0",
-    fragment: fragments::as_written,
+    fragment: fragments::annotation,
 };
 
 /// A stretch of an abridged text, and the stretch of the whole text that it stands for.

@@ -144,6 +144,13 @@ impl Dialect for Ecmascript {
             })
     }
 
+    /// `Shape.prototype` has the members of a `Shape`.
+    fn special_value(&self, checker: &Checker, node: &Node) -> Option<Type> {
+        let is_prototype =
+            node.form() == Form::Select && node.part(Part::Name)?.text() == "prototype";
+        is_prototype.then(|| checker.value_of_part(node, Part::Object).instance())
+    }
+
     fn special_type(&self, checker: &Checker, node: &Node) -> Option<Type> {
         if node.form() == Form::Index {
             // `Options["size"]` and `Rows[number]`

@@ -10,11 +10,13 @@ mod python;
 mod rust;
 mod rust_cfg;
 mod rust_crates;
+mod rust_macros;
 
 use bstr::BString;
 
 use super::checker::Checker;
 use super::lookup::Sought;
+use super::made::Matched;
 use super::meaning::{Meaning, Module};
 use super::node::{Binder, Node};
 use super::overloads::Fit;
@@ -88,6 +90,11 @@ pub trait Dialect: Sync {
     /// What it means where nothing else has it.
     fn beyond(&self, _checker: &Checker, _sought: Sought) -> Meaning {
         Meaning::Unknown
+    }
+
+    /// The rule of a macro that a call fits.
+    fn matched(&self, _definition: &Node, _call: &Node) -> Option<Matched> {
+        None
     }
 
     /// Whether what a module binds can be taken from it at a place.

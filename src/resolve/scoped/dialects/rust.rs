@@ -2,13 +2,14 @@
 
 use bstr::ByteSlice;
 
-use super::{Dialect, Located, rust_cfg, rust_crates};
+use super::{Dialect, Located, rust_cfg, rust_crates, rust_macros};
 use crate::checkout::is_within;
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::lookup::Sought;
+use crate::resolve::scoped::made::Matched;
 use crate::resolve::scoped::meaning::{Meaning, Module, Want};
 use crate::resolve::scoped::node::{Binder, Node};
 use crate::resolve::scoped::types::{Outsider, Type};
@@ -184,7 +185,7 @@ impl Dialect for Rust {
 
     fn before(&self, checker: &Checker, sought: Sought) -> Option<Meaning> {
         match sought.name {
-            "crate" => Some(crate_of(checker, sought.place)),
+            "crate" | "$crate" => Some(crate_of(checker, sought.place)),
             "self" => Some(Meaning::module(Module::Scope(module_around(sought.place)))),
             "super" => Some(parent_of(checker, &module_around(sought.place))),
             _ => None,
@@ -195,6 +196,9 @@ impl Dialect for Rust {
         let Sought { name, want, place } = sought;
         if place.is_in_sketch() {
             return checker.in_sketch(name, want).unwrap_or_default();
+        }
+        if name.starts_with('$') {
+            return Meaning::Unknown;
         }
         if want == Want::Macro {
             return macro_in_crate(checker, place.path(), name)
@@ -237,6 +241,10 @@ impl Dialect for Rust {
                     Meaning::Unknown
                 }
             })
+    }
+
+    fn matched(&self, definition: &Node, call: &Node) -> Option<Matched> {
+        rust_macros::matched(definition, call)
     }
 
     fn is_exported(&self, binder: &Binder, place: &Node) -> bool {
