@@ -53,7 +53,7 @@
   default_type: (_)? @type) @type_parameter
 (const_parameter name: (_) @name) @type_parameter
 (where_predicate left: (_) @type bounds: (_ [(lifetime) (removed_trait_bound)]* (_)* @base)) @bound
-(parameter pattern: (_) @pattern type: (_) @type) @parameter
+(parameter pattern: (_)? @pattern type: (_) @type) @parameter
 
 ; Imports
 (use_declaration argument: [(use_list (_)* @path) (_) @path]) @import
@@ -71,6 +71,7 @@
 [(abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)] @same
 (higher_ranked_trait_bound type: (_) @value) @same
 (qualified_type type: (_) @item alias: (_) @item) @all
+(bounded_type . (_) @value (lifetime)) @same
 (bounded_type [(lifetime) (removed_trait_bound)]* (_)* @item) @all
 (array_type element: (_) @item) @builtin.slice
 (tuple_type "," (_)* @item) @tuple
@@ -101,7 +102,7 @@
 [(unary_expression (_) @value) (reference_expression value: (_) @value) (parenthesized_expression (_) @value)] @same
 (binary_expression operator: ["==" "!=" "<" "<=" ">" ">=" "&&" "||"]) @literal.bool
 (binary_expression left: (_) @item right: (_) @item) @operator
-(closure_expression parameters: (_ (_)* @takes) return_type: (_)? @type body: (_) @body) @lambda
+(closure_expression parameters: (_ [(_) "_"]* @takes) return_type: (_)? @type body: (_) @body) @lambda
 [(assignment_expression left: (_) @pattern right: (_) @value) (compound_assignment_expr left: (_) @pattern)] @assign
 
 ; Statements

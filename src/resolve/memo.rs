@@ -18,6 +18,8 @@ use hashbrown::HashMap;
 /// part of either, so what is already remembered does not decide whether a question runs out.
 const DEEPEST: usize = 400;
 const FUEL: u32 = 300_000;
+/// The steps of a question that is worth asking only if it is quick.
+const LITTLE_FUEL: u32 = 20_000;
 
 /// How many values a memo holds, unless it is told.
 const USUAL_ROOM: usize = 20_000;
@@ -103,6 +105,18 @@ pub fn question<T>(work: impl FnOnce() -> T) -> Option<T> {
     let outcome = run(NAMELESS, work)?;
     let has_run_out = TRAIL.with_borrow(|trail| trail.has_run_out);
     (!has_run_out).then_some(outcome.value)
+}
+
+/// As [`question`], with fewer steps. Inside another question, it has what that one has left.
+pub fn short_question<T>(work: impl FnOnce() -> T) -> Option<T> {
+    question(|| {
+        TRAIL.with_borrow_mut(|trail| {
+            if trail.open.len() == 1 {
+                trail.fuel = LITTLE_FUEL;
+            }
+        });
+        work()
+    })
 }
 
 /// Runs a step that may lead to others, or gives the default if the question has run out.

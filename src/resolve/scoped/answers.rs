@@ -108,7 +108,10 @@ impl Checker<'_> {
 
     fn made_symbol(&self, made: &super::made::Made) -> Symbol {
         let source = made.call.source();
-        let name = source.string(made.at).into_owned();
+        let name = made.name();
+        let Some(at) = made.at else {
+            return made.model.symbol();
+        };
         let called = made
             .call
             .part(Part::Callee)
@@ -116,7 +119,7 @@ impl Checker<'_> {
 
         Symbol::Made(Arc::new(Made {
             source: source.clone(),
-            at: made.at,
+            at,
             container: self.container_of(made),
             kind: made.model.kind(),
             role: Role::Definition,
@@ -180,7 +183,7 @@ impl Checker<'_> {
                 let arguments = parameters
                     .iter()
                     .filter_map(|name| class.arguments.get(name.key()));
-                applied(class.node.part(Part::Name)?.text(), arguments.collect())
+                applied(&class.name()?, arguments.collect())
             }
             Type::Outside(outsider) if !outsider.name.is_empty() => {
                 applied(outsider.last_name(), outsider.arguments.iter().collect())

@@ -41,9 +41,13 @@ pub struct Memos {
     pub extensions: Memo<(Vocabulary, String), Arc<[Node]>>,
 }
 
-/// What one request remembers, without libraries and with them.
+/// The path of a wildcard can itself come through another, and that one's through a third. No more
+/// are followed, since modules that take all from each other would be searched in every order.
+const WILDCARD_LEVELS: usize = 3;
+
+/// What one request remembers, without libraries and with them, at each level.
 #[derive(Default)]
-pub struct Passing([Memos; 2]);
+pub struct Passing([[Memos; WILDCARD_LEVELS]; 2]);
 
 /// What holds for as long as a snapshot does.
 #[derive(Default)]
@@ -60,6 +64,8 @@ pub struct Checker<'r> {
     pub habits: &'static Habits,
     pub dialect: &'static dyn Dialect,
     pub libraries: Libraries,
+    /// How many wildcards' paths are being worked out.
+    level: usize,
 }
 
 impl<'r> Checker<'r> {
@@ -74,11 +80,25 @@ impl<'r> Checker<'r> {
             habits: language.habits(),
             dialect: dialects::of(language),
             libraries,
+            level: 0,
         }
     }
 
+    pub fn with_libraries(self) -> Checker<'r> {
+        Checker {
+            libraries: Libraries::Read,
+            ..self
+        }
+    }
+
+    /// The checker for the path of a wildcard, unless that would be a level too many.
+    pub fn for_wildcard(self) -> Option<Checker<'r>> {
+        let level = self.level + 1;
+        (level < WILDCARD_LEVELS).then_some(Checker { level, ..self })
+    }
+
     pub fn memos(&self) -> &'r Memos {
-        &self.resolver.scoped.0[self.libraries as usize]
+        &self.resolver.scoped.0[self.libraries as usize][self.level]
     }
 
     pub fn lasting(&self) -> &'r Lasting {

@@ -25,9 +25,7 @@ struct Extension {
 /// The name that a type's blocks are filed under.
 fn name_of(of: &Type) -> Option<String> {
     match of {
-        Type::Object(class) | Type::Class(class) => {
-            Some(class.node.part(Part::Name)?.name().to_owned())
-        }
+        Type::Object(class) | Type::Class(class) => class.name(),
         Type::Outside(outsider) if !outsider.name.is_empty() => {
             Some(outsider.last_name().to_owned())
         }
@@ -265,6 +263,7 @@ impl Checker<'_> {
                         own.node == theirs.node
                             || own.node.is_in_sketch() && theirs.node.is_in_sketch()
                     }
+                    (Type::Made(..), Some(theirs)) => own == theirs,
                     _ => true,
                 };
                 one.node == other.node && one.arguments.iter().all(agrees)
@@ -284,11 +283,14 @@ impl Checker<'_> {
 
     /// The blocks that name a class in its own file.
     fn blocks_at_home(&self, object: &Type) -> Vec<Node> {
-        let (Type::Object(class), Some(name)) = (object, name_of(object)) else {
+        let Type::Object(class) = object else {
+            return Vec::new();
+        };
+        let Some(name) = class.node.part(Part::Name) else {
             return Vec::new();
         };
         let mut blocks: Vec<Node> = class.node.scope().unnamed(EXTENSION).collect();
-        blocks.retain(|block| is_written_for(block, &name));
+        blocks.retain(|block| is_written_for(block, name.name()));
         blocks
     }
 

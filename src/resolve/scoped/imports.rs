@@ -253,8 +253,7 @@ impl Checker<'_> {
         sought: Sought,
         seen: &mut Vec<Module>,
     ) -> Option<Meaning> {
-        let from = wildcard.part(Part::From).or_else(|| prefix_of(wildcard))?;
-        let holder = self.type_named(&self.imported_path(&from, Want::Type)?, Vec::new());
+        let holder = self.type_named(&self.source_of(wildcard)?, Vec::new());
 
         // What the wildcard takes is what its own file may see.
         let taken = Sought {
@@ -280,12 +279,16 @@ impl Checker<'_> {
         Meaning::either(meanings.collect(), Doubt::Condition)
     }
 
+    /// What a wildcard takes all from.
+    pub fn source_of(&self, wildcard: &Node) -> Option<Meaning> {
+        let from = wildcard.part(Part::From).or_else(|| prefix_of(wildcard))?;
+        self.for_wildcard()?.imported_path(&from, Want::Type)
+    }
+
     /// Whether a wildcard around a place takes names from a module that is not known.
     pub fn has_unknown_wildcard(&self, place: &Node) -> bool {
         let is_unknown = |wildcard: Node| {
-            let from = wildcard.part(Part::From);
-            let module = from.and_then(|from| self.imported_path(&from, Want::Type));
-            module.and_then(Meaning::known).is_none()
+            !wildcard.holds(place) && self.source_of(&wildcard).and_then(Meaning::known).is_none()
         };
         place
             .scopes()

@@ -24,8 +24,8 @@ pub struct Matched {
 pub struct Made {
     pub model: Binder,
     pub call: Node,
-    /// In the call's file.
-    pub at: Span,
+    /// In the call's file. `None` if the body itself names it.
+    pub at: Option<Span>,
 }
 
 impl Checker<'_> {
@@ -49,16 +49,20 @@ impl Checker<'_> {
             .filter(|(_, at)| call.source().string(*at) == sought.name);
         let made = named.flat_map(|(variable, at)| {
             let models = scope.binders_of(variable).into_iter();
-            let declared = models
-                .filter(|model| matches!(model.way, Way::Declared(_)) && sought.want.admits(model));
-            declared.take(1).map(|model| item_of(model, call, *at))
+            let declared = models.filter(|model| is_model(model, sought));
+            declared
+                .take(1)
+                .map(|model| item_of(model, call, Some(*at)))
         });
         made.collect()
     }
 
     /// What the macros that are called in a scope make under a name.
     pub fn made_in(&self, scope: &Node, sought: Sought) -> Option<Meaning> {
+        let is_in_some_body =
+            || !self.resolver.listings(sought.name).is_empty() || self.reads_libraries();
         let mut items = Vec::new();
+
         for call in scope
             .unnamed(Form::Call)
             .filter(|_| sought.want != Want::Macro)
@@ -66,8 +70,20 @@ impl Checker<'_> {
             let has_name = call
                 .part(Part::Value)
                 .is_some_and(|arguments| arguments.text().contains(sought.name));
-            if let Some(matched) = has_name.then(|| self.matched_rule(&call)).flatten() {
+            let is_its_path = call.part(Part::Callee).is_some_and(|callee| {
+                callee.path() == sought.place.path() && callee.holds(sought.place)
+            });
+
+            let may_make_it = !is_its_path && (has_name || is_in_some_body());
+            if let Some(matched) = may_make_it.then(|| self.matched_rule(&call)).flatten() {
                 items.extend(self.made_by(&call, &matched, &matched.rule, sought));
+
+                let fixed = matched
+                    .rule
+                    .binders_of(sought.name)
+                    .into_iter()
+                    .filter(|model| is_model(model, sought));
+                items.extend(fixed.map(|model| item_of(model, &call, None)));
             }
         }
         Meaning::among(items, Doubt::Condition)
@@ -75,7 +91,7 @@ impl Checker<'_> {
 
     /// A member of a class that a macro makes.
     pub fn made_member(&self, class: &Applied, sought: Sought) -> Option<Meaning> {
-        let call = call_in(&class.arguments)?;
+        let (call, _) = call_in(&class.arguments)?;
         let items = self.made_by(&call, &*self.matched_rule(&call)?, &class.node, sought);
         Meaning::among(items, Doubt::Condition)
     }
@@ -84,15 +100,14 @@ impl Checker<'_> {
     pub fn container_of(&self, made: &Made) -> String {
         let source = made.call.source();
         let in_body = || {
-            let holder = made.model.scope();
+            let holder = Some(made.model.scope()).filter(|holder| holder.form().has_members())?;
             let variable = holder
                 .part(Part::Name)
                 .or_else(|| holder.part(Part::Type))?;
             let matched = self.matched_rule(&made.call)?;
-            let (_, at) = matched
-                .words
-                .iter()
-                .rfind(|(own, at)| own == variable.text() && at.start < made.at.start)?;
+            let (_, at) = matched.words.iter().rfind(|(own, at)| {
+                own == variable.text() && made.at.is_none_or(|own| at.start < own.start)
+            })?;
             Some(source.string(*at).into_owned())
         };
         in_body().unwrap_or_else(|| source.container_at(made.call.span().start))
@@ -118,11 +133,24 @@ impl Checker<'_> {
             .filter(|model| matched.rule.holds(&model.word));
         let model = models
             .find(|model| model.word.text() == variable && matches!(model.way, Way::Declared(_)))?;
-        Some(Meaning::of(item_of(model, &call, at)))
+        Some(Meaning::of(item_of(model, &call, Some(at))))
     }
 }
 
-fn item_of(model: Binder, call: &Node, at: Span) -> Item {
+fn is_model(binder: &Binder, sought: Sought) -> bool {
+    matches!(binder.way, Way::Declared(_)) && sought.want.admits(binder)
+}
+
+impl Made {
+    pub fn name(&self) -> String {
+        self.at.map_or_else(
+            || self.model.word.name().to_owned(),
+            |at| self.call.source().string(at).into_owned(),
+        )
+    }
+}
+
+fn item_of(model: Binder, call: &Node, at: Option<Span>) -> Item {
     Item::of(Entity::Made(Made {
         model,
         call: call.clone(),
@@ -130,28 +158,39 @@ fn item_of(model: Binder, call: &Node, at: Span) -> Item {
     }))
 }
 
-/// A made class carries its call among its arguments.
-pub fn with_call(made: &Made, of: Type) -> Type {
-    let call = [(made.call.key(), Type::Made(made.call.clone()))];
-    let with = |class: &Applied| Applied {
-        node: class.node.clone(),
-        arguments: class.arguments.and(call.clone()),
+/// A made class carries its call and its name among its arguments, and so does a made variant's enum.
+pub fn with_call(checker: &Checker, made: &Made, of: Type) -> Type {
+    let kind = made.model.kind();
+    let with = |class: &Applied| {
+        let is_itself = made
+            .model
+            .declaration()
+            .is_some_and(|own| own == class.node);
+        let name = if is_itself {
+            made.name()
+        } else {
+            checker.container_of(made)
+        };
+        Applied {
+            node: class.node.clone(),
+            arguments: class
+                .arguments
+                .and([(made.call.key(), Type::Made(made.call.clone(), name.into()))]),
+        }
     };
 
     match &of {
-        Type::Object(class)
-            if made.model.kind() != Kind::Typedef && !made.model.kind().is_object() =>
-        {
-            Type::Object(with(class))
-        }
+        _ if !kind.is_class() && !matches!(kind, Kind::Enum | Kind::Enumerator) => of,
+        Type::Object(class) => Type::Object(with(class)),
         Type::Class(class) => Type::Class(with(class)),
         _ => of,
     }
 }
 
-fn call_in(arguments: &Arguments) -> Option<Node> {
+/// The call that made a class, and the name that it gave.
+pub fn call_in(arguments: &Arguments) -> Option<(Node, Arc<str>)> {
     arguments.iter().find_map(|(_, argument)| match argument {
-        Type::Made(call) => Some(call.clone()),
+        Type::Made(call, name) => Some((call.clone(), name.clone())),
         _ => None,
     })
 }

@@ -205,7 +205,7 @@ impl Meaning {
                     items.extend(found.iter().cloned());
                     confidence = confidence.and(*own);
                 }
-                Meaning::Outside(_) => confidence = confidence.doubting(cause),
+                Meaning::Outside(_) => confidence = confidence.doubting(Doubt::OutsideType),
                 Meaning::Unknown => confidence = confidence.doubting(Doubt::GuessedType),
             }
         }
@@ -243,6 +243,17 @@ impl Meaning {
     #[must_use]
     pub fn doubting(self, doubt: Doubt) -> Meaning {
         self.resting_on(Confidence::Doubted(doubt))
+    }
+
+    /// How sure it is that the meaning is among the items. Where those are twins, it surely is.
+    pub fn coverage(&self) -> Confidence {
+        match self {
+            Meaning::Found(items, Confidence::Doubted(Doubt::Condition)) if items.len() > 1 => {
+                Confidence::Proved
+            }
+            Meaning::Found(_, confidence) => *confidence,
+            _ => Confidence::Proved,
+        }
     }
 
     pub fn items(&self) -> &[Item] {

@@ -23,7 +23,7 @@ impl Checker<'_> {
 
     pub fn member_of(&self, of: &Type, sought: Sought) -> Meaning {
         memo::step(|| match of {
-            Type::Unknown | Type::Never | Type::Null | Type::Made(_) => Meaning::Unknown,
+            Type::Unknown | Type::Never | Type::Null | Type::Made(..) => Meaning::Unknown,
             Type::Doubted(inner, doubt) => self.member_of(inner, sought).doubting(*doubt),
             Type::Module(module) => self.in_module(module, sought).unwrap_or_default(),
             Type::Object(class) | Type::Class(class) => self.in_class(of, class, sought),

@@ -17,7 +17,7 @@ use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Span};
 use crate::resolve::guesses::Clues;
 use crate::resolve::semantics::Resolution;
-use crate::resolve::{Answer, Decl, Related, Resolver, Semantics, Symbol, generated};
+use crate::resolve::{Answer, Decl, Related, Resolver, Semantics, Symbol, generated, memo};
 use crate::source::Source;
 
 /// So many classes that inherit a constructor are looked for.
@@ -32,18 +32,11 @@ impl<'r> Scoped<'r> {
     pub fn new(resolver: &'r Resolver<'r>, source: &Arc<Source>) -> Scoped<'r> {
         let mut checker = Checker::new(resolver, source.language, Libraries::Unread);
         if checker.is_library(&source.path) {
-            checker.libraries = Libraries::Read;
+            checker = checker.with_libraries();
         }
         Scoped {
             source: source.clone(),
             checker,
-        }
-    }
-
-    fn with_libraries(&self) -> Checker<'r> {
-        Checker {
-            libraries: Libraries::Read,
-            ..self.checker
         }
     }
 
@@ -78,7 +71,7 @@ impl<'r> Scoped<'r> {
             return Resolution::Found(self.definitions(&decl));
         }
 
-        let resolved = checker.resolver.ask(|| {
+        let resolve = || {
             let place = Node::around(&self.source, at)?.node_at(at.start);
             if let Some(made) = checker.made_at(&place, at) {
                 return Some(checker.resolution(&place, &made));
@@ -91,7 +84,15 @@ impl<'r> Scoped<'r> {
                 Form::Own | Form::OwnType | Form::Super => Some(self.class_at(checker, &place)),
                 _ => self.in_format(checker, at),
             }
-        });
+        };
+
+        // A second look that runs out leaves the first answer as it is.
+        let is_second_look = checker.libraries != self.checker.libraries;
+        let resolved = if is_second_look {
+            memo::short_question(resolve)
+        } else {
+            checker.resolver.ask(resolve)
+        };
         resolved
             .flatten()
             .unwrap_or(Resolution::Open(Clues::default()))
@@ -120,7 +121,8 @@ impl<'r> Scoped<'r> {
         let is_hole = before.ends_with(b"{")
             && !before.ends_with(b"{{")
             && matches!(after.first(), Some(b'}' | b':'));
-        if !is_hole || !checker.habits.closed_modules {
+        let is_width = after.starts_with(b"$}") || after.starts_with(b"$.");
+        if !is_hole && !is_width || !checker.habits.closed_modules {
             return None;
         }
 
@@ -235,7 +237,7 @@ impl Semantics for Scoped<'_> {
             return None;
         }
 
-        match (self.resolve_with(&self.with_libraries(), at), own) {
+        match (self.resolve_with(&self.checker.with_libraries(), at), own) {
             (Resolution::Found(answer), Resolution::Found(own)) => {
                 Some(answer).filter(|answer| answer.confidence() < own.confidence())
             }
@@ -360,7 +362,7 @@ impl Semantics for Scoped<'_> {
         };
         let own = with(self.checker);
         if own.is_empty() {
-            with(self.with_libraries())
+            with(self.checker.with_libraries())
         } else {
             own
         }
@@ -511,7 +513,9 @@ impl Semantics for Scoped<'_> {
 
         let own = self.checker.imported_files(&source.path, spelled);
         if own.0.is_empty() {
-            self.with_libraries().imported_files(&source.path, spelled)
+            self.checker
+                .with_libraries()
+                .imported_files(&source.path, spelled)
         } else {
             own
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::meaning::Module;
 use super::node::{Key, Node};
 use crate::evidence::{Confidence, Doubt};
-use crate::lang::grammar::Form;
+use crate::lang::grammar::{Form, Part};
 
 /// A type that nests deeper is cut short, so that one which holds itself cannot grow without end.
 const DEEPEST: usize = 10;
@@ -23,8 +23,9 @@ pub enum Type {
     Class(Applied),
     /// Python's `super()` in a class with several bases.
     Super(Node),
-    /// No type, but the macro's call that made the class which has this among its arguments.
-    Made(Node),
+    /// No type, but the macro's call that made the class which has this among its arguments, and
+    /// the name that it gave.
+    Made(Node, Arc<str>),
     /// With its overloads.
     Function(Arc<[Callable]>),
     /// A type parameter by its name, or `Self` by its class.
@@ -143,6 +144,11 @@ impl Applied {
             node,
             arguments: Arguments::default(),
         }
+    }
+
+    pub fn name(&self) -> Option<String> {
+        let made = super::made::call_in(&self.arguments).map(|(_, name)| name.to_string());
+        made.or_else(|| Some(self.node.part(Part::Name)?.name().to_owned()))
     }
 
     fn substitute(&self, outer: &Arguments, depth: usize) -> Applied {
@@ -304,7 +310,7 @@ impl Type {
             | Type::Null
             | Type::Module(_)
             | Type::Super(_)
-            | Type::Made(_) => false,
+            | Type::Made(..) => false,
         }
     }
 
@@ -353,7 +359,7 @@ impl Type {
             | Type::Null
             | Type::Module(_)
             | Type::Super(_)
-            | Type::Made(_) => self.clone(),
+            | Type::Made(..) => self.clone(),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::made::with_call;
 use super::meaning::{Entity, Item, Meaning, Want};
 use super::node::{Binder, Node};
 use super::types::{Applied, Arguments, Callable, Outsider, Type};
-use crate::evidence::{Confidence, Doubt};
+use crate::evidence::Doubt;
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part, Way};
 use crate::resolve::memo;
@@ -120,7 +120,7 @@ impl Checker<'_> {
                     && !binder.scope().form().has_members() =>
             {
                 self.variable_at(binder, node)
-                    .resting_on(confidence_of(&meaning))
+                    .resting_on(meaning.coverage())
             }
             _ => self.type_of(&meaning),
         };
@@ -135,9 +135,9 @@ impl Checker<'_> {
                 Type::Outside(outsider.clone())
             }
             Meaning::Outside(outsider) => outsider.yield_of(),
-            Meaning::Found(items, confidence) => {
+            Meaning::Found(items, _) => {
                 Type::either(items.iter().map(|item| self.type_of_item(item)))
-                    .resting_on(*confidence)
+                    .resting_on(meaning.coverage())
             }
         }
     }
@@ -150,7 +150,9 @@ impl Checker<'_> {
                 return self.written(node).with(&item.arguments);
             }
             Entity::Value(node) => return self.value(node),
-            Entity::Made(made) => return with_call(made, self.type_of_item(&item.as_model(made))),
+            Entity::Made(made) => {
+                return with_call(self, made, self.type_of_item(&item.as_model(made)));
+            }
         };
 
         let kind = binder.kind();
@@ -452,13 +454,6 @@ impl Checker<'_> {
         } else {
             module
         }
-    }
-}
-
-fn confidence_of(meaning: &Meaning) -> Confidence {
-    match meaning {
-        Meaning::Found(_, confidence) => *confidence,
-        _ => Confidence::Proved,
     }
 }
 

@@ -26,6 +26,10 @@ impl Checker<'_> {
             return meaning;
         }
 
+        if has_lost_its_object(word) {
+            return Meaning::Unknown;
+        }
+
         let want = Want::of(word);
         let found = match word.qualifier() {
             Some(qualifier) => self.member(&self.type_before_dot(&qualifier), word, want),
@@ -208,4 +212,13 @@ impl Checker<'_> {
 /// Whether a key is its own value: Rust's `Box { size }`.
 fn is_also_value(key: &Node) -> bool {
     key.role() == Part::Value
+}
+
+/// Whether a word follows a dot that could not be parsed, as among a macro's arguments.
+fn has_lost_its_object(word: &Node) -> bool {
+    let before = &word.source().text[..word.span().start as usize];
+    before.ends_with(b".")
+        && !before.ends_with(b"..")
+        && word.qualifier().is_none()
+        && word.owner().form() != Form::Dotted
 }

@@ -122,7 +122,7 @@ impl Checker<'_> {
                 arguments: arguments.into(),
                 ..outsider.clone()
             }),
-            Meaning::Found(items, confidence) => {
+            Meaning::Found(items, _) => {
                 let types = items
                     .iter()
                     .map(|item| self.type_named_by(item, &arguments));
@@ -135,7 +135,7 @@ impl Checker<'_> {
                 if items.len() > 1 && !self.habits.fixed_types && items.iter().any(is_interface) {
                     return Type::all(types);
                 }
-                Type::either(types).resting_on(*confidence)
+                Type::either(types).resting_on(meaning.coverage())
             }
         }
     }
@@ -145,7 +145,11 @@ impl Checker<'_> {
             Entity::Bound(binder) => binder,
             Entity::Module(module) => return Type::Module(module.clone()),
             Entity::Made(made) => {
-                return with_call(made, self.type_named_by(&item.as_model(made), arguments));
+                return with_call(
+                    self,
+                    made,
+                    self.type_named_by(&item.as_model(made), arguments),
+                );
             }
             Entity::Value(value) => return self.value(value).instance(),
         };

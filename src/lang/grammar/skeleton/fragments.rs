@@ -20,8 +20,6 @@ fn as_written(text: &[u8], parse: Parse) -> Option<Fragment> {
     })
 }
 
-const DEEPEST_SHAPE: usize = 3;
-
 /// What widespread macros take that is not quite Rust. Each group is blanked.
 static NEARLY_RUST: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
@@ -29,8 +27,7 @@ static NEARLY_RUST: LazyLock<Regex> = LazyLock::new(|| {
         r"\benum\s+\w+\s*(\(\w+\)|:\s*\w+)\s*\{",
         // `cfg_if!`'s `if #[cfg(unix)] { … } else { … }`, which then has its attributes on blocks.
         r"\b((?:else\s+)?if)\s*#\[",
-        // In a macro's body, the `$(` and the `),*` of a repetition, and the `$vis` before an item.
-        r"(\$\()(?:[^()]|\((?:[^()]|\([^()]*\))*\))*(\)[,;]?[*+?])",
+        // In a macro's body, the `$vis` before an item.
         r"(\$\w+)\s+(?:fn|struct|enum|const|static|type|trait|mod|use)\b",
     ];
     Regex::new(&format!("(?-u){}", shapes.join("|"))).expect("the shapes are valid")
@@ -69,7 +66,16 @@ pub fn macro_arguments(text: &[u8], label: &str, parse: Parse) -> Option<Fragmen
     if is_sound(&first) {
         return Some(first);
     }
-    other().filter(is_sound).or(Some(first))
+    let loosely = || {
+        as_written(
+            &[&as_lists(&[b"[", &inside[..]].concat())[..], b"];"].concat(),
+            parse,
+        )
+    };
+    other()
+        .filter(is_sound)
+        .or_else(|| loosely().filter(is_sound))
+        .or(Some(first))
 }
 
 /// Reads `matches!(shape, Circle(size) if size > 0)` as a `match` with one arm.
@@ -107,22 +113,12 @@ fn as_rust(written: &[u8]) -> Vec<u8> {
         return text;
     }
 
-    // One shape can lie inside another.
-    for _ in 0..DEEPEST_SHAPE {
-        let groups = NEARLY_RUST.captures_iter(&text).flat_map(|found| {
-            found
-                .iter()
-                .skip(1)
-                .flatten()
-                .map(|group| group.range())
-                .collect::<Vec<_>>()
-        });
-        let blanks: Vec<_> = groups.collect();
-        if blanks.is_empty() {
-            break;
+    for found in NEARLY_RUST.captures_iter(written) {
+        for group in found.iter().skip(1).flatten() {
+            text[group.range()].fill(b' ');
         }
-        blanks.into_iter().for_each(|blank| text[blank].fill(b' '));
     }
+    open_repetitions(&mut text);
     if written.trim_ascii_start().starts_with(b"if #[") {
         open_branches(&mut text);
     }
@@ -138,6 +134,45 @@ fn as_rust(written: &[u8]) -> Vec<u8> {
             text[keyword.range()].copy_from_slice(b"enum  ");
             text[bits.range()].fill(b' ');
             list_flags(&mut text[flags.range()]);
+        }
+    }
+    text
+}
+
+/// Makes `$($name),*` into `$name`.
+fn open_repetitions(text: &mut [u8]) {
+    let mut repeats: Vec<bool> = Vec::new();
+    for at in 0..text.len() {
+        match text[at] {
+            b'(' => {
+                let is_repetition = text[..at].ends_with(b"$");
+                repeats.push(is_repetition);
+                if is_repetition {
+                    text[at - 1..=at].fill(b' ');
+                }
+            }
+            b')' if repeats.pop() == Some(true) => {
+                let count = text[at..]
+                    .iter()
+                    .take(4)
+                    .position(|sign| b"*+?".contains(sign));
+                text[at..=at + count.unwrap_or(0)].fill(b' ');
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Makes `{ "size": size }` and `low => high` into lists.
+fn as_lists(written: &[u8]) -> Vec<u8> {
+    let mut text = written.to_vec();
+    for at in 1..text.len() {
+        match written[at - 1..=at] {
+            [b'"', b':'] => text[at] = b',',
+            [b'=', b'>'] => text[at - 1..=at].copy_from_slice(b", "),
+            [_, b'{'] => text[at] = b'[',
+            [_, b'}'] => text[at] = b']',
+            _ => {}
         }
     }
     text

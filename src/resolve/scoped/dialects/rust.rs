@@ -134,11 +134,7 @@ fn macro_in_crate(checker: &Checker, from: &[u8], name: &str) -> Option<Meaning>
 /// Whether a wildcard around a place takes names from outside the checkout.
 fn has_outside_wildcard(checker: &Checker, place: &Node) -> bool {
     let is_outside = |wildcard: Node| {
-        let module = wildcard
-            .part(Part::From)
-            .filter(|_| !wildcard.holds(place))
-            .and_then(|from| checker.imported_path(&from, Want::Type));
-        matches!(module, Some(Meaning::Outside(_)))
+        !wildcard.holds(place) && matches!(checker.source_of(&wildcard), Some(Meaning::Outside(_)))
     };
     place
         .scopes()
