@@ -125,6 +125,10 @@
 (intersection_type (_)* @item) @all
 (lookup_type . (_) @object (_) @item) @index
 (type_query (_) @value) @type_of
+; `{ [K in keyof T]: T[K] }` has the members of `T`. With another type after the colon, theirs may differ.
+(object_type
+  (index_signature (mapped_type_clause type: (index_type_query (_) @value)) type: (_ (lookup_type)))) @same @block
+(object_type (index_signature (mapped_type_clause type: (index_type_query (_) @item)))) @either.guessed @block
 (object_type) @record
 [(function_type
    type_parameters: (_ (_)* @generic)?

@@ -21,7 +21,6 @@ type Readonly<T> = T;
 type NonNullable<T> = T;
 type NoInfer<T> = T;
 type Pick<T> = T;
-type Omit<T> = T;
 type Exclude<T> = T;
 type Extract<T> = T;
 type Awaited<T> = T;

@@ -81,6 +81,9 @@ final class Class<T> implements Type, Serializable {
     T[] getEnumConstants();
     String getName();
     String getSimpleName();
+    Class getSuperclass();
+    Class getEnclosingClass();
+    Class getComponentType();
 }
 @marker interface Type {}
 class Enum<E> implements Comparable<E>, Serializable {
@@ -94,6 +97,15 @@ final class Math {
     static <T> T max(T one, T other);
     static <T> T abs(T value);
 }
+
+@marker interface Closeable {}
+class InputStream implements Closeable {}
+class OutputStream implements Closeable {}
+class Reader implements Closeable {}
+class Writer implements Appendable, Closeable {}
+class File implements Comparable<File>, Serializable { Path toPath(); String getName(); String getPath(); }
+interface Path extends Comparable<Path> { File toFile(); Path resolve(Object other); Path getParent(); }
+class Charset { static Charset forName(String name); String name(); String displayName(); }
 
 interface Runnable { void run(); }
 interface Callable<R> { R call(); }

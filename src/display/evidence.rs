@@ -103,6 +103,8 @@ pub fn reason(reason: &Reason) -> String {
         Reason::NoOperator => "it is a part of a declaration".into(),
         Reason::Keyword => "a keyword".into(),
         Reason::Package => "a package, which no one file defines".into(),
+        Reason::Property => "a property or a node, which nothing declares".into(),
+        Reason::Compatible => "has the same compatible string".into(),
         Reason::Module => "the module is this file".into(),
         Reason::StandardLibrary => "part of the standard library".into(),
         Reason::GivenByCommand(definition) => format!("the build passes -D{definition}"),

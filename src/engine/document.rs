@@ -216,6 +216,9 @@ impl Document {
             .includes
             .iter()
             .any(|include| line.contains(include.at.start));
+        // A device's name leads from its node to its driver, and back.
+        let has_device = line.len() < NAMES_WITHIN as usize
+            && line.of(&source.text).contains_str("compatible = \"");
         let is_name = |word: &Span| {
             source.is_code(word.start)
                 && !source
@@ -229,7 +232,7 @@ impl Document {
             end: middle.saturating_add(NAMES_WITHIN).min(line.end),
         };
         let words = source.identifiers(near);
-        let names = words.filter(|word| is_include || is_name(word));
+        let names = words.filter(|word| is_include || has_device || is_name(word));
         names
             .map(|name| moved(name, line, self.line(number)))
             .collect()

@@ -168,6 +168,10 @@ pub enum Reason {
     NoOperator,
     Keyword,
     Package,
+    /// A Devicetree's property or node, which nothing declares.
+    Property,
+    /// A driver and a Devicetree node have the same string.
+    Compatible,
     /// It is a whole file.
     Module,
     StandardLibrary,

@@ -24,7 +24,13 @@ use crate::checkout::{Checkout, ObjectId};
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 15;
+const VERSION: u32 = 15 + WITHOUT_OPTIONAL_LANGUAGES;
+/// A build with fewer languages finds less in the same files, so it has a version of its own.
+const WITHOUT_OPTIONAL_LANGUAGES: u32 = if cfg!(feature = "more-languages") {
+    0
+} else {
+    1 << 16
+};
 
 const MANIFEST: &str = "manifest";
 const LOCK: &str = "lock";

@@ -27,6 +27,8 @@ pub struct Conventions {
     pub includes: Includes,
     pub system: System,
     pub libraries: Libraries,
+    pub devicetree: Devicetree,
+    pub protobuf: Protobuf,
     pub options: Options,
     pub entry_points: EntryPoints,
     pub callbacks: Callbacks,
@@ -80,6 +82,36 @@ pub struct System {
 pub struct Libraries {
     pub python_modules: Names,
     pub folders: BTreeMap<String, Vec<String>>,
+}
+
+/// What has a device's name in a driver. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Devicetree {
+    pub matchers: Names,
+    pub testers: Names,
+}
+
+/// What `protoc` makes. `assets/conventions.toml` explains each field.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Protobuf {
+    pub files: Names,
+    pub marks: Names,
+    fields: Vec<String>,
+    messages: Vec<String>,
+    services: Vec<String>,
+}
+
+impl Protobuf {
+    pub fn patterns_for(&self, kind: Kind) -> &[String] {
+        match kind {
+            Kind::Member | Kind::Constant => &self.fields,
+            Kind::Interface => &self.services,
+            Kind::Struct | Kind::Enum => &self.messages,
+            _ => &self.fields[..1],
+        }
+    }
 }
 
 /// How builds and compilers are asked about. `assets/conventions.toml` explains each field.

@@ -18,6 +18,7 @@ pub struct Habits {
     pub head_sees_parameters: bool,
     pub capitals_are_constants: bool,
     pub closed_modules: bool,
+    pub closed_functions: bool,
     pub type_names_apart: bool,
     pub types_are_values: bool,
     pub methods_apart_from_fields: bool,
@@ -40,6 +41,7 @@ pub struct Habits {
 
     pub bare_calls: bool,
     pub shared: bool,
+    pub follows_includes: bool,
     pub generated: bool,
     pub name_signs: String,
     pub computed_variables: bool,

@@ -163,4 +163,17 @@ pub static LANGUAGES: &[Language] = &[
     .with_extensions(&["tsx"])
     .with_attributes("@")
     .with_alphabet(Alphabet::PLAIN.with_dollar()),
+    row(&["devicetree", "dts"], Reader::Small(&small::devicetree::DEVICETREE)).with_extensions(&["dts", "dtsi", "dtso"]),
+    #[cfg(feature = "more-languages")]
+    row(&["protobuf", "proto"], grammar!(tree_sitter_proto::LANGUAGE, "protobuf")).with_extensions(&["proto"]),
+    #[cfg(feature = "more-languages")]
+    row(&["csharp", "cs", "c#"], grammar!(tree_sitter_c_sharp::LANGUAGE, "csharp")).with_extensions(&["cs"]).with_attributes("["),
+    #[cfg(feature = "more-languages")]
+    row(&["kotlin", "kt"], grammar!(tree_sitter_kotlin_ng::LANGUAGE, "kotlin")).with_extensions(&["kt", "kts"]).with_attributes("@"),
+    #[cfg(feature = "more-languages")]
+    row(&["ruby", "rb"], grammar!(tree_sitter_ruby::LANGUAGE, "ruby")).with_extensions(&["rb", "rake", "gemspec"]).with_file_names(&["Rakefile", "Gemfile"]).with_interpreters(&["ruby"]),
+    #[cfg(feature = "more-languages")]
+    row(&["php"], grammar!(tree_sitter_php::LANGUAGE_PHP, "php")).with_extensions(&["php"]).with_attributes("#[").with_interpreters(&["php"]),
+    #[cfg(feature = "more-languages")]
+    row(&["lua"], grammar!(tree_sitter_lua::LANGUAGE, "lua")).with_extensions(&["lua"]).with_interpreters(&["lua*"]),
 ];

@@ -218,6 +218,10 @@ impl<'a> Relations<'a> {
         }
 
         match relation {
+            // From a driver's own line, the way leads back to its nodes.
+            Relation::Definitions if let Some(device) = subject.driver_at_origin() => {
+                take(self.compatible_uses(device), Progress::default())
+            }
             Relation::Definitions => take(definitions::hits(&subject.answer), Progress::default()),
             Relation::Type if subject.is_construction(resolver) => {
                 take(definitions::hits(&subject.answer), Progress::default())

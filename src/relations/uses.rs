@@ -286,7 +286,11 @@ impl Relations<'_> {
         }
 
         let can_refer = |file: &File| {
-            let links_with = |symbol: &Symbol| file.language().links_with(symbol.source().language);
+            let takes_macros = file.language().habits().follows_includes;
+            let links_with = |symbol: &Symbol| {
+                file.language().links_with(symbol.source().language)
+                    || takes_macros && symbol.kind() == Kind::Macro
+            };
             !file.language().is_plain()
                 && (sought.is_generator || sought.wanted.symbols.iter().any(links_with))
         };
@@ -408,7 +412,31 @@ impl Relations<'_> {
         );
     }
 
+    /// The nodes that have a device's name, and the lines of C that test for it.
+    pub(super) fn compatible_uses(&self, device: &Symbol) -> Vec<FileHits> {
+        let mut groups = Groups::default();
+        for (source, at, role) in self.resolver.compatible_places(&device.name()) {
+            if role == Role::Use {
+                let hit = Hit {
+                    meaning: Some(source.surroundings(at.start).into()),
+                    ..Hit::bare(
+                        &source,
+                        source.line_of(at.start),
+                        at,
+                        Some(device.name().into()),
+                    )
+                };
+                groups.add(&source, hit, Confidence::Proved);
+            }
+        }
+        groups.0
+    }
+
     pub(super) fn uses(&self, symbols: &[Symbol], take: Take) {
+        if let Some(device) = symbols.first().filter(|first| first.is_compatible()) {
+            return take(self.compatible_uses(device), Progress::default());
+        }
+
         let mut doubted = Doubted::default();
         let sought = self.sought_in_full(symbols);
         let digest = |semantics: &dyn Semantics, mut references: Vec<Reference>| {

@@ -3,6 +3,7 @@
 
 use hashbrown::HashSet;
 
+use super::generated::protobuf;
 use super::guesses::Guesser;
 use super::semantics::Resolution;
 use super::symbol::keep_distinct;
@@ -38,7 +39,16 @@ impl dyn Semantics + '_ {
     /// The definitions of the name at a span, with candidates by name where nothing is proved.
     pub fn definitions_at(&self, at: Span) -> Answer {
         let own = self.resolve(at);
-        if let Some(answer) = self.resolve_outside(at, &own) {
+        let outside = self.resolve_outside(at, &own);
+        if let Some(answer) = self
+            .by_protobuf(at, &own)
+            .filter(|_| {
+                outside
+                    .as_ref()
+                    .is_none_or(|answer| answer.symbols.is_empty())
+            })
+            .or(outside)
+        {
             return answer;
         }
 
@@ -60,6 +70,32 @@ impl dyn Semantics + '_ {
             Confidence::Doubted(Doubt::ByName),
             Reason::Instantiated,
         )
+    }
+
+    /// What a name means that `protoc` has made, or will in a build: its definition if that is in the
+    /// checkout, and the message or the field.
+    fn by_protobuf(&self, at: Span, own: &Resolution) -> Option<Answer> {
+        let resolver = self.resolver();
+        let made = match own {
+            Resolution::Found(answer) => Some(Some(answer).filter(|answer| {
+                answer
+                    .symbols
+                    .first()
+                    .is_some_and(|first| protobuf::is_generated(resolver, first))
+            })?),
+            Resolution::Outside(Reason::Keyword | Reason::StandardLibrary) => return None,
+            _ => None,
+        };
+
+        let records = protobuf::records_at(resolver, self.source(), at);
+        let reason = Reason::Generated {
+            language: "protobuf".to_owned(),
+            record: records.first()?.qualified(),
+        };
+        Some(match made {
+            Some(answer) => answer.clone().made_from(records),
+            None => Answer::new(records, Confidence::Doubted(Doubt::Made), reason),
+        })
     }
 
     /// The same, where what lies outside the checkout is of no interest.
@@ -94,6 +130,15 @@ impl dyn Semantics + '_ {
             && undeclared.is_undeclared()
         {
             return self.means_undeclared(at, &own, undeclared);
+        }
+
+        if wanted
+            .symbols
+            .first()
+            .is_some_and(|first| protobuf::is_protobuf(first.source()))
+            && !protobuf::is_protobuf(self.source())
+        {
+            return self.leads_to(&self.by_protobuf(at, &own)?, wanted);
         }
 
         let by_own = self

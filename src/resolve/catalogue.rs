@@ -37,6 +37,7 @@ pub struct Catalogue {
     censuses: Memo<String, Census>,
     by_holder: Memo<String, Arc<ByHolder>>,
     postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
+    languages: Memo<&'static str, bool>,
     rows: Memo<FileId, Option<RowId>>,
     /// The version of each annexed file that this snapshot goes by.
     annexed: Memo<FileId, Option<RowId>>,
@@ -55,6 +56,7 @@ impl Default for Catalogue {
             censuses: Memo::default(),
             by_holder: Memo::default(),
             postings: Memo::with_room(MOST_FILES),
+            languages: Memo::default(),
             rows: Memo::with_room(MOST_FILES),
             annexed: Memo::with_room(MOST_FILES),
             annexed_listings: Memo::with_room(MOST_FILES),
@@ -307,6 +309,17 @@ impl<'a> Resolver<'a> {
         self.catalogue
             .postings
             .read(&(vocabulary, term.to_vec()), find)
+    }
+
+    /// Whether the checkout has any file in a language.
+    pub(super) fn has_language(&self, name: &'static str) -> bool {
+        let find = || {
+            self.corpus
+                .snapshot
+                .files()
+                .any(|file| file.language().name() == name)
+        };
+        self.catalogue.languages.read(&name, find)
     }
 
     /// A file's row. One that the index does not have is annexed, if an include could lead to it.

@@ -5,6 +5,7 @@
 
 mod asking;
 mod catalogue;
+mod compatible;
 mod conditions;
 mod cpp;
 mod dependencies;

@@ -52,6 +52,25 @@ impl Answer {
         }
     }
 
+    /// Of several records, those whose messages the first symbol is in, if any are.
+    #[must_use]
+    pub fn made_from(self, mut records: Vec<Symbol>) -> Answer {
+        let own = self
+            .symbols
+            .first()
+            .map(Symbol::qualified)
+            .unwrap_or_default();
+        let is_in_message = |record: &Symbol| {
+            let holder = record.decl().and_then(Decl::parent);
+            holder.is_none_or(|holder| own.split([':', '_']).any(|part| part == holder.name()))
+        };
+
+        if records.iter().any(is_in_message) {
+            records.retain(is_in_message);
+        }
+        Answer { records, ..self }
+    }
+
     pub fn confidence(&self) -> Confidence {
         self.confidence
     }

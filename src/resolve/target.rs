@@ -37,6 +37,16 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The device's name in a driver, if that is the very place that was asked about.
+    pub fn driver_at_origin(&self) -> Option<&Symbol> {
+        let (source, at) = self
+            .origin
+            .as_ref()
+            .filter(|(source, _)| source.language.is_c_family())?;
+        let mut symbols = self.answer.symbols.iter();
+        symbols.find(|symbol| symbol.is_compatible() && symbol.stands_at(source, *at))
+    }
+
     /// Where a class's name is written as a call, takes the constructor for what is meant.
     pub fn prefer_constructor(&mut self, resolver: &Resolver) {
         if let Some((source, at)) = self
@@ -145,6 +155,11 @@ impl<'a> Resolver<'a> {
                     answer: Answer::proved(lambda, Reason::DeclaredHere),
                 });
             }
+            Target::Place(place) | Target::Remembered(place, _)
+                if let Some(device) = self.device_at(place) =>
+            {
+                return Ok(device);
+            }
             Target::Place(place) => self.name_at(place)?,
             Target::Remembered(place, text) => self.name_at(&self.moved(place, text))?,
             Target::Around(place, text) => self.function_around(&self.moved(place, text))?,
@@ -185,6 +200,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn pasted_or_outside(&'a self, name: &str) -> Answer {
+        let device = Some(name.trim().trim_matches('"'))
+            .filter(|name| name.contains(',') && !name.contains([' ', '(', '<']));
+        if let Some(drivers) = device.and_then(|name| self.drivers_of(name)) {
+            return drivers;
+        }
+
         let own = self.pasted(name);
         let outside = own
             .symbols
@@ -213,6 +234,22 @@ impl<'a> Resolver<'a> {
             });
         }
         Ok(subject)
+    }
+
+    /// The device that a `compatible` string at a place names.
+    fn device_at(&self, place: &Place) -> Option<Subject> {
+        let (source, line) = self.line_at(place).ok()?;
+        let offset = place
+            .column
+            .checked_sub(1)
+            .map(|column| line.start.saturating_add(column));
+        let at = self.compatible_at(&source, line, offset)?;
+
+        Some(Subject {
+            undeclared: None,
+            answer: self.drivers_of(&source.string(at))?,
+            origin: Some((source, at)),
+        })
     }
 
     /// The lambda whose `[` stands at a place.

@@ -102,6 +102,7 @@ impl Source {
         let is_assigned = target.whole_pattern().is_some_and(|whole| {
             let site = whole.owner().form();
             site == Form::Assign
+                || whole.owner().label() == "unless_bound"
                 || word.binder().is_some()
                 || site == Form::Var && !target.is(&word)
         });

@@ -233,6 +233,8 @@ impl<H: Holder> Node<H> {
 struct Gatherer {
     entries: Vec<Entry>,
     unnamed: Vec<(u32, u32)>,
+    /// The scope and the hash of each variable so far, where an assignment binds only a new name.
+    variables: hashbrown::HashSet<(u32, u32)>,
 }
 
 impl Gatherer {
@@ -242,12 +244,14 @@ impl Gatherer {
         let mut gatherer = Gatherer {
             entries: Vec::new(),
             unnamed: Vec::new(),
+            variables: hashbrown::HashSet::new(),
         };
         root.everything().for_each(|node| gatherer.visit(&node));
 
         let Gatherer {
             mut entries,
             mut unnamed,
+            ..
         } = gatherer;
         entries.sort_by_key(|entry| (entry.scope, entry.hash, root.to(entry.word).span().start));
         unnamed.sort_unstable();
@@ -266,6 +270,9 @@ impl Gatherer {
 
     fn bind<H: Holder>(&mut self, word: &Node<H>, scope: &Node<H>, way: Way, from: u32) {
         if word.form().is_word() && word.text() != "_" {
+            if matches!(way, Way::Variable | Way::Parameter) && word.habits().closed_functions {
+                self.variables.insert((scope.index, hash_of(word.name())));
+            }
             self.entries.push(Entry {
                 scope: scope.index,
                 hash: hash_of(word.name()),
@@ -399,6 +406,10 @@ impl Gatherer {
             return self.bind(word, &site, Way::Parameter, parameters_from(&site));
         }
 
+        if site.label() == "unless_bound" && self.is_bound_around(word) {
+            return;
+        }
+
         let (scope, from) = match site.form() {
             Form::Parameter => return self.bind_parameter(word, &site),
             Form::Var => (function_of(&site), 0),
@@ -422,6 +433,18 @@ impl Gatherer {
             _ => from,
         };
         self.bind(word, &scope, Way::Variable, from);
+    }
+
+    /// Whether a scope outside a word's own, and inside its function, has a variable of its name.
+    fn is_bound_around<H: Holder>(&self, word: &Node<H>) -> bool {
+        let is_closed = |scope: &Node<H>| matches!(scope.form(), Form::Declares(_));
+        let open = word.scopes().take_while(|scope| !is_closed(scope)).count();
+
+        let mut outer = word.scopes().take(open + 1).skip(1);
+        outer.any(|scope| {
+            self.variables
+                .contains(&(scope.index, hash_of(word.name())))
+        })
     }
 
     fn bind_parameter<H: Holder>(&mut self, word: &Node<H>, parameter: &Node<H>) {

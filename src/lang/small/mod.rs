@@ -4,6 +4,7 @@
 pub mod assembly;
 mod builder;
 pub mod cmake;
+pub mod devicetree;
 pub mod ir;
 pub mod kconfig;
 mod line;

@@ -1,7 +1,8 @@
 //! Names that a build step makes from another language's definitions: TableGen records, Kconfig
-//! options and trace events. Which names those are is data, in `assets/conventions.toml`.
+//! options, trace events and Protocol Buffers. Which names those are is data, in `assets/conventions.toml`.
 
 mod events;
+pub mod protobuf;
 mod tablegen;
 
 pub use events::event_at;
@@ -130,15 +131,7 @@ impl Resolver<'_> {
         let rules = self.conventions().generated.iter().filter(applies);
         rules
             .flat_map(|rule| records.iter().filter_map(|record| rule.name_of(record)))
+            .chain(protobuf::names_of(self, symbol))
             .collect()
     }
-}
-
-pub fn in_place_of(
-    _resolver: &Resolver,
-    _source: &Source,
-    _at: crate::lang::Span,
-    own: super::semantics::Resolution,
-) -> super::semantics::Resolution {
-    own
 }

@@ -196,7 +196,7 @@ impl Checker<'_> {
             Type::Tuple(types) => format!("({})", list(&mut types.iter(), ", ")),
             Type::Either(types) => list(&mut types.iter().filter(|one| **one != Type::Null), " | "),
             Type::All(types) => list(&mut types.iter().take(1), ""),
-            Type::Doubted(inner, _) => self.describe(inner)?,
+            Type::Doubted(inner, _) | Type::Without(inner, _) => self.describe(inner)?,
             _ => return None,
         })
     }

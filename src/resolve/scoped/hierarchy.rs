@@ -47,6 +47,7 @@ pub fn classes_in(of: &Type) -> Vec<Related> {
             Vec::from_iter(decl_of(&class.node).map(|decl| Related::new(decl, Confidence::Proved)))
         }
         Type::Either(types) | Type::All(types) => types.iter().flat_map(classes_in).collect(),
+        Type::Without(inner, _) => classes_in(inner),
         _ => Vec::new(),
     };
     found

@@ -172,6 +172,7 @@ impl Checker<'_> {
 fn parts_of(base: &Type) -> Vec<Type> {
     match base {
         Type::All(types) => types.iter().flat_map(parts_of).collect(),
+        Type::Without(inner, _) => parts_of(inner),
         Type::Either(_) => base
             .options()
             .into_iter()

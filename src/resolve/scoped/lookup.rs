@@ -74,7 +74,7 @@ impl Checker<'_> {
                 .is_some_and(|body| body.holds(sought.place));
             passed.body |= scope.form().is_function() && is_in_body;
             passed.item |=
-                self.habits.closed_modules && scope.form() == Form::Declares(Kind::Function);
+                self.habits.closed_functions && scope.form() == Form::Declares(Kind::Function);
         }
         None
     }

@@ -31,6 +31,11 @@ impl Want {
         if call.as_ref().is_some_and(|call| call.label() == "macro") {
             return Want::Macro;
         }
+        match word.label() {
+            "method" => return Want::Method,
+            "field" => return Want::Field,
+            _ => {}
+        }
         if word.form() == Form::TypeWord || whole.owner_as(Part::Object, Form::Path).is_some() {
             return Want::Type;
         }
@@ -77,7 +82,11 @@ impl Want {
 
         match self {
             Want::Type => is_type || !habits.type_names_apart,
-            Want::Method => kind.is_callable() || !habits.methods_apart_from_fields,
+            Want::Method => {
+                kind.is_callable()
+                    || !habits.methods_apart_from_fields
+                        && !(habits.closed_functions && kind.is_object())
+            }
             Want::Field => is_value && !(kind.is_callable() && habits.methods_apart_from_fields),
             // Rust's `Table::rows` is a method, though a field has that name.
             _ => is_value && !(kind == Kind::Member && habits.methods_apart_from_fields),

@@ -25,6 +25,10 @@ impl Checker<'_> {
         memo::step(|| match of {
             Type::Unknown | Type::Never | Type::Null | Type::Made(..) => Meaning::Unknown,
             Type::Doubted(inner, doubt) => self.member_of(inner, sought).doubting(*doubt),
+            Type::Without(_, names) if names.iter().any(|name| name == sought.name) => {
+                Meaning::Unknown
+            }
+            Type::Without(inner, _) => self.member_of(inner, sought),
             Type::Module(module) => self.in_module(module, sought).unwrap_or_default(),
             Type::Object(class) | Type::Class(class) => self.in_class(of, class, sought),
             Type::Super(class) => {
@@ -51,33 +55,43 @@ impl Checker<'_> {
             let found = self.member_of(option, sought);
             let is_described = matches!(
                 option,
-                Type::Object(_) | Type::Class(_) | Type::Function(_) | Type::Tuple(_)
+                Type::Object(_)
+                    | Type::Class(_)
+                    | Type::Function(_)
+                    | Type::Tuple(_)
+                    | Type::Without(..)
+                    | Type::All(_)
             );
             let lacks_it = is_described && matches!(found, Meaning::Unknown);
             meanings.extend((!lacks_it).then_some(found));
         }
-        Meaning::either(meanings, Doubt::Union).unwrap_or_default()
+
+        // Where a value has one type, several can only be twins.
+        let cause = if self.habits.fixed_types && !self.habits.overloads {
+            Doubt::Condition
+        } else {
+            Doubt::Union
+        };
+        Meaning::either(meanings, cause).unwrap_or_default()
     }
 
+    /// A member of what is several types at once. In TypeScript, all that have it declare it.
     fn in_any(&self, types: &[Type], sought: Sought) -> Option<Meaning> {
-        let mut outside = None;
-        for one in types {
-            match self.member_of(one, sought) {
-                found @ Meaning::Found(..) if !found.items()[0].is_in_sketch() => {
-                    return Some(found);
-                }
-                Meaning::Unknown => {}
-                other
-                    if outside
-                        .as_ref()
-                        .is_none_or(|known: &Meaning| !known.is_found()) =>
-                {
-                    outside = Some(other)
-                }
-                _ => {}
-            }
+        let meanings = types
+            .iter()
+            .filter_map(|one| self.member_of(one, sought).known());
+        let is_own = |meaning: &Meaning| meaning.items().iter().any(|item| !item.is_in_sketch());
+        let (mut own, others): (Vec<Meaning>, Vec<Meaning>) = meanings.partition(is_own);
+
+        if self.habits.fixed_types || self.habits.explicit_receiver {
+            own.truncate(1);
         }
-        outside.filter(|outside| outside.is_found() || types.iter().all(Type::is_known))
+        Meaning::either(own, Doubt::Union).or_else(|| {
+            let sketched = others.iter().find(|other| other.is_found());
+            sketched
+                .or(others.first().filter(|_| types.iter().all(Type::is_known)))
+                .cloned()
+        })
     }
 
     fn in_bounds(&self, of: &Type, name: &Node, sought: Sought) -> Meaning {

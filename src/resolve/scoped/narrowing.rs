@@ -103,15 +103,21 @@ impl Checker<'_> {
             .collect();
         match (kept.is_empty(), is_one) {
             (false, _) => Type::either(kept),
-            (true, true) if class.is_known() => Type::either(classes.iter().map(|class| {
-                Type::all(
-                    [class.clone(), known.clone()]
-                        .into_iter()
-                        .filter(|one| one.is_known() && !matches!(one, Type::Either(_))),
-                )
-            })),
+            (true, true) if class.is_known() => {
+                class.clone().map(|class| self.both(class, known, place))
+            }
             (true, true) => known.clone().doubting(crate::evidence::Doubt::GuessedType),
             (true, false) => known.clone(),
+        }
+    }
+
+    /// A value that is found to be of a class keeps its known type too, unless the class has that.
+    fn both(&self, class: &Type, known: &Type, place: &Node) -> Type {
+        match known {
+            Type::Object(base) if self.as_ancestor(class, &base.node, place).is_none() => {
+                Type::all([class.clone(), known.clone()])
+            }
+            _ => class.clone(),
         }
     }
 

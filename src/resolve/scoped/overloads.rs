@@ -201,9 +201,12 @@ impl Checker<'_> {
         };
 
         let mut left: Vec<&Rated> = rated.iter().filter(|one| !is_beaten(one)).collect();
+        // A function seldom calls itself, and often another of its name.
         left.sort_by_key(|one| {
             (
                 one.gathers,
+                callables[one.position].node.path() == call.path()
+                    && callables[one.position].node.holds(call),
                 one.fits.iter().map(|&fit| fit as usize).sum::<usize>(),
             )
         });

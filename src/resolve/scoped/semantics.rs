@@ -17,7 +17,7 @@ use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Span};
 use crate::resolve::guesses::Clues;
 use crate::resolve::semantics::Resolution;
-use crate::resolve::{Answer, Decl, Related, Resolver, Semantics, Symbol, generated, memo};
+use crate::resolve::{Answer, Decl, Related, Resolver, Semantics, Symbol, memo};
 use crate::source::Source;
 
 /// So many classes that inherit a constructor are looked for.
@@ -220,8 +220,7 @@ impl Semantics for Scoped<'_> {
     }
 
     fn resolve(&self, at: Span) -> Resolution {
-        let own = self.resolve_with(&self.checker, at);
-        generated::in_place_of(self.checker.resolver, &self.source, at, own)
+        self.resolve_with(&self.checker, at)
     }
 
     fn resolve_outside(&self, at: Span, own: &Resolution) -> Option<Answer> {

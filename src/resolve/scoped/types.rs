@@ -35,6 +35,8 @@ pub enum Type {
     Tuple(Arc<[Type]>),
     Either(Arc<[Type]>),
     All(Arc<[Type]>),
+    /// TypeScript's `Omit`, with the names of the members that it takes away.
+    Without(Arc<Type>, Arc<[String]>),
     Doubted(Arc<Type>, Doubt),
 }
 
@@ -304,7 +306,7 @@ impl Type {
             | Type::Tuple(types)
             | Type::Either(types)
             | Type::All(types) => types.iter().any(Type::is_open),
-            Type::Doubted(inner, _) => inner.is_open(),
+            Type::Doubted(inner, _) | Type::Without(inner, _) => inner.is_open(),
             Type::Unknown
             | Type::Never
             | Type::Null
@@ -353,6 +355,10 @@ impl Type {
             Type::Tuple(types) => Type::Tuple(each(types).into()),
             Type::Either(types) => Type::either(each(types)),
             Type::All(types) => Type::all(each(types)),
+            Type::Without(inner, names) => Type::Without(
+                Arc::new(inner.substitute(arguments, depth + 1)),
+                names.clone(),
+            ),
             Type::Doubted(inner, doubt) => inner.substitute(arguments, depth).doubting(*doubt),
             Type::Unknown
             | Type::Never

@@ -111,7 +111,10 @@ impl Checker<'_> {
             && let Some(object) = word.qualifier()
         {
             let member = self.member(&self.value(&object), word, Want::Value).known();
-            return member.unwrap_or_else(|| Meaning::of(binder.clone()));
+            let is_known = self.value(&object).is_known();
+            let itself = Meaning::of(binder.clone())
+                .resting_on(Confidence::proved_if(is_known, Doubt::GuessedType));
+            return member.unwrap_or(itself);
         }
         if scope.disowns(word.name()) {
             return self.bare(word, Want::Value);

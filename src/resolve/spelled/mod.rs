@@ -2,6 +2,7 @@
 //! own file, and then by its spelling.
 
 mod commands;
+mod included;
 mod names;
 
 use std::sync::Arc;
@@ -198,6 +199,7 @@ impl Semantics for Spelled<'_> {
         let may_be_computed = self.habits.computed_variables && definition.kind == Kind::Variable;
 
         is_entry_point
+            || definition.is(Traits::TITLE)
             || may_be_computed
             || definition.is_constructor()
             || definition.is(Traits::BY_MACRO)

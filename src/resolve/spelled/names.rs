@@ -3,6 +3,7 @@
 use super::Spelled;
 use crate::evidence::{Confidence, Doubt, Reason};
 use crate::index::RowId;
+use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::words::is_word_byte;
 use crate::lang::{Span, Traits, regions, split_qualified};
 use crate::resolve::catalogue::Brief;
@@ -30,6 +31,18 @@ impl Spelled<'_> {
         }
         if source.language.is_plain() || !source.is_code(at.start) {
             return Resolution::Open(Clues::default());
+        }
+
+        if self.habits.follows_includes {
+            // A property's name, and a node's, are no references.
+            let is_reference =
+                source.text[..at.start as usize].ends_with(b"&") || is_shouted(at.of(&source.text));
+            if !is_reference {
+                return Resolution::Outside(Reason::Property);
+            }
+            return self
+                .in_included(at)
+                .map_or(Resolution::Open(Clues::default()), Resolution::Found);
         }
 
         let prefix = self.prefix(at);

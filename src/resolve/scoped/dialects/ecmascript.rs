@@ -1,5 +1,7 @@
 //! The modules and the built-in types of JavaScript and TypeScript.
 
+use std::sync::Arc;
+
 use super::{Dialect, Located, packages};
 use crate::evidence::Doubt;
 use crate::lang::grammar::{Form, Part, Way};
@@ -175,6 +177,28 @@ impl Dialect for Ecmascript {
                 .last()
                 .map(|own| checker.result(&own.node).with(&own.arguments));
             return Some(result.unwrap_or_default().resting_on(confidence));
+        }
+
+        if node.form() == Form::Apply && node.part(Part::Object)?.text() == "Omit" {
+            let keys = node.parts(Part::Item).nth(1)?;
+            let names = keys
+                .text()
+                .split('|')
+                .map(|key| key.trim().trim_matches(['"', '\'']).to_owned());
+
+            let kept = Type::Without(
+                Arc::new(checker.written_part(node, Part::Item)),
+                names.collect(),
+            );
+            let is_spelled_out = keys
+                .text()
+                .split('|')
+                .all(|key| key.trim().is_empty() || key.trim().starts_with(['"', '\'']));
+            return Some(if is_spelled_out {
+                kept
+            } else {
+                kept.doubting(Doubt::GuessedType)
+            });
         }
 
         let class = match node.text() {

@@ -17,12 +17,14 @@ use bstr::BString;
 use super::checker::Checker;
 use super::lookup::Sought;
 use super::made::Matched;
-use super::meaning::{Meaning, Module};
+use super::meaning::{Meaning, Module, Want};
 use super::node::{Binder, Node};
 use super::overloads::Fit;
 use super::types::Type;
-use crate::evidence::Confidence;
+use crate::evidence::{Confidence, Doubt};
+use crate::index::RowId;
 use crate::lang::Language;
+use crate::resolve::catalogue::Brief;
 
 /// The files that an import leads to. With none, it leads outside.
 #[derive(Clone)]
@@ -150,7 +152,30 @@ pub trait Dialect: Sync {
 
 struct ScopesOnly;
 
-impl Dialect for ScopesOnly {}
+impl Dialect for ScopesOnly {
+    /// Its imports are not read, so a class from another file is only known by its name.
+    fn beyond(&self, checker: &Checker, sought: Sought) -> Meaning {
+        let resolver = checker.resolver;
+        let is_class = |row: RowId, found: Brief| {
+            found.kind.is_class()
+                && resolver
+                    .indexed(row)
+                    .language()
+                    .links_with(checker.language)
+        };
+
+        let rows = resolver.files_declaring(sought.name, is_class);
+        let only = (rows.len() == 1 && sought.want != Want::Method)
+            .then(|| resolver.declarations_in(&rows, sought.name, is_class));
+        let binders = only
+            .into_iter()
+            .flatten()
+            .filter_map(|class| Node::naming(&class)?.binder());
+        Meaning::among(binders.map(Into::into).collect(), Doubt::ByName)
+            .unwrap_or_default()
+            .doubting(Doubt::OutOfSight)
+    }
+}
 
 pub fn of(language: &Language) -> &'static dyn Dialect {
     match language.name() {
