@@ -210,5 +210,16 @@ impl Configuration {
 
         self.database_file.is_some()
             || folders.any(|folder| file.starts_with(self.checkout.absolute(folder)))
+            || self.is_in_library(file)
+    }
+
+    /// Whether a file lies where this machine keeps the libraries of a language with imports.
+    pub fn is_in_library(&self, file: &Path) -> bool {
+        let mut lists = self.checkout.conventions.libraries.folders.keys();
+        lists.any(|list| {
+            self.library_folders(list)
+                .iter()
+                .any(|folder| file.starts_with(self.checkout.absolute(folder)))
+        })
     }
 }

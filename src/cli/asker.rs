@@ -12,6 +12,8 @@ use super::session::Session;
 use super::{Outcome, complain, is_closed_pipe};
 use crate::engine::{Bare, Cancel, FileHits, Gap, Query, Question, Summary};
 use crate::{display, platform};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 pub struct Asker<'a> {
     pub session: &'a mut Session,
@@ -21,7 +23,14 @@ pub struct Asker<'a> {
 }
 
 pub fn report_gaps(gaps: &[Gap]) {
-    for gap in gaps {
+    // One run can ask of many targets, and a broken manifest is the same for all.
+    static TOLD: Mutex<BTreeSet<Gap>> = Mutex::new(BTreeSet::new());
+    let is_new = |gap: &&Gap| {
+        let mut told = TOLD.lock().unwrap_or_else(PoisonError::into_inner);
+        !matches!(gap, Gap::BrokenManifest { .. }) || told.insert((*gap).clone())
+    };
+
+    for gap in gaps.iter().filter(is_new) {
         complain(&format!("incomplete: {}", display::gap(gap)));
     }
 }

@@ -33,8 +33,8 @@ pub struct Builder {
 
 impl Builder {
     /// Adds a file to the segment. One that has no text still gets a row, which says why.
-    pub fn add(&mut self, checkout: &Checkout, file: &Listed) {
-        self.add_with(checkout, file, |builder, text, language, reading| {
+    pub fn add(&mut self, checkout: &Checkout, file: &Listed, depth: Depth) {
+        self.add_with(checkout, file, depth, |builder, text, language, reading| {
             builder.add_contents(text, reading);
             builder.add_caseless_commands(text, language, reading);
         });
@@ -44,14 +44,19 @@ impl Builder {
     /// hashes of the names that it undefines.
     pub fn add_alone(&mut self, checkout: &Checkout, file: &Listed) -> Vec<u32> {
         let mut undefined = Vec::new();
-        self.add_with(checkout, file, |builder, text, _, reading| {
-            let outline = &reading.outline;
-            put_entries(&mut builder.entries, text, outline);
-            put_links(&mut builder.links, text, outline);
+        self.add_with(
+            checkout,
+            file,
+            Depth::Symbols,
+            |builder, text, _, reading| {
+                let outline = &reading.outline;
+                put_entries(&mut builder.entries, text, outline);
+                put_links(&mut builder.links, text, outline);
 
-            let names = outline.undefs.iter().map(|name| name.of(text));
-            undefined.extend(names.map(|name| hash(Vocabulary::Undefined, name)));
-        });
+                let names = outline.undefs.iter().map(|name| name.of(text));
+                undefined.extend(names.map(|name| hash(Vocabulary::Undefined, name)));
+            },
+        );
         undefined
     }
 
@@ -59,6 +64,7 @@ impl Builder {
         &mut self,
         checkout: &Checkout,
         file: &Listed,
+        depth: Depth,
         add_reading: impl FnOnce(&mut Builder, &[u8], &Language, &Reading),
     ) {
         let read = match file.skip {
@@ -70,7 +76,7 @@ impl Builder {
 
         let trouble = match read {
             Ok(_) => {
-                let reading = language.read(text, &checkout.conventions, Depth::Symbols);
+                let reading = language.read(text, &checkout.conventions, depth);
                 add_reading(self, text, language, &reading);
                 reading.outline.limit.map(Trouble::Limited)
             }
@@ -81,7 +87,12 @@ impl Builder {
         self.paths.extend_from_slice(&file.path);
 
         let row = Row {
-            stamp: stamp_to_keep(file, trouble),
+            // A row with no outline is replaced, if not by this run then by the next.
+            stamp: if depth == Depth::Words {
+                Stamp::UNSETTLED
+            } else {
+                stamp_to_keep(file, trouble)
+            },
             size: u32::try_from(file.size).unwrap_or(u32::MAX),
             modified: file.modified,
             ends: [&self.paths, &self.entries, &self.links].map(|section| section.len() as u32),

@@ -21,6 +21,9 @@ const HEAVIEST_SHARE: u64 = 8 * LIGHTEST;
 /// The last segments of an update get lighter, but no lighter than this.
 const LIGHTEST_TAIL: u64 = 3 * LIGHTEST;
 
+/// Files of this weight take a grammar about a fifth of a second.
+const SLOW_TO_OUTLINE: u64 = 8 * LIGHTEST;
+
 /// A segment is made again once less than this much of its weight is live, in percent.
 const LEAST_LIVE: u64 = 80;
 /// Segments below these weights form two piles, so that a saved file is merged only with its like.
@@ -137,6 +140,33 @@ fn parts_worth_merging(snapshot: &Snapshot) -> Vec<usize> {
 fn weight_of(part: &Part, rows: impl Iterator<Item = usize>) -> u64 {
     rows.map(|row| FILE_COST + u64::from(part.segment.row(row).size))
         .sum()
+}
+
+/// Takes out the files that a grammar reads, if there are so many that their words should not wait
+/// for their outlines.
+pub fn take_slow(jobs: &mut Vec<Job>) -> Vec<Job> {
+    let is_slow = |job: &Job| Language::of(file_name(&job.file.path), b"").has_grammar();
+    let weight: u64 = jobs
+        .iter()
+        .filter(|job| is_slow(job))
+        .map(Job::weight)
+        .sum();
+
+    if weight < SLOW_TO_OUTLINE {
+        return Vec::new();
+    }
+    jobs.extract_if(.., |job| is_slow(job)).collect()
+}
+
+/// Makes each job replace the row that its file has now.
+pub fn replace_again(jobs: &mut [Job], snapshot: &Snapshot) {
+    let rows: HashMap<&[u8], RowId> = snapshot
+        .all_files()
+        .map(|file| (&**file.path(), file.id))
+        .collect();
+    for job in jobs {
+        job.replaces = rows.get(job.file.path.as_slice()).copied();
+    }
 }
 
 /// Puts first what people look for first: C and C++, and then the rest, each by path.

@@ -12,6 +12,7 @@ use super::plan::{self, Difference, Job};
 use super::segment::{Bytes, Segment};
 use super::snapshot::{Part, Snapshot};
 use crate::checkout::{Checkout, Listed, Reach};
+use crate::lang::Depth;
 use crate::platform::{self, Urgency};
 
 /// A commit is tried again if it finds that the cache has been cleared under it.
@@ -59,8 +60,8 @@ pub fn update(
         snapshot.bury(file);
     }
     let mut run = Run::start(checkout, cache, snapshot, urgency);
-    run.index(difference.jobs, report);
-    run.index(plan::merges(&run.snapshot), &mut |_, _| {});
+    run.index_new(difference.jobs, report);
+    run.merge();
     run.finish()
 }
 
@@ -97,22 +98,54 @@ impl<'a> Run<'a> {
         run
     }
 
-    fn index(&mut self, mut jobs: Vec<Job>, report: &mut dyn FnMut(&Snapshot, Progress)) {
-        plan::sort_by_urgency(&mut jobs);
+    /// Someone who is watching gets the words of the files that are slow to read before their outlines.
+    fn index_new(&mut self, mut jobs: Vec<Job>, report: &mut dyn FnMut(&Snapshot, Progress)) {
         let mut progress = Progress {
             done: 0,
             total: jobs.len(),
         };
+        let mut slow = match self.urgency {
+            Urgency::Background => plan::take_slow(&mut jobs),
+            _ => Vec::new(),
+        };
+        self.index(&mut jobs, Depth::Symbols, &mut progress, report);
 
-        build_segments(self.checkout, &jobs, self.urgency, |batch, bytes| {
+        if !slow.is_empty() {
+            self.index(&mut slow, Depth::Words, &mut progress, report);
+            plan::replace_again(&mut slow, &self.snapshot);
+            self.index(&mut slow, Depth::Symbols, &mut progress, report);
+        }
+    }
+
+    fn merge(&mut self) {
+        let mut jobs = plan::merges(&self.snapshot);
+        let mut progress = Progress {
+            done: 0,
+            total: jobs.len(),
+        };
+        self.index(&mut jobs, Depth::Symbols, &mut progress, &mut |_, _| {});
+    }
+
+    fn index(
+        &mut self,
+        jobs: &mut [Job],
+        depth: Depth,
+        progress: &mut Progress,
+        report: &mut dyn FnMut(&Snapshot, Progress),
+    ) {
+        plan::sort_by_urgency(jobs);
+
+        build_segments(self.checkout, jobs, depth, self.urgency, |batch, bytes| {
             self.add_segment(batch, bytes);
-            progress.done += batch.len();
+            if depth != Depth::Words {
+                progress.done += batch.len();
 
-            // What is done so far outlives an interruption. The last is left for `finish`.
-            if progress.done < progress.total {
-                self.commit(Coverage::Partial);
+                // What is done so far outlives an interruption. The last is left for `finish`.
+                if progress.done < progress.total {
+                    self.commit(Coverage::Partial);
+                }
             }
-            report(&self.snapshot, progress);
+            report(&self.snapshot, *progress);
         });
     }
 
@@ -164,6 +197,7 @@ impl<'a> Run<'a> {
 fn build_segments(
     checkout: &Checkout,
     jobs: &[Job],
+    depth: Depth,
     urgency: Urgency,
     mut take: impl FnMut(&[Job], Vec<u8>),
 ) {
@@ -180,7 +214,7 @@ fn build_segments(
                 let mut builder = Builder::default();
                 while let Some(batch) = claim() {
                     for job in batch {
-                        builder.add(checkout, &job.file);
+                        builder.add(checkout, &job.file, depth);
                     }
                     let _ = sender.send((batch, builder.finish()));
                 }

@@ -39,6 +39,8 @@ pub(super) enum Reader {
 /// How much of a file to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
+    /// No outline.
+    Words,
     /// What other files can name.
     Symbols,
     /// Locals too, in the small languages. The others find them a function at a time.
@@ -218,6 +220,7 @@ impl Language {
         let regions = self.quick_regions(text).unwrap_or_default();
         let outline = match self.reader {
             Reader::Plain => Outline::default(),
+            _ if depth == Depth::Words => Outline::default(),
             _ if text.len() > LARGEST_READING => Outline::limited(Limit::Size),
             Reader::Cpp => cpp::scanner::scan(text, &regions, conventions),
             Reader::Small(small) => (small.outline)(&small::File {

@@ -189,6 +189,12 @@ impl Relations<'_> {
     /// Also where some symbols are used with no name, or by another.
     pub(super) fn sought_in_full<'s>(&self, symbols: &'s [Symbol]) -> Sought<'s> {
         let mut sought = self.sought(symbols);
+        for module in symbols
+            .iter()
+            .filter(|symbol| symbol.is_made() && symbol.kind() == Kind::Module)
+        {
+            sought.names.extend(self.of(module).names_of_module());
+        }
 
         for function in symbols.iter().filter_map(Symbol::decl) {
             let semantics = self.of_decl(function);

@@ -232,6 +232,32 @@ impl<'a> Resolver<'a> {
         symbols
     }
 
+    /// What a Rust macro names after one of its arguments. The index has only the word.
+    fn made_by_rules(&'a self, qualified: &str) -> Option<Answer> {
+        let (_, name) = split_qualified(qualified);
+        let mut rows = self.corpus.snapshot.files_naming(name.as_bytes())?;
+        rows.retain(|&row| self.indexed(row).language().habits().closed_modules);
+        rows.sort_by_key(|&row| self.path(row));
+
+        let mut symbols = Vec::new();
+        for source in rows.iter().filter_map(|&row| self.source(row)) {
+            let semantics = self.semantics(&source);
+            let outside_functions = source
+                .occurrences(name)
+                .into_iter()
+                .filter(|at| source.scope_at(at.start).is_none());
+            let found = outside_functions
+                .filter_map(|at| semantics.found_at(at))
+                .flat_map(|answer| answer.symbols);
+            symbols.extend(found.filter(|symbol| {
+                symbol.is_made() && is_in_scope(qualified, split_qualified(&symbol.qualified()).0)
+            }));
+        }
+
+        keep_distinct(&mut symbols, |symbol| symbol);
+        (!symbols.is_empty()).then(|| among_namesakes(symbols))
+    }
+
     /// A name that no declaration spells: an inherited member, or one that a macro or a build
     /// makes.
     fn undeclared(&'a self, qualified: &str) -> Answer {
@@ -256,7 +282,10 @@ impl<'a> Resolver<'a> {
             keep_distinct(&mut symbols, |symbol| symbol);
             return among_namesakes(symbols);
         }
-        members.pop().unwrap_or_else(|| self.unwritten(scope, name))
+        members
+            .pop()
+            .or_else(|| self.made_by_rules(qualified))
+            .unwrap_or_else(|| self.unwritten(scope, name))
     }
 }
 

@@ -395,6 +395,11 @@ pub trait Semantics {
         Vec::new()
     }
 
+    /// The names that imports give the whole file, or its package.
+    fn names_of_module(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether a function may run something without naming it.
     fn may_call_unnamed(&self, _function: &Decl) -> bool {
         false

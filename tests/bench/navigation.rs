@@ -7,13 +7,17 @@ use crate::measure::{milliseconds, percentile};
 const PLACES: usize = 200;
 
 /// The middle call of each of some evenly spaced source files, as `path:line:column`.
-fn calls(bench: &Bench) -> Vec<String> {
+fn calls(bench: &Bench, extensions: &[String]) -> Vec<String> {
     let files: Vec<String> = bench
         .files()
         .iter()
         .map(|file| file.to_string_lossy().into_owned())
         .collect();
-    let is_source = |file: &&String| [".c", ".cc", ".cpp"].iter().any(|end| file.ends_with(end));
+    let is_source = |file: &&String| {
+        extensions
+            .iter()
+            .any(|end| file.ends_with(&format!(".{end}")))
+    };
     let sources: Vec<&String> = files
         .iter()
         .filter(is_source)
@@ -40,8 +44,8 @@ fn calls(bench: &Bench) -> Vec<String> {
         .collect()
 }
 
-pub fn latencies(bench: &Bench) {
-    let (places, mut explorer) = (calls(bench), Explorer::start(bench, &[]));
+pub fn latencies(bench: &Bench, extensions: &[String]) {
+    let (places, mut explorer) = (calls(bench, extensions), Explorer::start(bench, &[]));
     explorer.wait(|screen| screen.contains("fresh"));
     std::thread::sleep(std::time::Duration::from_secs(2));
     let mut time = |place: &String, key: &str, is_answered: fn(&str) -> bool| {

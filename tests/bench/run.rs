@@ -4,6 +4,7 @@ mod commands;
 mod explorer;
 #[path = "../support/growth.rs"]
 mod growth;
+mod languages;
 mod measure;
 mod navigation;
 mod past;
@@ -32,6 +33,7 @@ const PEERS: [(&str, &str); 6] = [
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 enum Part {
     Index,
+    Languages,
     Explorer,
     Scrolling,
     Queries,
@@ -59,6 +61,9 @@ pub struct Options {
     /// A name that is in a great many files
     #[arg(long, default_value = "size")]
     common: String,
+    /// For `navigation`, the files whose calls are followed
+    #[arg(long, value_delimiter = ',', default_value = "c,cc,cpp")]
+    extensions: Vec<String>,
     /// For `past`, a function of C with a long history
     #[arg(long, default_value = "diff_flush")]
     function: String,
@@ -199,10 +204,11 @@ fn main() {
         measure::run(&mut bench.xrtui(&["index"]));
         match part {
             Part::Index => commands::index(&bench, options.rounds),
+            Part::Languages => languages::index(&bench, options.rounds),
             Part::Explorer => explorer::latencies(&bench, &options.common),
             Part::Scrolling => scrolling::latencies(&bench, &options.file),
             Part::Queries => commands::queries(&bench, &options.common),
-            Part::Navigation => navigation::latencies(&bench),
+            Part::Navigation => navigation::latencies(&bench, &options.extensions),
             Part::Edits => scale::edits(&bench),
             Part::Past => past::times(&bench, &options.function),
             Part::Scale => {

@@ -18,6 +18,7 @@ mod flow;
 mod gaps;
 mod graphs;
 mod history;
+mod imports;
 mod languages;
 mod links;
 mod manual;

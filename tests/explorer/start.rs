@@ -173,12 +173,9 @@ fn uncommitted_work_and_new_files_show_as_they_come() {
 }
 
 #[test]
-fn imports_that_are_not_read_are_a_gap() {
+fn an_import_is_a_dependency() {
     let project = Project::new(&[("a/one.py", "import b.two\n"), ("b/two.py", "x = 1\n")]);
-    Terminal::explore(&project, &[])
-        .wait_for("incomplete")
-        .send(ENTER)
-        .wait_for("not the imports of 2 files");
+    Terminal::explore(&project, &["a"]).wait_for_all(&["Depends on", "b/"], &["incomplete"]);
 }
 
 #[test]

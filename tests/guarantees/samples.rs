@@ -106,6 +106,39 @@ pub const SAMPLES: &[(&str, &str)] = &[
         "interface I { x: number }\nenum E { A }\ntype U<T> = T | I;\nfunction f(i: I): E { return f(i.x); }\n",
     ),
     (
+        "b.rs",
+        "macro_rules! m { ($n:ident { $($v:ident),* }) => { enum $n { $($v,)* } }; }\nm! { K { A, B } }\n\
+         use self::K::*;\nfn g<T: Into<K>>(t: T) { assert!(matches!(t.into(), K::A | B if 'a' > '\\n'), \"{t}\"); }\n",
+    ),
+    (
+        "a.dts",
+        "/include/ \"b.dtsi\"\n#define N 1\n/ { a: b: n@1 { compatible = \"x,y\"; p = <&a N>; }; };\n&a { }; // c\n",
+    ),
+    (
+        "a.proto",
+        "package p.q;\nimport \"a.proto\";\nmessage M { enum E { A = 0; } M.E e = 1; map<string, M> m = 2; }\n",
+    ),
+    (
+        "a.cs",
+        "class A : B { int x; A F(int y) { var z = this.x + y; return new A(z); } } // c\n",
+    ),
+    (
+        "a.kt",
+        "class A(val x: Int) : B() { fun f(y: Int) = g(x) { z -> \"${z}\" + y } }\n",
+    ),
+    (
+        "a.rb",
+        "class A < B\n  def f(x, *y)\n    z = x.each { |e| z = \"#{e}\" }\n  end\nend\n",
+    ),
+    (
+        "a.php",
+        "<?php class A extends B { public $x; function f($y) { $this->x = g($y); } }\n",
+    ),
+    (
+        "a.lua",
+        "local M = { a = 1 }\nfunction M.f(x) for k, v in pairs(x) do M.f(v) end end -- c\n",
+    ),
+    (
         "a.tsx",
         "export const View = (p: Props) => <div a={p.x}>text {f(p)}</div>;\n",
     ),

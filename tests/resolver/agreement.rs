@@ -5,6 +5,10 @@
 //! defined or declared is no use of it. Constructors are left out: `def` gives one at `Row(4)`,
 //! which is a use of its class too, and gives the class at `Row row(4)`, which also calls it.
 //!
+//! The other languages have words that mean two things, or that name nothing. `def` gives one
+//! meaning of `Box { size }`, and `uses` lists it for both. `this` leads to its class, and is no use
+//! of it. A module that is a file has no name to ask about.
+//!
 //! `XRTUI_SEEDS=7` checks one generated checkout, and `XRTUI_SEEDS=1-100` many. One that fails is
 //! written to `target/tmp/`, to be looked at.
 
@@ -199,7 +203,11 @@ fn symbols_and_their_uses(
         .filter(|hit| hit.role == "definition" && !is_superseded(hit, definitions));
     let mut symbols = BTreeMap::new();
     for hit in defined.copied().chain(definitions.all()) {
-        if hit.is_in_checkout() && !is_constructor(hit) && !shares_its_places(hit) {
+        if hit.is_in_checkout()
+            && !is_constructor(hit)
+            && !shares_its_places(hit)
+            && is_named_at_its_place(hit, definitions)
+        {
             symbols.entry(Identity::of(hit)).or_insert(Symbol {
                 name: hit.name.clone().unwrap_or_default(),
                 place: hit.place(),
@@ -273,18 +281,47 @@ fn shares_its_places(hit: &Hit) -> bool {
     word.is_some_and(|word| !["new", "co_await"].contains(&word))
 }
 
+/// Not so a module that is a file, nor Go's embedded field, whose place names its type.
+fn is_named_at_its_place(hit: &Hit, definitions: &Answers) -> bool {
+    let is_embedded = hit.path.ends_with(".go")
+        && definitions
+            .to(&hit.place())
+            .iter()
+            .all(|own| own.place() != hit.place());
+    !is_embedded && hit.reason.as_deref() != Some("the module is this file")
+}
+
+/// Whether a line has a name in a place of which `def` says nothing here, or something else: in a
+/// string that is code, or where it also names a variable or a field.
+fn has_second_meaning(hit: &Hit) -> bool {
+    let name = regex::escape(hit.name.as_deref().unwrap_or_default());
+    let shapes = match hit.path.rsplit('.').next() {
+        Some("rs" | "js" | "ts" | "tsx") => format!(r"[{{,] *{name} *[,}}]"),
+        Some("py") => format!("\"{name}\""),
+        Some("go") => format!(r"^ *\*?{name}$|\.{name}$"),
+        _ => return false,
+    };
+    regex::Regex::new(&shapes)
+        .unwrap()
+        .is_match(hit.text.trim_end())
+}
+
 fn is_constructor(hit: &Hit) -> bool {
     let is_function = matches!(hit.kind.as_deref(), Some("function" | "prototype"));
     let class = hit
         .container
         .as_ref()
         .and_then(|path| path.rsplit("::").next());
-    is_function && class == hit.name.as_deref()
+    let name = hit.name.as_deref();
+    is_function && (class == name || matches!(name, Some("__init__" | "constructor")))
 }
 
 fn disagreements(symbol: &Symbol, hits: &[Hit]) -> Vec<String> {
     let mut listed = Certainties::new();
-    for hit in hits {
+    for hit in hits
+        .iter()
+        .filter(|hit| symbol.uses.contains_key(&hit.place().line) || !has_second_meaning(hit))
+    {
         *listed.entry(hit.place().line).or_default() |= hit.certain;
     }
 

@@ -56,6 +56,7 @@ pub fn chosen() -> Vec<Case> {
         .iter()
         .flat_map(|topic| folders_in(topic))
         .map(|folder| Case::read(&folder))
+        .filter(|case| cfg!(feature = "more-languages") || !case.name.starts_with("optional/"))
         .filter(|case| case.name.contains(&choice))
         .collect();
 

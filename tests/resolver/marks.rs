@@ -98,7 +98,7 @@ fn is_beside_its_name(mark: &Mark, hit: &Hit) -> bool {
     let has_one_word = hit
         .name
         .as_ref()
-        .is_none_or(|name| !name.contains([' ', '"', '.', ':']));
+        .is_none_or(|name| !name.contains([' ', '"', '.', ':', ',']));
     let is_spelled =
         has_one_word && (1..=code.len()).any(|column| word_at(code, column) == mark.word);
     let is_pointed_at = word_at(&hit.text, hit.column) == mark.word;

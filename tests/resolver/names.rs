@@ -27,8 +27,12 @@ static WITH_SLASH_COMMENTS: LazyLock<Regex> =
 static WITH_HASH_COMMENTS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"#.*|'[^'\n]*'|{TOKENS}")).unwrap());
 
-const HASH_COMMENTED: [&str; 6] = [
+static WITH_DASH_COMMENTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!("--.*|{TOKENS}")).unwrap());
+
+const HASH_COMMENTED: [&str; 7] = [
     ".py",
+    ".rb",
     ".sh",
     ".cmake",
     "CMakeLists.txt",
@@ -48,6 +52,8 @@ pub fn places_in(case: &Case) -> Vec<Place> {
     for (path, text) in sources(case) {
         let lexer = if HASH_COMMENTED.iter().any(|end| path.ends_with(end)) {
             &WITH_HASH_COMMENTS
+        } else if path.ends_with(".lua") {
+            &WITH_DASH_COMMENTS
         } else if path.ends_with(".cpp") || path.ends_with(".h") {
             &WITH_SIGNS
         } else {
@@ -58,8 +64,12 @@ pub fn places_in(case: &Case) -> Vec<Place> {
             .captures_iter(text)
             .filter_map(|token| token.iter().skip(1).flatten().next());
 
-        // These lead to a type and to a method, and use neither.
-        for name in tokens.filter(|token| !["auto", "override"].contains(&token.as_str())) {
+        // These lead to a type, a method or a module, and use none.
+        let is_keyword = |word: &str| {
+            ["auto", "override", "this"].contains(&word)
+                || path.ends_with(".rs") && ["self", "Self", "super"].contains(&word)
+        };
+        for name in tokens.filter(|token| !is_keyword(token.as_str())) {
             places.push(place_after(path, &text[..name.start()]));
         }
     }

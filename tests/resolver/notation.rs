@@ -12,7 +12,7 @@
 //!
 //! `@label` in a comment names that line. Under a caret, it names one column of the line above.
 //! A caret with a command is a mark: it asks the command at that column of the nearest line above
-//! that has no caret, and lists the labels of the answer. `#` serves for `//`, and in a macro's
+//! that has no caret, and lists the labels of the answer. `#` and `--` serve for `//`, and in a macro's
 //! continued lines a label can stand in `/* */`.
 //!
 //! | command | the answer must |
@@ -38,8 +38,8 @@ use regex::Regex;
 use crate::answers::{Hit, Line, Place};
 use crate::cases::Case;
 
-static CARET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^( *(?://|#) *)\^(.*)$").unwrap());
-static LABEL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?://|/\*|#).*?@(\w+)").unwrap());
+static CARET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^( *(?://|#|--) *)\^(.*)$").unwrap());
+static LABEL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?://|/\*|#|-- ).*?@(\w+)").unwrap());
 
 /// All that a case's comments say.
 #[derive(Default)]

@@ -7,6 +7,9 @@ use tree_sitter::Tree;
 use super::query::{Capture, Pattern, Predicate, Rules, Test};
 use crate::lang::Span;
 
+/// What nests deeper is left out, and its names go by their spelling.
+const DEEPEST: usize = 600;
+
 /// A node as the grammar has it. Tree-sitter's own take several times as long to move between.
 pub struct Parsed {
     pub span: Span,
@@ -23,6 +26,7 @@ pub struct Parsed {
 pub fn flatten(tree: &Tree, rules: &Rules) -> Vec<Parsed> {
     let mut nodes: Vec<Parsed> = Vec::with_capacity(tree.root_node().descendant_count());
     let mut parent: Option<u32> = None;
+    let mut depth = 0;
     let mut cursor = tree.walk();
 
     loop {
@@ -41,7 +45,8 @@ pub fn flatten(tree: &Tree, rules: &Rules) -> Vec<Parsed> {
                 field: cursor.field_id(),
                 is_named,
             });
-            if is_named && cursor.goto_first_child() {
+            if is_named && depth < DEEPEST && cursor.goto_first_child() {
+                depth += 1;
                 parent = Some(index);
                 continue;
             }
@@ -52,6 +57,7 @@ pub fn flatten(tree: &Tree, rules: &Rules) -> Vec<Parsed> {
             let Some(closed) = parent.filter(|_| cursor.goto_parent()) else {
                 return nodes;
             };
+            depth -= 1;
             nodes[closed as usize].end = nodes.len() as u32;
             parent = nodes[closed as usize].parent;
         }

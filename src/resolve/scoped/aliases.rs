@@ -1,12 +1,15 @@
 //! The other names that imports give a symbol, as `use ipv4::Packet as Ipv4Packet` does.
 
 use super::checker::Checker;
-use super::meaning::{Meaning, Want};
+use super::meaning::{Entity, Meaning, Want};
 use super::node::{Binder, Node};
 use super::types::Outsider;
+use crate::checkout::folder_of;
 use crate::index::{RowId, Vocabulary};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
+use crate::source::Source;
+use bstr::ByteSlice;
 
 /// A symbol has no more names than this that are looked for.
 const MOST_NAMES: usize = 64;
@@ -40,6 +43,43 @@ impl Checker<'_> {
             }
             self.renamings(names, &is_it)
         })
+    }
+
+    /// The names that imports give a file, or the package that it is in.
+    pub fn names_of_file(&self, source: &Source) -> Vec<String> {
+        let is_it = |meaning: &Meaning| {
+            let mut modules = meaning
+                .items()
+                .iter()
+                .filter(|item| matches!(item.entity, Entity::Module(_)));
+            modules.any(|module| {
+                self.symbol_of(module)
+                    .is_some_and(|symbol| symbol.source().file == source.file)
+            })
+        };
+
+        // A crate goes by the name of its folder.
+        let folders = folder_of(&source.path)
+            .rsplit_str("/")
+            .take(2)
+            .filter(|_| self.habits.closed_modules);
+        let mut names: Vec<String> = folders
+            .map(|folder| folder.to_str_lossy().replace('-', "_"))
+            .collect();
+
+        let importers = self
+            .resolver
+            .row_of(source.file)
+            .map(|home| self.resolver.importers(home));
+        for row in importers.unwrap_or_default() {
+            self.add_names_in(
+                row,
+                |import| import.word.role() != Part::Path,
+                &is_it,
+                &mut names,
+            );
+        }
+        names
     }
 
     pub fn aliases_of_outsider(&self, outsider: &Outsider) -> Vec<String> {

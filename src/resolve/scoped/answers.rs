@@ -70,7 +70,9 @@ impl Checker<'_> {
                 Some(name) => Some(name.binder()?.symbol()),
                 None => in_checkout(scope).then(|| module_symbol(scope, 0)),
             },
-            Entity::Module(Module::Package(folder)) if self.habits.structural => {
+            Entity::Module(Module::Package(folder))
+                if self.habits.structural && !folder.is_empty() =>
+            {
                 let files = self.files_in(folder, ".go");
                 let chief = files.iter().min_by_key(|path| {
                     (

@@ -1,6 +1,7 @@
 //! Which files and folders there are, for finding modules. Those of the checkout come from the
 //! index, and the disk is asked only where libraries are read.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use bstr::{BString, ByteSlice};
@@ -104,15 +105,26 @@ impl Checker<'_> {
         self.indexed_row(path).is_none()
     }
 
+    /// Where a path that the index lacks really is. Nothing in a checkout can lead further from it
+    /// than to this machine's libraries.
+    pub fn on_disk(&self, path: &[u8]) -> Option<PathBuf> {
+        let corpus = self.resolver.corpus;
+        let written = corpus.checkout.absolute(path);
+        let real = written.exists().then(|| written.canonicalize().ok())??;
+
+        let is_library = || is_outside(path) && corpus.configuration.is_in_library(&written);
+        (real.starts_with(&corpus.checkout.root) || is_library()).then_some(real)
+    }
+
     pub fn has_file(&self, path: &[u8]) -> bool {
-        let is_on_disk = || self.resolver.corpus.checkout.absolute(path).is_file();
+        let is_on_disk = || self.on_disk(path).is_some_and(|file| file.is_file());
         self.indexed_row(path).is_some()
             || self.reads_libraries() && self.memos().on_disk.read(path.as_bstr(), is_on_disk)
     }
 
     pub fn has_folder(&self, path: &[u8]) -> bool {
         self.table().contains_key(path.as_bstr())
-            || self.reads_libraries() && self.resolver.corpus.checkout.absolute(path).is_dir()
+            || self.reads_libraries() && self.on_disk(path).is_some_and(|folder| folder.is_dir())
     }
 
     /// The first of some paths in a folder that is a file.
@@ -186,7 +198,9 @@ impl Checker<'_> {
                 Some(row) => self.root_of_row(row),
                 None => {
                     // A package manager may have linked a library to its real place.
-                    let real = self.resolver.corpus.checkout.real_file(path)?;
+                    let real = self
+                        .on_disk(path)
+                        .and_then(|_| self.resolver.corpus.checkout.real_file(path))?;
                     Node::of_file(&self.resolver.corpus.source(&real)?)
                 }
             })

@@ -88,7 +88,7 @@ impl Checker<'_> {
                     .indexed_row_of(FileId::in_checkout(path))
                     .is_some()
             };
-            let source = (self.reads_libraries() || is_indexed())
+            let source = (is_indexed() || self.reads_libraries() && self.on_disk(path).is_some())
                 .then(|| self.resolver.corpus.source(path))??;
             Some(Arc::new(Manifest::parse(path, &source.text.to_str_lossy())))
         })

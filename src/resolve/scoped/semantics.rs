@@ -335,10 +335,6 @@ impl Semantics for Scoped<'_> {
         let Some(word) = self.word_at(at) else {
             return Decl::written_at(&self.source, at.start).is_some();
         };
-        // These are all symbols' names, and yet no uses of them.
-        if matches!(word.form(), Form::Own | Form::Super) || word.owner().form() == Form::Package {
-            return true;
-        }
 
         let is_own = |binder: Binder| {
             let is_use_too = binder.scope().form() == Form::Bundle
@@ -510,6 +506,18 @@ impl Semantics for Scoped<'_> {
         let source = &self.source;
         let spelled = include.name(&source.text, source.outline());
 
+        // A `mod name;` can have an attribute that says where its file is.
+        if let Some(module) =
+            Decl::written_at(source, include.at.start).and_then(|decl| node_of(&decl))
+        {
+            let file = self.checker.dialect.module_file(&self.checker, &module);
+            let rows = file.items().iter().filter_map(|item| {
+                self.checker
+                    .row_for(&self.checker.symbol_of(item)?.source().path)
+            });
+            return (rows.collect(), Confidence::Proved);
+        }
+
         let own = self.checker.imported_files(&source.path, spelled);
         if own.0.is_empty() {
             self.checker
@@ -526,6 +534,10 @@ impl Semantics for Scoped<'_> {
             .filter(|binder| !binder.scope().form().has_members() || decl.kind == Kind::Enumerator)
             .map(|binder| self.checker.aliases(&binder))
             .unwrap_or_default()
+    }
+
+    fn names_of_module(&self) -> Vec<String> {
+        self.checker.names_of_file(&self.source)
     }
 
     fn is_needed_unnamed(&self, definition: &Decl) -> bool {

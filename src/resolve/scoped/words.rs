@@ -1,7 +1,7 @@
 //! What a word means, by where it stands. Every question about a place starts here.
 
 use super::checker::Checker;
-use super::meaning::{Meaning, Want};
+use super::meaning::{Entity, Meaning, Module, Want};
 use super::node::{Binder, Node};
 use super::types::Type;
 use crate::evidence::{Confidence, Doubt};
@@ -16,6 +16,9 @@ impl Checker<'_> {
     }
 
     fn work_out(&self, word: &Node) -> Meaning {
+        if word.owner().form() == Form::Package {
+            return Meaning::module(Module::Package([].into()));
+        }
         if word.import().is_some() {
             return self.in_import(word, Want::Any).unwrap_or_default();
         }
@@ -64,6 +67,14 @@ impl Checker<'_> {
     pub fn also_meant(&self, word: &Node) -> Option<Meaning> {
         if word.scope().form() == Form::Bundle && word.binder().is_some() {
             return self.in_expected(word);
+        }
+
+        // Go's embedded field has the name of its type.
+        if self.habits.structural
+            && let [item] = self.meaning(word).items()
+            && let Entity::Value(base) = &item.entity
+        {
+            return Some(self.meaning(&base.last_word()?));
         }
 
         // `const { size } = box` and `const { size = 1 } = box`

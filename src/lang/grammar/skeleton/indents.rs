@@ -23,6 +23,8 @@ struct Line {
     indent: usize,
     /// The inside of its last long pair of brackets.
     table: Span,
+    /// One of its brackets is never closed.
+    is_broken: bool,
 }
 
 fn starts_with_any(text: &[u8], starts: &[&str]) -> bool {
@@ -59,7 +61,7 @@ impl Splitter<'_> {
         let line = self.open.get_or_insert(Line {
             span: Span::new(start, end),
             indent: start.saturating_sub(self.line_start),
-            table: Span::EMPTY,
+            ..Line::default()
         });
         line.span.end = end as u32;
     }
@@ -98,6 +100,7 @@ impl Splitter<'_> {
                 self.text[self.line_start..].trim_start_with(|blank| matches!(blank, ' ' | '\t'));
             if starts_with_any(next, &DECLARING[..3]) {
                 self.depth = 0;
+                self.open.iter_mut().for_each(|line| line.is_broken = true);
             }
         }
 
@@ -199,7 +202,7 @@ pub fn cuts(text: &[u8], regions: &[Region]) -> Vec<Span> {
     let mut growing = None;
 
     for (line, is_needed) in lines.iter().zip(needed(text, &lines)) {
-        if is_needed {
+        if is_needed && !line.is_broken {
             growing = None;
             let is_table =
                 !line.table.is_empty() && !starts_with_any(line.span.of(text), &DECLARING);

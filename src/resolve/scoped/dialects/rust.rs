@@ -267,7 +267,7 @@ impl Dialect for Rust {
         let text = binder.word.owner().text().to_owned();
         text.starts_with("pub ")
             || binder.scope().text().starts_with("pub ")
-                && !binder.scope().form().is_module()
+                && binder.scope().form().has_members()
                 && binder.kind() != Kind::Member
     }
 

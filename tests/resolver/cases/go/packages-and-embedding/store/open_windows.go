@@ -1,0 +1,3 @@
+package store
+
+func Lock() {} // @lock_windows

@@ -1,0 +1,3 @@
+package shop.stock;
+
+class List {} // @own_list

@@ -1,0 +1,6 @@
+package shop.stock;
+
+class ShelfTest {
+    List list;
+//  ^ def own_list!
+}

@@ -1,0 +1,2 @@
+#define PIN_TX 1 // @pin
+//      ^ uses pinned!

@@ -1,0 +1,12 @@
+package main
+
+func broken() {
+    if size := ( {
+}
+
+func whole() {} // @whole
+
+func main() {
+    whole()
+//  ^ def whole!
+}

@@ -1,0 +1,4 @@
+class Item
+{
+    public void Weigh() {} // @weigh
+}

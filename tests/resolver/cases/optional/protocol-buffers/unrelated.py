@@ -1,0 +1,4 @@
+import ledger
+
+print(ledger.total_cents)
+#            ^ def

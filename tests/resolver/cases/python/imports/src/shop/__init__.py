@@ -1,0 +1,2 @@
+from .stock import Shelf as Rack  # @renamed
+from .prices import *

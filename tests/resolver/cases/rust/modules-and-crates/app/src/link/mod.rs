@@ -1,0 +1,3 @@
+pub mod send;
+
+fn open() {} // @open

@@ -1,0 +1,6 @@
+pub struct Frame; // @frame
+//         ^ uses renamed! imported! taken!
+
+pub fn checksum() {} // @checksum
+
+pub struct Duration; // @namesake

@@ -1,0 +1,1 @@
+exports.grow = function () {}; // @grow

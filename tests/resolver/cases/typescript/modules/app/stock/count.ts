@@ -1,0 +1,6 @@
+export * from "./index";
+
+export function count() {} // @count
+
+export default function recount() {} // @recount
+//                      ^ uses as_default! called!

@@ -1,0 +1,4 @@
+export class Shelf {} // @shelf
+//           ^ uses renamed! imported! made!
+
+export function join() {} // @namesake
