@@ -92,6 +92,7 @@
 (macro_invocation macro: (_) @callee (token_tree) @value @embedded.arm (#match? @callee "matches$")) @call.macro
 (macro_invocation macro: (_) @callee (token_tree) @value @embedded) @call.macro
 (struct_expression name: (_) @type body: (_ (_)* @item)) @construct
+(base_field_initializer (_) @value) @rest
 (field_initializer field: (_) @key value: (_) @value) @entry
 (shorthand_field_initializer (identifier) @key @value) @entry
 (index_expression . (_) @object (_) @item) @index

@@ -33,7 +33,8 @@ impl bool {
 }
 
 trait Clone {} trait Copy {} trait Send {} trait Sync {} trait Sized {} trait Unpin {} trait Drop {}
-trait Default {} trait PartialEq {} trait Eq {} trait PartialOrd {} trait Ord {} trait Extend {}
+trait Default { fn default() -> Self; }
+trait PartialEq {} trait Eq {} trait PartialOrd {} trait Ord {} trait Extend {}
 trait ToOwned {} trait ToString {} trait From {} trait TryFrom {} trait TryInto {} trait FromIterator {}
 trait Fn {} trait FnMut {} trait FnOnce {}
 trait Into<T> { fn into(self) -> T; }

@@ -17,6 +17,7 @@ pub struct Habits {
     pub ordered_globals: bool,
     pub head_sees_parameters: bool,
     pub capitals_are_constants: bool,
+    pub underscore_is_name: bool,
     pub closed_modules: bool,
     pub closed_functions: bool,
     pub type_names_apart: bool,

@@ -229,7 +229,7 @@ impl Language {
                 conventions,
                 depth,
             }),
-            Reader::Grammar(grammar) => return grammar.read(text, regions, self.habits()),
+            Reader::Grammar(grammar) => return grammar.read(text, regions, self.habits(), depth),
         };
         Reading {
             regions,

@@ -6,7 +6,7 @@ use super::{Alphabet, Language, small};
 
 /// A row's reader: a tree-sitter grammar and its query files in `assets/queries/`.
 macro_rules! grammar {
-    ($language:expr, $($queries:literal),+ $(; $option:ident($($argument:expr)?))*) => {{
+    ($language:expr, [$($queries:literal),+] $(, $option:ident($($argument:expr)?))* $(,)?) => {{
         static GRAMMAR: Grammar = Grammar::new(
             || $language.into(),
             concat!($(include_str!(concat!("../../assets/queries/", $queries, ".scm"))),+),
@@ -120,24 +120,55 @@ pub static LANGUAGES: &[Language] = &[
     row(&["shell", "sh"], Reader::Small(&small::shell::SHELL))
         .with_extensions(&["sh", "bash", "zsh"])
         .with_interpreters(&["sh", "bash", "dash", "zsh", "ksh"]),
-    row(&["rust"], grammar!(tree_sitter_rust::LANGUAGE, "rust"; with_skeleton(&skeleton::RUST)))
-        .with_extensions(&["rs"])
-        .with_attributes("#["),
+    row(
+        &["rust"],
+        grammar!(
+            tree_sitter_rust::LANGUAGE,
+            ["rust"],
+            with_skeleton(&skeleton::RUST)
+        ),
+    )
+    .with_extensions(&["rs"])
+    .with_attributes("#["),
     row(
         &["python"],
-        grammar!(tree_sitter_python::LANGUAGE, "python"; with_skeleton(&skeleton::PYTHON); stacking_indents()),
+        grammar!(
+            tree_sitter_python::LANGUAGE,
+            ["python"],
+            with_skeleton(&skeleton::PYTHON),
+            stacking_indents()
+        ),
     )
     .with_extensions(&["py", "pyi"])
     .with_attributes("@")
     .with_interpreters(&["python*"]),
-    row(&["go"], grammar!(tree_sitter_go::LANGUAGE, "go"; with_skeleton(&skeleton::GO))).with_extensions(&["go"]),
-    row(&["java"], grammar!(tree_sitter_java::LANGUAGE, "java"; with_skeleton(&skeleton::JAVA)))
-        .with_extensions(&["java"])
-        .with_attributes("@")
-        .with_alphabet(Alphabet::PLAIN.with_dollar()),
+    row(
+        &["go"],
+        grammar!(
+            tree_sitter_go::LANGUAGE,
+            ["go"],
+            with_skeleton(&skeleton::GO)
+        ),
+    )
+    .with_extensions(&["go"]),
+    row(
+        &["java"],
+        grammar!(
+            tree_sitter_java::LANGUAGE,
+            ["java"],
+            with_skeleton(&skeleton::JAVA)
+        ),
+    )
+    .with_extensions(&["java"])
+    .with_attributes("@")
+    .with_alphabet(Alphabet::PLAIN.with_dollar()),
     row(
         &["javascript", "js"],
-        grammar!(tree_sitter_javascript::LANGUAGE, "ecmascript", "javascript", "jsx"; with_skeleton(&skeleton::ECMASCRIPT)),
+        grammar!(
+            tree_sitter_javascript::LANGUAGE,
+            ["ecmascript", "javascript", "jsx"],
+            with_skeleton(&skeleton::ECMASCRIPT)
+        ),
     )
     .with_extensions(&["js", "jsx", "mjs", "cjs"])
     .with_attributes("@")
@@ -147,7 +178,8 @@ pub static LANGUAGES: &[Language] = &[
         &["typescript", "ts"],
         grammar!(
             tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            "ecmascript", "typescript"; with_skeleton(&skeleton::ECMASCRIPT)
+            ["ecmascript", "typescript"],
+            with_skeleton(&skeleton::ECMASCRIPT)
         ),
     )
     .with_extensions(&["ts", "mts", "cts"])
@@ -157,23 +189,53 @@ pub static LANGUAGES: &[Language] = &[
         &["typescript", "ts", "tsx"],
         grammar!(
             tree_sitter_typescript::LANGUAGE_TSX,
-            "ecmascript", "typescript", "jsx"; with_skeleton(&skeleton::ECMASCRIPT)
+            ["ecmascript", "typescript", "jsx"],
+            with_skeleton(&skeleton::ECMASCRIPT)
         ),
     )
     .with_extensions(&["tsx"])
     .with_attributes("@")
     .with_alphabet(Alphabet::PLAIN.with_dollar()),
-    row(&["devicetree", "dts"], Reader::Small(&small::devicetree::DEVICETREE)).with_extensions(&["dts", "dtsi", "dtso"]),
+    row(
+        &["devicetree", "dts"],
+        Reader::Small(&small::devicetree::DEVICETREE),
+    )
+    .with_extensions(&["dts", "dtsi", "dtso"]),
     #[cfg(feature = "more-languages")]
-    row(&["protobuf", "proto"], grammar!(tree_sitter_proto::LANGUAGE, "protobuf")).with_extensions(&["proto"]),
+    row(
+        &["protobuf", "proto"],
+        grammar!(tree_sitter_proto::LANGUAGE, ["protobuf"]),
+    )
+    .with_extensions(&["proto"]),
     #[cfg(feature = "more-languages")]
-    row(&["csharp", "cs", "c#"], grammar!(tree_sitter_c_sharp::LANGUAGE, "csharp")).with_extensions(&["cs"]).with_attributes("["),
+    row(
+        &["csharp", "cs", "c#"],
+        grammar!(tree_sitter_c_sharp::LANGUAGE, ["csharp"]),
+    )
+    .with_extensions(&["cs"])
+    .with_attributes("["),
     #[cfg(feature = "more-languages")]
-    row(&["kotlin", "kt"], grammar!(tree_sitter_kotlin_ng::LANGUAGE, "kotlin")).with_extensions(&["kt", "kts"]).with_attributes("@"),
+    row(
+        &["kotlin", "kt"],
+        grammar!(tree_sitter_kotlin_ng::LANGUAGE, ["kotlin"]),
+    )
+    .with_extensions(&["kt", "kts"])
+    .with_attributes("@"),
     #[cfg(feature = "more-languages")]
-    row(&["ruby", "rb"], grammar!(tree_sitter_ruby::LANGUAGE, "ruby")).with_extensions(&["rb", "rake", "gemspec"]).with_file_names(&["Rakefile", "Gemfile"]).with_interpreters(&["ruby"]),
+    row(
+        &["ruby", "rb"],
+        grammar!(tree_sitter_ruby::LANGUAGE, ["ruby"]),
+    )
+    .with_extensions(&["rb", "rake", "gemspec"])
+    .with_file_names(&["Rakefile", "Gemfile"])
+    .with_interpreters(&["ruby"]),
     #[cfg(feature = "more-languages")]
-    row(&["php"], grammar!(tree_sitter_php::LANGUAGE_PHP, "php")).with_extensions(&["php"]).with_attributes("#[").with_interpreters(&["php"]),
+    row(&["php"], grammar!(tree_sitter_php::LANGUAGE_PHP, ["php"]))
+        .with_extensions(&["php"])
+        .with_attributes("#[")
+        .with_interpreters(&["php"]),
     #[cfg(feature = "more-languages")]
-    row(&["lua"], grammar!(tree_sitter_lua::LANGUAGE, "lua")).with_extensions(&["lua"]).with_interpreters(&["lua*"]),
+    row(&["lua"], grammar!(tree_sitter_lua::LANGUAGE, ["lua"]))
+        .with_extensions(&["lua"])
+        .with_interpreters(&["lua*"]),
 ];

@@ -329,7 +329,13 @@ fn a_type_has_the_members_that_are_written_apart_from_it() {
 fn what_is_public_is_not_surely_unused() {
     let project = Project::new(&[(
         "lib.rs",
-        "pub fn offered() {}\nfn forgotten() {}\n#[test]\nfn checks() {}\nstruct S;\nimpl Drop for S { fn drop(&mut self) {} }\n",
+        "pub fn offered() {}
+fn forgotten() {}
+#[test]
+fn checks() {}
+struct S;
+impl Drop for S { fn drop(&mut self) {} }
+",
     )]);
     let hits = project.json(&["unused", "lib.rs"]);
     let listed: Vec<_> = hits

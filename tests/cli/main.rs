@@ -32,6 +32,7 @@ mod queries;
 mod readers;
 mod relations;
 mod revisions;
+mod skeletons;
 mod taken;
 mod traces;
 mod web_links;

@@ -214,3 +214,25 @@ fn what_a_followed_link_leads_to_is_watched() {
     project.write("../b.c", "int needle = 4;\n");
     terminal.wait_for("needle = 4");
 }
+
+/// So much Python is indexed twice: first for its words, and then with its outlines.
+#[test]
+fn files_that_are_slow_to_outline_end_up_in_the_index_once_and_whole() {
+    let project = Project::new(&[]);
+    let padding = format!("# {}\n", "padding ".repeat(12)).repeat(11_000);
+    for number in 0..9 {
+        project.write(
+            format!("part{number}.py"),
+            format!("def needle(): pass\n{padding}"),
+        );
+    }
+
+    let mut terminal = Terminal::explore(&project, &["-q", "defs:needle"]);
+    terminal.wait_for_all(&["9 lines", "9 files", "fresh"], &[]);
+
+    assert_eq!(
+        project.places(&["--no-refresh", "symbols", "needle"]).len(),
+        9
+    );
+    assert_eq!(project.json(&["--no-refresh", "status"])[0]["files"], 9);
+}

@@ -269,7 +269,8 @@ impl Gatherer {
     }
 
     fn bind<H: Holder>(&mut self, word: &Node<H>, scope: &Node<H>, way: Way, from: u32) {
-        if word.form().is_word() && word.text() != "_" {
+        let is_blank = word.text() == "_" && !word.habits().underscore_is_name;
+        if word.form().is_word() && !is_blank {
             if matches!(way, Way::Variable | Way::Parameter) && word.habits().closed_functions {
                 self.variables.insert((scope.index, hash_of(word.name())));
             }

@@ -22,7 +22,7 @@ use skeleton::{Abridged, Skeleton};
 pub use syntax::{Holder, Node, Syntax};
 use tree_sitter::{Language, Tree};
 
-use super::{Colour, Habits, Limit, Outline, Reading, Region, Span, parser};
+use super::{Colour, Depth, Habits, Limit, Outline, Reading, Region, Span, parser};
 
 /// Python's scanner keeps a stack of indents. From 383 of them it can overrun its buffer, and
 /// tree-sitter then aborts.
@@ -45,6 +45,8 @@ pub enum Extent {
     Whole,
     /// Its skeleton, and all that lies in this span.
     Around(Span),
+    /// No more than its outline needs.
+    Names,
 }
 
 impl Grammar {
@@ -81,8 +83,14 @@ impl Grammar {
         text: &[u8],
         mut regions: Vec<Region>,
         habits: &'static Habits,
+        depth: Depth,
     ) -> Reading {
-        let syntax = match self.syntax(text, &regions, habits, Extent::Around(Span::EMPTY)) {
+        let extent = if depth == Depth::Locals {
+            Extent::Around(Span::EMPTY)
+        } else {
+            Extent::Names
+        };
+        let syntax = match self.syntax(text, &regions, habits, extent) {
             Ok(syntax) => syntax,
             Err(limit) => {
                 return Reading {
@@ -112,7 +120,10 @@ impl Grammar {
     ) -> Result<Syntax, Limit> {
         let abridged = match (self.skeleton, extent) {
             (Some(skeleton), Extent::Around(focus)) => {
-                Abridged::new(skeleton, text, regions, focus)
+                Abridged::new(skeleton, text, regions, Depth::Locals, focus)
+            }
+            (Some(skeleton), Extent::Names) => {
+                Abridged::new(skeleton, text, regions, Depth::Symbols, Span::EMPTY)
             }
             _ => Abridged::whole(text),
         };

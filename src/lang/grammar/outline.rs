@@ -52,6 +52,8 @@ fn definition(binder: Binder<Held>) -> Option<Definition> {
         // `struct $name` is no symbol, and only holds its fields.
         Way::Declared(_) if is_macros_variable => (Kind::Extension, binder.declaration()?),
         _ if is_macros_variable => return None,
+        // `first, _ = pair`
+        Way::Variable if word.text() == "_" => return None,
         Way::Declared(kind) if is_listed(&binder, kind) => {
             (kind, binder.declaration().unwrap_or(word))
         }
@@ -95,9 +97,11 @@ fn statement_of<'a>(piece: &Node<'a>) -> Option<Node<'a>> {
 fn is_listed(binder: &Binder<Held>, kind: Kind) -> bool {
     let scope = binder.scope();
     let is_in_function = || {
-        let around = scope
-            .ancestors()
-            .find(|node| matches!(node.form(), Form::Declares(_)) || node.form().is_function());
+        let is_holder = |node: &Node| match node.form() {
+            Form::Declares(kind) => kind != Kind::Member,
+            form => form.is_function(),
+        };
+        let around = scope.ancestors().find(is_holder);
         around.is_some_and(|around| around.form().is_function())
     };
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::bindings::Bindings;
 use super::forms::{Form, Part};
 use super::query::Labelled;
-use crate::lang::{Habits, Span};
+use crate::lang::{Habits, Kind, Span};
 
 /// The root is its own parent and owner.
 pub(super) const ROOT: u32 = 0;
@@ -48,7 +48,7 @@ impl Syntax {
 
     pub(super) fn is_scope(&self, index: u32) -> bool {
         let form = self.form(index);
-        let is_alias = form == Form::Declares(crate::lang::Kind::Typedef);
+        let is_alias = form == Form::Declares(Kind::Typedef);
         let holds_names = form.is_function() || form.has_members() || form.is_module() || is_alias;
 
         // A function's parameters and the top of its body are one scope.
@@ -344,8 +344,7 @@ impl<H: Holder> Node<H> {
     pub fn passage(&self) -> Span {
         let is_code = |node: &Node<H>| match node.form() {
             Form::Declares(kind) => {
-                !node.form().has_members() && !node.form().is_module()
-                    || kind == crate::lang::Kind::Enumerator
+                !node.form().has_members() && !node.form().is_module() || kind == Kind::Enumerator
             }
             Form::Plain | Form::Export | Form::Embedded | Form::If | Form::Same => {
                 node.stored().is_block

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::checker::Checker;
+use super::layout::stem_of;
+use super::made;
 use super::meaning::{Entity, Item, Meaning, Module, Want};
 use super::node::{Binder, Node};
 use super::types::Type;
-use crate::checkout::file_name;
-use crate::evidence::{Confidence, Reason};
+use crate::checkout::{file_name, folder_of};
+use crate::evidence::{Confidence, Doubt, Reason};
 use crate::lang::grammar::{Form, Part};
 use crate::lang::{Kind, Role, Span};
 use crate::resolve::guesses::{Clues, Position};
@@ -42,7 +44,7 @@ impl Checker<'_> {
 
         match items[0].entity {
             Entity::Module(_) => Resolution::Outside(Reason::Package),
-            _ if confidence <= Confidence::Doubted(crate::evidence::Doubt::Overload) => {
+            _ if confidence <= Confidence::Doubted(Doubt::Overload) => {
                 Resolution::Outside(Reason::StandardLibrary)
             }
             _ => Resolution::Open(clues_at(word)),
@@ -76,7 +78,7 @@ impl Checker<'_> {
                 let files = self.files_in(folder, ".go");
                 let chief = files.iter().min_by_key(|path| {
                     (
-                        super::layout::stem_of(path) != file_name(folder),
+                        stem_of(path) != file_name(folder),
                         path.ends_with(b"_test.go"),
                     )
                 })?;
@@ -108,7 +110,7 @@ impl Checker<'_> {
             .cloned()
     }
 
-    fn made_symbol(&self, made: &super::made::Made) -> Symbol {
+    fn made_symbol(&self, made: &made::Made) -> Symbol {
         let source = made.call.source();
         let name = made.name();
         let Some(at) = made.at else {
@@ -239,7 +241,7 @@ fn module_symbol(root: &Node, offset: u32) -> Symbol {
         .unwrap_or_default();
     let is_for_folder = FOLDER_FILES.iter().any(|name| name.as_bytes() == own);
     let name = if is_for_folder {
-        file_name(crate::checkout::folder_of(path))
+        file_name(folder_of(path))
     } else {
         own
     };

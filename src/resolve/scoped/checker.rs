@@ -5,8 +5,10 @@ use std::sync::Arc;
 use bstr::BString;
 
 use super::dialects::{self, Dialect};
+use super::layout;
 use super::lineage::Ancestor;
 use super::made::Matched;
+use super::manifests::Manifests;
 use super::meaning::{Meaning, Want};
 use super::node::{Key, Node};
 use super::types::{Applied, Outsider, Type};
@@ -53,8 +55,8 @@ pub struct Passing([[Memos; WILDCARD_LEVELS]; 2]);
 #[derive(Default)]
 pub struct Lasting {
     sketches: Memo<&'static str, Option<Node>>,
-    pub(super) layout: super::layout::Tables,
-    pub(super) manifests: super::manifests::Manifests,
+    pub(super) layout: layout::Tables,
+    pub(super) manifests: Manifests,
 }
 
 #[derive(Clone, Copy)]

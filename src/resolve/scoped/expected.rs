@@ -2,6 +2,7 @@
 //! a literal with no type of its own, get theirs.
 
 use super::checker::Checker;
+use super::lookup::is_signature;
 use super::meaning::{Meaning, Want};
 use super::node::Node;
 use super::slots;
@@ -18,7 +19,7 @@ impl Checker<'_> {
         }
         self.memos()
             .expected
-            .get(&node.key(), || self.work_out_expected(node))
+            .get(&node.key(), || self.looked_up(self.work_out_expected(node)))
     }
 
     fn work_out_expected(&self, node: &Node) -> Type {
@@ -69,6 +70,10 @@ impl Checker<'_> {
                 function.map_or(Type::Unknown, |function| {
                     self.expected_result(&function, node.position())
                 })
+            }
+            // Rust's `Box { size, ..other }`
+            (Part::Value, Form::Rest) if owner.owner().form() == Form::Construct => {
+                self.constructed_type(&owner.owner())
             }
             (Part::Body, _) => self.expected_result(&owner, 0),
             (Part::Value, Form::Same)
@@ -230,7 +235,7 @@ impl Checker<'_> {
             found
                 .first_binder()?
                 .declaration()
-                .filter(|_| super::lookup::is_signature(node))
+                .filter(|_| is_signature(node))
         };
         let parameters = callables.iter().filter_map(|callable| {
             let function = with_body(&callable.node).unwrap_or_else(|| callable.node.clone());

@@ -84,6 +84,29 @@ impl Checker<'_> {
             .or_else(|| self.by_default(of, sought))
     }
 
+    /// `Default::default()` runs the function of the type that its place expects.
+    pub fn of_expected_implementer(&self, word: &Node, found: &Meaning) -> Option<Meaning> {
+        let function = found.first_binder()?.declaration()?;
+        let holder = function.scope();
+        let is_maker = holder.form() == Form::Declares(Kind::Trait)
+            && !function.has(Part::Receiver)
+            && function.part(Part::Type)?.form() == Form::OwnType;
+        if !is_maker || word.qualifier()?.last_word()?.name() != holder.part(Part::Name)?.name() {
+            return None;
+        }
+
+        let expected = self.expected(&word.call()?);
+        let (plain, confidence) = expected.peeled();
+        let sought = Sought {
+            name: word.name(),
+            want: Want::Value,
+            place: word,
+        };
+        let own = self.in_extensions(&plain.class(), sought)?;
+        let is_implementation = !own.items().iter().any(is_inherent);
+        is_implementation.then(|| own.resting_on(confidence))
+    }
+
     fn declared_in(&self, extensions: &[Extension], of: &Type, sought: Sought) -> Option<Meaning> {
         let mut items: Vec<Item> = Vec::new();
         for Extension { block, arguments } in extensions {
@@ -104,7 +127,7 @@ impl Checker<'_> {
 
         items.sort_by_key(|item| {
             item.binder()
-                .map(|binder| self.dialect.unlikelihood(&binder.word))
+                .map(|binder| self.dialect.unlikelihood(self, &binder.word))
         });
         Meaning::among(
             items,
@@ -145,7 +168,10 @@ impl Checker<'_> {
         let mut items = Vec::new();
         for declared in self.in_traits(sought.name) {
             let holder = declared.scope();
-            let is_of_it = |block: &&Node| matches!(self.written_part(block, Part::Base), Type::Object(class) if class.node == holder);
+            let is_of_it = |block: &&Node| {
+                let implemented = self.written_part(block, Part::Base);
+                matches!(implemented, Type::Object(class) if class.node == holder)
+            };
 
             let blocks = holder
                 .part(Part::Name)

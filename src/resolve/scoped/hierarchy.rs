@@ -9,13 +9,15 @@ use super::checker::Checker;
 use super::lineage::Ancestor;
 use super::meaning::Want;
 use super::node::Node;
-use super::overloads::callable_of;
+use super::overloads::{callable_of, is_same_class};
 use super::slots;
 use super::types::{Applied, Callable, Type};
 use crate::checkout::folder_of;
 use crate::evidence::{Confidence, Doubt};
+use crate::index::Vocabulary;
 use crate::lang::grammar::{Form, Part, Way};
 use crate::lang::{Kind, split_qualified};
+use crate::resolve::catalogue::Brief;
 use crate::resolve::{Decl, Related};
 use crate::source::Source;
 
@@ -257,9 +259,7 @@ impl Checker<'_> {
 
     /// The classes that have a name among their bases, whatever it means there.
     pub fn naming_as_base(&self, name: &str) -> Vec<Decl> {
-        let rows = self
-            .resolver
-            .files_with(crate::index::Vocabulary::Base, name.as_bytes());
+        let rows = self.resolver.files_with(Vocabulary::Base, name.as_bytes());
         let sources = rows
             .iter()
             .filter_map(|&row| self.resolver.source(row))
@@ -280,7 +280,7 @@ impl Checker<'_> {
     /// The types that have a method of some name and kind.
     fn holders_of(&self, name: &str, kind: Kind) -> Vec<Decl> {
         let resolver = self.resolver;
-        let is_wanted = |row, found: crate::resolve::catalogue::Brief| {
+        let is_wanted = |row, found: Brief| {
             found.kind == kind
                 && !split_qualified(found.container).1.is_empty()
                 && resolver.indexed(row).language().links_with(self.language)
@@ -333,7 +333,7 @@ impl Checker<'_> {
                 && slots::written_by(&own.node).len() == slots::written_by(&wanted.node).len();
             if !is_generic
                 && !(self.have_same_parameters(&own, &wanted)
-                    && super::overloads::is_same_class(&results(&own), &results(&wanted)))
+                    && is_same_class(&results(&own), &results(&wanted)))
             {
                 return None;
             }

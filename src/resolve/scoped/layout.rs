@@ -13,6 +13,7 @@ use super::node::Node;
 use crate::checkout::{file_name, folder_of, folders_above, is_outside, joined};
 use crate::files::FileId;
 use crate::index::{RowId, Snapshot, Vocabulary};
+use crate::platform;
 
 /// A library's folder with more files than this is searched no further.
 const MOST_NEIGHBOURS: usize = 400;
@@ -176,7 +177,7 @@ impl Checker<'_> {
             match part {
                 b"" | b"." => {}
                 b".." => drop(path.pop()),
-                name => path.push(crate::platform::path_of(name)),
+                name => path.push(platform::path_of(name)),
             }
         }
         checkout.path_for(&path)

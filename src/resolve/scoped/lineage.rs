@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::checker::Checker;
 use super::node::Node;
 use super::types::{Applied, Type};
-use crate::evidence::Confidence;
+use crate::evidence::{Confidence, Doubt};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
+use crate::resolve::memo;
 
 /// A class has no more ancestors than this that are looked at.
 const MOST_ANCESTORS: usize = 200;
@@ -151,11 +152,9 @@ impl Checker<'_> {
                     && class.node.form() != ancestor.form();
                 inherited.or_else(|| is_trait.then(|| among(&self.traits_of(of.peeled().0)))?)
             }
-            Type::Parameter(name) => {
-                crate::resolve::memo::step_once((name.key(), ancestor.key()), || {
-                    among(&self.bounds(name, place))
-                })
-            }
+            Type::Parameter(name) => memo::step_once((name.key(), ancestor.key()), || {
+                among(&self.bounds(name, place))
+            }),
             Type::Either(types) | Type::All(types) => among(types),
             Type::Tuple(types) => among(&[self.tuple_class(types)]),
             _ => None,
@@ -176,7 +175,7 @@ fn parts_of(base: &Type) -> Vec<Type> {
         Type::Either(_) => base
             .options()
             .into_iter()
-            .map(|option| option.doubting(crate::evidence::Doubt::Condition))
+            .map(|option| option.doubting(Doubt::Condition))
             .collect(),
         other => vec![other.clone()],
     }

@@ -165,7 +165,7 @@ impl Checker<'_> {
         }
 
         self.drop_announcements(&mut binders);
-        binders.sort_by_key(|binder| self.dialect.unlikelihood(&binder.word));
+        binders.sort_by_key(|binder| self.dialect.unlikelihood(self, &binder.word));
 
         let (imports, own): (Vec<Binder>, Vec<Binder>) = binders
             .into_iter()
@@ -207,7 +207,7 @@ impl Checker<'_> {
             .unwrap_or(0);
 
         let mut rivals: Vec<&Binder> = variables[first..].iter().rev().collect();
-        rivals.sort_by_key(|variable| self.dialect.unlikelihood(&variable.word));
+        rivals.sort_by_key(|variable| self.dialect.unlikelihood(self, &variable.word));
         Meaning::either(
             rivals
                 .iter()

@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::lineage::Ancestor;
 use super::lookup::Sought;
-use super::meaning::{Item, Meaning, Want};
+use super::meaning::{Entity, Item, Meaning, Want};
 use super::node::{Binder, Node};
 use super::types::{Applied, Arguments, Outsider, Type};
 use crate::evidence::{Confidence, Doubt};
@@ -29,6 +29,7 @@ impl Checker<'_> {
                 Meaning::Unknown
             }
             Type::Without(inner, _) => self.member_of(inner, sought),
+            Type::Keyed(..) => self.member_of(&self.looked_up(of.clone()), sought),
             Type::Module(module) => self.in_module(module, sought).unwrap_or_default(),
             Type::Object(class) | Type::Class(class) => self.in_class(of, class, sought),
             Type::Super(class) => {
@@ -218,8 +219,15 @@ impl Checker<'_> {
         let mut confidence = Confidence::Proved;
         let mut overloads: Vec<Meaning> = Vec::new();
 
-        for ancestor in lineage {
+        for (position, ancestor) in lineage.iter().enumerate() {
             let Some(class) = ancestor.class() else {
+                // `{ ...shapes }` has all that the module `shapes` exports.
+                if let Type::Module(module) = &ancestor.of
+                    && let Some(found) = self.in_module(module, sought)
+                {
+                    return Some(found.resting_on(confidence.and(ancestor.confidence)));
+                }
+
                 // Python's first base hides what the later ones have.
                 if !self.habits.fixed_types && ancestor.depth > 0 && !self.habits.type_names_apart {
                     confidence = confidence.doubting(Doubt::OutsideType);
@@ -229,6 +237,10 @@ impl Checker<'_> {
             let Some(found) = self.own_member(of, class, sought) else {
                 continue;
             };
+
+            let declared = || self.annotated_in(of, &lineage[position + 1..], sought);
+            let is_assigned = found.first_binder().is_some_and(is_only_assigned);
+            let found = is_assigned.then(declared).flatten().unwrap_or(found);
 
             let found = found.resting_on(confidence.and(ancestor.confidence));
             if !self.habits.overloads || sought.want != Want::Method {
@@ -242,6 +254,15 @@ impl Checker<'_> {
         }
         overloads.extend(self.in_root_class(of, sought));
         Some(self.without_overridden(&overloads))
+    }
+
+    /// The `size: int` in a base, which a derived class's `self.size = 1` only sets.
+    fn annotated_in(&self, of: &Type, bases: &[Ancestor], sought: Sought) -> Option<Meaning> {
+        bases.iter().find_map(|base| {
+            let found = self.own_member(of, base.class()?, sought)?;
+            let is_annotated = found.first_binder()?.word.whole().owner().has(Part::Type);
+            is_annotated.then(|| found.resting_on(base.confidence))
+        })
     }
 
     /// A member that one class declares, of an object of type `of`.
@@ -280,7 +301,7 @@ impl Checker<'_> {
             base.last_word()
                 .is_some_and(|word| word.name() == sought.name)
         })?;
-        Some(Meaning::of(Item::of(super::meaning::Entity::Value(base))))
+        Some(Meaning::of(Item::of(Entity::Value(base))))
     }
 
     /// Java's `record Point(int x)` has a method `x()`.
@@ -313,6 +334,11 @@ impl Checker<'_> {
         let target = self.protocol(of, "forward").filter(|target| target != of)?;
         Some(self.member_of(&target, sought))
     }
+}
+
+/// `self.size = 1`, and not `self.size: int = 1`.
+pub fn is_only_assigned(binder: &Binder) -> bool {
+    binder.way == Way::Member && !binder.word.whole().owner().has(Part::Type)
 }
 
 /// Whether a class of the sketch stands for one that has no members, such as Python's `Generic`.

@@ -9,9 +9,9 @@
 //! | `members`, `lineage`, `extensions` | what a type has |
 //! | `written` | what a written type means |
 //! | `values`, `variables`, `narrowing` | an expression's type |
-//! | `calls`, `slots`, `overloads`, `expected` | what a call runs, gives and expects |
+//! | `calls`, `slots`, `overloads`, `inference`, `expected`, `protocols` | what a call runs, gives and expects |
 //! | `dialects`, `layout`, `manifests` | which file a module is |
-//! | `answers`, `hierarchy`, `importers`, `semantics` | the same, in the terms of the rest |
+//! | `answers`, `hierarchy`, `importers`, `strings`, `unnamed`, `semantics` | the same, in the terms of the rest |
 
 mod aliases;
 mod answers;
@@ -23,6 +23,7 @@ mod extensions;
 mod hierarchy;
 mod importers;
 mod imports;
+mod inference;
 mod layout;
 mod lineage;
 mod lookup;
@@ -33,9 +34,12 @@ mod members;
 mod narrowing;
 mod node;
 mod overloads;
+mod protocols;
 mod semantics;
 mod slots;
+mod strings;
 mod types;
+mod unnamed;
 mod values;
 mod variables;
 mod words;

@@ -4,6 +4,8 @@ use super::checker::Checker;
 use super::meaning::Want;
 use super::node::Node;
 use super::types::Type;
+use crate::evidence::Doubt;
+use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
 use crate::resolve::memo;
 
@@ -106,7 +108,7 @@ impl Checker<'_> {
             (true, true) if class.is_known() => {
                 class.clone().map(|class| self.both(class, known, place))
             }
-            (true, true) => known.clone().doubting(crate::evidence::Doubt::GuessedType),
+            (true, true) => known.clone().doubting(Doubt::GuessedType),
             (true, false) => known.clone(),
         }
     }
@@ -123,8 +125,7 @@ impl Checker<'_> {
 
     /// `shape.kind === "circle"` and `case "circle":` leave the options whose `kind` is written so.
     fn by_tag(&self, fact: &Fact, expression: &Node, known: Type) -> Type {
-        let Some((tag, literal, is_equal)) =
-            comparison(fact).filter(|_| matches!(known, Type::Either(_)))
+        let Some((tag, literal, is_equal)) = comparison(fact).filter(|_| known.options().len() > 1)
         else {
             return known;
         };
@@ -184,7 +185,12 @@ fn facts_at(expression: &Node) -> Vec<Fact> {
     };
 
     let way = std::iter::once(expression.clone()).chain(expression.ancestors());
-    for node in way.take_while(|node| !matches!(node.form(), Form::Declares(_))) {
+    let runs_later = |node: &Node| match node.form() {
+        Form::Declares(Kind::Member) => node.scope().form() != Form::Bundle,
+        form => matches!(form, Form::Declares(_)),
+    };
+
+    for node in way.take_while(|node| !runs_later(node)) {
         let owner = node.owner();
         match (owner.form(), node.role()) {
             (Form::If, Part::Then) => add(owner.part(Part::Condition), true),

@@ -9,6 +9,7 @@ use super::types::{Applied, Callable, Outsider, Type};
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
+use crate::resolve::memo;
 
 /// How well an argument fits a parameter. The best is the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -269,8 +270,7 @@ impl Checker<'_> {
             return fit;
         }
         let each = |actual: &Type, wanted: &Type| {
-            crate::resolve::memo::step(|| Some(self.fit(actual, wanted, place)))
-                .unwrap_or(Fit::Maybe)
+            memo::step(|| Some(self.fit(actual, wanted, place))).unwrap_or(Fit::Maybe)
         };
 
         match (actual.peeled().0, wanted.peeled().0) {
@@ -313,7 +313,12 @@ impl Checker<'_> {
             (Type::Object(class), Type::Outside(theirs)) => {
                 let lineage = self.lineage(class);
                 let mut outsiders = lineage.iter().filter(|ancestor| ancestor.class().is_none());
-                if outsiders.clone().any(|base| matches!(&base.of, Type::Outside(own) if own.last_name() == theirs.last_name())) {
+                let is_theirs = |of: &Type| match of {
+                    Type::Outside(own) => own.last_name() == theirs.last_name(),
+                    _ => false,
+                };
+
+                if outsiders.clone().any(|base| is_theirs(&base.of)) {
                     Fit::Widened
                 } else if outsiders.next().is_some() || !self.habits.overloads {
                     Fit::Maybe

@@ -8,12 +8,10 @@ use super::lookup::{Sought, is_signature};
 use super::meaning::{Meaning, Want};
 use super::node::{Binder, Node};
 use super::slots;
-use super::types::Type;
+use super::types::{Applied, Type};
 use crate::evidence::{Confidence, Doubt, Reason, Use};
 use crate::index::RowId;
 use crate::lang::grammar::{Form, Part, Way};
-use crate::lang::regions::region_at;
-use crate::lang::words::wildcard_match;
 use crate::lang::{Include, Kind, Span};
 use crate::resolve::guesses::Clues;
 use crate::resolve::semantics::Resolution;
@@ -24,8 +22,8 @@ use crate::source::Source;
 const MOST_HEIRS: usize = 500;
 
 pub struct Scoped<'r> {
-    source: Arc<Source>,
-    checker: Checker<'r>,
+    pub(super) source: Arc<Source>,
+    pub(super) checker: Checker<'r>,
 }
 
 impl<'r> Scoped<'r> {
@@ -41,7 +39,7 @@ impl<'r> Scoped<'r> {
     }
 
     /// Runs one question. If that runs out, the answer claims nothing.
-    fn ask<T: Default>(&self, question: impl FnOnce(&Checker) -> Option<T>) -> T {
+    pub(super) fn ask<T: Default>(&self, question: impl FnOnce(&Checker) -> Option<T>) -> T {
         self.checker
             .resolver
             .ask(|| question(&self.checker))
@@ -49,7 +47,7 @@ impl<'r> Scoped<'r> {
             .unwrap_or_default()
     }
 
-    fn word_at(&self, at: Span) -> Option<Node> {
+    pub(super) fn word_at(&self, at: Span) -> Option<Node> {
         Node::around(&self.source, at)?.word_at(at.start)
     }
 
@@ -101,7 +99,7 @@ impl<'r> Scoped<'r> {
     /// `Self`, `this` and `super` lead to their classes.
     fn class_at(&self, checker: &Checker, keyword: &Node) -> Resolution {
         let class = match checker.value(keyword) {
-            Type::Parameter(class) => Type::Object(super::types::Applied::bare(class)),
+            Type::Parameter(class) => Type::Object(Applied::bare(class)),
             other => other,
         };
         match classes_in(&class).into_iter().next() {
@@ -112,58 +110,6 @@ impl<'r> Scoped<'r> {
             )),
             None => Resolution::Outside(Reason::Keyword),
         }
-    }
-
-    /// The `size` of Rust's `format!("{size}")`.
-    fn in_format(&self, checker: &Checker, at: Span) -> Option<Resolution> {
-        let text = &self.source.text;
-        let (before, after) = (&text[..at.start as usize], &text[at.end as usize..]);
-        let is_hole = before.ends_with(b"{")
-            && !before.ends_with(b"{{")
-            && matches!(after.first(), Some(b'}' | b':'));
-        let is_width = after.starts_with(b"$}") || after.starts_with(b"$.");
-        if !is_hole && !is_width || !checker.habits.closed_modules {
-            return None;
-        }
-
-        let string = Node::around(&self.source, at)?.node_at(at.start);
-        let call = string.ancestors().find(|node| node.label() == "macro")?;
-        let name = self.source.string(at);
-
-        // In `format!("{size}", size = 1)`, it is no variable.
-        if call.text().contains(&format!(", {name} = ")) {
-            return None;
-        }
-        let meaning = checker.lookup(Sought {
-            name: &name,
-            want: Want::Value,
-            place: &string,
-        });
-        meaning
-            .is_found()
-            .then(|| checker.resolution(&string, &meaning))
-    }
-
-    /// Where a name is code in a string: in a type's annotation, or in a format.
-    fn places_in_strings(&self, name: &str) -> Vec<Span> {
-        let source = &self.source;
-        let habits = self.checker.habits;
-        if !habits.explicit_receiver && !habits.closed_modules {
-            return Vec::new();
-        }
-
-        let is_code = |at: &Span| {
-            let string = region_at(source.regions(), at.start).filter(|region| !region.is_comment);
-            let is_whole = string.is_some() && source.identifier_at(at.start) == Some(*at);
-            is_whole
-                && (self.word_at(*at).is_some()
-                    || self.ask(|checker| Some(self.in_format(checker, *at).is_some())))
-        };
-        let starts = memchr::memmem::find_iter(&source.text, name);
-        starts
-            .map(|start| Span::new(start, start + name.len()))
-            .filter(is_code)
-            .collect()
     }
 
     /// The functions of one name that stand side by side, with whether each only announces another.
@@ -204,7 +150,7 @@ impl<'r> Scoped<'r> {
                 Type::Function(overloads) if binder.kind().is_callable() => {
                     Type::either(overloads.iter().map(|one| checker.result(&one.node)))
                 }
-                other => other,
+                other => checker.looked_up(other),
             },
         })
     }
@@ -541,56 +487,11 @@ impl Semantics for Scoped<'_> {
     }
 
     fn is_needed_unnamed(&self, definition: &Decl) -> bool {
-        let name = definition.name();
-        let is_listed = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
-        let is_entry_point = self.resolver().conventions().entry_points.names.has(name);
-
-        // What implements a trait is needed for that, whoever calls it.
-        let implements = definition
-            .parent()
-            .is_some_and(|block| block.kind == Kind::Extension && !block.value.is_empty());
-        let is_test = node_of(definition).is_some_and(|node| {
-            node.parts(Part::Mark).any(|mark| {
-                mark.text()
-                    .to_ascii_lowercase()
-                    .trim_end_matches(']')
-                    .ends_with("test")
-            })
-        });
-        is_entry_point
-            || implements
-            || is_test
-            || definition.is_constructor()
-            || self.checker.habits.called_unnamed.iter().any(is_listed)
+        self.runs_unnamed(definition)
     }
 
     fn unseen_use(&self, definition: &Decl) -> Option<Use> {
-        let binder = Node::naming(definition)?.binder()?;
-        let holder = self
-            .class_of(definition)
-            .filter(|_| definition.kind.is_callable());
-        let is_attribute = |mark: Node| {
-            mark.text().starts_with(['@', '#'])
-                && !self.checker.habits.plain_marks.iter().any(|plain| {
-                    mark.text()[1..]
-                        .trim_start_matches('[')
-                        .starts_with(plain.as_str())
-                })
-        };
-
-        if holder.is_some_and(|class| !self.outside_bases(&class).is_empty()) {
-            Some(Use::OutsideBase)
-        } else if binder
-            .declaration()
-            .is_some_and(|node| node.parts(Part::Mark).any(is_attribute))
-        {
-            Some(Use::Marked)
-        } else {
-            self.checker
-                .dialect
-                .is_public(&binder)
-                .then_some(Use::Public)
-        }
+        self.hidden_use(definition)
     }
 
     fn places_of(&self, name: &str) -> Vec<Span> {

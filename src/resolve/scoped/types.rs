@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::made::call_in;
 use super::meaning::Module;
 use super::node::{Key, Node};
 use crate::evidence::{Confidence, Doubt};
@@ -37,6 +38,8 @@ pub enum Type {
     All(Arc<[Type]>),
     /// TypeScript's `Omit`, with the names of the members that it takes away.
     Without(Arc<Type>, Arc<[String]>),
+    /// TypeScript's `T["size"]`, which waits until `T` is known or a value has this type.
+    Keyed(Arc<Type>, Node),
     Doubted(Arc<Type>, Doubt),
 }
 
@@ -149,7 +152,7 @@ impl Applied {
     }
 
     pub fn name(&self) -> Option<String> {
-        let made = super::made::call_in(&self.arguments).map(|(_, name)| name.to_string());
+        let made = call_in(&self.arguments).map(|(_, name)| name.to_string());
         made.or_else(|| Some(self.node.part(Part::Name)?.name().to_owned()))
     }
 
@@ -306,7 +309,9 @@ impl Type {
             | Type::Tuple(types)
             | Type::Either(types)
             | Type::All(types) => types.iter().any(Type::is_open),
-            Type::Doubted(inner, _) | Type::Without(inner, _) => inner.is_open(),
+            Type::Doubted(inner, _) | Type::Without(inner, _) | Type::Keyed(inner, _) => {
+                inner.is_open()
+            }
             Type::Unknown
             | Type::Never
             | Type::Null
@@ -358,6 +363,10 @@ impl Type {
             Type::Without(inner, names) => Type::Without(
                 Arc::new(inner.substitute(arguments, depth + 1)),
                 names.clone(),
+            ),
+            Type::Keyed(inner, key) => Type::Keyed(
+                Arc::new(inner.substitute(arguments, depth + 1)),
+                key.clone(),
             ),
             Type::Doubted(inner, doubt) => inner.substitute(arguments, depth).doubting(*doubt),
             Type::Unknown

@@ -1,7 +1,7 @@
 //! The type of an expression.
 
 use super::checker::Checker;
-use super::lookup::is_signature;
+use super::lookup::{Sought, is_signature};
 use super::made::with_call;
 use super::meaning::{Entity, Item, Meaning, Want};
 use super::node::{Binder, Node};
@@ -20,10 +20,24 @@ impl Checker<'_> {
             Form::Same | Form::Embedded | Form::Rest | Form::Assign => {
                 self.value_of_part(&node.opened(), Part::Value)
             }
-            _ => self
-                .memos()
-                .values
-                .get(&node.key(), || self.work_out_value(&node.opened())),
+            _ => self.memos().values.get(&node.key(), || {
+                self.looked_up(self.work_out_value(&node.opened()))
+            }),
+        }
+    }
+
+    /// A type with each `T["size"]` among its options worked out, by what is known of `T` by now.
+    pub fn looked_up(&self, of: Type) -> Type {
+        match &of {
+            Type::Keyed(object, key) => memo::step(|| {
+                let object = self.looked_up(Type::clone(object));
+                self.looked_up(self.by_literal_key(&object, key).unwrap_or_default())
+            }),
+            Type::Doubted(inner, doubt) => self.looked_up(Type::clone(inner)).doubting(*doubt),
+            Type::Either(options) => {
+                Type::either(options.iter().map(|one| self.looked_up(one.clone())))
+            }
+            _ => of,
         }
     }
 
@@ -316,7 +330,10 @@ impl Checker<'_> {
 
         // Java's and TypeScript's other bases are interfaces.
         if !self.habits.explicit_receiver {
-            let is_interface = |base: &Type| matches!(base, Type::Object(base) if base.node.form() == Form::Declares(Kind::Interface));
+            let is_interface = |base: &Type| match base {
+                Type::Object(base) => base.node.form() == Form::Declares(Kind::Interface),
+                _ => false,
+            };
             bases.retain(|base| !is_interface(base));
             bases.truncate(1);
         }
@@ -413,7 +430,7 @@ impl Checker<'_> {
         let is_string = key.text().starts_with(['"', '\''])
             && self.habits.hoists
             && self.habits.type_names_apart;
-        let sought = super::lookup::Sought {
+        let sought = Sought {
             name: key.specified(),
             want: Want::Value,
             place: key,

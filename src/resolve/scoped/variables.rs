@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::meaning::Want;
 use super::node::{Binder, Node};
-use super::types::Type;
+use super::types::{Applied, Type};
 use super::written::dimensions;
 use crate::evidence::Doubt;
 use crate::lang::Kind;
@@ -255,7 +255,7 @@ impl Checker<'_> {
             return declared.clone();
         };
         match &self.type_parameters(&class.node)[..] {
-            [_] => Type::Object(super::types::Applied {
+            [_] => Type::Object(Applied {
                 arguments: self.arguments_for(&class.node, &[element]),
                 node: class.node.clone(),
             }),
@@ -340,7 +340,7 @@ impl Checker<'_> {
 
     /// The types of the fields that a class has by position: Rust's `struct Pair(u8, u8)`, Java's
     /// records, and Python's named tuples.
-    pub fn positional_fields(&self, class: &super::types::Applied) -> Vec<Type> {
+    pub fn positional_fields(&self, class: &Applied) -> Vec<Type> {
         let node = &class.node;
         let is_named_tuple = node
             .parts(Part::Base)
@@ -392,7 +392,7 @@ impl Checker<'_> {
                             &mut arguments,
                         );
                     }
-                    Type::Object(super::types::Applied {
+                    Type::Object(Applied {
                         node: class.node.clone(),
                         arguments: self.settled(&parameters, arguments),
                     })

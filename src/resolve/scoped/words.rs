@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::meaning::{Entity, Meaning, Module, Want};
+use super::members::is_only_assigned;
 use super::node::{Binder, Node};
 use super::types::Type;
 use crate::evidence::{Confidence, Doubt};
@@ -40,6 +41,7 @@ impl Checker<'_> {
                 .bare(word, want)
                 .resting_on(Confidence::proved_if(!word.follows_error(), Doubt::Syntax)),
         };
+        let found = self.of_expected_implementer(word, &found).unwrap_or(found);
         let found = self.among_overloads(word, found);
 
         // In a macro's body, all but its own names mean what they do where it is called.
@@ -148,11 +150,11 @@ impl Checker<'_> {
         Meaning::of(earlier.into_iter().next().unwrap_or_else(|| binder.clone()))
     }
 
-    /// `self.size = 1` declares nothing where `size` is a property, be it the class's or a base's.
+    /// `self.size = 1` declares nothing where `size` is declared, be it the class's or a base's.
     fn assigned_in_base(&self, binder: &Binder) -> Option<Meaning> {
         let object = binder.word.qualifier()?;
         let found = self.member(&self.value(&object), &binder.word, Want::Value);
-        let is_declared = found.first_binder()?.way != Way::Member;
+        let is_declared = !is_only_assigned(found.first_binder()?);
         is_declared.then_some(found)
     }
 

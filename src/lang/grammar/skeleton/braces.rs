@@ -1,13 +1,18 @@
-//! The cuts of the languages with braces: the insides of blocks that declare nothing.
+//! The cuts of the languages with braces: the blocks and the statements that declare nothing.
 
 use bstr::ByteSlice;
 
 use crate::lang::regions::code_spans;
 use crate::lang::words::is_word_byte;
-use crate::lang::{Region, Span};
+use crate::lang::{Depth, Region, Span};
 
 /// Less than this is read sooner than it is left out.
 const SHORTEST_CUT: usize = 4;
+/// A statement that starts so belongs with the one before it.
+const PIECES: [&[u8]; 2] = [b"else", b"while"];
+/// After these words, parentheses cannot be empty, or hold something that the outline has.
+const NEED_PARENTHESES: &str = "pub constructor require import default extends new return void \
+    typeof keyof instanceof in of as is satisfies delete throw yield else case";
 /// How many brackets one brace can make up for.
 const MOST_UNCLOSED: usize = 32;
 /// A line that is longer has no indent worth finding.
@@ -43,7 +48,12 @@ struct Level {
     /// Where the parentheses before it opened, since a head can have several lines.
     head_start: usize,
     is_code: bool,
+    /// Something in it declares, before its last statement.
+    has_declared: bool,
+    /// Its last statement does, or cannot be left out for another reason.
     declares: bool,
+    /// Where that statement starts, and how many cuts there were then.
+    statement: (usize, usize),
     /// How many cuts there were when it opened.
     earlier_cuts: usize,
     head: Head,
@@ -59,6 +69,8 @@ struct Level {
     has_new: bool,
     /// A `):` has started a type of result.
     has_result: bool,
+    /// It is the body of a `switch`.
+    has_labels: bool,
     /// It is a Java enum's, and the constants are not over.
     lists_constants: bool,
 }
@@ -66,6 +78,7 @@ struct Level {
 struct Scanner<'t> {
     text: &'t [u8],
     style: Style,
+    depth: Depth,
     level: Level,
     outer: Vec<Level>,
     /// The last pair of parentheses that closed.
@@ -79,8 +92,16 @@ struct Scanner<'t> {
     trusts_indents: bool,
 }
 
-pub fn cuts(text: &[u8], regions: &[Region], style: Style) -> Vec<Span> {
-    let mut scanner = Scanner::new(text, style);
+/// Whether the parentheses after a word hold an expression of a statement, and no parameters.
+fn is_statement(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"if" | b"for" | b"while" | b"switch" | b"catch" | b"await" | b"with"
+    )
+}
+
+pub fn cuts(text: &[u8], regions: &[Region], depth: Depth, style: Style) -> Vec<Span> {
+    let mut scanner = Scanner::new(text, style, depth);
     scanner.scan(regions);
     if !scanner.is_unbalanced {
         return scanner.cuts;
@@ -89,17 +110,18 @@ pub fn cuts(text: &[u8], regions: &[Region], style: Style) -> Vec<Span> {
     // A bracket too many or too few stays inside its own function.
     let mut scanner = Scanner {
         trusts_indents: true,
-        ..Scanner::new(text, style)
+        ..Scanner::new(text, style, depth)
     };
     scanner.scan(regions);
     scanner.cuts
 }
 
 impl<'t> Scanner<'t> {
-    fn new(text: &'t [u8], style: Style) -> Scanner<'t> {
+    fn new(text: &'t [u8], style: Style, depth: Depth) -> Scanner<'t> {
         Scanner {
             text,
             style,
+            depth,
             level: Level::default(),
             outer: Vec::new(),
             closed: Level::default(),
@@ -154,13 +176,22 @@ impl<'t> Scanner<'t> {
             (Style::Rust, b"macro_rules") => Head::Function,
             (Style::Java, b"enum") => Head::Enum,
             (Style::Rust | Style::Go | Style::Ecmascript, b"type") => Head::Alias,
+            (Style::Java | Style::Ecmascript, b"case" | b"default") => {
+                return self.level.has_labels = true;
+            }
             (Style::Java, b"new") => return self.level.has_new = true,
             (Style::Ecmascript, b"require" | b"import") => return self.level.declares = true,
             (Style::Ecmascript, b"const" | b"let" | b"var") => {
+                self.level.has_result = false;
                 return self.level.head = Head::Unknown;
             }
             _ => return,
         };
+
+        // `area: function () {` goes by its key.
+        self.level.declares |= word == b"function"
+            && self.style == Style::Ecmascript
+            && matches!(self.level.separator, b':' | b'=');
 
         // `Shape.class`, `x.(type)`, `fn(u8)` and `record = 1` declare nothing.
         let next = self.text[at.end as usize..]
@@ -179,6 +210,9 @@ impl<'t> Scanner<'t> {
             self.level.head = head;
         }
         self.level.declares = true;
+
+        // With no semicolon, this is what ends `declare function stop(): void`.
+        self.level.has_result = false;
     }
 
     fn sign(&mut self, at: usize) {
@@ -187,6 +221,7 @@ impl<'t> Scanner<'t> {
             b'(' | b'[' | b'{' => self.open(at),
             b')' | b']' | b'}' => self.close(at),
             b';' => {
+                self.cut_statement(at);
                 self.end_statement();
                 self.level.lists_constants = false;
             }
@@ -207,14 +242,39 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// `this.size = 1`, and `size = function () {`.
+    /// `this.size = 1` and `exports.size = 1`.
     fn assigns_member(&self, equals: usize) -> bool {
         let before = &self.text[..self.previous.start as usize];
         let after = self.text[equals + 1..].trim_ascii_start();
         self.style == Style::Ecmascript
             && (before.ends_with(b"this.") && !after.starts_with(b"=")
-                || before.ends_with(b"exports.")
-                || after.starts_with(b"function"))
+                || before.ends_with(b"exports."))
+    }
+
+    /// In a block that must be read for one statement, the others are left out.
+    fn cut_statement(&mut self, semicolon: usize) {
+        let is_in_block =
+            self.level.is_code && self.level.open.is_some_and(|open| self.text[open] == b'{');
+        if !is_in_block || self.trusts_indents {
+            return;
+        }
+
+        let (start, earlier_cuts) = self.level.statement;
+        let code = self.text[start..semicolon].trim_ascii_start();
+        let next = self.text[semicolon + 1..].trim_ascii_start();
+        let is_piece = |code: &[u8]| PIECES.iter().any(|word| code.starts_with(word));
+
+        if !self.level.declares
+            && !self.level.has_labels
+            && !is_piece(code)
+            && !is_piece(next)
+            && self.style != Style::Go
+        {
+            self.cuts.truncate(earlier_cuts);
+            self.cuts.push(Span::new(start, semicolon + 1));
+        }
+        self.level.has_declared |= std::mem::take(&mut self.level.declares);
+        self.level.statement = (semicolon + 1, self.cuts.len());
     }
 
     fn end_statement(&mut self) {
@@ -231,8 +291,10 @@ impl<'t> Scanner<'t> {
             self.brace_opens_code()
         } else {
             // A table: `const NAMES = [`.
-            let is_table =
-                self.text[at] == b'[' && self.previous() == b"=" && self.level.head != Head::Alias;
+            let is_table = self.text[at] == b'['
+                && matches!(self.previous(), b"=" | b"&")
+                && self.level.separator == b'='
+                && self.level.head != Head::Alias;
             self.level.is_code || is_table && self.style != Style::Go
         };
 
@@ -245,6 +307,7 @@ impl<'t> Scanner<'t> {
                 .unwrap_or(at),
             is_code,
             earlier_cuts: self.cuts.len(),
+            statement: (at + 1, self.cuts.len()),
             caller: self.previous,
             is_construction: std::mem::take(&mut self.level.has_new),
             lists_constants: is_brace && self.level.head == Head::Enum,
@@ -283,17 +346,18 @@ impl<'t> Scanner<'t> {
         } = self.level;
         let previous = self.previous();
         let is_arrow = self.text[..self.previous.end as usize].ends_with(b"=>");
-        let continues_type = matches!(previous, b":" | b"|" | b"&" | b"<" | b"," | b"extends");
+        // `(value): value is { size: number }`
+        let continues_type = matches!(
+            previous,
+            b":" | b"|" | b"&" | b"<" | b"," | b"extends" | b"is"
+        );
 
         if previous == b")" && head != Head::Holder
             || has_result && !continues_type && !is_arrow && head != Head::Alias
         {
             // `area() {` is a method, and `if (ready) {` is not.
-            let is_statement = matches!(
-                self.closed.caller.of(self.text),
-                b"if" | b"for" | b"while" | b"switch" | b"catch" | b"function" | b"await" | b"with"
-            );
-            self.level.declares |= !is_statement;
+            self.level.declares |= !is_statement(self.closed.caller.of(self.text))
+                && self.closed.caller.of(self.text) != b"function";
             return true;
         }
         match head {
@@ -319,7 +383,8 @@ impl<'t> Scanner<'t> {
         let closed = self.leave();
         let inside = Span::new(closed.open.map_or(at, |open| open + 1), at);
         let is_block = opener == b'{' || opener == b'[' && !self.level.is_code;
-        if is_block && closed.is_code && !closed.declares && inside.len() >= SHORTEST_CUT {
+        let is_idle = is_block && closed.is_code || opener == b'(' && self.are_unneeded(&closed);
+        if is_idle && !closed.declares && inside.len() >= SHORTEST_CUT {
             self.cuts.truncate(closed.earlier_cuts);
             self.cuts.push(inside);
         }
@@ -337,9 +402,31 @@ impl<'t> Scanner<'t> {
         }
     }
 
+    /// Whether some parentheses hold the parameters of a function or the arguments of an attribute,
+    /// which tell the outline nothing.
+    fn are_unneeded(&self, parentheses: &Level) -> bool {
+        let caller = parentheses.caller;
+        let word = caller.of(self.text);
+
+        // `area(` and `area<T>(`, but not `=> (`.
+        let is_named = word.first().is_some_and(|&first| is_word_byte(first))
+            || word == b">" && !self.text[..caller.end as usize].ends_with(b"=>");
+        let is_needed = is_statement(word)
+            || NEED_PARENTHESES
+                .split(' ')
+                .any(|own| own.as_bytes() == word);
+
+        self.depth != Depth::Locals
+            && matches!(self.style, Style::Rust | Style::Ecmascript)
+            && !self.level.is_code
+            && is_named
+            && !is_needed
+    }
+
     fn leave(&mut self) -> Level {
         let outer = self.outer.pop().unwrap_or_default();
-        let closed = std::mem::replace(&mut self.level, outer);
+        let mut closed = std::mem::replace(&mut self.level, outer);
+        closed.declares |= closed.has_declared;
         self.level.declares |= closed.declares;
         closed
     }

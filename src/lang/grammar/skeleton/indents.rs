@@ -3,8 +3,9 @@
 
 use bstr::ByteSlice;
 
+use crate::lang::blocks::visit_any;
 use crate::lang::regions::code_spans;
-use crate::lang::{Region, Span};
+use crate::lang::{Depth, Region, Span};
 
 /// Brackets that hold more bytes than this are worth a cut.
 const LONG_TABLE: usize = 200;
@@ -23,6 +24,8 @@ struct Line {
     indent: usize,
     /// The inside of its last long pair of brackets.
     table: Span,
+    /// The inside of its first pair of parentheses.
+    parameters: Span,
     /// One of its brackets is never closed.
     is_broken: bool,
 }
@@ -37,8 +40,9 @@ fn opens_function(code: &[u8]) -> bool {
     starts_with_any(code, &DECLARING[..2])
 }
 
-/// `self.size = 1`, `self.size: int` and `low, self.high = pair`.
+/// `self.size = 1`, `self.size: int` and `(low, self.high) = pair`.
 fn assigns_member(code: &[u8]) -> bool {
+    let code = code.trim_start_with(|sign| "([".contains(sign));
     let Some(end) = code.find_byteset(b"=:([") else {
         return false;
     };
@@ -66,9 +70,29 @@ impl Splitter<'_> {
         line.span.end = end as u32;
     }
 
-    fn visit(&mut self, at: usize) {
+    fn visit_code(&mut self, code: Span) {
+        let mut done = code.start as usize;
+        visit_any(code.of(self.text), *b"\n([{}])", |offset| {
+            let at = code.start as usize + offset;
+            self.take_in_plain(done, at);
+            self.visit_sign(at);
+            done = at + 1;
+            offset + 1
+        });
+        self.take_in_plain(done, code.end as usize);
+    }
+
+    /// Takes in a stretch with no bracket and no line end, but for the blanks around it.
+    fn take_in_plain(&mut self, start: usize, end: usize) {
+        let rest = self.text[start..end].trim_ascii_start();
+        if !rest.is_empty() {
+            let start = end - rest.len();
+            self.take_in(start, start + rest.trim_ascii_end().len());
+        }
+    }
+
+    fn visit_sign(&mut self, at: usize) {
         match self.text[at] {
-            b' ' | b'\t' | b'\r' | b'\x0c' => return,
             b'\n' => return self.end_line(at),
             b'(' | b'[' | b'{' => {
                 if self.depth == 0 {
@@ -79,11 +103,16 @@ impl Splitter<'_> {
             b')' | b']' | b'}' => {
                 self.depth = self.depth.saturating_sub(1);
                 let inside = Span::new(self.outermost_bracket + 1, at);
-                if let Some(line) = self.open.as_mut().filter(|_| self.depth == 0)
-                    && inside.len() > LONG_TABLE
-                    && inside.start > line.span.start
-                {
-                    line.table = inside;
+                let is_outermost =
+                    |line: &&mut Line| self.depth == 0 && inside.start > line.span.start;
+
+                if let Some(line) = self.open.as_mut().filter(is_outermost) {
+                    if inside.len() > LONG_TABLE {
+                        line.table = inside;
+                    }
+                    if line.parameters.start == 0 && self.text[at] == b')' {
+                        line.parameters = inside;
+                    }
                 }
             }
             _ => {}
@@ -132,7 +161,7 @@ fn lines_of(text: &[u8], regions: &[Region]) -> Vec<Line> {
         while let Some(string) = strings.next_if(|string| string.span.start < code.start) {
             splitter.take_in(string.span.start as usize, string.span.end as usize);
         }
-        code.range().for_each(|at| splitter.visit(at));
+        splitter.visit_code(code);
     }
 
     splitter.lines.extend(splitter.open);
@@ -195,7 +224,19 @@ fn needed(text: &[u8], lines: &[Line]) -> Vec<bool> {
         .collect()
 }
 
-pub fn cuts(text: &[u8], regions: &[Region]) -> Vec<Span> {
+/// What can be left out of a line that is needed.
+fn cut_within(line: &Line, code: &[u8], depth: Depth) -> Option<Span> {
+    let inside = if opens_function(code) && depth != Depth::Locals {
+        line.parameters
+    } else if starts_with_any(code, &DECLARING) || code.starts_with(b"(") {
+        Span::EMPTY
+    } else {
+        line.table
+    };
+    (!inside.is_empty()).then_some(inside)
+}
+
+pub fn cuts(text: &[u8], regions: &[Region], depth: Depth) -> Vec<Span> {
     let lines = lines_of(text, regions);
     let mut cuts: Vec<Span> = Vec::new();
     // The indent of the last cut's first line, while that cut can grow.
@@ -204,9 +245,7 @@ pub fn cuts(text: &[u8], regions: &[Region]) -> Vec<Span> {
     for (line, is_needed) in lines.iter().zip(needed(text, &lines)) {
         if is_needed && !line.is_broken {
             growing = None;
-            let is_table =
-                !line.table.is_empty() && !starts_with_any(line.span.of(text), &DECLARING);
-            cuts.extend(is_table.then_some(line.table));
+            cuts.extend(cut_within(line, line.span.of(text), depth));
         } else if let Some(last) = cuts
             .last_mut()
             .filter(|_| growing.is_some_and(|indent| indent <= line.indent))

@@ -12,7 +12,7 @@ mod literals;
 use std::borrow::Cow;
 
 use super::lowering::Fragment;
-use crate::lang::{Region, Span};
+use crate::lang::{Depth, Region, Span};
 
 /// Parses a text in the language at hand.
 pub type Parse<'p> = &'p dyn Fn(&[u8]) -> Option<tree_sitter::Tree>;
@@ -20,8 +20,8 @@ pub type Parse<'p> = &'p dyn Fn(&[u8]) -> Option<tree_sitter::Tree>;
 /// What can be told of a language without parsing it.
 pub struct Skeleton {
     pub regions: fn(&[u8]) -> Vec<Region>,
-    /// In order, and with no overlap.
-    pub cuts: fn(&[u8], &[Region]) -> Vec<Span>,
+    /// In order, and with no overlap. Where only symbols are wanted, parameters are cut too.
+    pub cuts: fn(&[u8], &[Region], Depth) -> Vec<Span>,
     /// What stands in place of a cut.
     filler: &'static str,
     /// Parses the text of an embedded node, given its label.
@@ -30,28 +30,28 @@ pub struct Skeleton {
 
 pub static RUST: Skeleton = Skeleton {
     regions: literals::rust,
-    cuts: |text, regions| braces::cuts(text, regions, braces::Style::Rust),
+    cuts: |text, regions, depth| braces::cuts(text, regions, depth, braces::Style::Rust),
     filler: "",
     fragment: fragments::macro_arguments,
 };
 
 pub static GO: Skeleton = Skeleton {
     regions: literals::go,
-    cuts: |text, regions| braces::cuts(text, regions, braces::Style::Go),
+    cuts: |text, regions, depth| braces::cuts(text, regions, depth, braces::Style::Go),
     filler: "",
     fragment: fragments::annotation,
 };
 
 pub static JAVA: Skeleton = Skeleton {
     regions: literals::java,
-    cuts: |text, regions| braces::cuts(text, regions, braces::Style::Java),
+    cuts: |text, regions, depth| braces::cuts(text, regions, depth, braces::Style::Java),
     filler: "",
     fragment: fragments::annotation,
 };
 
 pub static ECMASCRIPT: Skeleton = Skeleton {
     regions: literals::ecmascript,
-    cuts: |text, regions| braces::cuts(text, regions, braces::Style::Ecmascript),
+    cuts: |text, regions, depth| braces::cuts(text, regions, depth, braces::Style::Ecmascript),
     filler: "",
     fragment: fragments::annotation,
 };
@@ -59,7 +59,7 @@ pub static ECMASCRIPT: Skeleton = Skeleton {
 pub static PYTHON: Skeleton = Skeleton {
     regions: literals::python,
     cuts: indents::cuts,
-    filler: "0",
+    filler: "_",
     fragment: fragments::annotation,
 };
 
@@ -87,8 +87,14 @@ impl<'t> Abridged<'t> {
     }
 
     /// The text with no comments, no strings of several lines, and no cuts but those in `focus`.
-    pub fn new(skeleton: &Skeleton, text: &[u8], regions: &[Region], focus: Span) -> Abridged<'t> {
-        let mut cuts = (skeleton.cuts)(text, regions);
+    pub fn new(
+        skeleton: &Skeleton,
+        text: &[u8],
+        regions: &[Region],
+        depth: Depth,
+        focus: Span,
+    ) -> Abridged<'t> {
+        let mut cuts = (skeleton.cuts)(text, regions, depth);
         cuts.retain(|cut| cut.end <= focus.start || cut.start >= focus.end);
 
         let mut omitted: Vec<(Span, &str)> =

@@ -158,6 +158,12 @@ impl Dialect for Ecmascript {
             // `Options["size"]` and `Rows[number]`
             let object = checker.written_part(node, Part::Object);
             let key = node.part(Part::Item)?;
+            if matches!(object, Type::Parameter(_) | Type::Keyed(..))
+                && key.specified() != key.text()
+            {
+                return Some(Type::Keyed(Arc::new(object), key));
+            }
+
             let element = || {
                 checker
                     .protocol(&object, "index")

@@ -176,7 +176,7 @@ fn declared_in(checker: &Checker, folder: &[u8], name: &str, place: &Node) -> Ve
 fn in_package(checker: &Checker, folder: &[u8], sought: Sought) -> Option<Meaning> {
     let mut binders = declared_in(checker, folder, sought.name, sought.place);
     binders.retain(|binder| binder.way != Way::Attached);
-    binders.sort_by_key(|binder| Go.unlikelihood(&binder.word));
+    binders.sort_by_key(|binder| Go.unlikelihood(checker, &binder.word));
     Meaning::among(
         binders.into_iter().map(Into::into).collect(),
         Doubt::Condition,
@@ -228,8 +228,9 @@ fn imported(checker: &Checker, sought: Sought) -> Option<Meaning> {
 
 /// Whether a word of a build constraint holds on this machine. `None` if it names no system.
 fn holds(host: &str, tag: &str) -> Option<bool> {
-    const SYSTEMS: &str = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 \
-        windows zos 386 amd64 arm arm64 loong64 mips mips64 ppc64 ppc64le riscv64 s390x wasm";
+    const SYSTEMS: &str = "aix android darwin dragonfly freebsd illumos ios js linux netbsd \
+        openbsd plan9 solaris wasip1 windows zos \
+        386 amd64 arm arm64 loong64 mips mips64 ppc64 ppc64le riscv64 s390x wasm";
 
     let architecture = match std::env::consts::ARCH {
         "x86_64" => "amd64",
@@ -359,7 +360,7 @@ impl Dialect for Go {
         binders
     }
 
-    fn unlikelihood(&self, word: &Node) -> u8 {
+    fn unlikelihood(&self, _checker: &Checker, word: &Node) -> u8 {
         u8::from(!is_built(word.path(), &word.source().text))
     }
 

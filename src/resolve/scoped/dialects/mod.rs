@@ -120,7 +120,7 @@ pub trait Dialect: Sync {
     }
 
     /// Ranks twins: those that a build on this machine would leave out come last.
-    fn unlikelihood(&self, _word: &Node) -> u8 {
+    fn unlikelihood(&self, _checker: &Checker, _word: &Node) -> u8 {
         0
     }
 

@@ -6,11 +6,13 @@ use bstr::{BString, ByteSlice};
 use serde_json::Value;
 
 use super::Located;
-use crate::checkout::{file_name, folder_of, joined};
+use crate::checkout::{file_name, folder_of, is_within, joined};
 use crate::evidence::{Confidence, Doubt};
+use crate::index::Provenance;
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::layout::upwards;
 use crate::resolve::scoped::manifests::Manifest;
+use crate::search::ranking::nearness;
 
 const PACKAGE: &str = "package.json";
 const CONFIGURATIONS: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
@@ -193,7 +195,7 @@ fn in_workspace(checker: &Checker, from: &[u8], specified: &str) -> Option<Locat
     let (name, rest) = split(specified);
     let mut paths = checker.files_named(PACKAGE);
     paths.retain(|path| !path.contains_str("node_modules/"));
-    paths.sort_by_key(|path| -crate::search::ranking::nearness(from, path));
+    paths.sort_by_key(|path| -nearness(from, path));
 
     let manifests = paths
         .iter()
@@ -204,8 +206,8 @@ fn in_workspace(checker: &Checker, from: &[u8], specified: &str) -> Option<Locat
     let package = named.first()?;
 
     // A test's fixture can have the name of a package from outside.
-    let is_own = crate::checkout::is_within(from, package.folder());
-    let is_fixture = crate::index::Provenance::of(&package.path, b"").distance() > 0;
+    let is_own = is_within(from, package.folder());
+    let is_fixture = Provenance::of(&package.path, b"").distance() > 0;
     let confidence =
         Confidence::proved_if(is_own || named.len() == 1 && !is_fixture, Doubt::OutOfSight);
     Some(Located::at(in_package(checker, package, rest)?, confidence))

@@ -11,6 +11,7 @@ use crate::resolve::scoped::lookup::Sought;
 use crate::resolve::scoped::meaning::{Meaning, Module};
 use crate::resolve::scoped::node::Node;
 use crate::resolve::scoped::types::Outsider;
+use crate::search::ranking::nearness;
 
 /// So many files are followed through their public imports.
 const MOST_FILES: usize = 256;
@@ -75,7 +76,7 @@ impl Dialect for Protobuf {
             path.strip_suffix(spelled.as_bytes())
                 .is_some_and(|folder| folder.is_empty() || folder.ends_with(b"/"))
         });
-        paths.sort_by_key(|path| -crate::search::ranking::nearness(from, path));
+        paths.sort_by_key(|path| -nearness(from, path));
 
         let confidence = Confidence::proved_if(paths.len() <= 1, Doubt::Condition);
         Located { paths, confidence }

@@ -9,9 +9,10 @@ use crate::lang::grammar::{Form, Part};
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::layout::{stem_of, upwards};
 use crate::resolve::scoped::lookup::Sought;
-use crate::resolve::scoped::meaning::{Meaning, Module};
-use crate::resolve::scoped::node::Node;
+use crate::resolve::scoped::meaning::{Meaning, Module, Want};
+use crate::resolve::scoped::node::{Binder, Node};
 use crate::resolve::scoped::types::{Outsider, Type};
+use crate::search::ranking::nearness;
 
 const INITS: [&str; 2] = ["__init__.py", "__init__.pyi"];
 /// The folders under a project's own that its packages are kept in.
@@ -122,7 +123,7 @@ fn in_other_project(checker: &Checker, from: &[u8], name: &str) -> Option<(Home,
         let package = folder_of(init);
         file_name(package) == name.as_bytes() && !is_package(checker, folder_of(package))
     });
-    inits.sort_by_key(|init| -crate::search::ranking::nearness(from, init));
+    inits.sort_by_key(|init| -nearness(from, init));
 
     let init = inits.first()?;
     let mut around = upwards(folder_of(folder_of(init))).take(2);
@@ -200,6 +201,26 @@ fn typing_form(checker: &Checker, name: &str, node: &Node) -> Option<Type> {
         }),
         _ => return None,
     })
+}
+
+/// The `"Row"` of `Rows = List["Row"]`. Outside an annotation, no grammar can tell that it is code.
+fn quoted_type(checker: &Checker, node: &Node) -> Option<Type> {
+    let generic = node.owner().part(Part::Object);
+    let is_value = generic.is_some_and(|generic| generic.text().ends_with("Literal"));
+    if node.form() != Form::Literal || node.label() != "str" || is_value {
+        return None;
+    }
+
+    let sought = Sought {
+        name: node.specified(),
+        want: Want::Any,
+        place: node,
+    };
+    let found = checker.lookup(sought);
+    let named = found
+        .is_found()
+        .then(|| checker.type_named(&found, Vec::new()));
+    Some(named.unwrap_or_default())
 }
 
 impl Dialect for Python {
@@ -281,11 +302,15 @@ impl Dialect for Python {
         }
     }
 
-    fn is_public(&self, binder: &crate::resolve::scoped::node::Binder) -> bool {
+    fn is_public(&self, binder: &Binder) -> bool {
         !binder.word.text().starts_with('_')
     }
 
     fn special_type(&self, checker: &Checker, node: &Node) -> Option<Type> {
+        if let Some(named) = quoted_type(checker, node) {
+            return Some(named);
+        }
+
         let word = node.last_word()?;
         let name = match checker.meaning(&word) {
             Meaning::Outside(outsider) => outsider.last_name().to_owned(),

@@ -120,7 +120,7 @@ fn macro_in_crate(checker: &Checker, from: &[u8], name: &str) -> Option<Meaning>
 
     let has_near = binders.iter().any(is_near);
     binders.retain(|binder| is_near(binder) == has_near);
-    binders.sort_by_key(|binder| Rust.unlikelihood(&binder.word));
+    binders.sort_by_key(|binder| Rust.unlikelihood(checker, &binder.word));
 
     // One with the name of a standard macro hides that in a part of the crate at most.
     let is_sure = has_near && checker.in_sketch(name, Want::Macro).is_none();
@@ -251,16 +251,21 @@ impl Dialect for Rust {
         sees_private(place) || is_public(wildcard)
     }
 
-    fn unlikelihood(&self, word: &Node) -> u8 {
-        let mut marks = word
+    fn unlikelihood(&self, checker: &Checker, word: &Node) -> u8 {
+        let mut parts = word.path().split_str("/");
+        if parts.any(rust_cfg::names_other_system) {
+            return u8::MAX;
+        }
+
+        let marks = word
             .ancestors()
             .flat_map(|node| node.parts(Part::Mark).collect::<Vec<_>>());
-        let is_left_out = marks.any(|mark| !rust_cfg::is_likely(mark.text()));
-        let is_for_other_system = word
-            .path()
-            .split_str("/")
-            .any(|part| rust_cfg::names_other_system(part));
-        u8::from(is_left_out || is_for_other_system)
+        let of_condition = |mark: Node| {
+            let manifest = rust_crates::manifest_of(checker, word.path());
+            rust_cfg::unlikelihood(mark.text(), manifest.as_ref().map(|own| &own.value))
+        };
+        let conditions = marks.filter(|mark| mark.text().contains("cfg"));
+        conditions.map(of_condition).max().unwrap_or(0)
     }
 
     fn is_public(&self, binder: &Binder) -> bool {

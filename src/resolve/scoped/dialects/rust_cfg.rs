@@ -2,6 +2,8 @@
 
 use std::env::consts::{ARCH, FAMILY, OS};
 
+use serde_json::Value;
+
 /// The names of files and folders that hold one system's code.
 const SYSTEMS: [&str; 8] = [
     "windows", "unix", "linux", "macos", "wasi", "wasip1", "wasm", "hermit",
@@ -17,27 +19,63 @@ pub fn names_other_system(part: &[u8]) -> bool {
         .any(|system| system.as_bytes() == name && ![OS, FAMILY].contains(system))
 }
 
-/// Any other attribute is likely.
-pub fn is_likely(attribute: &str) -> bool {
+/// Whether an attribute lets its item into a build with the features that `is_on` admits. Any but
+/// `cfg` does.
+pub fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
     let compact: String = attribute.split_whitespace().collect();
     let predicate = compact
         .strip_prefix("#[cfg(")
         .and_then(|rest| rest.strip_suffix(")]"));
-    predicate.is_none_or(|predicate| holds(predicate, 0))
+    predicate.is_none_or(|predicate| holds(predicate, is_on, 0))
 }
 
-fn holds(predicate: &str, depth: usize) -> bool {
+/// 0 if a plain build has the attribute's item, 1 if other features bring it in, and else 2.
+pub fn unlikelihood(attribute: &str, manifest: Option<&Value>) -> u8 {
+    let is_default = |feature: &str| {
+        manifest.is_none_or(|manifest| default_features(manifest).contains(&feature))
+    };
+
+    if admits(attribute, &is_default) {
+        0
+    } else if admits(attribute, &|_| true) || admits(attribute, &|_| false) {
+        1
+    } else {
+        2
+    }
+}
+
+/// `default`, and all that it turns on in its own crate.
+fn default_features(manifest: &Value) -> Vec<&str> {
+    let mut features = vec!["default"];
+    let mut next = 0;
+
+    while let Some(&feature) = features.get(next) {
+        let listed = manifest["features"][feature]
+            .as_array()
+            .into_iter()
+            .flatten();
+        for name in listed.filter_map(Value::as_str) {
+            if !features.contains(&name) {
+                features.push(name);
+            }
+        }
+        next += 1;
+    }
+    features
+}
+
+fn holds(predicate: &str, is_on: &dyn Fn(&str) -> bool, depth: usize) -> bool {
     let call = predicate
         .strip_suffix(')')
         .and_then(|call| call.split_once('('));
-    let each = |list| operands(list).map(move |operand| holds(operand, depth + 1));
+    let each = |list| operands(list).map(move |operand| holds(operand, is_on, depth + 1));
 
     match (call, predicate.split_once('=')) {
         _ if depth > DEEPEST => true,
         (Some(("all", list)), _) => each(list).all(|holds| holds),
         (Some(("any", list)), _) => each(list).any(|holds| holds),
         (Some((_, list)), _) => !each(list).all(|holds| holds),
-        (None, Some(("feature", _))) => true,
+        (None, Some(("feature", name))) => is_on(name.trim_matches('"')),
         (None, Some((_, value))) => {
             [OS, FAMILY, ARCH, "64", "little"].contains(&value.trim_matches('"'))
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bstr::{BString, ByteSlice};
 use serde_json::Value;
 
-use super::Located;
+use super::{Located, rust_cfg};
 use crate::checkout::{file_name, folder_of, is_within, joined};
 use crate::evidence::{Confidence, Doubt};
 use crate::lang::grammar::Part;
@@ -13,6 +13,7 @@ use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::layout::{stem_of, upwards};
 use crate::resolve::scoped::manifests::Manifest;
 use crate::resolve::scoped::node::Node;
+use crate::search::ranking::nearness;
 
 pub const MANIFEST: &str = "Cargo.toml";
 const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
@@ -65,7 +66,7 @@ pub fn file_of(checker: &Checker, declaration: &Node) -> Option<BString> {
         let condition = head
             .strip_prefix("#[cfg_attr(")
             .map(|condition| format!("#[cfg({})]", condition.trim_end().trim_end_matches(',')));
-        let is_likely = condition.is_none_or(|condition| super::rust_cfg::is_likely(&condition));
+        let is_likely = condition.is_none_or(|condition| rust_cfg::admits(&condition, &|_| true));
         rest.split('"')
             .nth(1)
             .filter(|_| is_likely)
@@ -168,6 +169,11 @@ pub fn root_file(checker: &Checker, path: &[u8]) -> BString {
     parents.take(path.len() + 1).last().unwrap_or_default()
 }
 
+/// The manifest of a file's own package.
+pub fn manifest_of(checker: &Checker, path: &[u8]) -> Option<Arc<Manifest>> {
+    checker.manifests_above(path, MANIFEST).next()
+}
+
 fn library_of(checker: &Checker, folder: &[u8]) -> Option<BString> {
     let manifest = checker.manifest(&joined(folder, MANIFEST.as_bytes()));
     let written = manifest
@@ -259,9 +265,7 @@ fn by_folder(checker: &Checker, from: &[u8], name: &str) -> Option<Located> {
         folder.is_some_and(|folder| folder.replace("-", "_") == name.as_bytes())
     });
 
-    let nearest = roots
-        .into_iter()
-        .max_by_key(|root| crate::search::ranking::nearness(from, root))?;
+    let nearest = roots.into_iter().max_by_key(|root| nearness(from, root))?;
     Some(Located::at(nearest, Confidence::Doubted(Doubt::Condition)))
 }
 

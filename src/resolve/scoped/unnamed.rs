@@ -1,0 +1,70 @@
+//! Why a definition that no line names may be used all the same.
+
+use super::hierarchy::node_of;
+use super::node::Node;
+use super::semantics::Scoped;
+use crate::evidence::Use;
+use crate::lang::Kind;
+use crate::lang::grammar::Part;
+use crate::lang::words::wildcard_match;
+use crate::resolve::{Decl, Semantics};
+
+impl Scoped<'_> {
+    /// Whether the language or a test runner calls it.
+    pub(super) fn runs_unnamed(&self, definition: &Decl) -> bool {
+        let name = definition.name();
+        let is_listed = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
+        let is_entry_point = self.resolver().conventions().entry_points.names.has(name);
+
+        // What implements a trait is needed for that, whoever calls it.
+        let implements = definition
+            .parent()
+            .is_some_and(|block| block.kind == Kind::Extension && !block.value.is_empty());
+        let is_test =
+            node_of(definition).is_some_and(|node| node.parts(Part::Mark).any(marks_test));
+
+        is_entry_point
+            || implements
+            || is_test
+            || definition.is_constructor()
+            || self.checker.habits.called_unnamed.iter().any(is_listed)
+    }
+
+    pub(super) fn hidden_use(&self, definition: &Decl) -> Option<Use> {
+        let binder = Node::naming(definition)?.binder()?;
+
+        let holder = self
+            .class_of(definition)
+            .filter(|_| definition.kind.is_callable());
+        if holder.is_some_and(|class| !self.outside_bases(&class).is_empty()) {
+            return Some(Use::OutsideBase);
+        }
+
+        let is_handed_on = |node: Node| node.parts(Part::Mark).any(|mark| self.hands_on(&mark));
+        if binder.declaration().is_some_and(is_handed_on) {
+            return Some(Use::Marked);
+        }
+
+        self.checker
+            .dialect
+            .is_public(&binder)
+            .then_some(Use::Public)
+    }
+
+    /// `@app.route("/")` gives its function to a framework, and `#[inline]` does not.
+    fn hands_on(&self, mark: &Node) -> bool {
+        let Some(attribute) = mark.text().strip_prefix(['@', '#']) else {
+            return false;
+        };
+
+        let name = attribute.trim_start_matches('[');
+        let mut plain_marks = self.checker.habits.plain_marks.iter();
+        !plain_marks.any(|plain| name.starts_with(plain.as_str()))
+    }
+}
+
+/// `#[test]`, `#[tokio::test]` and `@ParameterizedTest`.
+fn marks_test(mark: Node) -> bool {
+    let text = mark.text().to_ascii_lowercase();
+    text.trim_end_matches(']').ends_with("test")
+}
