@@ -210,7 +210,7 @@ fn colours(source: &Source, window: Span) -> Vec<(Span, Colour)> {
 fn stops(semantics: &dyn Semantics, window: Span) -> Vec<Span> {
     let source = semantics.source();
     let calls = semantics
-        .unnamed_calls(window, None, Closeness::Signs)
+        .unnamed_calls(window, &[], Closeness::Signs)
         .into_iter()
         .map(|call| call.at);
 

@@ -79,7 +79,7 @@ impl Relations<'_> {
         let named = words.filter_map(|at| Some((at, called_at(&*semantics, at)?)));
 
         let unnamed =
-            semantics.unnamed_calls(body_of(caller).unwrap_or(Span::EMPTY), None, closeness);
+            semantics.unnamed_calls(body_of(caller).unwrap_or(Span::EMPTY), &[], closeness);
         named
             .chain(unnamed.into_iter().map(|call| (call.at, call.answer)))
             .collect()

@@ -48,8 +48,8 @@ pub struct Sought<'s> {
     is_generator: bool,
     /// The only files that are read, if any are left out.
     pub within: Option<Arc<HashSet<RowId>>>,
-    /// The functions that can run without being named, each with the files where it may.
-    unnamed: Vec<(&'s Decl, HashMap<RowId, Closeness>)>,
+    /// The functions that can run without being named, by name, with the files where they may.
+    unnamed: Vec<(Vec<&'s Decl>, HashMap<RowId, Closeness>)>,
 }
 
 impl Sought<'_> {
@@ -203,13 +203,18 @@ impl Relations<'_> {
                 continue;
             }
 
-            // An operator's signs are the same for all its overloads, so one search serves them.
+            // One search of a file serves all the overloads.
             let files = semantics.files_running(function);
-            let is_alike =
-                |known: &Decl| known.name() == function.name() && !function.is_constructor();
-            match sought.unnamed.iter_mut().find(|(known, _)| is_alike(known)) {
-                Some((_, known)) => known.extend(files),
-                None => sought.unnamed.push((function, files)),
+            if files.is_empty() {
+                continue;
+            }
+            let mut searches = sought.unnamed.iter_mut();
+            match searches.find(|(known, _)| known[0].name() == function.name()) {
+                Some((namesakes, known)) => {
+                    namesakes.push(function);
+                    known.extend(files);
+                }
+                None => sought.unnamed.push((vec![function], files)),
             }
         }
         sought
@@ -220,7 +225,7 @@ impl Relations<'_> {
         let source = semantics.source();
         let mut references = Vec::new();
 
-        for (function, files) in &sought.unnamed {
+        for (namesakes, files) in &sought.unnamed {
             let Some(&closeness) = self
                 .resolver
                 .row_of(source.file)
@@ -228,7 +233,7 @@ impl Relations<'_> {
             else {
                 continue;
             };
-            let calls = semantics.unnamed_calls(source.all(), Some(function), closeness);
+            let calls = semantics.unnamed_calls(source.all(), namesakes, closeness);
             references.extend(calls.into_iter().filter_map(|call| {
                 let confidence = semantics.leads_to(&call.answer, &sought.wanted)?;
                 Some(Reference {

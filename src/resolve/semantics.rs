@@ -379,12 +379,12 @@ pub trait Semantics {
         HashMap::new()
     }
 
-    /// The calls in a part of the file that are not written as names. Those that cannot be of
-    /// `sought` may be left out.
+    /// The calls in a part of the file that are not written as names. If some namesakes are
+    /// `sought`, the calls that cannot be theirs may be left out.
     fn unnamed_calls(
         &self,
         _within: Span,
-        _sought: Option<&Decl>,
+        _sought: &[&Decl],
         _closeness: Closeness,
     ) -> Vec<UnnamedCall> {
         Vec::new()

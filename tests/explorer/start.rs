@@ -175,7 +175,7 @@ fn uncommitted_work_and_new_files_show_as_they_come() {
 #[test]
 fn an_import_is_a_dependency() {
     let project = Project::new(&[("a/one.py", "import b.two\n"), ("b/two.py", "x = 1\n")]);
-    Terminal::explore(&project, &["a"]).wait_for_all(&["Depends on", "b/"], &["incomplete"]);
+    Terminal::explore(&project, &[]).wait_for_all(&["Parts", "b/"], &["incomplete"]);
 }
 
 #[test]

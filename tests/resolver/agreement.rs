@@ -195,6 +195,7 @@ fn symbols_and_their_uses(
     let outlined: Vec<&Hit> = outlines
         .all()
         .filter(|hit| !is_namespace_named_by_macro(hit, definitions))
+        .filter(|hit| !sets_member_of_base(hit, definitions))
         .collect();
 
     // What no name leads to is asked about too, since it must then have no uses.
@@ -248,6 +249,13 @@ fn is_namespace_named_by_macro(outlined: &Hit, definitions: &Answers) -> bool {
     let is_macro = |hit: &Hit| hit.kind.as_deref() == Some("macro");
     outlined.kind.as_deref() == Some("namespace")
         && definitions.to(&outlined.place()).iter().any(is_macro)
+}
+
+/// Python's `self.size = 1` is in the outline, though a base may declare `size`.
+fn sets_member_of_base(outlined: &Hit, definitions: &Answers) -> bool {
+    let place = outlined.place();
+    let meant = definitions.to(&place).first();
+    outlined.path.ends_with(".py") && meant.is_some_and(|hit| hit.container != outlined.container)
 }
 
 /// `int count;` only announces the `int count = 1;` further down.

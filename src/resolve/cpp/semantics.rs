@@ -115,7 +115,7 @@ impl Semantics for Cpp<'_> {
     fn unnamed_calls(
         &self,
         within: Span,
-        sought: Option<&Decl>,
+        sought: &[&Decl],
         closeness: Closeness,
     ) -> Vec<UnnamedCall> {
         let search = implicit::Search {

@@ -54,10 +54,10 @@ impl Checker<'_> {
             }
             (Part::Value, _) if owner.has(Part::Type) => self.written_part(&owner, Part::Type),
             (Part::Value, Form::Default)
-                if !owner
+                if owner
                     .owner()
                     .part(Part::Type)
-                    .is_some_and(|written| written.text() == "var") =>
+                    .is_none_or(|written| written.text() != "var") =>
             {
                 self.matched(&owner)
             }

@@ -331,10 +331,11 @@ impl Checker<'_> {
             let results = |method: &Callable| self.result(&method.node);
             let is_generic = !self.type_parameters(interface).is_empty()
                 && slots::written_by(&own.node).len() == slots::written_by(&wanted.node).len();
-            if !is_generic
-                && !(self.have_same_parameters(&own, &wanted)
-                    && is_same_class(&results(&own), &results(&wanted)))
-            {
+            let is_alike = || {
+                self.have_same_parameters(&own, &wanted)
+                    && is_same_class(&results(&own), &results(&wanted))
+            };
+            if !is_generic && !is_alike() {
                 return None;
             }
         }

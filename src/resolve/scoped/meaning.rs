@@ -83,9 +83,9 @@ impl Want {
         match self {
             Want::Type => is_type || !habits.type_names_apart,
             Want::Method => {
-                kind.is_callable()
-                    || !habits.methods_apart_from_fields
-                        && !(habits.closed_functions && kind.is_object())
+                let is_apart =
+                    habits.methods_apart_from_fields || habits.closed_functions && kind.is_object();
+                kind.is_callable() || !is_apart
             }
             Want::Field => is_value && !(kind.is_callable() && habits.methods_apart_from_fields),
             // Rust's `Table::rows` is a method, though a field has that name.

@@ -438,7 +438,8 @@ impl Semantics for Scoped<'_> {
                 Form::Declares(Kind::Trait | Kind::Interface)
             );
         }
-        !node.is_marked("private") && !(habits.overloads && node.is_marked("static"))
+        let is_hidden_not_overridden = habits.overloads && node.is_marked("static");
+        !node.is_marked("private") && !is_hidden_not_overridden
     }
 
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {

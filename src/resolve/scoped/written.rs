@@ -164,8 +164,8 @@ impl Checker<'_> {
             self.arguments_for(&declaration, arguments).and(
                 item.arguments
                     .iter()
-                    .cloned()
-                    .filter(|_| binder.kind() == Kind::Enumerator),
+                    .filter(|_| binder.kind() == Kind::Enumerator)
+                    .cloned(),
             )
         };
         match binder.kind() {

@@ -13,6 +13,9 @@ use crate::resolve::cpp::types::{Type, UNBOUND};
 use crate::resolve::cpp::unit::{Site, Unit};
 use crate::resolve::{Answer, Decl};
 
+/// Trying more functions on a value costs more than working out what it is converted to.
+const MOST_TRIED: usize = 24;
+
 /// Whether the text shows that something is converted, as a test or a cast does.
 pub fn is_written(demand: &Demand) -> bool {
     matches!(demand, Demand::Condition | Demand::Cast(_))
@@ -29,11 +32,17 @@ impl Unit<'_> {
         demanded: &Demanded,
         tokens: Tokens,
         site: Site,
-        sought: Option<&Decl>,
+        sought: &[&Decl],
     ) -> Option<Answer> {
         let given = self.type_of(&demanded.value, site);
 
-        if !given.is_known() || sought.is_some_and(|sought| !self.may_take(sought, &given)) {
+        let is_ruled_out = || {
+            (1..=MOST_TRIED).contains(&sought.len())
+                && !sought
+                    .iter()
+                    .any(|function| self.may_take(function, &given))
+        };
+        if !given.is_known() || is_ruled_out() {
             return None;
         }
         if matches!(demanded.demand, Demand::Condition) && given.class().is_none() {

@@ -75,14 +75,14 @@ fn mark_of(function: &Decl) -> &str {
 pub struct Search<'s> {
     pub resolver: &'s Resolver<'s>,
     pub source: &'s Arc<Source>,
-    /// If there is one, the places that cannot call it are passed over.
-    pub sought: Option<&'s Decl>,
+    /// Functions of one name. If there are any, the places that cannot call them are passed over.
+    pub sought: &'s [&'s Decl],
     pub closeness: Closeness,
 }
 
 impl Search<'_> {
     pub fn calls_within(&self, within: Span) -> Vec<UnnamedCall> {
-        let mark = memchr::memmem::Finder::new(self.sought.map_or("", mark_of));
+        let mark = memchr::memmem::Finder::new(self.model().map_or("", mark_of));
         let mut calls = Vec::new();
 
         for decl in Decl::all(self.source).take_while(|_| !self.resolver.cancel.is_cancelled()) {
@@ -109,6 +109,11 @@ impl Search<'_> {
         calls
     }
 
+    /// What is sought has one name, so any of it tells which signs can call it.
+    fn model(&self) -> Option<&Decl> {
+        self.sought.first().copied()
+    }
+
     fn ask<T: Default>(&self, offset: u32, question: impl FnOnce(&Unit, Site) -> T) -> T {
         let unit = Unit::at(self.resolver, self.source, offset);
         let answer = self
@@ -119,7 +124,7 @@ impl Search<'_> {
 
     /// Whether the sign or the keyword at a token may call what is sought.
     fn is_worth_asking(&self, name: &str) -> bool {
-        let Some(sought) = self.sought.map(Decl::name) else {
+        let Some(sought) = self.model().map(Decl::name) else {
             return true;
         };
         match sought {
@@ -153,7 +158,7 @@ impl Search<'_> {
 
         let at = tokens.span(range);
         let frees = self
-            .sought
+            .model()
             .is_some_and(|sought| sought.name().starts_with("operator delete"));
         let resolution = self.ask(at.start, |unit, site| {
             if frees {
@@ -171,7 +176,7 @@ impl Search<'_> {
     }
 
     fn by_conversion(&self, tokens: Tokens, index: usize) -> Vec<UnnamedCall> {
-        let wants_conversions = match self.sought.and_then(runs_unnamed) {
+        let wants_conversions = match self.model().and_then(runs_unnamed) {
             Some(how) => matches!(how, Unnamed::Conversion | Unnamed::Constructor),
             None => self.closeness == Closeness::EveryValue,
         };

@@ -61,7 +61,7 @@ pub fn file_of(checker: &Checker, declaration: &Node) -> Option<BString> {
     let folder = checker.resolved(&folder_below(checker, own), inline.join("/").as_bytes());
 
     // `#[path = "…"]`, or the likeliest `#[cfg_attr(…, path = "…")]`.
-    let written = declaration.parts(Part::Mark).filter_map(|mark| {
+    let written = declaration.parts(Part::Mark).rev().find_map(|mark| {
         let (head, rest) = mark.text().rsplit_once("path")?;
         let condition = head
             .strip_prefix("#[cfg_attr(")
@@ -72,7 +72,7 @@ pub fn file_of(checker: &Checker, declaration: &Node) -> Option<BString> {
             .filter(|_| is_likely)
             .map(str::to_owned)
     });
-    match written.last() {
+    match written {
         Some(path) => Some(checker.resolved(
             if inline.is_empty() {
                 folder_of(own)
