@@ -244,9 +244,9 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         levels: Option<usize>,
     },
-    /// List a file's #include lines, and the file that each means
+    /// List a file's includes or imports, and the file that each means
     Includes(Files),
-    /// List the #include lines that mean this very file
+    /// List the includes or imports that mean this very file
     Includers(Files),
     /// Find a shortest chain of calls from one function to another
     Reach {
