@@ -39,6 +39,12 @@
   right: [(arrow_function) (function_expression)] @value
   (#any-of? @exports "exports" "module.exports")) @function
 (assignment_expression
+  left: (member_expression
+    object: (member_expression object: (identifier) @container property: (_) @_holder) @skipped
+    property: (_) @name) @skipped
+  right: [(arrow_function) (function_expression)] @value
+  (#eq? @_holder "prototype")) @function
+(assignment_expression
   left: (member_expression object: (_) @object property: (_) @name) @skipped
   right: [(arrow_function) (function_expression)] @value) @function
 

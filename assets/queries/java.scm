@@ -54,7 +54,7 @@
   parameters: (_ (receiver_parameter)? (_)* @takes)
   body: (_) @body) @function.constructor
 (compact_constructor_declaration name: (_) @name body: (_) @body) @function.constructor
-(field_declaration type: (_) @type declarator: (_)+ @pattern) @let
+(field_declaration (modifiers ["static" "private"]* @mark)? type: (_) @type declarator: (_)+ @pattern) @let
 (constant_declaration type: (_) @type declarator: (_ name: (_) @name)+ @skipped) @constant
 (type_parameter (type_identifier) @name (type_bound (_)* @base)?) @type_parameter
 (formal_parameter type: (_) @type name: (_) @name @pattern dimensions: (_)? @mark) @parameter
@@ -109,6 +109,7 @@
 (resource type: (_) @type name: (_) @pattern value: (_) @value) @let
 (catch_formal_parameter (catch_type) @type name: (_) @pattern) @let
 (enhanced_for_statement type: (_) @type name: (_) @pattern value: (_) @value) @each @block
+[(if_statement) (while_statement)] @plain
 (switch_expression condition: (_) @value) @match
 (switch_label (pattern (record_pattern) @pattern)) @let
 (switch_label (guard)? (pattern)? (_)* @key) @arm

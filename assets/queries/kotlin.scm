@@ -46,7 +46,8 @@
 (value_argument (_) @value) @same
 (assignment left: (_) @pattern right: (_) @value) @assign
 (anonymous_function (function_value_parameters (parameter)* @takes) (function_body)? @body) @lambda
-(lambda_literal) @block
+; The function that takes a lambda can give it another `this`.
+(lambda_literal) @plain.receiver @block
 (lambda_parameters (_)* @pattern) @let
 
 ; Statements

@@ -29,6 +29,9 @@
 (variable_declaration
   [(assignment_statement (variable_list name: (_)* @pattern) (expression_list (_)* @value)) @skipped
    (variable_list name: (_)* @pattern)]) @let
+(assignment_statement
+  (variable_list . (dot_index_expression table: (_) @container field: (_) @name) @skipped .)
+  (expression_list . (function_definition) @value .)) @function
 (assignment_statement (variable_list name: (_)* @pattern) (expression_list (_)* @value)) @assign
 (for_generic_clause (variable_list name: (_)* @pattern) (expression_list) @value) @each
 (for_numeric_clause name: (_) @pattern end: (_) @value) @each

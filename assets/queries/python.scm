@@ -116,7 +116,7 @@
 (case_clause (case_pattern)* @pattern) @arm
 (case_pattern (dotted_name . (identifier) @pattern .) @skipped) @same
 (case_pattern (_) @pattern) @same
-(class_pattern . (dotted_name) @type (_)* @item) @shape
+(class_pattern . (dotted_name) @type [(case_pattern (keyword_pattern) @item) @skipped (_) @item]*) @shape
 (keyword_pattern . (identifier) @key [(dotted_name . (identifier) @pattern .) @skipped (_) @pattern]) @entry
 (list_pattern (_)* @item) @sequence
 (dict_pattern value: (_)* @item) @shape

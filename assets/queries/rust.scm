@@ -70,7 +70,7 @@
 [(reference_type type: (_) @value) (pointer_type type: (_) @value) (bracketed_type (_) @value)] @same
 [(abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)] @same
 (higher_ranked_trait_bound type: (_) @value) @same
-(qualified_type type: (_) @item alias: (_) @item) @all
+(qualified_type type: (_) @item alias: (_) @item) @all.qualified
 (bounded_type . (_) @value (lifetime)) @same
 (bounded_type [(lifetime) (removed_trait_bound)]* (_)* @item) @all
 (array_type element: (_) @item) @builtin.slice

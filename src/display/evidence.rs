@@ -309,6 +309,9 @@ pub fn gap(gap: &Gap) -> String {
             "the change also touches {} outside this folder",
             counted(*files, "file")
         ),
+        Gap::QuotedMember => {
+            "a string has this name and may mean the member; strings are not listed".into()
+        }
         Gap::BrokenManifest { path, cause } => {
             format!("{path} is broken, so imports go by the folders alone: {cause}")
         }
@@ -330,6 +333,9 @@ pub fn gap(gap: &Gap) -> String {
 fn unnamed(what: Unnamed) -> &'static str {
     match what {
         Unnamed::Operator => "uses on unknown types, as in templates and macros, are not listed",
+        Unnamed::SpecialMethod => {
+            "calls by operators, statements and built-in functions are not looked for"
+        }
         Unnamed::RangeFor => "calls by a range `for` are not looked for",
         Unnamed::Conversion => {
             "conversions of an operand, or in a template or a macro, may be missing"

@@ -15,6 +15,8 @@ pub enum Unnamed {
     Destructor,
     /// In a copy, a conversion or a derived class's constructor.
     Constructor,
+    /// Python's `__enter__`, and its like.
+    SpecialMethod,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +95,8 @@ pub enum Gap {
     TestsWithin { calls: usize },
     /// So many of a change's files lie outside the root.
     OutsideRoot { files: usize },
+    /// A string has the name of a member, in a language that can reach one so.
+    QuotedMember,
     /// A `Cargo.toml`, a `tsconfig.json` or their like cannot be parsed.
     BrokenManifest { path: String, cause: String },
     /// In this language, a class or an object can implement an interface without saying so.

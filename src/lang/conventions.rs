@@ -88,6 +88,7 @@ pub struct Libraries {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Devicetree {
+    pub boards: String,
     pub matchers: Names,
     pub testers: Names,
 }

@@ -50,7 +50,7 @@ pub(super) struct Counter<'a> {
     pub surveyor: &'a Surveyor<'a>,
     pub includes: &'a Includes,
     pub area: &'a Area,
-    pub language: &'a Language,
+    pub language: &'static Language,
 }
 
 impl Surveyor<'_> {
@@ -59,7 +59,7 @@ impl Surveyor<'_> {
         &self,
         includes: &Includes,
         area: &Area,
-        main_language: Option<&Language>,
+        main_language: Option<&'static Language>,
     ) -> Counted {
         let has_functions = |language: &&Language| language.is_c_family() || language.has_grammar();
         let Some(language) = main_language.filter(has_functions) else {

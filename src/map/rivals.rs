@@ -25,6 +25,10 @@ impl Counter<'_> {
         if !self.language.is_c_family() {
             let is_defined_again = self.own_files(naming, Presence::Defines).count() > 1;
             return is_defined_again
+                || self
+                    .surveyor
+                    .resolver
+                    .is_standard(self.language, &symbol.name)
                 || symbol.kind.is_callable() && self.is_mostly_after_dot(symbol, naming);
         }
         if symbol.kind.is_type() {

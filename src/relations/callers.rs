@@ -49,7 +49,12 @@ impl Values {
         let is_value = |reference: &&Reference| {
             !is_call(semantics, reference) || is_holder && is_guess(reference)
         };
-        let values = || references.iter().filter(is_value);
+        let values = || {
+            references
+                .iter()
+                .filter(is_value)
+                .filter(|value| !semantics.is_import(value.at))
+        };
         Values {
             sighted: look_at(semantics, sought, values().map(|value| value.at), &steps),
             has_unfollowed: semantics.flow().is_none() && !values().all(is_guess),
@@ -161,8 +166,11 @@ impl Relations<'_> {
         let Some(function) = symbols.first().and_then(Symbol::decl) else {
             return;
         };
-        let is_override =
-            || self.is_virtual_in_class(function) && self.overridden(function).is_empty();
+        let is_override = || {
+            let says_so = self.is_virtual_in_class(function)
+                || self.of_decl(function).declares_override(function);
+            says_so && self.overridden(function).is_empty()
+        };
 
         let how = if has_none {
             self.unseen_use(function)

@@ -72,8 +72,21 @@ impl Relations<'_> {
             take(Vec::new(), progress);
         });
 
+        self.note_quoted_members(symbols);
         entries.extend(self.pasted_entries(&named));
         take(lines_of(entries), Default::default());
+    }
+
+    /// `options["size"]` and `getattr(shape, "size")` would have to change too.
+    fn note_quoted_members(&self, symbols: &[Symbol]) {
+        let is_quoted = |member: &Decl| {
+            member.parent().is_some_and(|holder| holder.kind.is_type())
+                && self.of_decl(member).has_open_members()
+                && self.is_in_strings(member)
+        };
+        if symbols.iter().filter_map(Symbol::decl).any(is_quoted) {
+            self.resolver.note(Gap::QuotedMember);
+        }
     }
 
     /// The definitions and declarations that must keep one name.
@@ -127,7 +140,7 @@ impl Relations<'_> {
 
         if let Some(class) = self.class_naming(decl) {
             kin.extend(sure([class]));
-        } else if decl.kind.is_callable() {
+        } else if self.may_override(decl) {
             kin.extend(self.overridden(decl));
             kin.extend(self.overriding(decl));
         } else if decl.kind.is_class() {

@@ -301,6 +301,11 @@ impl Relations<'_> {
         declared.is_some_and(|(_, declared)| declared.is(Traits::VIRTUAL | Traits::PURE))
     }
 
+    pub(super) fn may_override(&self, decl: &Decl) -> bool {
+        decl.kind.is_callable()
+            || decl.kind == Kind::Member && self.of_decl(decl).has_open_members()
+    }
+
     /// The methods of bases that a method overrides, the nearest first.
     pub(super) fn overridden(&self, method: &Decl) -> Vec<Related> {
         let Some((class, declared)) = self

@@ -102,7 +102,7 @@ impl Relations<'_> {
         // `constexpr int Box::size;` is judged at the line in its class that has the value.
         let repeats_member =
             decl.kind.is_object() && decl.is(Traits::OUT_OF_LINE) && decl.value.is_empty();
-        let overrides = || decl.kind.is_callable() && !self.overridden(decl).is_empty();
+        let overrides = || self.may_override(decl) && !self.overridden(decl).is_empty();
 
         is_judged
             && !repeats_member
@@ -154,16 +154,6 @@ impl Relations<'_> {
         }
 
         let is_confined = self.of_decl(decl).is_confined(&decl.clone().into());
-        let quoting = if is_confined {
-            Vec::new()
-        } else {
-            snapshot.files_quoting(name.as_bytes()).unwrap_or_default()
-        };
-        let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
-        let is_in_string = std::iter::once(decl.source.clone())
-            .chain(sources)
-            .any(|source| quotes(&*resolver.semantics(&source), decl));
-
         let is_foreign = |&row: &RowId| {
             let file = resolver.indexed(row);
             !file.language().links_with(decl.source.language)
@@ -173,13 +163,30 @@ impl Relations<'_> {
                     .lists
                     .has(file_name(file.path()))
         };
-        is_in_string
+        self.is_in_strings(decl)
             || !is_confined
                 && snapshot
                     .files_naming(name.as_bytes())
                     .unwrap_or_default()
                     .iter()
                     .any(is_foreign)
+    }
+
+    pub(super) fn is_in_strings(&self, decl: &Decl) -> bool {
+        let resolver = self.resolver;
+        let quoting = if self.of_decl(decl).is_confined(&decl.clone().into()) {
+            Vec::new()
+        } else {
+            let snapshot = &resolver.corpus.snapshot;
+            snapshot
+                .files_quoting(decl.name().as_bytes())
+                .unwrap_or_default()
+        };
+
+        let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
+        std::iter::once(decl.source.clone())
+            .chain(sources)
+            .any(|source| quotes(&*resolver.semantics(&source), decl))
     }
 
     /// Whether anything but its own body may refer to a definition.

@@ -285,7 +285,11 @@ impl Relations<'_> {
         {
             homes.iter().copied().collect()
         } else {
-            let naming = |name: &String| snapshot.files_naming(name.as_bytes()).unwrap_or_default();
+            // JavaScript's `$` has no word that the index knows.
+            let naming = |name: &String| match snapshot.files_naming(name.as_bytes()) {
+                None if name.contains('$') => snapshot.files().map(|file| file.id).collect(),
+                rows => rows.unwrap_or_default(),
+            };
             sought.names.iter().flat_map(naming).collect()
         };
         rows.extend(sought.unnamed.iter().flat_map(|(_, files)| files.keys()));

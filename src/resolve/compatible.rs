@@ -130,6 +130,13 @@ impl Resolver<'_> {
             .map(|(source, at, role)| symbol_at(source, *at, *role))
             .collect();
 
+        // A board's own code only lists the devices that it starts.
+        symbols.sort_by_key(|symbol| {
+            self.conventions()
+                .architecture_of(&symbol.source().path)
+                .is_some()
+        });
+
         // With no driver, the name still has its other nodes.
         if symbols.is_empty() {
             let (source, at, role) = places.first()?;

@@ -232,6 +232,46 @@ impl<'a> Resolver<'a> {
         symbols
     }
 
+    /// What `api.Build` or `shop::till::Till::open` means in a language with imports: a `Build` whose
+    /// path has `api`. Of several modules, the first can be the name of the whole project.
+    fn in_modules(&'a self, qualified: &str) -> Option<Answer> {
+        let parts: Vec<&str> = qualified.split("::").take(MOST_MODULES).collect();
+
+        (1..parts.len()).find_map(|count| {
+            let modules = &parts[..count];
+            let mut declared = self.declared_as(&parts[count..].join("::"));
+            declared.retain(|decl| {
+                let is_whole = decl.qualified() == parts[count..].join("::");
+                let path = &decl.source.path;
+                let is_inside = lies_in(path, modules) || count > 1 && lies_in(path, &modules[1..]);
+                decl.source.language.has_grammar() && is_whole && is_inside
+            });
+
+            // `flask.json.load` is that of `json` itself, and not of a module inside it.
+            let is_direct = |decl: &Decl| is_named_by(&decl.source.path, modules[count - 1]);
+            if declared.iter().any(is_direct) {
+                declared.retain(is_direct);
+            }
+
+            // `tokio::net::Listener` may well be another than the checkout's `net/`.
+            let is_own =
+                |decl: &Decl| lies_in(&decl.source.path, modules) || self.names_project(modules[0]);
+            let confidence = Confidence::proved_if(declared.iter().all(is_own), Doubt::ByName);
+
+            let answer = (!declared.is_empty())
+                .then(|| among_namesakes(self.definitions_of_all(declared)))?;
+            Some(match confidence.doubt() {
+                Some(doubt) => Answer::doubted(answer.symbols, doubt),
+                None => answer,
+            })
+        })
+    }
+
+    fn names_project(&self, name: &str) -> bool {
+        let folder = self.corpus.checkout.root.file_name().unwrap_or_default();
+        name == "crate" || folder.to_string_lossy().replace('-', "_") == name
+    }
+
     /// What a Rust macro names after one of its arguments. The index has only the word.
     fn made_by_rules(&'a self, qualified: &str) -> Option<Answer> {
         let (_, name) = split_qualified(qualified);
@@ -284,9 +324,37 @@ impl<'a> Resolver<'a> {
         }
         members
             .pop()
+            .or_else(|| self.in_modules(qualified))
             .or_else(|| self.made_by_rules(qualified))
             .unwrap_or_else(|| self.unwritten(scope, name))
     }
+}
+
+/// The names of a file's folders, and its own without the extension.
+fn modules_of(path: &[u8]) -> impl DoubleEndedIterator<Item = Vec<u8>> {
+    let parts: Vec<&[u8]> = path.split_str("/").collect();
+    parts.into_iter().map(|part| {
+        part.split_str(".")
+            .next()
+            .unwrap_or_default()
+            .replace("-", "_")
+    })
+}
+
+/// Whether a path has some modules, in their order.
+fn lies_in(path: &[u8], modules: &[&str]) -> bool {
+    let mut own = modules_of(path);
+    modules
+        .iter()
+        .all(|module| own.any(|part| part == module.as_bytes()))
+}
+
+/// Whether a module is a file, or the folder that this lies directly in.
+fn is_named_by(path: &[u8], module: &str) -> bool {
+    modules_of(path)
+        .rev()
+        .take(2)
+        .any(|part| part == module.as_bytes())
 }
 
 /// `f()` is `f`, but `operator()` is a name.

@@ -340,6 +340,21 @@ pub trait Semantics {
         false
     }
 
+    /// Whether a field can be overridden as a method can, and either be named by a string.
+    fn has_open_members(&self) -> bool {
+        false
+    }
+
+    /// Whether a method says that it overrides, as by `@Override`.
+    fn declares_override(&self, _method: &Decl) -> bool {
+        false
+    }
+
+    /// Whether the name at a span stands in an import, which does nothing with it.
+    fn is_import(&self, _at: Span) -> bool {
+        false
+    }
+
     /// Whether a method can be overridden, if it overrides nothing itself.
     fn is_virtual(&self, _method: &Decl) -> bool {
         true

@@ -12,6 +12,8 @@ const SMALLEST_IN_PARTS: usize = 12 << 10;
 /// After looks into so many functions, parsing them all is quicker than parsing the skeleton again
 /// with each.
 const MOST_PARTS: usize = 3;
+/// A file with an error in some function is only ever parsed in parts, of which so many are kept.
+const MOST_KEPT: usize = 32;
 
 #[derive(Default)]
 pub struct Parses {
@@ -41,13 +43,13 @@ impl Source {
 
         // An error in one function can spread to others, unless those are parsed without it.
         let is_worth_whole = self.text.len() < SMALLEST_IN_PARTS || partial.len() >= MOST_PARTS;
-        if is_worth_whole && let Some(whole) = self.sound_whole() {
+        if is_worth_whole && let Some(whole) = self.sound_whole(skeleton) {
             return Some(whole);
         }
 
         let syntax = self.parse(Extent::Around(passage))?;
         let mut partial = lock(&self.parses.partial);
-        if partial.len() >= MOST_PARTS {
+        if partial.len() >= MOST_KEPT {
             partial.remove(0);
         }
         partial.push(syntax.clone());
@@ -69,10 +71,10 @@ impl Source {
         }
     }
 
-    fn sound_whole(&self) -> Option<Arc<Syntax>> {
+    fn sound_whole(&self, skeleton: &Syntax) -> Option<Arc<Syntax>> {
         let parse = || {
             self.parse(Extent::Whole)
-                .filter(|whole| !whole.has_errors())
+                .filter(|whole| !whole.adds_errors_to(skeleton))
         };
         self.parses.whole.get_or_init(parse).clone()
     }

@@ -382,3 +382,155 @@ fn a_large_file_gives_the_answers_of_a_small_one() {
     );
     assert_eq!(project.places(&["uses", "row::size"]).len(), 400);
 }
+
+#[test]
+fn a_file_that_an_attribute_names_has_its_includer() {
+    let project = Project::new(&[
+        ("lib.rs", "#[path = \"posix.rs\"]\nmod system;\n"),
+        ("posix.rs", ""),
+    ]);
+    assert_eq!(project.places(&["includers", "posix.rs"]), ["lib.rs:2"]);
+}
+
+#[test]
+fn a_special_method_says_that_the_language_may_call_it() {
+    let project = Project::new(&[(
+        "a.py",
+        "class Door:\n    def __enter__(self): pass\nwith Door():\n    pass\n",
+    )]);
+    assert!(complaints(&project, &["callers", "Door.__enter__"]).contains("calls by operators"));
+}
+
+#[test]
+fn an_import_cannot_climb_out_of_a_library() {
+    let project = Project::new(&[(
+        "main.go",
+        "package main\nimport far \"../../private\"\nfunc main() { far.Open() }\n",
+    )]);
+    install(&project, "go/src/fmt/print.go", "package fmt\n");
+    install(
+        &project,
+        "private/open.go",
+        "package private\nfunc Open() {}\n",
+    );
+
+    let mut command = project.command(&["def", "main.go:3:19"]);
+    let output = command
+        .env("GOROOT", project.home().join("go"))
+        .output()
+        .unwrap();
+    assert_eq!(
+        (output.status.code(), &output.stdout[..]),
+        (Some(1), &b""[..])
+    );
+}
+
+#[test]
+fn a_type_that_grows_tenfold_on_each_line_ends() {
+    let line = |level: usize| format!("x{} = ({})\n", level + 1, format!("x{level}, ").repeat(10));
+    let lines: String = (0..14).map(line).collect();
+    let text = format!("class A:\n    def run(self): pass\nx0 = A()\n{lines}x14.run()\n");
+
+    let hits = Project::new(&[("a.py", &text)]).json(&["def", "a.py:18:5"]);
+    assert!(hits.iter().all(|hit| hit["certain"] == false));
+}
+
+#[test]
+fn a_name_of_the_standard_library_is_not_among_the_most_used() {
+    let project = Project::new(&[
+        ("own.rs", "pub struct Vec;\npub struct Shelf;\n"),
+        ("a.rs", "fn a(rows: Vec<u8>, shelf: Shelf) {}\n"),
+        ("b.rs", "fn b(rows: Vec<u8>, shelf: Shelf) {}\n"),
+    ]);
+    let facts = project.json(&["map", "."]);
+    let used = facts.iter().filter(|fact| fact["fact"] == "most-used");
+    let names: Vec<&serde_json::Value> = used.map(|fact| &fact["name"]).collect();
+    assert_eq!(names, ["Shelf"]);
+}
+
+#[test]
+fn a_name_can_be_qualified_by_its_package() {
+    let project = Project::new(&[
+        ("pkg/api/api.go", "package api\nfunc Build() {}\n"),
+        ("pkg/cli/cli.go", "package cli\nfunc Build() {}\n"),
+        (
+            "src/socket/tcp.rs",
+            "struct Socket;\nimpl Socket { fn poll() {} }\n",
+        ),
+        (
+            "src/socket/udp.rs",
+            "struct Socket;\nimpl Socket { fn poll() {} }\n",
+        ),
+    ]);
+
+    assert_eq!(project.places(&["def", "api.Build"]), ["pkg/api/api.go:2"]);
+    assert_eq!(
+        project.places(&["def", "net::socket::udp::Socket::poll"]),
+        ["src/socket/udp.rs:2"]
+    );
+}
+
+#[test]
+fn an_import_is_no_use_as_a_value() {
+    let project = Project::new(&[
+        ("a.ts", "export function open() {}\n"),
+        ("b.ts", "import { open } from './a';\nopen();\n"),
+    ]);
+    assert_eq!(complaints(&project, &["callers", "open"]), "");
+}
+
+#[test]
+fn a_rename_says_when_a_string_may_name_the_member() {
+    let project = Project::new(&[(
+        "a.ts",
+        "class Options { retries = 1; delay = 2 }\ntype Count = Options['retries'];\n",
+    )]);
+
+    assert!(
+        complaints(&project, &["family", "Options.retries"]).contains("a string has this name")
+    );
+    assert_eq!(complaints(&project, &["family", "Options.delay"]), "");
+}
+
+#[test]
+fn what_a_derive_may_make_is_not_surely_unused() {
+    let project = Project::new(&[(
+        "lib.rs",
+        "#[derive(Debug, Deserialize)]
+enum Mode { Fast }
+#[derive(Debug)]
+enum Size { Large }
+fn main(_: Mode, _: Size) {}
+",
+    )]);
+    let hits = project.json(&["unused", "lib.rs"]);
+    let certainties: Vec<_> = hits.iter().map(|hit| hit["certain"].as_bool()).collect();
+
+    assert_eq!(project.places(&["unused", "lib.rs"]).len(), 2);
+    assert!(certainties.contains(&Some(true)) && certainties.contains(&Some(false)));
+}
+
+#[test]
+fn a_board_includes_the_files_of_another_architecture() {
+    let project = Project::new(&[
+        ("arch/arm/boot/dts/soc.dtsi", "/ { uart0: serial@0 {}; };\n"),
+        (
+            "arch/arm64/boot/dts/acme/board.dts",
+            "#include <arm/soc.dtsi>\n&uart0 {};\n",
+        ),
+    ]);
+    let hits = project.json(&["def", "arch/arm64/boot/dts/acme/board.dts:2:2"]);
+    assert_eq!((hits.len(), &hits[0]["certain"]), (1, &true.into()));
+}
+
+#[test]
+fn a_name_with_no_letter_has_uses() {
+    let project = Project::new(&[("a.js", "function $(selector) {}\n$('a');\n")]);
+    assert_eq!(project.places(&["uses", "a.js:1:10"]), ["a.js:2"]);
+}
+
+#[test]
+fn a_function_that_only_its_own_body_can_name_is_judged() {
+    let project = Project::new(&[("a.js", "run(function again() {});\n")]);
+    assert_eq!(project.places(&["unused", "a.js"]), ["a.js:1"]);
+}

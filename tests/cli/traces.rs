@@ -33,7 +33,7 @@ const EXPECTED: [(&str, &str); 22] = [
     ("java", "Till.java:8 Till.java:13 Till.java:13 Till.java:17"),
     ("go", "shelf.go:8 main.go:8 main.go:7"),
     ("rust", "tide.rs:16 tide.rs:16 tide.rs:11 main.rs:5 main.rs:6"),
-    ("rust-no-lines", "tide.rs:16 tide.rs:15? tide.rs:11? main.rs:5? main.rs:3?"),
+    ("rust-no-lines", "tide.rs:16 tide.rs:15? tide.rs:11? main.rs:5? main.rs:3"),
     ("node", "route.js:8 route.js:3 route.js:3 route.js:11"),
 ];
 

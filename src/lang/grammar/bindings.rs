@@ -344,8 +344,19 @@ impl Gatherer {
         let is_local = !scope.is_root() && !scope.form().has_members() && !scope.form().is_module();
         let is_ordered = is_local && node.habits().ordered_declarations;
 
+        // In a Python class, `-> list` above `def list` is the built-in type.
+        let runs_in_order = kind.is_callable()
+            && scope.form().has_members()
+            && node.habits().class_body_sees_members;
+
         for name in node.parts(Part::Name) {
-            let from = if is_ordered { name.span().start } else { 0 };
+            let from = if runs_in_order {
+                node.span().end
+            } else if is_ordered {
+                name.span().start
+            } else {
+                0
+            };
             self.bind(&name, &scope, way, from);
         }
     }

@@ -17,6 +17,7 @@ pub use bindings::{Binder, Way};
 pub use forms::{Form, Part};
 use hashbrown::HashSet;
 use lowering::Lowering;
+pub use outline::path_attribute;
 use query::Rules;
 use skeleton::{Abridged, Skeleton};
 pub use syntax::{Holder, Node, Syntax};

@@ -119,10 +119,12 @@ fn is_listed(binder: &Binder<Held>, kind: Kind) -> bool {
 }
 
 fn extension(node: Node) -> Option<Definition> {
+    // `impl Read for [u8]` goes by all of its type.
+    let written = node.part(Part::Type)?;
     Some(Definition {
         kind: Kind::Extension,
         extent: node.span(),
-        name: node.part(Part::Type)?.last_word()?.span(),
+        name: written.last_word().unwrap_or(written).span(),
         container: Span::EMPTY,
         bases: stretch(node.parts(Part::Base)),
         written_type: Span::EMPTY,
@@ -145,7 +147,19 @@ fn add_imports(node: &Node, outline: &mut Outline) {
         let Some(name) = node.part(Part::Name) else {
             return;
         };
-        return add_include(outline, node, name.span(), &["self", name.name()]);
+        let marks: Vec<Node> = node.parts(Part::Mark).collect();
+        let paths: Vec<_> = marks
+            .iter()
+            .filter_map(|mark| path_attribute(mark.text()))
+            .collect();
+
+        for (_, path) in &paths {
+            add_include(outline, node, name.span(), &[path]);
+        }
+        if paths.iter().all(|(condition, _)| !condition.is_empty()) {
+            add_include(outline, node, name.span(), &["self", name.name()]);
+        }
+        return;
     }
     if !form.is_import() {
         return;
@@ -180,6 +194,19 @@ fn add_imports(node: &Node, outline: &mut Outline) {
     }
 }
 
+/// The condition and the file of Rust's `#[cfg_attr(unix, path = "unix.rs")]`. A plain `#[path]` has an
+/// empty condition.
+pub fn path_attribute(attribute: &str) -> Option<(&str, &str)> {
+    let (head, quoted) = attribute.rsplit_once('=')?;
+    let before = head.trim_end().strip_suffix("path")?.trim_end();
+
+    let condition = match before.strip_prefix("#[")?.trim_start() {
+        "" => "",
+        call => call.strip_prefix("cfg_attr(")?.strip_suffix(',')?,
+    };
+    Some((condition, quoted.split('"').nth(1)?))
+}
+
 fn add_include(outline: &mut Outline, import: &Node, at: Span, parts: &[&str]) {
     let separator = import.habits().separator.as_str();
     let mut spelled = String::new();
@@ -192,7 +219,9 @@ fn add_include(outline: &mut Outline, import: &Node, at: Span, parts: &[&str]) {
     }
 
     // In `mod tests { use super::*; }`, the path starts one module down.
-    if spelled.starts_with("self::") || spelled.starts_with("super") && separator == "::" {
+    if spelled.starts_with("self::")
+        || spelled.split("::").next() == Some("super") && separator == "::"
+    {
         let modules = import.scopes().filter(|scope| scope.form().is_module());
         for name in modules.filter_map(|module| module.part(Part::Name)) {
             spelled = format!("self::{}::{spelled}", name.name());

@@ -57,8 +57,11 @@ impl Syntax {
         index == ROOT || holds_names || node.is_block && !is_body
     }
 
-    pub fn has_errors(&self) -> bool {
-        !self.errors.is_empty()
+    /// Whether it has an error that another syntax of its file does not have.
+    pub fn adds_errors_to(&self, other: &Syntax) -> bool {
+        self.errors
+            .iter()
+            .any(|start| other.errors.binary_search(start).is_err())
     }
 
     /// Whether all the text of a span was read.

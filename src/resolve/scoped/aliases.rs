@@ -1,5 +1,7 @@
 //! The other names that imports give a symbol, as `use ipv4::Packet as Ipv4Packet` does.
 
+use bstr::ByteSlice;
+
 use super::checker::Checker;
 use super::meaning::{Entity, Meaning, Want};
 use super::node::{Binder, Node};
@@ -9,10 +11,9 @@ use crate::index::{RowId, Vocabulary};
 use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
 use crate::source::Source;
-use bstr::ByteSlice;
 
 /// A symbol has no more names than this that are looked for.
-const MOST_NAMES: usize = 64;
+const MOST_NAMES: usize = 1000;
 
 impl Checker<'_> {
     /// The names that a symbol goes by anywhere in the checkout, but for its own.
@@ -103,6 +104,7 @@ impl Checker<'_> {
             }
             next += 1;
         }
+        self.note_limit(&names[0], MOST_NAMES, names.len());
         names.split_off(1)
     }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::checker::Checker;
-use super::layout::stem_of;
 use super::made;
 use super::meaning::{Entity, Item, Meaning, Module, Want};
 use super::node::{Binder, Node};
@@ -72,24 +71,10 @@ impl Checker<'_> {
                 Some(name) => Some(name.binder()?.symbol()),
                 None => in_checkout(scope).then(|| module_symbol(scope, 0)),
             },
-            Entity::Module(Module::Package(folder))
-                if self.habits.structural && !folder.is_empty() =>
-            {
-                let files = self.files_in(folder, ".go");
-                let chief = files.iter().min_by_key(|path| {
-                    (
-                        stem_of(path) != file_name(folder),
-                        path.ends_with(b"_test.go"),
-                    )
-                })?;
-                let name = self
-                    .root_of(chief)?
-                    .unnamed(Form::Package)
-                    .next()?
-                    .part(Part::Name)?;
+            Entity::Module(Module::Package(package)) => {
+                let name = self.dialect.package_name(self, package)?;
                 Some(made_module(&name, name.span(), name.text()))
             }
-            Entity::Module(Module::Package(_)) => None,
         }
     }
 
@@ -166,10 +151,10 @@ impl Checker<'_> {
             each.join(between)
         };
         let applied = |name: &str, arguments: Vec<&Type>| {
-            let (open, close) = if self.habits.type_names_apart {
-                ('<', '>')
-            } else {
+            let (open, close) = if self.habits.square_arguments {
                 ('[', ']')
+            } else {
+                ('<', '>')
             };
             if arguments.iter().all(|one| !one.is_known()) {
                 return name.trim_start_matches("__").to_owned();
@@ -198,7 +183,16 @@ impl Checker<'_> {
                 .text()
                 .to_owned(),
             Type::Tuple(types) => format!("({})", list(&mut types.iter(), ", ")),
-            Type::Either(types) => list(&mut types.iter().filter(|one| **one != Type::Null), " | "),
+            Type::Either(types) => {
+                let present = types.iter().filter(|one| **one != Type::Null);
+                let mut names: Vec<String> = present
+                    .map(|one| self.describe(one).unwrap_or_else(|| "unknown".to_owned()))
+                    .collect();
+
+                // Twins have one name.
+                names.dedup();
+                names.join(" | ")
+            }
             Type::All(types) => list(&mut types.iter().take(1), ""),
             Type::Doubted(inner, _) | Type::Without(inner, _) => self.describe(inner)?,
             _ => return None,

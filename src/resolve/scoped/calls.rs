@@ -213,7 +213,7 @@ impl Checker<'_> {
             found.extend(signatures.map(|signature| bound(signature, arguments)));
 
             // Java's lambda is the one method that its interface leaves open.
-            if self.habits.overloads
+            if self.habits.functional_interfaces
                 && found.is_empty()
                 && node.form() == Form::Declares(Kind::Interface)
             {

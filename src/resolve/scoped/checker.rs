@@ -12,6 +12,7 @@ use super::manifests::Manifests;
 use super::meaning::{Meaning, Want};
 use super::node::{Key, Node};
 use super::types::{Applied, Outsider, Type};
+use crate::evidence::Gap;
 use crate::files::{self, Version};
 use crate::index::Vocabulary;
 use crate::lang::{Habits, Language};
@@ -36,6 +37,8 @@ pub struct Memos {
     pub expected: Memo<Key, Type>,
     pub macro_calls: Memo<Key, Option<Arc<Matched>>>,
     pub on_disk: Memo<BString, bool>,
+    pub manifests: Manifests,
+    pub targets: Memo<Key, Arc<[Node]>>,
     pub roots: Memo<BString, Option<Node>>,
     pub lineages: Memo<Key, Arc<[Ancestor]>>,
     pub aliases: Memo<Key, Vec<String>>,
@@ -57,6 +60,14 @@ pub struct Lasting {
     sketches: Memo<&'static str, Option<Node>>,
     pub(super) layout: layout::Tables,
     pub(super) manifests: Manifests,
+}
+
+impl Resolver<'_> {
+    /// Whether the sketch of a language's standard library has a name.
+    pub fn is_standard(&self, language: &'static Language, name: &str) -> bool {
+        let sketch = Checker::new(self, language, Libraries::Unread).sketch();
+        sketch.is_some_and(|sketch| !sketch.binders_of(name).is_empty())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -121,6 +132,14 @@ impl<'r> Checker<'r> {
         let mut binders = self.sketch()?.binders_of(name);
         binders.retain(|binder| want.admits(binder));
         self.choose(binders, want)
+    }
+
+    /// Notes that only so many things of a list were looked at, if it is longer.
+    pub fn note_limit(&self, name: &str, kept: usize, of: usize) {
+        if of > kept {
+            let name = name.to_owned();
+            self.resolver.note(Gap::TooMany { name, kept, of });
+        }
     }
 
     /// A type of the language's own, such as `list`, with these arguments.

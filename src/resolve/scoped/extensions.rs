@@ -45,13 +45,9 @@ fn blocks_in(root: &Node) -> Vec<Node> {
 }
 
 impl Checker<'_> {
-    fn has_extensions(&self) -> bool {
-        self.habits.protocols.contains_key("forward")
-    }
-
     /// The member that some block gives a type, or the default of a trait that one implements.
     pub fn in_extensions(&self, of: &Type, sought: Sought) -> Option<Meaning> {
-        if !self.has_extensions() || sought.want == Want::Field {
+        if !self.habits.impl_blocks || sought.want == Want::Field {
             return None;
         }
         let object = object_of(of);
@@ -82,6 +78,31 @@ impl Checker<'_> {
                     .then(|| self.in_root_class(of, sought))?
             })
             .or_else(|| self.by_default(of, sought))
+    }
+
+    /// `<Cat as Speak>::speak` is the trait's method, though `Cat` may have one of its own.
+    pub fn of_named_trait(&self, qualifier: &Node, word: &Node, want: Want) -> Option<Meaning> {
+        let qualified = qualifier
+            .part(Part::Value)
+            .filter(|inner| inner.label() == "qualified")?;
+        let [object, Type::Object(wanted)] = &self.written_items(&qualified)[..] else {
+            return None;
+        };
+
+        let mut extensions = self.applying(&self.blocks_for(object), object);
+        extensions.retain(|extension| {
+            let implemented = self.written_part(&extension.block, Part::Base);
+            matches!(implemented, Type::Object(own) if own.node == wanted.node)
+        });
+
+        let sought = Sought {
+            name: word.name(),
+            want,
+            place: word,
+        };
+        let class = object.class();
+        self.declared_in(&extensions, &class, sought)
+            .or_else(|| self.in_lineage(&class, &self.lineage(wanted), sought))
     }
 
     /// `Default::default()` runs the function of the type that its place expects.
@@ -156,7 +177,7 @@ impl Checker<'_> {
     /// The method of one of the checkout's traits that is implemented for every type, or for some
     /// from outside. Whether the type at hand is among those is not worked out.
     pub fn in_any_extension(&self, sought: Sought, is_type_known: bool) -> Option<Meaning> {
-        if !self.has_extensions() || sought.want == Want::Field {
+        if !self.habits.impl_blocks || sought.want == Want::Field {
             return None;
         }
         let may_apply = |block: &&Node| match self.written_part(block, Part::Type) {
@@ -211,7 +232,7 @@ impl Checker<'_> {
 
     /// The traits that a type implements, each with its associated types.
     pub fn traits_of(&self, object: &Type) -> Vec<Type> {
-        if !self.has_extensions() {
+        if !self.habits.impl_blocks {
             return Vec::new();
         }
         let extensions = self.applying(&self.blocks_for(object), object);
@@ -223,7 +244,7 @@ impl Checker<'_> {
 
     /// All the blocks that are for a type.
     pub fn extensions_of(&self, object: &Type) -> Vec<Node> {
-        if !self.has_extensions() {
+        if !self.habits.impl_blocks {
             return Vec::new();
         }
         let extensions = self.applying(&self.blocks_for(object), object);
@@ -294,7 +315,7 @@ impl Checker<'_> {
                 };
                 one.node == other.node && one.arguments.iter().all(agrees)
             }
-            (Type::Outside(one), Type::Outside(other)) => one.last_name() == other.last_name(),
+            (Type::Outside(one), Type::Outside(other)) => one.may_be(other),
             _ => false,
         }
     }

@@ -113,7 +113,9 @@ impl Checker<'_> {
         let written = corpus.checkout.absolute(path);
         let real = written.exists().then(|| written.canonicalize().ok())??;
 
-        let is_library = || is_outside(path) && corpus.configuration.is_in_library(&written);
+        let climbs = path.split_str("/").any(|part| part == b"..");
+        let is_library =
+            || is_outside(path) && !climbs && corpus.configuration.is_in_library(&written);
         (real.starts_with(&corpus.checkout.root) || is_library()).then_some(real)
     }
 
@@ -147,11 +149,15 @@ impl Checker<'_> {
             .iter()
             .map(|&row| self.resolver.path(row).into())
             .collect();
-        if paths.is_empty() && self.reads_libraries() {
+        let is_wanted = |path: &BString| path.ends_with(extension.as_bytes());
+
+        if paths.is_empty() && self.reads_libraries() && self.has_folder(folder) {
             paths = self.resolver.corpus.checkout.files_directly_in(folder);
+            paths.retain(is_wanted);
             paths.truncate(MOST_NEIGHBOURS);
+            paths.retain(|path| self.has_file(path));
         }
-        paths.retain(|path| path.ends_with(extension.as_bytes()));
+        paths.retain(is_wanted);
         paths
     }
 

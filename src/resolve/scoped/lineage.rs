@@ -20,9 +20,20 @@ pub struct Ancestor {
     pub confidence: Confidence,
     /// How many steps lead to it.
     pub depth: usize,
+    /// Go's `type Metres Length` has the fields of `Length`, and not its methods.
+    pub lends_methods: bool,
 }
 
 impl Ancestor {
+    fn first(of: Type) -> Ancestor {
+        Ancestor {
+            of,
+            confidence: Confidence::Proved,
+            depth: 0,
+            lends_methods: true,
+        }
+    }
+
     pub fn class(&self) -> Option<&Applied> {
         match &self.of {
             Type::Object(class) => Some(class),
@@ -34,11 +45,7 @@ impl Ancestor {
 impl Checker<'_> {
     /// A class and then its ancestors, each with what the class's arguments make of its own.
     pub fn lineage(&self, class: &Applied) -> Vec<Ancestor> {
-        let own = Ancestor {
-            of: Type::Object(class.clone()),
-            confidence: Confidence::Proved,
-            depth: 0,
-        };
+        let own = Ancestor::first(Type::Object(class.clone()));
         let ancestors = self
             .memos()
             .lineages
@@ -89,6 +96,7 @@ impl Checker<'_> {
     }
 
     fn ancestors(&self, class: &Node) -> Arc<[Ancestor]> {
+        let is_defined_type = class.form() == Form::Declares(Kind::Typedef);
         let mut found: Vec<Ancestor> = Vec::new();
 
         for base in self.direct_bases(class).iter().flat_map(parts_of) {
@@ -96,11 +104,7 @@ impl Checker<'_> {
             let theirs = match plain {
                 Type::Object(applied) if applied.node == *class => continue,
                 Type::Object(applied) => self.lineage(applied),
-                other => vec![Ancestor {
-                    of: other.clone(),
-                    confidence: Confidence::Proved,
-                    depth: 0,
-                }],
+                other => vec![Ancestor::first(other.clone())],
             };
 
             for ancestor in theirs {
@@ -114,10 +118,15 @@ impl Checker<'_> {
                 found.push(Ancestor {
                     confidence: ancestor.confidence.and(confidence),
                     depth: depth.min(ancestor.depth + 1),
+                    lends_methods: ancestor.lends_methods
+                        && !(is_defined_type && ancestor.depth == 0),
                     ..ancestor
                 });
             }
-            found.truncate(MOST_ANCESTORS);
+            if found.len() > MOST_ANCESTORS {
+                found.truncate(MOST_ANCESTORS);
+                found.push(Ancestor::first(Type::Unknown));
+            }
         }
 
         if self.habits.structural {

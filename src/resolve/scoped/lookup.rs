@@ -1,11 +1,12 @@
 //! What a bare name means: the nearest scope that binds it, then what its language adds.
 
 use super::checker::Checker;
+use super::lineage::Ancestor;
 use super::meaning::{Item, Meaning, Module, Want};
 use super::node::{Binder, Node};
-use crate::evidence::Doubt;
-use crate::lang::Kind;
+use crate::evidence::{Confidence, Doubt};
 use crate::lang::grammar::{Form, Part, Way};
+use crate::lang::{Kind, Span};
 
 /// A name, and where it is asked for.
 #[derive(Clone, Copy)]
@@ -22,6 +23,8 @@ struct Passed {
     body: bool,
     /// That of one which sees no locals around it, as Rust's `fn` does not.
     item: bool,
+    /// A class with a base whose members are not known, or a lambda with a `this` that is not.
+    unknown_base: bool,
 }
 
 impl Checker<'_> {
@@ -62,7 +65,12 @@ impl Checker<'_> {
 
         for scope in sought.place.scopes() {
             if let Some(found) = self.in_scope(&scope, sought, &passed) {
-                return Some(found);
+                // In `new Thread() { … run() … }`, the base may have what the outer class has.
+                let may_be_hidden =
+                    passed.unknown_base && scope.form().has_members() && is_method_or_field(&found);
+                return Some(
+                    found.resting_on(Confidence::proved_if(!may_be_hidden, Doubt::OutsideType)),
+                );
             }
             if scope.form().is_module() && self.habits.closed_modules && sought.want != Want::Macro
             {
@@ -73,10 +81,26 @@ impl Checker<'_> {
                 .part(Part::Body)
                 .is_some_and(|body| body.holds(sought.place));
             passed.body |= scope.form().is_function() && is_in_body;
+            passed.unknown_base |= self.habits.sees_members
+                && sought.want != Want::Type
+                && scope.form().has_members()
+                && self.has_unknown_base(&scope);
+            passed.unknown_base |= scope.label() == "receiver";
             passed.item |=
                 self.habits.closed_functions && scope.form() == Form::Declares(Kind::Function);
         }
         None
+    }
+
+    fn has_unknown_base(&self, class: &Node) -> bool {
+        let is_unknown = |ancestor: &Ancestor| match ancestor.class() {
+            Some(base) => {
+                base.node.is_in_sketch() && base.node.form() != Form::Declares(Kind::Interface)
+            }
+            None => true,
+        };
+        let is_enum = matches!(class.form(), Form::Declares(Kind::Enum | Kind::Enumerator));
+        !is_enum && self.ancestors_of(class).iter().any(is_unknown)
     }
 
     fn in_scope(&self, scope: &Node, sought: Sought, passed: &Passed) -> Option<Meaning> {
@@ -99,7 +123,12 @@ impl Checker<'_> {
         let mut binders = scope.binders_of(sought.name);
         binders.retain(|binder| {
             let is_local = matches!(binder.way, Way::Variable | Way::Parameter);
-            (sees_own || binder.way == Way::TypeParameter)
+            // In Java, a field can have the name of a type parameter.
+            let yields_to_field =
+                self.habits.sees_members && matches!(sought.want, Want::Value | Want::Field);
+            let is_type_parameter = binder.way == Way::TypeParameter && !yields_to_field;
+
+            (sees_own || is_type_parameter)
                 && !(is_local && passed.item)
                 && sought.want.admits(binder)
                 && is_visible(binder, scope, sought.place)
@@ -238,6 +267,11 @@ impl Checker<'_> {
     }
 }
 
+fn is_method_or_field(found: &Meaning) -> bool {
+    let is_one = |binder: &Binder| binder.kind().is_callable() || binder.kind().is_object();
+    found.first_binder().is_some_and(is_one)
+}
+
 /// Whether a function is only one of the ways to call another of its name.
 pub fn is_signature(function: &Node) -> bool {
     function.form() == Form::Declares(Kind::Prototype) || function.is_marked("overload")
@@ -264,6 +298,7 @@ fn is_visible(binder: &Binder, scope: &Node, place: &Node) -> bool {
             .owner()
             .parts(Part::Base)
             .any(|base| base.holds(place)),
+        Way::Variable if is_out_of_its_test(binder, scope, place) => false,
         Way::Variable if !scope.form().is_function() && !scope.is_root() => {
             // `[row for row in row]`, and the `else` of `if let`.
             let site = binder.word.whole_pattern().map(|pattern| pattern.owner());
@@ -274,4 +309,23 @@ fn is_visible(binder: &Binder, scope: &Node, place: &Node) -> bool {
         }
         _ => true,
     }
+}
+
+/// The `row` of Java's `if (any instanceof Row row)` outlasts its statement only if a `!` turns the
+/// test round.
+fn is_out_of_its_test(variable: &Binder, scope: &Node, place: &Node) -> bool {
+    let test = variable.word.owner();
+    if test.label() != "test" {
+        return false;
+    }
+
+    let is_block = |node: &Node| node.is(scope) || node.role() == Part::Body;
+    let Some(statement) = test.ancestors().take_while(|node| !is_block(node)).last() else {
+        return false;
+    };
+    let before_test = Span {
+        end: test.span().start,
+        ..statement.span()
+    };
+    !statement.holds(place) && !before_test.of(&place.source().text).contains(&b'!')
 }

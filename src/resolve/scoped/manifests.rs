@@ -20,7 +20,7 @@ pub struct Manifest {
 }
 
 /// By path, and by whether it may be a library's.
-pub type Manifests = Memo<(BString, bool), Option<Arc<Manifest>>>;
+pub type Manifests = Memo<BString, Option<Arc<Manifest>>>;
 
 impl Manifest {
     pub fn folder(&self) -> &[u8] {
@@ -81,17 +81,21 @@ fn go_module(text: &str) -> Result<Value, String> {
 impl Checker<'_> {
     /// The manifest at a path, where it is one of many that only may bear on a name.
     pub fn manifest_quietly(&self, path: &[u8]) -> Option<Arc<Manifest>> {
-        let key = (BString::from(path), self.reads_libraries());
-        self.lasting().manifests.read(&key, || {
-            let is_indexed = || {
-                self.resolver
-                    .indexed_row_of(FileId::in_checkout(path))
-                    .is_some()
-            };
-            let source = (is_indexed() || self.reads_libraries() && self.on_disk(path).is_some())
-                .then(|| self.resolver.corpus.source(path))??;
+        let read = || {
+            let source = self.resolver.corpus.source(path)?;
             Some(Arc::new(Manifest::parse(path, &source.text.to_str_lossy())))
-        })
+        };
+        let indexed = self.lasting().manifests.read(path.as_bstr(), || {
+            self.resolver.indexed_row_of(FileId::in_checkout(path))?;
+            read()
+        });
+        if indexed.is_some() || !self.reads_libraries() {
+            return indexed;
+        }
+
+        // Nothing tells of a change to a library's, so it is kept for one request.
+        let on_disk = || self.on_disk(path).and_then(|_| read());
+        self.memos().manifests.read(path.as_bstr(), on_disk)
     }
 
     /// The manifest at a path. One that is broken is there all the same, and leaves a gap.

@@ -216,7 +216,8 @@ impl Checker<'_> {
     }
 
     pub fn in_lineage(&self, of: &Type, lineage: &[Ancestor], sought: Sought) -> Option<Meaning> {
-        let mut confidence = Confidence::Proved;
+        // The depths of the ancestors so far whose members are not known.
+        let mut unknown: Vec<usize> = Vec::new();
         let mut overloads: Vec<Meaning> = Vec::new();
 
         for (position, ancestor) in lineage.iter().enumerate() {
@@ -225,18 +226,24 @@ impl Checker<'_> {
                 if let Type::Module(module) = &ancestor.of
                     && let Some(found) = self.in_module(module, sought)
                 {
-                    return Some(found.resting_on(confidence.and(ancestor.confidence)));
+                    return Some(found.resting_on(ancestor.confidence));
                 }
 
-                // Python's first base hides what the later ones have.
-                if !self.habits.fixed_types && ancestor.depth > 0 && !self.habits.type_names_apart {
-                    confidence = confidence.doubting(Doubt::OutsideType);
-                }
+                unknown.push(ancestor.depth);
                 continue;
             };
-            let Some(found) = self.own_member(of, class, sought) else {
+            let own = self.own_member(of, class, sought);
+            let Some(found) = own.filter(|found| self.passes_down(ancestor, found, sought.place))
+            else {
                 continue;
             };
+
+            // Python takes the first base's member, and Go the one that lies the least deep.
+            let may_hide = |&depth: &usize| {
+                self.habits.first_base_wins || self.habits.structural && depth < ancestor.depth
+            };
+            let confidence =
+                Confidence::proved_if(!unknown.iter().any(may_hide), Doubt::OutsideType);
 
             let declared = || self.annotated_in(of, &lineage[position + 1..], sought);
             let is_assigned = found.first_binder().is_some_and(is_only_assigned);
@@ -254,6 +261,20 @@ impl Checker<'_> {
         }
         overloads.extend(self.in_root_class(of, sought));
         Some(self.without_overridden(&overloads))
+    }
+
+    /// Whether the members that an ancestor has are also those of what derives from it.
+    fn passes_down(&self, ancestor: &Ancestor, found: &Meaning, place: &Node) -> bool {
+        let is_kept = |binder: &Binder| {
+            let is_private = self.habits.sees_members
+                && statement_of(binder).is_some_and(|node| node.is_marked("private"));
+            let is_asked_inside = binder.word.path() == place.path() && binder.scope().holds(place);
+            is_private && !is_asked_inside || binder.way == Way::Attached && !ancestor.lends_methods
+        };
+        let mut items = found.items().iter();
+        ancestor.depth == 0
+            || !found.is_found()
+            || !items.all(|item| item.binder().is_some_and(is_kept))
     }
 
     /// The `size: int` in a base, which a derived class's `self.size = 1` only sets.
@@ -334,6 +355,13 @@ impl Checker<'_> {
         let target = self.protocol(of, "forward").filter(|target| target != of)?;
         Some(self.member_of(&target, sought))
     }
+}
+
+/// The declaration of a method, or the statement that declares a field.
+fn statement_of(member: &Binder) -> Option<Node> {
+    member
+        .declaration()
+        .or_else(|| Some(member.word.whole_pattern()?.owner()))
 }
 
 /// `self.size = 1`, and not `self.size: int = 1`.

@@ -1,14 +1,14 @@
 //! One engine for the languages that a grammar reads. It sees their [forms and
 //! parts](crate::lang::grammar::Form), their habits in `assets/scopes.toml`, and their dialects. It
-//! names no language, and never sees a grammar's own nodes.
+//! never asks which language it has, and never sees a grammar's own nodes.
 //!
 //! | file | answers |
 //! | --- | --- |
 //! | `words` | what a word means, by where it stands |
 //! | `lookup`, `imports`, `aliases`, `made` | what a bare name finds, and what a module has |
-//! | `members`, `lineage`, `extensions` | what a type has |
+//! | `members`, `lineage`, `extensions`, `structural` | what a type has |
 //! | `written` | what a written type means |
-//! | `values`, `variables`, `narrowing` | an expression's type |
+//! | `values`, `variables`, `patterns`, `reaching`, `narrowing` | an expression's type |
 //! | `calls`, `slots`, `overloads`, `inference`, `expected`, `protocols` | what a call runs, gives and expects |
 //! | `dialects`, `layout`, `manifests` | which file a module is |
 //! | `answers`, `hierarchy`, `importers`, `strings`, `unnamed`, `semantics` | the same, in the terms of the rest |
@@ -34,10 +34,13 @@ mod members;
 mod narrowing;
 mod node;
 mod overloads;
+mod patterns;
 mod protocols;
+mod reaching;
 mod semantics;
 mod slots;
 mod strings;
+mod structural;
 mod types;
 mod unnamed;
 mod values;

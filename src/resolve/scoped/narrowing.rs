@@ -1,12 +1,13 @@
 //! What the tests around an expression say of its type, as `isinstance(shape, Circle)` does.
 
 use super::checker::Checker;
-use super::meaning::Want;
+use super::meaning::{Meaning, Want};
 use super::node::Node;
+use super::reaching::is_loop;
 use super::types::Type;
 use crate::evidence::Doubt;
-use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part};
+use crate::lang::{Kind, Span};
 use crate::resolve::memo;
 
 /// So many statements before a place are looked at in each block.
@@ -29,10 +30,33 @@ impl Checker<'_> {
             return declared;
         }
 
-        let facts = facts_at(expression);
+        let mut facts = facts_at(expression);
+        facts.retain(|fact| self.still_holds(fact, expression));
         facts.iter().rev().fold(declared, |known, fact| {
             self.assuming(fact, expression, known)
         })
+    }
+
+    /// Whether an expression has the value that it had when a fact was found.
+    fn still_holds(&self, fact: &Fact, expression: &Node) -> bool {
+        let test = tested_in(fact);
+        if !test.text().contains(expression.text()) {
+            return false;
+        }
+
+        // In `[row.size for row in rows]`, `row` is not the one that was tested before.
+        let first =
+            std::iter::successors(Some(expression.clone()), |node| node.part(Part::Object)).last();
+        let meaning = first
+            .filter(|first| first.form().is_word())
+            .map(|word| self.meaning(&word));
+        let is_same_variable = meaning
+            .as_ref()
+            .and_then(Meaning::first_binder)
+            .filter(|binder| binder.word.source().file == test.source().file)
+            .is_none_or(|binder| binder.scope().holds(&test));
+
+        is_same_variable && !is_assigned_since(fact, expression)
     }
 
     fn assuming(&self, fact: &Fact, expression: &Node, known: Type) -> Type {
@@ -136,24 +160,91 @@ impl Checker<'_> {
             return known;
         }
 
-        let is_tagged = |option: &Type| {
+        let may_be_left = |option: &Type| {
             let member = self.member(option, &name, Want::Value);
             let written = member
                 .first_binder()
                 .and_then(|binder| binder.declaration()?.part(Part::Type)?.part(Part::Value));
-            written.is_some_and(|written| written.specified() == literal.specified())
+            let Some(written) = written else {
+                return !is_equal || member.is_found();
+            };
+
+            let mut tags = written
+                .text()
+                .split('|')
+                .map(str::trim)
+                .filter(|tag| !tag.is_empty());
+            let is_it = |tag: &str| bare_tag(tag) == bare_tag(literal.text());
+            if is_equal {
+                tags.any(|tag| is_it(tag) || !is_one_value(tag))
+            } else {
+                !tags.all(is_it)
+            }
         };
-        let kept: Vec<Type> = known
-            .options()
-            .into_iter()
-            .filter(|option| is_tagged(option) == is_equal)
-            .collect();
+        let kept: Vec<Type> = known.options().into_iter().filter(may_be_left).collect();
         if kept.is_empty() {
             known
         } else {
             Type::either(kept)
         }
     }
+}
+
+/// `circle` of `"circle"`, and `Kind.Circle` of `typeof Kind.Circle`.
+fn bare_tag(tag: &str) -> &str {
+    tag.trim_start_matches("typeof ").trim_matches(['"', '\''])
+}
+
+/// `"circle"`, `1`, `true` and `Kind.Circle`, but not `string`.
+fn is_one_value(tag: &str) -> bool {
+    tag.starts_with(|first: char| "\"'-".contains(first) || first.is_ascii_digit())
+        || tag.contains('.')
+        || matches!(tag, "true" | "false" | "null" | "undefined")
+}
+
+/// The condition of a fact, or for a `case` what is switched on.
+fn tested_in(fact: &Fact) -> Node {
+    let switched = comparison(fact).filter(|_| fact.condition.form() == Form::Arm);
+    switched.map_or(fact.condition.clone(), |(tag, ..)| tag)
+}
+
+/// Whether an expression may be given another value between a fact and its place.
+fn is_assigned_since(fact: &Fact, expression: &Node) -> bool {
+    let condition = &fact.condition;
+    let is_arm = condition.form() == Form::Arm;
+    let start = if is_arm {
+        condition.span().start
+    } else {
+        condition.span().end
+    };
+
+    // In a loop, what comes later comes round again.
+    let loops = expression
+        .ancestors()
+        .take_while(|node| !node.holds(condition));
+    let outermost = loops.filter(is_loop).last();
+    let end = outermost
+        .as_ref()
+        .map_or(expression.span().start, |around| around.span().end);
+
+    let not_taken = condition.owner().part(Part::Then).filter(|_| !fact.holds);
+    let is_assigned = |offset: usize| {
+        let word = expression
+            .root()
+            .word_at(start + (offset + expression.text().len()) as u32 - 1)?;
+        let site = word.whole().whole_pattern()?.owner();
+        let comes_after =
+            site.parts(Part::Value).any(|value| value.holds(expression)) && outermost.is_none();
+
+        let is_on_way =
+            !comes_after && not_taken.as_ref().is_none_or(|branch| !branch.holds(&word));
+        (word.whole().text() == expression.text() && site.label() != "again" && is_on_way)
+            .then_some(())
+    };
+
+    let between = expression.source().text.get(start as usize..end as usize);
+    memchr::memmem::find_iter(between.unwrap_or_default(), expression.text())
+        .any(|offset| is_assigned(offset).is_some())
 }
 
 /// The two sides of a comparison, and whether they are equal.
@@ -207,11 +298,13 @@ fn facts_at(expression: &Node) -> Vec<Fact> {
 
         // A case that the one before it falls into is not known to hold.
         let is_fallen_into = || {
-            node.earlier_siblings()
+            let earlier = node
+                .earlier_siblings()
                 .next()
-                .is_some_and(|earlier| earlier.form() == Form::Arm && earlier.text().ends_with(':'))
+                .filter(|earlier| earlier.role() == node.role());
+            earlier.is_some_and(|earlier| !ends_by_leaving(&earlier))
         };
-        if node.form() == Form::Arm && !is_fallen_into() {
+        if node.form() == Form::Arm && node.has(Part::Key) && !is_fallen_into() {
             add(Some(node.clone()), true);
         }
         if node.role() != Part::None && node.role() != Part::Value {
@@ -251,4 +344,26 @@ fn leaves(block: &Node) -> bool {
         .filter(|_| block.form() == Form::Plain)
         .unwrap_or_else(|| block.clone());
     matches!(last.form(), Form::Return | Form::Leave)
+}
+
+/// Whether the last statement of a `case`, under no condition, is a `break` or its like.
+fn ends_by_leaving(case: &Node) -> bool {
+    let exits = case
+        .descendants()
+        .filter(|node| matches!(node.form(), Form::Return | Form::Leave));
+    exits
+        .max_by_key(|exit| exit.span().end)
+        .is_some_and(|exit| {
+            let after = Span {
+                start: exit.span().end,
+                ..case.span()
+            };
+            let mut around = exit.ancestors().take_while(|node| !node.is(case));
+
+            after
+                .of(&case.source().text)
+                .iter()
+                .all(|byte| b"};".contains(byte) || byte.is_ascii_whitespace())
+                && around.all(|node| node.form() == Form::Plain && !is_loop(&node))
+        })
 }

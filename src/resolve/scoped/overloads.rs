@@ -444,7 +444,7 @@ impl Checker<'_> {
     }
 }
 
-pub fn is_same_class(one: &Type, other: &Type) -> bool {
+fn is_same_class(one: &Type, other: &Type) -> bool {
     match (one.peeled().0, other.peeled().0) {
         (Type::Object(one), Type::Object(other)) => {
             let mut elements = one

@@ -9,7 +9,7 @@ use super::meaning::{Meaning, Want};
 use super::node::{Binder, Node};
 use super::slots;
 use super::types::{Applied, Type};
-use crate::evidence::{Confidence, Doubt, Reason, Use};
+use crate::evidence::{Confidence, Doubt, Reason, Unnamed, Use};
 use crate::index::RowId;
 use crate::lang::grammar::{Form, Part, Way};
 use crate::lang::{Include, Kind, Span};
@@ -332,6 +332,9 @@ impl Semantics for Scoped<'_> {
     }
 
     fn class_of(&self, method: &Decl) -> Option<Decl> {
+        if method.kind == Kind::Member {
+            return method.parent().filter(|holder| holder.kind.is_type());
+        }
         self.checker
             .resolver
             .ask(|| self.checker.holder_of(method))?
@@ -412,6 +415,17 @@ impl Semantics for Scoped<'_> {
     }
 
     fn implementers(&self, interface: &Decl) -> Vec<Related> {
+        // A constant of Java's enum can have a body, which derives from the enum.
+        if interface.kind == Kind::Enum && self.checker.habits.sees_members {
+            let has_body = |constant: &Decl| {
+                constant.kind == Kind::Enumerator && constant.children().next().is_some()
+            };
+            let constants = interface.children().filter(has_body);
+            return constants
+                .map(|constant| Related::new(constant, Confidence::Proved))
+                .collect();
+        }
+
         // It tries many types, each of which is a question of its own.
         self.checker.implementers(interface)
     }
@@ -423,11 +437,25 @@ impl Semantics for Scoped<'_> {
                 .identifiers(class.value)
                 .any(|word| class.text(word) == b"Protocol")
         };
-        !self.checker.habits.fixed_types && (class.kind == Kind::Interface || is_protocol())
+        let fits_lambdas = || {
+            class
+                .children()
+                .filter(|method| method.kind == Kind::Prototype)
+                .count()
+                == 1
+        };
+
+        let habits = self.checker.habits;
+        let is_interface = class.kind == Kind::Interface;
+        !habits.fixed_types && (is_interface || is_protocol())
+            || habits.functional_interfaces && is_interface && fits_lambdas()
     }
 
     fn is_virtual(&self, method: &Decl) -> bool {
         let habits = self.checker.habits;
+        if method.kind == Kind::Member {
+            return self.has_open_members();
+        }
         let Some(node) = node_of(method).filter(|_| !method.is_constructor()) else {
             return false;
         };
@@ -442,7 +470,24 @@ impl Semantics for Scoped<'_> {
         !node.is_marked("private") && !is_hidden_not_overridden
     }
 
+    fn has_open_members(&self) -> bool {
+        !self.checker.habits.fixed_types
+    }
+
+    fn is_import(&self, at: Span) -> bool {
+        self.word_at(at).is_some_and(|word| word.import().is_some())
+    }
+
+    fn declares_override(&self, method: &Decl) -> bool {
+        node_of(method).is_some_and(|node| node.is_marked("Override") || node.is_marked("override"))
+    }
+
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
+        if method.kind == Kind::Member {
+            let own = class.named_inside(method.name()).next()?;
+            return Some(Related::new(own, Confidence::Proved));
+        }
+
         let found: Vec<Node> =
             self.ask(|checker| Some(checker.counterparts(&node_of(class)?, &node_of(method)?)));
         let confidence = Confidence::proved_if(found.len() == 1, Doubt::Overload);
@@ -462,7 +507,8 @@ impl Semantics for Scoped<'_> {
                 self.checker
                     .row_for(&self.checker.symbol_of(item)?.source().path)
             });
-            return (rows.collect(), Confidence::Proved);
+            let confidence = Confidence::proved_if(file.items().len() <= 1, Doubt::Condition);
+            return (rows.collect(), confidence);
         }
 
         let own = self.checker.imported_files(&source.path, spelled);
@@ -488,7 +534,12 @@ impl Semantics for Scoped<'_> {
     }
 
     fn is_needed_unnamed(&self, definition: &Decl) -> bool {
-        self.runs_unnamed(definition)
+        self.is_run_by_others(definition)
+    }
+
+    fn runs_unnamed(&self, function: &Decl) -> Option<Unnamed> {
+        self.is_special_method(function)
+            .then_some(Unnamed::SpecialMethod)
     }
 
     fn unseen_use(&self, definition: &Decl) -> Option<Use> {
@@ -524,6 +575,8 @@ impl Semantics for Scoped<'_> {
             names.extend(new);
             next += 1;
         }
+        self.checker
+            .note_limit(class.name(), MOST_HEIRS, names.len());
         names.extend(["super", "this", "cls"].map(str::to_owned));
         names
     }
@@ -531,13 +584,28 @@ impl Semantics for Scoped<'_> {
     fn constructed_at(&self, at: Span) -> Option<Answer> {
         let checker = &self.checker;
         checker.resolver.ask(|| {
-            let call = self.word_at(at)?.call()?;
-            let callee = checker.callee(&call);
+            let word = self.word_at(at)?;
+            let call = word.call();
+
+            // Java's `Shape::new` may mean any of the constructors.
+            let reference = word.whole().owner_as(Part::Object, Form::Select);
+            let callee = match (&call, reference) {
+                (Some(call), _) => checker.callee(call),
+                (None, Some(select)) if select.label() == "method" && !select.has(Part::Name) => {
+                    checker.value(&word)
+                }
+                _ => return None,
+            };
             let (Type::Class(class), confidence) = callee.peeled() else {
                 return None;
             };
 
-            let (chosen, sureness) = checker.fitting(checker.constructors(class), &call);
+            let all = checker.constructors(class);
+            let sureness = Confidence::proved_if(all.len() == 1, Doubt::Overload);
+            let (chosen, sureness) = match &call {
+                Some(call) => checker.fitting(all, call),
+                None => (all, sureness),
+            };
             let declared = chosen
                 .iter()
                 .filter(|one| one.node.form().is_function())

@@ -18,7 +18,7 @@ impl Scoped<'_> {
             && !before.ends_with(b"{{")
             && matches!(after.first(), Some(b'}' | b':'));
         let is_width = after.starts_with(b"$}") || after.starts_with(b"$.");
-        if !is_hole && !is_width || !checker.habits.closed_modules {
+        if !is_hole && !is_width || !checker.habits.format_strings {
             return None;
         }
 
@@ -44,7 +44,7 @@ impl Scoped<'_> {
     pub(super) fn places_in_strings(&self, name: &str) -> Vec<Span> {
         let source = &self.source;
         let habits = self.checker.habits;
-        if !habits.explicit_receiver && !habits.closed_modules {
+        if !habits.quoted_types && !habits.format_strings {
             return Vec::new();
         }
 

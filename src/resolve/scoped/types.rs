@@ -11,6 +11,10 @@ use crate::lang::grammar::{Form, Part};
 /// A type that nests deeper is cut short, so that one which holds itself cannot grow without end.
 const DEEPEST: usize = 10;
 
+/// A type with more parts is taken as unknown. Ten tuples, each of ten of the one before, would have
+/// more than could be walked.
+const MOST_PARTS: usize = 2000;
+
 /// References and pointers are left out: `&Shape` is `Shape`.
 #[derive(Clone, Default, PartialEq)]
 pub enum Type {
@@ -90,6 +94,18 @@ impl Outsider {
 
     pub fn last_name(&self) -> &str {
         self.name.rsplit(['.', ':', '/']).next().unwrap_or_default()
+    }
+
+    /// A library can offer one type by several paths, but `std::io::Error` is no `core::fmt::Error`.
+    pub fn may_be(&self, other: &Outsider) -> bool {
+        let modules = [self, other].map(|one| {
+            one.name
+                .split([':', '.'])
+                .filter(|part| !part.is_empty())
+                .nth(1)
+        });
+        let are_apart = self.is_standard && other.is_standard && modules[0] != modules[1];
+        self.last_name() == other.last_name() && !are_apart
     }
 
     /// What comes out of it. From a `Ring<Packet>`, that may be a `Packet`, or hold one.
@@ -289,6 +305,41 @@ impl Type {
             Type::Parameter(_) | Type::Outside(_) => object.clone(),
             _ => Type::Unknown,
         })
+    }
+
+    /// The type, unless it is too large to work with.
+    #[must_use]
+    pub fn bounded(self) -> Type {
+        let mut room = MOST_PARTS;
+        if self.fits_in(&mut room) {
+            self
+        } else {
+            Type::Unknown
+        }
+    }
+
+    fn fits_in(&self, room: &mut usize) -> bool {
+        let Some(left) = room.checked_sub(1) else {
+            return false;
+        };
+        *room = left;
+
+        let mut all_fit =
+            |arguments: &Arguments| arguments.iter().all(|(_, one)| one.fits_in(room));
+        match self {
+            Type::Object(class) | Type::Class(class) => all_fit(&class.arguments),
+            Type::Function(overloads) => overloads.iter().all(|one| all_fit(&one.arguments)),
+            Type::Outside(Outsider {
+                arguments: types, ..
+            })
+            | Type::Tuple(types)
+            | Type::Either(types)
+            | Type::All(types) => types.iter().all(|one| one.fits_in(room)),
+            Type::Doubted(inner, _) | Type::Without(inner, _) | Type::Keyed(inner, _) => {
+                inner.fits_in(room)
+            }
+            _ => true,
+        }
     }
 
     /// Whether some type parameter could change it.

@@ -6,12 +6,12 @@ use super::semantics::Scoped;
 use crate::evidence::Use;
 use crate::lang::Kind;
 use crate::lang::grammar::Part;
-use crate::lang::words::wildcard_match;
+use crate::lang::words::{ascii_words, wildcard_match};
 use crate::resolve::{Decl, Semantics};
 
 impl Scoped<'_> {
     /// Whether the language or a test runner calls it.
-    pub(super) fn runs_unnamed(&self, definition: &Decl) -> bool {
+    pub(super) fn is_run_by_others(&self, definition: &Decl) -> bool {
         let name = definition.name();
         let is_listed = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
         let is_entry_point = self.resolver().conventions().entry_points.names.has(name);
@@ -30,6 +30,14 @@ impl Scoped<'_> {
             || self.checker.habits.called_unnamed.iter().any(is_listed)
     }
 
+    pub(super) fn is_special_method(&self, function: &Decl) -> bool {
+        let fits =
+            |pattern: &String| wildcard_match(pattern.as_bytes(), function.name().as_bytes());
+        function.kind.is_callable()
+            && !function.is_constructor()
+            && self.checker.habits.special_methods.iter().any(fits)
+    }
+
     pub(super) fn hidden_use(&self, definition: &Decl) -> Option<Use> {
         let binder = Node::naming(definition)?.binder()?;
 
@@ -41,7 +49,19 @@ impl Scoped<'_> {
         }
 
         let is_handed_on = |node: Node| node.parts(Part::Mark).any(|mark| self.hands_on(&mark));
-        if binder.declaration().is_some_and(is_handed_on) {
+
+        // `#[derive(Deserialize)]` makes a type's variants and fills its fields.
+        let is_data = matches!(definition.kind, Kind::Member | Kind::Enumerator);
+        let holders = binder
+            .word
+            .scopes()
+            .filter(|scope| is_data && scope.form().has_members());
+        if binder
+            .declaration()
+            .into_iter()
+            .chain(holders)
+            .any(is_handed_on)
+        {
             return Some(Use::Marked);
         }
 
@@ -58,8 +78,19 @@ impl Scoped<'_> {
         };
 
         let name = attribute.trim_start_matches('[');
-        let mut plain_marks = self.checker.habits.plain_marks.iter();
-        !plain_marks.any(|plain| name.starts_with(plain.as_str()))
+        let habits = self.checker.habits;
+
+        let is_plain = habits
+            .plain_marks
+            .iter()
+            .any(|plain| name.starts_with(plain.as_str()));
+        let is_plain_derive = |word: &[u8]| {
+            habits
+                .plain_derives
+                .iter()
+                .any(|plain| plain.as_bytes() == word)
+        };
+        !is_plain && !ascii_words(name.as_bytes()).all(is_plain_derive)
     }
 }
 

@@ -21,7 +21,7 @@ impl Checker<'_> {
                 self.value_of_part(&node.opened(), Part::Value)
             }
             _ => self.memos().values.get(&node.key(), || {
-                self.looked_up(self.work_out_value(&node.opened()))
+                self.looked_up(self.work_out_value(&node.opened()).bounded())
             }),
         }
     }

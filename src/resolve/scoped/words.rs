@@ -36,7 +36,9 @@ impl Checker<'_> {
 
         let want = Want::of(word);
         let found = match word.qualifier() {
-            Some(qualifier) => self.member(&self.type_before_dot(&qualifier), word, want),
+            Some(qualifier) => self
+                .of_named_trait(&qualifier, word, want)
+                .unwrap_or_else(|| self.member(&self.type_before_dot(&qualifier), word, want)),
             None => self
                 .bare(word, want)
                 .resting_on(Confidence::proved_if(!word.follows_error(), Doubt::Syntax)),

@@ -7,7 +7,7 @@ use super::node::{Binder, Node};
 use super::types::{Applied, Arguments, Outsider, Type};
 use crate::evidence::Doubt;
 use crate::lang::Kind;
-use crate::lang::grammar::{Form, Part, Way};
+use crate::lang::grammar::{Form, Holder, Part, Way};
 use crate::resolve::memo;
 
 impl Checker<'_> {
@@ -15,10 +15,9 @@ impl Checker<'_> {
     pub fn written(&self, node: &Node) -> Type {
         match node.form() {
             Form::Same | Form::Embedded => self.written_part(node, Part::Value),
-            _ => self
-                .memos()
-                .written
-                .get(&node.key(), || self.work_out_written(&opened_if_cut(node))),
+            _ => self.memos().written.get(&node.key(), || {
+                self.work_out_written(&opened_if_cut(node)).bounded()
+            }),
         }
     }
 
@@ -331,7 +330,6 @@ pub fn dimensions(node: &Node) -> usize {
 }
 
 fn opened_if_cut(node: &Node) -> Node {
-    use crate::lang::grammar::Holder;
     if node.holder.syntax().is_whole_in(node.span()) {
         node.clone()
     } else {

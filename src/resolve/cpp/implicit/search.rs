@@ -66,6 +66,6 @@ pub fn files_to_search<'r>(
                 HashMap::new()
             }
         }
-        Some(Unnamed::RangeFor) | None => HashMap::new(),
+        Some(Unnamed::RangeFor | Unnamed::SpecialMethod) | None => HashMap::new(),
     }
 }

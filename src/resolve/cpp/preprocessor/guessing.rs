@@ -36,6 +36,10 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
         }
     }
 
+    if let Some(row) = among_boards(resolver, written.name, &named) {
+        return Included::One(row);
+    }
+
     // No include path is known for `../a.h` to start from, so only the `a.h` counts.
     let name = written
         .name
@@ -49,6 +53,28 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
         angled: written.form != IncludeForm::Quoted,
     };
     search.meant_by(name)
+}
+
+/// Devicetree's `<arm/soc.dtsi>` is `arch/arm/boot/dts/soc.dtsi`.
+fn among_boards(resolver: &Resolver, name: &[u8], named: &[RowId]) -> Option<RowId> {
+    let is_devicetree = |row: &&RowId| resolver.indexed(**row).language().habits().follows_includes;
+    named
+        .first()
+        .filter(|_| name.contains_str(".dts"))
+        .filter(is_devicetree)?;
+
+    let (architecture, rest) = name.split_once_str("/")?;
+    let folder = resolver
+        .conventions()
+        .devicetree
+        .boards
+        .as_bytes()
+        .replace("*", architecture);
+    let path = joined(&folder, rest)?;
+    named
+        .iter()
+        .copied()
+        .find(|&row| resolver.path(row) == path)
 }
 
 fn module_named(resolver: &Resolver, name: &[u8]) -> Included {

@@ -40,7 +40,14 @@ fn global(checker: &Checker, sought: Sought) -> Option<Meaning> {
                 .language()
                 .links_with(checker.language)
     });
-    rows.sort_by_cached_key(|&row| resolver.rank(row, sought.place.path()));
+
+    // A file with imports is seldom one that declares globals.
+    let has_imports = |row| {
+        let mut has_any = false;
+        resolver.indexed(row).each_link(|_| has_any = true);
+        has_any && !resolver.path(row).ends_with(b".d.ts")
+    };
+    rows.sort_by_cached_key(|&row| (has_imports(row), resolver.rank(row, sought.place.path())));
 
     let mut binders: Vec<Binder> = Vec::new();
     for root in rows
@@ -136,10 +143,12 @@ impl Dialect for Ecmascript {
         let word = &binder.word;
         let is_private =
             word.text().starts_with('#') || word.owner().text().starts_with("private ");
-        let top = std::iter::successors(Some(binder.clone()), |inner| {
-            inner.scope().part(Part::Name)?.binder()
-        })
-        .last();
+        // The name of `(function again() {})` is bound in that function itself.
+        let holder = |inner: &Binder| {
+            let outer = inner.scope().part(Part::Name)?.binder()?;
+            (outer.word != inner.word).then_some(outer)
+        };
+        let top = std::iter::successors(Some(binder.clone()), holder).last();
         !is_private
             && top.is_some_and(|top| {
                 !top.scope().is_root() || self.is_exported(&top, word) || is_script(&word.root())

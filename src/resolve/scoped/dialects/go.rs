@@ -14,6 +14,7 @@ use crate::resolve::scoped::node::{Binder, Node};
 use crate::resolve::scoped::types::{Outsider, Type};
 
 const MANIFEST: &str = "go.mod";
+const WORKSPACE: &str = "go.work";
 
 pub struct Go;
 
@@ -26,27 +27,40 @@ fn within<'p>(path: &'p str, module: &str) -> Option<&'p str> {
 /// The folder of the package with an import path.
 fn folder_for(checker: &Checker, from: &[u8], path: &str) -> Option<(BString, Confidence)> {
     let own = checker.manifests_above(from, MANIFEST).next();
-    let mut folders: Vec<(usize, BString)> = Vec::new();
+    let mut folders: Vec<(usize, BString, Confidence)> = Vec::new();
+
+    // A module that is required comes from elsewhere, unless a workspace says otherwise.
+    let has_workspace = !checker.files_named(WORKSPACE).is_empty();
+    let is_required = |module: &str| {
+        own.as_ref()
+            .is_some_and(|own| own.value["require"].get(module).is_some())
+    };
 
     // Of the modules whose paths it starts with, the longest has it.
     let others = checker
         .files_named(MANIFEST)
         .into_iter()
-        .filter_map(|path| checker.manifest_quietly(&path));
-    for manifest in own.clone().into_iter().chain(others) {
-        let module = manifest.value["module"]
-            .as_str()
-            .map(|module| if module == "std" { "" } else { module });
-        let rest =
-            module.and_then(|module| within(path, module).or(module.is_empty().then_some(path)));
+        .filter(|path| !is_test_data(path));
+    for manifest in own
+        .clone()
+        .into_iter()
+        .chain(others.filter_map(|path| checker.manifest_quietly(&path)))
+    {
+        let Some(module) = manifest.value["module"].as_str() else {
+            continue;
+        };
+        let rest = within(path, module).or((module == "std").then_some(path));
+        let confidence =
+            Confidence::proved_if(has_workspace || !is_required(module), Doubt::OutOfSight);
         folders.extend(rest.map(|rest| {
             (
                 rest.len(),
                 checker.resolved(manifest.folder(), rest.as_bytes()),
+                confidence,
             )
         }));
     }
-    folders.sort_by_key(|(rest, _)| *rest);
+    folders.sort_by_key(|(rest, ..)| *rest);
 
     let replaced = own.iter().flat_map(|own| {
         let replacements = own.value["replace"].as_object().into_iter().flatten();
@@ -58,14 +72,20 @@ fn folder_for(checker: &Checker, from: &[u8], path: &str) -> Option<(BString, Co
     let vendored = upwards(folder_of(from))
         .map(|folder| checker.resolved(folder, format!("vendor/{path}").as_bytes()));
 
+    let sure = |folder: BString| (folder, Confidence::Proved);
+    let in_modules = folders
+        .into_iter()
+        .map(|(_, folder, confidence)| (folder, confidence));
     let mut all = replaced
-        .chain(folders.into_iter().map(|(_, folder)| folder))
-        .chain(vendored);
+        .map(sure)
+        .chain(in_modules)
+        .chain(vendored.map(sure));
+
     let found = all
-        .find(|folder| checker.has_folder(folder))
-        .or_else(|| installed(checker, own.as_deref().map(|own| &own.value), path));
+        .find(|(folder, _)| checker.has_folder(folder))
+        .or_else(|| installed(checker, own.as_deref().map(|own| &own.value), path).map(sure));
     match found {
-        Some(folder) => Some((folder, Confidence::Proved)),
+        Some(found) => Some(found),
         None if own.is_none_or(|own| own.is_broken()) => by_its_end(checker, from, path),
         None => None,
     }
@@ -126,6 +146,11 @@ fn by_its_end(checker: &Checker, from: &[u8], path: &str) -> Option<(BString, Co
     });
     let found = folders.find(|folder| !checker.indexed_in(folder).is_empty())?;
     Some((found, Confidence::Doubted(Doubt::OutOfSight)))
+}
+
+/// Go's tools pass over such a folder.
+fn is_test_data(path: &[u8]) -> bool {
+    path.split_str("/").any(|part| part == b"testdata")
 }
 
 fn is_test(path: &[u8]) -> bool {
@@ -358,6 +383,16 @@ impl Dialect for Go {
                 && container.is_some_and(|container| container.text() == own.text())
         });
         binders
+    }
+
+    /// That of the file which is named after the folder, or else of the first.
+    fn package_name(&self, checker: &Checker, folder: &[u8]) -> Option<Node> {
+        let files = checker.files_in(folder, ".go");
+        let chief = files
+            .iter()
+            .filter(|_| !folder.is_empty())
+            .min_by_key(|path| (stem_of(path) != file_name(folder), is_test(path)))?;
+        package_of(&checker.root_of(chief)?)
     }
 
     fn unlikelihood(&self, _checker: &Checker, word: &Node) -> u8 {

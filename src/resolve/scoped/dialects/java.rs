@@ -6,7 +6,9 @@ use super::{Dialect, Located};
 use crate::checkout::folder_of;
 use crate::evidence::{Confidence, Doubt};
 use crate::index::RowId;
+use crate::lang::Span;
 use crate::lang::grammar::{Form, Part};
+use crate::lang::words::ascii_words;
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::lookup::Sought;
 use crate::resolve::scoped::meaning::{Meaning, Module, Want};
@@ -59,6 +61,14 @@ fn files_declaring(checker: &Checker, name: &str, from: &[u8]) -> Vec<RowId> {
     rows
 }
 
+fn has_public(class: &Binder) -> bool {
+    let head = Span {
+        end: class.word.span().start,
+        ..class.word.owner().span()
+    };
+    ascii_words(head.of(&class.word.source().text)).any(|word| word == b"public")
+}
+
 fn class_in(checker: &Checker, package: &str, sought: Sought) -> Option<Meaning> {
     let from = sought.place.path();
     let path = |row: RowId| checker.resolver.path(row);
@@ -87,7 +97,10 @@ fn class_in(checker: &Checker, package: &str, sought: Sought) -> Option<Meaning>
     let binders = roots
         .filter(|root| package_of(root) == package)
         .flat_map(|root| root.binders_of(sought.name));
-    let classes = binders.filter(|binder| binder.kind().is_type());
+
+    // A wildcard takes only what is public.
+    let is_taken = |class: &Binder| sought.place.form() != Form::Wildcard || has_public(class);
+    let classes = binders.filter(|binder| binder.kind().is_type() && is_taken(binder));
     Meaning::among(classes.map(Into::into).collect(), Doubt::Condition)
 }
 

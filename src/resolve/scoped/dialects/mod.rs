@@ -69,6 +69,11 @@ pub trait Dialect: Sync {
         Meaning::Unknown
     }
 
+    /// The word that stands for a package's definition, though many files have one like it.
+    fn package_name(&self, _checker: &Checker, _package: &[u8]) -> Option<Node> {
+        None
+    }
+
     /// What the first word of an import's path means.
     fn first_of_path(&self, checker: &Checker, sought: Sought) -> Option<Meaning> {
         checker.lookup(sought).known()
@@ -117,6 +122,11 @@ pub trait Dialect: Sync {
     /// The methods of a name that are written apart from their class, each on its own.
     fn attached(&self, _checker: &Checker, _class: &Node, _name: &str) -> Vec<Binder> {
         Vec::new()
+    }
+
+    /// Whether a function inside a variable's scope says that it assigns to that variable.
+    fn is_set_elsewhere(&self, _variable: &Binder) -> bool {
+        false
     }
 
     /// Ranks twins: those that a build on this machine would leave out come last.

@@ -18,8 +18,8 @@ const PACKAGE: &str = "package.json";
 const CONFIGURATIONS: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
 
 /// In the order that they are tried. Source comes before what only declares it.
-const EXTENSIONS: [&str; 10] = [
-    ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".d.mts",
+const EXTENSIONS: [&str; 11] = [
+    ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts",
 ];
 /// Where a build puts what it makes of the files in [`SOURCE_FOLDERS`].
 const BUILT_FOLDERS: [&str; 8] = ["dist", "build", "lib", "out", "esm", "cjs", "es", "types"];
@@ -41,17 +41,31 @@ pub fn is_own_script(specified: &str) -> bool {
     specified.starts_with('.') && !name.trim_start_with(|letter| letter == '.').contains(&b'.')
 }
 
+/// The `m` of `.mjs` and `.d.mts`, or the `c` of `.cts`.
+fn module_kind(extension: &[u8]) -> Option<u8> {
+    extension
+        .iter()
+        .copied()
+        .find(|letter| b"mc".contains(letter))
+}
+
 /// The file that a path stands for. `shapes.js` is `shapes.ts` before it is compiled.
 fn file_at(checker: &Checker, path: &[u8]) -> Option<BString> {
     let stem = without_extension(path);
+    let mut extensions = EXTENSIONS;
+
+    // A library is best understood by its declarations, and `shapes.mjs` is no `shapes.js`.
+    let is_library = path.contains_str("node_modules/");
+    let written = module_kind(&path[stem.len()..]);
+    extensions.sort_by_key(|extension| {
+        let is_declaration = extension.starts_with(".d.");
+        (
+            module_kind(extension.as_bytes()) != written,
+            is_library && !is_declaration,
+        )
+    });
+
     let with_extension = |stem: &[u8]| {
-        let mut extensions = EXTENSIONS;
-        // A library is best understood by its declarations.
-        extensions.rotate_right(if path.contains_str("node_modules/") {
-            2
-        } else {
-            0
-        });
         checker.first_file(
             b"",
             extensions.map(|extension| [stem, extension.as_bytes()].concat()),

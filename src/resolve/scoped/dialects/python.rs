@@ -5,7 +5,8 @@ use bstr::{BString, ByteSlice};
 use super::{Dialect, Located};
 use crate::checkout::{file_name, folder_of, joined};
 use crate::evidence::{Confidence, Doubt};
-use crate::lang::grammar::{Form, Part};
+use crate::lang::grammar::{Form, Part, Way};
+use crate::lang::words::ascii_words;
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::layout::{stem_of, upwards};
 use crate::resolve::scoped::lookup::Sought;
@@ -300,6 +301,24 @@ impl Dialect for Python {
             Some(list) => list.text().split(['"', '\'']).any(|listed| listed == name),
             None => !name.starts_with('_'),
         }
+    }
+
+    /// It goes by the text, since the bodies of functions may not have been parsed.
+    fn is_set_elsewhere(&self, variable: &Binder) -> bool {
+        let scope = variable.scope();
+        let keyword = if scope.is_root() {
+            "global "
+        } else {
+            "nonlocal "
+        };
+        let text = scope.span().of(&scope.source().text);
+
+        let mut lists = text
+            .find_iter(keyword)
+            .filter_map(|at| text[at..].lines().next());
+        variable.way != Way::Member
+            && lists
+                .any(|list| ascii_words(list).any(|word| word == variable.word.text().as_bytes()))
     }
 
     fn is_public(&self, binder: &Binder) -> bool {

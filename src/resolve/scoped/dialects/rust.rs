@@ -36,7 +36,9 @@ fn parent_of(checker: &Checker, module: &Node) -> Meaning {
     // The layout can mislead, where a `#[path]` or an inline module stands between.
     let is_own = |node: &Node| {
         node.label() == "file"
-            && rust_crates::file_of(checker, node).is_some_and(|path| path == module.path())
+            && rust_crates::files_of(checker, node)
+                .iter()
+                .any(|path| path == module.path())
     };
     let declaration = parent.everything().find(is_own);
     match declaration {
@@ -46,7 +48,26 @@ fn parent_of(checker: &Checker, module: &Node) -> Meaning {
 }
 
 fn crate_of(checker: &Checker, place: &Node) -> Meaning {
-    checker.module_in(&rust_crates::root_file(checker, place.path()))
+    let is_sure = !rust_crates::is_stray(checker, place.path());
+    let root = checker.module_in(&rust_crates::root_file(checker, place.path()));
+    root.resting_on(Confidence::proved_if(is_sure, Doubt::Host))
+}
+
+/// A macro such as `automod::dir!` can declare a module for each file of a folder.
+fn made_module(checker: &Checker, parent: &Node, sought: Sought) -> Option<Meaning> {
+    let has_macro = parent.is_root() && parent.unnamed(Form::Call).next().is_some();
+    if !has_macro || !matches!(sought.want, Want::Type | Want::Any) {
+        return None;
+    }
+
+    let file = rust_crates::child_of(checker, parent.path(), sought.name)?;
+    Some(checker.module_in(&file).doubting(Doubt::Host))
+}
+
+/// Whether an import around a place has a name, be it found or not.
+fn is_imported(name: &str, place: &Node) -> bool {
+    let mut binders = place.scopes().flat_map(|scope| scope.binders_of(name));
+    place.import().is_none() && binders.any(|binder| binder.kind() == Kind::Import)
 }
 
 fn other_crate(checker: &Checker, sought: Sought) -> Option<Meaning> {
@@ -151,8 +172,9 @@ impl Dialect for Rust {
     }
 
     fn module_file(&self, checker: &Checker, declaration: &Node) -> Meaning {
-        rust_crates::file_of(checker, declaration)
-            .map_or(Meaning::Unknown, |path| checker.module_in(&path))
+        let files = rust_crates::files_of(checker, declaration);
+        let modules = files.iter().map(|path| checker.module_in(path));
+        Meaning::either(modules.collect(), Doubt::Condition).unwrap_or_default()
     }
 
     fn first_of_path(&self, checker: &Checker, sought: Sought) -> Option<Meaning> {
@@ -176,7 +198,11 @@ impl Dialect for Rust {
             matches!(sought.want, Want::Macro | Want::Any) && sought.place.form() != Form::Wildcard;
         let is_crate =
             || scope.is_root() && rust_crates::root_file(checker, scope.path()) == scope.path();
-        (may_be_macro && is_crate()).then(|| macro_in_crate(checker, scope.path(), sought.name))?
+        let exported = (may_be_macro && is_crate())
+            .then(|| macro_in_crate(checker, scope.path(), sought.name));
+        exported
+            .flatten()
+            .or_else(|| made_module(checker, scope, sought))
     }
 
     fn before(&self, checker: &Checker, sought: Sought) -> Option<Meaning> {
@@ -229,7 +255,8 @@ impl Dialect for Rust {
             .or_else(|| (starts_path && is_lower_case).then(in_root)?)
             .unwrap_or_else(|| {
                 // What is left is another crate, or from one, or made by a macro.
-                if starts_path && is_lower_case && !checker.has_unknown_wildcard(place)
+                let may_be_crate = starts_path && is_lower_case && !is_imported(name, place);
+                if may_be_crate && !checker.has_unknown_wildcard(place)
                     || has_outside_wildcard(checker, place)
                 {
                     Meaning::Outside(Outsider::named(name))

@@ -22,7 +22,8 @@ pub fn names_other_system(part: &[u8]) -> bool {
 /// Whether an attribute lets its item into a build with the features that `is_on` admits. Any but
 /// `cfg` does.
 pub fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
-    let compact: String = attribute.split_whitespace().collect();
+    let code = attribute.lines().filter_map(|line| line.split("//").next());
+    let compact: String = code.flat_map(str::split_whitespace).collect();
     let predicate = compact
         .strip_prefix("#[cfg(")
         .and_then(|rest| rest.strip_suffix(")]"));

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Located, rust_cfg};
 use crate::checkout::{file_name, folder_of, is_within, joined};
 use crate::evidence::{Confidence, Doubt};
-use crate::lang::grammar::Part;
+use crate::lang::grammar::{Part, path_attribute};
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::layout::{stem_of, upwards};
 use crate::resolve::scoped::manifests::Manifest;
@@ -47,8 +47,17 @@ fn folder_below(checker: &Checker, path: &[u8]) -> BString {
     }
 }
 
-/// The file of a `mod name;`.
-pub fn file_of(checker: &Checker, declaration: &Node) -> Option<BString> {
+/// The file that the layout gives a file's submodule.
+pub fn child_of(checker: &Checker, parent: &[u8], name: &str) -> Option<BString> {
+    child_in(
+        checker,
+        &folder_below(checker, parent),
+        name.trim_start_matches("r#"),
+    )
+}
+
+/// The files that a `mod name;` can have, the likeliest first.
+pub fn files_of(checker: &Checker, declaration: &Node) -> Vec<BString> {
     let modules = declaration
         .scopes()
         .filter(|scope| scope.form().is_module());
@@ -60,34 +69,36 @@ pub fn file_of(checker: &Checker, declaration: &Node) -> Option<BString> {
     let own = declaration.path();
     let folder = checker.resolved(&folder_below(checker, own), inline.join("/").as_bytes());
 
-    // `#[path = "…"]`, or the likeliest `#[cfg_attr(…, path = "…")]`.
-    let written = declaration.parts(Part::Mark).rev().find_map(|mark| {
-        let (head, rest) = mark.text().rsplit_once("path")?;
-        let condition = head
-            .strip_prefix("#[cfg_attr(")
-            .map(|condition| format!("#[cfg({})]", condition.trim_end().trim_end_matches(',')));
-        let is_likely = condition.is_none_or(|condition| rust_cfg::admits(&condition, &|_| true));
-        rest.split('"')
-            .nth(1)
-            .filter(|_| is_likely)
-            .map(str::to_owned)
-    });
-    match written {
-        Some(path) => Some(checker.resolved(
-            if inline.is_empty() {
-                folder_of(own)
-            } else {
-                &folder
-            },
-            path.as_bytes(),
-        )),
-        None => {
-            let name = declaration.part(Part::Name)?;
-            child_in(checker, &folder, name.name()).or_else(|| {
-                child_in(checker, folder_of(own), name.name()).filter(|path| path != own)
-            })
+    let base = if inline.is_empty() {
+        folder_of(own)
+    } else {
+        &folder
+    };
+
+    let mut files: Vec<(u8, BString)> = Vec::new();
+    for mark in declaration.parts(Part::Mark) {
+        let Some((condition, path)) = path_attribute(mark.text()) else {
+            continue;
+        };
+        let file = checker.resolved(base, path.as_bytes());
+        if condition.is_empty() {
+            return vec![file];
         }
+        files.push((
+            rust_cfg::unlikelihood(&format!("#[cfg({condition}\n)]"), None),
+            file,
+        ));
     }
+
+    // The usual file serves where no condition holds.
+    let usual = declaration.part(Part::Name).and_then(|name| {
+        let beside = || child_in(checker, folder_of(own), name.name()).filter(|path| path != own);
+        child_in(checker, &folder, name.name()).or_else(beside)
+    });
+    files.extend(usual.map(|file| (0, file)));
+
+    files.sort_by_key(|(unlikelihood, _)| *unlikelihood);
+    files.into_iter().map(|(_, file)| file).collect()
 }
 
 /// The crates' roots that a manifest names: its library's, and each `[[bin]]`'s and so on.
@@ -160,6 +171,13 @@ pub fn parent_file(checker: &Checker, path: &[u8]) -> Option<BString> {
         }
     }
     None
+}
+
+/// Whether the file that the layout gives as a file's parent has no word of it. Then a `#[path]`
+/// somewhere else makes it a module.
+pub fn is_stray(checker: &Checker, path: &[u8]) -> bool {
+    let parent = parent_file(checker, path).and_then(|parent| checker.root_of(&parent));
+    parent.is_some_and(|parent| !parent.source().text.contains_str(place_of(path).0))
 }
 
 pub fn root_file(checker: &Checker, path: &[u8]) -> BString {
@@ -250,6 +268,8 @@ pub fn find(checker: &Checker, from: &[u8], name: &str) -> Option<Located> {
                 checker,
                 &checker.resolved(holder.folder(), path.as_bytes()),
             )),
+            // The registry's crate of that name is another.
+            None if entry.get("git").is_some() => Located::OUTSIDE,
             None => downloaded(checker, from, package).unwrap_or(Located::OUTSIDE),
         },
     )
@@ -322,18 +342,19 @@ fn downloaded(checker: &Checker, from: &[u8], package: &str) -> Option<Located> 
 
 /// The deepest file that an import's path leads through.
 pub fn locate(checker: &Checker, from: &[u8], spelled: &str) -> Option<Located> {
+    if spelled.ends_with(".rs") {
+        let file = checker.resolved(folder_of(from), spelled.as_bytes());
+        return checker
+            .has_file(&file)
+            .then(|| Located::at(file, Confidence::Proved));
+    }
+
     let mut parts = spelled
         .split("::")
         .filter(|part| !part.is_empty())
         .peekable();
     let first = *parts.peek()?;
-    let child = |file: &[u8], name: &str| {
-        child_in(
-            checker,
-            &folder_below(checker, file),
-            name.trim_start_matches("r#"),
-        )
-    };
+    let child = |file: &[u8], name: &str| child_of(checker, file, name);
 
     let mut located = match first {
         "crate" => Located::at(root_file(checker, from), Confidence::Proved),

@@ -8,7 +8,7 @@ class Till(val limit: Int) {
         //                  ^ def limit!
         listOf(1).forEach { cents -> add(cents + total) }
         //                  ^ @each
-        //                           ^ def add!
+        //                           ^ def add~
         //                               ^ def each!
         //                                       ^ def total!
     }

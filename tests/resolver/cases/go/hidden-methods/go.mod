@@ -1,0 +1,3 @@
+module example.org/shop
+
+require example.org/scales v1.0.0

@@ -1,0 +1,3 @@
+package scales
+
+func Weigh() {}

@@ -1,0 +1,12 @@
+class Shop {
+    fun lock() {} // @shop
+
+    fun start(door: Door) {
+        lock()
+//      ^ def shop!
+        door.apply {
+            lock()
+//          ^ def shop~
+        }
+    }
+}

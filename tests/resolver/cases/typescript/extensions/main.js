@@ -1,0 +1,4 @@
+import { size } from "./row.mjs";
+
+console.log(size);
+//          ^ def module!

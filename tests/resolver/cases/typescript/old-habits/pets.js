@@ -1,0 +1,3 @@
+class Cat { speak() {} }
+class Dog { speak() {} } // @dog
+module.exports = { Cat, Dog };
