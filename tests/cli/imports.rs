@@ -534,3 +534,9 @@ fn a_function_that_only_its_own_body_can_name_is_judged() {
     let project = Project::new(&[("a.js", "run(function again() {});\n")]);
     assert_eq!(project.places(&["unused", "a.js"]), ["a.js:1"]);
 }
+
+#[test]
+fn a_variable_that_is_set_twice_is_used_if_it_is_read() {
+    let project = Project::new(&[("a.py", "_size = 1\n_size = 2\n_other = 3\nprint(_size)\n")]);
+    assert_eq!(project.places(&["unused", "a.py"]), ["a.py:3"]);
+}

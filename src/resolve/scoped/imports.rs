@@ -1,6 +1,7 @@
 //! From an import to what it takes, and from a module to what it has.
 
 use super::checker::Checker;
+use super::dialects::FOR_OTHER_SYSTEM;
 use super::lookup::Sought;
 use super::meaning::{Entity, Item, Meaning, Module, Want};
 use super::node::{Binder, Node};
@@ -227,7 +228,13 @@ impl Checker<'_> {
             } else {
                 sought.name != DEFAULT && self.dialect.passes_on(&wildcard, sought.place)
             };
-            if is_passed_on {
+            // A library such as `libc` has hundreds of modules for other systems.
+            let is_elsewhere = || {
+                self.is_library(wildcard.path())
+                    && self.dialect.unlikelihood(self, &wildcard) >= FOR_OTHER_SYSTEM
+            };
+
+            if is_passed_on && !is_elsewhere() {
                 meanings.extend(self.through_wildcard(&wildcard, sought, seen));
             }
         }

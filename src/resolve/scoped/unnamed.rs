@@ -23,7 +23,13 @@ impl Scoped<'_> {
         let is_test =
             node_of(definition).is_some_and(|node| node.parts(Part::Mark).any(marks_test));
 
+        // Python's second `size = 1` is judged at the first.
+        let is_repeat = Node::naming(definition)
+            .and_then(|word| word.binder())
+            .is_some_and(|binder| binder.is_repeat());
+
         is_entry_point
+            || is_repeat
             || implements
             || is_test
             || definition.is_constructor()

@@ -10,9 +10,6 @@ use crate::lang::{Depth, Region, Span};
 const SHORTEST_CUT: usize = 4;
 /// A statement that starts so belongs with the one before it.
 const PIECES: [&[u8]; 2] = [b"else", b"while"];
-/// After these words, parentheses cannot be empty, or hold something that the outline has.
-const NEED_PARENTHESES: &str = "pub constructor require import default extends new return void \
-    typeof keyof instanceof in of as is satisfies delete throw yield else case";
 /// How many brackets one brace can make up for.
 const MOST_UNCLOSED: usize = 32;
 /// A line that is longer has no indent worth finding.
@@ -98,6 +95,25 @@ fn is_statement(word: &[u8]) -> bool {
         word,
         b"if" | b"for" | b"while" | b"switch" | b"catch" | b"await" | b"with"
     )
+}
+
+/// Whether the parentheses after a word cannot be empty, or hold something that the outline has.
+fn needs_parentheses(word: &[u8]) -> bool {
+    let is_declaring = matches!(
+        word,
+        b"pub" | b"constructor" | b"require" | b"import" | b"extends"
+    );
+    let is_operator = matches!(
+        word,
+        b"new" | b"void" | b"typeof" | b"keyof" | b"delete" | b"yield"
+    );
+    let is_infix = matches!(
+        word,
+        b"instanceof" | b"in" | b"of" | b"as" | b"is" | b"satisfies"
+    );
+    let starts_statement = matches!(word, b"default" | b"return" | b"throw" | b"else" | b"case");
+
+    is_declaring || is_operator || is_infix || starts_statement || is_statement(word)
 }
 
 pub fn cuts(text: &[u8], regions: &[Region], depth: Depth, style: Style) -> Vec<Span> {
@@ -411,16 +427,12 @@ impl<'t> Scanner<'t> {
         // `area(` and `area<T>(`, but not `=> (`.
         let is_named = word.first().is_some_and(|&first| is_word_byte(first))
             || word == b">" && !self.text[..caller.end as usize].ends_with(b"=>");
-        let is_needed = is_statement(word)
-            || NEED_PARENTHESES
-                .split(' ')
-                .any(|own| own.as_bytes() == word);
 
         self.depth != Depth::Locals
             && matches!(self.style, Style::Rust | Style::Ecmascript)
             && !self.level.is_code
             && is_named
-            && !is_needed
+            && !needs_parentheses(word)
     }
 
     fn leave(&mut self) -> Level {

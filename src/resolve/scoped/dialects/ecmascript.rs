@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Dialect, Located, packages};
 use crate::evidence::Doubt;
+use crate::lang::Kind;
 use crate::lang::grammar::{Form, Part, Way};
 use crate::resolve::scoped::checker::Checker;
 use crate::resolve::scoped::lookup::Sought;
@@ -143,6 +144,12 @@ impl Dialect for Ecmascript {
         let word = &binder.word;
         let is_private =
             word.text().starts_with('#') || word.owner().text().starts_with("private ");
+
+        // Whatever type has a member of its name can reach a member.
+        if binder.scope().form().has_members() && binder.kind() != Kind::Enumerator {
+            return !is_private;
+        }
+
         // The name of `(function again() {})` is bound in that function itself.
         let holder = |inner: &Binder| {
             let outer = inner.scope().part(Part::Name)?.binder()?;

@@ -26,6 +26,9 @@ use crate::index::RowId;
 use crate::lang::Language;
 use crate::resolve::catalogue::Brief;
 
+/// The [unlikelihood](Dialect::unlikelihood) of what no choice of features builds on this machine.
+pub const FOR_OTHER_SYSTEM: u8 = 2;
+
 /// The files that an import leads to. With none, it leads outside.
 #[derive(Clone)]
 pub struct Located {

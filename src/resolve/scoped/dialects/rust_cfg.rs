@@ -4,6 +4,8 @@ use std::env::consts::{ARCH, FAMILY, OS};
 
 use serde_json::Value;
 
+use super::FOR_OTHER_SYSTEM;
+
 /// The names of files and folders that hold one system's code.
 const SYSTEMS: [&str; 8] = [
     "windows", "unix", "linux", "macos", "wasi", "wasip1", "wasm", "hermit",
@@ -30,7 +32,7 @@ pub fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
     predicate.is_none_or(|predicate| holds(predicate, is_on, 0))
 }
 
-/// 0 if a plain build has the attribute's item, 1 if other features bring it in, and else 2.
+/// 0 if a plain build has the attribute's item, 1 if other features bring it in, and else more.
 pub fn unlikelihood(attribute: &str, manifest: Option<&Value>) -> u8 {
     let is_default = |feature: &str| {
         manifest.is_none_or(|manifest| default_features(manifest).contains(&feature))
@@ -41,7 +43,7 @@ pub fn unlikelihood(attribute: &str, manifest: Option<&Value>) -> u8 {
     } else if admits(attribute, &|_| true) || admits(attribute, &|_| false) {
         1
     } else {
-        2
+        FOR_OTHER_SYSTEM
     }
 }
 
@@ -78,7 +80,7 @@ fn holds(predicate: &str, is_on: &dyn Fn(&str) -> bool, depth: usize) -> bool {
         (Some((_, list)), _) => !each(list).all(|holds| holds),
         (None, Some(("feature", name))) => is_on(name.trim_matches('"')),
         (None, Some((_, value))) => {
-            [OS, FAMILY, ARCH, "64", "little"].contains(&value.trim_matches('"'))
+            [OS, FAMILY, ARCH, "gnu", "64", "little"].contains(&value.trim_matches('"'))
         }
         (None, None) => [FAMILY, "debug_assertions"].contains(&predicate),
     }
