@@ -194,7 +194,7 @@ impl Checker<'_> {
         }
 
         self.drop_announcements(&mut binders);
-        binders.sort_by_key(|binder| self.dialect.unlikelihood(self, &binder.word));
+        binders.sort_by_cached_key(|binder| self.dialect.unlikelihood(self, &binder.word));
 
         let (imports, own): (Vec<Binder>, Vec<Binder>) = binders
             .into_iter()

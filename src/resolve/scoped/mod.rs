@@ -11,12 +11,14 @@
 //! | `values`, `variables`, `patterns`, `reaching`, `narrowing` | an expression's type |
 //! | `calls`, `slots`, `overloads`, `inference`, `expected`, `protocols` | what a call runs, gives and expects |
 //! | `dialects`, `layout`, `manifests` | which file a module is |
-//! | `answers`, `hierarchy`, `importers`, `strings`, `unnamed`, `semantics` | the same, in the terms of the rest |
+//! | `constructions`, `strings`, `unnamed` | where something is used with no word of its name |
+//! | `answers`, `hierarchy`, `importers`, `semantics` | the same, in the terms of the rest |
 
 mod aliases;
 mod answers;
 mod calls;
 mod checker;
+mod constructions;
 mod dialects;
 mod expected;
 mod extensions;

@@ -284,14 +284,18 @@ impl Dialect for Rust {
             return u8::MAX;
         }
 
-        let marks = word
-            .ancestors()
-            .flat_map(|node| node.parts(Part::Mark).collect::<Vec<_>>());
-        let of_condition = |mark: Node| {
+        let marked = std::iter::once(word.clone()).chain(word.ancestors());
+        let marks: Vec<Node> = marked
+            .flat_map(|node| node.parts(Part::Mark).collect::<Vec<_>>())
+            .collect();
+        let branches = rust_cfg::open_branches(&word.source().text[..word.span().start as usize]);
+
+        let of_condition = |attribute: &str| {
             let manifest = rust_crates::manifest_of(checker, word.path());
-            rust_cfg::unlikelihood(mark.text(), manifest.as_ref().map(|own| &own.value))
+            rust_cfg::unlikelihood(attribute, manifest.as_ref().map(|own| &own.value))
         };
-        let conditions = marks.filter(|mark| mark.text().contains("cfg"));
+        let attributes = marks.iter().map(Node::text).chain(branches);
+        let conditions = attributes.filter(|attribute| attribute.contains("cfg"));
         conditions.map(of_condition).max().unwrap_or(0)
     }
 

@@ -2,6 +2,7 @@
 
 use std::env::consts::{ARCH, FAMILY, OS};
 
+use bstr::ByteSlice;
 use serde_json::Value;
 
 use super::FOR_OTHER_SYSTEM;
@@ -45,6 +46,25 @@ pub fn unlikelihood(attribute: &str, manifest: Option<&Value>) -> u8 {
     } else {
         FOR_OTHER_SYSTEM
     }
+}
+
+/// The attributes of the branches of `cfg_if!` that are open at the end of a text.
+pub fn open_branches(text: &[u8]) -> Vec<&str> {
+    let start = text.find("if #[cfg").unwrap_or(text.len());
+    let mut open: Vec<usize> = Vec::new();
+    for offset in memchr::memchr2_iter(b'{', b'}', &text[start..]) {
+        match text[start + offset] {
+            b'{' => open.push(start + offset),
+            _ => drop(open.pop()),
+        }
+    }
+
+    let attribute_before = |brace: usize| {
+        let head = text[..brace].trim_ascii_end();
+        let keyword = head.rfind("if #[").filter(|_| head.ends_with(b")]"))?;
+        head[keyword + "if ".len()..].to_str().ok()
+    };
+    open.into_iter().filter_map(attribute_before).collect()
 }
 
 /// `default`, and all that it turns on in its own crate.

@@ -8,3 +8,18 @@ fn main() {
     separator();
 //  ^ def others~ windows~
 }
+
+cfg_if! {
+    if #[cfg(windows)] {
+        fn line_end() {}
+        fn root() {} // @drive
+    } else {
+        fn line_end() {}
+        fn root() {} // @slash
+    }
+}
+
+fn start() {
+    root();
+//  ^ def slash~ drive~
+}
