@@ -21,7 +21,8 @@ const TYPESCRIPT: &str = r#"
 const isRow = (value: unknown): value is { size: number } => (
   typeof value === "object"
 );
-const pick = (row, rows) => rows.has(row) ? refuse("it is there") : rows instanceof WeakSet ? rows.add(row) : rows.set(row, 1);
+const pick = (row, rows) => rows.has(row) ? refuse("it is there")
+  : rows instanceof WeakSet ? rows.add(row) : rows.set(row, 1);
 export const makeLink = (name: string, { secure }: Options) => `${name}${secure}`;
 
 declare function stop(): Promise<void>
