@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::conventions::Names;
+
 /// `assets/scopes.toml` explains each field.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -45,10 +47,10 @@ pub struct Habits {
     pub getters: Vec<String>,
     pub setters: Vec<String>,
     pub protocols: BTreeMap<String, Vec<String>>,
-    pub special_methods: Vec<String>,
-    pub called_unnamed: Vec<String>,
+    pub special_methods: Names,
+    pub called_unnamed: Names,
     pub plain_marks: Vec<String>,
-    pub plain_derives: Vec<String>,
+    pub plain_derives: Names,
 
     pub bare_calls: bool,
     pub shared: bool,

@@ -294,13 +294,15 @@ impl<'a> Resolver<'a> {
 
     /// Keeps the first of some candidates for a name, and notes the gap if there were more.
     pub(super) fn keep_first<T>(&self, candidates: &mut Vec<T>, most: usize, name: &str) {
-        if candidates.len() > most {
-            self.note(Gap::TooMany {
-                name: name.to_owned(),
-                kept: most,
-                of: candidates.len(),
-            });
-            candidates.truncate(most);
+        self.note_limit(name, most, candidates.len());
+        candidates.truncate(most);
+    }
+
+    /// Notes that only so many things of a list were looked at, if it is longer.
+    pub(super) fn note_limit(&self, name: &str, kept: usize, of: usize) {
+        if of > kept {
+            let name = name.to_owned();
+            self.note(Gap::TooMany { name, kept, of });
         }
     }
 

@@ -156,6 +156,11 @@ impl<'a> Resolver<'a> {
 
     /// The declarations that a name spells, the likeliest first.
     fn declared_as(&'a self, qualified: &str) -> Vec<Decl> {
+        self.declared_among(qualified, |_| true)
+    }
+
+    /// The same, with only some files read.
+    fn declared_among(&'a self, qualified: &str, is_read: impl Fn(RowId) -> bool) -> Vec<Decl> {
         let (_, name) = split_qualified(qualified);
         let is_wanted = |row: RowId, found: Brief| {
             let may_be_completed = || {
@@ -166,7 +171,9 @@ impl<'a> Resolver<'a> {
                 && (is_in_scope(qualified, found.container) || may_be_completed())
         };
 
-        let rows = self.files_declaring(name, is_wanted);
+        let mut rows = self.files_declaring(name, is_wanted);
+        rows.retain(|&row| is_read(row));
+
         let mut found = Vec::new();
         let read = |(): &mut (), rows: &[RowId]| {
             let mut read = Vec::new();
@@ -239,13 +246,18 @@ impl<'a> Resolver<'a> {
 
         (1..parts.len()).find_map(|count| {
             let modules = &parts[..count];
-            let mut declared = self.declared_as(&parts[count..].join("::"));
-            declared.retain(|decl| {
-                let is_whole = decl.qualified() == parts[count..].join("::");
-                let path = &decl.source.path;
-                let is_inside = lies_in(path, modules) || count > 1 && lies_in(path, &modules[1..]);
-                decl.source.language.has_grammar() && is_whole && is_inside
-            });
+            let name = parts[count..].join("::");
+            let is_inside = |row: RowId| {
+                let path = self.path(row);
+                self.indexed(row).language().has_grammar()
+                    && (lies_in(path, modules) || count > 1 && lies_in(path, &modules[1..]))
+            };
+
+            let mut declared = self.declared_among(&name, is_inside);
+            declared.retain(|decl| decl.qualified() == name);
+            if declared.is_empty() {
+                return None;
+            }
 
             // `flask.json.load` is that of `json` itself, and not of a module inside it.
             let is_direct = |decl: &Decl| is_named_by(&decl.source.path, modules[count - 1]);
@@ -256,13 +268,13 @@ impl<'a> Resolver<'a> {
             // `tokio::net::Listener` may well be another than the checkout's `net/`.
             let is_own =
                 |decl: &Decl| lies_in(&decl.source.path, modules) || self.names_project(modules[0]);
-            let confidence = Confidence::proved_if(declared.iter().all(is_own), Doubt::ByName);
+            let are_own = declared.iter().all(is_own);
 
-            let answer = (!declared.is_empty())
-                .then(|| among_namesakes(self.definitions_of_all(declared)))?;
-            Some(match confidence.doubt() {
-                Some(doubt) => Answer::doubted(answer.symbols, doubt),
-                None => answer,
+            let symbols = self.definitions_of_all(declared);
+            Some(if are_own {
+                among_namesakes(symbols)
+            } else {
+                Answer::doubted(symbols, Doubt::ByName)
             })
         })
     }

@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 
 use super::{Decl, Resolver, Symbol, Target};
 use crate::checkout::is_outside;
-use crate::evidence::Gap;
 use crate::lang::Kind;
 use crate::search::Place;
 use crate::source::Source;
@@ -42,13 +41,7 @@ impl<'a> Resolver<'a> {
         let Some(first) = own.first() else {
             return Ok(None);
         };
-        if own.len() > 1 {
-            self.note(Gap::TooMany {
-                name: first.name(),
-                kept: 1,
-                of: own.len(),
-            });
-        }
+        self.note_limit(&first.name(), 1, own.len());
         Ok(first
             .decl()
             .cloned()

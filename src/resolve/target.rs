@@ -342,13 +342,7 @@ impl<'a> Resolver<'a> {
             let is_kept = |symbol: &&Symbol| !is_guess || symbol.qualified() == best.qualified();
             let kept: Vec<Symbol> = all.iter().filter(is_kept).cloned().collect();
 
-            if kept.len() < all.len() {
-                self.note(Gap::TooMany {
-                    name: best.name().to_string(),
-                    kept: kept.len(),
-                    of: all.len(),
-                });
-            }
+            self.note_limit(&best.name(), kept.len(), all.len());
             return kept;
         }
 

@@ -46,8 +46,6 @@ pub enum Extent {
     Whole,
     /// Its skeleton, and all that lies in this span.
     Around(Span),
-    /// No more than its outline needs.
-    Names,
 }
 
 impl Grammar {
@@ -86,12 +84,8 @@ impl Grammar {
         habits: &'static Habits,
         depth: Depth,
     ) -> Reading {
-        let extent = if depth == Depth::Locals {
-            Extent::Around(Span::EMPTY)
-        } else {
-            Extent::Names
-        };
-        let syntax = match self.syntax(text, &regions, habits, extent) {
+        let abridged = self.abridge(text, &regions, depth, Span::EMPTY);
+        let syntax = match self.lower(&abridged, habits) {
             Ok(syntax) => syntax,
             Err(limit) => {
                 return Reading {
@@ -119,15 +113,27 @@ impl Grammar {
         habits: &'static Habits,
         extent: Extent,
     ) -> Result<Syntax, Limit> {
-        let abridged = match (self.skeleton, extent) {
-            (Some(skeleton), Extent::Around(focus)) => {
-                Abridged::new(skeleton, text, regions, Depth::Locals, focus)
-            }
-            (Some(skeleton), Extent::Names) => {
-                Abridged::new(skeleton, text, regions, Depth::Symbols, Span::EMPTY)
-            }
-            _ => Abridged::whole(text),
+        let abridged = match extent {
+            Extent::Around(focus) => self.abridge(text, regions, Depth::Locals, focus),
+            Extent::Whole => Abridged::whole(text),
         };
+        self.lower(&abridged, habits)
+    }
+
+    fn abridge<'t>(
+        &self,
+        text: &'t [u8],
+        regions: &[Region],
+        depth: Depth,
+        focus: Span,
+    ) -> Abridged<'t> {
+        match self.skeleton {
+            Some(skeleton) => Abridged::new(skeleton, text, regions, depth, focus),
+            None => Abridged::whole(text),
+        }
+    }
+
+    fn lower(&'static self, abridged: &Abridged, habits: &'static Habits) -> Result<Syntax, Limit> {
         let tree = self.parse(&abridged.text)?;
 
         // All of a file's fragments share one allowance of time.
@@ -141,7 +147,7 @@ impl Grammar {
         let lowering = Lowering {
             rules: self.rules(),
             habits,
-            abridged: &abridged,
+            abridged,
             parse_fragment: &|text, label| (self.skeleton?.fragment)(text, label, &parse),
         };
         Ok(lowering.syntax(&tree))

@@ -104,7 +104,7 @@ impl Checker<'_> {
             }
             next += 1;
         }
-        self.note_limit(&names[0], MOST_NAMES, names.len());
+        self.resolver.note_limit(&names[0], MOST_NAMES, names.len());
         names.split_off(1)
     }
 

@@ -12,7 +12,6 @@ use super::manifests::Manifests;
 use super::meaning::{Meaning, Want};
 use super::node::{Key, Node};
 use super::types::{Applied, Outsider, Type};
-use crate::evidence::Gap;
 use crate::files::{self, Version};
 use crate::index::Vocabulary;
 use crate::lang::{Habits, Language};
@@ -39,6 +38,7 @@ pub struct Memos {
     pub on_disk: Memo<BString, bool>,
     pub manifests: Manifests,
     pub targets: Memo<Key, Arc<[Node]>>,
+    pub set_elsewhere: Memo<Key, bool>,
     pub roots: Memo<BString, Option<Node>>,
     pub lineages: Memo<Key, Arc<[Ancestor]>>,
     pub aliases: Memo<Key, Vec<String>>,
@@ -132,14 +132,6 @@ impl<'r> Checker<'r> {
         let mut binders = self.sketch()?.binders_of(name);
         binders.retain(|binder| want.admits(binder));
         self.choose(binders, want)
-    }
-
-    /// Notes that only so many things of a list were looked at, if it is longer.
-    pub fn note_limit(&self, name: &str, kept: usize, of: usize) {
-        if of > kept {
-            let name = name.to_owned();
-            self.resolver.note(Gap::TooMany { name, kept, of });
-        }
     }
 
     /// A type of the language's own, such as `list`, with these arguments.

@@ -36,7 +36,7 @@ impl Scoped<'_> {
             names.extend(new);
             next += 1;
         }
-        self.checker
+        self.resolver()
             .note_limit(class.name(), MOST_HEIRS, names.len());
         names.extend(["super", "this", "cls"].map(str::to_owned));
         names

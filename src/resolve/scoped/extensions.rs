@@ -90,10 +90,7 @@ impl Checker<'_> {
         };
 
         let mut extensions = self.applying(&self.blocks_for(object), object);
-        extensions.retain(|extension| {
-            let implemented = self.written_part(&extension.block, Part::Base);
-            matches!(implemented, Type::Object(own) if own.node == wanted.node)
-        });
+        extensions.retain(|extension| self.implements(&extension.block, &wanted.node));
 
         let sought = Sought {
             name: word.name(),
@@ -128,6 +125,11 @@ impl Checker<'_> {
         is_implementation.then(|| own.resting_on(confidence))
     }
 
+    fn implements(&self, block: &Node, wanted: &Node) -> bool {
+        let implemented = self.written_part(block, Part::Base);
+        matches!(implemented, Type::Object(class) if class.node == *wanted)
+    }
+
     fn declared_in(&self, extensions: &[Extension], of: &Type, sought: Sought) -> Option<Meaning> {
         let mut items: Vec<Item> = Vec::new();
         for Extension { block, arguments } in extensions {
@@ -146,7 +148,7 @@ impl Checker<'_> {
         let has_inherent = items.iter().any(is_inherent);
         items.retain(|item| is_inherent(item) == has_inherent);
 
-        items.sort_by_key(|item| {
+        items.sort_by_cached_key(|item| {
             item.binder()
                 .map(|binder| self.dialect.unlikelihood(self, &binder.word))
         });
@@ -189,10 +191,7 @@ impl Checker<'_> {
         let mut items = Vec::new();
         for declared in self.in_traits(sought.name) {
             let holder = declared.scope();
-            let is_of_it = |block: &&Node| {
-                let implemented = self.written_part(block, Part::Base);
-                matches!(implemented, Type::Object(class) if class.node == holder)
-            };
+            let is_of_it = |block: &&Node| self.implements(block, &holder);
 
             let blocks = holder
                 .part(Part::Name)

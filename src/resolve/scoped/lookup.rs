@@ -236,7 +236,7 @@ impl Checker<'_> {
             .unwrap_or(0);
 
         let mut rivals: Vec<&Binder> = variables[first..].iter().rev().collect();
-        rivals.sort_by_key(|variable| self.dialect.unlikelihood(self, &variable.word));
+        rivals.sort_by_cached_key(|variable| self.dialect.unlikelihood(self, &variable.word));
         Meaning::either(
             rivals
                 .iter()

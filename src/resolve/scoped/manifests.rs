@@ -19,7 +19,7 @@ pub struct Manifest {
     trouble: Option<String>,
 }
 
-/// By path, and by whether it may be a library's.
+/// By path.
 pub type Manifests = Memo<BString, Option<Arc<Manifest>>>;
 
 impl Manifest {

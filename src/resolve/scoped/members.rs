@@ -281,8 +281,7 @@ impl Checker<'_> {
     fn annotated_in(&self, of: &Type, bases: &[Ancestor], sought: Sought) -> Option<Meaning> {
         bases.iter().find_map(|base| {
             let found = self.own_member(of, base.class()?, sought)?;
-            let is_annotated = found.first_binder()?.word.whole().owner().has(Part::Type);
-            is_annotated.then(|| found.resting_on(base.confidence))
+            is_annotated(found.first_binder()?).then(|| found.resting_on(base.confidence))
         })
     }
 
@@ -366,7 +365,11 @@ fn statement_of(member: &Binder) -> Option<Node> {
 
 /// `self.size = 1`, and not `self.size: int = 1`.
 pub fn is_only_assigned(binder: &Binder) -> bool {
-    binder.way == Way::Member && !binder.word.whole().owner().has(Part::Type)
+    binder.way == Way::Member && !is_annotated(binder)
+}
+
+fn is_annotated(binder: &Binder) -> bool {
+    binder.word.whole().owner().has(Part::Type)
 }
 
 /// Whether a class of the sketch stands for one that has no members, such as Python's `Generic`.

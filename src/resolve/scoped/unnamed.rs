@@ -6,14 +6,13 @@ use super::semantics::Scoped;
 use crate::evidence::Use;
 use crate::lang::Kind;
 use crate::lang::grammar::Part;
-use crate::lang::words::{ascii_words, wildcard_match};
+use crate::lang::words::ascii_words;
 use crate::resolve::{Decl, Semantics};
 
 impl Scoped<'_> {
     /// Whether the language or a test runner calls it.
     pub(super) fn is_run_by_others(&self, definition: &Decl) -> bool {
         let name = definition.name();
-        let is_listed = |pattern: &String| wildcard_match(pattern.as_bytes(), name.as_bytes());
         let is_entry_point = self.resolver().conventions().entry_points.names.has(name);
 
         // What implements a trait is needed for that, whoever calls it.
@@ -33,15 +32,13 @@ impl Scoped<'_> {
             || implements
             || is_test
             || definition.is_constructor()
-            || self.checker.habits.called_unnamed.iter().any(is_listed)
+            || self.checker.habits.called_unnamed.has(name)
     }
 
     pub(super) fn is_special_method(&self, function: &Decl) -> bool {
-        let fits =
-            |pattern: &String| wildcard_match(pattern.as_bytes(), function.name().as_bytes());
         function.kind.is_callable()
             && !function.is_constructor()
-            && self.checker.habits.special_methods.iter().any(fits)
+            && self.checker.habits.special_methods.has(function.name())
     }
 
     pub(super) fn hidden_use(&self, definition: &Decl) -> Option<Use> {
@@ -90,13 +87,9 @@ impl Scoped<'_> {
             .plain_marks
             .iter()
             .any(|plain| name.starts_with(plain.as_str()));
-        let is_plain_derive = |word: &[u8]| {
-            habits
-                .plain_derives
-                .iter()
-                .any(|plain| plain.as_bytes() == word)
-        };
-        !is_plain && !ascii_words(name.as_bytes()).all(is_plain_derive)
+        let is_plain_derive =
+            || ascii_words(name.as_bytes()).all(|word| habits.plain_derives.has(word));
+        !is_plain && !is_plain_derive()
     }
 }
 

@@ -25,7 +25,7 @@ impl Checker<'_> {
             match self.annotated(&targets) {
                 Some(declared) => declared,
                 None => {
-                    let is_whole = !self.dialect.is_set_elsewhere(binder);
+                    let is_whole = !self.is_set_elsewhere(binder);
                     self.any_given(&targets)
                         .resting_on(Confidence::proved_if(is_whole, Doubt::GuessedType))
                 }
@@ -43,7 +43,7 @@ impl Checker<'_> {
 
         let targets = self.targets_of(binder);
         let is_traced =
-            (2..=MOST_TRACED).contains(&targets.len()) && !self.dialect.is_set_elsewhere(binder);
+            (2..=MOST_TRACED).contains(&targets.len()) && !self.is_set_elsewhere(binder);
         let Some(reaching) = is_traced.then(|| reaching(&targets, place)).flatten() else {
             return self.bound_type(binder);
         };
@@ -61,6 +61,11 @@ impl Checker<'_> {
             }
             None => self.any_given(reaching),
         }
+    }
+
+    fn is_set_elsewhere(&self, binder: &Binder) -> bool {
+        let find = || self.dialect.is_set_elsewhere(binder);
+        self.memos().set_elsewhere.read(&binder.word.key(), find)
     }
 
     /// The words that give a variable a value, in the order of the text.

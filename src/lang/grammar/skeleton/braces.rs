@@ -271,7 +271,7 @@ impl<'t> Scanner<'t> {
     fn cut_statement(&mut self, semicolon: usize) {
         let is_in_block =
             self.level.is_code && self.level.open.is_some_and(|open| self.text[open] == b'{');
-        if !is_in_block || self.trusts_indents {
+        if !is_in_block || self.trusts_indents || self.style == Style::Go {
             return;
         }
 
@@ -280,12 +280,7 @@ impl<'t> Scanner<'t> {
         let next = self.text[semicolon + 1..].trim_ascii_start();
         let is_piece = |code: &[u8]| PIECES.iter().any(|word| code.starts_with(word));
 
-        if !self.level.declares
-            && !self.level.has_labels
-            && !is_piece(code)
-            && !is_piece(next)
-            && self.style != Style::Go
-        {
+        if !self.level.declares && !self.level.has_labels && !is_piece(code) && !is_piece(next) {
             self.cuts.truncate(earlier_cuts);
             self.cuts.push(Span::new(start, semicolon + 1));
         }
@@ -372,8 +367,8 @@ impl<'t> Scanner<'t> {
             || has_result && !continues_type && !is_arrow && head != Head::Alias
         {
             // `area() {` is a method, and `if (ready) {` is not.
-            self.level.declares |= !is_statement(self.closed.caller.of(self.text))
-                && self.closed.caller.of(self.text) != b"function";
+            let caller = self.closed.caller.of(self.text);
+            self.level.declares |= !is_statement(caller) && caller != b"function";
             return true;
         }
         match head {

@@ -11,10 +11,7 @@ use crate::resolve::cpp::lookup::{Candidate, Found, Want};
 use crate::resolve::cpp::overloads::{Allowed, Call, is_explicit};
 use crate::resolve::cpp::types::{Type, UNBOUND};
 use crate::resolve::cpp::unit::{Site, Unit};
-use crate::resolve::{Answer, Decl};
-
-/// Trying more functions on a value costs more than working out what it is converted to.
-const MOST_TRIED: usize = 24;
+use crate::resolve::{Answer, CROWD, Decl};
 
 /// Whether the text shows that something is converted, as a test or a cast does.
 pub fn is_written(demand: &Demand) -> bool {
@@ -36,8 +33,9 @@ impl Unit<'_> {
     ) -> Option<Answer> {
         let given = self.type_of(&demanded.value, site);
 
+        // Trying each of a crowd costs more than working out what the value is converted to.
         let is_ruled_out = || {
-            (1..=MOST_TRIED).contains(&sought.len())
+            (1..=CROWD).contains(&sought.len())
                 && !sought
                     .iter()
                     .any(|function| self.may_take(function, &given))

@@ -30,7 +30,7 @@ fn folder_for(checker: &Checker, from: &[u8], path: &str) -> Option<(BString, Co
     let mut folders: Vec<(usize, BString, Confidence)> = Vec::new();
 
     // A module that is required comes from elsewhere, unless a workspace says otherwise.
-    let has_workspace = !checker.files_named(WORKSPACE).is_empty();
+    let has_workspace = || !checker.files_named(WORKSPACE).is_empty();
     let is_required = |module: &str| {
         own.as_ref()
             .is_some_and(|own| own.value["require"].get(module).is_some())
@@ -49,16 +49,14 @@ fn folder_for(checker: &Checker, from: &[u8], path: &str) -> Option<(BString, Co
         let Some(module) = manifest.value["module"].as_str() else {
             continue;
         };
-        let rest = within(path, module).or((module == "std").then_some(path));
+        let Some(rest) = within(path, module).or((module == "std").then_some(path)) else {
+            continue;
+        };
+
         let confidence =
-            Confidence::proved_if(has_workspace || !is_required(module), Doubt::OutOfSight);
-        folders.extend(rest.map(|rest| {
-            (
-                rest.len(),
-                checker.resolved(manifest.folder(), rest.as_bytes()),
-                confidence,
-            )
-        }));
+            Confidence::proved_if(!is_required(module) || has_workspace(), Doubt::OutOfSight);
+        let folder = checker.resolved(manifest.folder(), rest.as_bytes());
+        folders.push((rest.len(), folder, confidence));
     }
     folders.sort_by_key(|(rest, ..)| *rest);
 

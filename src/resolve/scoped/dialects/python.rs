@@ -206,9 +206,11 @@ fn typing_form(checker: &Checker, name: &str, node: &Node) -> Option<Type> {
 
 /// The `"Row"` of `Rows = List["Row"]`. Outside an annotation, no grammar can tell that it is code.
 fn quoted_type(checker: &Checker, node: &Node) -> Option<Type> {
-    let generic = node.owner().part(Part::Object);
-    let is_value = generic.is_some_and(|generic| generic.text().ends_with("Literal"));
-    if node.form() != Form::Literal || node.label() != "str" || is_value {
+    let is_value = || {
+        let generic = node.owner().part(Part::Object);
+        generic.is_some_and(|generic| generic.text().ends_with("Literal"))
+    };
+    if node.form() != Form::Literal || node.label() != "str" || is_value() {
         return None;
     }
 

@@ -113,7 +113,7 @@ fn macro_in_crate(checker: &Checker, from: &[u8], name: &str) -> Option<Meaning>
     });
     rows.sort_by_cached_key(|&row| resolver.rank(row, from));
 
-    let package = checker.manifests_above(from, rust_crates::MANIFEST).next();
+    let package = rust_crates::manifest_of(checker, from);
     let is_near = |binder: &Binder| {
         package
             .as_ref()
@@ -141,7 +141,7 @@ fn macro_in_crate(checker: &Checker, from: &[u8], name: &str) -> Option<Meaning>
 
     let has_near = binders.iter().any(is_near);
     binders.retain(|binder| is_near(binder) == has_near);
-    binders.sort_by_key(|binder| Rust.unlikelihood(checker, &binder.word));
+    binders.sort_by_cached_key(|binder| Rust.unlikelihood(checker, &binder.word));
 
     // One with the name of a standard macro hides that in a part of the crate at most.
     let is_sure = has_near && checker.in_sketch(name, Want::Macro).is_none();

@@ -24,7 +24,7 @@ pub fn names_other_system(part: &[u8]) -> bool {
 
 /// Whether an attribute lets its item into a build with the features that `is_on` admits. Any but
 /// `cfg` does.
-pub fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
+fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
     let code = attribute.lines().filter_map(|line| line.split("//").next());
     let compact: String = code.flat_map(str::split_whitespace).collect();
     let predicate = compact
@@ -35,9 +35,8 @@ pub fn admits(attribute: &str, is_on: &dyn Fn(&str) -> bool) -> bool {
 
 /// 0 if a plain build has the attribute's item, 1 if other features bring it in, and else more.
 pub fn unlikelihood(attribute: &str, manifest: Option<&Value>) -> u8 {
-    let is_default = |feature: &str| {
-        manifest.is_none_or(|manifest| default_features(manifest).contains(&feature))
-    };
+    let defaults = manifest.map(default_features);
+    let is_default = |feature: &str| defaults.as_ref().is_none_or(|all| all.contains(&feature));
 
     if admits(attribute, &is_default) {
         0

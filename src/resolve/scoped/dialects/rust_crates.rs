@@ -15,7 +15,7 @@ use crate::resolve::scoped::manifests::Manifest;
 use crate::resolve::scoped::node::Node;
 use crate::search::ranking::nearness;
 
-pub const MANIFEST: &str = "Cargo.toml";
+const MANIFEST: &str = "Cargo.toml";
 const ROOTS: [&str; 2] = ["lib.rs", "main.rs"];
 /// Each file directly in one of these is a crate of its own.
 const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];
@@ -115,7 +115,7 @@ fn named_roots(checker: &Checker, manifest: &Manifest) -> Vec<BString> {
 
 /// The file that declares a file as its module. A crate's root has none.
 pub fn parent_file(checker: &Checker, path: &[u8]) -> Option<BString> {
-    let manifest = checker.manifests_above(path, MANIFEST).next();
+    let manifest = manifest_of(checker, path);
     let named = manifest
         .as_ref()
         .map(|manifest| named_roots(checker, manifest))
@@ -354,11 +354,10 @@ pub fn locate(checker: &Checker, from: &[u8], spelled: &str) -> Option<Located> 
         .filter(|part| !part.is_empty())
         .peekable();
     let first = *parts.peek()?;
-    let child = |file: &[u8], name: &str| child_of(checker, file, name);
 
     let mut located = match first {
         "crate" => Located::at(root_file(checker, from), Confidence::Proved),
-        _ if matches!(first, "self" | "super") || child(from, first).is_some() => {
+        _ if matches!(first, "self" | "super") || child_of(checker, from, first).is_some() => {
             Located::at(from.into(), Confidence::Proved)
         }
         name => find(checker, from, name)?,
@@ -375,7 +374,7 @@ pub fn locate(checker: &Checker, from: &[u8], spelled: &str) -> Option<Located> 
             "self" => {}
             "super" if inline > 0 => inline -= 1,
             "super" => *file = parent_file(checker, file)?,
-            name => match child(file, name).filter(|_| inline == 0) {
+            name => match child_of(checker, file, name).filter(|_| inline == 0) {
                 Some(inner) => *file = inner,
                 None => inline += 1,
             },
