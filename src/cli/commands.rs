@@ -238,7 +238,13 @@ impl Asker<'_> {
                 ..Heading::new(&title, self.length)
             },
         )?;
-        self.say_if_nothing(outcome, text, &query)
+        let outcome = self.say_if_nothing(outcome, text, &query);
+
+        // The answer is out, and the next will be quicker.
+        if self.session.refresh && query.has_fixed_text() {
+            self.session.index_text();
+        }
+        outcome
     }
 
     fn symbols(&mut self, pattern: &str, only: Option<&str>, limit: usize) -> Result<Outcome> {

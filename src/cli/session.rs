@@ -116,6 +116,13 @@ impl Session {
         self.adopt(refreshed.engine)
     }
 
+    /// Symbols do not wait for the text index, so only the commands that gain by it make it.
+    pub fn index_text(&self) {
+        if let Some(engine) = &self.engine {
+            self.workspace.index_text(engine);
+        }
+    }
+
     /// Takes the disk's engine, or the revision's that is made from it.
     fn adopt(&mut self, working: Engine) -> Result<()> {
         self.engine = Some(match &self.revision {

@@ -20,6 +20,7 @@ const MOST_COMPLETIONS: usize = 200;
 
 pub fn index(session: &mut Session) -> Result<Outcome> {
     session.update(Check::EveryByte)?;
+    session.index_text();
     session.workspace.prune();
     Ok(Outcome::Found)
 }

@@ -129,6 +129,7 @@ impl Engine {
                 checkout: indexed.checkout,
                 configuration: indexed.configuration,
                 snapshot: indexed.snapshot,
+                is_kept_up: indexed.is_kept_up,
                 sources: lasting.sources.clone(),
                 annex: lasting.annex.clone(),
             }

@@ -51,6 +51,7 @@ impl Engine {
         gaps.extend((count > 0).then_some(Gap::UnfetchedFiles { count }));
 
         let indexed = Indexed {
+            is_kept_up: true,
             checkout,
             configuration: self.corpus.configuration.clone(),
             snapshot,

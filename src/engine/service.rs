@@ -234,6 +234,7 @@ impl Engine {
             checkout: self.corpus.checkout.clone(),
             configuration: self.corpus.configuration.clone(),
             snapshot: self.corpus.snapshot.clone(),
+            is_kept_up: self.corpus.is_kept_up,
         }
     }
 }

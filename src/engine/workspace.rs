@@ -132,7 +132,10 @@ impl Workspace {
         // The cache is checked while the checkout is walked.
         let listing = std::thread::scope(|scope| {
             if check == Check::EveryByte {
-                scope.spawn(|| stored.snapshot.verify());
+                scope.spawn(|| {
+                    stored.snapshot.verify();
+                    stored.snapshot.verify_text();
+                });
             }
             self.checkout.list(&reach)
         });
@@ -156,6 +159,16 @@ impl Workspace {
         }
     }
 
+    /// Makes what the disk's index lacks of its text index.
+    pub fn index_text(&self, engine: &Engine) {
+        if engine.revision.is_working() {
+            engine
+                .corpus
+                .snapshot
+                .index_text(&self.checkout, Urgency::Awaited);
+        }
+    }
+
     fn engine_for(&self, mut snapshot: Snapshot, upkeep: Upkeep, check: Check) -> Engine {
         let configuration = Arc::new(Configuration::find(&self.checkout));
         let roots = Roots {
@@ -171,6 +184,7 @@ impl Workspace {
             checkout: self.checkout.clone(),
             configuration,
             snapshot,
+            is_kept_up: matches!(upkeep, Upkeep::Refresh(_)),
         };
         Engine::new(indexed, &Lasting::default())
     }

@@ -7,7 +7,8 @@ use super::postings::Postings;
 use super::row::{Row, Trouble};
 use super::segment::Segment;
 use super::terms::{
-    ANY_HOST, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, start_of,
+    ANY_HOST, NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, hash_in, is_posted_as_macro,
+    start_of,
 };
 use crate::checkout::{Checkout, Listed, Skip, Stamp, file_name};
 use crate::files;
@@ -164,6 +165,10 @@ impl Builder {
                 hash(Vocabulary::Code, name)
             };
             self.postings.post_with(name_hash, presence_of(found));
+
+            if found.kind == Kind::Macro && is_posted_as_macro(name) {
+                self.post(hash(Vocabulary::Macro, name));
+            }
         }
     }
 

@@ -1,5 +1,5 @@
-//! The index on disk: a folder for each checkout, with its segments and a manifest that lists them.
-//! It never looks inside a segment.
+//! The index on disk: a folder for each checkout, with its segments, their text indexes and a
+//! manifest that lists them. It never looks inside a segment.
 //!
 //! Files appear by atomic rename and never change. Every manifest is a whole snapshot, so it does
 //! not matter which of several processes wrote the last one: a sweep brings any of them up to date.
@@ -24,7 +24,7 @@ use crate::checkout::{Checkout, ObjectId};
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 15 + WITHOUT_OPTIONAL_LANGUAGES;
+const VERSION: u32 = 16 + WITHOUT_OPTIONAL_LANGUAGES;
 /// A build with fewer languages finds less in the same files, so it has a version of its own.
 const WITHOUT_OPTIONAL_LANGUAGES: u32 = if cfg!(feature = "more-languages") {
     0
@@ -102,6 +102,10 @@ pub(super) fn signature(checkout: &Checkout) -> [u8; 8] {
 
 fn segment_name(name: u64) -> String {
     format!("{name:016x}.segment")
+}
+
+fn text_index_name(segment: u64) -> String {
+    format!("{segment:016x}.text")
 }
 
 /// What a folder holds, as far as it can be read.
@@ -187,7 +191,8 @@ impl Cache {
 
     fn map(&self, name: u64) -> Option<Arc<Segment>> {
         let file = File::open(self.folder.join(segment_name(name))).ok()?;
-        let segment = Segment::open(Bytes::Mapped(Mapping::of(&file).ok()?))?;
+        let mut segment = Segment::open(Bytes::Mapped(Mapping::of(&file).ok()?))?;
+        segment.text_index = Some(self.folder.join(text_index_name(name)));
         (segment.name == name).then(|| Arc::new(segment))
     }
 
@@ -287,6 +292,7 @@ impl Writer<'_> {
         let mut kept = vec![MANIFEST.to_owned(), LOCK.to_owned(), ROOT.to_owned()];
         for part in &snapshot.parts {
             kept.push(segment_name(part.segment.name));
+            kept.push(text_index_name(part.segment.name));
         }
 
         for file in entries_in(&self.cache.folder) {

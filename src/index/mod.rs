@@ -1,5 +1,5 @@
-//! Which files hold which words, and what each file declares. It holds no text and no positions of
-//! uses.
+//! Which files hold which words, which may hold a text, and what each file declares. It holds no text
+//! and no positions of uses.
 //!
 //! What is stored for a file depends on its path, its bytes and the conventions, and never on
 //! another file.
@@ -16,9 +16,11 @@ mod postings;
 mod provenance;
 mod roots;
 mod row;
+mod row_set;
 mod segment;
 mod snapshot;
 mod terms;
+mod text;
 mod update;
 
 pub use annex::{Annex, MOST_ANNEXED};
@@ -29,6 +31,8 @@ pub use live::{Freshness, Indexed, Indexer, News, Warning};
 pub use overlaid::Overlaid;
 pub use provenance::{Provenance, bundle_of};
 pub use roots::{Roots, Upkeep};
+pub use row_set::RowSet;
 pub use snapshot::{File, RowId, Snapshot};
-pub use terms::{ANY_HOST, Presence, Vocabulary};
+pub use terms::{ANY_HOST, Presence, Term, Vocabulary, is_posted_as_macro};
+pub use text::{Needs, UNFOLDED};
 pub use update::{Progress, update};

@@ -20,7 +20,7 @@ const PRESENCE_SHIFT: u32 = 1;
 const DISTANCE_SHIFT: u32 = PRESENCE_SHIFT + PRESENCE_BITS;
 
 /// A bucket holds at least this many postings on average, and less than twice as many.
-const BUCKET_SIZE: usize = 64;
+const BUCKET_SIZE: usize = 32;
 /// The size of the table that catches a file's repeated words. It stays in the processor's cache.
 const RECENT: usize = 1 << 12;
 const FIRST_CAPACITY: usize = 1 << 12;

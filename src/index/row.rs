@@ -74,6 +74,12 @@ pub struct Row {
 impl Row {
     /// How many bytes one takes.
     pub const SIZE: usize = 31;
+    /// Where its `ends` start.
+    pub const ENDS: usize = 16;
+
+    pub fn has_text(&self) -> bool {
+        !matches!(self.trouble, Some(Trouble::Skipped(_)))
+    }
 
     pub fn put(&self, out: &mut Vec<u8>) {
         out.extend(self.stamp.0.to_le_bytes());

@@ -11,12 +11,12 @@
 
 use std::hash::BuildHasher;
 use std::ops::{Deref, Range};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::postings::Bucket;
 use super::row::{NUMBER, Row, number_at};
-use super::terms::Presence;
 use crate::platform::Mapping;
 
 const BLOCK: usize = 4096;
@@ -58,6 +58,8 @@ pub struct Segment {
     pub bytes: Bytes,
     /// A hash of its checksums, and so of its contents.
     pub name: u64,
+    /// Where its text index lies, or will, if it is stored.
+    pub text_index: Option<PathBuf>,
     body_length: usize,
     sections: [Range<usize>; SECTIONS],
     /// For each block, whether it is known to be sound.
@@ -107,6 +109,7 @@ impl Segment {
         let mut segment = Segment {
             name: foldhash::quality::FixedState::default().hash_one(trailer),
             bytes,
+            text_index: None,
             body_length,
             sections: Default::default(),
             is_checked: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
@@ -141,13 +144,17 @@ impl Segment {
     #[inline]
     pub fn of_file(&self, section: Section, file: usize) -> &[u8] {
         let which_end = section as usize - Section::Paths as usize;
-        let end_of = |file: usize| self.row(file).ends[which_end] as usize;
+        let end_of = |file: usize| {
+            let at = file * Row::SIZE + Row::ENDS + NUMBER * which_end;
+            number_at(self.part(Section::Rows, at..at + NUMBER), 0) as usize
+        };
         let start = file.checked_sub(1).map_or(0, end_of);
         self.part(section, start..end_of(file))
     }
 
-    /// Calls `visit` with each file that has the term, in order.
-    pub fn postings(&self, hash: u32, mut visit: impl FnMut(usize, Presence)) {
+    /// The bucket that would hold a term, and its bytes.
+    #[inline]
+    pub fn bucket(&self, hash: u32) -> (Bucket, &[u8]) {
         let starts = self.sections[Section::Buckets as usize].len() / NUMBER;
         let bucket = Bucket::of(hash, starts.saturating_sub(1));
 
@@ -155,13 +162,7 @@ impl Segment {
         let at = NUMBER * bucket.index;
         let bounds = self.part(Section::Buckets, at..at + 2 * NUMBER);
         let range = number_at(bounds, 0) as usize..number_at(bounds, 1) as usize;
-
-        let bytes = self.part(Section::Postings, range);
-        bucket.each_file(bytes, hash, |file, presence| {
-            if file < self.files() {
-                visit(file, presence);
-            }
-        });
+        (bucket, self.part(Section::Postings, range))
     }
 
     /// Whether a read has met a block that fails its checksum, or the file has been truncated.
@@ -190,8 +191,18 @@ impl Segment {
     }
 
     /// A range of the body, or nothing if that is not sound. Every read comes through here.
-    #[inline]
+    #[inline(always)]
     fn checked(&self, range: Range<usize>) -> &[u8] {
+        let block = range.start / BLOCK;
+        let is_in_one_block =
+            range.start < range.end && range.end <= self.body_length.min((block + 1) * BLOCK);
+        if is_in_one_block && self.is_checked[block].load(Relaxed) {
+            return &self.bytes[range];
+        }
+        self.checked_block_by_block(range)
+    }
+
+    fn checked_block_by_block(&self, range: Range<usize>) -> &[u8] {
         let is_in_body = range.start <= range.end && range.end <= self.body_length;
         let mut blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
         let is_sound = |block: usize| self.is_checked[block].load(Relaxed) || self.check(block);

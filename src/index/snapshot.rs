@@ -31,7 +31,7 @@ impl RowId {
         self.0 & ANNEXED != 0
     }
 
-    fn new(part: usize, row: usize) -> RowId {
+    pub(super) fn new(part: usize, row: usize) -> RowId {
         RowId((part * MOST_FILES + row) as u32)
     }
 
@@ -134,10 +134,19 @@ impl Snapshot {
     /// The files that may have a term, in the order of their ids.
     pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(RowId, Presence)> {
         let hash = hash(vocabulary, term);
+
+        // Memory is slow, and serves many reads at once. So every bucket is sent for before any is
+        // decoded.
+        let buckets = self.parts.iter().map(|part| part.segment.bucket(hash));
+        let buckets: Vec<_> = buckets.collect();
+        for (_, bytes) in &buckets {
+            std::hint::black_box((bytes.first().copied(), bytes.last().copied()));
+        }
+
         let mut found = Vec::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            part.segment.postings(hash, |row, presence| {
-                if part.is_live(row) {
+        for (index, (part, (bucket, bytes))) in self.parts.iter().zip(buckets).enumerate() {
+            bucket.each_file(bytes, hash, |row, presence| {
+                if row < part.segment.files() && part.is_live(row) {
                     found.push((RowId::new(index, row), presence));
                 }
             });
@@ -319,7 +328,7 @@ impl<'a> File<'a> {
     }
 
     pub fn has_text(&self) -> bool {
-        !matches!(self.row.trouble, Some(Trouble::Skipped(_)))
+        self.row.has_text()
     }
 
     /// Why the file was skipped, or read only in part.

@@ -30,6 +30,25 @@ pub enum Vocabulary {
     Renamed,
     /// The types that its `impl` blocks are for. The empty word stands for one with no name of its own.
     Extended,
+    /// The names that it defines as macros, where [`is_posted_as_macro`].
+    Macro,
+}
+
+/// A word in a vocabulary, as the index knows it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Term(pub(super) u32);
+
+impl Term {
+    pub fn new(vocabulary: Vocabulary, word: &[u8]) -> Term {
+        Term(hash(vocabulary, word))
+    }
+}
+
+/// Thousands of files declare a `size`, and a few of them as a macro. A name with a capital is
+/// mostly a macro wherever it is declared, and there are millions of those.
+#[inline(always)]
+pub fn is_posted_as_macro(name: &[u8]) -> bool {
+    !name.iter().any(u8::is_ascii_uppercase)
 }
 
 /// A name's first letters, in lower case. Fewer would match almost anywhere, and need no index to

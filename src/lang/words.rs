@@ -161,14 +161,23 @@ impl<'a> LineCounter<'a> {
 
     pub fn line_at(&mut self, offset: u32) -> u32 {
         let offset = self.text.len().min(offset as usize);
-        let line_feeds = |between| memchr::memchr_iter(b'\n', between).count() as u32;
         if offset < self.offset {
-            self.line -= line_feeds(&self.text[offset..self.offset]);
+            self.line -= self.line_feeds(offset, self.offset);
         } else {
-            self.line += line_feeds(&self.text[self.offset..offset]);
+            self.line += self.line_feeds(self.offset, offset);
         }
 
         self.offset = offset;
         self.line
+    }
+
+    /// Most stretches are a line or two, which a library's search takes longer to start on.
+    #[inline(always)]
+    fn line_feeds(&self, start: usize, end: usize) -> u32 {
+        let in_block = |base: usize| Block::at(self.text, base).any_of(*b"\n") & first(end - base);
+        (start..end)
+            .step_by(BLOCK)
+            .map(|base| in_block(base).count_ones())
+            .sum()
     }
 }

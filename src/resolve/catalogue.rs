@@ -5,21 +5,21 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use hashbrown::HashMap;
 
-use super::{Decl, Memo, Resolver, Symbol, cpp, scoped};
+use super::{BusyMemo, Decl, Memo, Resolver, Symbol, cpp, scoped};
 use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
-use crate::index::{Entry, File, RowId, Vocabulary};
+use crate::index::{Entry, File, RowId, Term, Vocabulary, is_posted_as_macro};
 use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, split_qualified};
 use crate::source::WhenBusy;
 
 /// There is room for each file of a large checkout.
-const MOST_FILES: usize = 100_000;
+const MOST_FILES: usize = 200_000;
 /// A smaller file's declarations are searched sooner than a table of them is made.
 const SMALLEST_TABULATED: u64 = 32 << 10;
 /// How many large files are counted or tabulated at once.
-const MOST_TABLES: usize = 256;
+const MOST_TABLES: usize = 512;
 
 /// More namesakes than this in one place are sorted, so that no question has to try each.
 pub const CROWD: usize = 24;
@@ -32,16 +32,19 @@ type ByHolder = HashMap<String, Vec<usize>>;
 
 /// What it holds cannot go stale before its snapshot does.
 pub struct Catalogue {
-    listings: Memo<String, Arc<[Listing]>>,
-    tables: Memo<RowId, Arc<WhenBusy<Table>>>,
-    censuses: Memo<String, Census>,
-    by_holder: Memo<String, Arc<ByHolder>>,
-    postings: Memo<(Vocabulary, Vec<u8>), Arc<[RowId]>>,
+    listings: BusyMemo<String, Arc<[Listing]>>,
+    tables: BusyMemo<RowId, Arc<WhenBusy<Table>>>,
+    censuses: BusyMemo<String, Census>,
+    by_holder: BusyMemo<String, Arc<ByHolder>>,
+    macro_homes: BusyMemo<String, Option<Arc<[RowId]>>>,
+    postings: BusyMemo<Term, Arc<[RowId]>>,
+    /// Every file under its name, in order.
+    by_file_name: WhenBusy<Vec<(Term, RowId)>>,
     languages: Memo<&'static str, bool>,
-    rows: Memo<FileId, Option<RowId>>,
+    rows: BusyMemo<FileId, Option<RowId>>,
     /// The version of each annexed file that this snapshot goes by.
-    annexed: Memo<FileId, Option<RowId>>,
-    annexed_listings: Memo<(RowId, String), Arc<[Listing]>>,
+    annexed: BusyMemo<FileId, Option<RowId>>,
+    annexed_listings: BusyMemo<(RowId, String), Arc<[Listing]>>,
     /// What macros make in each file's classes. An edit to any file brings a new snapshot.
     pub(super) made: Memo<RowId, Arc<[Symbol]>>,
     pub(super) cpp: cpp::Lasting,
@@ -55,7 +58,9 @@ impl Default for Catalogue {
             tables: Memo::with_room(MOST_TABLES),
             censuses: Memo::default(),
             by_holder: Memo::default(),
+            macro_homes: Memo::with_room(MOST_FILES),
             postings: Memo::with_room(MOST_FILES),
+            by_file_name: WhenBusy::default(),
             languages: Memo::default(),
             rows: Memo::with_room(MOST_FILES),
             annexed: Memo::with_room(MOST_FILES),
@@ -83,7 +88,6 @@ pub(super) struct Listing {
 pub(super) struct Census {
     /// Some file declares the name so many times that they are worth sorting.
     pub is_crowded: bool,
-    pub has_macro: bool,
     has_only_functions: bool,
 }
 
@@ -208,10 +212,33 @@ impl<'a> Resolver<'a> {
             let listings = self.listings(name);
             Census {
                 is_crowded: listings.iter().any(|listing| listing.count > CROWD),
-                has_macro: listings.iter().any(|listing| listing.kind == Kind::Macro),
                 has_only_functions: listings.iter().all(|listing| listing.kind.is_callable()),
             }
         })
+    }
+
+    /// The files that define a macro, if any do.
+    pub(super) fn macro_homes(&self, name: &str) -> Option<Arc<[RowId]>> {
+        self.catalogue.macro_homes.read(name, || {
+            let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
+            let word = name.as_bytes();
+
+            let rows = if is_posted_as_macro(word) {
+                let posted = self.corpus.snapshot.files_with(Vocabulary::Macro, word);
+                let listings = posted
+                    .into_iter()
+                    .flat_map(|row| self.listings_in(self.indexed(row), word));
+                wanted_rows(listings.collect::<Vec<_>>().iter(), is_macro)
+            } else {
+                self.files_declaring(name, is_macro)
+            };
+            (!rows.is_empty()).then(|| rows.into())
+        })
+    }
+
+    /// Whether any file defines a macro of a name.
+    pub(super) fn has_macro(&self, name: &str) -> bool {
+        self.macro_homes(name).is_some()
     }
 
     /// The files with a wanted declaration of a name, each once.
@@ -306,11 +333,31 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn files_with(&self, vocabulary: Vocabulary, term: &[u8]) -> Arc<[RowId]> {
-        let find = || self.corpus.snapshot.files_with(vocabulary, term).into();
+    pub(super) fn files_with(&self, vocabulary: Vocabulary, word: &[u8]) -> Arc<[RowId]> {
+        let find = || self.corpus.snapshot.files_with(vocabulary, word).into();
         self.catalogue
             .postings
-            .read(&(vocabulary, term.to_vec()), find)
+            .read(&Term::new(vocabulary, word), find)
+    }
+
+    /// The files that may have a name, in order.
+    pub(super) fn files_named(&self, name: &[u8]) -> Vec<RowId> {
+        let snapshot = &self.corpus.snapshot;
+        let term_of = |path: &[u8]| Term::new(Vocabulary::FileName, file_name(path));
+        let tabulate = || {
+            let files = snapshot.all_files();
+            let mut table: Vec<_> = files.map(|file| (term_of(file.path()), file.id)).collect();
+            table.sort_unstable();
+            table
+        };
+        let Some(table) = self.catalogue.by_file_name.table(tabulate) else {
+            return snapshot.files_with(Vocabulary::FileName, name);
+        };
+
+        let wanted = Term::new(Vocabulary::FileName, name);
+        let rest = &table[table.partition_point(|&(term, _)| term < wanted)..];
+        let named = rest.iter().take_while(|&&(term, _)| term == wanted);
+        named.map(|&(_, row)| row).collect()
     }
 
     /// Whether the checkout has any file in a language.
@@ -335,7 +382,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn indexed_row_of(&self, file: FileId) -> Option<RowId> {
         self.catalogue.rows.read(&file, || {
-            let named = self.files_with(Vocabulary::FileName, file_name(file.path()));
+            let named = self.files_named(file_name(file.path()));
             let is_it =
                 |&row: &RowId| file.root() == Root::Checkout && self.path(row) == file.path();
             named.iter().copied().find(is_it)

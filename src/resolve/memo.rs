@@ -22,7 +22,7 @@ const FUEL: u32 = 300_000;
 const LITTLE_FUEL: u32 = 20_000;
 
 /// How many values a memo holds, unless it is told.
-const USUAL_ROOM: usize = 20_000;
+const USUAL_ROOM: usize = 40_000;
 
 /// The fingerprint of a step that is not remembered, and so cannot meet itself.
 const NAMELESS: u64 = 0;
@@ -138,28 +138,57 @@ fn fingerprint(key: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(key) | 1
 }
 
-/// Remembers values for several threads, and forgets them all when it has too many.
-pub struct Memo<K, V> {
-    known: RwLock<HashMap<K, V>>,
+/// Remembers values for several threads. When it has too many, it forgets those that have not been
+/// asked for lately.
+pub struct Memo<K, V, const SHARDS: usize = 1> {
+    shards: [RwLock<Generations<K, V>>; SHARDS],
+    /// The weight of one generation of one shard.
     room: usize,
+    weigh: fn(&V) -> usize,
 }
 
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Memo<K, V> {
-        Memo::with_room(USUAL_ROOM)
-    }
+/// A memo that every thread asks all the time. Its keys are spread over many locks.
+pub type BusyMemo<K, V> = Memo<K, V, 32>;
+
+struct Generations<K, V> {
+    young: HashMap<K, V>,
+    old: HashMap<K, V>,
+    young_weight: usize,
 }
 
-impl<K, V> Memo<K, V> {
-    pub fn with_room(room: usize) -> Memo<K, V> {
-        Memo {
-            known: RwLock::default(),
-            room,
+impl<K, V> Default for Generations<K, V> {
+    fn default() -> Generations<K, V> {
+        Generations {
+            young: HashMap::new(),
+            old: HashMap::new(),
+            young_weight: 0,
         }
     }
 }
 
-impl<K: Hash + Eq, V: Clone + Default> Memo<K, V> {
+impl<K, V, const SHARDS: usize> Default for Memo<K, V, SHARDS> {
+    fn default() -> Self {
+        Memo::with_room(USUAL_ROOM)
+    }
+}
+
+impl<K, V, const SHARDS: usize> Memo<K, V, SHARDS> {
+    /// It holds at most so many values.
+    pub fn with_room(room: usize) -> Self {
+        Memo::weighing(room, |_| 1)
+    }
+
+    /// It holds values of about so much weight.
+    pub fn weighing(room: usize, weigh: fn(&V) -> usize) -> Self {
+        Memo {
+            shards: std::array::from_fn(|_| RwLock::default()),
+            room: room.div_ceil(2 * SHARDS),
+            weigh,
+        }
+    }
+}
+
+impl<K: Hash + Eq, V: Clone + Default, const SHARDS: usize> Memo<K, V, SHARDS> {
     /// The value for a key. No lock is held while `work` runs, so it may ask again. `V`'s default
     /// must claim nothing: it is what a cycle is given.
     pub fn get<Q>(&self, key: &Q, work: impl FnOnce() -> V) -> V
@@ -201,16 +230,46 @@ impl<K: Hash + Eq, V: Clone + Default> Memo<K, V> {
     where
         K: Borrow<Q>,
     {
-        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
-        known.get(key).cloned()
+        let shard = self.shard_of(key);
+        let known = shard.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(young) = known.young.get(key) {
+            return Some(young.clone());
+        }
+        let value = known.old.get(key)?.clone();
+        drop(known);
+
+        // What is still asked for becomes young again.
+        let mut known = shard.write().unwrap_or_else(PoisonError::into_inner);
+        let entry = known.old.remove_entry(key);
+        drop(known);
+        if let Some((key, value)) = entry {
+            self.keep(key, value);
+        }
+        Some(value)
     }
 
-    fn keep(&self, key: K, value: V) {
-        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+    /// Remembers a value that was worked out on the way to something else.
+    pub fn keep(&self, key: K, value: V) {
+        let shard = self.shard_of(&key);
+        let mut known = shard.write().unwrap_or_else(PoisonError::into_inner);
+
         // What is forgotten is dropped once the lock is free.
-        let forgotten = (known.len() >= self.room).then(|| std::mem::take(&mut *known));
-        known.insert(key, value);
+        let forgotten = (known.young_weight >= self.room).then(|| {
+            known.young_weight = 0;
+            let young = std::mem::take(&mut known.young);
+            std::mem::replace(&mut known.old, young)
+        });
+        known.young_weight += (self.weigh)(&value);
+        known.young.insert(key, value);
         drop(known);
         drop(forgotten);
+    }
+
+    fn shard_of<Q: Hash + ?Sized>(&self, key: &Q) -> &RwLock<Generations<K, V>> {
+        if SHARDS == 1 {
+            return &self.shards[0];
+        }
+        let hash = foldhash::quality::FixedState::default().hash_one(key);
+        &self.shards[hash as usize % SHARDS]
     }
 }

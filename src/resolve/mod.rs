@@ -33,7 +33,7 @@ pub use flow::{
     Accepts, Carrier, Effect, Flow, Holding, Indirection, Mention, Sighted, Sighting, Step, Touch,
     Value,
 };
-pub use memo::Memo;
+pub use memo::{BusyMemo, Memo};
 pub use pasted::{
     LINKERS, PastedName, PastedPlace, as_in_source, demangled, function_of_frame, places_in,
 };

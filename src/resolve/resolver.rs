@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use bstr::{BString, ByteSlice};
 
-use super::{Answer, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped, spelled};
+use super::{
+    Answer, BusyMemo, Catalogue, Decl, Memo, Semantics, Symbol, cpp, memo, scoped, spelled,
+};
 use crate::checkout::Skip;
 use crate::checkout::is_outside;
 use crate::evidence::{Gap, Gaps};
@@ -16,8 +18,12 @@ use crate::search::ranking::{is_preferred, nearness};
 use crate::search::{Cancel, Corpus};
 use crate::source::Source;
 
-/// A request that has read this many files lets go of them.
-const MOST_HELD: usize = 2500;
+/// The bytes of text that a request holds. What is worked out from them takes a few times as much.
+const MOST_HELD: usize = 48 << 20;
+/// What even an empty file counts as.
+const LEAST_WEIGHT: usize = 2 << 10;
+/// How many definitions a request knows the declarations of. Each holds on to its file.
+const MOST_DECLARED: usize = 512;
 /// Among this many files or more, each is read for one look.
 const MANY_FILES: usize = 32;
 
@@ -29,7 +35,7 @@ pub struct Resolver<'a> {
     pub prefer: Option<&'a str>,
     gaps: Gaps,
     /// Each file as it was when this request first read it.
-    sources: Memo<RowId, Option<Arc<Source>>>,
+    sources: BusyMemo<RowId, Option<Arc<Source>>>,
     declarations: Memo<Decl, Arc<[Decl]>>,
     pub(super) cpp: cpp::Passing,
     pub(super) scoped: scoped::Passing,
@@ -56,8 +62,10 @@ impl<'a> Resolver<'a> {
             catalogue,
             prefer: prefer.or(corpus.checkout.prefer.as_deref()),
             gaps: Gaps::default(),
-            sources: Memo::with_room(MOST_HELD),
-            declarations: Memo::with_room(MOST_HELD),
+            sources: Memo::weighing(MOST_HELD, |source| {
+                LEAST_WEIGHT + source.as_ref().map_or(0, |source| source.text.len())
+            }),
+            declarations: Memo::with_room(MOST_DECLARED),
             cpp: cpp::Passing::default(),
             scoped: scoped::Passing::default(),
         }

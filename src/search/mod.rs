@@ -13,6 +13,7 @@ pub mod parallel;
 pub mod query;
 pub mod ranking;
 pub mod symbols;
+mod text_files;
 
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub struct Corpus {
     pub checkout: Arc<Checkout>,
     pub configuration: Arc<Configuration>,
     pub snapshot: Snapshot,
+    /// If not, any file may have changed since it was indexed.
+    pub is_kept_up: bool,
     pub sources: Arc<Sources>,
     pub annex: Arc<Annex>,
 }

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod blocks;
+mod by_name;
 mod cache;
 mod heads;
 mod lines;
@@ -23,6 +24,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub use blocks::{Block, Blocks, Sort};
 use bstr::BString;
+pub use by_name::NameHash;
 pub use cache::{Sources, lock};
 use hashbrown::HashMap;
 pub use heads::{Access, Head};
@@ -53,8 +55,8 @@ pub struct Source {
     blocks: OnceLock<Arc<Blocks>>,
     sections: OnceLock<Vec<heads::Section>>,
     outer_lone_macros: OnceLock<Vec<Span>>,
-    /// The identifiers of the code, in the order of their spellings.
-    by_spelling: WhenBusy<Vec<Span>>,
+    /// The identifiers of the code.
+    by_spelling: WhenBusy<by_name::ByName<Span>>,
     passages: Mutex<HashMap<Span, Arc<Passage>>>,
 }
 

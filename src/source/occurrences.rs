@@ -1,6 +1,7 @@
 //! Where a name is written in a file's code. It goes by spelling alone.
 
 use super::Source;
+use super::by_name::ByName;
 use crate::lang::Span;
 use crate::lang::regions::code_spans;
 use crate::lang::words::ascii_words;
@@ -18,23 +19,16 @@ impl Source {
             && self.text.len() >= SMALLEST_TABULATED
             && let Some(table) = self.by_spelling.table(|| self.identifiers_by_spelling())
         {
-            let rest = &table[table.partition_point(|at| at.of(&self.text) < wanted)..];
-            return rest[..rest.partition_point(|at| at.of(&self.text) == wanted)].to_vec();
+            return table.get(name, |at| at.of(&self.text)).to_vec();
         }
         self.search_for(name)
     }
 
-    fn identifiers_by_spelling(&self) -> Vec<Span> {
+    fn identifiers_by_spelling(&self) -> ByName<Span> {
         let code = code_spans(self.regions(), self.all());
-        let mut all: Vec<Span> = code
-            .flat_map(|code| {
-                self.language
-                    .alphabet
-                    .identifiers_and_numbers(&self.text, code)
-            })
-            .collect();
-        all.sort_by_key(|at| at.of(&self.text));
-        all
+        let alphabet = self.language.alphabet;
+        let all = code.flat_map(|code| alphabet.identifiers_and_numbers(&self.text, code));
+        ByName::new(all, |at| at.of(&self.text))
     }
 
     fn search_for(&self, name: &str) -> Vec<Span> {

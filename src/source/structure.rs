@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use super::Source;
+use super::by_name::{ByName, NameHash};
 use crate::lang::{Declaration, Kind, Row, Span};
 
 #[derive(Default)]
@@ -12,10 +13,10 @@ pub struct Structure {
     /// The declarations in the order of their extents, the outer before the inner.
     nesting: OnceLock<Vec<Nested>>,
     by_place: OnceLock<Vec<u32>>,
-    by_name: OnceLock<Vec<u32>>,
+    by_name: OnceLock<ByName<u32>>,
     by_parent: OnceLock<Vec<u32>>,
-    macros_by_name: OnceLock<Vec<u32>>,
-    undefs_by_name: OnceLock<Vec<Span>>,
+    macros_by_name: OnceLock<ByName<u32>>,
+    undefs_by_name: OnceLock<ByName<Span>>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,14 +100,27 @@ impl Source {
         (found.at.contains(offset) && !found.name.is_empty()).then_some(index)
     }
 
+    fn name_at_index(&self, index: u32) -> &[u8] {
+        self.name_of(self.declaration(index)).as_bytes()
+    }
+
+    fn by_name(&self) -> &ByName<u32> {
+        let sort = || {
+            ByName::new(self.in_order().iter().copied(), |index| {
+                self.name_at_index(index)
+            })
+        };
+        self.structure.by_name.get_or_init(sort)
+    }
+
     /// The declarations of a name, in the order of the text.
     pub fn named(&self, name: &str) -> &[u32] {
-        let name_of = |index: u32| self.name_of(self.declaration(index));
-        let sort = || self.sorted_by(|index| (name_of(index), self.place_of(index)));
-        let order = self.structure.by_name.get_or_init(sort);
+        self.by_name().get(name, |index| self.name_at_index(index))
+    }
 
-        let rest = &order[order.partition_point(|&index| name_of(index) < name)..];
-        &rest[..rest.partition_point(|&index| name_of(index) == name)]
+    /// Whether the file may declare a name, or undefine it.
+    pub fn may_touch(&self, name: NameHash) -> bool {
+        self.by_name().may_have(name) || self.undefs_by_name().may_have(name)
     }
 
     /// Those of them whose names stand within a span.
@@ -130,28 +144,29 @@ impl Source {
     }
 
     pub fn defines_macro(&self, name: &str) -> bool {
-        let name_of = |index: u32| self.name_of(self.declaration(index));
+        let name_of = |index: u32| self.name_at_index(index);
         let macros = self.structure.macros_by_name.get_or_init(|| {
-            let mut all: Vec<u32> = (0..self.outline().declarations.len() as u32).collect();
-            all.retain(|&index| self.declaration(index).kind == Kind::Macro);
-            all.sort_by_key(|&index| name_of(index));
-            all
+            let all = 0..self.outline().declarations.len() as u32;
+            ByName::new(
+                all.filter(|&index| self.declaration(index).kind == Kind::Macro),
+                name_of,
+            )
         });
-        macros
-            .binary_search_by_key(&name, |&index| name_of(index))
-            .is_ok()
+        !macros.get(name, name_of).is_empty()
+    }
+
+    fn undefs_by_name(&self) -> &ByName<Span> {
+        let sort = || {
+            ByName::new(self.outline().undefs.iter().copied(), |at| {
+                at.of(&self.text)
+            })
+        };
+        self.structure.undefs_by_name.get_or_init(sort)
     }
 
     /// Where a name follows `#undef`, in the order of the text.
     pub fn undefs(&self, name: &str) -> &[Span] {
-        let all = self.structure.undefs_by_name.get_or_init(|| {
-            let mut all = self.outline().undefs.clone();
-            all.sort_by_key(|at| at.of(&self.text));
-            all
-        });
-
-        let rest = &all[all.partition_point(|at| at.of(&self.text) < name.as_bytes())..];
-        &rest[..rest.partition_point(|at| at.of(&self.text) == name.as_bytes())]
+        self.undefs_by_name().get(name, |at| at.of(&self.text))
     }
 
     /// The declaration that the index had on `line`, which may have moved since.

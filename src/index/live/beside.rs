@@ -55,6 +55,7 @@ impl Live {
             checkout: self.checkout.clone(),
             configuration: self.beside.configuration.clone(),
             snapshot,
+            is_kept_up: self.refresh,
         }
     }
 

@@ -5,6 +5,7 @@
 //! part. Without one, the whole is swept from time to time.
 
 mod beside;
+mod text;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,6 +20,7 @@ use crate::build::Configuration;
 use crate::checkout::{Change, Checkout, Listing, Reach, Stamp, WatchError, Watcher};
 use crate::platform::{self, Links, Urgency};
 use beside::Beside;
+use text::TextIndexer;
 
 /// How long the disk must be quiet before a change is read, so that one save is one update. It is
 /// longer than a tick of the file system's clock, so that what is then read has a settled stamp.
@@ -67,6 +69,8 @@ pub struct Indexed {
     pub checkout: Arc<Checkout>,
     pub configuration: Arc<Configuration>,
     pub snapshot: Snapshot,
+    /// It has been compared with the disk, or is about to be.
+    pub is_kept_up: bool,
 }
 
 enum Message {
@@ -98,6 +102,7 @@ impl Indexer {
             let mut live = Live {
                 index: cache.load(&checkout),
                 beside: Beside::new(&checkout),
+                text: TextIndexer::start(),
                 checkout,
                 cache,
                 refresh,
@@ -162,6 +167,7 @@ struct Live {
     cache: Cache,
     index: Stored,
     beside: Beside,
+    text: TextIndexer,
     refresh: bool,
     inbox: Receiver<Message>,
     /// The other end of the inbox, for each new watcher.
@@ -301,6 +307,9 @@ impl Live {
                 .is_everything()
                 .then_some(Upkeep::Refresh(Urgency::Background)),
         );
+
+        self.text
+            .catch_up_with(self.with_other_roots(&self.index.snapshot));
 
         // An overflow is told of until the next change.
         if self.watcher.is_some() && again.is_empty() {

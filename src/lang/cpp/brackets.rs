@@ -7,6 +7,18 @@ const REACH: usize = 64;
 /// How many tokens are searched for the next one at the margin.
 const LOOKAHEAD: usize = 4096;
 
+/// For each bracket, the opening one of its sort, and for any other tag 0.
+static OPENERS: [u8; 256] = {
+    let mut openers = [0; 256];
+    let brackets = b"()[]{}";
+    let mut index = 0;
+    while index < brackets.len() {
+        openers[brackets[index] as usize] = brackets[index / 2 * 2];
+        index += 1;
+    }
+    openers
+};
+
 pub fn pair(text: &[u8], tokens: &mut [Token]) {
     if pair_by_count(tokens) {
         return;
@@ -20,25 +32,37 @@ pub fn pair(text: &[u8], tokens: &mut [Token]) {
 /// Pairs brackets as a compiler would, and returns whether each found its partner.
 pub fn pair_by_count(tokens: &mut [Token]) -> bool {
     let mut stack: Vec<usize> = Vec::new();
-    for index in 0..tokens.len() {
-        match tokens[index].tag {
-            b'(' | b'[' | b'{' => stack.push(index),
-            closer @ (b')' | b']' | b'}') => match stack.pop() {
-                Some(open) if tokens[open].tag == opener_of(closer) => join(tokens, open, index),
+    for base in (0..tokens.len()).step_by(u64::BITS as usize) {
+        let mut brackets = brackets_among(&tokens[base..]);
+        while brackets != 0 {
+            let index = base + brackets.trailing_zeros() as usize;
+            brackets &= brackets - 1;
+
+            let tag = tokens[index].tag;
+            let opener = OPENERS[usize::from(tag)];
+            if opener == tag {
+                stack.push(index);
+                continue;
+            }
+            match stack.pop() {
+                Some(open) if tokens[open].tag == opener => join(tokens, open, index),
                 _ => return false,
-            },
-            _ => {}
+            }
         }
     }
     stack.is_empty()
 }
 
-fn opener_of(closer: u8) -> u8 {
-    match closer {
-        b')' => b'(',
-        b']' => b'[',
-        _ => b'{',
-    }
+/// A bit for each bracket among the first tokens. No processor can guess which they are, so this takes
+/// no branch.
+#[inline(always)]
+fn brackets_among(tokens: &[Token]) -> u64 {
+    let first = &tokens[..tokens.len().min(u64::BITS as usize)];
+    let is_bracket = |token: &Token| u64::from(OPENERS[usize::from(token.tag)] != 0);
+    first
+        .iter()
+        .rev()
+        .fold(0, |later, token| later << 1 | is_bracket(token))
 }
 
 fn join(tokens: &mut [Token], open: usize, close: usize) {
@@ -81,7 +105,7 @@ fn pair_by_layout(text: &[u8], tokens: &mut [Token]) {
                 stack.push(Open { index, tag, line });
                 continue;
             }
-            b')' | b']' => opener_within_braces(&stack, opener_of(tag)),
+            b')' | b']' => opener_within_braces(&stack, OPENERS[usize::from(tag)]),
             b'}' => opening_brace(&stack, line, text, tokens, index),
             _ => continue,
         };

@@ -480,7 +480,11 @@ fn expand_once(
 /// The fixed words that a macro pastes: `handle_`, in `#define CALL(name) handle_##name()`.
 pub fn pasted_words<'t>(text: &'t [u8], found: &Declaration) -> Vec<&'t [u8]> {
     let body = found.body.of(text);
-    if found.kind != Kind::Macro || found.parameters.is_empty() || !body.contains_str("##") {
+    if found.kind != Kind::Macro
+        || found.parameters.is_empty()
+        || !body.contains(&b'#')
+        || !body.contains_str("##")
+    {
         return Vec::new();
     }
 

@@ -111,24 +111,71 @@ impl Lexer<'_> {
 
             let word_starts = words & !(words << 1 | carry);
             let punctuation = inside & !words & !block.blanks();
-            let special = block.any_of(*b":>#");
-            let mut starts = word_starts | punctuation;
-            while starts != 0 {
-                let bit = starts.trailing_zeros();
-                starts &= starts - 1;
+            let starts = word_starts | punctuation;
 
-                let start = base as u32 + bit;
-                let tag = TAGS[usize::from(self.text[start as usize])];
-                let is_special = special >> bit & 1 == 1;
-                if is_special && self.joins_last(start, tag) {
-                    continue;
-                }
-                let length = (words >> bit).trailing_ones().max(1);
-                self.tokens.push(Token::new(start, start + length, tag));
+            // Most blocks have no `::`, and no `->` that the block before began.
+            let colons = block.any_of(*b":") & inside;
+            let closers = block.any_of(*b">") & inside;
+            if colons & (colons << 1) != 0 || (colons | closers) & 1 != 0 {
+                self.add_one_by_one(base, starts, words);
+            } else {
+                let arrows = block.any_of(*b"-") & closers >> 1;
+                let hashes = block.any_of(*b"#") & inside;
+                self.add_at_once(base, starts & !(arrows << 1), words, arrows, hashes);
             }
 
             carry = words >> (BLOCK - 1);
             base += BLOCK;
+        }
+    }
+
+    /// Adds a token for each bit of `starts`, with no branch on what it is.
+    #[inline(always)]
+    fn add_at_once(
+        &mut self,
+        base: usize,
+        mut starts: u64,
+        words: u64,
+        arrows: u64,
+        mut hashes: u64,
+    ) {
+        while hashes != 0 {
+            let earlier = starts & first(hashes.trailing_zeros() as usize);
+            self.hashes
+                .push(self.tokens.len() + earlier.count_ones() as usize);
+            hashes &= hashes - 1;
+        }
+
+        let text = &self.text[base..];
+        self.tokens.extend((0..starts.count_ones()).map(|_| {
+            let bit = starts.trailing_zeros();
+            starts &= starts - 1;
+
+            let is_arrow = arrows >> bit & 1 == 1;
+            let tag = std::hint::select_unpredictable(
+                is_arrow,
+                ARROW,
+                TAGS[usize::from(text[bit as usize])],
+            );
+            let length = (words >> bit).trailing_ones().max(1 + u32::from(is_arrow));
+            let start = base as u32 + bit;
+            Token::new(start, start + length, tag)
+        }));
+    }
+
+    /// Adds a token for each bit of `starts`, unless it completes the one before.
+    fn add_one_by_one(&mut self, base: usize, mut starts: u64, words: u64) {
+        while starts != 0 {
+            let bit = starts.trailing_zeros();
+            starts &= starts - 1;
+
+            let start = base as u32 + bit;
+            let tag = TAGS[usize::from(self.text[start as usize])];
+            if matches!(tag, b':' | b'>' | b'#') && self.joins_last(start, tag) {
+                continue;
+            }
+            let length = (words >> bit).trailing_ones().max(1);
+            self.tokens.push(Token::new(start, start + length, tag));
         }
     }
 

@@ -8,6 +8,9 @@ use crate::lang::words::ascii_words;
 /// The `public Shape` of `#define SHAPE(N) class N : public Shape {…}`. With several classes, it is
 /// the first that has bases.
 pub fn bases_in_macro(text: &[u8], body: Span) -> Span {
+    if body.len() < "class:{".len() || !body.of(text).contains(&b'{') {
+        return Span::EMPTY;
+    }
     let mut start = body.start as usize;
 
     for head in body.of(text).split_inclusive(|byte| b"{};".contains(byte)) {

@@ -1,7 +1,8 @@
 //! Whether any other file can name what a file keeps to itself. An `#include` in either direction
 //! lets one see `static` names and macros.
 
-use super::preprocessor::includes::{Links, includers, is_fragment};
+use super::preprocessor::graph::includers;
+use super::preprocessor::includes::{Links, is_fragment};
 use crate::index::RowId;
 use crate::lang::{Kind, Traits};
 use crate::resolve::{Resolver, Symbol};

@@ -51,17 +51,18 @@ use std::sync::Arc;
 use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
 pub use lookup::{members_from_macros, pieces_of, unwritten};
-use preprocessor::Locations;
+pub use preprocessor::graph::includers;
+pub use preprocessor::includes::is_fragment;
 use preprocessor::includes::{Host, LinkTable};
-pub use preprocessor::includes::{includers, is_fragment};
+use preprocessor::{Guesses, Line, Locations, Verdicts, graph};
 pub use semantics::Cpp;
 use unit::{UnitKey, UnitMemos};
 
-use super::{Answer, Decl, Memo, Symbol, SymbolId};
+use super::{Answer, BusyMemo, Decl, Memo, Symbol, SymbolId};
 use crate::files::FileId;
 use crate::lang::Arm;
 use crate::lang::cpp::signature::Signature;
-use crate::source::Source;
+use crate::source::{NameHash, Source};
 
 /// How many units a request holds. Each thread is busy with one, and visits a few more.
 const MOST_UNITS: usize = 128;
@@ -70,13 +71,18 @@ const MOST_UNITS: usize = 128;
 #[derive(Default)]
 pub struct Lasting {
     links: LinkTable,
+    graph: graph::Lasting,
+    guesses: Guesses,
     locations: Locations,
+    /// By an `#if` line and a hash of its text.
+    verdicts: BusyMemo<(Line, NameHash), Arc<Verdicts>>,
     library: Memo<(), Option<Arc<Source>>>,
 }
 
 /// What lasts as long as a request, and is the same whichever file asks.
 pub struct Passing {
     units: Memo<UnitKey, Option<Arc<UnitMemos>>>,
+    graph: graph::Passing,
     /// The places that include each fragment.
     hosts: Memo<FileId, Arc<[Host]>>,
     /// The arms of each file that hold an `#error`.
@@ -85,17 +91,17 @@ pub struct Passing {
     signature_tables: Memo<(FileId, String), Arc<BySignature>>,
     /// What a file's declarations of a name announce.
     announced: Memo<(FileId, String), Arc<ByDefinition>>,
-    fields: Memo<Decl, Arc<[Decl]>>,
+    fields: BusyMemo<Decl, Arc<[Decl]>>,
     /// By class.
     has_implicit_code: Memo<Decl, bool>,
-    definitions: Memo<SymbolId, Option<Answer>>,
-    signatures: Memo<Decl, Arc<Signature>>,
-    openings: Memo<FileId, Arc<[Opening]>>,
+    definitions: BusyMemo<SymbolId, Option<Answer>>,
+    signatures: BusyMemo<Decl, Arc<Signature>>,
+    openings: BusyMemo<FileId, Arc<[Opening]>>,
     /// Whether a macro opens or closes a namespace.
-    scope_macros: Memo<String, bool>,
-    namespace_names: Memo<String, String>,
+    scope_macros: BusyMemo<String, bool>,
+    namespace_names: BusyMemo<String, String>,
     /// What a file's own macro calls make of a name.
-    made: Memo<(FileId, String), Vec<Symbol>>,
+    made: BusyMemo<(FileId, String), Vec<Symbol>>,
     /// The members that each macro declares, as some class takes them.
     mixins: Memo<Decl, Arc<[Symbol]>>,
     mixins_named: Memo<String, Vec<Symbol>>,
@@ -107,6 +113,7 @@ impl Default for Passing {
     fn default() -> Passing {
         Passing {
             units: Memo::with_room(MOST_UNITS),
+            graph: graph::Passing::default(),
             hosts: Memo::default(),
             refusals: Memo::default(),
             signature_tables: Memo::default(),

@@ -5,7 +5,8 @@ use super::declarations::{
     exclude_each_other, is_conditional, is_repeatable, is_tentative, is_weak, may_be_one_container,
     may_give_way,
 };
-use super::preprocessor::includes::{includers, is_fragment, may_include};
+use super::preprocessor::graph::{includers, may_include};
+use super::preprocessor::includes::is_fragment;
 use super::types::{
     Bindings, Placeholders, Shape, UNBOUND, have_same_constraints, template_parameters,
 };

@@ -76,7 +76,7 @@ impl Unit<'_> {
         // `define_machine(board) { … }` reads as a function, but is a macro's call.
         let is_macro_call = decl.kind == Kind::Function
             && decl.specifiers.is_empty()
-            && self.resolver.census(decl.name()).has_macro;
+            && self.resolver.has_macro(decl.name());
 
         // An enum of an X-macro's rows has enumerators that cannot be looked for one by one.
         let rows = outline.rows.iter().map(|row| row.name);

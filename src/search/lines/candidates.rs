@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::index::{File, Presence, RowId, Snapshot, Vocabulary};
+use crate::index::{File, Presence, RowId, Vocabulary};
 use crate::search::Corpus;
 use crate::search::query::{Query, Term};
 use crate::search::ranking::{Order, sort_files};
@@ -10,10 +10,10 @@ use crate::search::ranking::{Order, sort_files};
 /// The files to read. `near` is the file whose neighbours rank higher, if it is not empty.
 pub fn in_order<'a>(corpus: &'a Corpus, query: &Query, order: Order, near: &[u8]) -> Vec<File<'a>> {
     let snapshot = &corpus.snapshot;
-    let clues = Clues::new(snapshot, query);
+    let clues = Clues::new(corpus, query);
     let mut files = Vec::new();
     for id in clues
-        .ids_with_a_name()
+        .ids_with_a_clue()
         .unwrap_or_else(|| snapshot.file_ids().collect())
     {
         let file = snapshot.file(id);
@@ -44,7 +44,7 @@ fn home<'a>(files: &[(File<'a>, Presence)]) -> Option<&'a [u8]> {
     Some(file.path())
 }
 
-/// What the index knows of the names in a query.
+/// What the index knows of the names and texts in a query.
 struct Clues<'a> {
     query: &'a Query,
     /// For each term, the only files that can match it, in order. `None` means any file.
@@ -54,14 +54,16 @@ struct Clues<'a> {
 }
 
 impl<'a> Clues<'a> {
-    fn new(snapshot: &Snapshot, query: &'a Query) -> Clues<'a> {
+    fn new(corpus: &Corpus, query: &'a Query) -> Clues<'a> {
+        let snapshot = &corpus.snapshot;
         let possible = |term: &Term| match term {
             Term::Function(inner) => {
-                let clues = Clues::new(snapshot, inner);
-                let mut ids = clues.ids_with_a_name()?;
+                let clues = Clues::new(corpus, inner);
+                let mut ids = clues.ids_with_a_clue()?;
                 ids.retain(|&id| clues.allow(snapshot.file(id)));
                 Some(ids)
             }
+            Term::Text(pattern) => corpus.files_that_may_hold(&pattern.needs),
             _ => snapshot.files_naming(term.exact_name()?.as_bytes()),
         };
         let presences = query
@@ -76,12 +78,12 @@ impl<'a> Clues<'a> {
         }
     }
 
-    /// `refs:a OR refs:b` needs only the files with either name. `refs:a OR "b"` needs them all,
+    /// `refs:a OR refs:b` needs only the files with either name. `refs:a OR /./` needs them all,
     /// which is `None`.
-    fn ids_with_a_name(&self) -> Option<Vec<RowId>> {
-        let mut with_no_name = |term: usize| self.possible[term].is_some().then_some(false);
-        let needs_a_name = self.query.root.holds(&mut with_no_name) == Some(false);
-        if !needs_a_name {
+    fn ids_with_a_clue(&self) -> Option<Vec<RowId>> {
+        let mut with_no_clue = |term: usize| self.possible[term].is_some().then_some(false);
+        let needs_a_clue = self.query.root.holds(&mut with_no_clue) == Some(false);
+        if !needs_a_clue {
             return None;
         }
 
@@ -91,7 +93,7 @@ impl<'a> Clues<'a> {
         Some(ids)
     }
 
-    /// Whether the query can hold in a file. The index can show that a name is missing, but never
+    /// Whether the query can hold in a file. The index can show that a term is missing, but never
     /// that it is there.
     fn allow(&self, file: File) -> bool {
         let mut judge = |term: usize| match &self.possible[term] {

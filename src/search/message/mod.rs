@@ -5,19 +5,24 @@
 //! did. No call is followed: a literal counts whatever it is given to.
 
 mod holes;
+mod line;
 mod template;
 
 use std::cmp::Reverse;
 
+use bstr::ByteSlice;
 use hashbrown::HashMap;
 
+use self::line::Line;
 use super::query::Query;
 use super::{Cancel, Corpus, FileHits, Hit, parallel};
-use crate::index::{File, RowId};
-use crate::lang::words::{ascii_words, condensed};
+use crate::index::{File, Needs, RowId};
+use crate::lang::words::ascii_words;
 
 const MOST_FILES: usize = 400;
 const MOST_ANSWERS: usize = 20;
+/// The most pairs of short words that are searched for.
+const MOST_PAIRS: usize = 8;
 /// A literal that explains fewer of the line's characters than this proves nothing.
 const LEAST_EXPLAINED: usize = 6;
 /// A literal is no answer if another explains more than so many times as much.
@@ -46,6 +51,13 @@ struct Overlap {
     weight: u32,
 }
 
+impl Overlap {
+    fn add(&mut self, weight: u32) {
+        self.words += 1;
+        self.weight += weight;
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     file: File<'a>,
@@ -63,13 +75,13 @@ struct Fit {
 
 /// The query's other terms filter files.
 pub fn search(corpus: &Corpus, message: &str, query: &Query, cancel: &Cancel) -> Printers {
-    let message = condensed(message.as_bytes());
-    let candidates = candidates(corpus, &message, query);
+    let line = Line::new(message);
+    let candidates = candidates(corpus, &line, query, cancel);
     let (likeliest, unread) = candidates.split_at(candidates.len().min(MOST_FILES));
 
     let read = |(): &mut (), run: &[Candidate]| -> Vec<Fit> {
         run.iter()
-            .flat_map(|candidate| fits_in(corpus, candidate, &message))
+            .flat_map(|candidate| fits_in(corpus, candidate, &line))
             .collect()
     };
     let mut fits = Vec::new();
@@ -87,28 +99,34 @@ pub fn search(corpus: &Corpus, message: &str, query: &Query, cancel: &Cancel) ->
     }
 }
 
-/// The files that the query allows, those whose literals share the most with the message first.
-fn candidates<'a>(corpus: &'a Corpus, message: &str, query: &Query) -> Vec<Candidate<'a>> {
+/// The files that the query allows, those whose literals share the most with the line first.
+fn candidates<'a>(
+    corpus: &'a Corpus,
+    line: &Line,
+    query: &Query,
+    cancel: &Cancel,
+) -> Vec<Candidate<'a>> {
     let snapshot = &corpus.snapshot;
-    let candidate = |file, overlap| Candidate { file, overlap };
-    let mut found: Vec<Candidate> = overlaps(corpus, message)
-        .into_iter()
-        .map(|(id, overlap)| candidate(snapshot.file(id), overlap))
-        .collect();
-
-    // The index lacks short words and numbers, so `bad fd 3` can come from anywhere.
-    if found.is_empty() {
-        found.extend(
-            snapshot
-                .files()
-                .map(|file| candidate(file, Overlap::default())),
-        );
-    }
-
-    found.retain(|Candidate { file, .. }| {
+    let is_allowed = |file: &File| {
         let has_literals = !file.language().is_plain();
         has_literals && query.allows(|term| term.of_file(file.path(), file.language()))
-    });
+    };
+    let mut overlaps = overlaps(corpus, line.without_timestamp());
+
+    // The index lacks short words and numbers, so `bad fd 3` can come from anywhere.
+    if overlaps.is_empty() {
+        overlaps.extend(snapshot.files().map(|file| (file.id, Overlap::default())));
+    }
+    for row in files_with_short_words(corpus, line.last_body(), &is_allowed, cancel) {
+        overlaps.entry(row).or_default().add(RAREST_WEIGHT);
+    }
+
+    let candidate = |(row, overlap)| Candidate {
+        file: snapshot.file(row),
+        overlap,
+    };
+    let mut found: Vec<Candidate> = overlaps.into_iter().map(candidate).collect();
+    found.retain(|candidate| is_allowed(&candidate.file));
     found.sort_by_cached_key(|Candidate { file, overlap }| {
         let distance = file.provenance().distance();
         (Reverse(overlap.weight), distance, file.path())
@@ -127,23 +145,62 @@ fn overlaps(corpus: &Corpus, message: &str) -> HashMap<RowId, Overlap> {
         let files = corpus.snapshot.files_quoting(word).unwrap_or_default();
         let weight = RAREST_WEIGHT.saturating_sub(files.len().max(1).ilog2());
         for file in files {
-            let overlap = overlaps.entry(file).or_default();
-            overlap.words += 1;
-            overlap.weight += weight;
+            overlaps.entry(file).or_default().add(weight);
         }
     }
     overlaps
 }
 
-fn fits_in(corpus: &Corpus, candidate: &Candidate, message: &str) -> Vec<Fit> {
+/// For a body with no word that is indexed, the files that have two of its words side by side, as
+/// `bad fd`.
+fn files_with_short_words(
+    corpus: &Corpus,
+    body: &str,
+    is_allowed: &(dyn Fn(&File) -> bool + Sync),
+    cancel: &Cancel,
+) -> Vec<RowId> {
+    let snapshot = &corpus.snapshot;
+    if ascii_words(body.as_bytes()).any(|word| {
+        snapshot
+            .files_quoting(word)
+            .is_some_and(|files| !files.is_empty())
+    }) {
+        return Vec::new();
+    }
+
+    let words: Vec<&str> = body.split(' ').collect();
+    let is_fixed = |word: &&str| !word.contains(|letter: char| letter.is_ascii_digit());
+    let pairs = words.windows(2).filter(|pair| pair.iter().all(is_fixed));
+    let pairs: Vec<String> = pairs.take(MOST_PAIRS).map(|pair| pair.join(" ")).collect();
+    if pairs.is_empty() {
+        return Vec::new();
+    }
+
+    let needs = Needs::any(pairs.iter().map(|pair| Needs::text(pair.as_bytes())));
+    let has_pair = |&row: &RowId| {
+        let source = Some(snapshot.file(row))
+            .filter(is_allowed)
+            .and_then(|file| corpus.glance(file));
+        source.is_some_and(|source| pairs.iter().any(|pair| source.text.contains_str(pair)))
+    };
+    let read =
+        |(): &mut (), rows: &[RowId]| rows.iter().copied().filter(has_pair).collect::<Vec<_>>();
+
+    let mut found = Vec::new();
+    let rows = corpus.files_that_may_hold(&needs).unwrap_or_default();
+    parallel::in_order(&rows, cancel, || (), read, |more, _| found.extend(more));
+    found
+}
+
+fn fits_in(corpus: &Corpus, candidate: &Candidate, line: &Line) -> Vec<Fit> {
     let Some(source) = corpus.glance(candidate.file) else {
         return Vec::new();
     };
-    let least = LEAST_EXPLAINED.min(message.len());
+    let least = LEAST_EXPLAINED.min(line.text.len());
 
     let mut fits = Vec::new();
     for template in template::all_in(&source.text, source.regions()) {
-        let Some(explained) = template.explains(message).filter(|&count| count >= least) else {
+        let Some(explained) = template.explains(line).filter(|&count| count >= least) else {
             continue;
         };
         let at = template.at;

@@ -4,6 +4,7 @@
 use bstr::ByteSlice;
 
 use super::holes::hole_length;
+use super::line::Line;
 use crate::lang::{Region, Span};
 
 /// Literals with so many bytes between them are never printed as one.
@@ -12,6 +13,8 @@ const WIDEST_JOIN: usize = 200;
 const LONGEST_OPENING: usize = 4;
 /// A message that ends in less of a piece than this may do so by chance.
 const SHORTEST_STUMP: usize = 4;
+/// What follows the prefixes may be a part of any literal by chance, if it is shorter than this.
+const SHORTEST_BODY: usize = 12;
 
 /// One line of what a run of literals prints.
 ///
@@ -166,30 +169,43 @@ impl Template {
         self.pieces.push(Vec::new());
     }
 
-    /// How many of the message's characters the pieces explain, if it has them in order.
+    /// How many of the line's characters the pieces explain, if it has them in order. Those of its
+    /// timestamp do not count, since every line has them.
     ///
-    /// A message that was cut short still fits, and so does one that is only a part of the first
+    /// A line that was cut short still fits, and so does one whose body is only a part of the first
     /// piece. Both count for one less, so that a whole match comes first.
-    pub fn explains(&self, message: &str) -> Option<usize> {
+    pub fn explains(&self, line: &Line) -> Option<usize> {
         let pieces = self.pieces.iter().map(|piece| piece.trim_ascii());
-        let mut rest = message.as_bytes();
+        let mut rest = line.text.as_bytes();
         let mut explained = 0;
+        let mut body = None;
 
         for piece in pieces.filter(|piece| !piece.is_empty()) {
             if let Some(at) = rest.find(piece) {
+                let start = line.text.len() - rest.len() + at;
                 rest = &rest[at + piece.len()..];
-                explained += piece.len();
+                explained += (start + piece.len()).saturating_sub(start.max(line.timestamp_end));
+                body = body.or((piece.len() >= SHORTEST_STUMP).then(|| line.body_around(start)));
                 continue;
             }
 
             // `is read-only`, from `the volume is read-only now`.
-            if explained == 0 && piece.contains_str(message) {
-                return Some(message.len().saturating_sub(1));
+            let is_part = |body: &&str| {
+                (body.len() == line.text.len() || body.len() >= SHORTEST_BODY)
+                    && piece.contains_str(body)
+            };
+            if explained == 0
+                && let Some(part) = line.bodies().find(is_part)
+            {
+                return Some(part.len().saturating_sub(1));
             }
 
             // `disk 3 has no spa`, from `disk %d has no space left`.
             let stump = stump_length(rest, piece);
-            let explains_most = 2 * (explained + stump) > message.len();
+            let body = body
+                .filter(|body| body.len() >= SHORTEST_BODY)
+                .unwrap_or(&line.text);
+            let explains_most = 2 * (explained + stump) > body.len();
             let was_cut_here = stump >= SHORTEST_STUMP || rest.trim_ascii().is_empty();
             return (explains_most && was_cut_here).then(|| explained + stump - 1);
         }

@@ -2,6 +2,7 @@
 
 mod fields;
 mod name;
+mod needs;
 mod parse;
 mod past;
 mod terms;
@@ -103,6 +104,15 @@ impl Node {
 }
 
 impl Query {
+    /// Whether the text index can rule out files for it.
+    pub fn has_fixed_text(&self) -> bool {
+        self.terms.iter().any(|term| match term {
+            Term::Text(pattern) => pattern.needs != crate::index::Needs::Nothing,
+            Term::Function(inner) => inner.has_fixed_text(),
+            _ => false,
+        })
+    }
+
     /// The terms whose matches can be listed, with their indices.
     pub fn listing_terms(&self) -> impl Iterator<Item = (usize, &Term)> {
         self.terms

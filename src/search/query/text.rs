@@ -6,6 +6,9 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::ast::{self, Ast, ClassSetItem, Literal, LiteralKind};
 
+use super::needs::needs_of;
+use crate::index::Needs;
+
 /// The memory that one compiled regular expression may take, and as much again on each thread
 /// while it searches.
 pub(super) const LARGEST_REGEX: usize = 8 << 20;
@@ -17,6 +20,8 @@ const WINDOW: usize = 8 << 10;
 #[derive(Clone, Debug)]
 pub struct TextPattern {
     pub regex: Regex,
+    /// The fixed text of every match.
+    pub needs: Needs,
     /// Skips to a line that may match, by the fixed text that the pattern holds. With `\n`, `\A` or
     /// `\z` there is none.
     finder: Option<Box<RegexMatcher>>,
@@ -44,7 +49,11 @@ impl TextPattern {
             .ok()
             .filter(|finder| finder.line_terminator().is_some())
             .map(Box::new);
-        Ok(TextPattern { regex, finder })
+        Ok(TextPattern {
+            regex,
+            needs: needs_of(pattern, ignores_case),
+            finder,
+        })
     }
 
     /// An offset in the first line that may match. `text` starts with a line.

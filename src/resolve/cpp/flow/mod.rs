@@ -28,7 +28,8 @@ use values::Filling;
 use super::fragments::units_reading;
 use super::initialisers::{declared_at, listed_items};
 use super::macro_arguments::Fate;
-use super::preprocessor::includes::{Host, files_knowing, is_fragment};
+use super::preprocessor::graph::files_knowing;
+use super::preprocessor::includes::{Host, is_fragment};
 use super::semantics::Cpp;
 use super::unit::Unit;
 use crate::evidence::{Gap, Reason};
@@ -252,7 +253,7 @@ impl Flow for Cpp<'_> {
 
         // Most callees are no macro in any file, and that is known without a unit.
         let callee = String::from_utf8_lossy(tokens.word(argument.callee));
-        self.resolver.census(&callee).has_macro
+        self.resolver.has_macro(&callee)
             && self.ask(at.start, |unit| {
                 Scene::written(unit, tokens).is_assigned_by_macro(index, &argument)
             })

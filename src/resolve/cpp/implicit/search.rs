@@ -8,7 +8,7 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::split_qualified;
 use crate::resolve::cpp::lookup::Candidate;
 use crate::resolve::cpp::overloads::is_explicit;
-use crate::resolve::cpp::preprocessor::includes::with_includers;
+use crate::resolve::cpp::preprocessor::graph::with_includers;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::cpp::unnamed::runs_unnamed;
 use crate::resolve::semantics::Closeness;

@@ -314,7 +314,7 @@ impl Unit<'_> {
             Some((_, around)) if around.kind.is_class() => {
                 let mut arguments = source.identifiers(row.arguments);
                 calls_one_of(source, row, &makers)
-                    || arguments.any(|word| self.resolver.census(&source.string(word)).has_macro)
+                    || arguments.any(|word| self.resolver.has_macro(&source.string(word)))
             }
             around => around.is_some_and(|(_, around)| around.kind == Kind::Enum),
         };

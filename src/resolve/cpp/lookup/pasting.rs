@@ -12,7 +12,7 @@ use crate::lang::cpp::expand::pasted_words;
 use crate::lang::cpp::macro_functions::functions_in_macro;
 use crate::lang::words::ascii_words;
 use crate::lang::{Declaration, Kind, Row, Span};
-use crate::resolve::cpp::preprocessor::includes;
+use crate::resolve::cpp::preprocessor::{graph, includes};
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::symbol::keep_distinct;
 use crate::resolve::{Decl, Symbol};
@@ -108,7 +108,7 @@ impl Unit<'_> {
         let Some(row) = row else { return Vec::new() };
 
         let mut places = Vec::new();
-        for host in includes::includers(resolver, row)
+        for host in graph::includers(resolver, row)
             .into_iter()
             .filter_map(|includer| resolver.source(includer))
         {
@@ -166,7 +166,7 @@ impl Unit<'_> {
         let is_fragment =
             |&row: &RowId| includes::is_fragment(resolver.conventions(), resolver.path(row));
         for &host in with_macro.iter() {
-            let included = includes::Links::of(resolver, host).files.iter().copied();
+            let included = includes::Links::of(resolver, host).files();
             rows.extend(included.filter(is_fragment).filter(has_rest));
         }
 

@@ -9,7 +9,7 @@ use crate::lang::cpp::conditions::Truth;
 use crate::lang::{Kind, Role, Traits};
 use crate::resolve::Decl;
 use crate::resolve::catalogue::Brief;
-use crate::resolve::cpp::includers;
+use crate::resolve::cpp::preprocessor::graph::nearest_includers;
 use crate::resolve::cpp::preprocessor::includes::{Links, places_including};
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
 use crate::search::ranking::nearness;
@@ -135,7 +135,7 @@ impl<'r> Unit<'r> {
         let own = resolver.row_of(self.origin().file);
         let is_header = |&own: &RowId| resolver.indexed(own).language().is_header();
         own.filter(is_header)
-            .is_some_and(|own| Links::of(resolver, includer).files.contains(&own))
+            .is_some_and(|own| Links::of(resolver, includer).has(own))
     }
 
     /// A header that is a piece of a source file sees what that has declared before the `#include`.
@@ -183,9 +183,10 @@ impl<'r> Unit<'r> {
             file.language().is_included_by_habit(file.path())
         };
         let nearest_includer = |row: &RowId| {
-            let includers = includers(resolver, *row);
-            let source = includers.iter().find(|row| !is_header(row));
-            source.or(includers.first()).copied()
+            let includers = || nearest_includers(resolver, *row);
+            includers()
+                .find(|row| !is_header(row))
+                .or_else(|| includers().next())
         };
 
         let header = resolver.row_of(self.origin().file).filter(is_header)?;

@@ -67,24 +67,37 @@ impl Reading<'_> {
 
     /// Whether the directive on a line holds.
     pub(super) fn outcome(&self, line: Line, directive: &[u8]) -> Truth {
-        let assumptions = &self.context.assumptions;
-        if let Some(holds) = assumptions.outcome_at(line) {
+        if let Some(holds) = self.context.assumptions.outcome_at(line) {
             return Truth::known(holds);
         }
 
-        let outcome = self.context.outcomes.get(&line, || {
-            let macros = MacrosAt {
-                reading: *self,
-                line,
-            };
-            let truth = evaluate::holds(directive, &macros);
-
-            let assumed = assumptions
-                .outcome_like(directive)
-                .filter(|_| !truth.is_known() && macros.are_stable(directive));
-            Some(assumed.map_or(truth, Truth::known))
-        });
+        let outcome = match self.trial {
+            Some(trial) => trial
+                .outcomes
+                .get(&line, || Some(self.evaluate(line, directive))),
+            None => self.sight.judged.get(&line).copied().or_else(|| {
+                self.context
+                    .outcomes
+                    .get(&line, || Some(self.outcome_among_units(line, directive)))
+            }),
+        };
         outcome.unwrap_or(Truth::LikelyOff)
+    }
+
+    /// Works out whether a directive holds.
+    pub(super) fn evaluate(&self, line: Line, directive: &[u8]) -> Truth {
+        let macros = MacrosAt {
+            reading: *self,
+            line,
+        };
+        let truth = evaluate::holds(directive, &macros);
+
+        let assumed = self
+            .context
+            .assumptions
+            .outcome_like(directive)
+            .filter(|_| !truth.is_known() && macros.are_stable(directive));
+        assumed.map_or(truth, Truth::known)
     }
 }
 
@@ -96,6 +109,7 @@ struct MacrosAt<'m> {
 
 impl MacrosAt<'_> {
     fn history(&self, name: &str) -> History {
+        self.reading.note_name(name);
         self.reading.likely_history(name, self.line)
     }
 
@@ -111,6 +125,7 @@ impl MacrosAt<'_> {
     }
 
     fn has_include(&self, argument: &str) -> Value {
+        self.reading.keep_to_itself();
         let resolver = self.reading.resolver;
         let name = argument.trim_matches(['<', '>', '"']).as_bytes();
         let written = Written {
@@ -242,6 +257,7 @@ impl Macros for MacrosAt<'_> {
     }
 
     fn test(&self, name: &str, argument: &str) -> Option<Value> {
+        self.reading.note_name(name);
         let options = &self.reading.resolver.conventions().options;
         if let Some(holds) = self.reading.context.assumptions.test(name, argument) {
             return Some(Value::as_truth(holds));

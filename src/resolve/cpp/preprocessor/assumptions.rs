@@ -9,9 +9,9 @@ use super::{Line, Point};
 use crate::lang::Arm;
 use crate::lang::cpp::conditions;
 use crate::lang::cpp::evaluate::{self, Fact};
-use crate::lang::words::condensed;
+use crate::lang::words::{ascii_words, condensed};
 use crate::resolve::Resolver;
-use crate::source::Source;
+use crate::source::{NameHash, Source};
 
 struct Outcome {
     line: Line,
@@ -24,6 +24,8 @@ struct Outcome {
 pub(super) struct Assumptions {
     outcomes: Vec<Outcome>,
     facts: Vec<Fact>,
+    /// The words of the directives that those come from.
+    words: Vec<NameHash>,
 }
 
 fn condition_of(directive: &[u8]) -> String {
@@ -59,6 +61,7 @@ impl Assumptions {
             let directive = requirement.directive.of(&source.text);
             self.facts
                 .extend(evaluate::facts(directive, requirement.must_hold));
+            self.words.extend(ascii_words(directive).map(NameHash::of));
             self.outcomes.push(Outcome {
                 line: Line {
                     row,
@@ -82,9 +85,16 @@ impl Assumptions {
         let is_needed =
             |fact: &Fact| matches!(fact, Fact::Defined(_, true) | Fact::NonZero(_, true));
         for arm in refusals.iter().filter(is_elsewhere) {
-            let facts = evaluate::facts(arm.directive.of(&source.text), false);
+            let directive = arm.directive.of(&source.text);
+            let facts = evaluate::facts(directive, false);
+            self.words.extend(ascii_words(directive).map(NameHash::of));
             self.facts.extend(facts.into_iter().filter(is_needed));
         }
+    }
+
+    /// Whether anything may be assumed of a name.
+    pub fn may_bear_on(&self, name: NameHash) -> bool {
+        self.words.contains(&name)
     }
 
     /// The outcome of one of the very directives that the place stands under.

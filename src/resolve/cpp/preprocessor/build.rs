@@ -1,9 +1,11 @@
 //! What is known of the build, and what is only likely: its options, architecture and system.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use bstr::{BString, ByteSlice};
 
+use super::includes::Architecture;
 use super::locating::borrowed_flags;
 use crate::build::{Configuration, Dialect, Flags, Options, SearchPath};
 use crate::lang::Conventions;
@@ -58,6 +60,8 @@ pub(super) struct Build {
     pub search_path: Arc<SearchPath>,
     /// What the folder of the architecture may be called.
     architecture: Vec<BString>,
+    /// The same names.
+    architecture_ids: Vec<Architecture>,
     /// The asking file, the user or the options name the architecture, so it is not just the
     /// host's.
     is_chosen: bool,
@@ -104,8 +108,9 @@ impl Build {
             .values()
             .flat_map(|known| &known.folders);
         let configured = folders
+            .filter(|folder| selects(options, conventions, folder.as_bytes()))
             .map(|folder| BString::from(folder.as_str()))
-            .find(|folder| selects(options, conventions, folder));
+            .next();
 
         let chosen = preferred.or(own).or(configured.clone());
         let host = conventions.architectures.get(std::env::consts::ARCH);
@@ -116,6 +121,10 @@ impl Build {
                 .collect()
         };
 
+        let architecture: Vec<BString> = chosen
+            .clone()
+            .map_or_else(host_folders, |chosen| vec![chosen]);
+
         Build {
             configuration: configuration.clone(),
             search_path: configuration.search_path(flags.as_deref(), dialect),
@@ -123,7 +132,11 @@ impl Build {
             has_borrowed_flags,
             is_chosen: chosen.is_some(),
             is_configured: chosen.is_some() && chosen == configured,
-            architecture: chosen.map_or_else(host_folders, |chosen| vec![chosen]),
+            architecture_ids: architecture
+                .iter()
+                .map(|own| Architecture::named(own))
+                .collect(),
+            architecture,
             system: conventions.other_system(&origin.path).map(str::to_owned),
             is_cpp: match (dialect, by_flags) {
                 (Dialect::C, None) if origin.language.is_header() => Truth::LikelyOn,
@@ -131,6 +144,13 @@ impl Build {
                 _ => Truth::known(dialect == Dialect::Cpp),
             },
         }
+    }
+
+    /// Stands for all that a build with no flags is. Those with the same have the same macros before
+    /// any text defines one.
+    pub fn sort(&self) -> u64 {
+        let architecture = (&self.architecture, self.is_chosen, self.is_configured);
+        foldhash::quality::FixedState::default().hash_one((architecture, &self.system, self.is_cpp))
     }
 
     /// What a command gives a macro, as it would follow the name after `#define`, and whether that
@@ -205,8 +225,9 @@ impl Build {
     }
 
     /// Whether an architecture's header is the one that is read.
-    pub fn reads_architecture(&self, folder: &[u8]) -> Truth {
-        let is_own = self.architecture.iter().any(|own| own == folder);
+    #[inline]
+    pub fn reads_architecture(&self, architecture: Architecture) -> Truth {
+        let is_own = self.architecture_ids.contains(&architecture);
         let is_known = if is_own {
             self.is_chosen
         } else {
@@ -229,16 +250,16 @@ impl Build {
     }
 
     pub fn is_foreign(&self, conventions: &Conventions, path: &[u8]) -> bool {
-        let architecture = conventions.architecture_of(path);
+        let architecture = conventions.architecture_of(path).map(Architecture::named);
         let system = conventions.other_system(path);
 
-        architecture.is_some_and(|folder| !self.reads_architecture(folder).is_likely())
+        architecture.is_some_and(|own| !self.reads_architecture(own).is_likely())
             || system.is_some() && system != self.system.as_deref()
     }
 
     pub fn rules_out(&self, conventions: &Conventions, path: &[u8]) -> bool {
-        let architecture = conventions.architecture_of(path);
-        architecture.is_some_and(|folder| self.reads_architecture(folder) == Truth::Off)
+        let architecture = conventions.architecture_of(path).map(Architecture::named);
+        architecture.is_some_and(|own| self.reads_architecture(own) == Truth::Off)
     }
 
     /// How well a file suits the build, of several that an `#include` may equally mean.

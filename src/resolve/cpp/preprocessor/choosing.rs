@@ -52,7 +52,7 @@ impl Preprocessor<'_> {
 
         let is_unserved = match guess {
             Included::Outside | Included::Unbuilt => true,
-            Included::ByArchitecture { own, .. } => own.is_empty(),
+            Included::ByArchitecture(ports) => ports.own.is_empty(),
             _ => false,
         };
         let generated = || {
@@ -139,11 +139,12 @@ impl Preprocessor<'_> {
             Included::Namesake(row) => Some((*row, Truth::LikelyOff)),
             Included::Bundled(row) => Some((*row, Truth::LikelyOn)),
             Included::Several(rows) => self.likeliest(rows).map(|row| (row, Truth::LikelyOn)),
-            Included::ByArchitecture { own, generic } => {
-                let mut own = own
+            Included::ByArchitecture(ports) => {
+                let mut own = ports
+                    .own
                     .iter()
-                    .map(|(folder, row)| (*row, build.reads_architecture(folder)));
-                let generic = generic.map(|row| (row, build.reads_generic()));
+                    .map(|&(own, row)| (row, build.reads_architecture(own)));
+                let generic = ports.generic.map(|row| (row, build.reads_generic()));
                 own.find(|(_, is_read)| is_read.is_likely()).or(generic)
             }
         };

@@ -1,16 +1,38 @@
 //! Which file an `#include` means, going by the including file alone. Most have no include paths to
 //! go by, so the likeliest folder is taken.
 
+use std::sync::Arc;
+
 use bstr::{BString, ByteSlice};
 
-use super::includes::{Included, Written};
+use super::includes::{Architecture, Included, Ports, Written};
 use super::locating;
 use crate::checkout::{file_name, folder_of, is_outside, is_within};
-use crate::index::{Provenance, RowId, Vocabulary, bundle_of};
+use crate::index::{Provenance, RowId, bundle_of};
 use crate::lang::{Conventions, IncludeForm, Kind};
-use crate::resolve::Resolver;
 use crate::resolve::catalogue::Brief;
+use crate::resolve::{BusyMemo, Resolver};
 use crate::search::ranking::nearness;
+
+/// There is room for each header of a large checkout.
+const MOST_NAMES: usize = 100_000;
+
+/// What lasts as long as a snapshot.
+pub struct Guesses {
+    /// By the name that an `#include` writes.
+    homes: BusyMemo<Vec<u8>, Arc<[Home]>>,
+    /// By the architectures' own headers and the generic one.
+    ports: BusyMemo<(Vec<RowId>, Option<RowId>), Arc<Ports>>,
+}
+
+impl Default for Guesses {
+    fn default() -> Guesses {
+        Guesses {
+            homes: BusyMemo::with_room(MOST_NAMES),
+            ports: BusyMemo::default(),
+        }
+    }
+}
 
 pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Included {
     match written.form {
@@ -25,18 +47,13 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
         return Included::One(row);
     }
 
-    let named = resolver.files_with(Vocabulary::FileName, file_name(written.name));
-
     if written.form == IncludeForm::Quoted
         && let Some(beside) = joined(folder_of(includer), written.name)
+        && let Some(row) = file_at(resolver, &beside)
     {
-        let is_beside = |row: &&RowId| resolver.path(**row) == beside;
-        if let Some(&row) = named.iter().find(is_beside) {
-            return Included::One(row);
-        }
+        return Included::One(row);
     }
-
-    if let Some(row) = among_boards(resolver, written.name, &named) {
+    if let Some(row) = among_boards(resolver, written.name) {
         return Included::One(row);
     }
 
@@ -49,19 +66,22 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
         resolver,
         conventions: resolver.conventions(),
         includer,
-        named: &named,
         angled: written.form != IncludeForm::Quoted,
     };
     search.meant_by(name)
 }
 
+fn file_at(resolver: &Resolver, path: &[u8]) -> Option<RowId> {
+    let mut named = resolver.files_named(file_name(path)).into_iter();
+    named.find(|&row| resolver.path(row) == path)
+}
+
 /// Devicetree's `<arm/soc.dtsi>` is `arch/arm/boot/dts/soc.dtsi`.
-fn among_boards(resolver: &Resolver, name: &[u8], named: &[RowId]) -> Option<RowId> {
-    let is_devicetree = |row: &&RowId| resolver.indexed(**row).language().habits().follows_includes;
-    named
-        .first()
-        .filter(|_| name.contains_str(".dts"))
-        .filter(is_devicetree)?;
+fn among_boards(resolver: &Resolver, name: &[u8]) -> Option<RowId> {
+    let is_devicetree = |row: &RowId| resolver.indexed(*row).language().habits().follows_includes;
+    if !name.contains(&b'/') || name.ends_with(b".h") || !name.contains_str(".dts") {
+        return None;
+    }
 
     let (architecture, rest) = name.split_once_str("/")?;
     let folder = resolver
@@ -70,11 +90,7 @@ fn among_boards(resolver: &Resolver, name: &[u8], named: &[RowId]) -> Option<Row
         .boards
         .as_bytes()
         .replace("*", architecture);
-    let path = joined(&folder, rest)?;
-    named
-        .iter()
-        .copied()
-        .find(|&row| resolver.path(row) == path)
+    file_at(resolver, &joined(&folder, rest)?).filter(is_devicetree)
 }
 
 fn module_named(resolver: &Resolver, name: &[u8]) -> Included {
@@ -86,7 +102,7 @@ fn module_named(resolver: &Resolver, name: &[u8]) -> Included {
     match rows[..] {
         [] => Included::Outside,
         [only] => Included::One(only),
-        _ => Included::Several(rows),
+        _ => Included::Several(rows.into()),
     }
 }
 
@@ -110,7 +126,6 @@ struct Search<'s> {
     resolver: &'s Resolver<'s>,
     conventions: &'s Conventions,
     includer: &'s [u8],
-    named: &'s [RowId],
     angled: bool,
 }
 
@@ -121,6 +136,24 @@ struct Likelihood {
     is_ours: bool,
     closeness: i32,
     is_header_folder: bool,
+}
+
+/// A file that a written name can lead to, with all that is the same whichever file includes it.
+struct Home {
+    row: RowId,
+    path: BString,
+    provenance: Provenance,
+    /// The project whose folder of headers must be searched for it, or else the folder itself.
+    base: BString,
+    is_in_project: bool,
+    is_by_architecture: bool,
+    is_in_layer: bool,
+    /// The folder that must be searched is the checkout's root.
+    is_from_root: bool,
+    /// That folder lies in one that holds headers.
+    is_below_headers: bool,
+    /// The system has a header of its name.
+    is_standard: bool,
 }
 
 /// A file that an include may mean.
@@ -174,29 +207,34 @@ impl Search<'_> {
     }
 
     fn by_architecture(&self, fits: &[Fit], generic: Option<RowId>) -> Included {
-        let mut own: Vec<(BString, RowId)> = Vec::new();
-        for fit in fits {
-            let folder = self
-                .conventions
-                .architecture_of(self.resolver.path(fit.row));
-            let is_new = |folder: &&[u8]| own.iter().all(|(known, _)| known != folder);
-            if let Some(folder) = folder.filter(is_new) {
-                own.push((folder.into(), fit.row));
-            }
-        }
+        let rows: Vec<RowId> = fits.iter().map(|fit| fit.row).collect();
+        let guesses = &self.resolver.catalogue.cpp.guesses;
+        let key = (rows, generic);
 
-        if own.is_empty() && generic.is_none() {
+        let ports = guesses.ports.read(&key, || {
+            let mut own: Vec<(Architecture, RowId)> = Vec::new();
+            for &row in &key.0 {
+                let folder = self.conventions.architecture_of(self.resolver.path(row));
+                let is_new = |new: &Architecture| own.iter().all(|(known, _)| known != new);
+                if let Some(architecture) = folder.map(Architecture::named).filter(is_new) {
+                    own.push((architecture, row));
+                }
+            }
+            Arc::new(Ports { own, generic })
+        });
+
+        if ports.files().next().is_none() {
             return Included::Outside;
         }
-        Included::ByArchitecture { own, generic }
+        Included::ByArchitecture(ports)
     }
 
     /// The files in the likeliest folders, the best first.
     fn best_fits(&self, name: &[u8]) -> Vec<Fit> {
-        let mut fits: Vec<Fit> = self
-            .named
+        let homes = self.homes(name);
+        let mut fits: Vec<Fit> = homes
             .iter()
-            .filter_map(|&row| self.fit(row, name))
+            .filter_map(|home| self.fit(home, name))
             .collect();
 
         // An architecture's header that says it is generated is still that architecture's.
@@ -216,42 +254,71 @@ impl Search<'_> {
         let best = fits.iter().map(standing).max();
         fits.retain(|fit| Some(standing(fit)) == best);
 
-        fits.sort_by_key(|fit| (std::cmp::Reverse(fit.merit), self.resolver.path(fit.row)));
+        fits.sort_by_key(|fit| std::cmp::Reverse(fit.merit));
         fits
     }
 
-    fn fit(&self, row: RowId, name: &[u8]) -> Option<Fit> {
+    /// In the order of their paths.
+    fn homes(&self, name: &[u8]) -> Arc<[Home]> {
+        self.resolver.catalogue.cpp.guesses.homes.read(name, || {
+            let named = self.resolver.files_named(file_name(name)).into_iter();
+            let mut homes: Vec<Home> = named.filter_map(|row| self.home(row, name)).collect();
+            homes.sort_by(|one, other| one.path.cmp(&other.path));
+            homes.into()
+        })
+    }
+
+    fn home(&self, row: RowId, name: &[u8]) -> Option<Home> {
         let file = self.resolver.indexed(row);
-        let path = self
-            .resolver
-            .corpus
-            .configuration
+        let configuration = &self.resolver.corpus.configuration;
+        let path = configuration
             .within_build(file.path())
             .unwrap_or(file.path());
-        let root = include_path(path, name).filter(|_| file.path() != self.includer)?;
+
+        let root = include_path(path, name)?;
         let unlayered = self.without_layers(root);
         let project = self
             .holds_headers(file_name(unlayered))
             .then(|| folder_of(unlayered));
+        let base = project.unwrap_or(root);
+
+        Some(Home {
+            row,
+            path: file.path().to_owned(),
+            provenance: file.provenance(),
+            base: base.into(),
+            is_in_project: project.is_some(),
+            is_by_architecture: project.is_some()
+                && self
+                    .conventions
+                    .holds_architectures(file_name(folder_of(base))),
+            is_in_layer: unlayered != root,
+            is_from_root: root.is_empty(),
+            is_below_headers: root.split_str("/").any(|folder| self.holds_headers(folder)),
+            is_standard: self.conventions.is_system_header(name),
+        })
+    }
+
+    fn fit(&self, home: &Home, name: &[u8]) -> Option<Fit> {
+        if home.path == self.includer {
+            return None;
+        }
+        let base = home.base.as_slice();
 
         // Architectures are twins of one another, whichever the includer belongs to.
-        let base = project.unwrap_or(root);
-        let is_by_architecture = project.is_some()
-            && self
-                .conventions
-                .holds_architectures(file_name(folder_of(base)));
-        let is_ours = !is_by_architecture && is_within(self.includer, base);
+        let is_ours = !home.is_by_architecture && is_within(self.includer, base);
 
         // `<string.h>` is the system's, not some folder's, and no `<name.h>` is a stand-in from
         // someone else's tests.
-        let is_standard = self.angled && self.conventions.is_system_header(name);
-        let is_stand_in = is_standard || !is_ours && file.provenance().contains(Provenance::TEST);
-        let is_bare = self.angled && !name.contains(&b'/') && project.is_none() && !root.is_empty();
+        let is_standard = self.angled && home.is_standard;
+        let is_stand_in = is_standard || !is_ours && home.provenance.contains(Provenance::TEST);
+        let is_bare =
+            self.angled && !home.is_in_project && !home.is_from_root && !name.contains(&b'/');
         if is_stand_in && is_bare {
             return None;
         }
 
-        let closeness = if is_by_architecture {
+        let closeness = if home.is_by_architecture {
             // `tools/arch` serves `tools`, and `arch` serves the rest.
             let served = folder_of(folder_of(base));
             if is_within(self.includer, served) {
@@ -266,23 +333,22 @@ impl Search<'_> {
         };
 
         // `include/lib/zip.h` is written `<lib/zip.h>`, so `<zip.h>` is likelier someone else's.
-        let is_below_headers = root.split_str("/").any(|folder| self.holds_headers(folder));
-        let has_longer_name = self.angled && project.is_none() && is_below_headers;
+        let has_longer_name = self.angled && !home.is_in_project && home.is_below_headers;
 
         // `<zip.h>` may be `deps/zip/zip.h` or the system's, except to that copy's own files.
         let is_bundled = self.angled
-            && file.provenance().contains(Provenance::VENDORED)
-            && bundle_of(file.path()).is_some_and(|bundle| !is_within(self.includer, bundle));
+            && home.provenance.contains(Provenance::VENDORED)
+            && bundle_of(&home.path).is_some_and(|bundle| !is_within(self.includer, bundle));
 
         Some(Fit {
-            row,
+            row: home.row,
             likelihood: Likelihood {
                 is_ours,
                 closeness,
-                is_header_folder: project.is_some(),
+                is_header_folder: home.is_in_project,
             },
-            merit: (-file.provenance().distance(), unlayered == root),
-            is_by_architecture,
+            merit: (-home.provenance.distance(), !home.is_in_layer),
+            is_by_architecture: home.is_by_architecture,
             is_likely_the_systems: !is_ours && (is_standard || has_longer_name),
             is_bundled,
         })
@@ -312,7 +378,7 @@ impl Search<'_> {
 
 fn depth(folder: &[u8]) -> i32 {
     folder
-        .split_str("/")
+        .split(|&byte| byte == b'/')
         .filter(|part| !part.is_empty())
         .count() as i32
 }

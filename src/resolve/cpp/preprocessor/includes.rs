@@ -1,14 +1,17 @@
-//! What each file includes, and which files include it. This depends on the including file alone,
+//! What each file includes. This depends on the including file alone,
 //! so it is worked out once for a snapshot.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 
+use super::Verdicts;
+use super::graph::nearest_includers;
 pub use super::guessing::included;
 use crate::checkout::file_name;
-use crate::index::{Link, MOST_ANNEXED, RowId, Vocabulary, links_of};
-use crate::lang::{Conventions, Include, IncludeForm, Kind};
+use crate::index::{Link, MOST_ANNEXED, RowId, links_of};
+use crate::lang::{Conventions, Include, IncludeForm};
 use crate::resolve::Resolver;
 use crate::source::Source;
 
@@ -23,13 +26,38 @@ pub enum Included {
     Namesake(RowId),
     /// A copy of a library, in whose place a build may take the system's.
     Bundled(RowId),
-    /// Each architecture's own, and the one for those that have none.
-    ByArchitecture {
-        own: Vec<(BString, RowId)>,
-        generic: Option<RowId>,
-    },
+    ByArchitecture(Arc<Ports>),
     /// Several that are equally likely from where the includer stands.
-    Several(Vec<RowId>),
+    Several(Box<[RowId]>),
+}
+
+/// Stands for the name of an architecture's folder.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Architecture(u64);
+
+impl Architecture {
+    pub fn named(folder: &[u8]) -> Architecture {
+        Architecture(foldhash::quality::FixedState::default().hash_one(folder))
+    }
+}
+
+/// One header for each architecture that has it. The includes that mean the same ones share this.
+#[derive(Default)]
+pub struct Ports {
+    pub own: Vec<(Architecture, RowId)>,
+    /// The one for those that have none.
+    pub generic: Option<RowId>,
+}
+
+impl Ports {
+    pub fn files(&self) -> impl Iterator<Item = RowId> {
+        self.own.iter().map(|&(_, row)| row).chain(self.generic)
+    }
+
+    /// Tells it from all others that are in use.
+    pub fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
 }
 
 impl Included {
@@ -37,10 +65,8 @@ impl Included {
         match self {
             Included::Outside | Included::Unbuilt => Vec::new(),
             Included::One(row) | Included::Namesake(row) | Included::Bundled(row) => vec![*row],
-            Included::ByArchitecture { own, generic } => {
-                own.iter().map(|(_, row)| *row).chain(*generic).collect()
-            }
-            Included::Several(rows) => rows.clone(),
+            Included::ByArchitecture(ports) => ports.files().collect(),
+            Included::Several(rows) => rows.to_vec(),
         }
     }
 }
@@ -50,6 +76,7 @@ pub struct Test {
     pub directive: Vec<u8>,
     pub line: u32,
     pub must_hold: bool,
+    pub verdicts: Verdicts,
 }
 
 /// Includes that stand under the same `#if` arm, or under none.
@@ -83,8 +110,9 @@ impl Inclusion {
 pub struct Links {
     pub runs: Vec<Run>,
     pub has_usings: bool,
-    /// Every file that it may include, whatever the build.
-    pub files: Vec<RowId>,
+    /// Every file that it may include, whatever the build, but for those in `ports`.
+    pub plain: Vec<RowId>,
+    pub ports: Vec<Arc<Ports>>,
 }
 
 /// Each file's links, by row. Thousands are read for each asking file, so this takes no lock.
@@ -95,6 +123,16 @@ pub struct LinkTable {
 }
 
 impl Links {
+    /// Every file that it may include, whatever the build.
+    pub fn files(&self) -> impl Iterator<Item = RowId> {
+        let ported = self.ports.iter().flat_map(|ports| ports.files());
+        self.plain.iter().copied().chain(ported)
+    }
+
+    pub fn has(&self, row: RowId) -> bool {
+        self.files().any(|own| own == row)
+    }
+
     fn add(&mut self, resolver: &Resolver, includer: &[u8], link: Link) {
         if self.runs.is_empty() || matches!(link, Link::Unconditional) {
             self.runs.push(Run::default());
@@ -115,13 +153,18 @@ impl Links {
                     directive: directive.to_vec(),
                     line,
                     must_hold,
+                    verdicts: Verdicts::default(),
                 });
             }
             Link::Include { name, form, line } => {
                 let written = Written { name, form };
                 let included = included(resolver, includer, written);
 
-                self.files.extend(included.files());
+                match &included {
+                    Included::ByArchitecture(ports) => self.ports.push(ports.clone()),
+                    Included::One(row) => self.plain.push(*row),
+                    other => self.plain.extend(other.files()),
+                }
                 run.includes.push(Inclusion {
                     line,
                     name: name.into(),
@@ -177,62 +220,6 @@ impl<'w> Written<'w> {
     }
 }
 
-/// The files with an `#include` that may mean this one, the nearest first.
-pub fn includers(resolver: &Resolver, row: RowId) -> Vec<RowId> {
-    let path = resolver.path(row);
-    let mut rows = resolver
-        .files_with(Vocabulary::Included, file_name(path))
-        .to_vec();
-
-    // A module is asked for by its own name, whatever its file is called.
-    let file = resolver.indexed(row);
-    if file.language().is_c_family() && !file.language().is_included_by_habit(path) {
-        file.each_entry(|entry| {
-            if entry.kind == Kind::Module {
-                rows.extend(resolver.files_with(Vocabulary::Included, entry.name).iter());
-            }
-        });
-    }
-
-    rows.retain(|&includer| Links::of(resolver, includer).files.contains(&row));
-    rows.sort_by_cached_key(|&includer| resolver.rank(includer, path));
-    rows
-}
-
-/// The files that include one, directly or not, with their own headers, which may rely on its
-/// coming first. `None` if they are many.
-pub fn files_knowing(resolver: &Resolver, home: RowId) -> Option<hashbrown::HashSet<RowId>> {
-    const MOST_INCLUDERS: usize = 2500;
-
-    let mut known = with_includers(resolver, [home], MOST_INCLUDERS)?;
-
-    let headers = known
-        .iter()
-        .flat_map(|&row| Links::of(resolver, row).files.iter().copied());
-    let headers: Vec<RowId> = headers.collect();
-    known.extend(headers);
-    Some(known)
-}
-
-/// Some files, and all that include them, directly or not. `None` if they are more than `most`.
-pub fn with_includers(
-    resolver: &Resolver,
-    homes: impl IntoIterator<Item = RowId>,
-    most: usize,
-) -> Option<hashbrown::HashSet<RowId>> {
-    let mut known = hashbrown::HashSet::from_iter(homes);
-    let mut waiting: Vec<RowId> = known.iter().copied().collect();
-
-    while let Some(row) = waiting.pop().filter(|_| !resolver.cancel.is_cancelled()) {
-        let includers = includers(resolver, row).into_iter();
-        waiting.extend(includers.filter(|&includer| known.insert(includer)));
-        if known.len() > most {
-            return None;
-        }
-    }
-    Some(known)
-}
-
 /// The offsets of the `#include`s in a file that may mean another.
 pub fn places_including(resolver: &Resolver, includer: &Source, row: RowId) -> Vec<u32> {
     let means_it = |include: &&Include| {
@@ -278,8 +265,7 @@ pub fn hosts<'h>(resolver: &'h Resolver, source: &Source) -> impl Iterator<Item 
         .row_of(source.file)
         .into_iter()
         .flat_map(move |row| {
-            let includers = includers(resolver, row).into_iter();
-            includers
+            nearest_includers(resolver, row)
                 .filter_map(move |includer| places_in(includer, row))
                 .flatten()
         })
@@ -301,23 +287,4 @@ pub fn host_of(resolver: &Resolver, source: &Source) -> Option<Host> {
     let host = hosts(resolver, source).next()?;
     let is_nested = host.source.around(host.offset).next().is_some();
     (is_fragment || is_nested).then_some(host)
-}
-
-/// Whether some build of one file reads another, directly or through others.
-pub fn may_include(resolver: &Resolver, includer: RowId, wanted: RowId) -> bool {
-    let mut seen = hashbrown::HashSet::new();
-    let mut waiting = std::collections::VecDeque::from([includer]);
-
-    while let Some(row) = waiting.pop_front() {
-        if row == wanted {
-            return true;
-        }
-        waiting.extend(
-            Links::of(resolver, row)
-                .files
-                .iter()
-                .filter(|&&next| seen.insert(next)),
-        );
-    }
-    false
 }

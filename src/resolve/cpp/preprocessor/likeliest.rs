@@ -1,7 +1,7 @@
 //! The one file that an `#include` most likely means, with no unit read. It is for counting all the
 //! includes of a checkout, so it keeps nothing.
 
-use super::includes::{Included, Written, included};
+use super::includes::{Architecture, Included, Written, included};
 use crate::index::{Provenance, RowId};
 use crate::lang::IncludeForm;
 use crate::resolve::{Likeliest, Resolver};
@@ -38,17 +38,22 @@ impl Resolver<'_> {
             }
             Included::Outside | Included::Unbuilt | Included::Namesake(_) => return None,
             Included::Bundled(file) => file,
-            Included::Several(rows) => rows.into_iter().min_by_key(rank)?,
-            Included::ByArchitecture { own, generic } => {
+            Included::Several(rows) => rows.iter().copied().min_by_key(rank)?,
+            Included::ByArchitecture(ports) => {
                 let conventions = self.conventions();
-                let asking = conventions.architecture_of(includer);
-                let fits = |name: &[u8], row: RowId| match asking {
+                let asking = conventions
+                    .architecture_of(includer)
+                    .map(Architecture::named);
+                let fits = |name: Architecture, row: RowId| match asking {
                     Some(asking) => asking == name,
                     None => !conventions.is_for_other_host(self.path(row)),
                 };
 
-                let fitting = own.iter().filter(|(name, row)| fits(name, *row));
-                fitting.map(|&(_, row)| row).min_by_key(rank).or(generic)?
+                let fitting = ports.own.iter().filter(|&&(name, row)| fits(name, row));
+                fitting
+                    .map(|&(_, row)| row)
+                    .min_by_key(rank)
+                    .or(ports.generic)?
             }
         };
         Some(Likeliest {

@@ -11,11 +11,11 @@ use crate::checkout::{file_name, folder_of, is_outside, is_within};
 use crate::files::FileId;
 use crate::index::{RowId, Vocabulary};
 use crate::lang::IncludeForm;
-use crate::resolve::{Memo, Resolver};
+use crate::resolve::{BusyMemo, Memo, Resolver};
 use crate::search::ranking::have_same_stem;
 
 /// There is room for each include of a large checkout's headers.
-const MOST_LOCATIONS: usize = 200_000;
+const MOST_LOCATIONS: usize = 400_000;
 /// How many headers are climbed through to find a file that has a command.
 const MOST_CLIMBED: usize = 200;
 /// A header of the system that can lead to more files than this may define anything.
@@ -23,8 +23,8 @@ const LARGEST_CLOSURE: usize = 1500;
 
 /// What lasts as long as a snapshot. A search path does too, so its address stands for it.
 pub struct Locations {
-    on_disk: Memo<Vec<u8>, Option<FileId>>,
-    searched: Memo<(usize, usize, BString), Option<FileId>>,
+    on_disk: BusyMemo<Vec<u8>, Option<FileId>>,
+    searched: BusyMemo<(usize, usize, BString), Option<FileId>>,
     closures: Memo<(usize, FileId), Option<Arc<HashSet<RowId>>>>,
     borrowed: Memo<RowId, Option<Arc<Flags>>>,
 }
@@ -182,7 +182,7 @@ pub fn borrowed_flags(resolver: &Resolver, header: RowId) -> Option<Arc<Flags>> 
                     resolver.rank(other, path),
                 )
             });
-            let includes_it = |other: &&RowId| Links::of(resolver, **other).files.contains(&row);
+            let includes_it = |other: &&RowId| Links::of(resolver, **other).has(row);
 
             let mut compiled = naming
                 .iter()

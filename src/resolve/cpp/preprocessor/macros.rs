@@ -100,16 +100,16 @@ impl Reading<'_> {
     pub(super) fn may_be_defined_unseen(&self, name: &str) -> bool {
         let resolver = self.resolver;
         let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
-        let is_unread_header = |row: RowId, found: Brief| {
+        let is_unread_header = |&row: &RowId| {
             let file = resolver.indexed(row);
-            is_macro(row, found)
-                && !self.sight.is_likely_read(row)
-                && file.language().is_included_by_habit(file.path())
+            !self.sight.is_likely_read(row) && file.language().is_included_by_habit(file.path())
         };
-        let has_unread_annexed = self.sight.deferred.iter().any(|(row, _)| row.is_annexed());
+        let has_unread_annexed = self.sight.unlikely.has_annexed();
         if self.sight.has_missing_headers
             || has_unread_annexed
-            || !resolver.files_declaring(name, is_unread_header).is_empty()
+            || resolver
+                .macro_homes(name)
+                .is_some_and(|homes| homes.iter().any(is_unread_header))
         {
             return true;
         }
@@ -184,9 +184,12 @@ impl Reading<'_> {
             Builds::All => self.sight.reads(resolver, row) > Truth::Off,
         };
 
-        let mut rows = resolver.files_declaring(name, |row, found| {
-            found.kind == Kind::Macro && is_in_sight(row)
-        });
+        let homes = resolver.macro_homes(name).unwrap_or_default();
+        let mut rows: Vec<RowId> = homes
+            .iter()
+            .copied()
+            .filter(|&row| is_in_sight(row))
+            .collect();
         let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
         rows.extend(self.sight.annexed_declaring(resolver, name, is_macro));
 
@@ -390,7 +393,7 @@ impl Preprocessor<'_> {
     pub fn macros_at(&self, name: &str, point: Point) -> Vec<InForce> {
         let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
         let is_ever_defined = point.source.defines_macro(name)
-            || self.resolver.census(name).has_macro
+            || self.resolver.has_macro(name)
             || !self.annexed_declaring(name, is_macro).is_empty();
         if !is_ever_defined {
             return Vec::new();

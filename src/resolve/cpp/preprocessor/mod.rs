@@ -7,23 +7,29 @@ mod arms;
 mod assumptions;
 mod build;
 mod choosing;
+pub mod graph;
 mod guessing;
 pub mod includes;
 mod likeliest;
 mod locating;
 mod macros;
 mod sight;
+mod unlikely;
+mod verdicts;
 mod walk;
 
 use std::sync::Arc;
 
 use assumptions::Assumptions;
 use build::Build;
+pub use guessing::Guesses;
 use includes::Host;
 pub use locating::Locations;
 use locating::Locator;
 pub use macros::{InForce, is_in_macro, parsed};
 pub use sight::{Moment, Sight};
+use verdicts::Trial;
+pub use verdicts::Verdicts;
 
 use crate::files::Root;
 use crate::index::RowId;
@@ -42,7 +48,7 @@ pub struct Point<'s> {
 
 /// A line of a file that need not have been read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Line {
+pub struct Line {
     /// `None` for an asking file that the index does not have.
     row: Option<RowId>,
     number: u32,
@@ -60,6 +66,9 @@ pub struct Context {
     own_rows: [Option<RowId>; 2],
     assumptions: Assumptions,
     build: Build,
+    /// The sort of its build, if its includes mean what they do from any other file: it has no flags,
+    /// and reads neither the system's headers nor those that a build has written among the sources.
+    common_build: Option<u64>,
     sight: Memo<(), Arc<Sight>>,
     /// The outcome of each `#if` line that has been asked about.
     outcomes: Memo<Line, Option<Truth>>,
@@ -101,8 +110,13 @@ impl Context {
 
         let root = host.as_ref().map_or(origin, |host| &host.source);
         let build = Build::new(resolver, origin, root);
+        let is_common = build.flags.is_none()
+            && !sees_system
+            && build.generated_folders(resolver.conventions()).is_empty()
+            && !own_rows.iter().flatten().any(|row| row.is_annexed());
 
         Context {
+            common_build: is_common.then(|| build.sort()),
             origin: origin.clone(),
             host,
             sees_system,
@@ -145,6 +159,8 @@ struct Reading<'p> {
     resolver: &'p Resolver<'p>,
     context: &'p Context,
     sight: &'p Sight,
+    /// Set while an `#if` is judged for other units too.
+    trial: Option<&'p Trial>,
 }
 
 impl Preprocessor<'_> {
@@ -158,6 +174,7 @@ impl Preprocessor<'_> {
             resolver: self.resolver,
             context: self.context,
             sight: &sight,
+            trial: None,
         })
     }
 

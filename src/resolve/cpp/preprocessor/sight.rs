@@ -1,18 +1,17 @@
 //! A file's sight: the files that compiling it reads, how surely, and in what order. `walk` makes it.
-//! Includes that only unlikely builds take are followed here, and only if someone asks.
-
-use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
 use super::Line;
-use super::includes::Links;
-use crate::checkout::file_name;
+use super::unlikely::Unlikely;
 use crate::files::FileId;
-use crate::index::{RowId, Vocabulary};
+use crate::index::{RowId, RowSet, Vocabulary};
 use crate::lang::cpp::conditions::Truth;
 use crate::resolve::Resolver;
 use crate::resolve::catalogue::Brief;
+
+/// Includes seldom nest deeper.
+const USUAL_DEPTH: usize = 16;
 
 /// When a compiler meets a line: the lines of the includes that lead to it, and then its own.
 /// Moments compare in the order of reading.
@@ -52,11 +51,14 @@ pub(super) struct Read {
 pub struct Sight {
     pub(super) root: Option<RowId>,
     pub(super) entries: Vec<Entry>,
-    pub(super) likely: HashMap<RowId, Read>,
-    /// The files that only unlikely builds include, each with the place of that include.
-    pub(super) deferred: Vec<(RowId, Entry)>,
-    /// All that those lead to, each with the index of the deferred include that does.
-    pub(super) possible: OnceLock<HashMap<RowId, u32>>,
+    /// The files of the likeliest build.
+    pub(super) reads: HashMap<RowId, Read>,
+    /// The same files, and those of them that every build reads. These are quicker to ask.
+    pub(super) likely: RowSet,
+    pub(super) sure: RowSet,
+    pub(super) unlikely: Unlikely,
+    /// The outcomes of the `#if` lines that includes stand under.
+    pub(super) judged: HashMap<Line, Truth>,
     /// The other includes that read the asking file, if it is a fragment.
     pub(super) other_readings: Vec<Entry>,
     /// The likely headers that have a `using namespace`.
@@ -75,21 +77,26 @@ pub struct Sight {
 impl Sight {
     /// Whether a file is read.
     pub fn reads(&self, resolver: &Resolver, row: RowId) -> Truth {
-        match self.likely.get(&row) {
-            Some(read) if read.sure.is_some() || Some(row) == self.root => Truth::On,
-            Some(_) => Truth::LikelyOn,
-            None if self.deferral_of(resolver, row).is_some() => Truth::LikelyOff,
-            None => Truth::Off,
+        if self.is_likely_read(row) {
+            let is_sure = self.sure.contains(row) || Some(row) == self.root;
+            return if is_sure { Truth::On } else { Truth::LikelyOn };
+        }
+
+        if self.unlikely.lead_to(resolver, row, &self.likely) {
+            Truth::LikelyOff
+        } else {
+            Truth::Off
         }
     }
 
+    #[inline]
     pub fn is_likely_read(&self, row: RowId) -> bool {
-        self.likely.contains_key(&row)
+        self.likely.contains(row)
     }
 
     /// Whether a file of the likeliest build has been read by some moment.
     pub(super) fn has_read(&self, row: RowId, moment: &Moment) -> Truth {
-        let sure = self.likely.get(&row).and_then(|read| read.sure);
+        let sure = self.reads.get(&row).and_then(|read| read.sure);
         let is_sure = Some(row) == self.root
             || sure.is_some_and(|entry| self.moment_in(Some(entry), 0) < *moment);
         if is_sure { Truth::On } else { Truth::LikelyOn }
@@ -117,7 +124,7 @@ impl Sight {
     }
 
     pub(super) fn has_unlikely_files(&self) -> bool {
-        !self.deferred.is_empty()
+        !self.unlikely.is_empty()
     }
 
     /// When the likeliest build meets a line, if it does.
@@ -126,14 +133,16 @@ impl Sight {
             return Some(Moment(vec![line.number]));
         }
 
-        let read = self.likely.get(&line.row?)?;
+        let read = self.reads.get(&line.row?)?;
         Some(self.moment_in(Some(read.first), line.number))
     }
 
     /// When some build meets a line, if one does.
     pub(super) fn moment(&self, resolver: &Resolver, line: Line) -> Option<Moment> {
         self.likely_moment(line).or_else(|| {
-            let include = self.deferral_of(resolver, line.row?)?;
+            let include = self
+                .unlikely
+                .first_leading_to(resolver, line.row?, &self.likely)?;
             let mut moment = self.moment_in(include.parent, include.line);
             moment.0.extend([u32::MAX, line.number]);
             Some(moment)
@@ -149,49 +158,17 @@ impl Sight {
         })
     }
 
-    fn moment_in(&self, entry: Option<u32>, line: u32) -> Moment {
-        let at = |index: u32| self.entries[index as usize];
-        let outwards = std::iter::successors(entry.map(at), |entry| entry.parent.map(at));
+    /// An entry, and those that lead to it.
+    pub(super) fn outwards(&self, entry: Option<u32>) -> impl Iterator<Item = Entry> {
+        let at = move |index: u32| self.entries[index as usize];
+        std::iter::successors(entry.map(at), move |entry| entry.parent.map(at))
+    }
 
-        let mut lines: Vec<u32> = std::iter::once(line)
-            .chain(outwards.map(|entry| entry.line))
-            .collect();
+    fn moment_in(&self, entry: Option<u32>, line: u32) -> Moment {
+        let mut lines = Vec::with_capacity(USUAL_DEPTH);
+        lines.push(line);
+        lines.extend(self.outwards(entry).map(|entry| entry.line));
         lines.reverse();
         Moment(lines)
-    }
-
-    /// The unlikely include that leads to a file.
-    fn deferral_of(&self, resolver: &Resolver, row: RowId) -> Option<Entry> {
-        // Most files that declare a name are sources that nothing includes, and need no search.
-        let is_ever_included = || {
-            let file = resolver.indexed(row);
-            file.language().is_header()
-                || !resolver
-                    .files_with(Vocabulary::Included, file_name(file.path()))
-                    .is_empty()
-        };
-        if self.deferred.is_empty() || self.possible.get().is_none() && !is_ever_included() {
-            return None;
-        }
-
-        let possible = self.possible.get_or_init(|| self.follow_deferred(resolver));
-        possible
-            .get(&row)
-            .map(|&index| self.deferred[index as usize].1)
-    }
-
-    fn follow_deferred(&self, resolver: &Resolver) -> HashMap<RowId, u32> {
-        let mut possible = HashMap::new();
-        let mut waiting = Vec::new();
-
-        for (&(start, _), index) in self.deferred.iter().zip(0..) {
-            waiting.push(start);
-            while let Some(row) = waiting.pop() {
-                if !self.likely.contains_key(&row) && possible.try_insert(row, index).is_ok() {
-                    waiting.extend(&Links::of(resolver, row).files);
-                }
-            }
-        }
-        possible
     }
 }

@@ -1,7 +1,9 @@
 //! Follows a unit's includes as the likeliest build does, and judges each `#if` by what came before
 //! it.
 
-use super::includes::{Included, Links, Run, Written};
+use hashbrown::HashMap;
+
+use super::includes::{Included, Links, Ports, Run, Written};
 use super::locating::row_for;
 use super::sight::{Entry, Read, Sight};
 use super::{Line, Preprocessor, Reading};
@@ -12,6 +14,9 @@ use crate::lang::cpp::conditions::Truth;
 
 /// Includes that nest deeper than this are taken as merely possible. Compilers stop at 200.
 const DEEPEST: usize = 200;
+/// Room is made at once for so many files and `#if` lines.
+const USUAL_FILES: usize = 800;
+const USUAL_TESTS: usize = 200;
 
 impl Sight {
     pub(super) fn walk(preprocessor: Preprocessor) -> Sight {
@@ -29,18 +34,27 @@ impl Sight {
             preprocessor,
             sight: Sight {
                 root: row,
+                entries: Vec::with_capacity(USUAL_FILES),
+                reads: HashMap::with_capacity(USUAL_FILES),
+                judged: HashMap::with_capacity(USUAL_TESTS),
                 has_annexed: row.is_some_and(RowId::is_annexed),
                 ..Sight::default()
             },
             depth: 0,
             hosted,
+            is_in_module: !root.outline().module.is_empty(),
+            ports_followed: HashMap::new(),
         };
+        walker.sight.unlikely.is_common = context.common_build.is_some();
 
         let unentered = Read {
             first: u32::MAX,
             sure: None,
         };
-        walker.sight.likely.extend(row.map(|row| (row, unentered)));
+        if let Some(row) = row {
+            walker.sight.likely.insert(row);
+            walker.sight.reads.insert(row, unentered);
+        }
         walker.read_forced();
         walker.read(row, &Links::of_source(resolver, root), None, Truth::On);
         walker.sight
@@ -53,6 +67,9 @@ struct Walker<'w> {
     depth: usize,
     /// The asking fragment, and the line of the root that it is read from.
     hosted: Option<(RowId, u32)>,
+    is_in_module: bool,
+    /// How surely each has been included so far, by its id.
+    ports_followed: HashMap<usize, Truth>,
 }
 
 impl Walker<'_> {
@@ -89,9 +106,7 @@ impl Walker<'_> {
     /// Follows the includes of a file that is itself read as surely as `truth` says.
     fn read(&mut self, row: Option<RowId>, links: &Links, entry: Option<u32>, truth: Truth) {
         let Preprocessor { resolver, context } = self.preprocessor;
-        let includer = row.map_or(&context.root().path[..], |row| resolver.path(row));
-
-        let is_in_module = !context.root().outline().module.is_empty();
+        let includer = || row.map_or(&context.root().path[..], |row| resolver.path(row));
 
         for run in &links.runs {
             let truth = truth.min(self.judge(row, run));
@@ -104,13 +119,26 @@ impl Walker<'_> {
                 // What another module imports for itself gives types to its functions, and no names.
                 let is_others = include.written().form == IncludeForm::PrivateModule
                     && row != self.sight.root
-                    && !is_in_module;
+                    && !self.is_in_module;
                 let truth = if is_others {
                     truth.min(Truth::LikelyOff)
                 } else {
                     truth
                 };
-                self.follow(includer, include.written(), &include.included, place, truth);
+
+                match &include.included {
+                    _ if context.common_build.is_none() => {
+                        self.follow(
+                            includer(),
+                            include.written(),
+                            &include.included,
+                            place,
+                            truth,
+                        );
+                    }
+                    Included::One(row) => self.enter(*row, place, truth),
+                    other => self.include(other, place, truth),
+                }
             }
         }
     }
@@ -180,34 +208,36 @@ impl Walker<'_> {
         }
     }
 
-    fn judge(&self, row: Option<RowId>, run: &Run) -> Truth {
+    fn judge(&mut self, row: Option<RowId>, run: &Run) -> Truth {
         let Preprocessor { resolver, context } = self.preprocessor;
-        let reading = Reading {
-            resolver,
-            context,
-            sight: &self.sight,
-        };
-
         let mut truth = if run.has_more_tests {
             Truth::LikelyOn
         } else {
             Truth::On
         };
+
         for test in &run.tests {
-            let outcome = reading.outcome(
-                Line {
-                    row,
-                    number: test.line,
-                },
-                &test.directive,
-            );
+            let line = Line {
+                row,
+                number: test.line,
+            };
+            let outcome = self.sight.judged.get(&line).copied().unwrap_or_else(|| {
+                let reading = Reading {
+                    resolver,
+                    context,
+                    sight: &self.sight,
+                    trial: None,
+                };
+                reading.outcome_by(&test.verdicts, line, &test.directive)
+            });
+
+            self.sight.judged.insert(line, outcome);
             truth = truth.min(if test.must_hold { outcome } else { !outcome });
         }
         truth
     }
 
     fn include(&mut self, included: &Included, place: Entry, truth: Truth) {
-        let build = &self.preprocessor.context.build;
         let is_outside = matches!(
             included,
             Included::Outside | Included::Namesake(_) | Included::Bundled(_)
@@ -219,23 +249,7 @@ impl Walker<'_> {
             Included::One(row) => self.enter(*row, place, truth),
             Included::Namesake(row) => self.enter(*row, place, Truth::LikelyOff),
             Included::Bundled(row) => self.enter(*row, place, truth.min(Truth::LikelyOn)),
-            Included::ByArchitecture { own, generic } => {
-                let mut has_own = Truth::Off;
-                for (folder, row) in own {
-                    let is_read = build.reads_architecture(folder);
-                    has_own = has_own.max(is_read);
-                    self.enter(*row, place, truth.min(is_read));
-                }
-
-                if let Some(generic) = generic {
-                    let is_read = if has_own.is_likely() {
-                        !has_own
-                    } else {
-                        build.reads_generic()
-                    };
-                    self.enter(*generic, place, truth.min(is_read));
-                }
-            }
+            Included::ByArchitecture(ports) => self.include_ports(ports, place, truth),
             Included::Several(rows) => {
                 let likeliest = self.preprocessor.likeliest(rows);
                 for &row in rows {
@@ -245,6 +259,37 @@ impl Walker<'_> {
         }
     }
 
+    fn include_ports(&mut self, ports: &Ports, place: Entry, truth: Truth) {
+        let followed = self.ports_followed.get(&ports.id());
+        if followed.is_some_and(|&followed| followed >= truth) {
+            return;
+        }
+
+        let build = &self.preprocessor.context.build;
+        let mut has_own = Truth::Off;
+        for &(architecture, row) in &ports.own {
+            let is_read = build.reads_architecture(architecture);
+            has_own = has_own.max(is_read);
+            self.enter(row, place, truth.min(is_read));
+        }
+
+        if let Some(generic) = ports.generic {
+            let is_read = if has_own.is_likely() {
+                !has_own
+            } else {
+                build.reads_generic()
+            };
+            self.enter(generic, place, truth.min(is_read));
+        }
+
+        // To include them again adds nothing, unless one is the asking fragment or lay too deep.
+        if self.hosted.is_none() && self.depth < DEEPEST {
+            self.ports_followed.insert(ports.id(), truth);
+        }
+    }
+
+    /// The walk's innermost loop: most includes are of a file that has been read.
+    #[inline(always)]
     fn enter(&mut self, row: RowId, place: Entry, truth: Truth) {
         let is_other_reading = self.hosted.is_some_and(|(fragment, line)| {
             row == fragment && (place.parent.is_some() || place.line != line)
@@ -255,33 +300,42 @@ impl Walker<'_> {
                 .extend(truth.is_likely().then_some(place));
             return;
         }
-        let known = self.sight.likely.get(&row).copied();
-        let is_now_sure = truth == Truth::On && known.is_none_or(|read| read.sure.is_none());
 
         // A file is read again only to pass on that it has become sure.
-        if truth == Truth::Off || Some(row) == self.sight.root || known.is_some() && !is_now_sure {
-            return;
-        }
-        if !truth.is_likely() || self.depth >= DEEPEST {
-            self.sight.deferred.push((row, place));
+        let known = if truth == Truth::On {
+            &self.sight.sure
+        } else {
+            &self.sight.likely
+        };
+        if known.contains(row) || truth == Truth::Off || Some(row) == self.sight.root {
             return;
         }
 
-        let entry = self.sight.entries.len() as u32;
-        self.sight.entries.push(place);
-        self.sight.has_annexed |= row.is_annexed();
-        let first = known.map_or(entry, |read| read.first);
-        self.sight.likely.insert(
-            row,
-            Read {
-                first,
-                sure: is_now_sure.then_some(entry),
-            },
-        );
+        if truth.is_likely() && self.depth < DEEPEST {
+            self.descend(row, place, truth);
+        } else {
+            self.sight.unlikely.add(row, place);
+        }
+    }
+
+    fn descend(&mut self, row: RowId, place: Entry, truth: Truth) {
+        let sight = &mut self.sight;
+        let entry = sight.entries.len() as u32;
+        sight.entries.push(place);
+        sight.has_annexed |= row.is_annexed();
+
+        let read = sight.reads.entry(row).or_insert(Read {
+            first: entry,
+            sure: None,
+        });
+        if truth == Truth::On {
+            read.sure = Some(entry);
+            sight.sure.insert(row);
+        }
 
         let links = Links::of(self.preprocessor.resolver, row);
-        if known.is_none() && links.has_usings {
-            self.sight.with_usings.push(row);
+        if sight.likely.insert(row) && links.has_usings {
+            sight.with_usings.push(row);
         }
 
         self.depth += 1;

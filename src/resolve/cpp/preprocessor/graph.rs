@@ -1,0 +1,248 @@
+//! The includes of all builds at once, as a graph: what a file can lead to, and what can lead to it.
+//! No `#if` is judged here.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashSet;
+
+use super::includes::{Links, Written, included};
+use crate::checkout::file_name;
+use crate::index::{Link, RowId, RowSet, Term, Vocabulary};
+use crate::lang::Kind;
+use crate::resolve::{Memo, Resolver};
+
+/// A request that has looked through so many units' unlikely includes will look through thousands.
+const FEW_UNITS: usize = 24;
+const MOST_CLOSURES: usize = 512;
+const MOST_INCLUDERS: usize = 2500;
+
+/// What lasts as long as a snapshot.
+#[derive(Default)]
+pub struct Lasting {
+    /// `None` in a checkout with modules, which are not asked for by their files' names.
+    upward: OnceLock<Option<Upward>>,
+}
+
+/// What lasts as long as a request.
+pub struct Passing {
+    units_searched: AtomicUsize,
+    /// All that each file can lead to.
+    closures: Memo<RowId, Arc<RowSet>>,
+    includers: Memo<RowId, Arc<[RowId]>>,
+}
+
+impl Default for Passing {
+    fn default() -> Passing {
+        Passing {
+            units_searched: AtomicUsize::new(0),
+            closures: Memo::with_room(MOST_CLOSURES),
+            includers: Memo::default(),
+        }
+    }
+}
+
+/// The graph backwards, among the files that something includes. Most headers have a few such
+/// includers, where the way forwards leads through thousands of files.
+pub struct Upward {
+    /// Every file name that an `#include` has.
+    names: HashSet<Term>,
+    /// By row, each found when it is first asked for. This takes no lock.
+    includers: Vec<OnceLock<Box<[RowId]>>>,
+}
+
+impl Upward {
+    /// It takes a pass over the whole index, so only a request that is busy enough gets it.
+    pub fn when_busy<'r>(resolver: &Resolver<'r>) -> Option<&'r Upward> {
+        let is_busy = resolver.cpp.graph.units_searched.load(Relaxed) > FEW_UNITS;
+        let upward = &resolver.catalogue.cpp.graph.upward;
+        is_busy.then(|| upward.get_or_init(|| Upward::new(resolver)).as_ref())?
+    }
+
+    /// Says that one more unit has had to do without it.
+    pub fn note_want(resolver: &Resolver) {
+        resolver.cpp.graph.units_searched.fetch_add(1, Relaxed);
+    }
+
+    fn new(resolver: &Resolver) -> Option<Upward> {
+        let snapshot = &resolver.corpus.snapshot;
+        let mut names = HashSet::new();
+        let mut has_modules = false;
+
+        for file in snapshot.files() {
+            file.each_link(|link| {
+                if let Link::Include { name, form, .. } = link {
+                    has_modules |= form.is_module() && file.language().is_c_family();
+                    names.insert(Term::new(Vocabulary::Included, file_name(name)));
+                }
+            });
+        }
+
+        (!has_modules).then(|| Upward {
+            names,
+            includers: (0..snapshot.row_limit()).map(|_| OnceLock::new()).collect(),
+        })
+    }
+
+    /// The files that may include one, and that may be included themselves.
+    pub fn includers(&self, resolver: &Resolver, row: RowId) -> &[RowId] {
+        let is_included = |row: RowId| {
+            let name = file_name(resolver.path(row));
+            self.names.contains(&Term::new(Vocabulary::Included, name))
+        };
+
+        self.includers[row.index()].get_or_init(|| {
+            if !is_included(row) {
+                return Box::default();
+            }
+            let naming = resolver.files_with(Vocabulary::Included, file_name(resolver.path(row)));
+            let inner = naming.iter().copied().filter(|&other| is_included(other));
+            inner
+                .filter(|&other| may_include_directly(resolver, other, row))
+                .collect()
+        })
+    }
+}
+
+/// A search forwards from any number of files, which meets each file once.
+#[derive(Default)]
+pub struct Spread {
+    met: RowSet,
+    ports_met: HashSet<usize>,
+    waiting: Vec<RowId>,
+}
+
+impl Spread {
+    /// Adds a file to go on from.
+    pub fn start_at(&mut self, row: RowId) {
+        if self.met.insert(row) {
+            self.waiting.push(row);
+        }
+    }
+
+    /// A file that has not been given before.
+    pub fn next(&mut self) -> Option<RowId> {
+        self.waiting.pop()
+    }
+
+    /// Adds what a file includes.
+    pub fn go_through(&mut self, links: &Links) {
+        links.plain.iter().for_each(|&row| self.start_at(row));
+        for ports in &links.ports {
+            if self.ports_met.insert(ports.id()) {
+                ports.files().for_each(|row| self.start_at(row));
+            }
+        }
+    }
+}
+
+/// Whether some build of one file reads another, directly or through others.
+pub fn may_include(resolver: &Resolver, includer: RowId, wanted: RowId) -> bool {
+    let closures = &resolver.cpp.graph.closures;
+    if let Some(closure) = closures.find(&includer) {
+        return closure.contains(wanted);
+    }
+
+    let mut spread = Spread::default();
+    spread.start_at(includer);
+
+    // The nearest come first, since what is wanted is mostly among them.
+    while !spread.waiting.is_empty() {
+        if spread.met.contains(wanted) {
+            return true;
+        }
+        for row in std::mem::take(&mut spread.waiting) {
+            spread.go_through(Links::of(resolver, row));
+        }
+    }
+    closures.keep(includer, Arc::new(spread.met));
+    false
+}
+
+/// Of the includer's includes, only those with the file's name are looked for.
+fn may_include_directly(resolver: &Resolver, includer: RowId, row: RowId) -> bool {
+    let file = resolver.indexed(includer);
+    let wanted = file_name(resolver.path(row));
+
+    let mut does = false;
+    file.each_link(|link| {
+        if let Link::Include { name, form, .. } = link
+            && !does
+            && (form.is_module() || file_name(name) == wanted)
+        {
+            does = included(resolver, file.path(), Written { name, form })
+                .files()
+                .contains(&row);
+        }
+    });
+    does
+}
+
+/// The files with an `#include` that may mean this one, the nearest first. Each is found only when
+/// it is asked for.
+pub fn nearest_includers<'r>(
+    resolver: &'r Resolver,
+    row: RowId,
+) -> impl Iterator<Item = RowId> + 'r {
+    let naming = resolver.cpp.graph.includers.read(&row, || {
+        let path = resolver.path(row);
+        let mut rows = resolver
+            .files_with(Vocabulary::Included, file_name(path))
+            .to_vec();
+
+        // A module is asked for by its own name, whatever its file is called.
+        let file = resolver.indexed(row);
+        if file.language().is_c_family() && !file.language().is_included_by_habit(path) {
+            file.each_entry(|entry| {
+                if entry.kind == Kind::Module {
+                    rows.extend(resolver.files_with(Vocabulary::Included, entry.name).iter());
+                }
+            });
+        }
+
+        rows.sort_by_cached_key(|&includer| resolver.rank(includer, path));
+        rows.into()
+    });
+
+    let each = (0..naming.len()).map(move |index| naming[index]);
+    each.filter(move |&includer| may_include_directly(resolver, includer, row))
+}
+
+/// All of [`nearest_includers`].
+pub fn includers(resolver: &Resolver, row: RowId) -> Vec<RowId> {
+    nearest_includers(resolver, row).collect()
+}
+
+/// The files that include one, directly or not, with their own headers, which may rely on its
+/// coming first. `None` if they are many.
+pub fn files_knowing(resolver: &Resolver, home: RowId) -> Option<HashSet<RowId>> {
+    let mut known = with_includers(resolver, [home], MOST_INCLUDERS)?;
+
+    let headers = known
+        .iter()
+        .flat_map(|&row| Links::of(resolver, row).files());
+    let headers: Vec<RowId> = headers.collect();
+    known.extend(headers);
+    Some(known)
+}
+
+/// Some files, and all that include them, directly or not. `None` if they are more than `most`.
+pub fn with_includers(
+    resolver: &Resolver,
+    homes: impl IntoIterator<Item = RowId>,
+    most: usize,
+) -> Option<HashSet<RowId>> {
+    let mut known = HashSet::from_iter(homes);
+    let mut waiting: Vec<RowId> = known.iter().copied().collect();
+
+    while let Some(row) = waiting.pop().filter(|_| !resolver.cancel.is_cancelled()) {
+        for includer in nearest_includers(resolver, row) {
+            waiting.extend(known.insert(includer).then_some(includer));
+            if known.len() > most {
+                return None;
+            }
+        }
+    }
+    Some(known)
+}

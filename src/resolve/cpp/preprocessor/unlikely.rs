@@ -1,0 +1,134 @@
+//! The includes that only unlikely builds of a unit take. They are followed only if someone asks, and
+//! only as far as the question needs.
+
+use std::sync::Mutex;
+
+use hashbrown::HashMap;
+
+use super::graph::{Spread, Upward};
+use super::includes::Links;
+use super::sight::Entry;
+use crate::checkout::file_name;
+use crate::index::{RowId, RowSet, Vocabulary};
+use crate::resolve::Resolver;
+use crate::source::lock;
+
+#[derive(Default)]
+pub struct Unlikely {
+    /// Each file that they name, with the first place that does.
+    starts: Vec<(RowId, Entry)>,
+    /// The same files.
+    rows: RowSet,
+    /// Every include of the unit is in the graph that all units share.
+    pub is_common: bool,
+    forwards: Mutex<Forwards>,
+    /// The files that none of them leads to, as far as that is known.
+    beyond: Mutex<RowSet>,
+}
+
+/// A search from each start in turn, as far as it has come.
+#[derive(Default)]
+struct Forwards {
+    spread: Spread,
+    starts_followed: usize,
+    /// The index of the first start that leads to each file.
+    found: HashMap<RowId, usize>,
+}
+
+impl Unlikely {
+    #[inline]
+    pub fn add(&mut self, row: RowId, place: Entry) {
+        if self.rows.insert(row) {
+            self.starts.push((row, place));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.starts.is_empty()
+    }
+
+    pub fn has_annexed(&self) -> bool {
+        self.starts.iter().any(|(row, _)| row.is_annexed())
+    }
+
+    /// Whether one leads to a file, by a way that passes no `likely` one.
+    pub fn lead_to(&self, resolver: &Resolver, row: RowId, likely: &RowSet) -> bool {
+        if self.is_empty() || self.rows.contains(row) {
+            return !self.is_empty();
+        }
+        let upward = (self.is_common && !row.is_annexed()).then(|| Upward::when_busy(resolver));
+        if let Some(upward) = upward.flatten() {
+            return self.search_backwards(resolver, upward, row, likely);
+        }
+
+        // Most files that declare a name are sources that nothing includes, and need no search.
+        let file = resolver.indexed(row);
+        let is_ever_included = file.language().is_header()
+            || lock(&self.forwards).starts_followed > 0
+            || !resolver
+                .files_with(Vocabulary::Included, file_name(file.path()))
+                .is_empty();
+        is_ever_included && self.first_leading_to(resolver, row, likely).is_some()
+    }
+
+    /// The first that does so.
+    pub fn first_leading_to(
+        &self,
+        resolver: &Resolver,
+        row: RowId,
+        likely: &RowSet,
+    ) -> Option<Entry> {
+        let forwards = &mut *lock(&self.forwards);
+        if forwards.starts_followed == 0 {
+            Upward::note_want(resolver);
+        }
+
+        while !forwards.found.contains_key(&row) {
+            let index = forwards.starts_followed;
+            let &(start, _) = self.starts.get(index)?;
+            forwards.starts_followed += 1;
+
+            forwards.spread.start_at(start);
+            while let Some(next) = forwards.spread.next() {
+                if !likely.contains(next) {
+                    forwards.found.insert(next, index);
+                    forwards.spread.go_through(Links::of(resolver, next));
+                }
+            }
+        }
+        Some(self.starts[forwards.found[&row]].1)
+    }
+
+    fn search_backwards(
+        &self,
+        resolver: &Resolver,
+        upward: &Upward,
+        row: RowId,
+        likely: &RowSet,
+    ) -> bool {
+        if upward.includers(resolver, row).is_empty() {
+            return false;
+        }
+        let beyond = &mut *lock(&self.beyond);
+        if !beyond.insert(row) {
+            return false;
+        }
+
+        let mut met = vec![row];
+        let mut next = 0;
+        while let Some(&inner) = met.get(next) {
+            next += 1;
+            for &includer in upward.includers(resolver, inner) {
+                if likely.contains(includer) {
+                    continue;
+                }
+                if self.rows.contains(includer) {
+                    met.into_iter().for_each(|row| beyond.remove(row));
+                    return true;
+                }
+                met.extend(beyond.insert(includer).then_some(includer));
+            }
+        }
+        false
+    }
+}
