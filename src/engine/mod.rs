@@ -14,6 +14,7 @@ mod meant;
 mod occurrences;
 mod past;
 mod question;
+mod remembered;
 mod request;
 mod revisions;
 mod service;

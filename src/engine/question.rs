@@ -87,6 +87,7 @@ impl Section {
 }
 
 /// A part of an answer.
+#[derive(Clone)]
 pub struct Batch {
     pub section: Section,
     pub files: Vec<FileHits>,

@@ -6,6 +6,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use anyhow::{Context, Result};
 use crossbeam_channel::Sender;
 
+use super::remembered::Remembered;
 use super::request::{BACKGROUND_SLOTS, SLOTS};
 use super::revisions::Revisions;
 use super::serving::Serving;
@@ -42,6 +43,7 @@ pub(super) struct Shared {
     /// Signalled whenever that changes.
     renewed: Condvar,
     pub revisions: Revisions,
+    pub answers: Remembered,
     pub reply: Box<dyn Fn(Ticket, Reply) + Send + Sync>,
 }
 
@@ -63,6 +65,7 @@ impl Service {
         let shared = Arc::new(Shared {
             current: Mutex::default(),
             revisions: Revisions::new(workspace.cache.clone()),
+            answers: Remembered::default(),
             renewed: Condvar::new(),
             reply: Box::new(reply),
         });

@@ -251,8 +251,10 @@ impl Serving<'_> {
         };
 
         let engine = self.engine()?;
-        let unfiltered = Query::default();
-        let summary = engine.ask(question, &unfiltered, self.prefer, self.cancel, &mut take)?;
+        let summary =
+            self.shared
+                .answers
+                .ask(&engine, question, self.prefer, self.cancel, &mut take)?;
         self.reply(Reply::Done(summary));
 
         if is_empty && let Question::Search { query, .. } = question {

@@ -24,7 +24,7 @@ use crate::checkout::{Checkout, ObjectId};
 use crate::platform::{self, Mapping};
 
 /// Raise this when the format changes, or what a reader finds in a file does.
-const VERSION: u32 = 16 + WITHOUT_OPTIONAL_LANGUAGES;
+const VERSION: u32 = 17 + WITHOUT_OPTIONAL_LANGUAGES;
 /// A build with fewer languages finds less in the same files, so it has a version of its own.
 const WITHOUT_OPTIONAL_LANGUAGES: u32 = if cfg!(feature = "more-languages") {
     0
@@ -176,7 +176,10 @@ impl Cache {
             .collect();
         let has_every_part = parts.len() * PART == listed.len();
         Some(Stored {
-            snapshot: Snapshot { parts },
+            snapshot: Snapshot {
+                parts,
+                inquiries: None,
+            },
             is_whole: coverage == Coverage::Whole as u8 && has_every_part,
         })
     }

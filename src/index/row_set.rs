@@ -39,11 +39,4 @@ impl RowSet {
         words[word] |= bit;
         is_new
     }
-
-    pub fn remove(&mut self, row: RowId) {
-        let (table, word, bit) = place_of(row);
-        if let Some(own) = self.words[table].get_mut(word) {
-            *own &= !bit;
-        }
-    }
 }

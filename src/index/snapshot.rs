@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use bstr::{BStr, ByteSlice};
 
-use super::Provenance;
 use super::encoding::{Entry, each_entry};
 use super::links::{Link, each_link};
 use super::row::{Row, Trouble};
 use super::segment::{MOST_FILES, Section, Segment};
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
+use super::{Inquiries, Provenance, Term};
 use crate::checkout::{Listed, Skip, Stamp, file_name, is_within};
 use crate::lang::Language;
 use crate::lang::words::ascii_words;
@@ -88,6 +88,8 @@ impl Part {
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub(super) parts: Vec<Part>,
+    /// Set in the copy of a request whose answer is to be kept.
+    pub inquiries: Option<Arc<Inquiries>>,
 }
 
 /// What the index holds of one file.
@@ -134,6 +136,7 @@ impl Snapshot {
     /// The files that may have a term, in the order of their ids.
     pub fn postings(&self, vocabulary: Vocabulary, term: &[u8]) -> Vec<(RowId, Presence)> {
         let hash = hash(vocabulary, term);
+        self.note_term(Term(hash));
 
         // Memory is slow, and serves many reads at once. So every bucket is sent for before any is
         // decoded.
@@ -338,6 +341,16 @@ impl<'a> File<'a> {
 
     pub fn was_skipped_as(&self, skip: Skip) -> bool {
         self.row.trouble == Some(Trouble::Skipped(skip))
+    }
+
+    /// What the file does with a term, if it has it.
+    pub(super) fn presence_of(&self, Term(hash): Term) -> Option<Presence> {
+        let (bucket, bytes) = self.segment.bucket(hash);
+        let mut found = None;
+        bucket.each_file(bytes, hash, |row, presence| {
+            found = found.or((row == self.id.row()).then_some(presence));
+        });
+        found
     }
 
     #[inline(always)]

@@ -34,6 +34,16 @@ pub enum Vocabulary {
     Macro,
 }
 
+impl Vocabulary {
+    #[inline(always)]
+    fn is_large(self) -> bool {
+        matches!(
+            self,
+            Vocabulary::Code | Vocabulary::Literal | Vocabulary::Start
+        )
+    }
+}
+
 /// A word in a vocabulary, as the index knows it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Term(pub(super) u32);
@@ -90,6 +100,11 @@ impl Presence {
 
 pub const HASH_BITS: u32 = 28;
 
+/// The small vocabularies have the last of so many parts of the hashes. Their postings then lie
+/// together, and stay in the processor's cache. Nor do they collide with the 200,000 words of one
+/// generated header, which would have it read for nothing.
+const SMALL_SHARE: u32 = 16;
+
 /// For each count, a mask of so many bytes.
 const FIRST_BYTES: [u128; 17] = {
     let (mut masks, mut count) = ([0; 17], 1);
@@ -128,5 +143,11 @@ pub fn hash_in(vocabulary: Vocabulary, text: &[u8], mut start: usize, end: usize
         start += 16;
     }
     let last = load(start) & FIRST_BYTES[end - start];
-    (mix(state, last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as u32
+    let hash = (mix(state, last).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS)) as u32;
+
+    if vocabulary.is_large() {
+        hash - hash / SMALL_SHARE
+    } else {
+        (1 << HASH_BITS) - 1 - hash / SMALL_SHARE
+    }
 }

@@ -320,8 +320,8 @@ impl Conventions {
 
     /// The architecture that a file is for: the `x86` of `arch/x86/mm/init.c`.
     pub fn architecture_of<'p>(&self, path: &'p [u8]) -> Option<&'p [u8]> {
-        let (folders, _) = path.rsplit_once_str("/")?;
-        let mut folders = folders.split_str("/");
+        let folders = &path[..path.rfind_byte(b'/')?];
+        let mut folders = folders.split(|&byte| byte == b'/');
         folders.find(|folder| self.holds_architectures(folder))?;
         folders.next()
     }
@@ -340,8 +340,8 @@ impl Conventions {
 
 /// The last word of each part of a path, in lower case: `os/poll_win.c` has `os` and `win`.
 fn last_words(path: &[u8]) -> impl Iterator<Item = String> {
-    path.split_str("/").filter_map(|part| {
-        let stem = part.split_str(".").next()?;
+    path.split(|&byte| byte == b'/').filter_map(|part| {
+        let stem = part.split(|&byte| byte == b'.').next()?;
         let word = stem.rsplit(|byte| b"_-".contains(byte)).next()?;
         Some(word.to_str().ok()?.to_ascii_lowercase()).filter(|word| !word.is_empty())
     })

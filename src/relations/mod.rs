@@ -19,10 +19,10 @@ mod tested;
 mod towards;
 mod unused;
 mod uses;
+mod work;
 mod writes;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 
 use anyhow::Result;
 use hashbrown::HashSet;
@@ -30,6 +30,7 @@ use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
 pub use towards::Towards;
+use work::Work;
 
 use crate::evidence::Doubt;
 use crate::files::FileId;
@@ -112,8 +113,7 @@ pub struct Relations<'a> {
     places: Memo<(RowId, Vec<String>, bool), Arc<unused::Places>>,
     /// The files that can know each file's classes, unless they are many.
     knowing: Memo<FileId, Option<Arc<HashSet<RowId>>>>,
-    /// How many have been read for references, which is the measure of a search's work.
-    files_read: AtomicUsize,
+    work: Work,
 }
 
 impl<'a> Relations<'a> {
@@ -127,7 +127,7 @@ impl<'a> Relations<'a> {
             heirs: Memo::default(),
             places: Memo::default(),
             knowing: Memo::default(),
-            files_read: AtomicUsize::default(),
+            work: Work::default(),
         }
     }
 

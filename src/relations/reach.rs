@@ -1,9 +1,8 @@
 //! The shortest of the most certain chains of calls from one function to another. Each search grows
 //! from both ends, the cheaper one first, and the next takes in calls that the last left out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use hashbrown::HashMap;
@@ -13,7 +12,7 @@ use super::calls::Call;
 use super::groups::Groups;
 use crate::evidence::Gap;
 use crate::resolve::{Symbol, SymbolId};
-use crate::search::{FileHits, Hit};
+use crate::search::{FileHits, Hit, parallel};
 
 /// The request is to be cancelled after this long, which ends it within half a minute.
 pub const REACH_TIME: Duration = Duration::from_secs(28);
@@ -27,6 +26,8 @@ const BACKWARD_COST: usize = 2;
 const BACKWARD_COST_WITH_TRAIL: usize = 32;
 /// How many of a frontier's functions are enough to tell what a step back would cost.
 const MOST_WEIGHED: usize = 500;
+/// How many files' worth of steps are taken at once.
+const LOOKAHEAD: usize = 1000;
 
 /// How many files' worth of steps each search may spend: on a certain chain, on one with no wide
 /// call, on the shortest of any calls, and on a way round one wide call.
@@ -105,6 +106,23 @@ enum Outcome {
     /// This side has no more functions, and the other has reached so many.
     Exhausted(Box<Side>, usize),
     Stopped(Box<Sides>),
+}
+
+impl Outcome {
+    fn exhausted(forward: Side, backward: Side) -> Outcome {
+        let (exhausted, other) = if forward.frontier.is_empty() {
+            (forward, backward)
+        } else {
+            (backward, forward)
+        };
+        Outcome::Exhausted(Box::new(exhausted), other.reached.len())
+    }
+}
+
+/// The calls from one end to a function that both sides have reached, and on to the other.
+fn chain_through(meeting: SymbolId, forward: &Side, backward: &Side) -> Vec<Call> {
+    let before = forward.chain_to(meeting).into_iter().rev();
+    before.chain(backward.chain_to(meeting)).collect()
 }
 
 struct Sides {
@@ -294,7 +312,7 @@ impl Relations<'_> {
 
         let all = &Breadth::ALL;
         let outcome = match search(ends(), all, &|_| true, SHORTEST_BUDGET) {
-            Outcome::Stopped(_) => search(so_far, all, &|_| true, usize::MAX),
+            Outcome::Stopped(_) => self.search_by_turns(so_far),
             ended => ended,
         };
         match outcome {
@@ -341,7 +359,7 @@ impl Relations<'_> {
             mut forward,
             mut backward,
         } = sides;
-        let files_read = || self.files_read.load(Ordering::Relaxed);
+        let files_read = || self.work.files();
         let read_before = files_read();
         let mut foreseen = 0;
 
@@ -353,14 +371,21 @@ impl Relations<'_> {
             };
 
             let mut layer = std::mem::take(&mut side.frontier).into_iter();
-            while let Some(function) = layer.next() {
-                foreseen += self.cost(&function, side.direction, search);
+            let mut costs = VecDeque::new();
+            loop {
+                if costs.is_empty() {
+                    costs = self.look_ahead(layer.as_slice(), side.direction, search);
+                }
+                let Some((function, cost)) = layer.next().zip(costs.pop_front()) else {
+                    break;
+                };
+
+                foreseen += cost;
                 let spent = foreseen.max(files_read() - read_before);
                 let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
                 if !is_over && let Some(meeting) = self.step(&function, side, other, search) {
-                    let before = forward.chain_to(meeting).into_iter().rev();
-                    return Outcome::Found(before.chain(backward.chain_to(meeting)).collect());
+                    return Outcome::Found(chain_through(meeting, &forward, &backward));
                 }
                 // A step that was cut short may have left the frontier empty.
                 if is_over || self.resolver.cancel.is_cancelled() {
@@ -371,12 +396,86 @@ impl Relations<'_> {
             }
         }
 
-        let (exhausted, other) = if forward.frontier.is_empty() {
-            (forward, backward)
-        } else {
-            (backward, forward)
+        Outcome::exhausted(forward, backward)
+    }
+
+    /// The last search takes any call, and has no budget. Each side goes on from its end outwards, and
+    /// the one that has spent less has the next step. A layer at a time, one side would take all the
+    /// time where the other needs only a few steps.
+    fn search_by_turns(&self, sides: Sides) -> Outcome {
+        let search = Search {
+            breadths: &Breadth::ALL,
+            is_allowed: &|_| true,
+            budget: usize::MAX,
         };
-        Outcome::Exhausted(Box::new(exhausted), other.reached.len())
+        let Sides {
+            mut forward,
+            mut backward,
+        } = sides;
+        let files_read = || self.work.files();
+        let mut forward_lead: isize = 0;
+
+        while !forward.frontier.is_empty() && !backward.frontier.is_empty() {
+            let (side, other, sign) = if forward_lead <= 0 {
+                (&mut forward, &backward, 1)
+            } else {
+                (&mut backward, &forward, -1)
+            };
+            let function = side.frontier.remove(0);
+            let read_before = files_read();
+
+            if let Some(meeting) = self.step(&function, side, other, &search) {
+                return Outcome::Found(chain_through(meeting, &forward, &backward));
+            }
+            if side.reached.len() > MOST_FUNCTIONS || self.resolver.cancel.is_cancelled() {
+                return Outcome::Stopped(Box::new(Sides { forward, backward }));
+            }
+
+            let spent = search.cost_of_step(side.direction) + files_read() - read_before;
+            forward_lead += sign * spent as isize;
+        }
+        Outcome::exhausted(forward, backward)
+    }
+
+    /// What steps from the next few of some functions cost. Unless they are wide, which may take long,
+    /// their calls are found now, on every core.
+    fn look_ahead(
+        &self,
+        functions: &[Symbol],
+        direction: Direction,
+        search: &Search,
+    ) -> VecDeque<usize> {
+        let mut costs = VecDeque::new();
+        let mut cheap = Vec::new();
+        let mut total = 0;
+
+        for function in functions {
+            let cost = self.cost(function, direction, search);
+            costs.push_back(cost);
+            total += cost;
+            if total > LOOKAHEAD {
+                break;
+            }
+            cheap.push(function);
+        }
+
+        let breadths = || {
+            search
+                .breadths
+                .iter()
+                .filter(|&&breadth| breadth != Breadth::Wide)
+        };
+        let is_known = |function: &Symbol, breadth: Breadth| {
+            self.neighbours
+                .find(&(function.id(), direction, breadth))
+                .is_some()
+        };
+        cheap.retain(|function| !breadths().all(|&breadth| is_known(function, breadth)));
+
+        parallel::map(&cheap, self.resolver.cancel, |function| {
+            breadths().for_each(|&breadth| drop(self.neighbours(function, direction, breadth)));
+        });
+        costs
     }
 
     /// A side that found no more functions may have passed an operator or a destructor.

@@ -11,6 +11,7 @@ use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::Progress;
 use crate::lang::Span;
 use crate::resolve::{Decl, Flow, Mention, Semantics, Sighted, Sighting, Symbol};
+use crate::search::parallel;
 use crate::source::Source;
 
 /// How many macros deep the calls of a macro are followed.
@@ -137,12 +138,18 @@ impl Relations<'_> {
         look: Look<T>,
     ) -> Vec<Sighting<T>> {
         let (mut found, bodies) = by_macro(each);
-        for (called, body) in bodies {
+        let macros: Vec<Decl> = bodies.iter().map(|(called, _)| called.clone()).collect();
+
+        // Most macros are called in a file or two, so the threads share out the macros.
+        let at_calls = parallel::map(&macros, self.resolver.cancel, |called| {
             let mut descent = Descent {
                 within: Vec::new(),
                 files_left: MOST_CALLING_FILES,
             };
-            let at_calls = self.sighted_at_calls(sought, &called, look, &mut descent);
+            self.sighted_at_calls(sought, called, look, &mut descent)
+        });
+
+        for ((_, body), at_calls) in bodies.into_iter().zip(at_calls) {
             found.extend(settled(body, at_calls));
         }
         found

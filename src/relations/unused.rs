@@ -10,11 +10,12 @@ use super::{Relations, Take};
 use crate::checkout::is_outside;
 use crate::checkout::{file_name, is_within};
 use crate::evidence::{Confidence, Doubt, Reason, Use};
-use crate::index::{Progress, RowId};
+use crate::index::{File, Progress, RowId};
 use crate::lang::regions::region_at;
 use crate::lang::{Kind, Role, Span, Traits};
 use crate::resolve::{CROWD, Decl, Semantics, SymbolId};
 use crate::search::{Hit, parallel};
+use crate::source::Source;
 
 /// The places where a name stands in one file, by what they mean. Each is then resolved once, and
 /// not once for each of many namesakes.
@@ -239,32 +240,84 @@ impl Relations<'_> {
         let mut rows: Vec<RowId> = files.map(|file| file.id).collect();
         rows.sort_by_key(|&row| resolver.path(row));
 
-        let work = |(): &mut (), some: &[RowId]| {
-            let mut groups = Groups::default();
-            for source in some.iter().filter_map(|&row| resolver.source(row)) {
-                for decl in Decl::all(&source).filter(|decl| self.is_unreferenced(decl)) {
-                    let unseen = self.unseen_use(&decl);
-                    let hit = Hit {
-                        reason: unseen.map(|how| Arc::new(Reason::MayBeUsed(how))),
-                        ..Hit::on_declaration(&source, &decl)
-                    };
-                    groups.add(
-                        &source,
-                        hit,
-                        Confidence::proved_if(unseen.is_none(), Doubt::MayBeUsed),
-                    );
-                }
-            }
-            groups.0
+        let shares: Vec<Share> = rows
+            .into_iter()
+            .flat_map(|row| Share::all_of(resolver.indexed(row)))
+            .collect();
+        let work = |(): &mut (), some: &[Share]| {
+            let each = some.iter().map(|share| self.unused_in(share));
+            each.collect::<Vec<_>>()
         };
 
-        let total = rows.len();
+        // A file's hits are handed over together.
+        let total = shares.iter().filter(|share| share.is_last()).count();
+        let mut done = 0;
+        let mut shares_left = shares.iter();
+        let mut groups = Groups::default();
         parallel::in_order(
-            &rows,
+            &shares,
             resolver.cancel,
             || (),
             work,
-            |found, done| take(found, Progress { done, total }),
+            |each, _| {
+                for (found, share) in each.into_iter().zip(&mut shares_left) {
+                    for (source, hit, confidence) in found {
+                        groups.add(&source, hit, confidence);
+                    }
+                    if share.is_last() {
+                        done += 1;
+                        take(std::mem::take(&mut groups.0), Progress { done, total });
+                    }
+                }
+            },
         );
+    }
+
+    fn unused_in(&self, share: &Share) -> Vec<(Arc<Source>, Hit, Confidence)> {
+        let Some(source) = self.resolver.source(share.row) else {
+            return Vec::new();
+        };
+        let length = source.outline().declarations.len().div_ceil(share.of);
+        let decls = Decl::all(&source).skip(share.index * length).take(length);
+
+        let found = |decl: Decl| {
+            let unseen = self.unseen_use(&decl);
+            let hit = Hit {
+                reason: unseen.map(|how| Arc::new(Reason::MayBeUsed(how))),
+                ..Hit::on_declaration(&source, &decl)
+            };
+            (
+                source.clone(),
+                hit,
+                Confidence::proved_if(unseen.is_none(), Doubt::MayBeUsed),
+            )
+        };
+        decls
+            .filter(|decl| self.is_unreferenced(decl))
+            .map(found)
+            .collect()
+    }
+}
+
+/// Some of a file's declarations. One header may hold most of a folder's work, so threads share it.
+struct Share {
+    row: RowId,
+    index: usize,
+    of: usize,
+}
+
+impl Share {
+    /// There is one for so many bytes, up to a limit.
+    const SIZE: u64 = 4 << 10;
+    const MOST: u64 = 64;
+
+    fn all_of(file: File) -> impl Iterator<Item = Share> + use<> {
+        let row = file.id;
+        let of = file.size().div_ceil(Share::SIZE).clamp(1, Share::MOST) as usize;
+        (0..of).map(move |index| Share { row, index, of })
+    }
+
+    fn is_last(&self) -> bool {
+        self.index + 1 == self.of
     }
 }

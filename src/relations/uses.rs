@@ -1,7 +1,6 @@
 //! A symbol's references: each place with its name is resolved, and kept if it leads back to it.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -409,7 +408,7 @@ impl Relations<'_> {
         let resolver = self.resolver;
         let rows = self.files_to_read(sought);
         let total = rows.len();
-        self.files_read.fetch_add(total, Ordering::Relaxed);
+        self.work.note(sought.symbols(), total);
         take(Vec::new(), Progress { done: 0, total });
 
         let read = |&row: &RowId| {

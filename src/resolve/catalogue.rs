@@ -335,9 +335,9 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn files_with(&self, vocabulary: Vocabulary, word: &[u8]) -> Arc<[RowId]> {
         let find = || self.corpus.snapshot.files_with(vocabulary, word).into();
-        self.catalogue
-            .postings
-            .read(&Term::new(vocabulary, word), find)
+        let term = Term::new(vocabulary, word);
+        self.corpus.snapshot.note_term(term);
+        self.catalogue.postings.read(&term, find)
     }
 
     /// The files that may have a name, in order.

@@ -106,6 +106,7 @@ impl<'a> Resolver<'a> {
 
     /// A file that the user named. The error says why it has no text.
     pub fn read(&self, path: &[u8]) -> Result<Arc<Source>> {
+        self.corpus.snapshot.note_read(path);
         let source = self
             .corpus
             .sources

@@ -28,6 +28,7 @@ use crate::index::{Annex, File, Snapshot};
 use crate::source::{Source, Sources};
 
 /// What a search reads: one checkout and its index, at one moment.
+#[derive(Clone)]
 pub struct Corpus {
     pub checkout: Arc<Checkout>,
     pub configuration: Arc<Configuration>,
@@ -41,6 +42,7 @@ pub struct Corpus {
 impl Corpus {
     /// A file as it is now, kept for the next time.
     pub fn source(&self, path: &[u8]) -> Option<Arc<Source>> {
+        self.snapshot.note_read(path);
         self.sources
             .get(&self.checkout, FileId::in_checkout(path))
             .ok()
@@ -54,6 +56,7 @@ impl Corpus {
 
     /// A file as it is now, for one look: a search of thousands would push out those worth keeping.
     pub fn glance(&self, file: File) -> Option<Source> {
+        self.snapshot.note_read(file.path());
         Source::load(
             &self.checkout,
             FileId::in_checkout(file.path()),

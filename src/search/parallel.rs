@@ -1,6 +1,7 @@
 //! Spreads work over the cores and hands back its results in order, so that rows never jump. It
 //! knows nothing of what the work is.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,8 +18,15 @@ const RUNS_OF_EACH_LENGTH: usize = 4;
 const LONGEST_RUN: usize = 128;
 /// So few runs are done sooner than threads are started.
 const MOST_RUNS_ALONE: usize = 3;
+/// The other cores have work too, so a worker shares out only what could leave it alone at the end.
+const MOST_RUNS_OF_WORKER: usize = 24;
 /// How many results each thread may have ready before it waits for them to be taken.
 const RESULTS_AHEAD: usize = 4;
+
+thread_local! {
+    /// Of how many jobs, one inside the other, this thread is a worker.
+    static DEPTH: Cell<u8> = const { Cell::new(0) };
+}
 
 /// Tells a running request that nobody wants its answer any more.
 #[derive(Clone, Default)]
@@ -63,12 +71,14 @@ pub fn in_order<T: Sync, S, R: Send>(
         Some((index, work(state, queue.runs[index])))
     };
     let threads = queue.threads_worth_starting();
+    let depth = DEPTH.get();
 
     std::thread::scope(|scope| {
         let (sender, results) = crossbeam_channel::bounded(RESULTS_AHEAD * threads);
         for sender in std::iter::repeat_n(sender, threads) {
             let state = &state;
             let worker = move || {
+                DEPTH.set(depth + 1);
                 let mut state = state();
                 while let Some(result) = work_on_next(&mut state) {
                     if sender.send(result).is_err() {
@@ -103,6 +113,18 @@ pub fn in_order<T: Sync, S, R: Send>(
     });
 }
 
+/// What `work` makes of each item, in order.
+pub fn map<T: Sync, R: Send>(
+    items: &[T],
+    cancel: &Cancel,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let mut all = Vec::new();
+    let work = |(): &mut (), run: &[T]| run.iter().map(&work).collect::<Vec<R>>();
+    in_order(items, cancel, || (), work, |more, _| all.extend(more));
+    all
+}
+
 /// The runs of items, for any thread to claim in turn.
 struct Queue<'a, T> {
     runs: Vec<&'a [T]>,
@@ -129,7 +151,12 @@ impl<'a, T> Queue<'a, T> {
     }
 
     fn threads_worth_starting(&self) -> usize {
-        if self.runs.len() <= MOST_RUNS_ALONE {
+        let most_alone = match DEPTH.get() {
+            0 => MOST_RUNS_ALONE,
+            1 => MOST_RUNS_OF_WORKER,
+            _ => usize::MAX,
+        };
+        if self.runs.len() <= most_alone {
             return 0;
         }
         platform::thread_count().min(self.runs.len())

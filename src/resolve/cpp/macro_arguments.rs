@@ -8,16 +8,20 @@ use super::preprocessor::Point;
 use super::types::Type;
 use super::unit::{Site, Unit};
 use crate::evidence::Doubt;
-use crate::lang::Span;
 use crate::lang::cpp::expand::{self, ALL_LEVELS};
 use crate::lang::cpp::expression::{self, Access};
 use crate::lang::cpp::operands::operand_start;
 use crate::lang::cpp::tokens::{self, Tokens, WORD};
 use crate::lang::cpp::type_syntax::{self, Path};
+use crate::lang::{Kind, Span};
 use crate::resolve::Decl;
 
 /// Stands for the name in question while a call is expanded.
 const MARKER: &str = "xrtui__marker";
+/// A macro that more files define is judged only where it is called.
+const MOST_HOMES: usize = 64;
+/// So is one that hands its argument on through more macros, or round in a circle.
+const DEEPEST_LEANING: u8 = 10;
 
 /// What becomes of an argument. Of several uses, the greatest counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,12 +34,88 @@ pub enum Fate {
     Member,
 }
 
+/// What may become of an argument, whichever of a macro's definitions is in force.
+#[derive(Clone, Copy)]
+pub struct Leaning {
+    may_be_text: bool,
+    may_be_member: bool,
+}
+
+impl Default for Leaning {
+    fn default() -> Leaning {
+        Leaning {
+            may_be_text: true,
+            may_be_member: true,
+        }
+    }
+}
+
+impl Leaning {
+    fn of(fate: Fate) -> Leaning {
+        Leaning {
+            may_be_text: fate == Fate::Text,
+            may_be_member: fate == Fate::Member,
+        }
+    }
+}
+
+/// How a macro's body uses a parameter at one token.
+enum Usage {
+    Settled(Fate),
+    /// It is an argument of a call, which may be of another macro.
+    Passed(Enclosing),
+}
+
+fn usage_of_argument(tokens: Tokens, start: usize) -> Usage {
+    let is_first = matches!(tokens.before(start), b'(' | b',');
+    match is_first.then(|| enclosing_call(tokens, start)).flatten() {
+        Some(call) if !is_offsetof(tokens.word(call.open - 1)) => Usage::Passed(call),
+        Some(call) if call.position == 1 => Usage::Settled(Fate::Member),
+        _ => Usage::Settled(Fate::Expression),
+    }
+}
+
+/// Calls `judge` for each use of a macro's parameter in its body.
+fn judge_uses<T>(called: &Decl, position: usize, judge: impl Fn(Tokens, Usage) -> T) -> Vec<T> {
+    let is_variadic = called.text(called.parameters).ends_with(b"...)");
+    let is_single = |at: &Span| {
+        let later = Span {
+            start: at.end,
+            end: called.parameters.end,
+        };
+        !is_variadic || called.text(later).contains(&b',')
+    };
+    let Some(parameter) = called
+        .source
+        .identifiers(called.parameters)
+        .nth(position)
+        .filter(is_single)
+    else {
+        return Vec::new();
+    };
+
+    let text = called.text(called.body);
+    let list = tokens::read_alone(text);
+    let tokens = Tokens { text, list: &list };
+    let usage = |index: usize| match tokens.before(index) {
+        b'#' => Usage::Settled(Fate::Text),
+        _ if tokens.tag(index + 1) == b'#' => Usage::Settled(Fate::Text),
+        tag if Access::of(tag).is_some() => Usage::Settled(Fate::Member),
+        _ => usage_of_argument(tokens, index),
+    };
+
+    let uses = (0..tokens.len()).filter(|&index| tokens.word(index) == called.text(parameter));
+    uses.map(|index| judge(tokens, usage(index))).collect()
+}
+
 fn is_offsetof(word: &[u8]) -> bool {
     matches!(word, b"offsetof" | b"__builtin_offsetof")
 }
 
 /// The call that a token is directly inside of.
 struct Enclosing {
+    /// That token.
+    start: usize,
     open: usize,
     position: usize,
     argument: std::ops::Range<usize>,
@@ -66,6 +146,7 @@ fn enclosing_call(tokens: Tokens, index: usize) -> Option<Enclosing> {
     let mut arguments = tokens.macro_arguments(open).into_iter().enumerate();
     let (position, argument) = arguments.find(|(_, argument)| argument.contains(&index))?;
     Some(Enclosing {
+        start: index,
         open,
         position,
         argument,
@@ -75,18 +156,23 @@ fn enclosing_call(tokens: Tokens, index: usize) -> Option<Enclosing> {
 impl Unit<'_> {
     /// The fate of the argument that starts at a token, if it is a macro's.
     pub(super) fn fate_at(&self, tokens: Tokens, start: usize, point: Point) -> Fate {
-        let is_first = matches!(tokens.before(start), b'(' | b',');
-        let Some(call) = is_first.then(|| enclosing_call(tokens, start)).flatten() else {
-            return Fate::Expression;
-        };
+        self.fate_of(tokens, usage_of_argument(tokens, start), point)
+    }
 
+    fn fate_of(&self, tokens: Tokens, usage: Usage, point: Point) -> Fate {
+        let call = match usage {
+            Usage::Settled(fate) => return fate,
+            Usage::Passed(call) => call,
+        };
+        let start = call.start;
         let called = tokens.word(call.open - 1);
-        if is_offsetof(called) {
-            return if call.position == 1 {
-                Fate::Member
-            } else {
-                Fate::Expression
-            };
+
+        // No definition of `min` makes anything but an expression of `min(len, 8)`'s `len`.
+        if self.preprocessor().is_one_of_many() {
+            let leaning = self.leaning_of(tokens, &call, 0);
+            if !leaning.may_be_text && !leaning.may_be_member {
+                return Fate::Expression;
+            }
         }
 
         let macros = self
@@ -115,41 +201,52 @@ impl Unit<'_> {
 
     fn fate_in(&self, called: &Decl, position: usize) -> Fate {
         self.memos.fates.get(&(called.clone(), position), || {
-            let source = &called.source;
-            let parameter = source.identifiers(called.parameters).nth(position);
-            let is_variadic = called.text(called.parameters).ends_with(b"...)");
-            let Some(parameter) = parameter.filter(|at| {
-                !is_variadic
-                    || called
-                        .text(Span {
-                            start: at.end,
-                            end: called.parameters.end,
-                        })
-                        .contains(&b',')
-            }) else {
-                return Fate::Expression;
-            };
-
-            let text = called.text(called.body);
-            let list = tokens::read_alone(text);
-            let tokens = Tokens { text, list: &list };
             let point = Point {
-                source,
+                source: &called.source,
                 offset: called.body.start,
             };
-
-            let fate_of_use = |index: usize| match tokens.before(index) {
-                b'#' => Fate::Text,
-                _ if tokens.tag(index + 1) == b'#' => Fate::Text,
-                tag if Access::of(tag).is_some() => Fate::Member,
-                _ => self.fate_at(tokens, index, point),
-            };
-            let uses =
-                (0..tokens.len()).filter(|&index| tokens.word(index) == called.text(parameter));
+            let fates = judge_uses(called, position, |tokens, usage| {
+                self.fate_of(tokens, usage, point)
+            });
 
             // A stub drops an argument that its twin in another build evaluates.
-            uses.map(fate_of_use).max().unwrap_or(Fate::Expression)
+            fates.into_iter().max().unwrap_or(Fate::Expression)
         })
+    }
+
+    /// It goes by all the definitions in the checkout, and so is the same for every unit.
+    fn leaning_of(&self, tokens: Tokens, call: &Enclosing, depth: u8) -> Leaning {
+        let resolver = self.resolver;
+        let name = String::from_utf8_lossy(tokens.word(call.open - 1));
+        let Some(homes) = resolver.macro_homes(&name) else {
+            return Leaning::of(Fate::Expression);
+        };
+        if homes.len() > MOST_HOMES
+            || depth >= DEEPEST_LEANING
+            || call.access_sign(tokens).is_some()
+        {
+            return Leaning::default();
+        }
+
+        let of_use = |tokens: Tokens, usage: Usage| match usage {
+            Usage::Settled(fate) => Leaning::of(fate),
+            Usage::Passed(call) => self.leaning_of(tokens, &call, depth + 1),
+        };
+        resolver
+            .cpp
+            .leanings
+            .read(&(name.to_string(), call.position, depth), || {
+                let mut leaning = Leaning::of(Fate::Expression);
+                for called in
+                    resolver.declarations_in(&homes, &name, |_, found| found.kind == Kind::Macro)
+                {
+                    let uses = judge_uses(&called, call.position, of_use);
+                    leaning.may_be_text |=
+                        !uses.is_empty() && uses.iter().all(|one| one.may_be_text);
+                    leaning.may_be_member |= uses.iter().any(|one| one.may_be_member);
+                }
+                leaning
+            })
     }
 
     /// What a name means that a macro makes a member of. `start` is where its argument starts.

@@ -54,12 +54,13 @@ pub use lookup::{members_from_macros, pieces_of, unwritten};
 pub use preprocessor::graph::includers;
 pub use preprocessor::includes::is_fragment;
 use preprocessor::includes::{Host, LinkTable};
-use preprocessor::{Guesses, Line, Locations, Verdicts, graph};
+use preprocessor::{Guesses, Line, Locations, Verdicts, bounds, graph};
 pub use semantics::Cpp;
 use unit::{UnitKey, UnitMemos};
 
 use super::{Answer, BusyMemo, Decl, Memo, Symbol, SymbolId};
 use crate::files::FileId;
+use crate::index::RowId;
 use crate::lang::Arm;
 use crate::lang::cpp::signature::Signature;
 use crate::source::{NameHash, Source};
@@ -71,7 +72,7 @@ const MOST_UNITS: usize = 128;
 #[derive(Default)]
 pub struct Lasting {
     links: LinkTable,
-    graph: graph::Lasting,
+    bounds: bounds::Lasting,
     guesses: Guesses,
     locations: Locations,
     /// By an `#if` line and a hash of its text.
@@ -83,6 +84,11 @@ pub struct Lasting {
 pub struct Passing {
     units: Memo<UnitKey, Option<Arc<UnitMemos>>>,
     graph: graph::Passing,
+    bounds: bounds::Passing,
+    /// By macro, argument and depth.
+    leanings: BusyMemo<(String, usize, u8), macro_arguments::Leaning>,
+    /// By file.
+    open_enums: BusyMemo<RowId, Arc<[Decl]>>,
     /// The places that include each fragment.
     hosts: Memo<FileId, Arc<[Host]>>,
     /// The arms of each file that hold an `#error`.
@@ -114,6 +120,9 @@ impl Default for Passing {
         Passing {
             units: Memo::with_room(MOST_UNITS),
             graph: graph::Passing::default(),
+            bounds: bounds::Passing::default(),
+            leanings: Memo::default(),
+            open_enums: Memo::default(),
             hosts: Memo::default(),
             refusals: Memo::default(),
             signature_tables: Memo::default(),

@@ -240,7 +240,7 @@ impl Unit<'_> {
             if self.preprocessor().is_ruled_out(&point.source.path) {
                 choice.is_compiled = Truth::Off;
             } else if conditions::arm_around(point.source.outline(), point.offset).is_some() {
-                let is_in_sight = self.preprocessor().reads(point.source).is_likely();
+                let is_in_sight = self.preprocessor().likely_reads(point.source);
                 let unit = if is_in_sight {
                     self.clone()
                 } else {

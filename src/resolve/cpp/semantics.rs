@@ -149,7 +149,7 @@ impl Semantics for Cpp<'_> {
         file.path() == self.source.path
             || self.is_header() && file.language().is_included_by_habit(file.path())
             || self.ask(at.start, |unit| {
-                unit.preprocessor().sight().reads(self.resolver, row) > Truth::Off
+                unit.preprocessor().reads_row(row) > Truth::Off
             })
     }
 

@@ -21,7 +21,7 @@ use crate::lang::Role;
 use crate::lang::cpp::conditions::{self, Truth};
 use crate::resolve::catalogue::Brief;
 use crate::resolve::{Decl, Memo, Resolver, Symbol, SymbolId};
-use crate::source::Source;
+use crate::source::{NameHash, Source};
 
 /// How many macros deep an expression is followed for its type.
 const DEEPEST_EXPANSION: u8 = 16;
@@ -68,6 +68,8 @@ pub struct UnitMemos {
     pub directives: Memo<(), Arc<[Directive]>>,
     /// By the class, enum or namespace that holds them, and name.
     pub made: Memo<(Option<Decl>, String), Vec<Symbol>>,
+    /// The words of each row's expansion, by the row and the `#include` that reads it.
+    pub row_words: Memo<(SymbolId, Option<SymbolId>), Arc<[NameHash]>>,
     /// The functions of a name that macros make outside classes.
     pub overloads: Memo<String, Vec<Symbol>>,
     pub mixed_in: Memo<Decl, Found>,
@@ -213,6 +215,7 @@ impl UnitMemos {
             by_scope: Memo::default(),
             directives: Memo::default(),
             made: Memo::default(),
+            row_words: Memo::default(),
             overloads: Memo::default(),
             mixed_in: Memo::default(),
             first_mixins: Memo::default(),

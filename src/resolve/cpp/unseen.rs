@@ -315,10 +315,9 @@ impl Unit<'_> {
     fn has_in_sight(&self, vocabulary: Vocabulary, word: &str) -> bool {
         let resolver = self.resolver;
         let own = resolver.row_of(self.origin().file);
-        let sight = self.preprocessor().sight();
 
         let rows = resolver.files_with(vocabulary, word.as_bytes());
         rows.iter()
-            .any(|&row| Some(row) != own && sight.reads(resolver, row) != Truth::Off)
+            .any(|&row| Some(row) != own && self.preprocessor().reads_row(row) != Truth::Off)
     }
 }

@@ -98,7 +98,7 @@ impl Unit<'_> {
             };
             let is_wanted = |row, found: Brief| {
                 found.kind.is_callable()
-                    && self.includes(row).is_likely()
+                    && self.likely_includes(row)
                     && (found.container.is_empty() || !is_class(found.container))
             };
 

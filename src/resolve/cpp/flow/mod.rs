@@ -201,12 +201,18 @@ impl Flow for Cpp<'_> {
     }
 
     fn fillings(&self, mention: Mention, accepts: Accepts) -> Sighted<Value> {
+        let member = match mention.wanted.symbols {
+            [Symbol::Declared(only)] if only.kind == Kind::Member => Some(only.name()),
+            _ => None,
+        };
+
         let mut sighted = Sighted::default();
         self.in_scenes(mention.at, |scene, index| {
             if !self.may_fill(scene, index, mention) {
                 return;
             }
 
+            let scene = scene.seeking(member);
             let values = scene.values_around(index, accepts);
             sighted.open_in = scene.macro_around(index);
 

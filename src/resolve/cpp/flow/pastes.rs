@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 
 use super::scene::Scene;
 use super::unfolding::{Choice, Extent};
+use crate::index::RowId;
 use crate::lang::cpp::expand::pasted_words;
 use crate::lang::{Kind, Span};
 use crate::resolve::cpp::fragments::units_reading;
@@ -15,6 +16,7 @@ use crate::resolve::cpp::preprocessor::includes::is_fragment;
 use crate::resolve::cpp::semantics::Cpp;
 use crate::resolve::cpp::unit::Unit;
 use crate::resolve::{Decl, Semantics};
+use crate::search::parallel;
 use crate::source::Source;
 
 /// Pasted names, each with the words that it is pasted from.
@@ -93,19 +95,17 @@ impl Cpp<'_> {
         let resolver = self.resolver;
         let name = definition.name();
 
-        let mut sources = vec![self.source.clone()];
+        // `None` stands for the definition's own file.
+        let mut rows = vec![None];
         if !self.is_confined(&definition.clone().into()) || self.includes_fragments() {
-            let rows = self.ask(0, |unit| unit.files_that_may_paste(name));
-            let others = rows.into_iter().filter_map(|row| resolver.source(row));
-            sources.extend(others.filter(|other| other.file != self.source.file));
+            let others = self.ask(0, |unit| unit.files_that_may_paste(name));
+            let is_other = |&row: &RowId| resolver.path(row) != self.source.path;
+            rows.extend(others.into_iter().filter(is_other).map(Some));
         }
 
-        let mut found = Vec::new();
-        for source in sources
-            .iter()
-            .take_while(|_| !resolver.cancel.is_cancelled())
-        {
-            let units = units_reading(resolver, source, 0);
+        let words_in = |row: &Option<RowId>| {
+            let source = row.map_or(Some(self.source.clone()), |row| resolver.source(row))?;
+            let units = units_reading(resolver, &source, 0);
             let each = units
                 .iter()
                 .filter_map(|unit| resolver.ask(|| unit.words_pasted_into(name)));
@@ -113,9 +113,10 @@ impl Cpp<'_> {
             let mut words: Vec<Span> = each.flatten().collect();
             words.sort();
             words.dedup();
-            found.extend(words.into_iter().map(|word| (source.clone(), word)));
-        }
-        found
+            Some(words.into_iter().map(move |word| (source.clone(), word)))
+        };
+        let each = parallel::map(&rows, resolver.cancel, words_in);
+        each.into_iter().flatten().flatten().collect()
     }
 
     fn includes_fragments(&self) -> bool {

@@ -25,6 +25,8 @@ pub struct Scene<'s> {
     pub source: &'s Arc<Source>,
     pub tokens: Tokens<'s>,
     unfolding: Option<&'s Unfolding>,
+    /// Set where only what is put into the members of one name is of interest.
+    pub sought_member: Option<&'s str>,
 }
 
 /// What some tokens were found to do.
@@ -94,6 +96,14 @@ impl<'s> Scene<'s> {
             source: unit.origin(),
             tokens,
             unfolding: None,
+            sought_member: None,
+        }
+    }
+
+    pub fn seeking(self, member: Option<&'s str>) -> Scene<'s> {
+        Scene {
+            sought_member: member,
+            ..self
         }
     }
 

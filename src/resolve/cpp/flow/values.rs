@@ -195,7 +195,15 @@ impl Scene<'_> {
         if !is_value && lambda.is_none()
             || self.goes_nowhere(index, carrier)
             || self.declares(index)
+            || self.fills_other_member(index, carrier)
         {
+            return Vec::new();
+        }
+
+        // Most names in a macro's expansion go elsewhere, and many are slow to look up.
+        let mut steps = self.steps_at(index, carrier).found;
+        steps.retain(|(step, _)| accepts(step));
+        if steps.is_empty() {
             return Vec::new();
         }
 
@@ -206,17 +214,9 @@ impl Scene<'_> {
         meant.retain(|one| {
             one.symbol.kind().is_callable() || is_variable(&one.symbol) && !is_called
         });
-        if meant.is_empty() {
-            return Vec::new();
-        }
 
         let mut values = Vec::new();
-        for (step, confidence) in self
-            .steps_at(index, carrier)
-            .found
-            .into_iter()
-            .filter(|(step, _)| accepts(step))
-        {
+        for (step, confidence) in steps {
             values.extend(meant.iter().map(|one| {
                 let value = Value {
                     symbol: one.symbol.clone(),
@@ -227,6 +227,26 @@ impl Scene<'_> {
             }));
         }
         values
+    }
+
+    /// Whoever asks what fills `read` need not look at `.open = disk_open`.
+    fn fills_other_member(&self, index: usize, carrier: Carrier) -> bool {
+        let tokens = self.tokens;
+        let Some((sought, operand)) = self.sought_member.zip(self.operand_at(index, carrier))
+        else {
+            return false;
+        };
+        let Destination::Assigned { sign } =
+            destination::of(tokens, &destination::widest(tokens, operand))
+        else {
+            return false;
+        };
+
+        let name = sign.wrapping_sub(1);
+        tokens.is_name(name)
+            && Access::of(tokens.before(name)).is_some()
+            && !tokens.is(name, sought)
+            && !self.is_macro(name)
     }
 
     /// The lambda that starts at a token, if the file has all of it.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::pieces::{spells_most, supplier};
 use super::{Candidate, Found, Want};
 use crate::evidence::{Confidence, Doubt, Reason};
-use crate::index::Vocabulary;
+use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::conditions::Truth;
 use crate::lang::cpp::expand::{self, ALL_LEVELS, Piece};
 use crate::lang::{Include, Kind, Role, Row, Span, Traits, qualify, split_qualified};
@@ -16,8 +16,8 @@ use crate::resolve::cpp::preprocessor::includes::Written;
 use crate::resolve::cpp::unit::{Unit, point_of};
 use crate::resolve::named::among_namesakes;
 use crate::resolve::symbol::{Expanded, Made};
-use crate::resolve::{Answer, Decl, Resolver, Symbol, generated};
-use crate::source::Source;
+use crate::resolve::{Answer, Decl, Resolver, Symbol, SymbolId, generated};
+use crate::source::{NameHash, Source};
 
 /// The most rows of one file that are tried for a name, those that spell most of it first.
 const MOST_ROWS: usize = 60;
@@ -205,28 +205,22 @@ impl Unit<'_> {
         let hosts = self
             .resolver
             .files_with(Vocabulary::Host, namespace.as_bytes());
-        let is_open_enum = |decl: &Decl| {
-            decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT) && decl.container() == namespace
-        };
 
         let mut found = Vec::new();
-        for &row in hosts.iter() {
-            let presence = self.preprocessor().sight().reads(self.resolver, row);
-            let Some(host) = presence
-                .is_likely()
-                .then(|| self.resolver.source(row))
-                .flatten()
-            else {
-                continue;
-            };
+        for &row in hosts
+            .iter()
+            .filter(|&&row| self.preprocessor().likely_reads_row(row))
+        {
+            let presence = self.preprocessor().reads_row(row);
+            let enums = self.open_enums(row);
 
-            for holder in Decl::all(&host).filter(is_open_enum) {
-                let members = self.own_members(&holder, &Default::default(), name, Want::Any);
+            for holder in enums.iter().filter(|decl| decl.container() == namespace) {
+                let members = self.own_members(holder, &Default::default(), name, Want::Any);
                 let unwritten = members.candidates.into_iter().filter(|member| {
                     member
                         .symbol
                         .decl()
-                        .is_none_or(|decl| decl.source.file != host.file)
+                        .is_none_or(|decl| decl.source.file != holder.source.file)
                 });
                 found.extend(unwritten.map(|member| Candidate {
                     presence: presence.min(member.presence),
@@ -237,10 +231,23 @@ impl Unit<'_> {
         found
     }
 
+    /// A file's unscoped enums.
+    fn open_enums(&self, row: RowId) -> Arc<[Decl]> {
+        let is_open_enum = |decl: &Decl| decl.kind == Kind::Enum && decl.is(Traits::TRANSPARENT);
+        self.resolver.cpp.open_enums.read(&row, || {
+            let source = self.resolver.source(row);
+            source
+                .iter()
+                .flat_map(Decl::all)
+                .filter(is_open_enum)
+                .collect()
+        })
+    }
+
     /// What the macro calls in sight, outside functions and classes, make of a name.
     pub fn made_in_sight(&self, name: &str) -> Found {
         let made = self.memos.made.get(&(None, name.to_owned()), || {
-            let rows = self.files_supplying(name, |row, _| self.includes(row).is_likely());
+            let rows = self.files_supplying(name, |row, _| self.likely_includes(row));
             let others = rows.into_iter().filter_map(|row| self.resolver.source(row));
 
             let mut each = std::iter::once(self.origin().clone())
@@ -333,7 +340,9 @@ impl Unit<'_> {
                 break;
             }
 
-            made.extend(self.made_by_row(setting, row, &|found| found == name));
+            if self.may_make(setting, row, name) {
+                made.extend(self.made_by_row(setting, row, &|found| found == name));
+            }
             if !made.is_empty() {
                 enough = length;
             }
@@ -344,6 +353,24 @@ impl Unit<'_> {
             self.resolver.keep_first(&mut likely, MOST_ROWS, name);
         }
         made
+    }
+
+    /// Whether a row's expansion may have a word. One row is tried for many names.
+    fn may_make(&self, setting: Setting, row: &Row, name: &str) -> bool {
+        let place = |point: Point| SymbolId::at(point.source, point.offset);
+        let key = (
+            SymbolId::at(setting.source, row.name.start),
+            setting.host.map(place),
+        );
+
+        let words = self.memos.row_words.get(&key, || {
+            let pieces = self.expanded_row(setting, row);
+            let words = pieces.iter().filter(|piece| piece.is_word());
+            words
+                .map(|word| NameHash::of(word.text.as_bytes()))
+                .collect()
+        });
+        words.contains(&NameHash::of(name.as_bytes()))
     }
 
     fn expanded_row(&self, setting: Setting, row: &Row) -> Vec<Piece> {

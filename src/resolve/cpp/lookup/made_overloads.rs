@@ -13,7 +13,7 @@ use crate::resolve::{Decl, Symbol};
 
 impl Unit<'_> {
     fn is_likely_in_sight(&self, row: RowId) -> bool {
-        self.preprocessor().context.owns(row) || self.includes(row).is_likely()
+        self.preprocessor().context.owns(row) || self.likely_includes(row)
     }
 
     /// The macros in sight that define a function of a name, or call one that does.

@@ -220,7 +220,7 @@ impl Unit<'_> {
             }
             kind if kind.is_class() => {
                 // A source file can define the macro for a header that it includes.
-                let is_in_sight = self.preprocessor().reads(&holder.source).is_likely();
+                let is_in_sight = self.preprocessor().likely_reads(&holder.source);
                 let unit = if is_in_sight {
                     self.clone()
                 } else {

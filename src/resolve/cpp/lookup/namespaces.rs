@@ -16,7 +16,7 @@ use crate::resolve::cpp::declarations::is_kept_by_module;
 use crate::resolve::cpp::preprocessor::is_in_macro;
 use crate::resolve::cpp::types::written_type;
 use crate::resolve::cpp::unit::{Site, Unit, point_of_decl};
-use crate::resolve::{CROWD, Decl};
+use crate::resolve::{CROWD, Decl, Memo};
 use crate::source::Source;
 
 /// The namespace whose contents the sketch of the standard library shows.
@@ -26,8 +26,10 @@ pub const STANDARD: &str = "std";
 #[derive(Default)]
 pub struct Declared {
     decls: Vec<Decl>,
-    /// A header announces a class of this name, so a definition further down is no news.
-    is_announced: bool,
+    /// The likeliest build has a class or a namespace among them.
+    has_scope: bool,
+    /// A header announces that, so a definition further down is no news.
+    is_announced: Memo<(), bool>,
 }
 
 impl Declared {
@@ -74,6 +76,11 @@ pub(super) fn may_be_in(container: &str, namespace: &str) -> bool {
         .split(':')
         .filter(|part| !part.is_empty() && !is_shouted(part.as_bytes()));
     written.all(|part| parts.any(|own| own == part))
+}
+
+/// Whether a declaration is of a sort that many files have alike.
+fn is_repeat(found: Brief) -> bool {
+    found.kind == Kind::Namespace || found.kind.is_type() && found.role == Role::Declaration
 }
 
 /// C has one scope for tags and enumerators, whichever struct they are written in.
@@ -167,7 +174,10 @@ impl Unit<'_> {
             }
         }
 
-        if order == Order::Earlier && want != Want::Tag && !declared.is_announced {
+        if order == Order::Earlier
+            && want != Want::Tag
+            && !self.is_announced(&declared, namespace, name)
+        {
             self.drop_later(&mut candidates, site);
         }
         if candidates.is_empty() && want == Want::Any {
@@ -274,7 +284,7 @@ impl Unit<'_> {
 
                 let mut declared = Declared {
                     decls,
-                    is_announced: false,
+                    ..Declared::default()
                 };
                 self.add_included(&mut declared, namespace, name);
                 declared.drop_crowd_of_specialisations();
@@ -282,62 +292,77 @@ impl Unit<'_> {
             })
     }
 
+    /// The files in sight with a wanted declaration of a name that may belong to a namespace.
+    fn files_in_sight_declaring(
+        &self,
+        namespace: &str,
+        name: &str,
+        is_wanted: impl Fn(Brief) -> bool,
+    ) -> Vec<RowId> {
+        let is_wanted = |row: RowId, found: Brief| {
+            // Hundreds of headers open `std`, and no macro puts that one inside another namespace.
+            let may_belong = || {
+                if name == STANDARD && found.container.is_empty() {
+                    return namespace.is_empty();
+                }
+                may_be_in(found.container, namespace)
+                    || namespace.is_empty() && is_hoisted_in_c(found)
+            };
+            !matches!(found.kind, Kind::Macro | Kind::Member)
+                && is_wanted(found)
+                && may_belong()
+                && self.includes(row) > Truth::Off
+        };
+
+        // What C hoists may be written in any container.
+        if namespace.is_empty() {
+            return self.files_declaring(name, is_wanted);
+        }
+        let mut rows = self
+            .resolver
+            .files_declaring_in(&[namespace], name, is_wanted);
+        rows.extend(self.preprocessor().annexed_declaring(name, is_wanted));
+        rows
+    }
+
+    fn is_announced(&self, declared: &Declared, namespace: &str, name: &str) -> bool {
+        let is_exact = |found: Brief| found.container == namespace && is_repeat(found);
+        let find = || {
+            !self
+                .files_in_sight_declaring(namespace, name, is_exact)
+                .is_empty()
+        };
+        declared.has_scope && declared.is_announced.get(&(), find)
+    }
+
     /// Adds what the files in sight declare. A popular name is repeated in hundreds of them, so of
     /// a namespace's openings, and of a class's announcements, only one is read.
     fn add_included(&self, declared: &mut Declared, namespace: &str, name: &str) {
         let resolver = self.resolver;
-        let is_repeat = |found: Brief| {
-            found.kind == Kind::Namespace || found.kind.is_type() && found.role == Role::Declaration
-        };
-        let is_wanted = |row: RowId, found: Brief| {
-            // Hundreds of headers open `std`, and no macro puts that one inside another namespace.
-            let may_belong = if name == STANDARD && found.container.is_empty() {
-                namespace.is_empty()
-            } else {
-                may_be_in(found.container, namespace)
-                    || namespace.is_empty() && is_hoisted_in_c(found)
-            };
-            may_belong
-                && !matches!(found.kind, Kind::Macro | Kind::Member)
-                && self.includes(row) > Truth::Off
-        };
-        let files_declaring = |is_wanted: &dyn Fn(RowId, Brief) -> bool| match namespace {
-            // What C hoists may be written in any container.
-            "" => self.files_declaring(name, is_wanted),
-            _ => [
-                resolver.files_declaring_in(&[namespace], name, is_wanted),
-                self.preprocessor().annexed_declaring(name, is_wanted),
-            ]
-            .concat(),
-        };
         let members = |row: RowId| {
             resolver
                 .source(row)
                 .map(|source| self.members_of_namespace(&source, namespace, name))
         };
 
-        for row in files_declaring(&|row, found| !is_repeat(found) && is_wanted(row, found)) {
+        for row in self.files_in_sight_declaring(namespace, name, |found| !is_repeat(found)) {
             declared.decls.extend(members(row).into_iter().flatten());
         }
 
         let is_scope =
             |decl: &Decl| Want::Scope.accepts(decl.kind) && !decl.is(Traits::SPECIALISATION);
-        let is_included = |decl: &Decl| self.preprocessor().reads(&decl.source).is_likely();
+        let is_included = |decl: &Decl| self.preprocessor().likely_reads(&decl.source);
 
-        if declared
+        declared.has_scope = declared
             .decls
             .iter()
-            .any(|decl| is_scope(decl) && is_included(decl))
-        {
-            let is_exact = |row, found: Brief| {
-                found.container == namespace && is_repeat(found) && is_wanted(row, found)
-            };
-            declared.is_announced = !files_declaring(&is_exact).is_empty();
+            .any(|decl| is_scope(decl) && is_included(decl));
+        if declared.has_scope {
             return;
         }
 
-        let mut repeats = files_declaring(&|row, found| is_repeat(found) && is_wanted(row, found));
-        repeats.sort_by_key(|&row| (!self.includes(row), resolver.path(row)));
+        let mut repeats = self.files_in_sight_declaring(namespace, name, is_repeat);
+        repeats.sort_by_cached_key(|&row| (!self.includes(row), resolver.path(row)));
         let first = repeats
             .into_iter()
             .filter_map(members)
@@ -355,8 +380,14 @@ impl Unit<'_> {
         if preprocessor.context.owns(row) {
             Truth::Off
         } else {
-            preprocessor.sight().reads(self.resolver, row)
+            preprocessor.reads_row(row)
         }
+    }
+
+    /// Whether the likeliest build reads such a file.
+    pub fn likely_includes(&self, row: RowId) -> bool {
+        let preprocessor = self.preprocessor();
+        !preprocessor.context.owns(row) && preprocessor.likely_reads_row(row)
     }
 
     pub(super) fn members_of_namespace(

@@ -165,7 +165,7 @@ impl<'r> Unit<'r> {
             is_own_code(row) || !asks_from_own_code || nearness(&site.source.path, file.path()) > 0;
 
         // Files in sight were searched already, and what they have is compiled out or comes later.
-        let is_searched = file.path() == self.origin().path || self.includes(row).is_likely();
+        let is_searched = file.path() == self.origin().path || self.likely_includes(row);
 
         file.language().links_with(site.source.language)
             && (is_header

@@ -13,8 +13,14 @@ use crate::lang::IncludeForm;
 use crate::lang::cpp::conditions::Truth;
 use crate::search::ranking::nearness;
 
-impl Preprocessor<'_> {
-    pub(super) fn forced_by_habit(&self) -> impl Iterator<Item = RowId> {
+impl<'p> Preprocessor<'p> {
+    pub(super) fn forced_by_habit(&self) -> &'p [RowId] {
+        self.context
+            .forced
+            .get_or_init(|| self.find_forced().collect())
+    }
+
+    fn find_forced(&self) -> impl Iterator<Item = RowId> {
         self.resolver
             .conventions()
             .includes
@@ -34,7 +40,7 @@ impl Preprocessor<'_> {
 
     /// Whether the system's headers can be meant at all. A kernel has its own of everything.
     pub fn is_hosted(&self) -> bool {
-        self.context.build.flags.is_some() || self.forced_by_habit().next().is_none()
+        self.context.build.flags.is_some() || self.forced_by_habit().is_empty()
     }
 
     /// The file that the flags lead an include to. With none, the disk is asked only for what the

@@ -1,33 +1,21 @@
 //! The includes of all builds at once, as a graph: what a file can lead to, and what can lead to it.
 //! No `#if` is judged here.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use hashbrown::HashSet;
 
 use super::includes::{Links, Written, included};
 use crate::checkout::file_name;
-use crate::index::{Link, RowId, RowSet, Term, Vocabulary};
+use crate::index::{Link, RowId, RowSet, Vocabulary};
 use crate::lang::Kind;
 use crate::resolve::{Memo, Resolver};
 
-/// A request that has looked through so many units' unlikely includes will look through thousands.
-const FEW_UNITS: usize = 24;
 const MOST_CLOSURES: usize = 512;
 const MOST_INCLUDERS: usize = 2500;
 
-/// What lasts as long as a snapshot.
-#[derive(Default)]
-pub struct Lasting {
-    /// `None` in a checkout with modules, which are not asked for by their files' names.
-    upward: OnceLock<Option<Upward>>,
-}
-
 /// What lasts as long as a request.
 pub struct Passing {
-    units_searched: AtomicUsize,
     /// All that each file can lead to.
     closures: Memo<RowId, Arc<RowSet>>,
     includers: Memo<RowId, Arc<[RowId]>>,
@@ -36,72 +24,9 @@ pub struct Passing {
 impl Default for Passing {
     fn default() -> Passing {
         Passing {
-            units_searched: AtomicUsize::new(0),
             closures: Memo::with_room(MOST_CLOSURES),
             includers: Memo::default(),
         }
-    }
-}
-
-/// The graph backwards, among the files that something includes. Most headers have a few such
-/// includers, where the way forwards leads through thousands of files.
-pub struct Upward {
-    /// Every file name that an `#include` has.
-    names: HashSet<Term>,
-    /// By row, each found when it is first asked for. This takes no lock.
-    includers: Vec<OnceLock<Box<[RowId]>>>,
-}
-
-impl Upward {
-    /// It takes a pass over the whole index, so only a request that is busy enough gets it.
-    pub fn when_busy<'r>(resolver: &Resolver<'r>) -> Option<&'r Upward> {
-        let is_busy = resolver.cpp.graph.units_searched.load(Relaxed) > FEW_UNITS;
-        let upward = &resolver.catalogue.cpp.graph.upward;
-        is_busy.then(|| upward.get_or_init(|| Upward::new(resolver)).as_ref())?
-    }
-
-    /// Says that one more unit has had to do without it.
-    pub fn note_want(resolver: &Resolver) {
-        resolver.cpp.graph.units_searched.fetch_add(1, Relaxed);
-    }
-
-    fn new(resolver: &Resolver) -> Option<Upward> {
-        let snapshot = &resolver.corpus.snapshot;
-        let mut names = HashSet::new();
-        let mut has_modules = false;
-
-        for file in snapshot.files() {
-            file.each_link(|link| {
-                if let Link::Include { name, form, .. } = link {
-                    has_modules |= form.is_module() && file.language().is_c_family();
-                    names.insert(Term::new(Vocabulary::Included, file_name(name)));
-                }
-            });
-        }
-
-        (!has_modules).then(|| Upward {
-            names,
-            includers: (0..snapshot.row_limit()).map(|_| OnceLock::new()).collect(),
-        })
-    }
-
-    /// The files that may include one, and that may be included themselves.
-    pub fn includers(&self, resolver: &Resolver, row: RowId) -> &[RowId] {
-        let is_included = |row: RowId| {
-            let name = file_name(resolver.path(row));
-            self.names.contains(&Term::new(Vocabulary::Included, name))
-        };
-
-        self.includers[row.index()].get_or_init(|| {
-            if !is_included(row) {
-                return Box::default();
-            }
-            let naming = resolver.files_with(Vocabulary::Included, file_name(resolver.path(row)));
-            let inner = naming.iter().copied().filter(|&other| is_included(other));
-            inner
-                .filter(|&other| may_include_directly(resolver, other, row))
-                .collect()
-        })
     }
 }
 
@@ -161,7 +86,10 @@ pub fn may_include(resolver: &Resolver, includer: RowId, wanted: RowId) -> bool 
 }
 
 /// Of the includer's includes, only those with the file's name are looked for.
-fn may_include_directly(resolver: &Resolver, includer: RowId, row: RowId) -> bool {
+pub(super) fn may_include_directly(resolver: &Resolver, includer: RowId, row: RowId) -> bool {
+    if let Some(links) = Links::at_hand(resolver, includer) {
+        return links.has(row);
+    }
     let file = resolver.indexed(includer);
     let wanted = file_name(resolver.path(row));
 

@@ -185,6 +185,18 @@ impl Links {
         links
     }
 
+    /// As [`Self::of`], if they have been worked out.
+    pub fn at_hand<'r>(resolver: &Resolver<'r>, row: RowId) -> Option<&'r Links> {
+        let table = resolver
+            .catalogue
+            .cpp
+            .links
+            .indexed
+            .get()
+            .filter(|_| !row.is_annexed())?;
+        table[row.index()].get().map(|links| &**links)
+    }
+
     /// The links of a file as the index has it.
     pub fn of<'r>(resolver: &Resolver<'r>, row: RowId) -> &'r Links {
         let tables = &resolver.catalogue.cpp.links;

@@ -395,7 +395,7 @@ impl Preprocessor<'_> {
         let is_ever_defined = point.source.defines_macro(name)
             || self.resolver.has_macro(name)
             || !self.annexed_declaring(name, is_macro).is_empty();
-        if !is_ever_defined {
+        if !is_ever_defined || self.has_plainly_none(name, point) {
             return Vec::new();
         }
 
@@ -450,6 +450,17 @@ impl Preprocessor<'_> {
             )
         });
         found
+    }
+
+    /// Whether no file that defines a macro can be read. Many a member's name is a macro somewhere.
+    fn has_plainly_none(&self, name: &str, point: Point) -> bool {
+        let Some(plainly) = self.plainly() else {
+            return false;
+        };
+        let homes = self.resolver.macro_homes(name).unwrap_or_default();
+        !point.source.defines_macro(name)
+            && !self.context.origin.defines_macro(name)
+            && homes.iter().all(|&row| plainly.never_reads(row))
     }
 
     /// Expands some text. Macros are looked for at each of the `points` in turn: the rows of a

@@ -5,6 +5,7 @@
 
 mod arms;
 mod assumptions;
+pub mod bounds;
 mod build;
 mod choosing;
 pub mod graph;
@@ -18,12 +19,14 @@ mod unlikely;
 mod verdicts;
 mod walk;
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use assumptions::Assumptions;
 use build::Build;
 pub use guessing::Guesses;
-use includes::Host;
+use includes::{Host, Links};
 pub use locating::Locations;
 use locating::Locator;
 pub use macros::{InForce, is_in_macro, parsed};
@@ -69,7 +72,12 @@ pub struct Context {
     /// The sort of its build, if its includes mean what they do from any other file: it has no flags,
     /// and reads neither the system's headers nor those that a build has written among the sources.
     common_build: Option<u64>,
+    /// What the root includes, and what builds of its sort make it include.
+    links: OnceLock<Links>,
+    forced: OnceLock<Vec<RowId>>,
+    starts: OnceLock<bounds::Starts>,
     sight: Memo<(), Arc<Sight>>,
+    is_walked: AtomicBool,
     /// The outcome of each `#if` line that has been asked about.
     outcomes: Memo<Line, Option<Truth>>,
 }
@@ -83,6 +91,8 @@ impl Context {
         host: Option<Host>,
         sees_system: bool,
     ) -> Context {
+        resolver.cpp.bounds.count_unit();
+
         let mut assumptions = Assumptions::default();
         if let Some(offset) = offset {
             assumptions.keep(
@@ -123,7 +133,11 @@ impl Context {
             own_rows,
             assumptions,
             build,
+            links: OnceLock::new(),
+            forced: OnceLock::new(),
+            starts: OnceLock::new(),
             sight: Memo::default(),
+            is_walked: AtomicBool::new(false),
             outcomes: Memo::default(),
         }
     }
@@ -163,9 +177,55 @@ struct Reading<'p> {
     trial: Option<&'p Trial>,
 }
 
-impl Preprocessor<'_> {
+impl<'p> Preprocessor<'p> {
     pub fn sight(&self) -> Arc<Sight> {
-        self.context.sight.get(&(), || Arc::new(Sight::walk(*self)))
+        self.context.sight.get(&(), || {
+            self.context.is_walked.store(true, Relaxed);
+            Arc::new(Sight::walk(*self))
+        })
+    }
+
+    fn root_links(&self) -> &'p Links {
+        let Preprocessor { resolver, context } = *self;
+        context
+            .links
+            .get_or_init(|| Links::of_source(resolver, context.root()))
+    }
+
+    /// Whether the unit's macros are all in the index, and it is one of very many.
+    pub fn is_one_of_many(&self) -> bool {
+        self.context.common_build.is_some() && self.resolver.cpp.bounds.is_busy()
+    }
+
+    /// Whether a file is read, if that takes no walk.
+    fn plainly_reads(&self, row: RowId) -> Option<Truth> {
+        let plainly = self.plainly()?;
+        if self.context.owns(row) || plainly.surely_reads(row) {
+            return Some(Truth::On);
+        }
+        plainly.never_reads(row).then_some(Truth::Off)
+    }
+
+    /// Whether an indexed file is read.
+    pub fn reads_row(&self, row: RowId) -> Truth {
+        self.plainly_reads(row)
+            .unwrap_or_else(|| self.sight().reads(self.resolver, row))
+    }
+
+    /// Whether the likeliest build reads an indexed file. That is quicker to tell.
+    pub fn likely_reads_row(&self, row: RowId) -> bool {
+        let plainly = self.plainly_reads(row).map(Truth::is_likely);
+        plainly.unwrap_or_else(|| self.sight().is_likely_read(row))
+    }
+
+    /// Whether the likeliest build reads a file.
+    pub fn likely_reads(&self, source: &Source) -> bool {
+        self.is_own(source)
+            || source.file == self.context.root().file
+            || self
+                .resolver
+                .row_of(source.file)
+                .is_some_and(|row| self.likely_reads_row(row))
     }
 
     fn reading<T>(&self, ask: impl FnOnce(Reading) -> T) -> T {
@@ -189,7 +249,7 @@ impl Preprocessor<'_> {
         }
 
         let row = self.resolver.row_of(source.file);
-        row.map_or(Truth::Off, |row| self.sight().reads(self.resolver, row))
+        row.map_or(Truth::Off, |row| self.reads_row(row))
     }
 
     /// The files in sight that no index has, and that have a wanted declaration of a name.
@@ -255,6 +315,17 @@ impl Preprocessor<'_> {
             return point.offset > other.offset;
         }
         if point.source.file.root() != Root::Checkout {
+            return false;
+        }
+
+        let is_plainly_before = || {
+            let row = self.resolver.row_of(point.source.file)?;
+            Some(
+                self.plainly()?
+                    .has_read(row, other.source.line_of(other.offset)),
+            )
+        };
+        if other.source.file == self.context.origin.file && is_plainly_before() == Some(true) {
             return false;
         }
 

@@ -5,7 +5,8 @@ use std::sync::Mutex;
 
 use hashbrown::HashMap;
 
-use super::graph::{Spread, Upward};
+use super::bounds::Bounds;
+use super::graph::Spread;
 use super::includes::Links;
 use super::sight::Entry;
 use crate::checkout::file_name;
@@ -22,8 +23,6 @@ pub struct Unlikely {
     /// Every include of the unit is in the graph that all units share.
     pub is_common: bool,
     forwards: Mutex<Forwards>,
-    /// The files that none of them leads to, as far as that is known.
-    beyond: Mutex<RowSet>,
 }
 
 /// A search from each start in turn, as far as it has come.
@@ -56,9 +55,12 @@ impl Unlikely {
         if self.is_empty() || self.rows.contains(row) {
             return !self.is_empty();
         }
-        let upward = (self.is_common && !row.is_annexed()).then(|| Upward::when_busy(resolver));
-        if let Some(upward) = upward.flatten() {
-            return self.search_backwards(resolver, upward, row, likely);
+        let bounds = (self.is_common && !row.is_annexed()).then(|| Bounds::of(resolver));
+        if let Some(bounds) = bounds.flatten() {
+            let is_start = |&row: &RowId| self.rows.contains(row) && !likely.contains(row);
+            let ancestors = bounds.ancestors(resolver, row);
+            return ancestors.is_none_or(|ancestors| ancestors.iter().any(is_start))
+                && self.first_leading_to(resolver, row, likely).is_some();
         }
 
         // Most files that declare a name are sources that nothing includes, and need no search.
@@ -79,10 +81,6 @@ impl Unlikely {
         likely: &RowSet,
     ) -> Option<Entry> {
         let forwards = &mut *lock(&self.forwards);
-        if forwards.starts_followed == 0 {
-            Upward::note_want(resolver);
-        }
-
         while !forwards.found.contains_key(&row) {
             let index = forwards.starts_followed;
             let &(start, _) = self.starts.get(index)?;
@@ -97,38 +95,5 @@ impl Unlikely {
             }
         }
         Some(self.starts[forwards.found[&row]].1)
-    }
-
-    fn search_backwards(
-        &self,
-        resolver: &Resolver,
-        upward: &Upward,
-        row: RowId,
-        likely: &RowSet,
-    ) -> bool {
-        if upward.includers(resolver, row).is_empty() {
-            return false;
-        }
-        let beyond = &mut *lock(&self.beyond);
-        if !beyond.insert(row) {
-            return false;
-        }
-
-        let mut met = vec![row];
-        let mut next = 0;
-        while let Some(&inner) = met.get(next) {
-            next += 1;
-            for &includer in upward.includers(resolver, inner) {
-                if likely.contains(includer) {
-                    continue;
-                }
-                if self.rows.contains(includer) {
-                    met.into_iter().for_each(|row| beyond.remove(row));
-                    return true;
-                }
-                met.extend(beyond.insert(includer).then_some(includer));
-            }
-        }
-        false
     }
 }

@@ -56,7 +56,7 @@ impl Sight {
             walker.sight.reads.insert(row, unentered);
         }
         walker.read_forced();
-        walker.read(row, &Links::of_source(resolver, root), None, Truth::On);
+        walker.read(row, preprocessor.root_links(), None, Truth::On);
         walker.sight
     }
 }
@@ -97,8 +97,7 @@ impl Walker<'_> {
             }
             return;
         }
-        let preprocessor = self.preprocessor;
-        for forced in preprocessor.forced_by_habit() {
+        for &forced in self.preprocessor.forced_by_habit() {
             self.enter(forced, place, Truth::On);
         }
     }

@@ -55,12 +55,11 @@ impl Unit<'_> {
         };
 
         // Those of other files may stand in a namespace that a macro opens there and not here.
-        let sight = self.preprocessor().sight();
         let is_seen = |row, found: Brief| {
             let may_be_kin = found.kind.is_class() && found.role == role;
             may_be_kin
                 && self.resolver.path(row) != class.source.path
-                && sight.reads(self.resolver, row) > Truth::Off
+                && self.preprocessor().reads_row(row) > Truth::Off
         };
         let rows = self.files_declaring(class.name(), is_seen);
         let scope = self.scope_name(class);
