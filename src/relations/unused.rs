@@ -17,6 +17,10 @@ use crate::resolve::{CROWD, Decl, Semantics, SymbolId};
 use crate::search::{Hit, parallel};
 use crate::source::Source;
 
+/// How many files are read one by one for a reference, and how many at once after those.
+const NEAREST_FILES: usize = 200;
+const FILES_AT_ONCE: usize = 400;
+
 /// The places where a name stands in one file, by what they mean. Each is then resolved once, and
 /// not once for each of many namesakes.
 #[derive(Default)]
@@ -222,10 +226,22 @@ impl Relations<'_> {
             places.that_mean(decl).iter().copied().any(is_elsewhere)
                 || refers_among(places.open.clone())
         };
-        self.files_to_read(&sought)
-            .into_iter()
+
+        let rows = self.files_to_read(&sought);
+        let is_worth_reading = self.screen_for(&sought, rows.len());
+        let refers =
+            |&(position, row): &(usize, RowId)| is_worth_reading(position, row) && refers(row);
+
+        // Most definitions are used in the first few files. For the others, all cores read on.
+        let rows: Vec<(usize, RowId)> = rows.into_iter().enumerate().collect();
+        let (nearest, rest) = rows.split_at(rows.len().min(NEAREST_FILES));
+        nearest
+            .iter()
             .take_while(|_| !resolver.cancel.is_cancelled())
             .any(refers)
+            || rest
+                .chunks(FILES_AT_ONCE)
+                .any(|rows| parallel::map(rows, resolver.cancel, refers).contains(&true))
     }
 
     /// The unreferenced definitions in a file or a folder.

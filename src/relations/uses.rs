@@ -15,6 +15,10 @@ use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
 
+/// Fewer files are read sooner than it is worked out which of them need not be.
+const MANY_FILES: usize = 400;
+const FIRST_FILES: usize = 64;
+
 /// One reference.
 pub struct Reference {
     pub at: Span,
@@ -325,6 +329,25 @@ impl Relations<'_> {
         files.into_iter().map(|(file, _)| file.id).collect()
     }
 
+    /// Says of each of so many files to read, by its position among them, whether it can refer to what
+    /// is sought. That takes a moment to find out, which the first files do not wait for.
+    pub(super) fn screen_for(
+        &self,
+        sought: &Sought,
+        count: usize,
+    ) -> impl Fn(usize, RowId) -> bool + Sync {
+        let is_worth_it = count >= MANY_FILES && sought.names.len() == 1;
+        let blindness = is_worth_it
+            .then(|| self.resolver.blindness_to(sought.symbols()))
+            .flatten();
+        move |position, row| {
+            position < FIRST_FILES
+                || blindness
+                    .as_ref()
+                    .is_none_or(|blindness| !blindness.is_blind(row))
+        }
+    }
+
     /// The references in one file, in order.
     pub(super) fn references_in<'s>(
         &'s self,
@@ -411,12 +434,14 @@ impl Relations<'_> {
         self.work.note(sought.symbols(), total);
         take(Vec::new(), Progress { done: 0, total });
 
-        let read = |&row: &RowId| {
-            Some(read(
-                &*resolver.semantics(&resolver.source_among(row, total)?),
-            ))
+        let is_worth_reading = self.screen_for(sought, total);
+        let read = |&(position, row): &(usize, RowId)| {
+            let source =
+                is_worth_reading(position, row).then(|| resolver.source_among(row, total))??;
+            Some(read(&*resolver.semantics(&source)))
         };
-        let work = |(): &mut (), rows: &[RowId]| rows.iter().filter_map(read).collect();
+        let work = |(): &mut (), rows: &[(usize, RowId)]| rows.iter().filter_map(read).collect();
+        let rows: Vec<(usize, RowId)> = rows.into_iter().enumerate().collect();
         parallel::in_order(
             &rows,
             resolver.cancel,

@@ -19,7 +19,7 @@ use crate::search::{Cancel, Corpus};
 use crate::source::Source;
 
 /// The bytes of text that a request holds. What is worked out from them takes a few times as much.
-const MOST_HELD: usize = 48 << 20;
+const MOST_HELD: usize = 40 << 20;
 /// What even an empty file counts as.
 const LEAST_WEIGHT: usize = 2 << 10;
 /// How many definitions a request knows the declarations of. Each holds on to its file.
@@ -180,6 +180,20 @@ impl<'a> Resolver<'a> {
             return self.importers(row);
         }
         cpp::includers(self, row)
+    }
+
+    /// Tells which files cannot refer to some symbols, if their language has a way to.
+    pub fn blindness_to(&'a self, symbols: &[Symbol]) -> Option<cpp::Blindness<'a>> {
+        let in_c_family = |symbol: &Symbol| {
+            symbol
+                .decl()
+                .filter(|decl| decl.source.language.is_c_family())
+                .cloned()
+        };
+        cpp::Blindness::to(
+            self,
+            symbols.iter().map(in_c_family).collect::<Option<_>>()?,
+        )
     }
 
     /// The members of a name that macros put into classes, wherever those stand.

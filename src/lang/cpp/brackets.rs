@@ -1,6 +1,6 @@
 //! Pairs brackets, and keeps the harm of a missing one close to where it is missing.
 
-use super::tokens::{Token, WORD};
+use super::tokens::{MASKED, Token, WORD, mask_where};
 
 /// How far down the stack of open brackets a closer looks for its own.
 const REACH: usize = 64;
@@ -32,8 +32,8 @@ pub fn pair(text: &[u8], tokens: &mut [Token]) {
 /// Pairs brackets as a compiler would, and returns whether each found its partner.
 pub fn pair_by_count(tokens: &mut [Token]) -> bool {
     let mut stack: Vec<usize> = Vec::new();
-    for base in (0..tokens.len()).step_by(u64::BITS as usize) {
-        let mut brackets = brackets_among(&tokens[base..]);
+    for base in (0..tokens.len()).step_by(MASKED) {
+        let mut brackets = mask_where(&tokens[base..], |tag| OPENERS[usize::from(tag)] != 0);
         while brackets != 0 {
             let index = base + brackets.trailing_zeros() as usize;
             brackets &= brackets - 1;
@@ -51,18 +51,6 @@ pub fn pair_by_count(tokens: &mut [Token]) -> bool {
         }
     }
     stack.is_empty()
-}
-
-/// A bit for each bracket among the first tokens. No processor can guess which they are, so this takes
-/// no branch.
-#[inline(always)]
-fn brackets_among(tokens: &[Token]) -> u64 {
-    let first = &tokens[..tokens.len().min(u64::BITS as usize)];
-    let is_bracket = |token: &Token| u64::from(OPENERS[usize::from(token.tag)] != 0);
-    first
-        .iter()
-        .rev()
-        .fold(0, |later, token| later << 1 | is_bracket(token))
 }
 
 fn join(tokens: &mut [Token], open: usize, close: usize) {

@@ -15,6 +15,7 @@
 //! needs the expression of `auto` or `decltype`.
 
 mod aliases;
+mod blind;
 mod classes;
 mod confinement;
 mod constructors;
@@ -48,6 +49,7 @@ mod unseen;
 
 use std::sync::Arc;
 
+pub use blind::Blindness;
 use crowds::{ByDefinition, BySignature};
 use lookup::Opening;
 pub use lookup::{members_from_macros, pieces_of, unwritten};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::declarations::Head;
 use super::{DEEPEST, Scanner, Scope};
-use crate::lang::cpp::tokens::WORD;
+use crate::lang::cpp::tokens::{WORD, indices_where};
 
 /// How far before its brace a local class's keyword is looked for.
 const LONGEST_HEAD: usize = 32;
@@ -36,10 +36,9 @@ impl Scanner<'_> {
             return Some(range.start);
         }
 
-        for (token, index) in list.iter().zip(range.start..) {
-            if !matches!(token.tag, b'{' | b';' | b'}') {
-                continue;
-            }
+        let ends_statement = |tag: u8| (tag == b'{') | (tag == b';') | (tag == b'}');
+        for index in indices_where(list, ends_statement) {
+            let (token, index) = (list[index], range.start + index);
             if token.tag == b'{'
                 && let Some(keyword) = self.record_keyword_in(range.start..index)
             {

@@ -295,3 +295,32 @@ impl<'a> Tokens<'a> {
         first_from(span.start)..first_from(span.end)
     }
 }
+
+/// How many tokens a mask has a bit for.
+pub const MASKED: usize = u64::BITS as usize;
+
+/// A bit for each of the first tokens whose tag is wanted. No processor can guess which those are, so
+/// this takes no branch.
+#[inline(always)]
+pub fn mask_where(tokens: &[Token], is_wanted: impl Fn(u8) -> bool) -> u64 {
+    let first = tokens[..tokens.len().min(MASKED)].iter();
+    first.rev().fold(0, |later, token| {
+        later << 1 | u64::from(is_wanted(token.tag))
+    })
+}
+
+/// The tokens whose tags are wanted, found a mask at a time.
+#[inline(always)]
+pub fn indices_where(
+    tokens: &[Token],
+    is_wanted: impl Fn(u8) -> bool + Copy,
+) -> impl Iterator<Item = usize> {
+    (0..tokens.len()).step_by(MASKED).flat_map(move |base| {
+        let mut mask = mask_where(&tokens[base..], is_wanted);
+        std::iter::from_fn(move || {
+            let bit = std::num::NonZero::new(mask)?.trailing_zeros();
+            mask &= mask - 1;
+            Some(base + bit as usize)
+        })
+    })
+}

@@ -15,19 +15,30 @@ use super::graph::may_include_directly;
 use super::includes::{Included, Links};
 use crate::checkout::file_name;
 use crate::index::{Link, RowId, RowSet, Term, Vocabulary};
+use crate::lang::IncludeForm;
 use crate::resolve::Resolver;
 
 /// A request that has made more units than this is likely to make thousands.
 const FEW_UNITS: usize = 64;
 /// A file with more ancestors is likely to be in sight, and they are not worth listing.
 const MOST_ANCESTORS: usize = 1000;
+/// What a header surely brings is listed once so many searches have gone through it.
+const FEW_VISITS: usize = 16;
 
 /// What lasts as long as a snapshot.
 #[derive(Default)]
 pub struct Lasting {
-    /// Every file name that an `#include` has. `None` in a checkout with modules, which are not asked
-    /// for by their files' names.
-    included_names: OnceLock<Option<Arc<HashSet<Term>>>>,
+    /// `None` in a checkout with modules, which are not asked for by their files' names.
+    survey: OnceLock<Option<Arc<Survey>>>,
+}
+
+/// What one pass over all includes finds.
+#[derive(Default)]
+struct Survey {
+    /// Every file name that one has.
+    names: HashSet<Term>,
+    /// The files that include whatever a macro names.
+    open_ended: Vec<RowId>,
 }
 
 /// What lasts as long as a request.
@@ -49,7 +60,7 @@ impl Passing {
 }
 
 pub struct Bounds {
-    included_names: Arc<HashSet<Term>>,
+    survey: Arc<Survey>,
     /// By row, for the files that something includes. This takes no lock.
     headers: Vec<OnceLock<Option<Box<Header>>>>,
 }
@@ -63,44 +74,48 @@ struct Header {
     ancestors: OnceLock<Option<Box<[RowId]>>>,
     /// Itself, and all that it includes under no `#if`, directly or not, in order.
     sure: OnceLock<Box<[RowId]>>,
+    /// How often that has been wanted.
+    visits: AtomicUsize,
 }
 
 /// The includes of a unit's own file.
 pub(super) struct Starts {
-    /// Those that stand under no `#if` and can mean only one file, each with its line.
     sure: Vec<(RowId, u32)>,
     /// Every file that any may mean.
     possible: Vec<RowId>,
 }
 
-fn included_names(resolver: &Resolver) -> Option<Arc<HashSet<Term>>> {
-    let mut names = HashSet::new();
-    let mut has_modules = false;
+impl Survey {
+    fn of(resolver: &Resolver) -> Option<Arc<Survey>> {
+        let mut survey = Survey::default();
+        let mut has_modules = false;
 
-    for file in resolver.corpus.snapshot.files() {
-        file.each_link(|link| {
-            if let Link::Include { name, form, .. } = link {
-                has_modules |= form.is_module() && file.language().is_c_family();
-                names.insert(name_term(name));
-            }
-        });
+        for file in resolver.corpus.snapshot.files() {
+            file.each_link(|link| {
+                if let Link::Include { name, form, .. } = link {
+                    has_modules |= form.is_module() && file.language().is_c_family();
+                    survey.names.insert(name_term(name));
+                    survey
+                        .open_ended
+                        .extend((form == IncludeForm::Computed).then_some(file.id));
+                }
+            });
+        }
+
+        let forced = &resolver.conventions().includes.forced;
+        survey
+            .names
+            .extend(forced.iter().map(|name| name_term(name.as_bytes())));
+        (!has_modules).then(|| Arc::new(survey))
     }
-    names.extend(
-        resolver
-            .conventions()
-            .includes
-            .forced
-            .iter()
-            .map(|name| name_term(name.as_bytes())),
-    );
-    (!has_modules).then(|| Arc::new(names))
 }
 
 fn name_term(path: &[u8]) -> Term {
     Term::new(Vocabulary::Included, file_name(path))
 }
 
-fn sure_includes(links: &Links) -> impl Iterator<Item = (RowId, u32)> {
+/// The includes that stand under no `#if` and can mean only one file, each with its line.
+pub fn sure_includes(links: &Links) -> impl Iterator<Item = (RowId, u32)> {
     let runs = links
         .runs
         .iter()
@@ -113,34 +128,47 @@ fn sure_includes(links: &Links) -> impl Iterator<Item = (RowId, u32)> {
 }
 
 impl Bounds {
+    /// `None` until the request is busy.
     pub fn of<'r>(resolver: &'r Resolver) -> Option<&'r Bounds> {
         let passing = &resolver.cpp.bounds;
+        match passing.bounds.get() {
+            Some(bounds) => bounds.as_ref(),
+            None => passing.is_busy().then(|| Bounds::at_once(resolver))?,
+        }
+    }
+
+    /// For a request that is known to be about to read many units.
+    pub fn at_once<'r>(resolver: &'r Resolver) -> Option<&'r Bounds> {
         let new = || {
-            let names = &resolver.catalogue.cpp.bounds.included_names;
+            let survey = &resolver.catalogue.cpp.bounds.survey;
             Some(Bounds {
-                included_names: names.get_or_init(|| included_names(resolver)).clone()?,
+                survey: survey.get_or_init(|| Survey::of(resolver)).clone()?,
                 headers: (0..resolver.corpus.snapshot.row_limit())
                     .map(|_| OnceLock::new())
                     .collect(),
             })
         };
+        resolver.cpp.bounds.bounds.get_or_init(new).as_ref()
+    }
 
-        match passing.bounds.get() {
-            Some(bounds) => bounds.as_ref(),
-            None => passing
-                .is_busy()
-                .then(|| passing.bounds.get_or_init(new).as_ref())?,
-        }
+    pub fn is_included(&self, resolver: &Resolver, row: RowId) -> bool {
+        self.header(resolver, row).is_some()
+    }
+
+    /// The files that include whatever a macro names.
+    pub fn open_ended(&self) -> &[RowId] {
+        &self.survey.open_ended
     }
 
     /// `None` if nothing includes the file.
     fn header(&self, resolver: &Resolver, row: RowId) -> Option<&Header> {
-        let is_included = || self.included_names.contains(&name_term(resolver.path(row)));
+        let is_included = || self.survey.names.contains(&name_term(resolver.path(row)));
         let header = self.headers[row.index()].get_or_init(|| is_included().then(Box::default));
         header.as_deref()
     }
 
-    fn includers(&self, resolver: &Resolver, row: RowId) -> &[RowId] {
+    /// The files that may include one, and that may be included themselves.
+    pub fn includers(&self, resolver: &Resolver, row: RowId) -> &[RowId] {
         let find = || {
             let naming = resolver.files_with(Vocabulary::Included, file_name(resolver.path(row)));
             let headers = naming
@@ -189,7 +217,41 @@ impl Bounds {
         Some(found.into())
     }
 
-    fn surely_brings(&self, resolver: &Resolver, start: RowId, wanted: RowId) -> bool {
+    /// Whether some files surely bring one that is wanted, or are one. `has_wanted` is given files in
+    /// order.
+    pub fn surely_bring(
+        &self,
+        resolver: &Resolver,
+        mut rows: Vec<RowId>,
+        has_wanted: impl Fn(&[RowId]) -> bool,
+    ) -> bool {
+        if rows.iter().any(|&row| has_wanted(&[row])) {
+            return true;
+        }
+
+        let mut next = 0;
+        while let Some(&row) = rows.get(next) {
+            next += 1;
+            if let Some(all) = self.brought_if_popular(resolver, row) {
+                if has_wanted(all) {
+                    return true;
+                }
+                continue;
+            }
+
+            for (included, _) in sure_includes(Links::of(resolver, row)) {
+                if has_wanted(&[included]) {
+                    return true;
+                }
+                if !rows.contains(&included) {
+                    rows.push(included);
+                }
+            }
+        }
+        false
+    }
+
+    fn brought_if_popular(&self, resolver: &Resolver, start: RowId) -> Option<&[RowId]> {
         let find = || {
             let mut met = RowSet::default();
             met.insert(start);
@@ -205,8 +267,10 @@ impl Bounds {
             found.into()
         };
 
-        let header = self.header(resolver, start);
-        header.is_some_and(|header| header.sure.get_or_init(find).binary_search(&wanted).is_ok())
+        let header = self.header(resolver, start)?;
+        let is_popular =
+            header.sure.get().is_some() || header.visits.fetch_add(1, Relaxed) >= FEW_VISITS;
+        is_popular.then(|| &**header.sure.get_or_init(find))
     }
 }
 
@@ -236,7 +300,7 @@ impl<'p> Preprocessor<'p> {
             resolver,
             bounds,
             starts: context.starts.get_or_init(|| self.starts()),
-            is_outermost: bounds.header(resolver, context.own_rows[0]?).is_none(),
+            is_outermost: !bounds.is_included(resolver, context.own_rows[0]?),
         })
     }
 
@@ -282,21 +346,14 @@ impl Plainly<'_> {
     }
 
     fn brings(&self, row: RowId, before: u32) -> bool {
-        if row.is_annexed() || self.bounds.header(self.resolver, row).is_none() {
+        if row.is_annexed() || !self.bounds.is_included(self.resolver, row) {
             return false;
         }
 
         let earlier = self.starts.sure.iter().filter(|&&(_, line)| line < before);
-        let starts = earlier.map(|&(start, _)| start);
-
-        // A popular header will do as well as one that has yet to be followed.
-        let (bounds, resolver) = (self.bounds, self.resolver);
-        let is_followed = |&start: &RowId| {
-            let header = bounds.header(resolver, start);
-            header.is_some_and(|header| header.sure.get().is_some())
-        };
-        let mut in_order = starts.clone().filter(is_followed).chain(starts.clone());
-        starts.clone().any(|start| start == row)
-            || in_order.any(|start| bounds.surely_brings(resolver, start, row))
+        let starts = earlier.map(|&(start, _)| start).collect();
+        self.bounds.surely_bring(self.resolver, starts, |rows| {
+            rows.binary_search(&row).is_ok()
+        })
     }
 }

@@ -15,27 +15,10 @@ use crate::search::ranking::nearness;
 
 impl<'p> Preprocessor<'p> {
     pub(super) fn forced_by_habit(&self) -> &'p [RowId] {
-        self.context
+        let Preprocessor { resolver, context } = *self;
+        context
             .forced
-            .get_or_init(|| self.find_forced().collect())
-    }
-
-    fn find_forced(&self) -> impl Iterator<Item = RowId> {
-        self.resolver
-            .conventions()
-            .includes
-            .forced
-            .iter()
-            .filter_map(|name| {
-                let written = Written {
-                    name: name.as_bytes(),
-                    form: IncludeForm::Angled,
-                };
-                match includes::included(self.resolver, &self.context.root().path, written) {
-                    Included::One(row) => Some(row),
-                    _ => None,
-                }
-            })
+            .get_or_init(|| includes::forced_by_habit(resolver, &context.root().path).collect())
     }
 
     /// Whether the system's headers can be meant at all. A kernel has its own of everything.

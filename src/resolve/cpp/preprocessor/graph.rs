@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use super::bounds::Bounds;
 use super::includes::{Links, Written, included};
 use crate::checkout::file_name;
 use crate::index::{Link, RowId, RowSet, Vocabulary};
 use crate::lang::Kind;
 use crate::resolve::{Memo, Resolver};
+use crate::search::parallel;
 
 const MOST_CLOSURES: usize = 512;
 const MOST_INCLUDERS: usize = 2500;
+/// How many files' includers are looked for together, and how many of those a thread tries at a time.
+const CLIMBED_AT_ONCE: usize = 32;
 
 /// What lasts as long as a request.
 pub struct Passing {
@@ -64,6 +68,13 @@ impl Spread {
 
 /// Whether some build of one file reads another, directly or through others.
 pub fn may_include(resolver: &Resolver, includer: RowId, wanted: RowId) -> bool {
+    let bounds = Bounds::of(resolver).filter(|_| !wanted.is_annexed() && !includer.is_annexed());
+    if let Some(ancestors) = bounds.and_then(|bounds| bounds.ancestors(resolver, wanted)) {
+        let leads_to_it = |row: RowId| ancestors.binary_search(&row).is_ok();
+        return includer == wanted
+            || !ancestors.is_empty() && Links::of(resolver, includer).files().any(leads_to_it);
+    }
+
     let closures = &resolver.cpp.graph.closures;
     if let Some(closure) = closures.find(&includer) {
         return closure.contains(wanted);
@@ -107,6 +118,25 @@ pub(super) fn may_include_directly(resolver: &Resolver, includer: RowId, row: Ro
     does
 }
 
+/// The files with an `#include` of one's name.
+fn files_naming(resolver: &Resolver, row: RowId) -> Vec<RowId> {
+    let file = resolver.indexed(row);
+    let path = file.path();
+    let mut rows = resolver
+        .files_with(Vocabulary::Included, file_name(path))
+        .to_vec();
+
+    // A module is asked for by its own name, whatever its file is called.
+    if file.language().is_c_family() && !file.language().is_included_by_habit(path) {
+        file.each_entry(|entry| {
+            if entry.kind == Kind::Module {
+                rows.extend(resolver.files_with(Vocabulary::Included, entry.name).iter());
+            }
+        });
+    }
+    rows
+}
+
 /// The files with an `#include` that may mean this one, the nearest first. Each is found only when
 /// it is asked for.
 pub fn nearest_includers<'r>(
@@ -115,20 +145,7 @@ pub fn nearest_includers<'r>(
 ) -> impl Iterator<Item = RowId> + 'r {
     let naming = resolver.cpp.graph.includers.read(&row, || {
         let path = resolver.path(row);
-        let mut rows = resolver
-            .files_with(Vocabulary::Included, file_name(path))
-            .to_vec();
-
-        // A module is asked for by its own name, whatever its file is called.
-        let file = resolver.indexed(row);
-        if file.language().is_c_family() && !file.language().is_included_by_habit(path) {
-            file.each_entry(|entry| {
-                if entry.kind == Kind::Module {
-                    rows.extend(resolver.files_with(Vocabulary::Included, entry.name).iter());
-                }
-            });
-        }
-
+        let mut rows = files_naming(resolver, row);
         rows.sort_by_cached_key(|&includer| resolver.rank(includer, path));
         rows.into()
     });
@@ -164,12 +181,32 @@ pub fn with_includers(
     let mut known = HashSet::from_iter(homes);
     let mut waiting: Vec<RowId> = known.iter().copied().collect();
 
-    while let Some(row) = waiting.pop().filter(|_| !resolver.cancel.is_cancelled()) {
-        for includer in nearest_includers(resolver, row) {
+    while !waiting.is_empty() && !resolver.cancel.is_cancelled() {
+        let next = waiting.split_off(waiting.len().saturating_sub(CLIMBED_AT_ONCE));
+        let ways = next.into_iter().flat_map(|row| {
+            files_naming(resolver, row)
+                .into_iter()
+                .map(move |includer| (includer, row))
+        });
+        let ways: Vec<(RowId, RowId)> = ways
+            .filter(|(includer, _)| !known.contains(includer))
+            .collect();
+
+        let tried = |ways: &&[(RowId, RowId)]| {
+            let real = ways
+                .iter()
+                .filter(|&&(includer, row)| may_include_directly(resolver, includer, row));
+            real.map(|&(includer, _)| includer).collect::<Vec<RowId>>()
+        };
+        let lots: Vec<&[(RowId, RowId)]> = ways.chunks(CLIMBED_AT_ONCE).collect();
+        for includer in parallel::map(&lots, resolver.cancel, tried)
+            .into_iter()
+            .flatten()
+        {
             waiting.extend(known.insert(includer).then_some(includer));
-            if known.len() > most {
-                return None;
-            }
+        }
+        if known.len() > most {
+            return None;
         }
     }
     Some(known)

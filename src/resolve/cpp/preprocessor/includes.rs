@@ -207,12 +207,15 @@ impl Links {
         };
         let table = table.get_or_init(|| (0..size).map(|_| OnceLock::new()).collect());
 
-        table[row.index()].get_or_init(|| {
-            let file = resolver.indexed(row);
-            let mut links = Box::<Links>::default();
-            file.each_link(|link| links.add(resolver, file.path(), link));
-            links
-        })
+        table[row.index()].get_or_init(|| Box::new(Links::unkept(resolver, row)))
+    }
+
+    /// As [`Self::of`], for a file that nothing else will ask about.
+    pub fn unkept(resolver: &Resolver, row: RowId) -> Links {
+        let file = resolver.indexed(row);
+        let mut links = Links::default();
+        file.each_link(|link| links.add(resolver, file.path(), link));
+        links
     }
 }
 
@@ -230,6 +233,21 @@ impl<'w> Written<'w> {
             form: include.form,
         }
     }
+}
+
+/// What builds of this sort usually make a file include, as `-include` does.
+pub fn forced_by_habit(resolver: &Resolver, path: &[u8]) -> impl Iterator<Item = RowId> {
+    let names = resolver.conventions().includes.forced.iter();
+    names.filter_map(move |name| {
+        let written = Written {
+            name: name.as_bytes(),
+            form: IncludeForm::Angled,
+        };
+        match included(resolver, path, written) {
+            Included::One(row) => Some(row),
+            _ => None,
+        }
+    })
 }
 
 /// The offsets of the `#include`s in a file that may mean another.

@@ -200,10 +200,13 @@ impl<'p> Preprocessor<'p> {
     /// Whether a file is read, if that takes no walk.
     fn plainly_reads(&self, row: RowId) -> Option<Truth> {
         let plainly = self.plainly()?;
-        if self.context.owns(row) || plainly.surely_reads(row) {
+        if self.context.owns(row) {
             return Some(Truth::On);
         }
-        plainly.never_reads(row).then_some(Truth::Off)
+        if plainly.never_reads(row) {
+            return Some(Truth::Off);
+        }
+        plainly.surely_reads(row).then_some(Truth::On)
     }
 
     /// Whether an indexed file is read.
