@@ -46,7 +46,7 @@ impl Engine {
         let mut answering = Answering {
             engine: self,
             resolver: &resolver,
-            relations: Relations::new(&resolver),
+            relations: Relations::new(&resolver).watched(self.is_watched),
             terms,
             only: &only,
             take,

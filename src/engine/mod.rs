@@ -65,7 +65,7 @@ pub use crate::lang::{Kind, Role, Span};
 pub use crate::map::{
     Area, Folders, MainFile, Neighbour, Popular, Readme, Share, Subfolder, Survey,
 };
-pub use crate::relations::Relation;
+pub use crate::relations::{MANY_FILES, Relation};
 use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{
     Expansion, PastedName, PastedPlace, Target, as_in_source, function_of_frame, places_in,
@@ -98,6 +98,8 @@ pub struct Engine {
     past: Arc<Past>,
     /// What every answer leaves out.
     gaps: Vec<Gap>,
+    /// Someone sees its answers as they come.
+    is_watched: bool,
 }
 
 /// The files that have been read. They outlast each change of the index.
@@ -126,6 +128,7 @@ impl Engine {
             revision: Revision::Working,
             past: Past::new(indexed.checkout.clone()).into(),
             gaps: Vec::new(),
+            is_watched: false,
             corpus: Corpus {
                 checkout: indexed.checkout,
                 configuration: indexed.configuration,

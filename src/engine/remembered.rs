@@ -92,7 +92,7 @@ impl Kept {
 }
 
 impl Remembered {
-    /// As [`Engine::ask`], with no filter.
+    /// As [`Engine::ask`], with no filter, for someone who sees the hits as they come.
     pub fn ask(
         &self,
         engine: &Engine,
@@ -101,6 +101,10 @@ impl Remembered {
         cancel: &Cancel,
         take: &mut dyn FnMut(Batch),
     ) -> Result<Summary> {
+        let engine = &Engine {
+            is_watched: true,
+            ..engine.clone()
+        };
         let can_keep = engine.corpus.is_kept_up
             && engine.revision.is_working()
             && are_same(question, question);

@@ -11,7 +11,7 @@ use super::groups::Groups;
 use super::reach::{Breadth, Neighbours};
 use super::sightings::look_at;
 use super::uses::{self, Doubted, Reference, Sought};
-use super::{Relations, Take};
+use super::{MANY_FILES, Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap, Reason, Use};
 use crate::index::Progress;
 use crate::lang::{Kind, Role};
@@ -232,6 +232,11 @@ impl Relations<'_> {
             let (files, values): (Vec<_>, Vec<_>) = results.into_iter().unzip();
             values.into_iter().for_each(|more| all.add(more));
             listing.give(doubted.hold_back(files.into_iter().flatten()), progress);
+
+            // Hardly a call of a function with twins is certain, so nothing would show until the end.
+            if self.is_watched && symbols.len() > 1 && progress.total >= MANY_FILES {
+                listing.give(std::mem::take(&mut doubted.likely), progress);
+            }
         });
 
         listing.give(doubted.likely, Progress::default());

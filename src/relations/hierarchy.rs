@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Relations;
 use super::calls::may_be_signal;
 use super::groups::Groups;
+use super::{Relations, Take};
 use crate::evidence::{Confidence, Gap};
+use crate::index::Progress;
 use crate::index::{RowId, Vocabulary};
 use crate::lang::{Kind, Span, Traits};
 use crate::resolve::{Decl, Related, Semantics, Symbol, SymbolId};
@@ -370,17 +371,17 @@ impl Relations<'_> {
             .collect()
     }
 
-    pub(super) fn overrides(&self, symbols: &[Symbol]) -> Vec<FileHits> {
+    pub(super) fn overrides(&self, symbols: &[Symbol], take: Take) {
         let decls = || symbols.iter().filter_map(Symbol::decl);
         let methods = decls()
             .filter(|decl| decl.kind.is_callable())
             .flat_map(|method| self.overriding(method));
 
-        let mut groups = Groups::sorted(methods.collect());
+        take(Groups::sorted(methods.collect()), Progress::default());
+
         let holders = symbols
             .iter()
             .filter(|symbol| self.holds_function(symbol) || may_be_signal(symbol));
-        groups.extend(holders.flat_map(|holder| self.filling_hits(holder)));
-        groups
+        holders.for_each(|holder| self.list_fillings(holder, take));
     }
 }

@@ -14,6 +14,7 @@ mod groups;
 mod hierarchy;
 mod occurrences;
 mod reach;
+mod sides;
 mod sightings;
 mod tested;
 mod towards;
@@ -30,6 +31,7 @@ use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
 pub use towards::Towards;
+pub use uses::MANY_FILES;
 use work::Work;
 
 use crate::evidence::Doubt;
@@ -101,6 +103,9 @@ pub type Take<'t> = &'t mut dyn FnMut(Vec<FileHits>, Progress);
 /// The relations of one request.
 pub struct Relations<'a> {
     resolver: &'a Resolver<'a>,
+    /// Someone sees the hits as they come. Those of a long answer then come as they are found, and
+    /// not all in their best order.
+    is_watched: bool,
     /// What a call of each virtual method can run.
     dispatch: Memo<Decl, Vec<Symbol>>,
     flow: flow::Memos,
@@ -120,6 +125,7 @@ impl<'a> Relations<'a> {
     pub fn new(resolver: &'a Resolver<'a>) -> Relations<'a> {
         Relations {
             resolver,
+            is_watched: false,
             dispatch: Memo::default(),
             flow: flow::Memos::default(),
             trails: Memo::default(),
@@ -129,6 +135,11 @@ impl<'a> Relations<'a> {
             knowing: Memo::default(),
             work: Work::default(),
         }
+    }
+
+    #[must_use]
+    pub fn watched(self, is_watched: bool) -> Relations<'a> {
+        Relations { is_watched, ..self }
     }
 
     /// The semantics of the file that a symbol stands in.
@@ -155,7 +166,7 @@ impl<'a> Relations<'a> {
             Relation::DirectBases => self.bases(symbols, Steps::One),
             Relation::Derived => self.derived_hits(symbols, Steps::All),
             Relation::DirectDerived => self.derived_hits(symbols, Steps::One),
-            Relation::Overrides => self.overrides(symbols),
+            Relation::Overrides => return self.overrides(symbols, take),
             // These are answered from a place or a file, and not from symbols.
             Relation::Definitions
             | Relation::Includes

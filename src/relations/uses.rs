@@ -15,8 +15,10 @@ use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
 
-/// Fewer files are read sooner than it is worked out which of them need not be.
-const MANY_FILES: usize = 400;
+/// An answer that reads so many files is a long one. It is then worth working out which of them need not
+/// be read, and showing hits before all are there.
+pub const MANY_FILES: usize = 400;
+/// So many are read in any case.
 const FIRST_FILES: usize = 64;
 
 /// One reference.

@@ -20,6 +20,7 @@ const LONGEST_RUN: usize = 128;
 const MOST_RUNS_ALONE: usize = 3;
 /// The other cores have work too, so a worker shares out only what could leave it alone at the end.
 const MOST_RUNS_OF_WORKER: usize = 24;
+const MOST_THREADS_OF_WORKER: usize = 8;
 /// How many results each thread may have ready before it waits for them to be taken.
 const RESULTS_AHEAD: usize = 4;
 
@@ -151,15 +152,13 @@ impl<'a, T> Queue<'a, T> {
     }
 
     fn threads_worth_starting(&self) -> usize {
-        let most_alone = match DEPTH.get() {
-            0 => MOST_RUNS_ALONE,
-            1 => MOST_RUNS_OF_WORKER,
-            _ => usize::MAX,
+        let runs = self.runs.len();
+        let most = match DEPTH.get() {
+            0 if runs > MOST_RUNS_ALONE => runs,
+            1 if runs > MOST_RUNS_OF_WORKER => MOST_THREADS_OF_WORKER,
+            _ => 0,
         };
-        if self.runs.len() <= most_alone {
-            return 0;
-        }
-        platform::thread_count().min(self.runs.len())
+        platform::thread_count().min(most)
     }
 
     /// The index of a run that no thread has taken, while the work is still wanted.

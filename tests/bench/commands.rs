@@ -1,64 +1,39 @@
 //! Indexing and queries, as whole processes.
 
-use std::fs;
 use std::time::Instant;
 
 use crate::Bench;
-use crate::measure::{compare, megabytes_in, run};
+use crate::measure::{Run, compare, cost, megabytes_in, run};
+use crate::peers::Indexer;
 
-const C_FAMILY: [&str; 8] = ["c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx"];
+/// xrtui finds and reads every text file. Beside `cindex` it makes its text index too. Beside the others
+/// it is timed to its first answer about a name.
+pub fn index(bench: &Bench, peers: &[Indexer], rounds: usize) {
+    for &peer in peers {
+        let (what, arguments): (&str, &[&str]) = match peer {
+            Indexer::Cindex => ("symbols and text", &["index"]),
+            _ => ("symbols", &["search", "defs:main path:nowhere"]),
+        };
 
-/// The peers get a ready list of the C and C++ files. xrtui finds and reads every text file.
-pub fn index(bench: &Bench, rounds: usize) {
-    let (list, out) = (
-        bench.scratch.path().join("files"),
-        bench.scratch.path().join("peer"),
-    );
-    let files = bench.files().into_iter().filter(|file| {
-        file.extension()
-            .is_some_and(|extension| C_FAMILY.iter().any(|known| extension == *known))
-    });
-    fs::write(
-        &list,
-        files
-            .map(|file| format!("{}\n", file.display()))
-            .filter(|line| !line.contains(' '))
-            .collect::<String>(),
-    )
-    .unwrap();
-    let (list, folder, file) = (
-        list.to_str().unwrap(),
-        out.to_str().unwrap(),
-        format!("{}/index", out.display()),
-    );
-    let peers: [(&str, &[&str]); 3] = [
-        ("gtags", &["-f", list, folder]),
-        ("ctags", &["-L", list, "-f", &file]),
-        ("cscope", &["-b", "-q", "-k", "-i", list, "-f", &file]),
-    ];
-    let mut peak = 0.0f64;
-    for (peer, arguments) in peers {
+        let mut runs: Vec<Run> = Vec::new();
         let ours = || {
             run(&mut bench.xrtui(&["index", "--clear"]));
             bench.warm();
-            let run = run(&mut bench.xrtui(&["index"]));
-            peak = peak.max(run.peak_megabytes);
-            run.seconds
+            runs.push(run(&mut bench.xrtui(arguments)));
+            runs[runs.len() - 1].seconds
         };
-        let theirs = || {
-            let _ = fs::remove_dir_all(&out);
-            fs::create_dir(&out).unwrap();
-            bench.warm();
-            run(&mut bench.command(peer, arguments)).seconds
-        };
-        compare("cold index", peer, rounds, ours, theirs);
+        compare(&format!("cold {what}"), peer.name(), rounds, ours, || {
+            peer.index(bench)
+        });
+
+        println!("  {}", cost(&runs));
         println!(
-            "index on disk: {:.1} MB; {peer} {:.1} MB",
+            "  on disk: {:.1} MB; {} {:.1} MB",
             megabytes_in(&bench.scratch.path().join("cache")),
-            megabytes_in(&out)
+            peer.name(),
+            megabytes_in(&peer.folder(bench))
         );
     }
-    println!("peak memory while indexing: {peak:.0} MB");
 }
 
 fn walk_and_stat(bench: &Bench) -> f64 {
@@ -95,11 +70,13 @@ pub fn queries(bench: &Bench, common: &str) {
         || run(&mut bench.xrtui(&["index"])).seconds,
         || walk_and_stat(bench),
     );
-    let searches: [(String, &[&str]); 4] = [
+    let searches: [(String, &[&str]); 5] = [
         (format!("refs:{rare}"), &["-w", rare]),
         (format!("refs:{common}"), &["-w", common]),
         ("\"Out of memory\"".to_owned(), &["-F", "Out of memory"]),
         (r"/[A-Z]+_MAX\w*_SIZE/".to_owned(), &[r"[A-Z]+_MAX\w*_SIZE"]),
+        // This has no fixed text, so the text index cannot help.
+        (r"/[A-Z]{30}[0-9]/".to_owned(), &["[A-Z]{30}[0-9]"]),
     ];
     for (query, arguments) in searches {
         let ours = || {

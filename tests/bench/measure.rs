@@ -6,6 +6,8 @@ use std::time::Instant;
 
 pub struct Run {
     pub seconds: f64,
+    /// On all cores together.
+    pub busy_seconds: f64,
     pub peak_megabytes: f64,
     /// What it read that the page cache did not hold.
     pub megabytes_from_disk: f64,
@@ -34,11 +36,37 @@ pub fn run(command: &mut Command) -> Run {
         libc::WIFEXITED(status) && libc::WEXITSTATUS(status) <= 1,
         "{command:?} failed"
     );
+    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
     Run {
         seconds: started.elapsed().as_secs_f64(),
+        busy_seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime),
         peak_megabytes: usage.ru_maxrss as f64 / 1000.0,
         megabytes_from_disk: usage.ru_inblock as f64 * 512.0 / 1e6,
     }
+}
+
+/// The peak memory of some runs of one job, and the share of its work that one core does alone.
+///
+/// While one thread works alone, or holds a lock that the others wait for, their cores are idle. So the
+/// idle time gives that share, and Amdahl's law what more cores would gain.
+pub fn cost(runs: &[Run]) -> String {
+    const MORE_CORES: f64 = 8.0;
+    let cores = std::thread::available_parallelism().unwrap().get() as f64;
+
+    let share =
+        |run: &Run| (cores * run.seconds - run.busy_seconds) / (cores - 1.0) / run.busy_seconds;
+    let shares: Vec<f64> = runs.iter().map(share).collect();
+    let serial = percentile(&shares, 0.5);
+    let time_on = |cores: f64| serial + (1.0 - serial) / cores;
+
+    format!(
+        "peak memory {:.0} MB; serial {:.1}%; on {MORE_CORES} cores, an estimated {:.1} times as fast as here",
+        runs.iter()
+            .map(|run| run.peak_megabytes)
+            .fold(0.0, f64::max),
+        100.0 * serial,
+        time_on(cores) / time_on(MORE_CORES)
+    )
 }
 
 pub fn percentile(samples: &[f64], share: f64) -> f64 {

@@ -8,6 +8,8 @@ mod languages;
 mod measure;
 mod navigation;
 mod past;
+mod peers;
+mod questions;
 mod scale;
 mod scrolling;
 mod shapes;
@@ -19,7 +21,8 @@ use std::process::Command;
 use clap::{Parser, ValueEnum};
 
 /// Each peer's program, and the Debian package that has it.
-const PEERS: [(&str, &str); 6] = [
+const PEERS: [(&str, &str); 7] = [
+    ("cindex", "codesearch"),
     ("gtags", "global"),
     ("ctags", "universal-ctags"),
     ("cscope", "cscope"),
@@ -37,6 +40,7 @@ enum Part {
     Explorer,
     Scrolling,
     Queries,
+    Questions,
     Navigation,
     Edits,
     Past,
@@ -58,9 +62,19 @@ pub struct Options {
     /// How many times each peer indexes the tree
     #[arg(long, default_value_t = 3)]
     rounds: usize,
+    /// For `index`, the peers
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "gtags,cindex,ctags,cscope"
+    )]
+    indexers: Vec<peers::Indexer>,
     /// A name that is in a great many files
     #[arg(long, default_value = "size")]
     common: String,
+    /// For `questions`, a command to time, such as `callers kfree`. The default is a list for Linux
+    #[arg(long = "question")]
+    questions: Vec<String>,
     /// For `navigation`, the files whose calls are followed
     #[arg(long, value_delimiter = ',', default_value = "c,cc,cpp")]
     extensions: Vec<String>,
@@ -203,11 +217,12 @@ fn main() {
         bench.warm();
         measure::run(&mut bench.xrtui(&["index"]));
         match part {
-            Part::Index => commands::index(&bench, options.rounds),
+            Part::Index => commands::index(&bench, &options.indexers, options.rounds),
             Part::Languages => languages::index(&bench, options.rounds),
             Part::Explorer => explorer::latencies(&bench, &options.common),
             Part::Scrolling => scrolling::latencies(&bench, &options.file),
             Part::Queries => commands::queries(&bench, &options.common),
+            Part::Questions => questions::times(&bench, &options.questions),
             Part::Navigation => navigation::latencies(&bench, &options.extensions),
             Part::Edits => scale::edits(&bench),
             Part::Past => past::times(&bench, &options.function),

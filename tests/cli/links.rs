@@ -277,3 +277,45 @@ fn a_log_line_leads_to_its_literal() {
     assert_eq!(first("WARN retrying upload in 3 seconds"), "c.rs:1");
     assert_eq!(project.places(&["def", "f+0x86/0x130"]).len(), 2);
 }
+
+#[test]
+fn a_log_line_is_found_after_a_timestamp_and_several_prefixes() {
+    let project = Project::new(&[
+        (
+            "clock.c",
+            "char *when = \"%04d-%02d-%02dT%02d:%02d:%02d.%06d+%02d:%02d\";\n",
+        ),
+        (
+            "kill.c",
+            "char *m = \"Killed process %d (%s) total:%dkB, shared:%dkB, locked:%dkB\\n\";\n",
+        ),
+        (
+            "volume.c",
+            "char *m = \"the volume is read-only from now on\";\n",
+        ),
+        ("short.c", "char *m = \"bad fd %d\";\n"),
+    ]);
+    for number in 0..450 {
+        project.write(format!("a{number}.c"), "char *who = \"kernel myhost\";\n");
+    }
+
+    let prefixes = [
+        "Dec 31 07:00:00 myhost kernel: [   12.345678] sd 0:0:0:0: [sda] ",
+        "2026-12-31T07:00:00.123456+00:00 myhost kernel: app[77]: ERROR: ",
+        "[Thu Dec 31 07:00:00 2026] kernel: usb 1-1: ",
+    ];
+    for prefix in prefixes {
+        for (body, place) in [
+            ("Killed process 12 (cat) total:5kB, shared:3kB", "kill.c:1"),
+            ("is read-only from", "volume.c:1"),
+            ("bad fd 3", "short.c:1"),
+        ] {
+            let found = project.places(&["search", &format!("message:\"{prefix}{body}\"")]);
+            assert_eq!(
+                found.first().map(String::as_str),
+                Some(place),
+                "{prefix}{body}"
+            );
+        }
+    }
+}

@@ -12,5 +12,7 @@ mod checks;
 mod freshness;
 mod fuzzing;
 mod limits;
+mod many_units;
 mod samples;
+mod text;
 mod trees;

@@ -2,6 +2,7 @@
 //! it needs answered next, and asks none.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use bstr::BString;
 use serde::{Deserialize, Serialize};
@@ -10,14 +11,17 @@ use super::Spot;
 use super::counts::{FolderCount, by_folder};
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    FileHits, Gap, Hit, Note, Question, Relation, Side, Summary, Target, Ticket, Twig,
-    contains_smart_case,
+    Batch, FileHits, Gap, Hit, MANY_FILES, Note, Question, Relation, Side, Summary, Target, Ticket,
+    Twig, contains_smart_case,
 };
+
+/// Of a long answer, the hits of so many files are shown before its end.
+const EARLY_FILES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
     Closed,
-    /// Open, and waiting for its children.
+    /// Open, and waiting for its children. If they are many, it may have the first of them already.
     Loading,
     Open,
     Leaf,
@@ -58,7 +62,7 @@ pub struct Node {
 pub struct Loading {
     pub ticket: Ticket,
     row: usize,
-    pub files: Vec<FileHits>,
+    files: Vec<FileHits>,
 }
 
 /// The rows and the cursor as they were before a reload.
@@ -170,6 +174,48 @@ impl Tree {
         });
     }
 
+    /// Takes in a part of the answer. The first rows of a long one are shown at once.
+    pub fn receive(&mut self, batch: Batch) {
+        let Some(mut loading) = self.loading.take() else {
+            return;
+        };
+        let is_long = batch.progress.total >= MANY_FILES && !batch.files.is_empty();
+        let has_room = loading.files.len() < EARLY_FILES;
+        loading.files.extend(batch.files);
+
+        if is_long && has_room && !self.is_reloading() && self.folder.is_empty() {
+            let first = &loading.files[..loading.files.len().min(EARLY_FILES)];
+            self.set_children(loading.row, self.children_of(loading.row, first));
+        }
+        self.loading = Some(loading);
+    }
+
+    /// The rows below one that lie inside it.
+    fn descendants(&self, row: usize) -> Range<usize> {
+        let below = self.nodes[row + 1..].iter();
+        let count = below
+            .take_while(|node| node.depth > self.nodes[row].depth)
+            .count();
+        row + 1..row + 1 + count
+    }
+
+    /// They take the place of those that were shown early, which they start with.
+    fn set_children(&mut self, row: usize, mut children: Vec<Node>) {
+        let early = self.descendants(row);
+        for (child, early) in children.iter_mut().zip(&self.nodes[early.clone()]) {
+            if child.branch == Branch::Closed && child.trail == early.trail {
+                child.branch = early.branch;
+            }
+        }
+
+        if self.cursor.row >= early.end {
+            self.cursor.row = self.cursor.row + children.len() - early.len();
+        } else {
+            self.cursor.row = self.cursor.row.min(row + children.len());
+        }
+        self.nodes.splice(early, children);
+    }
+
     /// Gives the node that was loading its children.
     pub fn finish(&mut self, summary: &Summary) {
         let Some(Loading { row, files, .. }) = self.loading.take() else {
@@ -205,10 +251,7 @@ impl Tree {
         } else {
             Branch::Open
         };
-        if self.cursor.row > row {
-            self.cursor.row += children.len();
-        }
-        self.nodes.splice(row + 1..row + 1, children);
+        self.set_children(row, children);
 
         self.keep_to_folder();
         self.end_reload();
@@ -247,10 +290,13 @@ impl Tree {
     /// Closes the branches that are waiting for their children.
     pub fn stop(&mut self) {
         self.loading = None;
-        for node in &mut self.nodes {
+        let mut row = 0;
+        while let Some(node) = self.nodes.get_mut(row) {
             if node.branch == Branch::Loading {
                 node.branch = Branch::Closed;
+                self.set_children(row, Vec::new());
             }
+            row += 1;
         }
         self.end_reload();
     }
@@ -449,11 +495,8 @@ impl Tree {
         node.branch = Branch::Closed;
         self.opened.remove(&node.trail);
 
-        let depth = node.depth;
-        let first = self.cursor.row + 1;
-        let below = self.nodes[first..].iter();
-        let descendants = below.take_while(|node| node.depth > depth).count();
-        for node in self.nodes.drain(first..first + descendants) {
+        let descendants = self.descendants(self.cursor.row);
+        for node in self.nodes.drain(descendants) {
             self.opened.remove(&node.trail);
         }
 

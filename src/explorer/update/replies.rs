@@ -226,10 +226,10 @@ impl State {
             return;
         };
 
-        match (reply, &mut tree.loading) {
-            (Reply::Hits(batch), Some(loading)) => loading.files.extend(batch.files),
-            (Reply::Done(summary), _) => tree.finish(&summary),
-            (Reply::Failed(why), _) => {
+        match reply {
+            Reply::Hits(batch) => tree.receive(batch),
+            Reply::Done(summary) => tree.finish(&summary),
+            Reply::Failed(why) => {
                 tree.finish(&Summary::failed(why.clone()));
                 self.warn(why);
             }

@@ -7,13 +7,13 @@ use hashbrown::HashSet;
 
 use super::{Allowance, Holder};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
-use crate::index::RowId;
+use crate::index::{Progress, RowId};
 use crate::lang::words::ascii_words;
 use crate::lang::{Kind, Role, Span, split_qualified};
-use crate::relations::Relations;
 use crate::relations::groups::Groups;
 use crate::relations::sightings::look_at;
 use crate::relations::uses::Reference;
+use crate::relations::{MANY_FILES, Relations, Take};
 use crate::resolve::{
     Accepts, Carrier, Decl, Flow, Holding, Mention, Related, Semantics, Sighting, Step, Symbol,
     Value,
@@ -31,6 +31,12 @@ pub struct Filling {
     pub function: Related,
     /// How it gets there, unless it is simply assigned.
     reason: Option<Reason>,
+}
+
+type Tell<'t> = &'t mut dyn FnMut(&[Sighting<Value>], Progress);
+
+fn is_function(value: &Value) -> bool {
+    value.carrier == Carrier::Name && value.symbol.kind().is_callable()
 }
 
 fn values_at(
@@ -74,6 +80,11 @@ fn filling(value: Sighting<Value>, is_direct: bool) -> Filling {
 impl Relations<'_> {
     /// The functions that a holder can hold, the certain ones first.
     pub(in crate::relations) fn held_by(&self, symbol: &Symbol) -> Arc<[Filling]> {
+        self.held_by_telling(symbol, &mut |_, _| {})
+    }
+
+    /// `tell` hears of the values that are put straight into it, as they are found.
+    fn held_by_telling(&self, symbol: &Symbol, tell: Tell) -> Arc<[Filling]> {
         self.flow.held.read(&symbol.id(), || {
             let first = Holder::named(symbol.clone());
             let mut found = Vec::new();
@@ -87,7 +98,12 @@ impl Relations<'_> {
                     continue;
                 }
 
-                for value in self.values_into(&holder) {
+                let tell_if_direct: Tell = &mut |values, progress| {
+                    if is_direct {
+                        tell(values, progress);
+                    }
+                };
+                for value in self.values_into(&holder, tell_if_direct) {
                     let Value {
                         symbol, carrier, ..
                     } = &value.what;
@@ -95,7 +111,7 @@ impl Relations<'_> {
                         symbol: symbol.clone(),
                         carrier: *carrier,
                     };
-                    if *carrier == Carrier::Name && symbol.kind().is_callable() {
+                    if is_function(&value.what) {
                         found.push(filling(value, is_direct));
                     } else if self.is_followed_back(&earlier) && seen.insert(earlier.id()) {
                         queue.push_back(earlier);
@@ -125,7 +141,7 @@ impl Relations<'_> {
         is_followed
     }
 
-    fn values_into(&self, holder: &Holder) -> Vec<Sighting<Value>> {
+    fn values_into(&self, holder: &Holder, tell: Tell) -> Vec<Sighting<Value>> {
         let symbol = &holder.symbol;
         if holder.carrier == Carrier::Result {
             if symbol.kind() == Kind::Prototype {
@@ -142,9 +158,16 @@ impl Relations<'_> {
         let id = symbol.id();
         let is_put_there = |step: &Step| matches!(step, Step::Stored(own) | Step::Connected(own) if own.id() == id);
 
-        let mut values = self.sightings_of(&self.sought_in_sight(symbol), &|flow, mention| {
-            flow.fillings(mention, &is_put_there)
-        });
+        let mut values = Vec::new();
+        let look = |flow: &dyn Flow, mention: Mention| flow.fillings(mention, &is_put_there);
+        self.each_sighting(
+            &self.sought_in_sight(symbol),
+            &look,
+            &mut |more, progress| {
+                tell(&more, progress);
+                values.extend(more);
+            },
+        );
         if symbol.kind().is_object() {
             values.extend(values_at(&*self.of(symbol), [symbol.at()], &is_put_there));
         }
@@ -293,22 +316,51 @@ impl Relations<'_> {
         self.through_macros(&sought, values, &look)
     }
 
-    pub(in crate::relations) fn filling_hits(&self, holder: &Symbol) -> Vec<FileHits> {
-        let mut groups = Groups::default();
-        for filling in self.held_by(holder).iter() {
-            let function = &filling.function.symbol;
-            let mut hit = Hit {
-                leads_to: Some(function.lead()),
-                reason: filling.reason.clone().map(Arc::new),
-                name: Some(function.name().into()),
-                ..Hit::on_name(&filling.source, filling.at)
+    /// The lines that put a function into a holder, the certain ones first.
+    pub(in crate::relations) fn list_fillings(&self, holder: &Symbol, take: Take) {
+        let mut listed = HashSet::new();
+        let mut list = |fillings: &[Filling], progress: Progress| {
+            let is_new = |filling: &&Filling| {
+                listed.insert((
+                    filling.source.file,
+                    filling.at,
+                    filling.function.symbol.id(),
+                ))
             };
-            if let Some(meaning) = &mut hit.meaning {
-                meaning.role = Role::Use;
-                meaning.kind = None;
+            take(lines_of(fillings.iter().filter(is_new)), progress);
+        };
+
+        let all = self.held_by_telling(holder, &mut |values, progress| {
+            if self.is_watched && progress.total >= MANY_FILES {
+                let is_certain = |value: &&Sighting<Value>| {
+                    is_function(&value.what) && value.confidence.is_proved()
+                };
+                let certain = values
+                    .iter()
+                    .filter(is_certain)
+                    .map(|value| filling(value.clone(), true));
+                list(&certain.collect::<Vec<_>>(), progress);
             }
-            groups.add(&filling.source, hit, filling.function.confidence);
-        }
-        groups.0
+        });
+        list(&all, Progress::default());
     }
+}
+
+fn lines_of<'f>(fillings: impl Iterator<Item = &'f Filling>) -> Vec<FileHits> {
+    let mut groups = Groups::default();
+    for filling in fillings {
+        let function = &filling.function.symbol;
+        let mut hit = Hit {
+            leads_to: Some(function.lead()),
+            reason: filling.reason.clone().map(Arc::new),
+            name: Some(function.name().into()),
+            ..Hit::on_name(&filling.source, filling.at)
+        };
+        if let Some(meaning) = &mut hit.meaning {
+            meaning.role = Role::Use;
+            meaning.kind = None;
+        }
+        groups.add(&filling.source, hit, filling.function.confidence);
+    }
+    groups.0
 }

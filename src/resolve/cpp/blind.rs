@@ -1,9 +1,11 @@
 //! The source files of C that cannot mean a member, which need not be read for its uses.
 //!
 //! `rq->state` compiles only where the struct's body is in sight. So a file is *blind* to the member if
-//! no include of any build can lead to that body. It is read all the same if it names the struct, or
-//! has an include that is not understood, since the body may then come by a way that is not seen. So it
-//! is if no other member of the name is surely in sight, since it may then be guessed to mean this one.
+//! no include of any build can lead to that body. It is read all the same:
+//!
+//! - if it names the struct or something of its type, or has an include that is not understood, since
+//!   the body may then come by a way that is not seen;
+//! - if no other member of the name is surely in sight, since it may then be guessed to mean this one.
 
 use std::sync::OnceLock;
 
@@ -31,19 +33,20 @@ struct Files {
     with_namesake: RowSet,
 }
 
-/// The names of the structs around a member, and of their typedefs in its file.
+/// The names of the structs around a member, and of the typedefs, variables and functions of their
+/// types in its file.
 fn names_around(member: &Decl) -> Vec<String> {
     let structs: Vec<&str> = member.container().split("::").collect();
-    let is_alias = |decl: &Decl| {
+    let is_of_their_type = |decl: &Decl| {
         let mut words = ascii_words(decl.text(decl.specifiers));
-        decl.kind == Kind::Typedef
+        decl.kind != Kind::Member
             && words.any(|word| structs.iter().any(|own| own.as_bytes() == word))
     };
 
-    let aliases = Decl::all(&member.source)
-        .filter(is_alias)
-        .map(|alias| alias.name().to_owned());
-    aliases
+    let others = Decl::all(&member.source)
+        .filter(is_of_their_type)
+        .map(|other| other.name().to_owned());
+    others
         .chain(structs.iter().map(|&name| name.to_owned()))
         .collect()
 }
@@ -98,13 +101,26 @@ impl<'r> Blindness<'r> {
                 .chain(forced.iter().copied())
                 .any(|start| files.leading.contains(start));
 
-        let has_namesake =
-            |rows: &[RowId]| rows.iter().any(|&row| files.with_namesake.contains(row));
-        let starts = sure_includes(&links)
+        if may_see {
+            return false;
+        }
+
+        let starts: Vec<RowId> = sure_includes(&links)
             .map(|(start, _)| start)
             .chain(forced)
             .collect();
-        !may_see && (has_namesake(&[row]) || bounds.surely_bring(resolver, starts, has_namesake))
+        let brings = |has_wanted: &dyn Fn(&[RowId]) -> bool| {
+            has_wanted(&[row]) || bounds.surely_bring(resolver, starts.clone(), has_wanted)
+        };
+        let has_namesake =
+            |rows: &[RowId]| rows.iter().any(|&row| files.with_namesake.contains(row));
+        let has_open_end = |rows: &[RowId]| {
+            bounds
+                .open_ended()
+                .iter()
+                .any(|row| rows.binary_search(row).is_ok())
+        };
+        brings(&has_namesake) && !brings(&has_open_end)
     }
 
     fn find_files(&self, bounds: &Bounds) -> Files {
@@ -116,7 +132,7 @@ impl<'r> Blindness<'r> {
             .iter()
             .filter_map(|member| resolver.indexed_row_of(member.source.file));
         let mut leading = RowSet::default();
-        let mut layer: Vec<RowId> = homes.chain(bounds.open_ended().iter().copied()).collect();
+        let mut layer: Vec<RowId> = homes.collect();
         while !layer.is_empty() {
             layer.retain(|&row| leading.insert(row));
             layer = parallel::map(&layer, resolver.cancel, |&row| {

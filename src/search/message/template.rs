@@ -206,7 +206,9 @@ impl Template {
                 .filter(|body| body.len() >= SHORTEST_BODY)
                 .unwrap_or(&line.text);
             let explains_most = 2 * (explained + stump) > body.len();
-            let was_cut_here = stump >= SHORTEST_STUMP || rest.trim_ascii().is_empty();
+            let ends_in_value = stump > 0 && !rest.trim_ascii().contains(&b' ');
+            let was_cut_here =
+                stump >= SHORTEST_STUMP || ends_in_value || rest.trim_ascii().is_empty();
             return (explains_most && was_cut_here).then(|| explained + stump - 1);
         }
         Some(explained)

@@ -102,6 +102,8 @@ impl Survey {
             });
         }
 
+        survey.open_ended.dedup();
+
         let forced = &resolver.conventions().includes.forced;
         survey
             .names

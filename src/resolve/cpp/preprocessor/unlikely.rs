@@ -52,15 +52,19 @@ impl Unlikely {
 
     /// Whether one leads to a file, by a way that passes no `likely` one.
     pub fn lead_to(&self, resolver: &Resolver, row: RowId, likely: &RowSet) -> bool {
-        if self.is_empty() || self.rows.contains(row) {
-            return !self.is_empty();
+        if self.is_empty() {
+            return false;
         }
+        let is_found =
+            || self.rows.contains(row) || self.first_leading_to(resolver, row, likely).is_some();
+
         let bounds = (self.is_common && !row.is_annexed()).then(|| Bounds::of(resolver));
         if let Some(bounds) = bounds.flatten() {
             let is_start = |&row: &RowId| self.rows.contains(row) && !likely.contains(row);
-            let ancestors = bounds.ancestors(resolver, row);
-            return ancestors.is_none_or(|ancestors| ancestors.iter().any(is_start))
-                && self.first_leading_to(resolver, row, likely).is_some();
+            let ancestors = || bounds.ancestors(resolver, row);
+            return is_start(&row)
+                || ancestors().is_none_or(|ancestors| ancestors.iter().any(is_start))
+                    && is_found();
         }
 
         // Most files that declare a name are sources that nothing includes, and need no search.
@@ -70,7 +74,7 @@ impl Unlikely {
             || !resolver
                 .files_with(Vocabulary::Included, file_name(file.path()))
                 .is_empty();
-        is_ever_included && self.first_leading_to(resolver, row, likely).is_some()
+        is_ever_included && is_found()
     }
 
     /// The first that does so.
