@@ -238,13 +238,13 @@ impl Asker<'_> {
                 ..Heading::new(&title, self.length)
             },
         )?;
-        let outcome = self.say_if_nothing(outcome, text, &query);
+        let outcome = self.say_if_nothing(outcome, text, &query)?;
 
         // The answer is out, and the next will be quicker.
         if self.session.refresh && query.has_fixed_text() {
             self.session.index_text();
         }
-        outcome
+        Ok(outcome)
     }
 
     fn symbols(&mut self, pattern: &str, only: Option<&str>, limit: usize) -> Result<Outcome> {

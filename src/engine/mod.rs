@@ -65,7 +65,7 @@ pub use crate::lang::{Kind, Role, Span};
 pub use crate::map::{
     Area, Folders, MainFile, Neighbour, Popular, Readme, Share, Subfolder, Survey,
 };
-pub use crate::relations::{MANY_FILES, Relation};
+pub use crate::relations::{LONG_ANSWER, Relation};
 use crate::resolve::{Catalogue, Resolver};
 pub use crate::resolve::{
     Expansion, PastedName, PastedPlace, Target, as_in_source, function_of_frame, places_in,

@@ -34,8 +34,15 @@ struct Kept {
     summary: Summary,
 }
 
-/// Whether two questions are the same one about symbols. Any other is quick, or rests on more than
-/// files.
+/// Any other question is quick, or rests on more than files.
+fn is_about_symbols(question: &Question) -> bool {
+    matches!(
+        question,
+        Question::Follow { .. } | Question::Page(_) | Question::Reach { .. } | Question::Unused(_)
+    )
+}
+
+/// Whether two questions are the same one about symbols.
 fn are_same(one: &Question, other: &Question) -> bool {
     use Question::{Follow, Page, Reach, Unused};
 
@@ -105,9 +112,8 @@ impl Remembered {
             is_watched: true,
             ..engine.clone()
         };
-        let can_keep = engine.corpus.is_kept_up
-            && engine.revision.is_working()
-            && are_same(question, question);
+        let can_keep =
+            engine.corpus.is_kept_up && engine.revision.is_working() && is_about_symbols(question);
         if !can_keep {
             return engine.ask(question, &Query::default(), prefer, cancel, take);
         }
@@ -123,21 +129,23 @@ impl Remembered {
 
         let started = Instant::now();
         let inquiries = Arc::<Inquiries>::default();
+        let noting = engine.noting(&inquiries);
         let mut batches = Vec::new();
-        let summary = engine.noting(&inquiries).ask(
-            question,
-            &Query::default(),
-            prefer,
-            cancel,
-            &mut |batch| {
-                batches.extend((!batch.files.is_empty()).then(|| batch.clone()));
-                take(batch);
-            },
-        )?;
+        let mut hits = 0;
+
+        let summary = noting.ask(question, &Query::default(), prefer, cancel, &mut |batch| {
+            for file in &batch.files {
+                noting.corpus.snapshot.note_read(&file.path);
+                hits += file.hits.len();
+            }
+            batches.extend((!batch.files.is_empty() && hits <= MOST_HITS).then(|| batch.clone()));
+            take(batch);
+        })?;
 
         // These may come out otherwise another time.
         let may_pass = |gap: &Gap| matches!(gap, Gap::GaveUp { .. } | Gap::UnreadFile { .. });
         if started.elapsed() > WORTH_KEEPING
+            && hits <= MOST_HITS
             && !cancel.is_cancelled()
             && !summary.gaps.iter().any(may_pass)
         {

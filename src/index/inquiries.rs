@@ -1,6 +1,6 @@
 //! What one request has asked of a snapshot, and whether a later snapshot would say the same.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -9,6 +9,7 @@ use super::links::Link;
 use super::{File, RowId, Snapshot, Term, Vocabulary};
 use crate::checkout::{Stamp, file_name};
 use crate::lang::Kind;
+use crate::source::lock;
 
 const SHARDS: usize = 32;
 /// To compare more changed files takes about as long as to ask again.
@@ -21,10 +22,6 @@ pub struct Inquiries {
     terms: [Mutex<HashSet<Term>>; SHARDS],
     /// The hashes of the paths of the files that were read.
     paths: Mutex<HashSet<u64>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Snapshot {
@@ -129,9 +126,11 @@ fn are_alike(before: File, after: File) -> bool {
     let includes = |file: File| {
         let mut all = Vec::new();
         file.each_link(|link| {
-            if let Link::Include { name, form, .. } = link {
-                all.push((name.to_vec(), form));
-            }
+            all.push(match link {
+                Link::Include { name, form, .. } => (name.to_vec(), Some(form)),
+                Link::Requirement { directive, .. } => (directive.to_vec(), None),
+                _ => (Vec::new(), None),
+            });
         });
         all
     };

@@ -11,7 +11,7 @@ use super::groups::Groups;
 use super::reach::{Breadth, Neighbours};
 use super::sightings::look_at;
 use super::uses::{self, Doubted, Reference, Sought};
-use super::{MANY_FILES, Relations, Take};
+use super::{LONG_ANSWER, Relations, Take};
 use crate::evidence::{Confidence, Doubt, Gap, Reason, Use};
 use crate::index::Progress;
 use crate::lang::{Kind, Role};
@@ -19,6 +19,9 @@ use crate::resolve::{
     Carrier, Decl, Flow, Holding, Mention, Semantics, Sighted, Sighting, Step, Symbol,
 };
 use crate::search::{FileHits, Hit};
+
+/// A list is mostly doubted once so many more of its files have likely calls than certain ones.
+const FEW_DOUBTED: usize = 16;
 
 fn is_call(semantics: &dyn Semantics, reference: &Reference) -> bool {
     let (_, role) = semantics.source().kind_and_role(reference.at);
@@ -228,13 +231,18 @@ impl Relations<'_> {
 
         let mut all = Values::default();
         let mut doubted = Doubted::default();
+        let mut certain_files = 0;
+        let mut is_mostly_doubted = false;
         self.each_referrer(&sought, digest, |results, progress| {
             let (files, values): (Vec<_>, Vec<_>) = results.into_iter().unzip();
             values.into_iter().for_each(|more| all.add(more));
-            listing.give(doubted.hold_back(files.into_iter().flatten()), progress);
+            let certain = doubted.hold_back(files.into_iter().flatten());
+            certain_files += certain.len();
+            listing.give(certain, progress);
 
             // Hardly a call of a function with twins is certain, so nothing would show until the end.
-            if self.is_watched && symbols.len() > 1 && progress.total >= MANY_FILES {
+            is_mostly_doubted |= doubted.likely.len() > certain_files + FEW_DOUBTED;
+            if self.is_watched && is_mostly_doubted && progress.total >= LONG_ANSWER {
                 listing.give(std::mem::take(&mut doubted.likely), progress);
             }
         });

@@ -31,7 +31,6 @@ use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
 pub use reach::{Chain, REACH_TIME};
 pub use towards::Towards;
-pub use uses::MANY_FILES;
 use work::Work;
 
 use crate::evidence::Doubt;
@@ -96,6 +95,9 @@ impl Relation {
         }
     }
 }
+
+/// An answer that reads so many files is worth showing before all of it is there.
+pub const LONG_ANSWER: usize = 400;
 
 /// Takes answers as they are found.
 pub type Take<'t> = &'t mut dyn FnMut(Vec<FileHits>, Progress);

@@ -262,16 +262,20 @@ impl Relations<'_> {
 
             let mut layer = std::mem::take(&mut side.frontier).into_iter();
             let mut costs = VecDeque::new();
+            let mut read_ahead = 0;
             loop {
+                // What is read for steps that are yet to be taken counts once they all have been.
                 if costs.is_empty() {
+                    let before = files_read();
                     costs = self.look_ahead(layer.as_slice(), side.direction, search);
+                    read_ahead = files_read() - before;
                 }
                 let Some((function, cost)) = layer.next().zip(costs.pop_front()) else {
                     break;
                 };
 
                 foreseen += cost;
-                let spent = foreseen.max(files_read() - read_before);
+                let spent = foreseen.max(files_read() - read_before - read_ahead);
                 let is_over = spent > search.budget || side.reached.len() > MOST_FUNCTIONS;
 
                 if !is_over && let Some(meeting) = self.step(&function, side, other, search) {

@@ -15,9 +15,8 @@ use crate::search::ranking::{Order, sort_files};
 use crate::search::{FileHits, Hit, parallel};
 use crate::source::Source;
 
-/// An answer that reads so many files is a long one. It is then worth working out which of them need not
-/// be read, and showing hits before all are there.
-pub const MANY_FILES: usize = 400;
+/// Fewer files are read sooner than it is worked out which of them need not be.
+const WORTH_SCREENING: usize = 400;
 /// So many are read in any case.
 const FIRST_FILES: usize = 64;
 
@@ -338,15 +337,12 @@ impl Relations<'_> {
         sought: &Sought,
         count: usize,
     ) -> impl Fn(usize, RowId) -> bool + Sync {
-        let is_worth_it = count >= MANY_FILES && sought.names.len() == 1;
+        let is_worth_it = count >= WORTH_SCREENING && sought.names.len() == 1;
         let blindness = is_worth_it
             .then(|| self.resolver.blindness_to(sought.symbols()))
             .flatten();
         move |position, row| {
-            position < FIRST_FILES
-                || blindness
-                    .as_ref()
-                    .is_none_or(|blindness| !blindness.is_blind(row))
+            position < FIRST_FILES || blindness.as_ref().is_none_or(|is_blind| !is_blind(row))
         }
     }
 

@@ -30,7 +30,8 @@ type Table = HashMap<Vec<u8>, Vec<Listing>>;
 /// The indices of a name's listings, by the last part of their containers.
 type ByHolder = HashMap<String, Vec<usize>>;
 
-/// What it holds cannot go stale before its snapshot does.
+/// What it holds cannot go stale before its snapshot does. Whatever is remembered of a term, or of a
+/// source file's text, must still be noted with the snapshot at each use, for an answer that is kept.
 pub struct Catalogue {
     listings: BusyMemo<String, Arc<[Listing]>>,
     tables: BusyMemo<RowId, Arc<WhenBusy<Table>>>,

@@ -88,6 +88,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn made_in(&'a self, row: RowId) -> Arc<[Symbol]> {
+        self.corpus.snapshot.note_read(self.path(row));
         if let Some(known) = self.catalogue.made.find(&row) {
             return known;
         }

@@ -182,18 +182,20 @@ impl<'a> Resolver<'a> {
         cpp::includers(self, row)
     }
 
-    /// Tells which files cannot refer to some symbols, if their language has a way to.
-    pub fn blindness_to(&'a self, symbols: &[Symbol]) -> Option<cpp::Blindness<'a>> {
+    /// Tells of a file whether it cannot refer to some symbols, if their language has a way to.
+    pub fn blindness_to(
+        &'a self,
+        symbols: &[Symbol],
+    ) -> Option<impl Fn(RowId) -> bool + Sync + use<'a>> {
         let in_c_family = |symbol: &Symbol| {
             symbol
                 .decl()
                 .filter(|decl| decl.source.language.is_c_family())
                 .cloned()
         };
-        cpp::Blindness::to(
-            self,
-            symbols.iter().map(in_c_family).collect::<Option<_>>()?,
-        )
+        let members = symbols.iter().map(in_c_family).collect::<Option<_>>()?;
+        let blindness = cpp::Blindness::to(self, members)?;
+        Some(move |row| blindness.is_blind(row))
     }
 
     /// The members of a name that macros put into classes, wherever those stand.

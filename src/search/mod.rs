@@ -20,6 +20,7 @@ use std::sync::Arc;
 pub use hit::{FileHits, Hit, Lead, Place};
 pub use narrowing::Narrowing;
 pub use parallel::Cancel;
+use text_files::Compared;
 
 use crate::build::Configuration;
 use crate::checkout::Checkout;

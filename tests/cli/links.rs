@@ -319,3 +319,20 @@ fn a_log_line_is_found_after_a_timestamp_and_several_prefixes() {
         }
     }
 }
+
+#[test]
+fn a_log_line_may_only_look_as_if_it_had_a_timestamp() {
+    let literals = "char *a = \"Bad %d:%d ratio\";\nchar *b = \"00:00:00:00:00:00\";\nchar *c = \"%d:%d ratio\";\n";
+    let project = Project::new(&[("a.c", literals)]);
+
+    for (line, place) in [
+        ("Bad 16:10 ratio", "a.c:1"),
+        ("00:00:00:00:00:00", "a.c:2"),
+        ("16:10 ratio", "a.c:3"),
+    ] {
+        assert_eq!(
+            project.places(&["search", &format!("message:\"{line}\"")])[0],
+            place
+        );
+    }
+}

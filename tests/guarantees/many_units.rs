@@ -155,3 +155,93 @@ fn a_file_that_may_get_a_struct_by_an_unseen_way_is_read() {
         ["z/computed.c:3", "z/missing.c:3", "z/naming.c:2"]
     );
 }
+
+/// A checkout with so many of one source file.
+fn repeating(files: &[(&str, &str)], text: impl Fn(usize) -> &'static str) -> Project {
+    let project = Project::new(files);
+    for number in 0..SOURCES {
+        project.write(format!("f{number}.c"), text(number));
+    }
+    project
+}
+
+#[test]
+fn a_struct_that_comes_through_another_headers_name_is_followed() {
+    let files = [
+        ("base.h", "struct task { int state; };\n"),
+        ("ticket.h", "struct ticket { int state; };\n"),
+        ("handle.h", "typedef struct ticket *handle;\n"),
+        (
+            "queue.h",
+            "#include \"base.h\"\n#include \"handle.h\"\nhandle first(void);\n",
+        ),
+        (
+            "z/late.c",
+            "#include \"../queue.h\"\nint f() { return first()->state; }\n",
+        ),
+    ];
+    let project = repeating(
+        &files,
+        |_| "#include \"base.h\"\nint run(struct task *t) { return t->state; }\n",
+    );
+    assert_eq!(project.places(&["uses", "ticket::state"]), ["z/late.c:2"]);
+}
+
+#[test]
+fn an_if_comes_out_the_same_whichever_unit_met_it_first() {
+    let header = "\
+#ifdef MAYBE
+#include \"empty.h\"
+#endif
+#define WIDE 1
+#ifdef WIDE
+#include \"empty.h\"
+#define LARGE 1
+#endif
+#ifdef LARGE
+#define TAKE(a) (a)
+#else
+#define TAKE(a) (-a)
+#endif
+";
+    let files = [
+        ("take.h", header),
+        ("empty.h", "\n"),
+        ("undo.h", "#undef WIDE\n"),
+    ];
+    let project = repeating(&files, |number| {
+        [
+            "#include \"take.h\"\n#include \"undo.h\"\nint f() { return TAKE(1); }\n",
+            "#include \"take.h\"\n#include \"undo.h\"\nint f() { return TAKE(1); }\n#undef LARGE\n",
+        ][number % 2]
+    });
+
+    // `WIDE` may have been undefined unseen, for all that is known when the walk comes to it.
+    let uses = project.json(&["uses", "take.h:10:9"]);
+    assert_eq!(
+        uses.iter().filter(|hit| hit["name"] == "TAKE").count(),
+        SOURCES
+    );
+    assert!(uses.iter().all(|hit| hit["certain"] == false));
+}
+
+#[test]
+fn an_include_that_the_index_has_yet_to_hear_of_counts() {
+    let files = [
+        ("used.h", "int probe(void);\n"),
+        ("fresh.h", "#define probe() 0\n"),
+    ];
+    let project = repeating(
+        &files,
+        |_| "#include \"used.h\"\nint run() { return probe(); }\n",
+    );
+    project.output(&["index"]);
+
+    project.write(
+        "f99.c",
+        "#include \"used.h\"\n#include \"fresh.h\"\nint run() { return probe(); }\n",
+    );
+    let places = project.places(&["--no-refresh", "uses", "used.h:1:5"]);
+    assert_eq!(places.len(), SOURCES - 1);
+    assert!(places.iter().all(|place| !place.starts_with("f99.c")));
+}

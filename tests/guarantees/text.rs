@@ -212,7 +212,7 @@ fn symbols_do_not_wait_for_it_and_a_search_or_an_explorer_makes_it() {
 
 /// The one way to see that a file is not read.
 #[test]
-fn without_a_refresh_a_large_checkout_trusts_it_for_its_older_files() {
+fn without_a_refresh_a_large_checkout_trusts_it_for_its_older_files_unless_nothing_is_found() {
     let project = Project::new(&[("d0/a_old.txt", "as it was\n")]);
     for number in 0..5001 {
         project.write(
@@ -228,7 +228,12 @@ fn without_a_refresh_a_large_checkout_trusts_it_for_its_older_files() {
         .unwrap();
     settle(&project);
 
-    project.write("d0/a_old.txt", "a quite new phrase\n");
+    project.write("d0/a_old.txt", "a quite new phrase, and only here\n");
+    assert_eq!(
+        project.places(&["--no-refresh", "search", "\"only here\""]),
+        ["d0/a_old.txt:1"]
+    );
+
     project.write("a_new.txt", "a quite new phrase\n");
     let query = "\"quite new phrase\"";
     assert_eq!(

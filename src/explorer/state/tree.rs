@@ -11,8 +11,8 @@ use super::Spot;
 use super::counts::{FolderCount, by_folder};
 use super::cursor::{Cursor, Direction};
 use crate::engine::{
-    Batch, FileHits, Gap, Hit, MANY_FILES, Note, Question, Relation, Side, Summary, Target, Ticket,
-    Twig, contains_smart_case,
+    Batch, FileHits, Gap, Hit, LONG_ANSWER, Note, Question, Relation, Side, Summary, Target,
+    Ticket, Twig, contains_smart_case,
 };
 
 /// Of a long answer, the hits of so many files are shown before its end.
@@ -179,13 +179,18 @@ impl Tree {
         let Some(mut loading) = self.loading.take() else {
             return;
         };
-        let is_long = batch.progress.total >= MANY_FILES && !batch.files.is_empty();
+        let is_long = batch.progress.total >= LONG_ANSWER && !batch.files.is_empty();
         let has_room = loading.files.len() < EARLY_FILES;
         loading.files.extend(batch.files);
 
         if is_long && has_room && !self.is_reloading() && self.folder.is_empty() {
             let first = &loading.files[..loading.files.len().min(EARLY_FILES)];
-            self.set_children(loading.row, self.children_of(loading.row, first));
+            let children = self.children_of(loading.row, first);
+
+            // A question that is asked again has yet to catch up with the rows from the last time.
+            if children.len() > self.descendants(loading.row).len() {
+                self.set_children(loading.row, children);
+            }
         }
         self.loading = Some(loading);
     }
@@ -487,7 +492,14 @@ impl Tree {
         let node = &mut self.nodes[self.cursor.row];
         node.branch = Branch::Loading;
         self.opened.insert(node.trail);
-        self.loading = None;
+        self.give_way_to_cursor();
+    }
+
+    /// A row that is loading goes on if it lies above the selected one, which has just changed. Any other
+    /// may have moved or gone, and if it still waits, it is asked again.
+    fn give_way_to_cursor(&mut self) {
+        self.loading
+            .take_if(|loading| loading.row >= self.cursor.row);
     }
 
     fn close(&mut self) {
@@ -500,8 +512,7 @@ impl Tree {
             self.opened.remove(&node.trail);
         }
 
-        // The row that was loading may have moved or gone. If it still waits, it is asked again.
-        self.loading = None;
+        self.give_way_to_cursor();
     }
 }
 

@@ -20,7 +20,7 @@ use stored::Stored;
 
 use super::segment::{Section, Segment};
 use super::{RowId, Snapshot};
-use crate::checkout::{Checkout, Stamp};
+use crate::checkout::Checkout;
 use crate::files;
 use crate::platform::{self, Urgency};
 
@@ -93,8 +93,7 @@ fn lacks_index(segment: &Segment) -> bool {
         && text_size(segment) >= LEAST_TEXT
 }
 
-/// A file may have changed since its segment was made. Its row is then replaced by the next sweep,
-/// and what is stored for it here is not asked again.
+/// `None` if the segment is damaged.
 fn filters_of(checkout: &Checkout, segment: &Segment) -> Option<Filters> {
     let mut filters = Filters::default();
     for file in 0..segment.files() {
@@ -104,8 +103,14 @@ fn filters_of(checkout: &Checkout, segment: &Segment) -> Option<Filters> {
         }
 
         let path = segment.of_file(Section::Paths, file);
-        match files::text_at(checkout, path, row.size.into()) {
-            Ok(text) if row.stamp != Stamp::UNSETTLED && !grams::has_unfolded(&text) => {
+        let text = files::text_at(checkout, path, row.size.into());
+
+        // The stamp is taken after the read, so a write on the way is noticed.
+        let is_as_indexed = checkout
+            .version(path)
+            .is_ok_and(|(stamp, _)| stamp.matches(row.stamp));
+        match text {
+            Ok(text) if is_as_indexed && !grams::has_unfolded(&text) => {
                 filters.add(file, &text);
             }
             _ => filters.add_unknown(file),

@@ -13,7 +13,7 @@ use crate::lang::{Kind, Role, Span, split_qualified};
 use crate::relations::groups::Groups;
 use crate::relations::sightings::look_at;
 use crate::relations::uses::Reference;
-use crate::relations::{MANY_FILES, Relations, Take};
+use crate::relations::{LONG_ANSWER, Relations, Take};
 use crate::resolve::{
     Accepts, Carrier, Decl, Flow, Holding, Mention, Related, Semantics, Sighting, Step, Symbol,
     Value,
@@ -331,7 +331,7 @@ impl Relations<'_> {
         };
 
         let all = self.held_by_telling(holder, &mut |values, progress| {
-            if self.is_watched && progress.total >= MANY_FILES {
+            if self.is_watched && progress.total >= LONG_ANSWER {
                 let is_certain = |value: &&Sighting<Value>| {
                     is_function(&value.what) && value.confidence.is_proved()
                 };

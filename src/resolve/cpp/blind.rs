@@ -7,7 +7,7 @@
 //!   the body may then come by a way that is not seen;
 //! - if no other member of the name is surely in sight, since it may then be guessed to mean this one.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::preprocessor::bounds::{Bounds, sure_includes};
 use super::preprocessor::includes::{Included, Links, forced_by_habit};
@@ -16,38 +16,35 @@ use crate::lang::Kind;
 use crate::lang::words::ascii_words;
 use crate::resolve::{Decl, Resolver};
 use crate::search::parallel;
+use crate::source::Source;
+
+/// A struct that more headers name without its body is known to most files by some name.
+const MOST_HEADERS: usize = 400;
 
 pub struct Blindness<'r> {
     resolver: &'r Resolver<'r>,
     /// They have one name.
     members: Vec<Decl>,
-    files: OnceLock<Files>,
+    files: OnceLock<Option<Files>>,
 }
 
 struct Files {
     /// Those that declare the members, and all headers that can lead to them.
     leading: RowSet,
-    /// Those that name their structs.
+    /// Those that name their structs, or something of their types.
     naming: RowSet,
     /// Those that declare any member of the name.
     with_namesake: RowSet,
 }
 
-/// The names of the structs around a member, and of the typedefs, variables and functions of their
-/// types in its file.
-fn names_around(member: &Decl) -> Vec<String> {
-    let structs: Vec<&str> = member.container().split("::").collect();
-    let is_of_their_type = |decl: &Decl| {
+/// A file's declarations that have one of some types.
+fn typed_as(source: &Arc<Source>, types: &[String]) -> Vec<Decl> {
+    let is_typed = |decl: &Decl| {
         let mut words = ascii_words(decl.text(decl.specifiers));
-        decl.kind != Kind::Member
-            && words.any(|word| structs.iter().any(|own| own.as_bytes() == word))
+        words.any(|word| types.iter().any(|own| own.as_bytes() == word))
     };
-
-    let others = Decl::all(&member.source)
-        .filter(is_of_their_type)
-        .map(|other| other.name().to_owned());
-    others
-        .chain(structs.iter().map(|&name| name.to_owned()))
+    Decl::all(source)
+        .filter(|decl| !decl.is_local() && is_typed(decl))
         .collect()
 }
 
@@ -83,7 +80,9 @@ impl<'r> Blindness<'r> {
             return false;
         };
 
-        let files = self.files.get_or_init(|| self.find_files(bounds));
+        let Some(files) = self.files.get_or_init(|| self.find_files(bounds)) else {
+            return false;
+        };
         if files.leading.contains(row)
             || files.naming.contains(row)
             || bounds.is_included(resolver, row)
@@ -123,14 +122,13 @@ impl<'r> Blindness<'r> {
         brings(&has_namesake) && !brings(&has_open_end)
     }
 
-    fn find_files(&self, bounds: &Bounds) -> Files {
+    fn find_files(&self, bounds: &Bounds) -> Option<Files> {
         let resolver = self.resolver;
-        let snapshot = &resolver.corpus.snapshot;
-
         let homes = self
             .members
             .iter()
             .filter_map(|member| resolver.indexed_row_of(member.source.file));
+
         let mut leading = RowSet::default();
         let mut layer: Vec<RowId> = homes.collect();
         while !layer.is_empty() {
@@ -141,16 +139,73 @@ impl<'r> Blindness<'r> {
             .concat();
         }
 
-        let names = self.members.iter().flat_map(names_around);
-        let naming =
-            names.flat_map(|name| snapshot.files_naming(name.as_bytes()).unwrap_or_default());
+        let naming = self.files_naming(&self.telling_names(bounds, &leading)?)?;
         let with_namesake = resolver.files_declaring(self.members[0].name(), |_, found| {
             found.kind == Kind::Member
         });
-        Files {
+        Some(Files {
             leading,
-            naming: naming.collect(),
+            naming: naming.into_iter().collect(),
             with_namesake: with_namesake.into_iter().collect(),
+        })
+    }
+
+    /// The names by which a file can get at the structs with no body in sight: their own, and those that
+    /// other headers declare with their types, as `struct request *current(void);` does. `None` if that
+    /// takes too many headers to tell.
+    fn telling_names(&self, bounds: &Bounds, leading: &RowSet) -> Option<Vec<String>> {
+        let resolver = self.resolver;
+        let structs = self
+            .members
+            .iter()
+            .flat_map(|member| member.container().split("::"));
+        let mut types: Vec<String> = structs.map(str::to_owned).collect();
+        let mut names = types.clone();
+
+        while !types.is_empty() {
+            let mut headers = self.files_naming(&types)?;
+            headers.retain(|&row| !leading.contains(row) && bounds.is_included(resolver, row));
+            if headers.len() > MOST_HEADERS {
+                return None;
+            }
+
+            let in_header =
+                |&row: &RowId| resolver.source(row).map(|source| typed_as(&source, &types));
+            let in_others = parallel::map(&headers, resolver.cancel, in_header)
+                .into_iter()
+                .flatten()
+                .flatten();
+
+            // What the members' own files declare can be found out of sight, but for other members.
+            let in_homes = self
+                .members
+                .iter()
+                .flat_map(|member| typed_as(&member.source, &types));
+            let typed: Vec<Decl> = in_others
+                .chain(in_homes.filter(|decl| decl.kind != Kind::Member))
+                .collect();
+
+            types.clear();
+            for decl in typed.iter().filter(|decl| !decl.name().is_empty()) {
+                let is_new = !names.iter().any(|name| name == decl.name());
+                names.extend(is_new.then(|| decl.name().to_owned()));
+                types
+                    .extend((is_new && decl.kind == Kind::Typedef).then(|| decl.name().to_owned()));
+            }
         }
+        Some(names)
+    }
+
+    /// Each once. `None` means any file.
+    fn files_naming(&self, names: &[String]) -> Option<Vec<RowId>> {
+        let snapshot = &self.resolver.corpus.snapshot;
+        let each = names
+            .iter()
+            .map(|name| snapshot.files_naming(name.as_bytes()));
+
+        let mut rows = each.collect::<Option<Vec<_>>>()?.concat();
+        rows.sort_unstable();
+        rows.dedup();
+        Some(rows)
     }
 }

@@ -3,14 +3,20 @@
 use std::cmp::Reverse;
 
 use crate::index::{File, Presence, RowId, Vocabulary};
-use crate::search::Corpus;
 use crate::search::query::{Query, Term};
 use crate::search::ranking::{Order, sort_files};
+use crate::search::{Compared, Corpus};
 
 /// The files to read. `near` is the file whose neighbours rank higher, if it is not empty.
-pub fn in_order<'a>(corpus: &'a Corpus, query: &Query, order: Order, near: &[u8]) -> Vec<File<'a>> {
+pub fn in_order<'a>(
+    corpus: &'a Corpus,
+    query: &Query,
+    order: Order,
+    near: &[u8],
+    compared: Compared,
+) -> Vec<File<'a>> {
     let snapshot = &corpus.snapshot;
-    let clues = Clues::new(corpus, query);
+    let clues = Clues::new(corpus, query, compared);
     let mut files = Vec::new();
     for id in clues
         .ids_with_a_clue()
@@ -54,16 +60,16 @@ struct Clues<'a> {
 }
 
 impl<'a> Clues<'a> {
-    fn new(corpus: &Corpus, query: &'a Query) -> Clues<'a> {
+    fn new(corpus: &Corpus, query: &'a Query, compared: Compared) -> Clues<'a> {
         let snapshot = &corpus.snapshot;
         let possible = |term: &Term| match term {
             Term::Function(inner) => {
-                let clues = Clues::new(corpus, inner);
+                let clues = Clues::new(corpus, inner, compared);
                 let mut ids = clues.ids_with_a_clue()?;
                 ids.retain(|&id| clues.allow(snapshot.file(id)));
                 Some(ids)
             }
-            Term::Text(pattern) => corpus.files_that_may_hold(&pattern.needs),
+            Term::Text(pattern) => corpus.files_that_may_hold(&pattern.needs, compared),
             _ => snapshot.files_naming(term.exact_name()?.as_bytes()),
         };
         let presences = query

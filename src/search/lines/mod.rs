@@ -12,7 +12,7 @@ pub use matched::holds_around;
 
 use super::query::{NamePattern, Query, Term, TextPattern};
 use super::ranking::Order;
-use super::{Cancel, Corpus, FileHits, parallel};
+use super::{Cancel, Compared, Corpus, FileHits, parallel};
 use crate::index::{File, Progress};
 use crate::lang::Span;
 use crate::source::Source;
@@ -42,8 +42,37 @@ pub fn search(
     cancel: &Cancel,
     take: &mut dyn FnMut(Vec<FileHits>, Progress),
 ) {
+    let mut has_hits = false;
+    search_comparing(
+        corpus,
+        search,
+        Compared::Newest,
+        cancel,
+        &mut |files, progress| {
+            has_hits |= !files.is_empty();
+            take(files, progress);
+        },
+    );
+
+    // That a text is nowhere is said only of the files as they are now.
+    if !has_hits
+        && search.query.has_fixed_text()
+        && corpus.trusts_older_files()
+        && !cancel.is_cancelled()
+    {
+        search_comparing(corpus, search, Compared::All, cancel, take);
+    }
+}
+
+fn search_comparing(
+    corpus: &Corpus,
+    search: &LineSearch,
+    compared: Compared,
+    cancel: &Cancel,
+    take: &mut dyn FnMut(Vec<FileHits>, Progress),
+) {
     let query = with_implied_term(search.query.clone());
-    let files = candidates::in_order(corpus, &query, search.order, search.near);
+    let files = candidates::in_order(corpus, &query, search.order, search.near, compared);
 
     let (explained_files, explained_hits) = search.explained;
     let job = |(rank, file)| Job {

@@ -15,7 +15,8 @@ use crate::lang::words::condensed;
 
 /// A date and a time of day, or the seconds since a start, in brackets or not.
 static TIMESTAMP: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let date = r"(?:[A-Z][a-z]{2},? |[A-Z]?[0-9][-/.,0-9]*[ T]){0,4}";
+    let names = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun";
+    let date = format!(r"(?:(?:{names}),? |[A-Z]?[0-9][-/.,0-9]*[ T]){{0,4}}");
     let time = r"[0-9]{1,2}:[0-9]{2}[-+:.,0-9]*Z?(?: [0-9]{4})?";
     Regex::new(&format!(r"^(?:\[?{date}{time}\]?|\[ ?[0-9]+\.[0-9]+\])")).ok()
 });
@@ -33,7 +34,10 @@ impl Line {
         let timestamp = TIMESTAMP
             .as_ref()
             .and_then(|timestamp| timestamp.find(&text));
-        let timestamp_end = timestamp.map_or(0, |timestamp| timestamp.end());
+        let timestamp_end = timestamp.map(|timestamp| timestamp.end());
+        let timestamp_end = timestamp_end
+            .filter(|&end| text[end..].starts_with(' '))
+            .unwrap_or(0);
 
         let ends_prefix =
             |&blank: &usize| blank == timestamp_end || text[..blank].ends_with([':', ']', '|']);

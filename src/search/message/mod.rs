@@ -15,7 +15,7 @@ use hashbrown::HashMap;
 
 use self::line::Line;
 use super::query::Query;
-use super::{Cancel, Corpus, FileHits, Hit, parallel};
+use super::{Cancel, Compared, Corpus, FileHits, Hit, parallel};
 use crate::index::{File, Needs, RowId};
 use crate::lang::words::ascii_words;
 
@@ -31,6 +31,8 @@ const OUTDONE_BY: usize = 3;
 const DISTANCE_COST: i32 = 3;
 /// The weight of a word that one file has. It falls by one each time that the files double.
 const RAREST_WEIGHT: u32 = 20;
+/// Two short words of the body outweigh the words of its prefixes.
+const PAIR_WEIGHT: u32 = 4 * RAREST_WEIGHT;
 
 /// The literals that can have printed a line, and what the search's limits left out.
 pub struct Printers {
@@ -118,7 +120,7 @@ fn candidates<'a>(
         overlaps.extend(snapshot.files().map(|file| (file.id, Overlap::default())));
     }
     for row in files_with_short_words(corpus, line.last_body(), &is_allowed, cancel) {
-        overlaps.entry(row).or_default().add(RAREST_WEIGHT);
+        overlaps.entry(row).or_default().add(PAIR_WEIGHT);
     }
 
     let candidate = |(row, overlap)| Candidate {
@@ -187,7 +189,8 @@ fn files_with_short_words(
         |(): &mut (), rows: &[RowId]| rows.iter().copied().filter(has_pair).collect::<Vec<_>>();
 
     let mut found = Vec::new();
-    let rows = corpus.files_that_may_hold(&needs).unwrap_or_default();
+    let rows = corpus.files_that_may_hold(&needs, Compared::All);
+    let rows = rows.unwrap_or_else(|| snapshot.file_ids().collect());
     parallel::in_order(&rows, cancel, || (), read, |more, _| found.extend(more));
     found
 }

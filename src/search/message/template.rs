@@ -169,8 +169,8 @@ impl Template {
         self.pieces.push(Vec::new());
     }
 
-    /// How many of the line's characters the pieces explain, if it has them in order. Those of its
-    /// timestamp do not count, since every line has them.
+    /// How many of the line's characters the pieces explain, if it has them in order. To explain
+    /// only its timestamp is no use, since every line has one.
     ///
     /// A line that was cut short still fits, and so does one whose body is only a part of the first
     /// piece. Both count for one less, so that a whole match comes first.
@@ -184,7 +184,7 @@ impl Template {
             if let Some(at) = rest.find(piece) {
                 let start = line.text.len() - rest.len() + at;
                 rest = &rest[at + piece.len()..];
-                explained += (start + piece.len()).saturating_sub(start.max(line.timestamp_end));
+                explained += piece.len();
                 body = body.or((piece.len() >= SHORTEST_STUMP).then(|| line.body_around(start)));
                 continue;
             }
@@ -211,7 +211,8 @@ impl Template {
                 stump >= SHORTEST_STUMP || ends_in_value || rest.trim_ascii().is_empty();
             return (explains_most && was_cut_here).then(|| explained + stump - 1);
         }
-        Some(explained)
+        let end = line.text.len() - rest.len();
+        (end > line.timestamp_end).then_some(explained)
     }
 }
 

@@ -71,11 +71,14 @@ impl Reading<'_> {
             return Truth::known(holds);
         }
 
+        // The walk judged a line by what had been read by then. On trial it is judged again all the
+        // same, to see what it rests on.
+        let judged = self.sight.judged.get(&line).copied();
         let outcome = match self.trial {
-            Some(trial) => trial
+            Some(trial) => judged.or(trial
                 .outcomes
-                .get(&line, || Some(self.evaluate(line, directive))),
-            None => self.sight.judged.get(&line).copied().or_else(|| {
+                .get(&line, || Some(self.evaluate(line, directive)))),
+            None => judged.or_else(|| {
                 self.context
                     .outcomes
                     .get(&line, || Some(self.outcome_among_units(line, directive)))

@@ -301,22 +301,30 @@ impl<'p> Preprocessor<'p> {
         Some(Plainly {
             resolver,
             bounds,
-            starts: context.starts.get_or_init(|| self.starts()),
+            starts: context
+                .starts
+                .get_or_init(|| self.starts(bounds))
+                .as_ref()?,
             is_outermost: !bounds.is_included(resolver, context.own_rows[0]?),
         })
     }
 
-    fn starts(&self) -> Starts {
+    /// `None` if the file has gained an include of something that the index takes to be included nowhere.
+    fn starts(&self, bounds: &Bounds) -> Option<Starts> {
         let links = self.root_links();
-        let forced = self.forced_by_habit();
-        Starts {
+        let forced = self.forced_by_habit().iter().copied();
+        let possible: Vec<RowId> = links.files().chain(forced.clone()).collect();
+
+        let is_known = possible
+            .iter()
+            .all(|&row| bounds.is_included(self.resolver, row));
+        is_known.then(|| Starts {
             sure: forced
-                .iter()
-                .map(|&row| (row, 0))
+                .map(|row| (row, 0))
                 .chain(sure_includes(links))
                 .collect(),
-            possible: links.files().chain(forced.iter().copied()).collect(),
-        }
+            possible,
+        })
     }
 }
 

@@ -119,7 +119,7 @@ pub(super) fn may_include_directly(resolver: &Resolver, includer: RowId, row: Ro
 }
 
 /// The files with an `#include` of one's name.
-fn files_naming(resolver: &Resolver, row: RowId) -> Vec<RowId> {
+fn files_asking_by_name(resolver: &Resolver, row: RowId) -> Vec<RowId> {
     let file = resolver.indexed(row);
     let path = file.path();
     let mut rows = resolver
@@ -145,7 +145,7 @@ pub fn nearest_includers<'r>(
 ) -> impl Iterator<Item = RowId> + 'r {
     let naming = resolver.cpp.graph.includers.read(&row, || {
         let path = resolver.path(row);
-        let mut rows = files_naming(resolver, row);
+        let mut rows = files_asking_by_name(resolver, row);
         rows.sort_by_cached_key(|&includer| resolver.rank(includer, path));
         rows.into()
     });
@@ -184,7 +184,7 @@ pub fn with_includers(
     while !waiting.is_empty() && !resolver.cancel.is_cancelled() {
         let next = waiting.split_off(waiting.len().saturating_sub(CLIMBED_AT_ONCE));
         let ways = next.into_iter().flat_map(|row| {
-            files_naming(resolver, row)
+            files_asking_by_name(resolver, row)
                 .into_iter()
                 .map(move |includer| (includer, row))
         });

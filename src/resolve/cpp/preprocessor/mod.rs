@@ -75,7 +75,7 @@ pub struct Context {
     /// What the root includes, and what builds of its sort make it include.
     links: OnceLock<Links>,
     forced: OnceLock<Vec<RowId>>,
-    starts: OnceLock<bounds::Starts>,
+    starts: OnceLock<Option<bounds::Starts>>,
     sight: Memo<(), Arc<Sight>>,
     is_walked: AtomicBool,
     /// The outcome of each `#if` line that has been asked about.

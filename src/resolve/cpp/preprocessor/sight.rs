@@ -57,6 +57,8 @@ pub struct Sight {
     pub(super) likely: RowSet,
     pub(super) sure: RowSet,
     pub(super) unlikely: Unlikely,
+    /// The first of those, and how many entries there were by then.
+    pub(super) first_unlikely: Option<(u32, Entry)>,
     /// The outcomes of the `#if` lines that includes stand under.
     pub(super) judged: HashMap<Line, Truth>,
     /// The other includes that read the asking file, if it is a fragment.

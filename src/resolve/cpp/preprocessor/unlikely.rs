@@ -1,7 +1,7 @@
 //! The includes that only unlikely builds of a unit take. They are followed only if someone asks, and
 //! only as far as the question needs.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use hashbrown::HashMap;
 
@@ -22,6 +22,8 @@ pub struct Unlikely {
     rows: RowSet,
     /// Every include of the unit is in the graph that all units share.
     pub is_common: bool,
+    /// The index knows each file that the unit's own file names as one that is included.
+    are_starts_known: OnceLock<bool>,
     forwards: Mutex<Forwards>,
 }
 
@@ -59,7 +61,10 @@ impl Unlikely {
             || self.rows.contains(row) || self.first_leading_to(resolver, row, likely).is_some();
 
         let bounds = (self.is_common && !row.is_annexed()).then(|| Bounds::of(resolver));
-        if let Some(bounds) = bounds.flatten() {
+        if let Some(bounds) = bounds
+            .flatten()
+            .filter(|bounds| self.are_starts_known(resolver, bounds))
+        {
             let is_start = |&row: &RowId| self.rows.contains(row) && !likely.contains(row);
             let ancestors = || bounds.ancestors(resolver, row);
             return is_start(&row)
@@ -75,6 +80,16 @@ impl Unlikely {
                 .files_with(Vocabulary::Included, file_name(file.path()))
                 .is_empty();
         is_ever_included && is_found()
+    }
+
+    fn are_starts_known(&self, resolver: &Resolver, bounds: &Bounds) -> bool {
+        let mut own = self
+            .starts
+            .iter()
+            .filter(|(_, place)| place.parent.is_none());
+        *self
+            .are_starts_known
+            .get_or_init(|| own.all(|&(row, _)| bounds.is_included(resolver, row)))
     }
 
     /// The first that does so.

@@ -9,6 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use super::sight::Entry;
 use super::{Line, Reading};
 use crate::index::{RowId, Vocabulary};
 use crate::lang::cpp::conditions::Truth;
@@ -107,7 +108,7 @@ impl Reading<'_> {
 
         for grounds in verdicts.0.iter().filter(|grounds| grounds.build == build) {
             let Some(arrangement) = self.arrangement(grounds, line) else {
-                return self.evaluate(line, directive);
+                break;
             };
             if let Some(&(_, truth)) = grounds.outcomes.iter().find(|(own, _)| *own == arrangement)
             {
@@ -223,16 +224,32 @@ impl Reading<'_> {
         entries.sort_unstable();
         entries.dedup();
 
-        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        sight.has_unlikely_files().hash(&mut hasher);
-        for &(entry, row, is_sure) in &entries {
-            let position = |entry: u32| entries.iter().position(|own| own.0 == entry);
+        // The nearest of them that an include lies in, and the line there.
+        let position = |entry: u32| entries.iter().position(|own| own.0 == entry);
+        let around = |include: Entry| {
+            let mut outwards = std::iter::once(include).chain(sight.outwards(include.parent));
+            outwards.find_map(|step| Some((position(step.parent?)?, step.line)))
+        };
 
-            // The nearest of them that it is included from, and the line there.
-            let mut outwards = sight.outwards(Some(entry));
-            let around = outwards.find_map(|step| Some((position(step.parent?)?, step.line)));
-            (position(entry), row, is_sure, around).hash(&mut hasher);
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        for &(entry, row, is_sure) in &entries {
+            (
+                position(entry),
+                row,
+                is_sure,
+                around(sight.entries[entry as usize]),
+            )
+                .hash(&mut hasher);
         }
+
+        // From the first unlikely include on, a macro may have been undefined unseen.
+        let place_of = |(count, include): (u32, Entry)| {
+            (
+                entries.partition_point(|own| own.0 < count),
+                around(include),
+            )
+        };
+        sight.first_unlikely.map(place_of).hash(&mut hasher);
         Some(hasher.finish())
     }
 }

@@ -313,6 +313,9 @@ impl Walker<'_> {
         if truth.is_likely() && self.depth < DEEPEST {
             self.descend(row, place, truth);
         } else {
+            self.sight
+                .first_unlikely
+                .get_or_insert((self.sight.entries.len() as u32, place));
             self.sight.unlikely.add(row, place);
         }
     }
