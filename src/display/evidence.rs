@@ -319,6 +319,7 @@ pub fn gap(gap: &Gap) -> String {
             format!("what has the members of {interface} without naming it is not listed")
         }
         Gap::UncountedNames => "there are too many names to count the uses of all".to_owned(),
+        Gap::Stopped => "stopped before the end; close the branch and open it again".to_owned(),
         Gap::UnopenedBranch { name } => format!("{name} could not be followed further"),
         Gap::UnopenedBranches { opened } => {
             format!("only the nearest {} branches were opened", grouped(*opened))

@@ -105,6 +105,8 @@ pub enum Gap {
     UncountedNames,
     /// A row of a tree could not be followed, as a call outside any definition cannot.
     UnopenedBranch { name: String },
+    /// The user stopped a branch of a tree before all its rows were there.
+    Stopped,
     /// A tree was not opened beyond so many symbols or files.
     UnopenedBranches { opened: usize },
     /// So many of a trace's frames are not in the tree.

@@ -52,6 +52,8 @@ pub struct Sought<'s> {
     is_generator: bool,
     /// The only files that are read, if any are left out.
     pub within: Option<Arc<HashSet<RowId>>>,
+    /// The files that are likeliest to have hits, in order. They are read before the others.
+    pub likeliest: Vec<RowId>,
     /// The functions that can run without being named, by name, with the files where they may.
     unnamed: Vec<(Vec<&'s Decl>, HashMap<RowId, Closeness>)>,
 }
@@ -186,6 +188,7 @@ impl Relations<'_> {
             has_constructor: constructor.is_some(),
             is_generator,
             within: None,
+            likeliest: Vec::new(),
             unnamed: Vec::new(),
         }
     }
@@ -327,6 +330,7 @@ impl Relations<'_> {
             .filter(can_refer);
         let mut files: Vec<(File, Presence)> = files.map(|file| (file, presence(&file))).collect();
         sort_files(&mut files, Order::Relevance, &first.source().path);
+        files.sort_by_key(|(file, _)| sought.likeliest.binary_search(&file.id).is_err());
         files.into_iter().map(|(file, _)| file.id).collect()
     }
 

@@ -336,3 +336,16 @@ fn a_log_line_may_only_look_as_if_it_had_a_timestamp() {
         );
     }
 }
+
+#[test]
+fn after_a_timestamp_a_whole_literal_comes_before_a_longer_one() {
+    let project = Project::new(&[
+        ("a.c", "char *a = \"Out of memory for the headers\";\n"),
+        ("tests/b.c", "char *b = \"Out of memory\";\n"),
+    ]);
+    let found = project.places(&[
+        "search",
+        "message:\"Dec 31 08:39:33 h app[1]: Out of memory\"",
+    ]);
+    assert_eq!(found[0], "tests/b.c:1");
+}

@@ -17,7 +17,10 @@ pub fn draw(canvas: &mut Canvas, tree: &Tree) {
     let pane = canvas.layout.results;
     let (nodes, &cursor) = tree.shown();
 
-    let mut note = if tree.loading.is_some() || canvas.state.is_partial() {
+    let percent = tree.loading.as_ref().and_then(|loading| loading.percent);
+    let mut note = if let Some(percent) = percent {
+        format!("partial {}%", percent.min(99))
+    } else if tree.loading.is_some() || canvas.state.is_partial() {
         "partial".to_owned()
     } else {
         counted(nodes.iter().filter(|node| !node.is_root()).count(), "row")

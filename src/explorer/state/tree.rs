@@ -5,57 +5,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use bstr::BString;
-use serde::{Deserialize, Serialize};
 
 use super::Spot;
 use super::counts::{FolderCount, by_folder};
 use super::cursor::{Cursor, Direction};
-use crate::engine::{
-    Batch, FileHits, Gap, Hit, LONG_ANSWER, Note, Question, Relation, Side, Summary, Target,
-    Ticket, Twig, contains_smart_case,
-};
+use super::node::{Branch, Node, Root};
+use crate::engine::{Batch, FileHits, Gap, LONG_ANSWER, Note, Progress, Summary, Target, Ticket};
 
 /// Of a long answer, the hits of so many files are shown before its end.
 const EARLY_FILES: usize = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Branch {
-    Closed,
-    /// Open, and waiting for its children. If they are many, it may have the first of them already.
-    Loading,
-    Open,
-    Leaf,
-    /// The question for its children could not be answered.
-    Failed,
-    /// It is one of its own ancestors.
-    Cycle,
-}
-
-/// A row at the top of a tree, and the relation that its branch follows.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Root {
-    pub label: String,
-    pub relation: Relation,
-}
-
-#[derive(Clone)]
-pub struct Node {
-    pub depth: usize,
-    pub label: String,
-    /// The line that links it with its parent. A root has none.
-    pub hit: Option<Hit>,
-    pub spot: Spot,
-    pub branch: Branch,
-    /// Its children are what this relation gives for `target`.
-    pub relation: Relation,
-    pub target: Target,
-    /// What the last answer about its children left out.
-    gaps: Vec<Gap>,
-    /// What it stands for. Two nodes with one identity are one function, class or file.
-    identity: String,
-    /// A checksum of the way to it from the root, which a reload and a later run leave the same.
-    trail: u32,
-}
 
 /// The request for a node's children, and what has come of them so far.
 #[derive(Clone)]
@@ -63,6 +21,8 @@ pub struct Loading {
     pub ticket: Ticket,
     row: usize,
     files: Vec<FileHits>,
+    /// How far a long answer has come, in percent.
+    pub percent: Option<usize>,
 }
 
 /// The rows and the cursor as they were before a reload.
@@ -171,6 +131,7 @@ impl Tree {
             ticket,
             row,
             files: Vec::new(),
+            percent: None,
         });
     }
 
@@ -179,8 +140,13 @@ impl Tree {
         let Some(mut loading) = self.loading.take() else {
             return;
         };
-        let is_long = batch.progress.total >= LONG_ANSWER && !batch.files.is_empty();
-        let has_room = loading.files.len() < EARLY_FILES;
+        let Progress { done, total } = batch.progress;
+        let is_long = total >= LONG_ANSWER;
+        if is_long {
+            loading.percent = Some(100 * done / total);
+        }
+
+        let has_room = loading.files.len() < EARLY_FILES && !batch.files.is_empty();
         loading.files.extend(batch.files);
 
         if is_long && has_room && !self.is_reloading() && self.folder.is_empty() {
@@ -292,16 +258,22 @@ impl Tree {
         children
     }
 
-    /// Closes the branches that are waiting for their children.
+    /// Closes the branches that are waiting for their children. One that has some keeps them.
     pub fn stop(&mut self) {
         self.loading = None;
-        let mut row = 0;
-        while let Some(node) = self.nodes.get_mut(row) {
-            if node.branch == Branch::Loading {
-                node.branch = Branch::Closed;
-                self.set_children(row, Vec::new());
+        for row in 0..self.nodes.len() {
+            if self.nodes[row].branch != Branch::Loading {
+                continue;
             }
-            row += 1;
+
+            let has_children = !self.descendants(row).is_empty();
+            let node = &mut self.nodes[row];
+            node.branch = if has_children {
+                Branch::Open
+            } else {
+                Branch::Closed
+            };
+            node.gaps = vec![Gap::Stopped];
         }
         self.end_reload();
     }
@@ -513,73 +485,5 @@ impl Tree {
         }
 
         self.give_way_to_cursor();
-    }
-}
-
-impl Node {
-    fn root(root: Root, target: &Target, spot: &Spot) -> Node {
-        let identity = match root.relation {
-            Relation::Includers => spot.place.path.to_string(),
-            _ => String::new(),
-        };
-        Node {
-            depth: 0,
-            label: root.label,
-            hit: None,
-            spot: Spot {
-                side: Side::After,
-                ..spot.clone()
-            },
-            branch: Branch::Loading,
-            relation: root.relation,
-            target: target.clone(),
-            gaps: Vec::new(),
-            identity,
-            trail: crc32fast::hash(root.relation.title().as_bytes()),
-        }
-    }
-
-    /// A closed child, which has yet to get its own trail.
-    fn child(&self, file: &FileHits, hit: &Hit) -> Node {
-        let twig = Twig::of(self.relation, file, hit);
-        Node {
-            depth: self.depth + 1,
-            label: twig.label,
-            hit: Some(hit.clone()),
-            spot: Spot::of_hit(&file.path, hit),
-            branch: Branch::Closed,
-            relation: self.relation,
-            target: twig.target,
-            gaps: Vec::new(),
-            identity: twig.identity,
-            trail: self.trail,
-        }
-    }
-
-    pub fn is_root(&self) -> bool {
-        self.depth == 0
-    }
-
-    /// What its children leave out. A branch that is closed makes no claim about them.
-    pub fn gaps(&self) -> &[Gap] {
-        match self.branch {
-            Branch::Open | Branch::Leaf => &self.gaps,
-            _ => &[],
-        }
-    }
-
-    /// The question that gives its children.
-    pub fn question(&self) -> Question {
-        Question::Follow {
-            relation: self.relation,
-            target: self.target.clone(),
-        }
-    }
-
-    /// Whether its label or its path has the text. A root's row shows no path.
-    fn shows(&self, text: &str) -> bool {
-        let is_in_label = contains_smart_case(self.label.as_bytes(), text);
-        let is_in_path = !self.is_root() && contains_smart_case(&self.spot.place.path, text);
-        is_in_label || is_in_path
     }
 }

@@ -160,14 +160,14 @@ impl Relations<'_> {
 
         let mut values = Vec::new();
         let look = |flow: &dyn Flow, mention: Mention| flow.fillings(mention, &is_put_there);
-        self.each_sighting(
-            &self.sought_in_sight(symbol),
-            &look,
-            &mut |more, progress| {
-                tell(&more, progress);
-                values.extend(more);
-            },
-        );
+        let mut sought = self.sought_in_sight(symbol);
+        if self.is_watched {
+            sought.likeliest = self.sources_naming_class(symbol);
+        }
+        self.each_sighting(&sought, &look, &mut |more, progress| {
+            tell(&more, progress);
+            values.extend(more);
+        });
         if symbol.kind().is_object() {
             values.extend(values_at(&*self.of(symbol), [symbol.at()], &is_put_there));
         }
@@ -184,6 +184,20 @@ impl Relations<'_> {
             _ => {}
         }
         values
+    }
+
+    /// A member is mostly filled in a source file that names its class, and seldom in the headers that
+    /// lie nearer to it.
+    fn sources_naming_class(&self, member: &Symbol) -> Vec<RowId> {
+        let class = member
+            .decl()
+            .map(|member| split_qualified(member.container()).1);
+        let naming =
+            class.and_then(|class| self.resolver.corpus.snapshot.files_naming(class.as_bytes()));
+
+        let mut rows = naming.unwrap_or_default();
+        rows.retain(|&row| !self.resolver.indexed(row).language().is_header());
+        rows
     }
 
     fn values_returned(&self, function: &Decl) -> Vec<Sighting<Value>> {

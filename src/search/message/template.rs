@@ -173,7 +173,7 @@ impl Template {
     /// only its timestamp is no use, since every line has one.
     ///
     /// A line that was cut short still fits, and so does one whose body is only a part of the first
-    /// piece. Both count for one less, so that a whole match comes first.
+    /// piece. Both count for less, so that a whole match comes first.
     pub fn explains(&self, line: &Line) -> Option<usize> {
         let pieces = self.pieces.iter().map(|piece| piece.trim_ascii());
         let mut rest = line.text.as_bytes();
@@ -197,7 +197,13 @@ impl Template {
             if explained == 0
                 && let Some(part) = line.bodies().find(is_part)
             {
-                return Some(part.len().saturating_sub(1));
+                // A line that has its prefixes is likelier whole than a part of anything.
+                let is_bare = part.len() == line.text.len();
+                return Some(if is_bare {
+                    part.len().saturating_sub(1)
+                } else {
+                    part.len() / 2
+                });
             }
 
             // `disk 3 has no spa`, from `disk %d has no space left`.
