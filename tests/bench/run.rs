@@ -32,15 +32,16 @@ const PEERS: [(&str, &str); 7] = [
 ];
 
 /// In the order that they run. A pseudo-terminal's child is forked, which takes longer once this process has held
-/// millions of names, so the explorer's launches come before the queries.
+/// millions of names, so the explorer's launches come before the queries. A child's peak memory then counts this
+/// process's too, so the questions come before both.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 enum Part {
     Index,
     Languages,
+    Questions,
     Explorer,
     Scrolling,
     Queries,
-    Questions,
     Navigation,
     Edits,
     Past,
@@ -192,6 +193,8 @@ fn find_peers() {
     for (program, output) in PEERS
         .iter()
         .filter_map(|(program, _)| Some((program, version(program)?)))
+        // `cindex` has no way to say its version.
+        .filter(|(program, _)| **program != "cindex")
     {
         println!(
             "{program}: {}",
