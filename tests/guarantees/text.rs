@@ -228,6 +228,9 @@ fn without_a_refresh_a_large_checkout_trusts_it_for_its_older_files_unless_nothi
         .unwrap();
     settle(&project);
 
+    // Files that had to be read again lie in a segment too small to have a text index.
+    project.output(&["index", "--rebuild"]);
+
     project.write("d0/a_old.txt", "a quite new phrase, and only here\n");
     assert_eq!(
         project.places(&["--no-refresh", "search", "\"only here\""]),
