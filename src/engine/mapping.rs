@@ -102,8 +102,7 @@ impl Engine {
 
         let parts: Vec<Area> = own.parts.iter().map(|part| part.area.clone()).collect();
         let mut surveys: Vec<Result<Survey>> = vec![Ok(own)];
-        let work = |(): &mut (), areas: &[Area]| areas.iter().map(whole).collect::<Vec<_>>();
-        parallel::in_order(&parts, &cancel, || (), work, |more, _| surveys.extend(more));
+        surveys.extend(parallel::map(&parts, &cancel, whole));
         self.checked(surveys.into_iter().collect())?
     }
 

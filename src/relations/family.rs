@@ -80,9 +80,10 @@ impl Relations<'_> {
     /// `options["size"]` and `getattr(shape, "size")` would have to change too.
     fn note_quoted_members(&self, symbols: &[Symbol]) {
         let is_quoted = |member: &Decl| {
+            let semantics = self.of_decl(member);
             member.parent().is_some_and(|holder| holder.kind.is_type())
-                && self.of_decl(member).has_open_members()
-                && self.is_in_strings(member)
+                && semantics.has_open_members()
+                && self.is_in_strings(member, semantics.is_confined(&member.clone().into()))
         };
         if symbols.iter().filter_map(Symbol::decl).any(is_quoted) {
             self.resolver.note(Gap::QuotedMember);

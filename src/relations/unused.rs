@@ -168,7 +168,7 @@ impl Relations<'_> {
                     .lists
                     .has(file_name(file.path()))
         };
-        self.is_in_strings(decl)
+        self.is_in_strings(decl, is_confined)
             || !is_confined
                 && snapshot
                     .files_naming(name.as_bytes())
@@ -177,9 +177,10 @@ impl Relations<'_> {
                     .any(is_foreign)
     }
 
-    pub(super) fn is_in_strings(&self, decl: &Decl) -> bool {
+    /// If the definition is confined to its file, only that is looked in.
+    pub(super) fn is_in_strings(&self, decl: &Decl, is_confined: bool) -> bool {
         let resolver = self.resolver;
-        let quoting = if self.of_decl(decl).is_confined(&decl.clone().into()) {
+        let quoting = if is_confined {
             Vec::new()
         } else {
             let snapshot = &resolver.corpus.snapshot;

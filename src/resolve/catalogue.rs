@@ -361,6 +361,12 @@ impl<'a> Resolver<'a> {
         named.map(|&(_, row)| row).collect()
     }
 
+    /// The indexed file with a path.
+    pub(super) fn file_at(&self, path: &[u8]) -> Option<RowId> {
+        let mut named = self.files_named(file_name(path)).into_iter();
+        named.find(|&row| self.path(row) == path)
+    }
+
     /// Whether the checkout has any file in a language.
     pub(super) fn has_language(&self, name: &'static str) -> bool {
         let find = || {
@@ -383,10 +389,8 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn indexed_row_of(&self, file: FileId) -> Option<RowId> {
         self.catalogue.rows.read(&file, || {
-            let named = self.files_named(file_name(file.path()));
-            let is_it =
-                |&row: &RowId| file.root() == Root::Checkout && self.path(row) == file.path();
-            named.iter().copied().find(is_it)
+            self.file_at(file.path())
+                .filter(|_| file.root() == Root::Checkout)
         })
     }
 

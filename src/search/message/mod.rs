@@ -185,14 +185,11 @@ fn files_with_short_words(
             .and_then(|file| corpus.glance(file));
         source.is_some_and(|source| pairs.iter().any(|pair| source.text.contains_str(pair)))
     };
-    let read =
-        |(): &mut (), rows: &[RowId]| rows.iter().copied().filter(has_pair).collect::<Vec<_>>();
 
-    let mut found = Vec::new();
     let rows = corpus.files_that_may_hold(&needs, Compared::All);
     let rows = rows.unwrap_or_else(|| snapshot.file_ids().collect());
-    parallel::in_order(&rows, cancel, || (), read, |more, _| found.extend(more));
-    found
+    let found = parallel::map(&rows, cancel, |row| has_pair(row).then_some(*row));
+    found.into_iter().flatten().collect()
 }
 
 fn fits_in(corpus: &Corpus, candidate: &Candidate, line: &Line) -> Vec<Fit> {

@@ -49,7 +49,7 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
 
     if written.form == IncludeForm::Quoted
         && let Some(beside) = joined(folder_of(includer), written.name)
-        && let Some(row) = file_at(resolver, &beside)
+        && let Some(row) = resolver.file_at(&beside)
     {
         return Included::One(row);
     }
@@ -71,11 +71,6 @@ pub fn included(resolver: &Resolver, includer: &[u8], written: Written) -> Inclu
     search.meant_by(name)
 }
 
-fn file_at(resolver: &Resolver, path: &[u8]) -> Option<RowId> {
-    let mut named = resolver.files_named(file_name(path)).into_iter();
-    named.find(|&row| resolver.path(row) == path)
-}
-
 /// Devicetree's `<arm/soc.dtsi>` is `arch/arm/boot/dts/soc.dtsi`.
 fn among_boards(resolver: &Resolver, name: &[u8]) -> Option<RowId> {
     let is_devicetree = |row: &RowId| resolver.indexed(*row).language().habits().follows_includes;
@@ -90,7 +85,9 @@ fn among_boards(resolver: &Resolver, name: &[u8]) -> Option<RowId> {
         .boards
         .as_bytes()
         .replace("*", architecture);
-    file_at(resolver, &joined(&folder, rest)?).filter(is_devicetree)
+    resolver
+        .file_at(&joined(&folder, rest)?)
+        .filter(is_devicetree)
 }
 
 fn module_named(resolver: &Resolver, name: &[u8]) -> Included {
