@@ -19,6 +19,7 @@ mod platform;
 mod relations;
 mod resolve;
 mod search;
+mod server;
 mod source;
 mod traces;
 mod user;

@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use bstr::BString;
 use ignore::{DirEntry, WalkBuilder};
 
-use super::{Checkout, Reach, Skip, Stamp};
+use super::{Checkout, Reach, Skip, Stamp, is_outside};
 use crate::platform::Links;
 
 #[derive(Clone)]
@@ -50,6 +50,21 @@ impl Checkout {
             self.follow_links(&mut listing);
         }
         listing
+    }
+
+    /// Whether a listing has a file. One that is not on the disk yet is taken to be wanted, unless
+    /// the `exclude` globs name it.
+    pub fn would_list(&self, path: &[u8]) -> bool {
+        if is_outside(path) || self.excludes_path(path) {
+            return false;
+        }
+        if !self.absolute(path).exists() {
+            return true;
+        }
+
+        let mut reach = Reach::default();
+        reach.add(path);
+        self.list(&reach).files.iter().any(|file| file.path == path)
     }
 
     /// The files under a build's folder, whatever the ignore rules say.

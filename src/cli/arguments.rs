@@ -297,6 +297,15 @@ pub enum Command {
         #[arg(value_name = "PATH", value_hint = ValueHint::DirPath)]
         path: OsString,
     },
+    /// Serve an editor or an agent by the Language Server Protocol
+    Lsp {
+        /// Speak on standard input and output
+        #[arg(long, required = true)]
+        stdio: bool,
+        /// Exit when this process has
+        #[arg(long = "clientProcessId", value_name = "ID", hide = true)]
+        client_process: Option<i32>,
+    },
     /// Print a ctags file
     Tags,
     /// Print completions for a shell
@@ -320,7 +329,7 @@ pub enum Shell {
 
 /// The commands that came after the first release, when each of these words alone was a query or a
 /// folder. It still is.
-const LATER_COMMANDS: [&str; 8] = [
+const LATER_COMMANDS: [&str; 9] = [
     "map",
     "writes",
     "family",
@@ -329,6 +338,7 @@ const LATER_COMMANDS: [&str; 8] = [
     "history",
     "link",
     "trace",
+    "lsp",
 ];
 
 impl Arguments {

@@ -13,6 +13,7 @@ mod output;
 mod past;
 mod paths;
 mod raw_lines;
+mod serve;
 mod session;
 mod stream;
 mod tags;
@@ -85,6 +86,7 @@ fn dispatch(mut arguments: Arguments) -> Result<Outcome> {
         Command::History { target } => past::history(&mut session()?, target),
         Command::Link { place } => past::link(&mut session()?, place),
         Command::Trace { file } => trace::print(&mut session()?, file),
+        Command::Lsp { client_process, .. } => serve::lsp(&arguments.shared, *client_process),
         _ => commands::answer(&mut session()?, &command),
     }
 }

@@ -9,15 +9,14 @@ use anyhow::{Result, bail, ensure};
 use bstr::{BString, ByteSlice};
 
 use crate::engine::{
-    PastedPlace, Place, Revision, Target, Workspace, is_outside, is_source_name, places_in,
+    Lying, PastedPlace, Place, Revision, Target, Workspace, is_outside, is_source_name, places_in,
 };
-use crate::platform::{self, Links};
+use crate::platform;
 
 #[derive(Clone)]
 pub struct Paths {
     root: PathBuf,
     here: PathBuf,
-    links: Links,
     workspace: Workspace,
     /// A path need not be on the disk, as in a revision.
     is_of_past: bool,
@@ -28,7 +27,6 @@ impl Paths {
         Paths {
             is_of_past: !revision.is_working(),
             root: workspace.root().to_owned(),
-            links: workspace.links(),
             workspace: workspace.clone(),
             here: here.to_owned(),
         }
@@ -71,39 +69,21 @@ impl Paths {
         }
 
         let typed = typed.as_bstr();
-        let absolute = match self.here.join(platform::path_of(typed)).canonicalize() {
-            Ok(absolute) => absolute,
+        let written = self.here.join(platform::path_of(typed));
+        let real = match written.canonicalize() {
+            Ok(real) => real,
             Err(error) if error.kind() == ErrorKind::NotFound => bail!("there is no file {typed}"),
             Err(error) => bail!("cannot open {typed}: {error}"),
         };
 
-        if let Ok(inside) = absolute.strip_prefix(&self.root) {
-            return Ok(platform::bytes_of(inside).to_owned());
-        }
-
-        match (self.through_link(platform::path_of(typed)), self.links) {
-            (Some(path), Links::Followed) => Ok(path),
-            (Some(_), Links::Skipped) => bail!("{typed} lies behind a symbolic link; try --follow"),
-            (None, _) if self.workspace.may_lead_to(&absolute) => {
-                Ok(platform::bytes_of(&absolute).to_owned())
+        match self.workspace.where_lies(&written, &real) {
+            Lying::Inside(path) => Ok(path),
+            Lying::BehindLink => bail!("{typed} lies behind a symbolic link; try --follow"),
+            Lying::Outside if self.workspace.may_lead_to(&real) => {
+                Ok(platform::bytes_of(&real).to_owned())
             }
-            (None, _) => bail!("{typed} is outside {}", self.root.display()),
+            Lying::Outside => bail!("{typed} is outside {}", self.root.display()),
         }
-    }
-
-    /// The checkout's path for one that goes into the checkout, and out again through a link.
-    fn through_link(&self, typed: &Path) -> Option<BString> {
-        let absolute = self.here.join(typed);
-        let way_in = absolute.ancestors().find_map(|folder| {
-            let real = folder.canonicalize().ok()?;
-            let inside = real.strip_prefix(&self.root).ok()?;
-            Some((inside.to_owned(), absolute.strip_prefix(folder).ok()?))
-        });
-
-        let (inside, rest) = way_in?;
-        let only_descends = rest.components().all(|part| part != Component::ParentDir);
-        let path: PathBuf = inside.components().chain(rest.components()).collect();
-        only_descends.then(|| platform::bytes_of(&path).to_owned())
     }
 
     /// `--prefer` takes a folder from here, from the root, or just its name.

@@ -181,7 +181,7 @@ impl Drop for Session {
 }
 
 /// Which files the flags ask for.
-fn selection(shared: &Shared, here: &Path) -> Result<Selection> {
+pub fn selection(shared: &Shared, here: &Path) -> Result<Selection> {
     // These can lie inside the checkout, and the index must not hold itself.
     let own_folders = [user::cache_folder(), user::state_folder()];
     let own_folders = own_folders.map(|folder| folder.canonicalize().unwrap_or(folder));

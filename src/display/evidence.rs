@@ -1,4 +1,4 @@
-//! Puts into words what an answer says of itself. Both front ends use the same ones.
+//! Puts into words what an answer says of itself. All front ends use the same ones.
 
 use super::{counted, grouped};
 use crate::engine::{Doubt, Gap, Loan, Note, Reason, Unnamed, Use};
@@ -318,6 +318,7 @@ pub fn gap(gap: &Gap) -> String {
         Gap::UnnamedHeirs { interface } => {
             format!("what has the members of {interface} without naming it is not listed")
         }
+        Gap::Unindexed => "the index is not up to date yet".into(),
         Gap::UncountedNames => "there are too many names to count the uses of all".to_owned(),
         Gap::Stopped => "stopped before the end; close the branch and open it again".to_owned(),
         Gap::UnopenedBranch { name } => format!("{name} could not be followed further"),

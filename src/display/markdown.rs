@@ -88,16 +88,24 @@ impl Item {
 }
 
 /// A span of code, between more backticks than it has itself.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = visible(text.as_bytes());
-    let longest_run = text
-        .split(|letter| letter != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
+    let longest_run = most_backticks(&text);
     let fence = "`".repeat(longest_run + 1);
     let padding = if longest_run > 0 { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// The same, for lines of visible text.
+pub(super) fn block(language: &str, text: &str) -> String {
+    let fence = "`".repeat(most_backticks(text).max(2) + 1);
+    format!("{fence}{language}\n{text}\n{fence}")
+}
+
+/// How many stand together at most.
+fn most_backticks(text: &str) -> usize {
+    let runs = text.split(|letter| letter != '`');
+    runs.map(str::len).max().unwrap_or(0)
 }
 
 /// Escapes each sign that can start markup inside a line, a forge's `@name` and `$x$` too.

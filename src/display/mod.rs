@@ -1,20 +1,23 @@
-//! Text as people see it, the same on the command line and in the explorer. Nothing from a checkout
-//! reaches a terminal except through here.
+//! Text as people see it, the same in every front end. Nothing from a checkout reaches
+//! a terminal except through here.
 
 mod ascii;
 pub mod drawing;
 mod evidence;
 mod excerpt;
+pub mod hover;
 pub mod map;
 pub mod markdown;
 pub mod past;
 mod paths;
+mod refusal;
 mod visible;
 
 pub use ascii::{as_ascii, ascii_sign};
 pub use evidence::{gap, note, reason};
 pub use excerpt::{EXCERPT_TAB_WIDTH, Excerpt};
 pub use paths::ListedPath;
+pub use refusal::refusal;
 pub use visible::{cut_end, cut_middle, cut_start, fit, glyphs, visible, width, wrap, wrap_after};
 
 use crate::engine::{Hit, Kind};

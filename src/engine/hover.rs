@@ -1,8 +1,11 @@
 //! What the name under the cursor is: its signature, and the comment that goes with it.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 
 use super::Engine;
+use crate::evidence::Reason;
 use crate::lang::words::{condensed, starts_line};
 use crate::lang::{Kind, Span, regions};
 use crate::resolve::{Decl, Resolver, Symbol};
@@ -12,7 +15,10 @@ use crate::source::Source;
 /// The most bytes of a signature, and the most comments and lines of comment, that are read.
 const LONGEST_SIGNATURE: u32 = 400;
 const MOST_COMMENTS: usize = 40;
-const MOST_COMMENT_LINES: usize = 12;
+const MOST_COMMENT_LINES: usize = 60;
+/// How many of those lines are run together into one.
+const MOST_LINES_IN_BRIEF: usize = 12;
+const MOST_MEANINGS: usize = 5;
 /// A definition that is shorter than this is shown whole.
 const SHORT_DEFINITION: usize = 80;
 
@@ -28,6 +34,27 @@ pub struct Hover {
     pub is_certain: bool,
 }
 
+/// As [`Hover`], where there is room for more.
+pub struct Description {
+    /// The likeliest first. A name from outside has none.
+    pub meanings: Vec<Meant>,
+    /// How many more there are.
+    pub unlisted: usize,
+    /// The lines of the likeliest one's comment.
+    pub comment: Vec<String>,
+    pub is_certain: bool,
+    pub reason: Option<Reason>,
+}
+
+/// One thing that a name can mean.
+pub struct Meant {
+    pub signature: String,
+    pub language: &'static str,
+    pub place: Place,
+    /// The `#if` that it stands under.
+    pub condition: Option<Reason>,
+}
+
 impl Engine {
     pub(super) fn hover(
         &self,
@@ -40,14 +67,64 @@ impl Engine {
         let answer = resolver.semantics(&source).called_at(at);
         let symbol = answer.symbols.first()?;
 
+        let mut lines = comment(&resolver, symbol);
+        lines.truncate(MOST_LINES_IN_BRIEF);
         Some(Hover {
             signature: signature(&resolver, symbol),
-            comment: symbol
-                .decl()
-                .and_then(|decl| comment(&resolver, decl))
-                .unwrap_or_default(),
+            comment: condensed(lines.join(" ").as_bytes()),
             is_certain: answer.confidence().is_proved(),
         })
+    }
+}
+
+impl Description {
+    /// Of the name at a span. Prose and the language's own words have none.
+    pub(super) fn of<'a>(
+        resolver: &'a Resolver<'a>,
+        source: &Arc<Source>,
+        at: Span,
+    ) -> Option<Description> {
+        let answer = resolver.semantics(source).called_at(at);
+        let reason = answer.explanation();
+
+        let is_name = source.is_code(at.start)
+            && source.identifier_at(at.start).is_some()
+            && !source.language.is_plain()
+            && reason != Some(Reason::Keyword);
+        if answer.symbols.is_empty() && !is_name {
+            return None;
+        }
+
+        let meant = |symbol: &Symbol| Meant {
+            signature: signature(resolver, symbol),
+            language: fence_name(symbol.source()),
+            place: symbol.place(),
+            condition: symbol.condition(),
+        };
+        let first = answer.symbols.first();
+        Some(Description {
+            meanings: answer
+                .symbols
+                .iter()
+                .take(MOST_MEANINGS)
+                .map(meant)
+                .collect(),
+            unlisted: answer.symbols.len().saturating_sub(MOST_MEANINGS),
+            comment: first
+                .map(|first| comment(resolver, first))
+                .unwrap_or_default(),
+            is_certain: answer.confidence().is_proved(),
+            reason,
+        })
+    }
+}
+
+/// What editors call a file's language.
+fn fence_name(source: &Source) -> &'static str {
+    match source.language {
+        language if !language.is_c_family() => language.name(),
+        _ if source.is_cpp() => "cpp",
+        _ => "c",
     }
 }
 
@@ -80,13 +157,19 @@ fn start_of(source: &Source, span: Span) -> String {
 }
 
 /// A function's comment is more often above its declaration than above its definition.
-fn comment(resolver: &Resolver, decl: &Decl) -> Option<String> {
+fn comment(resolver: &Resolver, symbol: &Symbol) -> Vec<String> {
+    let Some(decl) = symbol.decl() else {
+        return Vec::new();
+    };
+
     let of_declarations = || resolver.declarations_of(decl).iter().find_map(own_comment);
-    own_comment(decl).or_else(|| (decl.kind == Kind::Function).then(of_declarations)?)
+    let found =
+        own_comment(decl).or_else(|| (decl.kind == Kind::Function).then(of_declarations)?);
+    found.unwrap_or_default()
 }
 
 /// The comments directly above a declaration, and after it on its line, without their markers.
-fn own_comment(decl: &Decl) -> Option<String> {
+fn own_comment(decl: &Decl) -> Option<Vec<String>> {
     let source = &decl.source;
     let rest_of_line = Span {
         start: decl.at.end,
@@ -105,8 +188,8 @@ fn own_comment(decl: &Decl) -> Option<String> {
     let lines = lines.chain(after.flat_map(|region| lines_of(region.span)));
     let lines = lines.filter(|line| !is_ruler(line)).map(without_markers);
 
-    let text = condensed(&bstr::join(" ", lines.take(MOST_COMMENT_LINES)));
-    (!text.is_empty()).then_some(text)
+    let lines: Vec<String> = lines.take(MOST_COMMENT_LINES).map(condensed).collect();
+    lines.iter().any(|line| !line.is_empty()).then_some(lines)
 }
 
 fn without_markers(line: &[u8]) -> &[u8] {

@@ -1,13 +1,15 @@
-//! Requests, cancellation and streaming. The command line and the explorer get the same hits from
-//! the same calls here, and nothing here knows a terminal.
+//! Requests, cancellation and streaming. The command line, the explorer and the language server get
+//! the same hits from the same calls here, and nothing here knows a terminal.
 
 mod answering;
 mod decoration;
 mod details;
 mod document;
+mod editing;
 mod graph;
 mod hover;
 mod impact;
+mod keeper;
 mod landmarks;
 mod mapping;
 mod meant;
@@ -31,8 +33,12 @@ use bstr::BString;
 pub use decoration::{Decoration, Emphasis};
 pub use details::{Detail, Undetailed};
 pub use document::Document;
+pub use editing::{
+    Answered, Branch, Calls, Caret, Desk, Fold, IncludeLink, Item, Jump, Navigator, Refusal,
+    Renaming, Spot, Stretch, Texts, Wait,
+};
 pub use graph::{Edge, Graph, Node};
-pub use hover::Hover;
+pub use hover::{Description, Hover, Meant};
 pub use impact::Impact;
 pub use landmarks::{Landmarks, Sought, Whereabouts};
 use mapping::Atlas;
@@ -44,7 +50,7 @@ pub use request::{Explained, Reply, Request, Slot, Ticket, Uncommitted};
 pub use service::Service;
 use terms::Terms;
 pub use twig::Twig;
-pub use workspace::{Check, Status, Workspace};
+pub use workspace::{Check, Lying, Status, Workspace};
 
 use crate::checkout::file_name;
 pub use crate::checkout::{

@@ -1,11 +1,14 @@
 //! Where the name under the cursor stands for the same thing, in its own file.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::{Document, Engine};
 use crate::lang::diff::Side;
 use crate::lang::{Role, Span};
 use crate::relations::Relations;
+use crate::resolve::Resolver;
 use crate::search::{Cancel, Place};
 use crate::source::Source;
 
@@ -14,9 +17,10 @@ const MOST_RESOLVED: usize = 3000;
 
 #[derive(Clone, Copy)]
 pub struct Occurrence {
-    /// A span of the document.
+    /// A span of the file, or of the document that shows it.
     pub at: Span,
     pub is_write: bool,
+    pub is_declaration: bool,
     pub is_certain: bool,
 }
 
@@ -29,6 +33,41 @@ pub struct Occurrences {
 }
 
 impl Occurrences {
+    /// Those of the name at a span.
+    pub(super) fn in_file<'a>(
+        resolver: &'a Resolver<'a>,
+        source: &Arc<Source>,
+        own: Span,
+    ) -> Occurrences {
+        let mut places = source.occurrences(&source.string(own));
+        let is_cut = places.len() > MOST_RESOLVED;
+        if is_cut {
+            let before = places.partition_point(|at| at.start < own.start);
+            places.drain(..before.saturating_sub(MOST_RESOLVED / 2));
+            places.truncate(MOST_RESOLVED);
+        }
+
+        let semantics = resolver.semantics(source);
+        let is_write = |at: Span| {
+            source.kind_and_role(at).1 == Role::Write
+                || semantics
+                    .flow()
+                    .is_some_and(|flow| flow.is_assigned_by_macro(at))
+        };
+        let same = Relations::new(resolver).meaning_the_same(&*semantics, own, places);
+        let all = same.into_iter().map(|(at, confidence)| Occurrence {
+            at,
+            is_write: is_write(at),
+            is_declaration: source.kind_and_role(at).1.declares(),
+            is_certain: confidence.is_proved(),
+        });
+
+        Occurrences {
+            all: all.collect(),
+            is_cut,
+        }
+    }
+
     pub fn at(&self, offset: u32) -> Option<&Occurrence> {
         let started = self
             .all
@@ -52,32 +91,11 @@ impl Engine {
         let resolver = self.resolver(prefer, cancel);
         let (source, own) = resolver.name_at(place)?;
 
-        let mut places = source.occurrences(&source.string(own));
-        let is_cut = places.len() > MOST_RESOLVED;
-        if is_cut {
-            let before = places.partition_point(|at| at.start < own.start);
-            places.drain(..before.saturating_sub(MOST_RESOLVED / 2));
-            places.truncate(MOST_RESOLVED);
+        let mut found = Occurrences::in_file(&resolver, &source, own);
+        for occurrence in &mut found.all {
+            occurrence.at = in_document(document, side, &source, occurrence.at);
         }
-
-        let semantics = resolver.semantics(&source);
-        let is_write = |at: Span| {
-            source.kind_and_role(at).1 == Role::Write
-                || semantics
-                    .flow()
-                    .is_some_and(|flow| flow.is_assigned_by_macro(at))
-        };
-        let same = Relations::new(&resolver).meaning_the_same(&*semantics, own, places);
-        let all = same.into_iter().map(|(at, confidence)| Occurrence {
-            at: in_document(document, side, &source, at),
-            is_write: is_write(at),
-            is_certain: confidence.is_proved(),
-        });
-
-        Ok(Occurrences {
-            all: all.collect(),
-            is_cut,
-        })
+        Ok(found)
     }
 }
 

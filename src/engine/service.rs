@@ -1,21 +1,21 @@
 //! The engine behind an explorer. Each kind of request has a thread and one slot, and the newest
 //! cancels the one before. It knows nothing of what is on the screen.
 
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use crossbeam_channel::Sender;
 
+use super::keeper::Keeper;
 use super::remembered::Remembered;
 use super::request::{BACKGROUND_SLOTS, SLOTS};
 use super::revisions::Revisions;
 use super::serving::Serving;
-use super::{Damaged, Engine, Lasting, Reply, Request, Slot, Ticket, Workspace};
+use super::{Damaged, Engine, Reply, Request, Slot, Ticket, Workspace};
 use crate::history::{Revision, Vantage};
-use crate::index::{Freshness, Indexed, Indexer, News};
+use crate::index::{Indexer, Indexing, News};
 use crate::platform::{self, Urgency};
 use crate::search::{Cancel, parallel};
-use crate::source::lock;
 
 pub struct Service {
     /// One for each slot.
@@ -39,20 +39,10 @@ struct Job {
 
 /// What the indexer's thread and the workers have in common.
 pub(super) struct Shared {
-    current: Mutex<Current>,
-    /// Signalled whenever that changes.
-    renewed: Condvar,
+    keeper: Keeper,
     pub revisions: Revisions,
     pub answers: Remembered,
     pub reply: Box<dyn Fn(Ticket, Reply) + Send + Sync>,
-}
-
-#[derive(Default)]
-struct Current {
-    /// The disk's. `None` until the cache has been opened, which takes a moment.
-    engine: Option<Arc<Engine>>,
-    /// Its index covers the checkout.
-    is_whole: bool,
 }
 
 impl Service {
@@ -63,18 +53,19 @@ impl Service {
         reply: impl Fn(Ticket, Reply) + Send + Sync + 'static,
     ) -> std::io::Result<Service> {
         let shared = Arc::new(Shared {
-            current: Mutex::default(),
+            keeper: Keeper::default(),
             revisions: Revisions::new(workspace.cache.clone()),
             answers: Remembered::default(),
-            renewed: Condvar::new(),
             reply: Box::new(reply),
         });
 
-        let lasting = Lasting::default();
+        let indexing = Indexing {
+            refresh,
+            has_text: true,
+        };
         let listener = shared.clone();
-        let indexer = Indexer::start(workspace.checkout, workspace.cache, refresh, move |news| {
-            listener.hear(news, &lasting)
-        });
+        let hear = move |news| listener.hear(news);
+        let indexer = Indexer::start(workspace.checkout, workspace.cache, indexing, hear);
 
         let mut workers = Vec::new();
         for slot in 0..SLOTS {
@@ -139,14 +130,11 @@ impl Worker {
 
 impl Shared {
     /// Takes in a new index, if there is one, and passes the news on.
-    fn hear(&self, news: News, lasting: &Lasting) {
-        let old = lock(&self.current).engine.clone();
-
+    fn hear(&self, news: News) {
         // A commit changes no file, and yet changes what is uncommitted.
         let after_commit = || {
-            old.as_ref()
-                .filter(|old| old.past.has_head_moved())
-                .map(|old| old.indexed())
+            let old = self.keeper.current()?.engine;
+            old.past.has_head_moved().then(|| old.indexed())
         };
         let indexed = news.index.or_else(after_commit);
         let has_changed = indexed.is_some();
@@ -154,22 +142,11 @@ impl Shared {
             self.revisions.forget(|revision| !revision.is_fixed());
         }
 
-        let engine = indexed
-            .map(|indexed| Arc::new(Engine::new(indexed, lasting)))
-            .or(old);
-        let files = engine
-            .as_ref()
-            .map_or(0, |engine| engine.corpus.snapshot.files().count());
-        let mut current = lock(&self.current);
-        current.engine = engine;
-        current.is_whole |= news.freshness == Freshness::Fresh
-            || news.freshness == Freshness::Checking && files > 0;
-        drop(current);
-        self.renewed.notify_all();
+        self.keeper.renew(indexed, news.freshness);
 
         let reply = Reply::Index {
             has_changed,
-            files,
+            files: self.keeper.current().map_or(0, |current| current.files),
             build_files: news.build_files,
             freshness: news.freshness,
             warning: news.warning,
@@ -178,7 +155,7 @@ impl Shared {
     }
 
     fn run(&self, job: Job, indexer: &Indexer) {
-        let Some(working) = self.wait_for_engine(|_| true) else {
+        let Some(working) = self.keeper.wait_for(|_| true).map(|current| current.engine) else {
             return;
         };
         let serving = Serving {
@@ -195,12 +172,7 @@ impl Shared {
             Ok(()) => {}
             Err(error) if error.is::<Damaged>() => {
                 indexer.repair();
-                self.wait_for_engine(|current| {
-                    current
-                        .engine
-                        .iter()
-                        .all(|engine| !engine.corpus.snapshot.is_damaged())
-                });
+                self.keeper.wait_for_repair();
                 self.revisions.forget(|_| true);
                 serving.reply(Reply::Repaired);
             }
@@ -210,34 +182,16 @@ impl Shared {
 
     /// A revision's engine, once its index covers all of it.
     pub fn whole_engine(&self, revision: &Revision, cancel: &Cancel) -> Result<Arc<Engine>> {
-        let working = self.wait_for_engine(|current| current.is_whole || cancel.is_cancelled());
+        let working = self
+            .keeper
+            .wait_for(|current| current.is_whole || cancel.is_cancelled());
         let working = working
             .filter(|_| !cancel.is_cancelled())
-            .context("stopped")?;
+            .context("stopped")?
+            .engine;
         if revision.is_working() {
             return Ok(working);
         }
         self.revisions.engine(&working, revision, cancel)
-    }
-
-    /// Sleeps until there is an engine that will do.
-    fn wait_for_engine(&self, will_do: impl Fn(&Current) -> bool) -> Option<Arc<Engine>> {
-        let is_lacking = |current: &mut Current| current.engine.is_none() || !will_do(current);
-        self.renewed
-            .wait_while(lock(&self.current), is_lacking)
-            .ok()?
-            .engine
-            .clone()
-    }
-}
-
-impl Engine {
-    fn indexed(&self) -> Indexed {
-        Indexed {
-            checkout: self.corpus.checkout.clone(),
-            configuration: self.corpus.configuration.clone(),
-            snapshot: self.corpus.snapshot.clone(),
-            is_kept_up: self.corpus.is_kept_up,
-        }
     }
 }

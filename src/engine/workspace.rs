@@ -1,7 +1,7 @@
 //! A checkout with its cache: what a command updates once, and an explorer keeps up to date. It
 //! answers no questions itself, and hands out an [`Engine`] for that.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -13,7 +13,7 @@ use crate::checkout::{Checkout, Reach, Selection, is_too_broad};
 use crate::files::FileId;
 use crate::history::Revision;
 use crate::index::{Cache, Indexed, Progress, Roots, Snapshot, Upkeep, update};
-use crate::platform::{Links, Urgency};
+use crate::platform::{self, Links, Urgency};
 use crate::search::FileHits;
 use crate::source::Sources;
 
@@ -28,6 +28,15 @@ pub struct Workspace {
 pub enum Check {
     WhatItReads,
     EveryByte,
+}
+
+/// Where a file lies, seen from the checkout.
+pub enum Lying {
+    /// With its path there.
+    Inside(BString),
+    /// The way to it leaves the checkout by a link that is not followed.
+    BehindLink,
+    Outside,
 }
 
 /// What an update gives.
@@ -64,8 +73,31 @@ impl Workspace {
         &self.checkout.root
     }
 
-    pub fn links(&self) -> Links {
-        self.checkout.links
+    /// `written` is an absolute path, and `real` is the same with no links in it.
+    pub fn where_lies(&self, written: &Path, real: &Path) -> Lying {
+        if let Ok(inside) = real.strip_prefix(self.root()) {
+            return Lying::Inside(platform::bytes_of(inside).to_owned());
+        }
+
+        match (self.through_link(written), self.checkout.links) {
+            (Some(path), Links::Followed) => Lying::Inside(path),
+            (Some(_), Links::Skipped) => Lying::BehindLink,
+            (None, _) => Lying::Outside,
+        }
+    }
+
+    /// The checkout's path for one that goes into the checkout, and out again through a link.
+    fn through_link(&self, written: &Path) -> Option<BString> {
+        let way_in = written.ancestors().find_map(|folder| {
+            let real = folder.canonicalize().ok()?;
+            let inside = real.strip_prefix(self.root()).ok()?;
+            Some((inside.to_owned(), written.strip_prefix(folder).ok()?))
+        });
+
+        let (inside, rest) = way_in?;
+        let only_descends = rest.components().all(|part| part != Component::ParentDir);
+        let path: PathBuf = inside.components().chain(rest.components()).collect();
+        only_descends.then(|| platform::bytes_of(&path).to_owned())
     }
 
     pub fn past(&self) -> Past {

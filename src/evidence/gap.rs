@@ -109,6 +109,8 @@ pub enum Gap {
     Stopped,
     /// A tree was not opened beyond so many symbols or files.
     UnopenedBranches { opened: usize },
+    /// The index did not have all of the checkout's files as they are.
+    Unindexed,
     /// So many of a trace's frames are not in the tree.
     OutsideFrames { count: usize },
 }

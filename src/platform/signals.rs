@@ -84,3 +84,10 @@ pub fn survive_size_limit() {
 pub fn notify_of_resizes(pipe: io::PipeWriter) -> io::Result<()> {
     signal_hook::low_level::pipe::register(SIGWINCH, pipe).map(drop)
 }
+
+/// Whether there is a process with this id, whoever owns it.
+pub fn is_running(id: i32) -> bool {
+    // SAFETY: the call takes no pointers, and the signal 0 is not sent.
+    let is_reached = || unsafe { libc::kill(id, 0) } == 0;
+    id > 0 && (is_reached() || io::Error::last_os_error().raw_os_error() == Some(libc::EPERM))
+}

@@ -236,18 +236,36 @@ impl Relations<'_> {
     /// Each call in the functions' bodies, and then each function that one through a holder or a
     /// signal can run.
     pub(super) fn callees(&self, symbols: &[Symbol]) -> Vec<FileHits> {
-        let calls: Vec<Call> = symbols
-            .iter()
-            .flat_map(|caller| self.calls_to_list(caller))
-            .collect();
+        let (written, dispatched) = self.calls_in(symbols);
 
         let mut groups = Groups::default();
-        for call in &calls {
+        for call in &written {
             groups.add(call.caller.source(), call.hit(), call.confidence);
         }
 
         let mut seen = HashSet::new();
-        for call in calls
+        for call in dispatched
+            .iter()
+            .filter(|call| seen.insert(call.callee.id()))
+        {
+            let hit = Hit {
+                reason: call.how.clone(),
+                ..call.callee.hit()
+            };
+            groups.add(call.callee.source(), hit, call.confidence);
+        }
+        groups.0
+    }
+
+    /// The calls in some functions' bodies, and those that these come to through a holder or a signal.
+    pub fn calls_in(&self, symbols: &[Symbol]) -> (Vec<Call>, Vec<Call>) {
+        let written: Vec<Call> = symbols
+            .iter()
+            .flat_map(|caller| self.calls_to_list(caller))
+            .collect();
+
+        let mut all_dispatched = Vec::new();
+        for call in written
             .iter()
             .filter(|call| call.callee.kind().is_object() || may_be_signal(&call.callee))
         {
@@ -255,19 +273,9 @@ impl Relations<'_> {
             if dispatched.is_empty() && call.callee.kind().is_object() {
                 self.resolver.note(Gap::PointerCalls);
             }
-
-            for call in dispatched
-                .into_iter()
-                .filter(|call| seen.insert(call.callee.id()))
-            {
-                let hit = Hit {
-                    reason: call.how.clone(),
-                    ..call.callee.hit()
-                };
-                groups.add(call.callee.source(), hit, call.confidence);
-            }
+            all_dispatched.extend(dispatched);
         }
-        groups.0
+        (written, all_dispatched)
     }
 
     /// A function's calls in the order of its text, each to the likeliest thing that it can mean.

@@ -7,25 +7,25 @@ use hashbrown::HashSet;
 
 use super::groups::Groups;
 use super::uses::Reference;
-use super::{Relations, Take};
+use super::{Relations, Take, inherited_doubt};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
-use crate::index::Provenance;
+use crate::index::{Progress, Provenance};
 use crate::lang::Span;
-use crate::resolve::{Decl, Related, Semantics, Symbol, SymbolId};
+use crate::resolve::{Decl, Related, Semantics, Subject, Symbol, SymbolId};
 use crate::search::{FileHits, Hit};
 use crate::source::Source;
 
 /// One place that has the name.
-struct Entry {
-    source: Arc<Source>,
-    at: Span,
-    hit: Hit,
-    confidence: Confidence,
+pub struct Naming {
+    pub source: Arc<Source>,
+    pub at: Span,
+    pub hit: Hit,
+    pub confidence: Confidence,
 }
 
-impl Entry {
-    fn of(member: &Related) -> Entry {
-        Entry {
+impl Naming {
+    fn of(member: &Related) -> Naming {
+        Naming {
             source: member.symbol.source().clone(),
             at: member.symbol.at(),
             hit: member.symbol.hit(),
@@ -42,8 +42,29 @@ fn sure(decls: impl IntoIterator<Item = Decl>) -> impl Iterator<Item = Related> 
 
 impl Relations<'_> {
     pub(super) fn family(&self, symbols: &[Symbol], take: Take) {
+        let namings = self.namings_of(symbols, &mut |progress| take(Vec::new(), progress));
+        take(lines_of(namings), Progress::default());
+    }
+
+    /// The places of a family, by file and in order. Each has its own confidence, where a line has
+    /// that of its surest.
+    pub fn namings(&self, subject: &Subject) -> Vec<Naming> {
+        let mut namings = self.namings_of(&self.resolver.followed(subject), &mut |_| {});
+        if let Some(doubt) = inherited_doubt(subject) {
+            for naming in &mut namings {
+                naming.confidence = naming.confidence.doubting(doubt);
+            }
+        }
+
+        let place = |naming: &Naming| (naming.source.file.path(), naming.at.end);
+        namings.sort_by_key(|naming| (place(naming), naming.confidence));
+        namings.dedup_by_key(|naming| place(naming));
+        namings
+    }
+
+    fn namings_of(&self, symbols: &[Symbol], report: &mut dyn FnMut(Progress)) -> Vec<Naming> {
         let members = self.members_of_family(symbols);
-        let mut entries: Vec<Entry> = members.iter().map(Entry::of).collect();
+        let mut namings: Vec<Naming> = members.iter().map(Naming::of).collect();
 
         // A constructor is used by its class's name, or by none.
         let is_named_after_class = |symbol: &Symbol| {
@@ -59,22 +80,22 @@ impl Relations<'_> {
         let ids: HashSet<SymbolId> = members.iter().map(|member| member.symbol.id()).collect();
 
         let digest = |semantics: &dyn Semantics, references: Vec<Reference>| {
-            let entry = |reference: &Reference| Entry {
+            let naming = |reference: &Reference| Naming {
                 source: semantics.source().clone(),
                 at: reference.at,
                 hit: reference.hit(semantics.source()),
                 confidence: confidence_in_family(semantics, reference, &ids),
             };
-            references.iter().map(entry).collect::<Vec<_>>()
+            references.iter().map(naming).collect::<Vec<_>>()
         };
         self.each_referrer(&self.sought(&named), digest, |found, progress| {
-            entries.extend(found.into_iter().flatten());
-            take(Vec::new(), progress);
+            namings.extend(found.into_iter().flatten());
+            report(progress);
         });
 
         self.note_quoted_members(symbols);
-        entries.extend(self.pasted_entries(&named));
-        take(lines_of(entries), Default::default());
+        namings.extend(self.pasted_namings(&named));
+        namings
     }
 
     /// `options["size"]` and `getattr(shape, "size")` would have to change too.
@@ -164,7 +185,7 @@ impl Relations<'_> {
     }
 
     /// Where the name is only a piece, a rename takes more than replacing a word.
-    fn pasted_entries(&self, symbols: &[Symbol]) -> Vec<Entry> {
+    fn pasted_namings(&self, symbols: &[Symbol]) -> Vec<Naming> {
         let Some(decl) = symbols
             .iter()
             .filter_map(Symbol::decl)
@@ -173,7 +194,7 @@ impl Relations<'_> {
             return Vec::new();
         };
 
-        let entry = |(source, at): (Arc<Source>, Span)| Entry {
+        let naming = |(source, at): (Arc<Source>, Span)| Naming {
             hit: Hit {
                 reason: Some(Arc::new(Reason::PastedHere)),
                 ..Hit::on_name(&source, at)
@@ -182,12 +203,12 @@ impl Relations<'_> {
             at,
             confidence: Confidence::Doubted(Doubt::Made),
         };
-        let entries: Vec<Entry> = self.pasted_from(decl).into_iter().map(entry).collect();
+        let namings: Vec<Naming> = self.pasted_from(decl).into_iter().map(naming).collect();
 
         if let Some(how) = self.of_decl(decl).runs_unnamed(decl) {
             self.resolver.note(Gap::UnnamedUses(how));
         }
-        entries
+        namings
     }
 }
 
@@ -213,36 +234,36 @@ fn confidence_in_family(
 }
 
 /// The certain lines first, and then by path and line. A line has all of its places marked.
-fn lines_of(mut entries: Vec<Entry>) -> Vec<FileHits> {
-    let line = |entry: &Entry| (entry.source.file.path(), entry.hit.line);
+fn lines_of(mut namings: Vec<Naming>) -> Vec<FileHits> {
+    let line = |naming: &Naming| (naming.source.file.path(), naming.hit.line);
     let mut surest: BTreeMap<(&bstr::BStr, u32), Confidence> = BTreeMap::new();
-    for entry in &entries {
-        let known = surest.entry(line(entry)).or_insert(entry.confidence);
-        *known = entry.confidence.min(*known);
+    for naming in &namings {
+        let known = surest.entry(line(naming)).or_insert(naming.confidence);
+        *known = naming.confidence.min(*known);
     }
 
-    entries.sort_by_cached_key(|entry| {
-        let (path, _) = line(entry);
-        let confidence = surest[&line(entry)];
+    namings.sort_by_cached_key(|naming| {
+        let (path, _) = line(naming);
+        let confidence = surest[&line(naming)];
         (
             !confidence.is_proved(),
             confidence.is_guess(),
             Provenance::of(path, b"").distance(),
             path,
-            entry.at,
+            naming.at,
         )
     });
 
     let mut groups = Groups::default();
     let mut last: Option<(_, Option<Arc<str>>)> = None;
-    for mut entry in entries {
+    for mut naming in namings {
         // `Box::~Box` has two names, and is one line.
-        let place = (entry.source.file, entry.hit.line);
+        let place = (naming.source.file, naming.hit.line);
         match &last {
-            Some((own, name)) if *own == place => entry.hit.name = name.clone(),
-            _ => last = Some((place, entry.hit.name.clone())),
+            Some((own, name)) if *own == place => naming.hit.name = name.clone(),
+            _ => last = Some((place, naming.hit.name.clone())),
         }
-        groups.add(&entry.source, entry.hit, entry.confidence);
+        groups.add(&naming.source, naming.hit, naming.confidence);
     }
     groups.0
 }

@@ -26,6 +26,7 @@ mod writes;
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use family::Naming;
 use hashbrown::HashSet;
 use hierarchy::Steps;
 use reach::{Breadth, Direction, Neighbours};
@@ -244,16 +245,9 @@ impl<'a> Relations<'a> {
         Ok(Some(subject))
     }
 
-    /// No answer is surer than what the target means. Twins are one thing, so their doubt is none.
     fn relate_subject(&self, relation: Relation, subject: &Subject, take: Take) {
         let symbols = self.resolver.followed(subject);
-        let doubt = subject
-            .answer
-            .confidence()
-            .doubt()
-            .filter(|_| subject.undeclared.is_none());
-        let is_inherited = |doubt: &Doubt| subject.origin.is_some() && *doubt > Doubt::Made;
-        let Some(doubt) = doubt.filter(is_inherited) else {
+        let Some(doubt) = inherited_doubt(subject) else {
             return self.relate(relation, &symbols, take);
         };
 
@@ -272,4 +266,11 @@ impl<'a> Relations<'a> {
         answer.symbols.retain(|symbol| kept.contains(&symbol.id()));
         definitions::hits(&answer)
     }
+}
+
+/// No answer is surer than what the target means. Twins are one thing, so their doubt is none.
+fn inherited_doubt(subject: &Subject) -> Option<Doubt> {
+    let doubt = subject.answer.confidence().doubt()?;
+    let is_of_place = subject.origin.is_some() && subject.undeclared.is_none();
+    (is_of_place && doubt > Doubt::Made).then_some(doubt)
 }

@@ -205,6 +205,11 @@ impl dyn Semantics + '_ {
             .or(as_record)
     }
 
+    /// Whether the word at a span is one of the language's own.
+    pub fn is_keyword(&self, at: Span) -> bool {
+        matches!(self.resolve(at), Resolution::Outside(Reason::Keyword))
+    }
+
     /// The definitions of a name, unless only its spelling speaks for them.
     pub fn found_at(&self, at: Span) -> Option<Answer> {
         match self.resolve(at) {

@@ -140,6 +140,14 @@ impl<'a> Resolver<'a> {
         source
     }
 
+    /// As [`Self::source_among`], for a file that need not have a row.
+    pub fn read_among(&self, path: &[u8], count: usize) -> Option<Arc<Source>> {
+        match self.indexed_row_of(FileId::in_checkout(path)) {
+            Some(row) => self.source_among(row, count),
+            None => self.read(path).ok(),
+        }
+    }
+
     /// The preferred file, the project's own and the nearest to the asking file come first.
     pub fn rank(&self, row: RowId, asker: &[u8]) -> FileRank<'a> {
         let file = self.indexed(row);

@@ -201,6 +201,11 @@ pub trait Semantics {
         None
     }
 
+    /// Whether the word at a span names a member and a variable at once, as in `Box { size }`.
+    fn is_shorthand(&self, _at: Span) -> bool {
+        false
+    }
+
     /// What stands at an offset that is no name, and can be asked about as one: an operator.
     fn sign_at(&self, _offset: u32) -> Option<Span> {
         None

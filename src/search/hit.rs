@@ -140,6 +140,16 @@ impl Hit {
         }
     }
 
+    /// Its matches as spans of its file, if that still has its line.
+    pub fn spans_in(&self, source: &Source) -> Option<Vec<Span>> {
+        let line = source.line(self.line)?;
+        let in_file = |mark: &Span| Span {
+            start: line.start + mark.start,
+            end: line.start + mark.end,
+        };
+        (*line.of(&source.text) == *self.text).then(|| self.marks.iter().map(in_file).collect())
+    }
+
     pub fn head(&self) -> Option<&Head> {
         self.meaning.as_ref()?.head.as_deref()
     }
@@ -171,20 +181,17 @@ impl Hit {
     /// Works out the meaning, if the file still has this line. A line says the most that any match
     /// on it does, so `int x = x` defines `x`.
     pub fn explain(&mut self, source: &Source) {
-        let Some(line) = source
-            .line(self.line)
-            .filter(|line| self.meaning.is_none() && *line.of(&source.text) == *self.text)
-        else {
+        if self.meaning.is_some() {
+            return;
+        }
+        let (Some(line), Some(spans)) = (source.line(self.line), self.spans_in(source)) else {
             return;
         };
-        let in_file = |mark: &Span| Span {
-            start: line.start + mark.start,
-            end: line.start + mark.end,
-        };
+
         let telling = |at: &Span| source.kind_and_role(*at).1;
-        let best = match self.marks[..] {
-            [only] => Some(in_file(&only)),
-            _ => self.marks.iter().take(64).map(in_file).min_by_key(telling),
+        let best = match spans[..] {
+            [only] => Some(only),
+            _ => spans.into_iter().take(64).min_by_key(telling),
         };
         let best = best.unwrap_or(line);
         self.meaning = Some(Box::new(if self.name.is_some() {

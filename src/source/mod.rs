@@ -187,6 +187,13 @@ impl Source {
             .identifier_at(&self.text, offset as usize)
     }
 
+    /// Whether a text would be one identifier here, and no word that is known to be the language's.
+    pub fn is_free_identifier(&self, text: &str) -> bool {
+        let whole = Span::new(0, text.len());
+        let mut words = self.language.alphabet.identifiers(text.as_bytes(), whole);
+        words.next() == Some(whole) && !self.language.is_reserved(text.as_bytes(), self.outline())
+    }
+
     pub fn identifiers(&self, span: Span) -> impl Iterator<Item = Span> + '_ {
         self.language.alphabet.identifiers(&self.text, span)
     }

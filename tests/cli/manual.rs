@@ -155,9 +155,10 @@ fn every_command_and_page_is_listed() {
 /// A module may name only those that come after it.
 #[test]
 fn modules_depend_on_each_other_in_one_direction() {
-    const ORDER: [&str; 19] = [
+    const ORDER: [&str; 20] = [
         "cli",
         "explorer",
+        "server",
         "display",
         "user",
         "engine",

@@ -1,4 +1,4 @@
-//! The thread that keeps the index current while the explorer is open. It answers no questions, and
+//! The thread that keeps the index current for an explorer or an editor. It answers no questions, and
 //! only tells of each new snapshot.
 //!
 //! A *sweep* lists a part of the checkout and updates the index from that. The watcher says which
@@ -79,6 +79,27 @@ enum Message {
     Change(Change),
     Repair,
     Use,
+    /// Someone waits for the changes so far, and is told by the end of this channel.
+    CatchUp(Sender<()>, Changes),
+    Stop,
+}
+
+/// How an index is kept up.
+#[derive(Clone, Copy)]
+pub struct Indexing {
+    /// If not, a cache that is whole is used as it is, and nothing is watched.
+    pub refresh: bool,
+    /// The text index is made too.
+    pub has_text: bool,
+}
+
+/// Which changes an index must catch up with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Changes {
+    /// Those that the watcher has told of.
+    Heard,
+    /// All, which takes a sweep of the whole checkout.
+    All,
 }
 
 /// A handle on the thread.
@@ -89,11 +110,10 @@ pub struct Indexer {
 }
 
 impl Indexer {
-    /// With `refresh` off, a cache that is whole is used as it is, and nothing is watched.
     pub fn start(
         checkout: Arc<Checkout>,
         cache: Cache,
-        refresh: bool,
+        indexing: Indexing,
         tell: impl Fn(News) + Send + 'static,
     ) -> Indexer {
         let (messages, inbox) = crossbeam_channel::unbounded();
@@ -102,10 +122,12 @@ impl Indexer {
             let mut live = Live {
                 index: cache.load(&checkout),
                 beside: Beside::new(&checkout),
-                text: TextIndexer::start(),
+                text: indexing.has_text.then(TextIndexer::start),
                 checkout,
                 cache,
-                refresh,
+                refresh: indexing.refresh,
+                waiting: Vec::new(),
+                is_stopped: false,
                 inbox,
                 changes,
                 watcher: None,
@@ -127,6 +149,18 @@ impl Indexer {
     /// Asks for the damaged parts of the index to be built again.
     pub fn repair(&self) {
         let _ = self.messages.send(Message::Repair);
+    }
+
+    /// The channel is disconnected once the news of those changes has been told.
+    pub fn catch_up(&self, changes: Changes) -> Receiver<()> {
+        let (waiting, caught_up) = crossbeam_channel::bounded(0);
+        let _ = self.messages.send(Message::CatchUp(waiting, changes));
+        caught_up
+    }
+
+    /// Ends the thread and its watches, after the sweep that it may be in.
+    pub fn stop(&self) {
+        let _ = self.messages.send(Message::Stop);
     }
 
     /// Says that someone is asking questions, which is when an overdue sweep is worth making.
@@ -167,8 +201,11 @@ struct Live {
     cache: Cache,
     index: Stored,
     beside: Beside,
-    text: TextIndexer,
+    text: Option<TextIndexer>,
     refresh: bool,
+    /// Those who wait for the next sweep.
+    waiting: Vec<Sender<()>>,
+    is_stopped: bool,
     inbox: Receiver<Message>,
     /// The other end of the inbox, for each new watcher.
     changes: Sender<Message>,
@@ -195,13 +232,14 @@ impl Live {
             self.keep_up_beside(Some(Upkeep::Trust));
         }
 
-        loop {
+        while !self.is_stopped {
             let started = Instant::now();
             if !due.is_empty() {
                 due = self.sweep(due);
             } else if self.beside.is_due {
                 self.keep_up_beside(None);
             }
+            self.waiting.clear();
 
             match self.wait(&due, started.elapsed()) {
                 Some(message) => self.gather(message, &mut due),
@@ -231,6 +269,11 @@ impl Live {
     fn gather(&mut self, first: Message, due: &mut Reach) {
         let deadline = Instant::now() + PATIENCE;
         self.take_in(first, due);
+
+        // Whoever waits for nothing need not wait for the disk to be quiet either.
+        if due.is_empty() && !self.waiting.is_empty() {
+            return;
+        }
         while Instant::now() <= deadline
             && let Ok(message) = self.inbox.recv_timeout(QUIET)
         {
@@ -261,6 +304,13 @@ impl Live {
                     due.add_everything();
                 }
             }
+            Message::CatchUp(waiting, changes) => {
+                self.waiting.push(waiting);
+                if changes == Changes::All {
+                    due.add_everything();
+                }
+            }
+            Message::Stop => self.is_stopped = true,
             Message::Repair => {
                 self.index.snapshot.verify();
                 self.beside.has_met_damage = true;
@@ -308,8 +358,9 @@ impl Live {
                 .then_some(Upkeep::Refresh(Urgency::Background)),
         );
 
-        self.text
-            .catch_up_with(self.with_other_roots(&self.index.snapshot));
+        if let Some(text) = &self.text {
+            text.catch_up_with(self.with_other_roots(&self.index.snapshot));
+        }
 
         // An overflow is told of until the next change.
         if self.watcher.is_some() && again.is_empty() {

@@ -201,6 +201,11 @@ impl Semantics for Scoped<'_> {
         })?
     }
 
+    fn is_shorthand(&self, at: Span) -> bool {
+        self.word_at(at)
+            .is_some_and(|word| super::words::is_shorthand(&word))
+    }
+
     fn takes(&self, function: &Decl, count: usize) -> bool {
         node_of(function).is_none_or(|node| slots::take(&slots::written_by(&node), count))
     }

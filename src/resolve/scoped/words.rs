@@ -81,14 +81,7 @@ impl Checker<'_> {
             return Some(self.meaning(&base.last_word()?));
         }
 
-        // `const { size } = box` and `const { size = 1 } = box`
-        let piece = word
-            .owner_as(Part::Pattern, Form::Default)
-            .unwrap_or_else(|| word.clone());
-        if let Some(shape) = piece
-            .owner_as(Part::Item, Form::Shape)
-            .filter(|shape| !shape.has(Part::Type))
-        {
+        if let Some(shape) = untyped_shape_of(word) {
             return Some(self.member(&self.matched(&shape), word, Want::Field));
         }
         self.as_key(word)
@@ -230,6 +223,26 @@ impl Checker<'_> {
 /// Whether a key is its own value: Rust's `Box { size }`.
 fn is_also_value(key: &Node) -> bool {
     key.role() == Part::Value
+}
+
+/// The pattern that a word takes a piece of, in `const { size } = box` and `const { size = 1 } = box`.
+fn untyped_shape_of(word: &Node) -> Option<Node> {
+    let piece = word
+        .owner_as(Part::Pattern, Form::Default)
+        .unwrap_or_else(|| word.clone());
+    piece
+        .owner_as(Part::Item, Form::Shape)
+        .filter(|shape| !shape.has(Part::Type))
+}
+
+/// Whether a word is a member's name and a variable's, in an object or in a pattern.
+pub fn is_shorthand(word: &Node) -> bool {
+    let entry = word.owner();
+    let is_key = entry.form() == Form::Entry && entry.parts(Part::Key).any(|key| key.is(word));
+
+    word.label() == "shorthand"
+        || untyped_shape_of(word).is_some()
+        || is_key && (is_also_value(word) || word.binder().is_some())
 }
 
 /// Whether a word follows a dot that could not be parsed, as among a macro's arguments.

@@ -1,0 +1,48 @@
+//! Puts into words why a rename is not offered.
+
+use super::{evidence, grouped};
+use crate::engine::{Place, Reason, Refusal};
+
+/// As it reads after "cannot rename: ".
+pub fn refusal(refusal: &Refusal) -> String {
+    let line = |place: &Place| format!("{}:{}", place.path, place.line);
+    let because = |reason: &Option<Reason>| {
+        let words = reason
+            .as_ref()
+            .map(|reason| format!(" ({})", evidence::reason(reason)));
+        words.unwrap_or_default()
+    };
+
+    match refusal {
+        Refusal::Unknown(reason) => format!("found no definition{}", because(reason)),
+        Refusal::NoWord => "its definition does not write the name as one word".to_owned(),
+        Refusal::Alias(name) => format!("this is another name for {name}"),
+        Refusal::BadName(name) => format!("`{name}` is not a name in this language"),
+        Refusal::Incomplete(gap) => format!("the list is incomplete: {}", evidence::gap(gap)),
+        Refusal::Doubted {
+            count: 1,
+            first,
+            reason,
+            ..
+        } => format!("{} is not certain{}", line(first), because(reason)),
+        Refusal::Doubted {
+            count,
+            of,
+            first,
+            reason,
+        } => format!(
+            "{} of {} places are not certain, such as {}{}",
+            grouped(*count),
+            grouped(*of),
+            line(first),
+            because(reason)
+        ),
+        Refusal::Outside(place) => format!("{} is outside the checkout", line(place)),
+        Refusal::SpelledOtherwise(place) => format!("{} has it by another name", line(place)),
+        Refusal::Shorthand(place) => format!(
+            "one word names both a member and a variable at {}; write the two out",
+            line(place)
+        ),
+        Refusal::NotUtf8(place) => format!("{} is not UTF-8; open that file first", line(place)),
+    }
+}

@@ -1,0 +1,18 @@
+//! The engine behind an editor. Its answers count unsaved text, and are stretches of text where a
+//! command's are lines. It knows no protocol.
+
+mod desk;
+mod hierarchy;
+mod item;
+mod navigator;
+mod renaming;
+mod stretch;
+mod structure;
+
+pub use desk::{Answered, Desk, Texts, Wait};
+pub use hierarchy::Calls;
+pub use item::Item;
+pub use navigator::{Jump, Navigator};
+pub use renaming::{Refusal, Renaming};
+pub use stretch::{Caret, Spot, Stretch};
+pub use structure::{Branch, Fold, IncludeLink};
