@@ -64,7 +64,10 @@ impl Checkout {
 
         let mut reach = Reach::default();
         reach.add(path);
-        self.list(&reach).files.iter().any(|file| file.path == path)
+        let has_it = |listing: Listing| listing.files.iter().any(|file| file.path == path);
+
+        // Git need not be asked about a file that the ignore rules allow.
+        has_it(self.walk_all(&reach, &Arc::default())) || has_it(self.list(&reach))
     }
 
     /// The files under a build's folder, whatever the ignore rules say.

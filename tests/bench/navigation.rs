@@ -7,7 +7,7 @@ use crate::measure::{milliseconds, percentile};
 const PLACES: usize = 200;
 
 /// The middle call of each of some evenly spaced source files, as `path:line:column`.
-fn calls(bench: &Bench, extensions: &[String]) -> Vec<String> {
+pub fn calls(bench: &Bench, extensions: &[String]) -> Vec<String> {
     let files: Vec<String> = bench
         .files()
         .iter()

@@ -5,6 +5,8 @@ mod explorer;
 #[path = "../support/growth.rs"]
 mod growth;
 mod languages;
+#[path = "../support/lsp.rs"]
+pub mod lsp;
 mod measure;
 mod navigation;
 mod past;
@@ -12,6 +14,7 @@ mod peers;
 mod questions;
 mod scale;
 mod scrolling;
+mod server;
 mod shapes;
 mod soak;
 
@@ -43,6 +46,7 @@ enum Part {
     Scrolling,
     Queries,
     Navigation,
+    Server,
     Edits,
     Past,
     Scale,
@@ -76,7 +80,7 @@ pub struct Options {
     /// For `questions`, a command to time, such as `callers kfree`. The default is a list for Linux
     #[arg(long = "question")]
     questions: Vec<String>,
-    /// For `navigation`, the files whose calls are followed
+    /// For `navigation` and `server`, the files whose calls are followed
     #[arg(long, value_delimiter = ',', default_value = "c,cc,cpp")]
     extensions: Vec<String>,
     /// For `past`, a function of C with a long history
@@ -227,6 +231,7 @@ fn main() {
             Part::Queries => commands::queries(&bench, &options.common),
             Part::Questions => questions::times(&bench, &options.questions),
             Part::Navigation => navigation::latencies(&bench, &options.extensions),
+            Part::Server => server::latencies(&bench, &options.extensions, &options.common),
             Part::Edits => scale::edits(&bench),
             Part::Past => past::times(&bench, &options.function),
             Part::Scale => {

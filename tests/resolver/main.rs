@@ -7,6 +7,8 @@
 //! XRTUI_CASE=overloads/specialisations cargo test --test resolver
 //! ```
 
+#[path = "../support/lsp.rs"]
+pub mod lsp;
 #[path = "../support/project.rs"]
 pub mod project;
 
@@ -17,3 +19,4 @@ mod generator;
 mod marks;
 mod names;
 mod notation;
+mod served;

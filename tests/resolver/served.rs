@@ -1,0 +1,235 @@
+//! Holds the language server's answers to the command line's, at each mark of the cases.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::answers::{Answers, Hit, Line, Place};
+use crate::cases::{self, Case};
+use crate::lsp::{self, Client};
+use crate::notation::Notes;
+use crate::project::Project;
+
+/// Each command that the protocol has a request for.
+const SERVED: [&str; 9] = [
+    "def",
+    "decls",
+    "type",
+    "uses",
+    "overrides",
+    "derived",
+    "callers",
+    "callees",
+    "family",
+];
+
+#[test]
+fn the_server_answers_as_the_command_line_does() {
+    cases::assert_no_faults(&cases::chosen(), |case| {
+        let project = case.check_out();
+        let mut faults = disagreements(case, &project, &mut start(&project));
+
+        // The same again, where the editor has all the text and the disk has none.
+        let emptied = case.check_out();
+        let mut client = start(&emptied);
+        for (path, text) in case.files.iter().filter(|(path, _)| is_code(path)) {
+            emptied.write(path, "");
+            client.open(&lsp::uri(&emptied.root().join(path)), text);
+        }
+
+        let mut unsaved = Served {
+            client: &mut client,
+            root: &emptied.root(),
+        };
+        faults.extend(
+            unsaved
+                .faults(case, &project)
+                .into_iter()
+                .map(|fault| format!("unsaved: {fault}")),
+        );
+        faults
+    });
+}
+
+/// Settings, ignore rules and a build's files count once they are saved.
+fn is_code(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap();
+    !name.starts_with('.') && name != "compile_commands.json"
+}
+
+fn start(project: &Project) -> Client {
+    let mut client = Client::spawn(&mut project.command(&["lsp", "--stdio"]));
+    let mut capabilities = lsp::capabilities();
+    capabilities["general"] = json!({ "positionEncodings": ["utf-8"] });
+
+    client
+        .initialise(json!({ "rootUri": lsp::uri(&project.root()), "capabilities": capabilities }));
+    client.wait_until_indexed();
+    client
+}
+
+fn disagreements(case: &Case, project: &Project, client: &mut Client) -> Vec<String> {
+    Served {
+        client,
+        root: &project.root(),
+    }
+    .faults(case, project)
+}
+
+struct Served<'a> {
+    client: &'a mut Client,
+    root: &'a Path,
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn lines<'p>(places: impl IntoIterator<Item = &'p Place>) -> BTreeSet<&'p Line> {
+    places.into_iter().map(|place| &place.line).collect()
+}
+
+impl Served<'_> {
+    fn faults(&mut self, case: &Case, saved: &Project) -> Vec<String> {
+        let mut by_command = BTreeMap::<&str, BTreeSet<&Place>>::new();
+        let notes = Notes::read(case).unwrap();
+        for mark in notes
+            .marks
+            .iter()
+            .filter(|mark| SERVED.contains(&&*mark.command))
+        {
+            by_command
+                .entry(&mark.command)
+                .or_default()
+                .insert(&mark.target);
+        }
+
+        let mut faults = Vec::new();
+        for (command, targets) in by_command {
+            let answers = Answers::ask(saved.command(&[command]), &targets).unwrap();
+            for target in targets {
+                let printed = answers.to(target).iter().filter(|hit| hit.is_in_checkout());
+                let fault = self.fault(command, target, &printed.collect::<Vec<_>>());
+                faults.extend(fault.map(|fault| format!("{command} at {target}: {fault}")));
+            }
+        }
+        faults
+    }
+
+    fn fault(&mut self, command: &str, target: &Place, hits: &[&Hit]) -> Option<String> {
+        let printed: Vec<Place> = hits.iter().map(|hit| hit.place()).collect();
+        let mut served = match command {
+            "def" => self.locations("definition", target),
+            "decls" if printed.is_empty() => return None,
+            "decls" => self.locations("declaration", target),
+            "type" => self.locations("typeDefinition", target),
+            "uses" => self.locations("references", target),
+            "overrides" | "derived" => self.locations("implementation", target),
+            "callers" => self.calls("incomingCalls", target),
+            "callees" => self.calls("outgoingCalls", target),
+            _ => match self.renamed(target) {
+                Some(_) if hits.iter().any(|hit| !hit.certain) => {
+                    return Some("renamed".to_owned());
+                }
+                renamed => renamed?,
+            },
+        };
+        served.retain(|place| !place.line.path.starts_with('/'));
+
+        let agrees = match command {
+            // The command also lists the definitions that a pointer leads to.
+            "callees" => {
+                let calls = hits
+                    .iter()
+                    .zip(&printed)
+                    .filter(|(hit, _)| hit.role == "call");
+                lines(&served) == lines(calls.map(|(_, place)| place))
+            }
+            // A line is printed once, and has a location for each of its names.
+            "def" => served.first() == printed.first() && lines(&served) == lines(&printed),
+            _ => lines(&served) == lines(&printed),
+        };
+
+        let is_certain =
+            |place: &&Place| hits.iter().any(|hit| hit.certain && hit.place() == **place);
+        let is_doubted = |place: &&Place| !is_certain(place) && printed.contains(place);
+        let is_ordered = matches!(command, "callers" | "callees" | "family")
+            || !served
+                .iter()
+                .skip_while(|place| !is_doubted(place))
+                .any(|place| is_certain(&place));
+
+        let words = |places: &[Place]| {
+            places
+                .iter()
+                .map(Place::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        (!agrees || !is_ordered)
+            .then(|| format!("printed [{}], served [{}]", words(&printed), words(&served)))
+    }
+
+    fn cursor(&self, target: &Place) -> Value {
+        let uri = lsp::uri(&self.root.join(&target.line.path));
+        let mut params = lsp::cursor(&uri, target.line.number - 1, target.column - 1);
+        params["context"] = json!({ "includeDeclaration": false });
+        params["newName"] = "renamed".into();
+        params
+    }
+
+    fn place(&self, uri: &Value, range: &Value) -> Place {
+        let from_one = |field: &str| range["start"][field].as_u64().unwrap() as usize + 1;
+        let line = Line {
+            path: lsp::path_in(self.root, uri),
+            number: from_one("line"),
+        };
+        Place {
+            line,
+            column: from_one("character"),
+        }
+    }
+
+    fn locations(&mut self, method: &str, target: &Place) -> Vec<Place> {
+        let found = self
+            .client
+            .ask(&format!("textDocument/{method}"), self.cursor(target));
+        list(&found)
+            .map(|at| self.place(&at["uri"], &at["range"]))
+            .collect()
+    }
+
+    fn calls(&mut self, method: &str, target: &Place) -> Vec<Place> {
+        let roots = self
+            .client
+            .ask("textDocument/prepareCallHierarchy", self.cursor(target));
+
+        let mut places = Vec::new();
+        for root in list(&roots) {
+            let calls = self
+                .client
+                .ask(&format!("callHierarchy/{method}"), json!({ "item": root }));
+            for call in list(&calls) {
+                let caller = call.get("from").unwrap_or(root);
+                places.extend(
+                    list(&call["fromRanges"]).map(|range| self.place(&caller["uri"], range)),
+                );
+            }
+        }
+        places
+    }
+
+    /// `None` if it is refused.
+    fn renamed(&mut self, target: &Place) -> Option<Vec<Place>> {
+        let id = self.client.send("textDocument/rename", self.cursor(target));
+        let response = self.client.response(id);
+
+        let mut places = Vec::new();
+        for file in list(&response.get("result")?["documentChanges"]) {
+            let uri = &file["textDocument"]["uri"];
+            places.extend(list(&file["edits"]).map(|edit| self.place(uri, &edit["range"])));
+        }
+        Some(places)
+    }
+}

@@ -1,0 +1,227 @@
+//! A rename is whole and certain, or it is refused with the reason.
+
+use serde_json::{Value, json};
+
+use crate::editor::{Editor, SHAPES, brief, cursor_in, each, text};
+use crate::lsp;
+use crate::project::Project;
+
+fn named(mut cursor: Value, name: &str) -> Value {
+    cursor["newName"] = name.into();
+    cursor
+}
+
+/// Each file, with its version and the places in it.
+fn edits(editor: &mut Editor, cursor: Value) -> Vec<String> {
+    let edit = editor.ask("rename", named(cursor, "fresh"));
+    each(&edit["documentChanges"], |file| {
+        let places = each(&file["edits"], |edit| {
+            assert_eq!(edit["newText"], "fresh");
+            brief(&edit["range"])
+        });
+        let document = &file["textDocument"];
+        format!(
+            "{} {} {}",
+            editor.path(&document["uri"]),
+            document["version"],
+            places.join(" ")
+        )
+    })
+}
+
+fn refusal(editor: &mut Editor, cursor: Value, name: &str) -> String {
+    let error = editor
+        .client
+        .refusal("textDocument/rename", named(cursor, name));
+    assert_eq!(error["code"], -32803);
+    text(&error["message"]).replace("cannot rename: ", "")
+}
+
+/// Why the name at the cursor in the first file is not renamed. It is said before a name is typed too.
+fn refusal_in(files: &[(&str, &str)]) -> String {
+    let (path, marked) = files[0];
+    let project = Project::new(files);
+    project.write(path, marked.replace('‸', ""));
+
+    let mut editor = Editor::with(project, lsp::capabilities());
+    let cursor = editor.at(path, marked);
+    let early = editor
+        .client
+        .refusal("textDocument/prepareRename", cursor.clone());
+
+    let reason = refusal(&mut editor, cursor, "fresh");
+    assert_eq!(early["message"], format!("cannot rename: {reason}"));
+    reason
+}
+
+#[test]
+fn a_method_brings_its_overrides_and_nothing_is_written() {
+    let mut editor = Editor::on(SHAPES);
+    let cursor = editor.at("shape.cpp", "Square::ar‸ea");
+
+    let prepared = editor.ask("prepareRename", cursor.clone());
+    assert_eq!(
+        [text(&prepared["placeholder"]), brief(&prepared["range"])],
+        ["area", "4:12-16"]
+    );
+    assert_eq!(
+        edits(&mut editor, cursor),
+        [
+            "shape.cpp null 4:12-16 8:15-19",
+            "shape.h null 4:14-18 10:6-10"
+        ]
+    );
+    assert_eq!(editor.saved("shape.h"), SHAPES[0].1);
+}
+
+#[test]
+fn a_class_brings_its_constructors_and_keeps_the_tilde() {
+    let mut editor = Editor::on(SHAPES);
+    let expected = [
+        "main.cpp null 3:2-8",
+        "shape.cpp null 2:0-6 2:8-14 3:0-6 3:9-15 4:4-10",
+        "shape.h null 7:7-13 8:2-8 9:3-9 13:14-20",
+    ];
+
+    for piece in ["struct ‸Square", "~‸Square", "‸Square(int"] {
+        let cursor = editor.at("shape.h", piece);
+        assert_eq!(edits(&mut editor, cursor), expected, "{piece}");
+    }
+}
+
+#[test]
+fn it_goes_by_unsaved_text_and_by_files_that_no_watcher_has_told_of() {
+    let project = Project::new(&[("a.h", "int grow(void);\n")]);
+    project.output(&["index"]);
+    let mut command = project.command(&["lsp", "--stdio", "--no-refresh"]);
+    let mut editor = Editor::running(&mut command, project, lsp::capabilities());
+
+    editor
+        .project
+        .write("late.c", "#include \"a.h\"\nint n = grow();\n");
+    let unsaved = "#include \"a.h\"\nint grow(void) { return 0; }\n";
+    editor.open("new.c", unsaved);
+
+    let cursor = cursor_in(&editor.uri("new.c"), unsaved, "‸grow");
+    assert_eq!(
+        edits(&mut editor, cursor),
+        ["a.h null 1:4-8", "late.c null 2:8-12", "new.c 1 2:4-8"]
+    );
+}
+
+#[test]
+fn an_older_client_gets_plain_changes() {
+    let project = Project::new(&[("a.c", "int f(int n) { return n; }\n")]);
+    let mut editor = Editor::with(project, json!({}));
+    assert_eq!(editor.capabilities["renameProvider"], true);
+
+    let edit = editor.ask("rename", named(editor.at("a.c", "‸n)"), "count"));
+    let places = each(&edit["changes"][editor.uri("a.c")], |edit| {
+        brief(&edit["range"])
+    });
+    assert_eq!(places, ["1:10-11", "1:22-23"]);
+}
+
+#[test]
+fn one_doubted_place_refuses_it_even_beside_a_certain_one() {
+    let code = "struct Box { int ‸lid; };\ntemplate <class T> int f(Box b, T t) { return b.lid + t.lid; }\n";
+    assert_eq!(
+        refusal_in(&[("a.cpp", code)]),
+        "a.cpp:2 is not certain (by name alone)"
+    );
+}
+
+#[test]
+fn a_gap_refuses_it() {
+    let code = "class Box:\n    def ‸size(self):\n        pass\ngetattr(Box(), 'size')\n";
+    assert_eq!(
+        refusal_in(&[("a.py", code)]),
+        "the list is incomplete: a string has this name and may mean the member; strings are not listed"
+    );
+}
+
+#[test]
+fn what_is_more_than_replacing_a_word_refuses_it() {
+    let shorthand = "one word names both a member and a variable at {}; write the two out";
+    let no_word = "its definition does not write the name as one word";
+    let cases = [
+        (
+            "a.rs",
+            "struct B { ‸n: u8 }\nfn f(n: u8) -> B { B { n } }\n",
+            shorthand,
+        ),
+        (
+            "a.rs",
+            "struct B { n: u8 }\nfn f(‸n: u8) -> B { B { n } }\n",
+            shorthand,
+        ),
+        (
+            "a.rs",
+            "struct B { ‸n: u8 }\nfn f(b: B) { let B { n } = b; }\n",
+            shorthand,
+        ),
+        ("a.js", "const ‸n = 1;\nconst box = { n };\n", shorthand),
+        ("a.js", "let box;\nconst { n } = box; f(‸n);\n", shorthand),
+        ("a.cpp", "struct V {};\nV ‸operator+(V, V);\n", no_word),
+        (
+            "a.c",
+            "#define MAKE(x) int get_##x(void);\nMAKE(a)\nint n = ‸get_a();\n",
+            no_word,
+        ),
+        (
+            "a.c",
+            "int n = ‸missing();\n",
+            "found no definition (not in this checkout)",
+        ),
+    ];
+
+    for (path, code, reason) in cases {
+        let expected = reason.replace("{}", &format!("{path}:2"));
+        assert_eq!(refusal_in(&[(path, code)]), expected, "{code}");
+    }
+}
+
+#[test]
+fn an_alias_keeps_its_name_and_does_not_stand_for_the_original() {
+    let library = ("lib.py", "def grow():\n    pass\n");
+    let user = "from lib import grow as g\n‸g()\n";
+    assert_eq!(
+        refusal_in(&[("a.py", user), library]),
+        "this is another name for grow"
+    );
+
+    let mut editor = Editor::on(&[("a.py", &user.replace('‸', "")), library]);
+    let cursor = editor.at("lib.py", "‸grow");
+    assert_eq!(
+        edits(&mut editor, cursor),
+        ["a.py null 1:16-20", "lib.py null 1:4-8"]
+    );
+}
+
+#[test]
+fn a_place_outside_the_checkout_or_behind_unknown_bytes_refuses_it() {
+    let project = Project::new(&[("a.c", "#include <clock.h>\nint n = tick();\nint tock;\n")]);
+    project.write(
+        project.home().join("system/usr/include/clock.h"),
+        "int tick(void);\n",
+    );
+    project.write("old.c", b"/* \xe9 */ extern int tock;\n");
+    let mut editor = Editor::with(project, lsp::capabilities());
+
+    let (outside, latin) = (editor.at("a.c", "‸tick"), editor.at("a.c", "‸tock"));
+    assert!(refusal(&mut editor, outside, "x").ends_with("clock.h:1 is outside the checkout"));
+    assert_eq!(
+        refusal(&mut editor, latin, "x"),
+        "old.c:1 is not UTF-8; open that file first"
+    );
+}
+
+#[test]
+fn the_new_name_must_be_one() {
+    let mut editor = Editor::on(SHAPES);
+    for name in ["", "2x", "a b", "a-b", "class"] {
+        let cursor = editor.at("main.cpp", "‸total");
+        let reason = refusal(&mut editor, cursor, name);
+        assert_eq!(reason, format!("`{name}` is not a name in this language"));
+    }
+}
