@@ -43,7 +43,7 @@ pub fn text_of(description: &Description, gaps: &[Gap], markup: Markup) -> Strin
 
     match description.meanings.first() {
         None => {
-            let reason = reason.as_deref().unwrap_or("none is known");
+            let reason = reason.as_deref().unwrap_or("none was found");
             parts.push(markup.labelled("No definition", reason));
         }
         Some(first) => {

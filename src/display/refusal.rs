@@ -1,7 +1,7 @@
 //! Puts into words why a rename is not offered.
 
 use super::{evidence, grouped};
-use crate::engine::{Place, Reason, Refusal};
+use crate::engine::{Obstacle, Place, Reason, Refusal};
 
 /// As it reads after "cannot rename: ".
 pub fn refusal(refusal: &Refusal) -> String {
@@ -37,12 +37,15 @@ pub fn refusal(refusal: &Refusal) -> String {
             line(first),
             because(reason)
         ),
-        Refusal::Outside(place) => format!("{} is outside the checkout", line(place)),
-        Refusal::SpelledOtherwise(place) => format!("{} has it by another name", line(place)),
-        Refusal::Shorthand(place) => format!(
-            "one word names both a member and a variable at {}; write the two out",
-            line(place)
-        ),
-        Refusal::NotUtf8(place) => format!("{} is not UTF-8; open that file first", line(place)),
+        Refusal::At(place, obstacle) => format!("{} {}", line(place), hindrance(obstacle)),
+    }
+}
+
+fn hindrance(obstacle: &Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Outside => "is outside the checkout",
+        Obstacle::SpelledOtherwise => "has it by another name",
+        Obstacle::Shorthand => "has one word for a member and a variable; write the two out",
+        Obstacle::NotUtf8 => "is not UTF-8; open that file first",
     }
 }

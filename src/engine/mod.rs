@@ -34,8 +34,8 @@ pub use decoration::{Decoration, Emphasis};
 pub use details::{Detail, Undetailed};
 pub use document::Document;
 pub use editing::{
-    Answered, Branch, Calls, Caret, Desk, Fold, IncludeLink, Item, Jump, Navigator, Refusal,
-    Renaming, Spot, Stretch, Texts, Wait,
+    Answered, Branch, Calls, Caret, Desk, Fold, IncludeLink, Item, Jump, Navigator, Obstacle,
+    Refusal, Renaming, Spot, Stretch, Texts, Wait,
 };
 pub use graph::{Edge, Graph, Node};
 pub use hover::{Description, Hover, Meant};

@@ -178,7 +178,7 @@ impl Cache {
         Some(Stored {
             snapshot: Snapshot {
                 parts,
-                inquiries: None,
+                ..Snapshot::default()
             },
             is_whole: coverage == Coverage::Whole as u8 && has_every_part,
         })

@@ -8,7 +8,8 @@ use bstr::{BStr, ByteSlice};
 use super::encoding::{Entry, each_entry};
 use super::links::{Link, each_link};
 use super::row::{Row, Trouble};
-use super::segment::{MOST_FILES, Section, Segment};
+use super::segment::{Bytes, MOST_FILES, Section, Segment};
+use super::stand_ins::StandIns;
 use super::terms::{NOT_ASCII, Presence, SHORTEST_LITERAL, Vocabulary, hash, start_of};
 use super::{Inquiries, Provenance, Term};
 use crate::checkout::{Listed, Skip, Stamp, file_name, is_within};
@@ -88,6 +89,8 @@ impl Part {
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub(super) parts: Vec<Part>,
+    /// An editor's unsaved texts. A snapshot that has them is only read, and never updated or stored.
+    pub(super) stand_ins: Option<Arc<StandIns>>,
     /// Set in the copy of a request whose answer is to be kept.
     pub inquiries: Option<Arc<Inquiries>>,
 }
@@ -97,6 +100,8 @@ pub struct Snapshot {
 pub struct File<'a> {
     pub id: RowId,
     segment: &'a Segment,
+    /// In that segment.
+    position: u32,
     row: Row,
 }
 
@@ -107,10 +112,23 @@ impl Snapshot {
     }
 
     pub fn file(&self, id: RowId) -> File<'_> {
+        let stand_in = self.stand_ins.as_ref().and_then(|all| all.file(id));
+        stand_in.unwrap_or_else(|| self.saved_file(id))
+    }
+
+    /// Each file that an unsaved text stands in for: as it is saved, and as it is now.
+    pub fn edited_files(&self) -> impl Iterator<Item = (File<'_>, File<'_>)> {
+        let rows = self.stand_ins.iter().flat_map(|all| all.replaced());
+        rows.map(|row| (self.saved_file(row), self.file(row)))
+    }
+
+    #[inline]
+    fn saved_file(&self, id: RowId) -> File<'_> {
         let segment = &*self.parts[id.part()].segment;
         File {
             id,
             segment,
+            position: id.row() as u32,
             row: segment.row(id.row()),
         }
     }
@@ -138,6 +156,15 @@ impl Snapshot {
         let hash = hash(vocabulary, term);
         self.note_term(Term(hash));
 
+        let mut found = self.postings_of(hash);
+        if let Some(stand_ins) = &self.stand_ins {
+            stand_ins.amend(&mut found, hash);
+        }
+        found
+    }
+
+    /// Those of its own segments.
+    pub(super) fn postings_of(&self, hash: u32) -> Vec<(RowId, Presence)> {
         // Memory is slow, and serves many reads at once. So every bucket is sent for before any is
         // decoded.
         let buckets = self.parts.iter().map(|part| part.segment.bucket(hash));
@@ -212,6 +239,13 @@ impl Snapshot {
             .filter(move |file| file_name(file.path()) == name)
     }
 
+    pub(super) fn row_at(&self, path: &[u8]) -> Option<RowId> {
+        let mut namesakes = self.files_named(file_name(path));
+        namesakes
+            .find(|file| file.path() == path)
+            .map(|file| file.id)
+    }
+
     /// A collision of hashes can add a file that does not.
     pub fn files_that_may_declare(&self, name: &[u8]) -> impl Iterator<Item = File<'_>> {
         let postings = self.postings(Vocabulary::Code, name).into_iter();
@@ -229,6 +263,15 @@ impl Snapshot {
     pub fn verify(&self) {
         for part in &self.parts {
             part.segment.verify();
+        }
+    }
+
+    /// Gives back the memory of what has been read. It is read again as it is needed.
+    pub fn release_pages(&self) {
+        for part in &self.parts {
+            if let Bytes::Mapped(mapping) = &part.segment.bytes {
+                mapping.release_pages();
+            }
         }
     }
 
@@ -285,13 +328,14 @@ impl<'a> File<'a> {
         File {
             id,
             segment,
+            position: 0,
             row: segment.row(0),
         }
     }
 
     pub fn path(&self) -> &'a BStr {
         self.segment
-            .of_file(Section::Paths, self.id.row())
+            .of_file(Section::Paths, self.position as usize)
             .as_bstr()
     }
 
@@ -348,17 +392,24 @@ impl<'a> File<'a> {
         let (bucket, bytes) = self.segment.bucket(hash);
         let mut found = None;
         bucket.each_file(bytes, hash, |row, presence| {
-            found = found.or((row == self.id.row()).then_some(presence));
+            found = found.or((row == self.position as usize).then_some(presence));
         });
         found
     }
 
     #[inline(always)]
     pub fn each_entry(&self, visit: impl FnMut(Entry)) {
-        each_entry(self.segment.of_file(Section::Entries, self.id.row()), visit);
+        each_entry(
+            self.segment
+                .of_file(Section::Entries, self.position as usize),
+            visit,
+        );
     }
 
     pub fn each_link(&self, visit: impl FnMut(Link)) {
-        each_link(self.segment.of_file(Section::Links, self.id.row()), visit);
+        each_link(
+            self.segment.of_file(Section::Links, self.position as usize),
+            visit,
+        );
     }
 }

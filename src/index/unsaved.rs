@@ -1,72 +1,88 @@
 //! The index of a checkout under an editor's texts. It stays in memory, and a keystroke costs the one
 //! file that it changed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bstr::BString;
 use hashbrown::HashMap;
 
 use super::cache::Stored;
+use super::stand_ins::StandIns;
 use super::{Snapshot, update};
-use crate::checkout::{Checkout, Reach, file_name};
+use crate::checkout::{Checkout, Listed, Reach, Stamp};
 use crate::lang::Conventions;
 use crate::platform::Urgency;
 
 #[derive(Default)]
 pub struct Unsaved {
-    /// The rows of the texts as they last were.
-    own: Snapshot,
+    /// The rows of the texts whose files the disk's index has, and of the others, as they last were.
+    stand_ins: Snapshot,
+    additions: Snapshot,
     /// Those were read by these.
     conventions: Option<Arc<Conventions>>,
-    /// Of each text that the disk's index had no row for, whether it is to have one.
-    verdicts: HashMap<BString, bool>,
+    /// Whether each of the others is to have a row.
+    is_taken: HashMap<BString, bool>,
 }
 
+/// The versions of the texts whose files the disk's index does not have: new ones, ignored ones, and
+/// those from outside.
+pub type Strangers = BTreeMap<BString, Stamp>;
+
 impl Unsaved {
-    /// The disk's index, with the texts of the checkout's overlay in place of their files.
-    pub fn over(&mut self, beneath: &Snapshot, checkout: &Checkout) -> Snapshot {
-        let former = self.conventions.replace(checkout.conventions.clone());
-        if former.is_some_and(|former| !Arc::ptr_eq(&former, &checkout.conventions)) {
-            self.own = Snapshot::default();
-            self.verdicts.clear();
+    /// The disk's index, with the texts of the checkout's overlay in place of their files. Two that
+    /// have the same strangers give each file the same id.
+    pub fn over(&mut self, beneath: &Snapshot, checkout: &Checkout) -> (Snapshot, Strangers) {
+        let is_other = |own: &Arc<Conventions>| !Arc::ptr_eq(own, &checkout.conventions);
+        if self.conventions.as_ref().is_none_or(is_other) {
+            *self = Unsaved {
+                conventions: Some(checkout.conventions.clone()),
+                ..Unsaved::default()
+            };
         }
+
+        let texts = checkout
+            .overlay
+            .iter()
+            .flat_map(|overlay| overlay.list().into_values());
+        let (known, mut others): (Vec<Listed>, Vec<Listed>) =
+            texts.partition(|text| beneath.row_at(&text.path).is_some());
+        let strangers = others
+            .iter()
+            .map(|text| (text.path.clone(), text.stamp))
+            .collect();
+
+        // To open an ignored copy of a file must not give each of its functions a twin.
+        others.retain(|text| {
+            let verdict = self.is_taken.entry_ref(&text.path);
+            *verdict.or_insert_with(|| checkout.would_list(&text.path))
+        });
+        bring_up_to_date(&mut self.stand_ins, known, checkout);
+        bring_up_to_date(&mut self.additions, others, checkout);
 
         let mut snapshot = beneath.clone();
-        let mut listed = Vec::new();
-        for (path, text) in checkout.overlay.iter().flat_map(|overlay| overlay.list()) {
-            let mut namesakes = beneath.files_named(file_name(path));
-            if let Some(saved) = namesakes.find(|file| file.path() == path) {
-                snapshot.bury(saved.id);
-                listed.push(text);
-            } else if self.is_taken(path, checkout) {
-                listed.push(text);
-            }
-        }
-
-        let last = Stored {
-            snapshot: std::mem::take(&mut self.own),
-            is_whole: true,
-        };
-        let everything = Reach::everything();
-        let report = &mut |_: &Snapshot, _| {};
-        let updated = update(
-            checkout,
-            None,
-            &last,
-            &everything,
-            listed,
-            Urgency::Awaited,
-            report,
-        );
-
-        self.own = updated.snapshot;
-        snapshot.append(&self.own);
-        snapshot
+        snapshot.append(&self.additions);
+        let stand_ins = StandIns::new(self.stand_ins.clone(), |path| beneath.row_at(path));
+        snapshot.stand_ins = Some(Arc::new(stand_ins));
+        (snapshot, strangers)
     }
+}
 
-    /// To open an ignored copy of a file must not give each of its functions a twin.
-    fn is_taken(&mut self, path: &[u8], checkout: &Checkout) -> bool {
-        let verdict = self.verdicts.entry(path.into());
-        *verdict.or_insert_with(|| checkout.would_list(path))
-    }
+fn bring_up_to_date(rows: &mut Snapshot, texts: Vec<Listed>, checkout: &Checkout) {
+    let last = Stored {
+        snapshot: std::mem::take(rows),
+        is_whole: true,
+    };
+    let report = &mut |_: &Snapshot, _| {};
+    let everything = Reach::everything();
+    *rows = update(
+        checkout,
+        None,
+        &last,
+        &everything,
+        texts,
+        Urgency::Awaited,
+        report,
+    )
+    .snapshot;
 }

@@ -58,6 +58,16 @@ impl Mapping {
         slot.length.store(map.len(), SeqCst);
         Ok(Mapping { map, slot })
     }
+
+    /// Takes its pages out of the process. They stay in the system's cache until that needs the room.
+    pub fn release_pages(&self) {
+        // SAFETY: nothing is ever written through the mapping, so the next read of a page finds the same
+        // bytes again, or the same zeros.
+        let _ = unsafe {
+            self.map
+                .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
+        };
+    }
 }
 
 impl Deref for Mapping {

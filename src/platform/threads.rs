@@ -45,10 +45,16 @@ impl Urgency {
 /// Waits for a message. If none comes for a while, the memory that has been freed goes back to the
 /// system, which the allocator would otherwise see to only when it is next used.
 pub fn rest<T>(inbox: &Receiver<T>) -> Result<T, RecvError> {
+    rest_after(inbox, || ())
+}
+
+/// As [`rest`], and `tidy` is called first if it comes to that.
+pub fn rest_after<T>(inbox: &Receiver<T>, tidy: impl FnOnce()) -> Result<T, RecvError> {
     if let Ok(message) = inbox.recv_timeout(IDLE_AFTER) {
         return Ok(message);
     }
 
+    tidy();
     // SAFETY: the call takes no pointers, and any thread may make it at any time.
     unsafe { libmimalloc_sys::mi_collect(true) };
     inbox.recv()

@@ -42,29 +42,37 @@ fn sure(decls: impl IntoIterator<Item = Decl>) -> impl Iterator<Item = Related> 
 
 impl Relations<'_> {
     pub(super) fn family(&self, symbols: &[Symbol], take: Take) {
-        let namings = self.namings_of(symbols, &mut |progress| take(Vec::new(), progress));
+        let report = &mut |progress| take(Vec::new(), progress);
+        let namings = self.each_naming(symbols, |_, naming| naming, report);
         take(lines_of(namings), Progress::default());
     }
 
-    /// The places of a family, by file and in order. Each has its own confidence, where a line has
-    /// that of its surest.
-    pub fn namings(&self, subject: &Subject) -> Vec<Naming> {
-        let mut namings = self.namings_of(&self.resolver.followed(subject), &mut |_| {});
-        if let Some(doubt) = inherited_doubt(subject) {
-            for naming in &mut namings {
-                naming.confidence = naming.confidence.doubting(doubt);
-            }
-        }
-
-        let place = |naming: &Naming| (naming.source.file.path(), naming.at.end);
-        namings.sort_by_key(|naming| (place(naming), naming.confidence));
-        namings.dedup_by_key(|naming| place(naming));
-        namings
+    /// What `keep` makes of each place of a family, in no order. A place can come more than once. Each
+    /// has its own confidence, where a line has that of its surest.
+    pub fn namings<R: Send>(
+        &self,
+        subject: &Subject,
+        keep: impl Fn(&dyn Semantics, Naming) -> R + Sync,
+    ) -> Vec<R> {
+        let doubt = inherited_doubt(subject);
+        let keep = |semantics: &dyn Semantics, mut naming: Naming| {
+            naming.confidence = doubt
+                .into_iter()
+                .fold(naming.confidence, Confidence::doubting);
+            keep(semantics, naming)
+        };
+        self.each_naming(&self.resolver.followed(subject), keep, &mut |_| {})
     }
 
-    fn namings_of(&self, symbols: &[Symbol], report: &mut dyn FnMut(Progress)) -> Vec<Naming> {
+    fn each_naming<R: Send>(
+        &self,
+        symbols: &[Symbol],
+        keep: impl Fn(&dyn Semantics, Naming) -> R + Sync,
+        report: &mut dyn FnMut(Progress),
+    ) -> Vec<R> {
+        let keep_alone = |naming: Naming| keep(&*self.resolver.semantics(&naming.source), naming);
         let members = self.members_of_family(symbols);
-        let mut namings: Vec<Naming> = members.iter().map(Naming::of).collect();
+        let mut namings: Vec<R> = members.iter().map(Naming::of).map(keep_alone).collect();
 
         // A constructor is used by its class's name, or by none.
         let is_named_after_class = |symbol: &Symbol| {
@@ -86,7 +94,10 @@ impl Relations<'_> {
                 hit: reference.hit(semantics.source()),
                 confidence: confidence_in_family(semantics, reference, &ids),
             };
-            references.iter().map(naming).collect::<Vec<_>>()
+            references
+                .iter()
+                .map(|reference| keep(semantics, naming(reference)))
+                .collect::<Vec<_>>()
         };
         self.each_referrer(&self.sought(&named), digest, |found, progress| {
             namings.extend(found.into_iter().flatten());
@@ -94,7 +105,7 @@ impl Relations<'_> {
         });
 
         self.note_quoted_members(symbols);
-        namings.extend(self.pasted_namings(&named));
+        namings.extend(self.pasted_namings(&named).into_iter().map(keep_alone));
         namings
     }
 

@@ -5,73 +5,25 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use hashbrown::HashMap;
 
-use super::{BusyMemo, Decl, Memo, Resolver, Symbol, cpp, scoped};
+use super::{Decl, Resolver};
 use crate::checkout::{file_name, is_outside};
 use crate::evidence::Gap;
 use crate::files::{FileId, Root};
 use crate::index::{Entry, File, RowId, Term, Vocabulary, is_posted_as_macro};
 use crate::lang::cpp::keywords::is_shouted;
 use crate::lang::{Kind, Role, split_qualified};
-use crate::source::WhenBusy;
 
-/// There is room for each file of a large checkout.
-const MOST_FILES: usize = 200_000;
 /// A smaller file's declarations are searched sooner than a table of them is made.
 const SMALLEST_TABULATED: u64 = 32 << 10;
-/// How many large files are counted or tabulated at once.
-const MOST_TABLES: usize = 512;
 
 /// More namesakes than this in one place are sorted, so that no question has to try each.
 pub const CROWD: usize = 24;
 
 /// One file's listings, by name.
-type Table = HashMap<Vec<u8>, Vec<Listing>>;
+pub(super) type Table = HashMap<Vec<u8>, Vec<Listing>>;
 
 /// The indices of a name's listings, by the last part of their containers.
-type ByHolder = HashMap<String, Vec<usize>>;
-
-/// What it holds cannot go stale before its snapshot does. Whatever is remembered of a term, or of a
-/// source file's text, must still be noted with the snapshot at each use, for an answer that is kept.
-pub struct Catalogue {
-    listings: BusyMemo<String, Arc<[Listing]>>,
-    tables: BusyMemo<RowId, Arc<WhenBusy<Table>>>,
-    censuses: BusyMemo<String, Census>,
-    by_holder: BusyMemo<String, Arc<ByHolder>>,
-    macro_homes: BusyMemo<String, Option<Arc<[RowId]>>>,
-    postings: BusyMemo<Term, Arc<[RowId]>>,
-    /// Every file under its name, in order.
-    by_file_name: WhenBusy<Vec<(Term, RowId)>>,
-    languages: Memo<&'static str, bool>,
-    rows: BusyMemo<FileId, Option<RowId>>,
-    /// The version of each annexed file that this snapshot goes by.
-    annexed: BusyMemo<FileId, Option<RowId>>,
-    annexed_listings: BusyMemo<(RowId, String), Arc<[Listing]>>,
-    /// What macros make in each file's classes. An edit to any file brings a new snapshot.
-    pub(super) made: Memo<RowId, Arc<[Symbol]>>,
-    pub(super) cpp: cpp::Lasting,
-    pub(super) scoped: scoped::Lasting,
-}
-
-impl Default for Catalogue {
-    fn default() -> Catalogue {
-        Catalogue {
-            listings: Memo::default(),
-            tables: Memo::with_room(MOST_TABLES),
-            censuses: Memo::default(),
-            by_holder: Memo::default(),
-            macro_homes: Memo::with_room(MOST_FILES),
-            postings: Memo::with_room(MOST_FILES),
-            by_file_name: WhenBusy::default(),
-            languages: Memo::default(),
-            rows: Memo::with_room(MOST_FILES),
-            annexed: Memo::with_room(MOST_FILES),
-            annexed_listings: Memo::with_room(MOST_FILES),
-            made: Memo::with_room(MOST_TABLES),
-            cpp: cpp::Lasting::default(),
-            scoped: scoped::Lasting::default(),
-        }
-    }
-}
+pub(super) type ByHolder = HashMap<String, Vec<usize>>;
 
 /// A declaration as the index has it. Its file need not be read to know this much.
 #[derive(Clone)]
@@ -181,7 +133,7 @@ impl Listing {
 impl<'a> Resolver<'a> {
     /// Every sort of declaration that each file has of a name. Those of one file stand together.
     pub(super) fn listings(&self, name: &str) -> Arc<[Listing]> {
-        self.catalogue.listings.read(name, || {
+        self.catalogue.of_name(name).listings.read(name, || {
             let files = self.corpus.snapshot.files_that_may_declare(name.as_bytes());
             files
                 .flat_map(|file| self.listings_in(file, name.as_bytes()))
@@ -191,7 +143,11 @@ impl<'a> Resolver<'a> {
 
     fn listings_in(&self, file: File, name: &[u8]) -> Vec<Listing> {
         if file.size() >= SMALLEST_TABULATED {
-            let busy = self.catalogue.tables.read(&file.id, Arc::default);
+            let busy = self
+                .catalogue
+                .of_row(file.id)
+                .tables
+                .read(&file.id, Arc::default);
             if let Some(table) = busy.table(|| table_of(file)) {
                 return table.get(name).cloned().unwrap_or_default();
             }
@@ -209,7 +165,7 @@ impl<'a> Resolver<'a> {
 
     /// What the listings of a name come to, for a question that is asked at each use of it.
     pub(super) fn census(&self, name: &str) -> Census {
-        self.catalogue.censuses.read(name, || {
+        self.catalogue.of_name(name).censuses.read(name, || {
             let listings = self.listings(name);
             Census {
                 is_crowded: listings.iter().any(|listing| listing.count > CROWD),
@@ -220,7 +176,7 @@ impl<'a> Resolver<'a> {
 
     /// The files that define a macro, if any do.
     pub(super) fn macro_homes(&self, name: &str) -> Option<Arc<[RowId]>> {
-        self.catalogue.macro_homes.read(name, || {
+        self.catalogue.of_name(name).macro_homes.read(name, || {
             let is_macro = |_: RowId, found: Brief| found.kind == Kind::Macro;
             let word = name.as_bytes();
 
@@ -293,6 +249,7 @@ impl<'a> Resolver<'a> {
 
         let table = self
             .catalogue
+            .of_name(name)
             .by_holder
             .read(name, || Arc::new(by_holder(&all)));
         let held = holders.iter().filter_map(|&holder| table.get(holder));
@@ -351,7 +308,7 @@ impl<'a> Resolver<'a> {
             table.sort_unstable();
             table
         };
-        let Some(table) = self.catalogue.by_file_name.table(tabulate) else {
+        let Some(table) = self.catalogue.ground.by_file_name.table(tabulate) else {
             return snapshot.files_with(Vocabulary::FileName, name);
         };
 
@@ -375,7 +332,7 @@ impl<'a> Resolver<'a> {
                 .files()
                 .any(|file| file.language().name() == name)
         };
-        self.catalogue.languages.read(&name, find)
+        self.catalogue.ground.languages.read(&name, find)
     }
 
     /// A file's row. One that the index does not have is annexed, if an include could lead to it.
@@ -388,7 +345,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn indexed_row_of(&self, file: FileId) -> Option<RowId> {
-        self.catalogue.rows.read(&file, || {
+        self.catalogue.ground.rows.read(&file, || {
             self.file_at(file.path())
                 .filter(|_| file.root() == Root::Checkout)
         })
@@ -397,7 +354,7 @@ impl<'a> Resolver<'a> {
     /// A row for a file that the index does not have.
     pub(super) fn annex(&self, file: FileId) -> Option<RowId> {
         let add = || self.corpus.annex.add(&self.corpus.checkout, file.path());
-        self.catalogue.annexed.read(&file, add)
+        self.catalogue.ground.annexed.read(&file, add)
     }
 
     /// As [`Self::files_declaring`], among those annexed files that `is_read` lets through.
@@ -413,6 +370,7 @@ impl<'a> Resolver<'a> {
             let find = || self.listings_in(self.indexed(row), name.as_bytes()).into();
             let listings = || {
                 self.catalogue
+                    .ground
                     .annexed_listings
                     .read(&(row, name.to_owned()), find)
             };

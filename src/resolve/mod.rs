@@ -9,6 +9,7 @@ mod compatible;
 mod conditions;
 mod cpp;
 mod dependencies;
+mod edited;
 mod flow;
 mod generated;
 mod guesses;
@@ -23,10 +24,11 @@ mod single;
 mod spelled;
 mod symbol;
 mod target;
+mod tiers;
 mod undeclared;
 
 pub use asking::Wanted;
-pub use catalogue::{CROWD, Catalogue};
+pub use catalogue::CROWD;
 pub use conditions::Condition;
 pub use dependencies::Likeliest;
 pub use flow::{
@@ -41,3 +43,4 @@ pub use resolver::Resolver;
 pub use semantics::{Answer, Closeness, Expansion, Related, Semantics};
 pub use symbol::{Decl, Symbol, SymbolId};
 pub use target::{Subject, Target};
+pub use tiers::Catalogue;

@@ -135,7 +135,13 @@ impl Server {
 
     fn next_event(&mut self) -> Option<Event> {
         let put_off = self.put_off.pop_front();
-        put_off.or_else(|| platform::rest(&self.events).ok())
+        let tidy = || {
+            let folders = self.workbench.folders.iter();
+            folders
+                .filter(|_| self.pending.is_empty())
+                .for_each(|folder| folder.desk.rest());
+        };
+        put_off.or_else(|| platform::rest_after(&self.events, tidy).ok())
     }
 
     fn take_request(&mut self, request: Request) {

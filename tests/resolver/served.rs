@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::answers::{Answers, Hit, Line, Place};
 use crate::cases::{self, Case};
 use crate::lsp::{self, Client};
-use crate::notation::Notes;
+use crate::notation::{Notes, word_at};
 use crate::project::Project;
 
 /// Each command that the protocol has a request for.
@@ -30,12 +30,28 @@ fn the_server_answers_as_the_command_line_does() {
         let project = case.check_out();
         let mut faults = disagreements(case, &project, &mut start(&project));
 
-        // The same again, where the editor has all the text and the disk has none.
+        // The same again, where the editor has all the text and the disk has none. The questions are
+        // asked first with a half of the files typed in, so that whatever the server keeps is wrong.
         let emptied = case.check_out();
+        let code: Vec<_> = case
+            .files
+            .iter()
+            .filter(|(path, _)| is_code(path))
+            .collect();
+        code.iter().for_each(|(path, _)| emptied.write(path, ""));
         let mut client = start(&emptied);
-        for (path, text) in case.files.iter().filter(|(path, _)| is_code(path)) {
-            emptied.write(path, "");
-            client.open(&lsp::uri(&emptied.root().join(path)), text);
+
+        let uri = |path: &str| lsp::uri(&emptied.root().join(path));
+        for (path, text) in code.iter().rev().step_by(2) {
+            client.open(&uri(path), text);
+        }
+        Served {
+            client: &mut client,
+            root: &emptied.root(),
+        }
+        .faults(case, &project);
+        for (path, text) in code {
+            client.open(&uri(path), text);
         }
 
         let mut unsaved = Served {
@@ -82,6 +98,20 @@ struct Served<'a> {
     root: &'a Path,
 }
 
+/// The last letter of a word that ends just before a place.
+fn word_before(case: &Case, place: &Place) -> Option<Place> {
+    let line = case.files[&place.line.path]
+        .lines()
+        .nth(place.line.number - 1)?;
+    let column = Some(place.column - 1).filter(|&column| column > 0)?;
+
+    let ends_word = word_at(line, place.column).is_empty() && !word_at(line, column).is_empty();
+    ends_word.then(|| Place {
+        line: place.line.clone(),
+        column,
+    })
+}
+
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
@@ -107,9 +137,24 @@ impl Served<'_> {
 
         let mut faults = Vec::new();
         for (command, targets) in by_command {
-            let answers = Answers::ask(saved.command(&[command]), &targets).unwrap();
+            let before: Vec<Place> = targets
+                .iter()
+                .filter_map(|target| word_before(case, target))
+                .collect();
+            let all = targets
+                .iter()
+                .copied()
+                .chain(&before)
+                .collect::<BTreeSet<_>>();
+            let answers = Answers::ask(saved.command(&[command]), all).unwrap();
+
             for target in targets {
-                let printed = answers.to(target).iter().filter(|hit| hit.is_in_checkout());
+                // A cursor stands between two characters, and so also at the end of a word.
+                let meant = word_before(case, target).filter(|_| answers.to(target).is_empty());
+                let printed = answers
+                    .to(meant.as_ref().unwrap_or(target))
+                    .iter()
+                    .filter(|hit| hit.is_in_checkout());
                 let fault = self.fault(command, target, &printed.collect::<Vec<_>>());
                 faults.extend(fault.map(|fault| format!("{command} at {target}: {fault}")));
             }

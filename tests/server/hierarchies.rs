@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::editor::{DRIVERS, Editor, SHAPES, brief, each, text};
 
 fn root(editor: &mut Editor, tree: &str, path: &str, piece: &str) -> Value {
-    editor.ask(&format!("prepare{tree}Hierarchy"), editor.at(path, piece))[0].take()
+    editor.ask(&format!("prepare{tree}Hierarchy"), editor.at(path, piece))[0].clone()
 }
 
 fn step(editor: &mut Editor, method: &str, item: &Value) -> Value {

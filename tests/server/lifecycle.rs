@@ -32,8 +32,18 @@ struct Gate {
 
 impl Gate {
     fn at(path: PathBuf) -> Gate {
-        assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
-        let _open = fs::File::options().read(true).write(true).open(&path).unwrap();
+        assert!(
+            Command::new("mkfifo")
+                .arg(&path)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let _open = fs::File::options()
+            .read(true)
+            .write(true)
+            .open(&path)
+            .unwrap();
         Gate { path, _open }
     }
 }
@@ -57,7 +67,10 @@ fn held_up() -> (Editor, Gate) {
 
     let mut command = server(&project);
     command.env("PATH", project.home());
-    (Editor::running(&mut command, project, lsp::capabilities()), gate)
+    (
+        Editor::running(&mut command, project, lsp::capabilities()),
+        gate,
+    )
 }
 
 fn references(editor: &mut Editor) -> u64 {

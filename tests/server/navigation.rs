@@ -171,7 +171,7 @@ fn the_hover_says_when_and_why_it_doubts() {
     );
     assert_eq!(
         editor.hover("a.c", "‸missing"),
-        "No definition: not in this checkout"
+        "No definition: none was found"
     );
 }
 

@@ -142,7 +142,7 @@ fn a_gap_refuses_it() {
 
 #[test]
 fn what_is_more_than_replacing_a_word_refuses_it() {
-    let shorthand = "one word names both a member and a variable at {}; write the two out";
+    let shorthand = "{} has one word for a member and a variable; write the two out";
     let no_word = "its definition does not write the name as one word";
     let cases = [
         (
@@ -168,11 +168,7 @@ fn what_is_more_than_replacing_a_word_refuses_it() {
             "#define MAKE(x) int get_##x(void);\nMAKE(a)\nint n = ‸get_a();\n",
             no_word,
         ),
-        (
-            "a.c",
-            "int n = ‸missing();\n",
-            "found no definition (not in this checkout)",
-        ),
+        ("a.c", "int n = ‸missing();\n", "found no definition"),
     ];
 
     for (path, code, reason) in cases {

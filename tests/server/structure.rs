@@ -83,7 +83,7 @@ fn includes_and_imports_are_links() {
     };
 
     assert_eq!(links("a.c"), ["2:10-17 lib/b.h"]);
-    assert_eq!(links("a.ts"), ["1:19-26 lib/b.ts"]);
+    assert_eq!(links("a.ts"), ["1:18-27 lib/b.ts"]);
 }
 
 #[test]

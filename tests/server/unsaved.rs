@@ -104,6 +104,48 @@ fn an_ignored_copy_can_be_asked_about_and_gives_nothing_a_twin() {
     assert_eq!(editor.follow("definition", "b.c", "= ‸grow"), ["a.c:1:4-8"]);
 }
 
+/// The server keeps what it has worked out about the files that are not edited.
+#[test]
+fn an_edit_changes_what_the_includes_and_conditions_of_other_files_come_to() {
+    let mut editor = Editor::on(&[
+        ("options.h", "#define WIDE 0\n"),
+        (
+            "pick.h",
+            "#include \"options.h\"\n#if WIDE\n#include \"wide.h\"\n#else\n#include \"narrow.h\"\n#endif\n",
+        ),
+        ("wide.h", "typedef long size;\n"),
+        ("narrow.h", "typedef int size;\n"),
+        ("a.c", "#include \"pick.h\"\nsize n;\n"),
+    ]);
+    let close = |editor: &mut Editor, path| {
+        editor
+            .client
+            .notify("textDocument/didClose", editor.document(path))
+    };
+    let meant = |editor: &mut Editor| editor.follow("definition", "a.c", "‸size");
+    let (narrow, wide) = (["narrow.h:1:12-16"], ["wide.h:1:13-17"]);
+    assert_eq!(meant(&mut editor), narrow);
+
+    editor.open("options.h", "#define WIDE 1\n");
+    assert_eq!(meant(&mut editor), wide);
+    close(&mut editor, "options.h");
+    assert_eq!(meant(&mut editor), narrow);
+
+    editor.open("pick.h", "#include \"wide.h\"\n");
+    assert_eq!(meant(&mut editor), wide);
+    editor.open("pick.h", "#include \"new.h\"\n");
+    meant(&mut editor);
+    editor.open("new.h", "typedef char size;\n");
+    assert_eq!(meant(&mut editor), ["new.h:1:13-17"]);
+    close(&mut editor, "pick.h");
+    assert_eq!(meant(&mut editor), narrow);
+
+    editor.open("narrow.h", "#define size short\n");
+    assert_eq!(meant(&mut editor), ["narrow.h:1:8-12"]);
+    close(&mut editor, "narrow.h");
+    assert_eq!(meant(&mut editor), narrow);
+}
+
 #[test]
 fn a_request_sees_the_text_as_it_was_when_it_was_sent() {
     let mut editor = Editor::on(&[("a.c", "")]);

@@ -5,15 +5,14 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use bstr::BString;
 use crossbeam_channel::RecvTimeoutError;
 
-use super::{Jump, Navigator, Spot};
-use crate::checkout::{Edits, text_from};
+use super::overlay::Overlay;
+use super::{Jump, Navigator, Spot, Texts};
 use crate::engine::keeper::Keeper;
 use crate::engine::{Damaged, Engine, Workspace};
 use crate::evidence::Gap;
-use crate::index::{Changes, Freshness, Indexed, Indexer, Indexing, News, Unsaved, Warning};
+use crate::index::{Changes, Freshness, Indexer, Indexing, News, Warning};
 use crate::search::{Cancel, Place};
 use crate::source::lock;
 
@@ -32,10 +31,6 @@ pub struct Desk {
     overlay: Arc<Mutex<Overlay>>,
 }
 
-/// The texts of an editor's open files at one moment. A copy costs nothing, and never changes.
-#[derive(Clone, Default)]
-pub struct Texts(Arc<Edits>);
-
 /// How much of the indexer's work a request waits for.
 #[derive(Clone, Copy)]
 pub enum Wait {
@@ -51,33 +46,6 @@ pub struct Answered<T> {
     pub value: T,
     /// What it left out.
     pub gaps: Vec<Gap>,
-}
-
-#[derive(Default)]
-struct Overlay {
-    rows: Unsaved,
-    last: Option<Overlaid>,
-}
-
-/// An engine, and what it was made from.
-struct Overlaid {
-    engine: Engine,
-    disk: Arc<Engine>,
-    texts: Texts,
-}
-
-impl Texts {
-    /// With no text, the file is the disk's again.
-    pub fn set(&mut self, path: BString, text: Option<&[u8]>) {
-        let edits = Arc::make_mut(&mut self.0);
-        match text {
-            Some(text) => {
-                let read = text_from(text, text.len() as u64).ok();
-                edits.insert(path, read.map(Arc::from))
-            }
-            None => edits.remove(&path),
-        };
-    }
 }
 
 impl Desk {
@@ -96,8 +64,9 @@ impl Desk {
             let has_changed = news.index.is_some();
             own_keeper.renew(news.index, news.freshness);
 
-            // It would hold on to the old index until the next request.
-            let _stale = lock(&own_overlay).last.take_if(|_| has_changed);
+            if has_changed {
+                lock(&own_overlay).forget_disk();
+            }
             tell(news.freshness, news.warning);
         };
 
@@ -177,7 +146,7 @@ impl Desk {
             .keeper
             .wait_for(|_| true)
             .context("there is no index")?;
-        let mut engine = self.under(texts, current.engine);
+        let mut engine = lock(&self.overlay).engine(texts, &current.engine, &self.keeper.lasting);
         if !has_caught_up || current.freshness != Freshness::Fresh {
             engine.gaps.push(Gap::Unindexed);
         }
@@ -197,31 +166,11 @@ impl Desk {
         true
     }
 
-    /// The disk's engine under some texts. The requests between two edits share one, and so what it
-    /// has worked out.
-    fn under(&self, texts: &Texts, disk: Arc<Engine>) -> Engine {
-        let mut overlay = lock(&self.overlay);
-        let is_it = |last: &&Overlaid| {
-            Arc::ptr_eq(&last.disk, &disk) && Arc::ptr_eq(&last.texts.0, &texts.0)
-        };
-        if let Some(last) = overlay.last.as_ref().filter(is_it) {
-            return last.engine.clone();
+    /// Nothing has been asked for a while.
+    pub fn rest(&self) {
+        if let Some(current) = self.keeper.current() {
+            current.engine.corpus.snapshot.release_pages();
         }
-
-        let checkout = Arc::new(disk.corpus.checkout.edited(&texts.0));
-        let indexed = Indexed {
-            snapshot: overlay.rows.over(&disk.corpus.snapshot, &checkout),
-            checkout,
-            ..disk.indexed()
-        };
-
-        let engine = Engine::new(indexed, &self.keeper.lasting);
-        overlay.last = Some(Overlaid {
-            engine: engine.clone(),
-            disk,
-            texts: texts.clone(),
-        });
-        engine
     }
 }
 

@@ -5,14 +5,16 @@ mod desk;
 mod hierarchy;
 mod item;
 mod navigator;
+mod overlay;
 mod renaming;
 mod stretch;
 mod structure;
 
-pub use desk::{Answered, Desk, Texts, Wait};
+pub use desk::{Answered, Desk, Wait};
 pub use hierarchy::Calls;
 pub use item::Item;
 pub use navigator::{Jump, Navigator};
-pub use renaming::{Refusal, Renaming};
+pub use overlay::Texts;
+pub use renaming::{Obstacle, Refusal, Renaming};
 pub use stretch::{Caret, Spot, Stretch};
 pub use structure::{Branch, Fold, IncludeLink};

@@ -1,15 +1,18 @@
 //! Whether a symbol's family can be renamed by putting one word in place of another, and where. It
 //! changes no file.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use anyhow::Result;
 use bstr::{BString, ByteSlice};
 
 use super::{Navigator, Stretch};
 use crate::checkout::is_outside;
-use crate::evidence::{Gap, Reason};
+use crate::evidence::{Confidence, Gap, Reason};
 use crate::lang::Span;
 use crate::relations::Naming;
-use crate::resolve::{Subject, Symbol, Target};
+use crate::resolve::{Semantics, Subject, Symbol, Target};
 use crate::search::Place;
 use crate::source::Source;
 
@@ -18,7 +21,7 @@ pub struct Renaming {
     /// Where it was asked about.
     pub origin: Stretch,
     /// By file, and in order.
-    pub places: Vec<(BString, Vec<Stretch>)>,
+    pub places: BTreeMap<BString, Vec<Stretch>>,
 }
 
 /// Why a rename is not offered.
@@ -38,12 +41,17 @@ pub enum Refusal {
         first: Place,
         reason: Option<Reason>,
     },
-    Outside(Place),
-    SpelledOtherwise(Place),
+    At(Place, Obstacle),
+}
+
+/// Why a place that is certain cannot simply be given the new name.
+pub enum Obstacle {
+    Outside,
+    SpelledOtherwise,
     /// One word names two things, as in `Box { size }`.
-    Shorthand(Place),
+    Shorthand,
     /// Editors count the columns of such a line in different ways.
-    NotUtf8(Place),
+    NotUtf8,
 }
 
 impl Navigator<'_> {
@@ -72,28 +80,26 @@ impl Navigator<'_> {
             return Err(Refusal::BadName(bad.to_owned()));
         }
 
-        let namings = self.relations.namings(subject);
-        let mut places: Vec<(BString, Vec<Stretch>)> = Vec::new();
-        check_certainty(&namings)?;
-        for naming in &namings {
-            let stretch = Stretch::of(&naming.source, self.word_of(naming, &old_name)?);
-            match places
-                .last_mut()
-                .filter(|(path, _)| *path == naming.source.path)
-            {
-                Some((_, stretches)) => stretches.push(stretch),
-                None => places.push((naming.source.path.clone(), vec![stretch])),
-            }
+        let judge = |semantics: &dyn Semantics, naming| Judged::of(semantics, naming, &old_name);
+        let mut all = self.relations.namings(subject, judge);
+        all.sort_by(|one, other| (one.end(), one.confidence).cmp(&(other.end(), other.confidence)));
+        all.dedup_by(|next, kept| next.end() == kept.end());
+
+        // What the index lacks may be why a place is doubted.
+        let first_gap = |gaps: &[Gap]| gaps.first().cloned().map(Refusal::Incomplete);
+        let refusal = first_gap(&self.engine.gaps)
+            .or_else(|| doubt_among(&all))
+            .or_else(|| first_gap(&self.resolver.take_gaps()));
+        if let Some(refusal) = refusal {
+            return Err(refusal);
         }
 
-        let mut gaps = self
-            .engine
-            .gaps
-            .iter()
-            .cloned()
-            .chain(self.resolver.take_gaps());
-        if let Some(gap) = gaps.next() {
-            return Err(Refusal::Incomplete(gap));
+        let mut places: BTreeMap<BString, Vec<Stretch>> = BTreeMap::new();
+        for judged in all {
+            places
+                .entry(judged.place.path)
+                .or_default()
+                .push(judged.word?);
         }
         Ok(Renaming {
             origin: Stretch::of(source, origin),
@@ -101,25 +107,59 @@ impl Navigator<'_> {
             places,
         })
     }
+}
 
-    /// The word to replace at one place.
-    fn word_of(&self, naming: &Naming, old_name: &str) -> Result<Span, Refusal> {
-        let Naming { source, at, .. } = naming;
-        let place = || place_of(naming);
+/// One place of a family. It does not hold its file, since there can be thousands.
+struct Judged {
+    place: Place,
+    end: u32,
+    confidence: Confidence,
+    reason: Option<Arc<Reason>>,
+    word: Result<Stretch, Refusal>,
+}
 
-        if is_outside(&source.path) {
-            return Err(Refusal::Outside(place()));
+impl Judged {
+    fn of(semantics: &dyn Semantics, naming: Naming, old_name: &str) -> Judged {
+        let place = Place {
+            path: naming.source.path.clone(),
+            line: naming.hit.line,
+            column: naming.hit.column(),
+        };
+
+        let word = replaceable_word(semantics, naming.at, old_name);
+        Judged {
+            word: word.map_err(|obstacle| Refusal::At(place.clone(), obstacle)),
+            place,
+            end: naming.at.end,
+            confidence: naming.confidence,
+            reason: naming.hit.reason,
         }
-        let word =
-            word_in(source, *at, old_name).ok_or_else(|| Refusal::SpelledOtherwise(place()))?;
-        if self.resolver.semantics(source).is_shorthand(word) {
-            return Err(Refusal::Shorthand(place()));
-        }
-        if !Stretch::of(source, word).end.before().is_utf8() {
-            return Err(Refusal::NotUtf8(place()));
-        }
-        Ok(word)
     }
+
+    /// `~Box` and its `Box` are one place.
+    fn end(&self) -> (&BString, u32) {
+        (&self.place.path, self.end)
+    }
+}
+
+fn replaceable_word(semantics: &dyn Semantics, at: Span, name: &str) -> Result<Stretch, Obstacle> {
+    let source = semantics.source();
+    if is_outside(&source.path) {
+        return Err(Obstacle::Outside);
+    }
+
+    let word = word_in(source, at, name).ok_or(Obstacle::SpelledOtherwise)?;
+    if semantics.is_shorthand(word) {
+        return Err(Obstacle::Shorthand);
+    }
+
+    let stretch = Stretch::of(source, word);
+    stretch
+        .end
+        .before()
+        .is_utf8()
+        .then_some(stretch)
+        .ok_or(Obstacle::NotUtf8)
 }
 
 /// The word that a subject's definition is named by. That of `~Box` is `Box`.
@@ -141,29 +181,15 @@ fn word_in(source: &Source, at: Span, word: &str) -> Option<Span> {
     (found.end == at.end && found.of(&source.text) == word.as_bytes()).then_some(found)
 }
 
-fn check_certainty(namings: &[Naming]) -> Result<(), Refusal> {
-    let doubted = || {
-        namings
-            .iter()
-            .filter(|naming| !naming.confidence.is_proved())
-    };
-    let Some(first) = doubted().next() else {
-        return Ok(());
-    };
+fn doubt_among(all: &[Judged]) -> Option<Refusal> {
+    let doubted = || all.iter().filter(|judged| !judged.confidence.is_proved());
+    let first = doubted().next()?;
 
     let doubt = first.confidence.doubt().map(Reason::Doubted);
-    Err(Refusal::Doubted {
+    Some(Refusal::Doubted {
         count: doubted().count(),
-        of: namings.len(),
-        first: place_of(first),
-        reason: first.hit.reason.as_deref().cloned().or(doubt),
+        of: all.len(),
+        first: first.place.clone(),
+        reason: first.reason.as_deref().cloned().or(doubt),
     })
-}
-
-fn place_of(naming: &Naming) -> Place {
-    Place {
-        path: naming.source.path.clone(),
-        line: naming.hit.line,
-        column: naming.hit.column(),
-    }
 }

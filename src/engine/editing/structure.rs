@@ -112,10 +112,12 @@ impl Navigator<'_> {
         Ok(links.collect())
     }
 
-    /// The definitions that fit what is typed at the explorer's prompt, the best first.
+    /// The definitions that fit what is typed at the explorer's prompt, the best first. All fit an
+    /// empty text.
     pub fn symbols(&self, typed: &str) -> Result<Vec<Item>> {
+        let pattern = Some(typed.trim()).filter(|typed| !typed.is_empty());
         let search = SymbolSearch {
-            query: &Query::parse(typed, Bare::Symbol)?,
+            query: &Query::parse(pattern.unwrap_or("defs:*"), Bare::Symbol)?,
             limit: MOST_SYMBOLS,
             prefer: self.resolver.prefer,
             hidden: Provenance::empty(),

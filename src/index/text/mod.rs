@@ -33,7 +33,13 @@ impl Snapshot {
         let mut found = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
             let possible = Stored::open(&part.segment).and_then(|stored| stored.files_with(needs));
-            let may_hold = |&row: &usize| possible.as_ref().is_none_or(|possible| possible[row]);
+            let is_edited = |row: usize| {
+                let stand_ins = self.stand_ins.as_ref();
+                stand_ins.is_some_and(|all| all.replaces(RowId::new(index, row)))
+            };
+            let may_hold = |&row: &usize| {
+                possible.as_ref().is_none_or(|possible| possible[row]) || is_edited(row)
+            };
             found.extend(
                 part.live_rows()
                     .filter(may_hold)

@@ -55,12 +55,13 @@ use lookup::Opening;
 pub use lookup::{members_from_macros, pieces_of, unwritten};
 pub use preprocessor::graph::includers;
 pub use preprocessor::includes::is_fragment;
-use preprocessor::includes::{Host, LinkTable};
+use preprocessor::includes::{Host, LinkSlot, LinkTable};
 use preprocessor::{Guesses, Line, Locations, Verdicts, bounds, graph};
 pub use semantics::Cpp;
 use unit::{UnitKey, UnitMemos};
 
 use super::{Answer, BusyMemo, Decl, Memo, Symbol, SymbolId};
+use crate::build::Flags;
 use crate::files::FileId;
 use crate::index::RowId;
 use crate::lang::Arm;
@@ -70,16 +71,36 @@ use crate::source::{NameHash, Source};
 /// How many units a request holds. Each thread is busy with one, and visits a few more.
 const MOST_UNITS: usize = 128;
 
-/// What lasts as long as a snapshot.
+/// What no unsaved text changes.
 #[derive(Default)]
-pub struct Lasting {
+pub struct Ground {
+    /// Of the files that are not edited.
     links: LinkTable,
-    bounds: bounds::Lasting,
     guesses: Guesses,
     locations: Locations,
+    library: Memo<(), Option<Arc<Source>>>,
+}
+
+/// What lasts as long as a snapshot.
+pub struct Lasting {
+    /// Of the edited files, in their order.
+    links: Vec<LinkSlot>,
+    bounds: bounds::Lasting,
+    /// By header.
+    borrowed_flags: Memo<RowId, Option<Arc<Flags>>>,
     /// By an `#if` line and a hash of its text.
     verdicts: BusyMemo<(Line, NameHash), Arc<Verdicts>>,
-    library: Memo<(), Option<Arc<Source>>>,
+}
+
+impl Lasting {
+    pub fn new(edited_files: usize) -> Lasting {
+        Lasting {
+            links: (0..edited_files).map(|_| LinkSlot::new()).collect(),
+            bounds: bounds::Lasting::default(),
+            borrowed_flags: Memo::default(),
+            verdicts: Memo::default(),
+        }
+    }
 }
 
 /// What lasts as long as a request, and is the same whichever file asks.

@@ -359,6 +359,6 @@ impl<'r> Unit<'r> {
                 .ok()
                 .map(Arc::new)
         };
-        self.resolver.catalogue.cpp.library.read(&(), load)
+        self.resolver.catalogue.ground.cpp.library.read(&(), load)
     }
 }

@@ -17,7 +17,7 @@ use crate::search::ranking::nearness;
 /// There is room for each header of a large checkout.
 const MOST_NAMES: usize = 100_000;
 
-/// What lasts as long as a snapshot.
+/// What lasts as long as a catalogue's ground.
 pub struct Guesses {
     /// By the name that an `#include` writes.
     homes: BusyMemo<Vec<u8>, Arc<[Home]>>,
@@ -205,7 +205,7 @@ impl Search<'_> {
 
     fn by_architecture(&self, fits: &[Fit], generic: Option<RowId>) -> Included {
         let rows: Vec<RowId> = fits.iter().map(|fit| fit.row).collect();
-        let guesses = &self.resolver.catalogue.cpp.guesses;
+        let guesses = &self.resolver.catalogue.ground.cpp.guesses;
         let key = (rows, generic);
 
         let ports = guesses.ports.read(&key, || {
@@ -257,12 +257,18 @@ impl Search<'_> {
 
     /// In the order of their paths.
     fn homes(&self, name: &[u8]) -> Arc<[Home]> {
-        self.resolver.catalogue.cpp.guesses.homes.read(name, || {
-            let named = self.resolver.files_named(file_name(name)).into_iter();
-            let mut homes: Vec<Home> = named.filter_map(|row| self.home(row, name)).collect();
-            homes.sort_by(|one, other| one.path.cmp(&other.path));
-            homes.into()
-        })
+        self.resolver
+            .catalogue
+            .ground
+            .cpp
+            .guesses
+            .homes
+            .read(name, || {
+                let named = self.resolver.files_named(file_name(name)).into_iter();
+                let mut homes: Vec<Home> = named.filter_map(|row| self.home(row, name)).collect();
+                homes.sort_by(|one, other| one.path.cmp(&other.path));
+                homes.into()
+            })
     }
 
     fn home(&self, row: RowId, name: &[u8]) -> Option<Home> {

@@ -118,9 +118,11 @@ pub struct Links {
 /// Each file's links, by row. Thousands are read for each asking file, so this takes no lock.
 #[derive(Default)]
 pub struct LinkTable {
-    indexed: OnceLock<Vec<OnceLock<Box<Links>>>>,
-    annexed: OnceLock<Vec<OnceLock<Box<Links>>>>,
+    indexed: OnceLock<Vec<LinkSlot>>,
+    annexed: OnceLock<Vec<LinkSlot>>,
 }
+
+pub type LinkSlot = OnceLock<Box<Links>>;
 
 impl Links {
     /// Every file that it may include, whatever the build.
@@ -187,27 +189,29 @@ impl Links {
 
     /// As [`Self::of`], if they have been worked out.
     pub fn at_hand<'r>(resolver: &Resolver<'r>, row: RowId) -> Option<&'r Links> {
-        let table = resolver
-            .catalogue
-            .cpp
-            .links
-            .indexed
-            .get()
-            .filter(|_| !row.is_annexed())?;
-        table[row.index()].get().map(|links| &**links)
+        let slot = (!row.is_annexed()).then(|| Links::slot(resolver, row))?;
+        slot.get().map(|links| &**links)
     }
 
     /// The links of a file as the index has it.
     pub fn of<'r>(resolver: &Resolver<'r>, row: RowId) -> &'r Links {
-        let tables = &resolver.catalogue.cpp.links;
+        Links::slot(resolver, row).get_or_init(|| Box::new(Links::unkept(resolver, row)))
+    }
+
+    #[inline]
+    fn slot<'r>(resolver: &Resolver<'r>, row: RowId) -> &'r LinkSlot {
+        let catalogue = resolver.catalogue;
+        if let Some(position) = catalogue.edited_position(row) {
+            return &catalogue.cpp.links[position];
+        }
+
+        let tables = &catalogue.ground.cpp.links;
         let (table, size) = if row.is_annexed() {
             (&tables.annexed, MOST_ANNEXED)
         } else {
             (&tables.indexed, resolver.corpus.snapshot.row_limit())
         };
-        let table = table.get_or_init(|| (0..size).map(|_| OnceLock::new()).collect());
-
-        table[row.index()].get_or_init(|| Box::new(Links::unkept(resolver, row)))
+        &table.get_or_init(|| (0..size).map(|_| OnceLock::new()).collect())[row.index()]
     }
 
     /// As [`Self::of`], for a file that nothing else will ask about.

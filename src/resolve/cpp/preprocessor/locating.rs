@@ -21,12 +21,11 @@ const MOST_CLIMBED: usize = 200;
 /// A header of the system that can lead to more files than this may define anything.
 const LARGEST_CLOSURE: usize = 1500;
 
-/// What lasts as long as a snapshot. A search path does too, so its address stands for it.
+/// What lasts as long as a catalogue's ground. A search path does too, so its address stands for it.
 pub struct Locations {
     on_disk: BusyMemo<Vec<u8>, Option<FileId>>,
     searched: BusyMemo<(usize, usize, BString), Option<FileId>>,
     closures: Memo<(usize, FileId), Option<Arc<HashSet<RowId>>>>,
-    borrowed: Memo<RowId, Option<Arc<Flags>>>,
 }
 
 impl Default for Locations {
@@ -35,7 +34,6 @@ impl Default for Locations {
             on_disk: Memo::with_room(MOST_LOCATIONS),
             searched: Memo::with_room(MOST_LOCATIONS),
             closures: Memo::default(),
-            borrowed: Memo::default(),
         }
     }
 }
@@ -54,19 +52,25 @@ pub fn file_in(resolver: &Resolver, folder: &[u8], name: &[u8]) -> Option<FileId
         [folder, name].join(&b'/')
     };
 
-    resolver.catalogue.cpp.locations.on_disk.read(&written, || {
-        // A link has a row, and no text there.
-        let as_written = FileId::in_checkout(&written);
-        if resolver
-            .indexed_row_of(as_written)
-            .is_some_and(|row| resolver.indexed(row).has_text())
-        {
-            return Some(as_written);
-        }
+    resolver
+        .catalogue
+        .ground
+        .cpp
+        .locations
+        .on_disk
+        .read(&written, || {
+            // A link has a row, and no text there.
+            let as_written = FileId::in_checkout(&written);
+            if resolver
+                .indexed_row_of(as_written)
+                .is_some_and(|row| resolver.indexed(row).has_text())
+            {
+                return Some(as_written);
+            }
 
-        let real = resolver.corpus.checkout.real_file(&written)?;
-        Some(FileId::in_checkout(&real))
-    })
+            let real = resolver.corpus.checkout.real_file(&written)?;
+            Some(FileId::in_checkout(&real))
+        })
 }
 
 /// The row of a file that an include has led to.
@@ -100,6 +104,7 @@ impl Locator<'_> {
         let key = (Arc::as_ptr(self.path).addr(), first, written.name.into());
         self.resolver
             .catalogue
+            .ground
             .cpp
             .locations
             .searched
@@ -126,27 +131,33 @@ impl Locator<'_> {
         let resolver = self.resolver;
         let key = (Arc::as_ptr(self.path).addr(), header);
 
-        resolver.catalogue.cpp.locations.closures.read(&key, || {
-            let mut rows = HashSet::new();
-            let mut waiting = vec![header];
-            while let Some(file) = waiting.pop() {
-                let Some(row) = row_for(resolver, file).filter(|&row| rows.insert(row)) else {
-                    continue;
-                };
-                if rows.len() > LARGEST_CLOSURE {
-                    return None;
-                }
+        resolver
+            .catalogue
+            .ground
+            .cpp
+            .locations
+            .closures
+            .read(&key, || {
+                let mut rows = HashSet::new();
+                let mut waiting = vec![header];
+                while let Some(file) = waiting.pop() {
+                    let Some(row) = row_for(resolver, file).filter(|&row| rows.insert(row)) else {
+                        continue;
+                    };
+                    if rows.len() > LARGEST_CLOSURE {
+                        return None;
+                    }
 
-                let includes = Links::of(resolver, row)
-                    .runs
-                    .iter()
-                    .flat_map(|run| &run.includes);
-                let files =
-                    includes.filter_map(|include| self.find(file.path(), include.written()));
-                waiting.extend(files.filter(|&file| resolver.is_system_file(file)));
-            }
-            Some(Arc::new(rows))
-        })
+                    let includes = Links::of(resolver, row)
+                        .runs
+                        .iter()
+                        .flat_map(|run| &run.includes);
+                    let files =
+                        includes.filter_map(|include| self.find(file.path(), include.written()));
+                    waiting.extend(files.filter(|&file| resolver.is_system_file(file)));
+                }
+                Some(Arc::new(rows))
+            })
     }
 }
 
@@ -166,7 +177,7 @@ pub fn borrowed_flags(resolver: &Resolver, header: RowId) -> Option<Arc<Flags>> 
         return None;
     }
 
-    resolver.catalogue.cpp.locations.borrowed.read(&header, || {
+    resolver.catalogue.cpp.borrowed_flags.read(&header, || {
         let mut climbed = vec![header];
         for next in 0..MOST_CLIMBED {
             let row = *climbed.get(next)?;

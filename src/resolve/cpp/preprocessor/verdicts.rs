@@ -9,6 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use super::includes::Test;
 use super::sight::Entry;
 use super::{Line, Reading};
 use crate::index::{RowId, Vocabulary};
@@ -95,13 +96,26 @@ impl Reading<'_> {
         if self.build_sharing(line).is_none() {
             return self.evaluate(line, directive);
         }
+        self.outcome_in_snapshot(line, directive)
+    }
+
+    fn outcome_in_snapshot(&self, line: Line, directive: &[u8]) -> Truth {
         let all = &self.resolver.catalogue.cpp.verdicts;
         let verdicts = all.read(&(line, NameHash::of(directive)), Arc::default);
         self.outcome_by(&verdicts, line, directive)
     }
 
+    /// Whether a directive holds that some includes stand under.
+    pub(super) fn outcome_of_test(&self, test: &Test, line: Line) -> Truth {
+        // The test outlasts unsaved texts, and any of those can define one of its macros.
+        if self.resolver.catalogue.edited.is_some() {
+            return self.outcome_in_snapshot(line, &test.directive);
+        }
+        self.outcome_by(&test.verdicts, line, &test.directive)
+    }
+
     /// Whether a directive holds, by what is known of it or else afresh.
-    pub(super) fn outcome_by(&self, verdicts: &Verdicts, line: Line, directive: &[u8]) -> Truth {
+    fn outcome_by(&self, verdicts: &Verdicts, line: Line, directive: &[u8]) -> Truth {
         let Some(build) = self.build_sharing(line) else {
             return self.outcome(line, directive);
         };

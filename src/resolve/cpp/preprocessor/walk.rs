@@ -227,7 +227,7 @@ impl Walker<'_> {
                     sight: &self.sight,
                     trial: None,
                 };
-                reading.outcome_by(&test.verdicts, line, &test.directive)
+                reading.outcome_of_test(test, line)
             });
 
             self.sight.judged.insert(line, outcome);
