@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, SHAPES, server};
+use crate::editor::{Editor, SHAPES, cursor_in, server};
 use crate::lsp::{self, Client};
 use crate::project::Project;
 
@@ -110,6 +110,33 @@ fn it_answers_before_the_first_index_and_a_slow_request_holds_up_no_quick_one() 
             2
         );
     }
+}
+
+#[test]
+fn a_jump_with_nowhere_to_go_yet_waits_for_the_index() {
+    let (mut editor, gate) = held_up();
+    let jump = editor
+        .client
+        .send("textDocument/definition", editor.at("main.cpp", "‸total"));
+
+    // A prototype in the same file is better than a long wait, and comes with the gap.
+    let text = "int total();\nint n = total();\n";
+    editor.open("other.cpp", text);
+    let early = editor.locations(
+        "definition",
+        cursor_in(&editor.uri("other.cpp"), text, "= ‸total"),
+    );
+    assert_eq!(early, ["other.cpp:1:4-9"]);
+    assert_eq!(
+        editor.client.shown(),
+        ["incomplete: the index is not up to date yet"]
+    );
+
+    drop(gate);
+    assert_eq!(
+        editor.client.response(jump)["result"][0]["uri"],
+        editor.uri("shape.cpp")
+    );
 }
 
 #[test]

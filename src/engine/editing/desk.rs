@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use crossbeam_channel::RecvTimeoutError;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 
+use super::navigator::Standing;
 use super::overlay::Overlay;
 use super::{Jump, Navigator, Spot, Texts};
-use crate::engine::keeper::Keeper;
-use crate::engine::{Damaged, Engine, Workspace};
+use crate::engine::keeper::{Current, Keeper};
+use crate::engine::{Damaged, Workspace};
 use crate::evidence::Gap;
 use crate::index::{Changes, Freshness, Indexer, Indexing, News, Warning};
 use crate::search::{Cancel, Place};
@@ -20,6 +21,8 @@ use crate::source::lock;
 const GRACE: Duration = Duration::from_millis(200);
 /// Longer than the first index of Linux takes, and shorter than editors wait for an answer.
 const PATIENCE: Duration = Duration::from_secs(8);
+/// For a jump that has somewhere to go already.
+const PATIENCE_WITH_ANSWER: Duration = Duration::from_secs(1);
 /// How often a wait looks whether its request is still wanted.
 const GLANCE: Duration = Duration::from_millis(10);
 
@@ -85,7 +88,6 @@ impl Desk {
         }
     }
 
-    /// Asks a question. If it meets damage in the index, that is repaired and it is asked again.
     pub fn answer<T>(
         &self,
         texts: &Texts,
@@ -93,24 +95,28 @@ impl Desk {
         cancel: &Cancel,
         ask: impl Fn(&Navigator) -> Result<T>,
     ) -> Result<Answered<T>> {
-        let attempt = || {
-            let engine = self.engine(texts, wait, cancel)?;
-            Navigator::ask(&engine, self.prefer.as_deref(), cancel, &ask)
+        let changes = match wait {
+            Wait::Briefly => None,
+            Wait::ForChanges => Some(Changes::Heard),
+            Wait::ForSweep => Some(Changes::All),
         };
 
-        let answered = match attempt() {
-            Err(error) if error.is::<Damaged>() => {
-                lock(&self.indexer).repair();
-                self.keeper.wait_for_repair();
-                attempt()
+        let is_behind = match changes {
+            Some(changes) => {
+                let caught_up = lock(&self.indexer).catch_up(changes);
+                let cancel = cancel.within(PATIENCE);
+                !wait_for(&caught_up, || cancel.is_cancelled())
             }
-            answered => answered,
+            None => {
+                self.keeper.wait_until_fresh(GRACE);
+                false
+            }
         };
-        lock(&self.indexer).note_use();
-        answered
+        self.ask(self.current()?, is_behind, texts, cancel, ask)
     }
 
-    /// Where a name leads. It waits for the indexer only if that can change the answer.
+    /// Where a name leads. While the index is behind, it is asked again with each new part of that,
+    /// for as long as a better answer is worth the wait.
     pub fn jump(
         &self,
         texts: &Texts,
@@ -119,51 +125,64 @@ impl Desk {
         cursor: impl Fn(&Navigator) -> Result<Place>,
     ) -> Result<Answered<Vec<Spot>>> {
         let ask = |navigator: &Navigator| navigator.jump(jump, &cursor(navigator)?);
+        let started = Instant::now();
+        self.keeper.wait_until_fresh(GRACE);
 
-        let mut answered = self.answer(texts, Wait::Briefly, cancel, ask)?;
-        let is_partial = answered.gaps.contains(&Gap::Unindexed);
-        if !answered.value.is_final(is_partial) {
-            answered = self.answer(texts, Wait::ForChanges, cancel, ask)?;
+        let mut caught_up = None;
+        let mut has_caught_up = false;
+        loop {
+            let current = self.current()?;
+            let Answered { value, gaps } = self.ask(current.clone(), false, texts, cancel, ask)?;
+
+            let deadline = started + patience_with(value.standing(), &current);
+            let is_over = || Instant::now() >= deadline || cancel.is_cancelled();
+            if has_caught_up || is_over() {
+                let value = Spot::all_in(&value.0);
+                return Ok(Answered { value, gaps });
+            }
+
+            let is_renewed = || {
+                self.current()
+                    .is_ok_and(|now| !Arc::ptr_eq(&now.engine, &current.engine))
+            };
+            let caught_up =
+                caught_up.get_or_insert_with(|| lock(&self.indexer).catch_up(Changes::Heard));
+            has_caught_up = wait_for(caught_up, || is_over() || is_renewed());
         }
-
-        Ok(Answered {
-            value: Spot::all_in(&answered.value.0),
-            gaps: answered.gaps,
-        })
     }
 
-    fn engine(&self, texts: &Texts, wait: Wait, cancel: &Cancel) -> Result<Engine> {
-        let has_caught_up = match wait {
-            Wait::Briefly => {
-                self.keeper.wait_until_fresh(GRACE);
-                true
+    fn current(&self) -> Result<Current> {
+        self.keeper.wait_for(|_| true).context("there is no index")
+    }
+
+    /// If it meets damage in the index, that is repaired and the question is asked again.
+    fn ask<T>(
+        &self,
+        current: Current,
+        is_behind: bool,
+        texts: &Texts,
+        cancel: &Cancel,
+        ask: impl Fn(&Navigator) -> Result<T>,
+    ) -> Result<Answered<T>> {
+        let attempt = |current: Current| {
+            let mut engine =
+                lock(&self.overlay).engine(texts, &current.engine, &self.keeper.lasting);
+            if is_behind || current.freshness != Freshness::Fresh {
+                engine.gaps.push(Gap::Unindexed);
             }
-            Wait::ForChanges => self.catch_up(Changes::Heard, cancel),
-            Wait::ForSweep => self.catch_up(Changes::All, cancel),
+            Navigator::ask(&engine, self.prefer.as_deref(), cancel, &ask)
         };
 
-        let current = self
-            .keeper
-            .wait_for(|_| true)
-            .context("there is no index")?;
-        let mut engine = lock(&self.overlay).engine(texts, &current.engine, &self.keeper.lasting);
-        if !has_caught_up || current.freshness != Freshness::Fresh {
-            engine.gaps.push(Gap::Unindexed);
-        }
-        Ok(engine)
-    }
-
-    /// Returns whether the indexer did so in time.
-    fn catch_up(&self, changes: Changes, cancel: &Cancel) -> bool {
-        let caught_up = lock(&self.indexer).catch_up(changes);
-        let deadline = Instant::now() + PATIENCE;
-
-        while caught_up.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
-            if cancel.is_cancelled() || Instant::now() > deadline {
-                return false;
+        let answered = match attempt(current) {
+            Err(error) if error.is::<Damaged>() => {
+                lock(&self.indexer).repair();
+                self.keeper.wait_for_repair();
+                attempt(self.current()?)
             }
-        }
-        true
+            answered => answered,
+        };
+        lock(&self.indexer).note_use();
+        answered
     }
 
     /// Nothing has been asked for a while.
@@ -178,4 +197,24 @@ impl Drop for Desk {
     fn drop(&mut self) {
         lock(&self.indexer).stop();
     }
+}
+
+/// How long a jump waits for the index, given what it has found so far.
+fn patience_with(standing: Standing, current: &Current) -> Duration {
+    let is_partial = !current.is_whole || matches!(current.freshness, Freshness::Indexing(_));
+    match standing {
+        Standing::Wanting => PATIENCE,
+        Standing::Provisional if is_partial => PATIENCE_WITH_ANSWER,
+        Standing::Provisional | Standing::Settled => Duration::ZERO,
+    }
+}
+
+/// Returns whether the indexer caught up before there was cause to stop.
+fn wait_for(caught_up: &Receiver<()>, must_stop: impl Fn() -> bool) -> bool {
+    while caught_up.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+        if must_stop() {
+            return false;
+        }
+    }
+    true
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 use super::{Answered, Spot, Stretch};
 use crate::engine::hover::Description;
 use crate::engine::{Engine, Occurrence, Occurrences};
+use crate::evidence::Confidence;
 use crate::lang::Role;
 use crate::relations::{Relation, Relations};
 use crate::resolve::{Resolver, Subject, Target};
-use crate::search::{Cancel, FileHits, Place};
+use crate::search::{Cancel, FileHits, Hit, Place};
 
 pub struct Navigator<'a> {
     pub(super) engine: &'a Engine,
@@ -28,21 +29,29 @@ pub enum Jump {
 /// The lines that a jump can go to.
 pub(super) struct Landings(pub Vec<FileHits>);
 
+/// How likely files that are not indexed yet are to better a jump.
+pub(super) enum Standing {
+    /// It leads nowhere, or only the name speaks for it.
+    Wanting,
+    /// It is doubted, or is a prototype, which is certain for want of its definition.
+    Provisional,
+    Settled,
+}
+
 impl Landings {
-    /// Whether files that are not indexed yet are unlikely to change them. In a partial index, a
-    /// prototype is certain for want of its definition.
-    pub fn is_final(&self, is_index_partial: bool) -> bool {
-        let Some(first) = self.0.iter().flat_map(|file| &file.hits).next() else {
-            return false;
+    pub fn standing(&self) -> Standing {
+        let first = self.0.iter().flat_map(|file| &file.hits).next();
+        let is_in_sight = |hit: &&Hit| hit.confidence.is_none_or(Confidence::is_in_sight);
+        let Some(first) = first.filter(is_in_sight) else {
+            return Standing::Wanting;
         };
-        if !is_index_partial {
-            return first
-                .confidence
-                .is_none_or(|sureness| sureness.is_in_sight());
-        }
 
         let role = first.meaning.as_ref().map(|meaning| meaning.role);
-        !first.is_doubted() && role != Some(Role::Declaration)
+        if first.is_doubted() || role == Some(Role::Declaration) {
+            Standing::Provisional
+        } else {
+            Standing::Settled
+        }
     }
 }
 
