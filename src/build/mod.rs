@@ -205,11 +205,15 @@ impl Configuration {
 
     /// Whether a file outside the checkout is one that an answer can lead to.
     pub fn may_lead_to(&self, file: &Path) -> bool {
+        self.database_file.is_some() || self.searches(file)
+    }
+
+    /// Whether it lies in a folder that is searched whatever the database says.
+    pub fn searches(&self, file: &Path) -> bool {
         let system = self.search_path(None, Dialect::Cpp);
         let mut folders = self.folder().into_iter().chain(&system.folders);
 
-        self.database_file.is_some()
-            || folders.any(|folder| file.starts_with(self.checkout.absolute(folder)))
+        folders.any(|folder| file.starts_with(self.checkout.absolute(folder)))
             || self.is_in_library(file)
     }
 

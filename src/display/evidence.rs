@@ -15,6 +15,10 @@ pub fn note(note: &Note) -> String {
     }
 }
 
+pub fn not_certain(why: &Reason) -> String {
+    format!("not certain: {}", reason(why))
+}
+
 pub fn reason(reason: &Reason) -> String {
     match reason {
         Reason::DeclaredHere => "declared here".into(),
@@ -311,6 +315,12 @@ pub fn gap(gap: &Gap) -> String {
         ),
         Gap::QuotedMember => {
             "a string has this name and may mean the member; strings are not listed".into()
+        }
+        Gap::NamingString => "a string stands for this name; strings are not listed".into(),
+        Gap::OutsideOverridden { method } => format!("{method} may override a method from outside"),
+        Gap::Captured { name, by } => format!("{by} may name {name} too, and that is not listed"),
+        Gap::IgnoredFile { path } => {
+            format!("{path} is not indexed, so its own lines are not listed")
         }
         Gap::BrokenManifest { path, cause } => {
             format!("{path} is broken, so imports go by the folders alone: {cause}")

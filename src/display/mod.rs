@@ -14,7 +14,7 @@ mod refusal;
 mod visible;
 
 pub use ascii::{as_ascii, ascii_sign};
-pub use evidence::{gap, note, reason};
+pub use evidence::{gap, not_certain, note, reason};
 pub use excerpt::{EXCERPT_TAB_WIDTH, Excerpt};
 pub use paths::ListedPath;
 pub use refusal::refusal;

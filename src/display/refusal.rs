@@ -46,6 +46,8 @@ fn hindrance(obstacle: &Obstacle) -> &'static str {
         Obstacle::Outside => "is outside the checkout",
         Obstacle::SpelledOtherwise => "has it by another name",
         Obstacle::Shorthand => "has one word for a member and a variable; write the two out",
+        Obstacle::MixedLineEnds => "follows a lone CR, which editors count differently",
+        Obstacle::NamesFile => "names its file, which would have to be renamed too",
         Obstacle::NotUtf8 => "is not UTF-8; open that file first",
     }
 }

@@ -223,9 +223,23 @@ impl Workspace {
 
     /// Whether a file outside the checkout is one that an answer can lead to.
     pub fn may_lead_to(&self, file: &Path) -> bool {
-        let mut added = self.checkout.added_roots();
-        added.any(|root| file.starts_with(root))
-            || Configuration::find(&self.checkout).may_lead_to(file)
+        self.is_in_added_root(file) || Configuration::find(&self.checkout).may_lead_to(file)
+    }
+
+    /// As [`Self::may_lead_to`], without the folders that only a compilation database names.
+    pub(super) fn searches(&self, file: &Path) -> bool {
+        self.is_in_added_root(file) || Configuration::find(&self.checkout).searches(file)
+    }
+
+    fn is_in_added_root(&self, file: &Path) -> bool {
+        self.checkout
+            .added_roots()
+            .any(|root| file.starts_with(root))
+    }
+
+    /// Whether the index is to have a file of the checkout, or the rules leave it out.
+    pub fn takes(&self, path: &[u8]) -> bool {
+        self.checkout.would_list(path)
     }
 
     /// The hits, with the meanings that they lack.

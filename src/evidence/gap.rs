@@ -97,6 +97,14 @@ pub enum Gap {
     OutsideRoot { files: usize },
     /// A string has the name of a member, in a language that can reach one so.
     QuotedMember,
+    /// A string stands for the name, as in an `alias` attribute.
+    NamingString,
+    /// A method may override one from outside, which no list has.
+    OutsideOverridden { method: String },
+    /// A macro's body or an included file has the name of a local, and means it where it is used.
+    Captured { name: String, by: String },
+    /// The file that was asked in is ignored, so it was not searched.
+    IgnoredFile { path: String },
     /// A `Cargo.toml`, a `tsconfig.json` or their like cannot be parsed.
     BrokenManifest { path: String, cause: String },
     /// In this language, a class or an object can implement an interface without saying so.

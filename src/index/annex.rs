@@ -84,6 +84,10 @@ impl Annex {
         Some(row)
     }
 
+    pub fn has(&self, path: &[u8]) -> bool {
+        lock(&self.rows).latest.contains_key(BStr::new(path))
+    }
+
     /// A row that [`Self::add`] has given.
     pub fn file(&self, row: RowId) -> File<'_> {
         File::alone(row, self.segments()[row.index()].wait())

@@ -21,13 +21,13 @@ pub struct Unsaved {
     additions: Snapshot,
     /// Those were read by these.
     conventions: Option<Arc<Conventions>>,
-    /// Whether each of the others is to have a row.
-    is_taken: HashMap<BString, bool>,
+    /// Whether each of the others is to have a row, by its path and its being on the disk.
+    is_taken: HashMap<(BString, bool), bool>,
 }
 
 /// The versions of the texts whose files the disk's index does not have: new ones, ignored ones, and
-/// those from outside.
-pub type Strangers = BTreeMap<BString, Stamp>;
+/// those from outside. With each, whether it has been given a row.
+pub type Strangers = BTreeMap<BString, (Stamp, bool)>;
 
 impl Unsaved {
     /// The disk's index, with the texts of the checkout's overlay in place of their files. Two that
@@ -47,16 +47,25 @@ impl Unsaved {
             .flat_map(|overlay| overlay.list().into_values());
         let (known, mut others): (Vec<Listed>, Vec<Listed>) =
             texts.partition(|text| beneath.row_at(&text.path).is_some());
-        let strangers = others
+        let mut strangers: Strangers = others
             .iter()
-            .map(|text| (text.path.clone(), text.stamp))
+            .map(|text| (text.path.clone(), (text.stamp, false)))
             .collect();
 
         // To open an ignored copy of a file must not give each of its functions a twin.
+        self.is_taken
+            .retain(|(path, _), _| strangers.contains_key(path));
         others.retain(|text| {
-            let verdict = self.is_taken.entry_ref(&text.path);
+            let is_saved = checkout.absolute(&text.path).exists();
+            let verdict = self.is_taken.entry((text.path.clone(), is_saved));
             *verdict.or_insert_with(|| checkout.would_list(&text.path))
         });
+        for taken in &others {
+            strangers
+                .entry(taken.path.clone())
+                .and_modify(|(_, has_row)| *has_row = true);
+        }
+
         bring_up_to_date(&mut self.stand_ins, known, checkout);
         bring_up_to_date(&mut self.additions, others, checkout);
 

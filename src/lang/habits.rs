@@ -49,6 +49,9 @@ pub struct Habits {
     pub protocols: BTreeMap<String, Vec<String>>,
     pub special_methods: Names,
     pub called_unnamed: Names,
+    pub standard_methods: Names,
+    pub export_list: String,
+    pub types_name_files: bool,
     pub plain_marks: Vec<String>,
     pub plain_derives: Names,
 

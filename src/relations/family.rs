@@ -54,6 +54,7 @@ impl Relations<'_> {
         subject: &Subject,
         keep: impl Fn(&dyn Semantics, Naming) -> R + Sync,
     ) -> Vec<R> {
+        self.note_ignored_origin(subject);
         let doubt = inherited_doubt(subject);
         let keep = |semantics: &dyn Semantics, mut naming: Naming| {
             naming.confidence = doubt
@@ -104,22 +105,9 @@ impl Relations<'_> {
             report(progress);
         });
 
-        self.note_quoted_members(symbols);
+        self.note_unlisted(symbols, &members);
         namings.extend(self.pasted_namings(&named).into_iter().map(keep_alone));
         namings
-    }
-
-    /// `options["size"]` and `getattr(shape, "size")` would have to change too.
-    fn note_quoted_members(&self, symbols: &[Symbol]) {
-        let is_quoted = |member: &Decl| {
-            let semantics = self.of_decl(member);
-            member.parent().is_some_and(|holder| holder.kind.is_type())
-                && semantics.has_open_members()
-                && self.is_in_strings(member, semantics.is_confined(&member.clone().into()))
-        };
-        if symbols.iter().filter_map(Symbol::decl).any(is_quoted) {
-            self.resolver.note(Gap::QuotedMember);
-        }
     }
 
     /// The definitions and declarations that must keep one name.

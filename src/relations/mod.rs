@@ -18,6 +18,7 @@ mod sides;
 mod sightings;
 mod tested;
 mod towards;
+mod unlisted;
 mod unused;
 mod uses;
 mod work;
@@ -246,6 +247,13 @@ impl<'a> Relations<'a> {
     }
 
     fn relate_subject(&self, relation: Relation, subject: &Subject, take: Take) {
+        if matches!(
+            relation,
+            Relation::Uses | Relation::Writes | Relation::Family | Relation::Callers
+        ) {
+            self.note_ignored_origin(subject);
+        }
+
         let symbols = self.resolver.followed(subject);
         let Some(doubt) = inherited_doubt(subject) else {
             return self.relate(relation, &symbols, take);

@@ -69,18 +69,24 @@ impl Places {
 /// the code that it prints. The definition's own file has that in its messages.
 fn quotes(semantics: &dyn Semantics, decl: &Decl) -> bool {
     let source = semantics.source();
-    let name = decl.name();
-    memchr::memmem::find_iter(&source.text, name).any(|start| {
-        let at = Span::new(start, start + name.len());
-        let literal = region_at(source.regions(), at.start).filter(|region| !region.is_comment);
+    in_strings(source, decl.name()).any(|(at, literal)| {
+        let is_whole = literal.len() == at.len() + 2;
+        let is_assembly = semantics.is_assembly(literal);
+        let is_printed =
+            source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
+        is_whole || (is_assembly || is_printed) && source.identifier_at(at.start) == Some(at)
+    })
+}
 
-        literal.is_some_and(|literal| {
-            let is_whole = literal.span.len() == name.len() + 2;
-            let is_assembly = semantics.is_assembly(literal.span);
-            let is_printed =
-                source.file != decl.source.file && source.text.get(at.end as usize) == Some(&b'(');
-            is_whole || (is_assembly || is_printed) && source.identifier_at(at.start) == Some(at)
-        })
+/// Each place where a string has a text, with that string.
+pub(super) fn in_strings<'s>(
+    source: &'s Source,
+    text: &'s str,
+) -> impl Iterator<Item = (Span, Span)> + 's {
+    memchr::memmem::find_iter(&source.text, text).filter_map(|start| {
+        let at = Span::new(start, start + text.len());
+        let literal = region_at(source.regions(), at.start).filter(|region| !region.is_comment)?;
+        Some((at, literal.span))
     })
 }
 
@@ -179,6 +185,16 @@ impl Relations<'_> {
 
     /// If the definition is confined to its file, only that is looked in.
     pub(super) fn is_in_strings(&self, decl: &Decl, is_confined: bool) -> bool {
+        let mut sources = self.sources_quoting(decl, is_confined);
+        sources.any(|source| quotes(&*self.resolver.semantics(&source), decl))
+    }
+
+    /// A definition's own file, and the others that may have its name in a string.
+    pub(super) fn sources_quoting(
+        &self,
+        decl: &Decl,
+        is_confined: bool,
+    ) -> impl Iterator<Item = Arc<Source>> {
         let resolver = self.resolver;
         let quoting = if is_confined {
             Vec::new()
@@ -190,9 +206,7 @@ impl Relations<'_> {
         };
 
         let sources = quoting.into_iter().filter_map(|row| resolver.source(row));
-        std::iter::once(decl.source.clone())
-            .chain(sources)
-            .any(|source| quotes(&*resolver.semantics(&source), decl))
+        std::iter::once(decl.source.clone()).chain(sources)
     }
 
     /// Whether anything but its own body may refer to a definition.

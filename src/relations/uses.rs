@@ -493,6 +493,9 @@ impl Relations<'_> {
         doubted.hand_over(take);
         self.note_unnamed_uses(symbols);
         self.note_pasted_uses(symbols);
+        if symbols.iter().all(Symbol::is_local) {
+            self.note_captures(symbols);
+        }
     }
 
     /// Says which uses of some symbols are not written as any name, and so were not looked for.

@@ -193,6 +193,9 @@ pub trait Flow {
     /// Whether the object that is named at a place is the argument of a macro that assigns to it.
     fn is_assigned_by_macro(&self, at: Span) -> bool;
 
+    /// A macro or an included file that names, where it is used, a symbol that only this file can see.
+    fn capturer(&self, confined: &Symbol) -> Option<String>;
+
     /// What the call of a macro at a place calls, of the names that it pastes or makes members of.
     fn hidden_calls(&self, at: Span) -> Vec<Sighting<Symbol>>;
 

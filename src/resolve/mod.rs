@@ -43,4 +43,4 @@ pub use resolver::Resolver;
 pub use semantics::{Answer, Closeness, Expansion, Related, Semantics};
 pub use symbol::{Decl, Symbol, SymbolId};
 pub use target::{Subject, Target};
-pub use tiers::Catalogue;
+pub use tiers::{Catalogue, Ground};

@@ -430,6 +430,21 @@ pub trait Semantics {
         false
     }
 
+    /// Whether a member can stand for one of a base from outside, and so must keep its name.
+    fn may_override_outside(&self, _member: &Decl) -> bool {
+        false
+    }
+
+    /// Whether a definition must have the name of its file.
+    fn is_named_after_file(&self, _definition: &Decl) -> bool {
+        false
+    }
+
+    /// Whether the language itself takes a string for a name, as in `alias("halt")`.
+    fn is_naming_string(&self, _literal: Span) -> bool {
+        false
+    }
+
     /// Whether a string is code for an assembler.
     fn is_assembly(&self, _literal: Span) -> bool {
         false

@@ -31,16 +31,16 @@ pub struct Catalogue {
 }
 
 /// A value here may depend on which files there are, and on the texts of those that are not edited.
-pub(super) struct Ground {
+pub struct Ground {
     declared: Declared,
     /// Every file under its name, in order.
-    pub by_file_name: WhenBusy<Vec<(Term, RowId)>>,
-    pub languages: Memo<&'static str, bool>,
-    pub rows: BusyMemo<FileId, Option<RowId>>,
+    pub(super) by_file_name: WhenBusy<Vec<(Term, RowId)>>,
+    pub(super) languages: Memo<&'static str, bool>,
+    pub(super) rows: BusyMemo<FileId, Option<RowId>>,
     /// The version of each annexed file that this snapshot goes by.
-    pub annexed: BusyMemo<FileId, Option<RowId>>,
-    pub annexed_listings: BusyMemo<(RowId, String), Arc<[Listing]>>,
-    pub cpp: cpp::Ground,
+    pub(super) annexed: BusyMemo<FileId, Option<RowId>>,
+    pub(super) annexed_listings: BusyMemo<(RowId, String), Arc<[Listing]>>,
+    pub(super) cpp: cpp::Ground,
 }
 
 /// A value here depends only on the declarations of its name, or of its file.
@@ -97,11 +97,11 @@ impl Catalogue {
         }
     }
 
-    /// A catalogue for a snapshot with unsaved texts. All that are made from one must be for snapshots
+    /// A catalogue for a snapshot with unsaved texts. All that share a ground must be for snapshots
     /// that differ only in their stand-ins.
-    pub fn under_edits(&self, snapshot: &Snapshot) -> Catalogue {
+    pub fn under_edits(ground: &Arc<Ground>, snapshot: &Snapshot) -> Catalogue {
         match Edited::in_snapshot(snapshot) {
-            Some(edited) => Catalogue::on(self.ground.clone(), Some(edited)),
+            Some(edited) => Catalogue::on(ground.clone(), Some(edited)),
             None => Catalogue::default(),
         }
     }

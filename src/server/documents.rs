@@ -18,12 +18,17 @@ pub struct Document {
     pub version: i32,
     /// A request that is still running has the text that it started with.
     pub text: Arc<String>,
+    /// No change to it can have been lost since its whole text came.
+    pub is_in_step: bool,
 }
 
 impl Document {
     pub fn apply(&mut self, change: Change, encoding: Encoding) {
         match change {
-            Change::TextDocumentContentChangeWholeDocument(whole) => self.text = whole.text.into(),
+            Change::TextDocumentContentChangeWholeDocument(whole) => {
+                self.text = whole.text.into();
+                self.is_in_step = true;
+            }
             Change::TextDocumentContentChangePartial(part) => {
                 let start = self.offset_of(part.range.start, encoding);
                 let end = self.offset_of(part.range.end, encoding);

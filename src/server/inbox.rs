@@ -9,7 +9,7 @@ use lsp_server::Message;
 use regex::bytes::Regex;
 
 use super::client::Packet;
-use super::progress::News;
+use super::progress::FolderNews;
 use crate::{display, platform};
 
 /// How often the client's process is looked for.
@@ -21,7 +21,7 @@ pub enum Event {
     Message(Message),
     /// With the cause.
     Unreadable(String),
-    Index(News),
+    Index(FolderNews),
     /// The response to the request with this serial number.
     Answered(u64, Packet),
     ClientGone,

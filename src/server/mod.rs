@@ -5,6 +5,7 @@
 
 mod client;
 mod documents;
+mod folders;
 mod handshake;
 mod inbox;
 mod notifications;
@@ -16,6 +17,7 @@ mod uris;
 mod workbench;
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -117,20 +119,40 @@ pub fn run(launch: Launch) -> Result<Ending> {
 impl Server {
     fn serve(&mut self) {
         while let Some(event) = self.next_event() {
-            match event {
-                Event::Message(Message::Request(request)) => self.take_request(request),
-                Event::Message(Message::Notification(notice)) if notice.method == "exit" => return,
-                Event::Message(Message::Notification(notice)) => self.take_notification(notice),
-                // Nothing that the server asks has an answer that it needs.
-                Event::Message(Message::Response(_)) => {}
-                Event::Unreadable(why) => self
-                    .client
-                    .fail(None, Failure::new(ErrorCode::ParseError, why)),
-                Event::Index(news) => self.reporter.hear(news),
-                Event::Answered(serial, response) => self.pending.finish(serial, response),
-                Event::ClientGone => return,
+            let is_last = match &event {
+                Event::Message(Message::Notification(notice)) => notice.method == "exit",
+                other => matches!(other, Event::ClientGone),
+            };
+            if is_last {
+                return;
+            }
+
+            // A panic can have left a document half changed.
+            if catch_unwind(AssertUnwindSafe(|| self.take(event))).is_err() {
+                self.workbench().doubt_documents();
             }
         }
+    }
+
+    fn take(&mut self, event: Event) {
+        match event {
+            Event::Message(Message::Request(request)) => self.take_request(request),
+            Event::Message(Message::Notification(notice)) => self.take_notification(notice),
+            Event::Unreadable(why) => {
+                self.workbench().doubt_documents();
+                self.client
+                    .fail(None, Failure::new(ErrorCode::ParseError, why));
+            }
+            Event::Index(news) => self.reporter.hear(news),
+            Event::Answered(serial, response) => self.pending.finish(serial, response),
+            // Nothing that the server asks has an answer that it needs.
+            Event::Message(Message::Response(_)) | Event::ClientGone => {}
+        }
+    }
+
+    /// The requests that are running keep the one that they started with.
+    fn workbench(&mut self) -> &mut Workbench {
+        Arc::make_mut(&mut self.workbench)
     }
 
     fn next_event(&mut self) -> Option<Event> {
@@ -138,7 +160,7 @@ impl Server {
         let tidy = || {
             let folders = self.workbench.folders.iter();
             folders
-                .filter(|_| self.pending.is_empty())
+                .filter(|_| !self.pending.has_unanswered())
                 .for_each(|folder| folder.desk.rest());
         };
         put_off.or_else(|| platform::rest_after(&self.events, tidy).ok())
@@ -192,7 +214,9 @@ impl Server {
     }
 
     fn start(&mut self, handler: requests::Handler, request: Request) {
-        self.retry_folders();
+        if handler.asker == requests::Asker::User {
+            self.retry_folders();
+        }
 
         let (client, agreement) = (self.client.clone(), self.agreement);
         let workbench = self.workbench.clone();
@@ -213,7 +237,7 @@ impl Server {
         self.stage = Stage::ShutDown;
 
         let deadline = Instant::now() + LAST_ANSWERS;
-        while !self.pending.is_empty()
+        while self.pending.has_unanswered()
             && let Ok(event) = self.events.recv_deadline(deadline)
         {
             match event {

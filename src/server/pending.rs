@@ -19,6 +19,8 @@ const MOST_RUNNING: usize = 16;
 pub enum Pace {
     /// It reads a few files.
     Quick,
+    /// It reads as few, and may wait for the indexer.
+    Jump,
     /// It may read thousands, or wait for the indexer.
     Slow,
 }
@@ -57,8 +59,8 @@ impl Pending {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.jobs.values().all(|job| job.cancel.is_cancelled())
+    pub fn has_unanswered(&self) -> bool {
+        self.jobs.values().any(|job| !job.cancel.is_cancelled())
     }
 
     pub fn add(

@@ -16,7 +16,7 @@ use crate::engine::{Freshness, Progress, Warning};
 use crate::platform;
 
 /// From a folder's indexer.
-pub struct News {
+pub struct FolderNews {
     pub folder: PathBuf,
     pub freshness: Freshness,
     pub warning: Option<Warning>,
@@ -60,7 +60,7 @@ impl Reporter {
         }
     }
 
-    pub fn hear(&mut self, news: News) {
+    pub fn hear(&mut self, news: FolderNews) {
         let Some(told) = self.told.remove(&news.folder) else {
             return;
         };
@@ -84,7 +84,11 @@ impl Reporter {
     }
 
     /// Begins, moves on or ends a folder's progress, and returns its token while it lasts.
-    fn advance(&mut self, token: Option<ProgressToken>, news: &News) -> Option<ProgressToken> {
+    fn advance(
+        &mut self,
+        token: Option<ProgressToken>,
+        news: &FolderNews,
+    ) -> Option<ProgressToken> {
         if news.freshness == Freshness::Fresh {
             self.send(token?, WorkDoneProgressEnd::default());
             return None;

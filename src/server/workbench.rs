@@ -18,8 +18,8 @@ pub struct Workbench {
     pub folders: Vec<Folder>,
     /// The folders that cannot be served, as the client spells them, each with the cause.
     pub refused: Vec<(PathBuf, String)>,
-    /// By their real paths.
-    documents: HashMap<PathBuf, Document>,
+    /// By their real paths. Of those that are one file by several names, the last to change counts.
+    documents: HashMap<PathBuf, Vec<Document>>,
 }
 
 #[derive(Clone)]
@@ -53,7 +53,7 @@ impl Workbench {
             desk: Arc::new(desk),
             texts: Texts::default(),
         };
-        for document in self.documents.values() {
+        for document in self.documents.values().filter_map(|all| all.last()) {
             folder.set_text(&document.file, Some(&document.readable(encoding)));
         }
         self.folders.push(folder);
@@ -66,37 +66,66 @@ impl Workbench {
 
     /// Opens a document, or puts it in place of its earlier version.
     pub fn put(&mut self, document: Document, encoding: Encoding) {
-        let text = document.readable(encoding);
-        for folder in &mut self.folders {
-            folder.set_text(&document.file, Some(&text));
-        }
-        self.documents.insert(document.file.real.clone(), document);
+        let file = document.file.clone();
+        let namesakes = self.documents.entry(file.real.clone()).or_default();
+        namesakes.retain(|open| open.file.written != file.written);
+        namesakes.push(document);
+        self.publish(&file, encoding);
     }
 
-    /// Closes a document, if it is open, and returns it.
-    pub fn take(&mut self, uri: &Uri) -> Option<Document> {
-        // Its own spelling finds it even if a link on the way has changed since.
-        let spelled_so = self.documents.values().find(|open| open.uri == *uri);
-        let file = spelled_so
-            .map(|open| open.file.clone())
-            .or_else(|| NamedFile::at(uri))?;
-        let document = self.documents.remove(&file.real)?;
-
-        for folder in &mut self.folders {
-            folder.set_text(&document.file, None);
-        }
-        Some(document)
+    /// The open document that a URI names. Its own spelling finds it even if a link has changed since.
+    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+        let written = uris::path_of(&uri.0)?;
+        let mut all = self.documents.values().flatten();
+        all.find(|open| open.file.written == written)
     }
 
-    /// The innermost folder that has a file, and its path there. A header of the system goes to the
-    /// first folder whose answers can lead to it.
+    pub fn close(&mut self, uri: &Uri, encoding: Encoding) {
+        let Some(file) = self.document(uri).map(|open| open.file.clone()) else {
+            return;
+        };
+
+        self.documents.retain(|_, namesakes| {
+            namesakes.retain(|open| open.file.written != file.written);
+            !namesakes.is_empty()
+        });
+        self.publish(&file, encoding);
+    }
+
+    /// Gives each folder a file's text as it is now.
+    fn publish(&mut self, file: &NamedFile, encoding: Encoding) {
+        let document = self.documents.get(&file.real).and_then(|all| all.last());
+        let text = document.map(|document| document.readable(encoding));
+        for folder in &mut self.folders {
+            folder.set_text(file, text.as_deref());
+        }
+    }
+
+    /// A message has been lost, which may have been a change to any of them.
+    pub fn doubt_documents(&mut self) {
+        for document in self.documents.values_mut().flatten() {
+            document.is_in_step = false;
+        }
+    }
+
+    /// The folder that answers for a file, and its path there. Of nested folders, the outermost that
+    /// indexes it sees all its uses. A header of the system goes to the first that can use it.
     pub fn home_of(&self, file: &NamedFile) -> Option<(&Folder, BString)> {
         let folders = self.folders.iter();
-        let holders = folders.filter_map(|folder| Some((folder, folder.path_inside(file)?)));
+        let mut holders: Vec<_> = folders
+            .filter_map(|folder| Some((folder, folder.path_inside(file)?)))
+            .collect();
+        if holders.len() > 1 {
+            holders.sort_by_cached_key(|(folder, path)| {
+                (folder.desk.workspace.takes(path), path.len())
+            });
+        }
 
-        holders.min_by_key(|(_, path)| path.len()).or_else(|| {
-            let mut folders = self.folders.iter();
-            let folder = folders.find(|folder| folder.desk.workspace.may_lead_to(&file.real))?;
+        holders.pop().or_else(|| {
+            let folder = self
+                .folders
+                .iter()
+                .find(|folder| folder.desk.can_use(&file.real))?;
             Some((folder, platform::bytes_of(&file.real).to_owned()))
         })
     }
@@ -111,7 +140,7 @@ impl Workbench {
     /// A file of a folder, if the editor has it open.
     pub fn document_at(&self, folder: &Folder, path: &[u8]) -> Option<&Document> {
         let real = folder.desk.workspace.root().join(platform::path_of(path));
-        self.documents.get(&real)
+        self.documents.get(&real)?.last()
     }
 
     /// A file as the client knows it, so that it does not open a second copy by another name.

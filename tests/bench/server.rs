@@ -80,7 +80,9 @@ fn first_answers(bench: &Bench, calls: &[Call], what: &str, prepare: impl Fn()) 
         let launched = Instant::now();
         let mut client = launch(bench);
         client.open(&call.uri, &call.text);
-        call.follow(&mut client, 0, launched).0
+        let (seconds, is_found) = call.follow(&mut client, 0, launched);
+        assert!(is_found, "{} has no definition", call.name);
+        seconds
     };
 
     let spread = calls.iter().step_by(calls.len().div_ceil(LAUNCHES));
@@ -188,10 +190,15 @@ fn memory_at_rest(client: &Client, when: &str) {
 
 pub fn latencies(bench: &Bench, extensions: &[String], common: &str) {
     let places = calls(bench, extensions);
-    let calls: Vec<Call> = places
+    let mut calls: Vec<Call> = places
         .iter()
         .filter_map(|place| Call::at(bench, place))
         .collect();
+
+    // Only calls that lead somewhere are timed.
+    let mut client = launch(bench);
+    calls.retain(|call| call.follow(&mut client, 0, Instant::now()).1);
+    drop(client);
     first_answers(bench, &calls, "warm", || ());
 
     let mut client = launch(bench);

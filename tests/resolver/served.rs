@@ -24,20 +24,38 @@ const SERVED: [&str; 9] = [
     "family",
 ];
 
+/// What may refuse a rename whose lines are all certain.
+const OBSTACLES: [&str; 3] = ["is incomplete", "write the two out", "names its file"];
+
 #[test]
 fn the_server_answers_as_the_command_line_does() {
     cases::assert_no_faults(&cases::chosen(), |case| {
         let project = case.check_out();
-        let mut faults = disagreements(case, &project, &mut start(&project));
-
-        // The same again, where the editor has all the text and the disk has none. The questions are
-        // asked first with a half of the files typed in, so that whatever the server keeps is wrong.
-        let emptied = case.check_out();
+        let mut client = start(&project);
         let code: Vec<_> = case
             .files
             .iter()
             .filter(|(path, _)| is_code(path))
             .collect();
+
+        // The questions are asked first with a half of the files emptied in the editor, so that whatever
+        // the server keeps of those answers is wrong.
+        let uris = code
+            .iter()
+            .step_by(2)
+            .map(|(path, _)| lsp::uri(&project.root().join(path)));
+        uris.clone().for_each(|uri| client.open(&uri, ""));
+        disagreements(case, &project, &mut client);
+        uris.for_each(|uri| {
+            client.notify(
+                "textDocument/didClose",
+                json!({ "textDocument": { "uri": uri } }),
+            )
+        });
+        let mut faults = disagreements(case, &project, &mut client);
+
+        // The same again, where the editor has all the text and the disk has none.
+        let emptied = case.check_out();
         code.iter().for_each(|(path, _)| emptied.write(path, ""));
         let mut client = start(&emptied);
 
@@ -173,11 +191,13 @@ impl Served<'_> {
             "overrides" | "derived" => self.locations("implementation", target),
             "callers" => self.calls("incomingCalls", target),
             "callees" => self.calls("outgoingCalls", target),
-            _ => match self.renamed(target) {
-                Some(_) if hits.iter().any(|hit| !hit.certain) => {
-                    return Some("renamed".to_owned());
+            _ => match (self.renamed(target), hits.iter().all(|hit| hit.certain)) {
+                (Ok(places), true) => places,
+                (Ok(_), false) => return Some("renamed, though a line is doubted".to_owned()),
+                (Err(why), true) if !OBSTACLES.iter().any(|known| why.contains(known)) => {
+                    return Some(why);
                 }
-                renamed => renamed?,
+                (Err(_), _) => return None,
             },
         };
         served.retain(|place| !place.line.path.starts_with('/'));
@@ -265,16 +285,19 @@ impl Served<'_> {
         places
     }
 
-    /// `None` if it is refused.
-    fn renamed(&mut self, target: &Place) -> Option<Vec<Place>> {
+    fn renamed(&mut self, target: &Place) -> Result<Vec<Place>, String> {
         let id = self.client.send("textDocument/rename", self.cursor(target));
         let response = self.client.response(id);
 
+        if let Some(error) = response.get("error") {
+            return Err(error["message"].to_string());
+        }
+
         let mut places = Vec::new();
-        for file in list(&response.get("result")?["documentChanges"]) {
+        for file in list(&response["result"]["documentChanges"]) {
             let uri = &file["textDocument"]["uri"];
             places.extend(list(&file["edits"]).map(|edit| self.place(uri, &edit["range"])));
         }
-        Some(places)
+        Ok(places)
     }
 }

@@ -66,6 +66,55 @@ fn each_folder_answers_for_its_own_files_and_folders_come_and_go() {
 }
 
 #[test]
+fn of_nested_folders_the_outermost_answers_unless_it_ignores_the_file() {
+    let project = two_parts();
+    project.write(".ignore", "two/\n");
+    project.write("outer.c", DEFINITION);
+    let (root, mut client) = (project.root(), Client::spawn(&mut server(&project)));
+
+    let folders = ["one", "", "two"].map(|name| folder(&root.join(name)));
+    client.initialise(json!({ "workspaceFolders": folders, "capabilities": {} }));
+    assert_eq!(
+        definitions(&mut client, &root, "one"),
+        ["one/grow.c", "outer.c"]
+    );
+    assert_eq!(definitions(&mut client, &root, "two"), ["two/other.c"]);
+}
+
+#[test]
+fn a_database_opens_only_the_files_that_its_includes_lead_to() {
+    let project = Project::new(&[("a.c", "#include <kit.h>\nkit k;\n")]);
+    project.write("../kit/kit.h", "typedef int kit;\n");
+    project.write("../kit/other.h", "int other;\n");
+    let command =
+        json!([{ "directory": project.root(), "file": "a.c", "command": "cc -I../kit a.c" }]);
+    project.write("compile_commands.json", command.to_string());
+    let mut editor = Editor::with(project, json!({}));
+
+    assert_eq!(editor.follow("definition", "a.c", "\n‸kit").len(), 1);
+    assert_eq!(editor.follow("definition", "../kit/kit.h", "‸kit").len(), 1);
+    assert!(
+        editor
+            .follow("definition", "../kit/other.h", "‸other")
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_file_that_is_open_by_two_names_stays_open_when_one_is_closed() {
+    let mut editor = Editor::on(&[("a.c", "int saved;\n")]);
+    symlink("a.c", editor.project.root().join("link.c")).unwrap();
+
+    editor.open("a.c", "int typed;\n");
+    editor.open("link.c", "int linked;\n");
+    editor
+        .client
+        .notify("textDocument/didClose", editor.document("link.c"));
+    editor.client.edit(&editor.uri("a.c"), 2, [(0, 4); 2], "re");
+    assert_eq!(editor.symbols("ed"), ["retyped a.c"]);
+}
+
+#[test]
 fn with_no_folder_it_serves_the_checkout_around_it_and_a_flag_widens_the_root() {
     let project = two_parts();
     let root = project.root();

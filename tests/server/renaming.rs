@@ -160,6 +160,16 @@ fn what_is_more_than_replacing_a_word_refuses_it() {
             "struct B { ‸n: u8 }\nfn f(b: B) { let B { n } = b; }\n",
             shorthand,
         ),
+        (
+            "a.c",
+            "#define SET(p, n) ((p)->n = n)\nvoid f(struct b { int n; } *p, int n) { SET(p, ‸n); }\n",
+            shorthand,
+        ),
+        (
+            "a.c",
+            "\n/* \r */ int ‸n;\n",
+            "{} follows a lone CR, which editors count differently",
+        ),
         ("a.js", "const ‸n = 1;\nconst box = { n };\n", shorthand),
         ("a.js", "let box;\nconst { n } = box; f(‸n);\n", shorthand),
         ("a.cpp", "struct V {};\nV ‸operator+(V, V);\n", no_word),
@@ -175,6 +185,177 @@ fn what_is_more_than_replacing_a_word_refuses_it() {
         let expected = reason.replace("{}", &format!("{path}:2"));
         assert_eq!(refusal_in(&[(path, code)]), expected, "{code}");
     }
+}
+
+#[test]
+fn a_method_that_may_override_one_from_outside_refuses_it() {
+    let cases = [
+        (
+            "a.cpp",
+            "struct A : QWidget { void ‸paint(); };\n",
+            "A::paint",
+        ),
+        (
+            "a.cpp",
+            "struct A : QWidget { virtual void f(); };\nstruct B : A { void ‸f(); };\n",
+            "A::f",
+        ),
+        (
+            "a.rs",
+            "struct A;\nimpl std::fmt::Display for A { fn ‸fmt(&self) {} }\n",
+            "A::fmt",
+        ),
+        (
+            "a.java",
+            "class B { public String ‸toString() { return null; } }\n",
+            "B::toString",
+        ),
+        (
+            "a.py",
+            "import threading\nclass A(threading.Thread):\n    def ‸run(self): pass\n",
+            "A::run",
+        ),
+        (
+            "a.go",
+            "package a\ntype A int\nfunc (A) ‸String() string { return `` }\n",
+            "A::String",
+        ),
+    ];
+
+    for (path, code, method) in cases {
+        let expected =
+            format!("the list is incomplete: {method} may override a method from outside");
+        assert_eq!(refusal_in(&[(path, code)]), expected);
+    }
+}
+
+#[test]
+fn a_name_that_a_macro_or_a_fragment_has_too_refuses_it() {
+    let header =
+        "#define BUMP() (count++)\n#define OUTER() BUMP()\n#define CHECK(x) if (!(x)) goto out\n";
+    let cases = [
+        (
+            "void f(void) { int ‸count; OUTER(); }",
+            "OUTER may name count",
+        ),
+        ("void f(int ‸count) { BUMP(); }", "BUMP may name count"),
+        (
+            "static int ‸count;\nvoid f(void) { BUMP(); }",
+            "BUMP may name count",
+        ),
+        (
+            "void f(void) { CHECK(0); ‸out: return; }",
+            "CHECK may name out",
+        ),
+        (
+            "#define OWN (n + 1)\nint f(int ‸n) { return OWN; }",
+            "OWN may name n",
+        ),
+        (
+            "void f(int ‸step) {\n#include \"rows.inc\"\n}",
+            "rows.inc may name step",
+        ),
+    ];
+
+    for (code, gap) in cases {
+        let code = format!("#include \"a.h\"\n{code}\n");
+        let reason = refusal_in(&[("a.c", &code), ("a.h", header), ("rows.inc", "step++;\n")]);
+        assert_eq!(
+            reason,
+            format!("the list is incomplete: {gap} too, and that is not listed")
+        );
+    }
+}
+
+/// Each has something like what refuses a rename, and is not that.
+#[test]
+fn what_only_shares_the_name_does_not_refuse_it() {
+    let header = "struct n { int n; };\n#define GET(p) (((struct n *)p)->n)\n#define TWICE(x) ({ int n = 2; n; })\n";
+    let cases = [
+        (
+            "a.c",
+            "#include \"a.h\"\nint f(int ‸n, void *p) { return GET(p) + TWICE(1) + n; }\n",
+            2,
+        ),
+        (
+            "a.c",
+            "int ‸halt(void); // halt\nchar *s = \"halt\";\nint n = halt();\n",
+            2,
+        ),
+        (
+            "a.rs",
+            "struct A;\nimpl Drop for A { fn drop(&mut self) { self.end() } }\nimpl A { fn ‸end(&self) {} }\n",
+            2,
+        ),
+        (
+            "a.rs",
+            "trait T { fn go(&self); }\nstruct A;\nimpl T for A { fn ‸go(&self) {} }\n",
+            2,
+        ),
+        (
+            "a.rs",
+            "mod ‸inner { pub fn f() {} }\nfn g() { inner::f() }\n",
+            2,
+        ),
+        ("A.java", "class A { class ‸B {} B b; }\n", 2),
+    ];
+
+    for (path, code, places) in cases {
+        let mut editor = Editor::on(&[(path, &code.replace('‸', "")), ("a.h", header)]);
+        let edit = editor.ask("rename", named(editor.at(path, code), "fresh"));
+        assert_eq!(
+            edit["documentChanges"][0]["edits"]
+                .as_array()
+                .unwrap()
+                .len(),
+            places,
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn a_string_or_a_file_that_has_the_name_refuses_it() {
+    let string = "the list is incomplete: a string stands for this name; strings are not listed";
+    let alias = "int ‸halt(void) { return 0; }\nint stop(void) __attribute__((alias(\"halt\")));\n";
+    assert_eq!(refusal_in(&[("a.c", alias)]), string);
+    assert_eq!(
+        refusal_in(&[("a.py", "__all__ = [\n    'halt',\n]\ndef ‸halt(): pass\n")]),
+        string
+    );
+
+    let file = ":1 names its file, which would have to be renamed too";
+    assert_eq!(
+        refusal_in(&[("Box.java", "public class ‸Box {}\n")]),
+        format!("Box.java{file}")
+    );
+    assert_eq!(
+        refusal_in(&[("lib.rs", "mod ‸store;\n"), ("store.rs", "")]),
+        format!("lib.rs{file}")
+    );
+}
+
+#[test]
+fn an_ignored_file_or_a_lost_change_refuses_it() {
+    let files = [
+        ("old.c", "int f(int ‸n) { return n; }\n"),
+        (".ignore", "old.c\n"),
+    ];
+    let gap = "the list is incomplete: old.c is not indexed, so its own lines are not listed";
+    assert_eq!(refusal_in(&files), gap);
+
+    let mut editor = Editor::on(&[("a.c", "int n;\n")]);
+    let cursor = editor.at("a.c", "‸n;");
+    editor.open("a.c", "int n;\n");
+    editor
+        .client
+        .write_framed(br#"{"method":"textDocument/didChange","params":"\ud800"}"#);
+    assert!(
+        refusal(&mut editor, cursor.clone(), "x").starts_with("a change to a.c may have been lost")
+    );
+
+    editor.open("a.c", "int n;\n");
+    assert_eq!(edits(&mut editor, cursor), ["a.c 1 1:4-5"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The editor's text counts, and then the disk's again.
 
+use std::time::{Duration, Instant};
+
 use serde_json::json;
 
 use crate::editor::{DRIVERS, Editor, cursor_in, each, text};
@@ -72,7 +74,13 @@ fn it_never_reaches_the_cache_and_outranks_a_change_on_the_disk() {
     editor.project.write("a.c", "int pulled;\n");
     editor.project.write("b.c", "int beside;\n");
 
-    while editor.symbols("beside").is_empty() {}
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while editor.symbols("beside").is_empty() {
+        assert!(
+            Instant::now() < deadline,
+            "the watcher did not hear of the file"
+        );
+    }
     assert_eq!(editor.symbols("ed path:a.c"), ["typed a.c"]);
     assert_eq!(
         editor.project.output(&["--no-refresh", "symbols", "typed"]),
@@ -101,6 +109,13 @@ fn an_ignored_copy_can_be_asked_about_and_gives_nothing_a_twin() {
         editor.follow("definition", "old/a.c", "= ‸grow"),
         ["old/a.c:1:4-8"]
     );
+    assert_eq!(editor.follow("definition", "b.c", "= ‸grow"), ["a.c:1:4-8"]);
+
+    // A new one is known to be ignored once it has been saved.
+    editor.open("old/new.c", code);
+    editor.symbols("grow");
+    editor.project.write("old/new.c", code);
+    editor.open("old/new.c", code);
     assert_eq!(editor.follow("definition", "b.c", "= ‸grow"), ["a.c:1:4-8"]);
 }
 

@@ -1,19 +1,21 @@
 //! One checkout as an editor has it: the disk's index, which is kept current, under the editor's
 //! texts. It says how long a request waits for that index, and runs on its callers' threads.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::navigator::Standing;
-use super::overlay::Overlay;
+use super::edited::EditedEngines;
+use super::navigator::{Landings, Standing};
 use super::{Jump, Navigator, Spot, Texts};
 use crate::engine::keeper::{Current, Keeper};
 use crate::engine::{Damaged, Workspace};
 use crate::evidence::Gap;
 use crate::index::{Changes, Freshness, Indexer, Indexing, News, Warning};
+use crate::platform;
 use crate::search::{Cancel, Place};
 use crate::source::lock;
 
@@ -31,7 +33,7 @@ pub struct Desk {
     prefer: Option<String>,
     keeper: Arc<Keeper>,
     indexer: Mutex<Indexer>,
-    overlay: Arc<Mutex<Overlay>>,
+    engines: Arc<Mutex<EditedEngines>>,
 }
 
 /// How much of the indexer's work a request waits for.
@@ -60,15 +62,15 @@ impl Desk {
         tell: impl Fn(Freshness, Option<Warning>) + Send + 'static,
     ) -> Desk {
         let keeper = Arc::<Keeper>::default();
-        let overlay = Arc::<Mutex<Overlay>>::default();
+        let engines = Arc::<Mutex<EditedEngines>>::default();
 
-        let (own_keeper, own_overlay) = (keeper.clone(), overlay.clone());
+        let (own_keeper, own_engines) = (keeper.clone(), engines.clone());
         let hear = move |news: News| {
             let has_changed = news.index.is_some();
             own_keeper.renew(news.index, news.freshness);
 
             if has_changed {
-                lock(&own_overlay).forget_disk();
+                lock(&own_engines).forget_disk();
             }
             tell(news.freshness, news.warning);
         };
@@ -84,7 +86,7 @@ impl Desk {
             workspace,
             prefer,
             keeper,
-            overlay,
+            engines,
         }
     }
 
@@ -102,11 +104,7 @@ impl Desk {
         };
 
         let is_behind = match changes {
-            Some(changes) => {
-                let caught_up = lock(&self.indexer).catch_up(changes);
-                let cancel = cancel.within(PATIENCE);
-                !wait_for(&caught_up, || cancel.is_cancelled())
-            }
+            Some(changes) => !self.catch_up(changes, cancel),
             None => {
                 self.keeper.wait_until_fresh(GRACE);
                 false
@@ -129,16 +127,14 @@ impl Desk {
         self.keeper.wait_until_fresh(GRACE);
 
         let mut caught_up = None;
-        let mut has_caught_up = false;
-        loop {
+        let is_behind = loop {
             let current = self.current()?;
-            let Answered { value, gaps } = self.ask(current.clone(), false, texts, cancel, ask)?;
+            let answered = self.ask(current.clone(), false, texts, cancel, ask)?;
 
-            let deadline = started + patience_with(value.standing(), &current);
+            let deadline = started + patience_with(answered.value.standing(), &current);
             let is_over = || Instant::now() >= deadline || cancel.is_cancelled();
-            if has_caught_up || is_over() {
-                let value = Spot::all_in(&value.0);
-                return Ok(Answered { value, gaps });
+            if is_over() {
+                return Ok(as_spots(answered));
             }
 
             let is_renewed = || {
@@ -147,8 +143,26 @@ impl Desk {
             };
             let caught_up =
                 caught_up.get_or_insert_with(|| lock(&self.indexer).catch_up(Changes::Heard));
-            has_caught_up = wait_for(caught_up, || is_over() || is_renewed());
-        }
+            let has_caught_up = wait_for(caught_up, || is_over() || is_renewed());
+            if has_caught_up || !is_renewed() {
+                break !has_caught_up;
+            }
+        };
+        self.ask(self.current()?, is_behind, texts, cancel, ask)
+            .map(as_spots)
+    }
+
+    /// Returns whether the indexer did so in time.
+    fn catch_up(&self, changes: Changes, cancel: &Cancel) -> bool {
+        let caught_up = lock(&self.indexer).catch_up(changes);
+        let cancel = cancel.within(PATIENCE);
+        wait_for(&caught_up, || cancel.is_cancelled())
+    }
+
+    /// Whether a file from outside is one that the checkout's code can use.
+    pub fn can_use(&self, file: &Path) -> bool {
+        let was_included = || self.keeper.lasting.annex.has(platform::bytes_of(file));
+        self.workspace.searches(file) || was_included()
     }
 
     fn current(&self) -> Result<Current> {
@@ -166,7 +180,7 @@ impl Desk {
     ) -> Result<Answered<T>> {
         let attempt = |current: Current| {
             let mut engine =
-                lock(&self.overlay).engine(texts, &current.engine, &self.keeper.lasting);
+                lock(&self.engines).engine(texts, &current.engine, &self.keeper.lasting);
             if is_behind || current.freshness != Freshness::Fresh {
                 engine.gaps.push(Gap::Unindexed);
             }
@@ -176,7 +190,7 @@ impl Desk {
         let answered = match attempt(current) {
             Err(error) if error.is::<Damaged>() => {
                 lock(&self.indexer).repair();
-                self.keeper.wait_for_repair();
+                self.catch_up(Changes::Heard, cancel);
                 attempt(self.current()?)
             }
             answered => answered,
@@ -199,6 +213,11 @@ impl Drop for Desk {
     }
 }
 
+fn as_spots(Answered { value, gaps }: Answered<Landings>) -> Answered<Vec<Spot>> {
+    let value = Spot::all_in(&value.0);
+    Answered { value, gaps }
+}
+
 /// How long a jump waits for the index, given what it has found so far.
 fn patience_with(standing: Standing, current: &Current) -> Duration {
     let is_partial = !current.is_whole || matches!(current.freshness, Freshness::Indexing(_));
@@ -211,10 +230,10 @@ fn patience_with(standing: Standing, current: &Current) -> Duration {
 
 /// Returns whether the indexer caught up before there was cause to stop.
 fn wait_for(caught_up: &Receiver<()>, must_stop: impl Fn() -> bool) -> bool {
-    while caught_up.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
-        if must_stop() {
-            return false;
+    loop {
+        match caught_up.recv_timeout(GLANCE) {
+            Err(RecvTimeoutError::Timeout) if !must_stop() => {}
+            outcome => return outcome.is_ok(),
         }
     }
-    true
 }

@@ -12,7 +12,7 @@ use crate::checkout::is_outside;
 use crate::evidence::{Confidence, Gap, Reason};
 use crate::lang::Span;
 use crate::relations::Naming;
-use crate::resolve::{Semantics, Subject, Symbol, Target};
+use crate::resolve::{Decl, Semantics, Subject, Symbol, Target};
 use crate::search::Place;
 use crate::source::Source;
 
@@ -52,6 +52,9 @@ pub enum Obstacle {
     Shorthand,
     /// Editors count the columns of such a line in different ways.
     NotUtf8,
+    /// And the lines after a lone CR.
+    MixedLineEnds,
+    NamesFile,
 }
 
 impl Navigator<'_> {
@@ -151,6 +154,15 @@ fn replaceable_word(semantics: &dyn Semantics, at: Span, name: &str) -> Result<S
     let word = word_in(source, at, name).ok_or(Obstacle::SpelledOtherwise)?;
     if semantics.is_shorthand(word) {
         return Err(Obstacle::Shorthand);
+    }
+    if Decl::written_at(source, word.start).is_some_and(|decl| semantics.is_named_after_file(&decl))
+    {
+        return Err(Obstacle::NamesFile);
+    }
+
+    let mut returns = memchr::memchr_iter(b'\r', &source.text[..word.start as usize]);
+    if returns.any(|offset| source.text[offset + 1] != b'\n') {
+        return Err(Obstacle::MixedLineEnds);
     }
 
     let stretch = Stretch::of(source, word);

@@ -5,7 +5,7 @@ use bstr::BString;
 use hashbrown::HashMap;
 
 use super::{Item, Navigator, Stretch};
-use crate::evidence::Gap;
+use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::Provenance;
 use crate::lang::Kind;
 use crate::relations::Relation;
@@ -34,7 +34,8 @@ pub struct Fold {
 pub struct IncludeLink {
     pub at: Stretch,
     pub target: BString,
-    pub is_certain: bool,
+    /// Why another file may be meant.
+    pub doubt: Option<Doubt>,
 }
 
 /// Whether an outline has a row for it. An `impl` is no symbol, and yet holds methods.
@@ -106,7 +107,7 @@ impl Navigator<'_> {
             Some(IncludeLink {
                 at: Stretch::of_marks(hit).next()?,
                 target: hit.leads_to.as_ref()?.place.path.clone(),
-                is_certain: !hit.is_doubted(),
+                doubt: hit.confidence.and_then(Confidence::doubt),
             })
         });
         Ok(links.collect())
@@ -125,8 +126,13 @@ impl Navigator<'_> {
 
         let mut found = Symbols::default();
         let cancel = self.resolver.cancel;
-        self.engine
+        let gaps = self
+            .engine
             .symbols(&search, cancel, &mut |symbols| found = symbols)?;
+        let is_new = |gap: &Gap| !self.engine.gaps.contains(gap);
+        gaps.into_iter()
+            .filter(is_new)
+            .for_each(|gap| self.resolver.note(gap));
 
         Ok(self.items_of(&self.engine.hits_of(&found.best)))
     }

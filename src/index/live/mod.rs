@@ -79,7 +79,7 @@ enum Message {
     Change(Change),
     Repair,
     Use,
-    /// Someone waits for the changes so far, and is told by the end of this channel.
+    /// Someone waits for the changes so far, and is told on this channel.
     CatchUp(Sender<()>, Changes),
     Stop,
 }
@@ -151,9 +151,10 @@ impl Indexer {
         let _ = self.messages.send(Message::Repair);
     }
 
-    /// The channel is disconnected once the news of those changes has been told.
+    /// The channel gets a message once the news of those changes has been told. It ends with none if
+    /// the thread has.
     pub fn catch_up(&self, changes: Changes) -> Receiver<()> {
-        let (waiting, caught_up) = crossbeam_channel::bounded(0);
+        let (waiting, caught_up) = crossbeam_channel::bounded(1);
         let _ = self.messages.send(Message::CatchUp(waiting, changes));
         caught_up
     }
@@ -239,7 +240,9 @@ impl Live {
             } else if self.beside.is_due {
                 self.keep_up_beside(None);
             }
-            self.waiting.clear();
+            for waiting in self.waiting.drain(..) {
+                let _ = waiting.send(());
+            }
 
             match self.wait(&due, started.elapsed()) {
                 Some(message) => self.gather(message, &mut due),
@@ -306,7 +309,9 @@ impl Live {
             }
             Message::CatchUp(waiting, changes) => {
                 self.waiting.push(waiting);
-                if changes == Changes::All {
+
+                // With no watcher, nothing is heard but by a sweep.
+                if changes == Changes::All || self.refresh && self.watcher.is_none() {
                     due.add_everything();
                 }
             }

@@ -108,7 +108,7 @@ fn judge_uses<T>(called: &Decl, position: usize, judge: impl Fn(Tokens, Usage) -
     uses.map(|index| judge(tokens, usage(index))).collect()
 }
 
-fn is_offsetof(word: &[u8]) -> bool {
+pub fn is_offsetof(word: &[u8]) -> bool {
     matches!(word, b"offsetof" | b"__builtin_offsetof")
 }
 

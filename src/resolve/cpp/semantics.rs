@@ -481,6 +481,32 @@ impl Semantics for Cpp<'_> {
         })
     }
 
+    fn may_override_outside(&self, member: &Decl) -> bool {
+        self.ask(member.at.start, |unit| {
+            Some(unit.may_override_outside(member))
+        }) == Some(true)
+    }
+
+    fn is_naming_string(&self, literal: Span) -> bool {
+        let before = self.source.text[..literal.start as usize].trim_ascii_end();
+        let attribute = before.strip_suffix(b"(").and_then(|before| {
+            let last = (before.trim_ascii_end().len() as u32).checked_sub(1)?;
+            self.source.identifier_at(last)
+        });
+
+        let takes_name = |word: Span| {
+            matches!(
+                self.source.string(word).trim_matches('_'),
+                "alias" | "ifunc" | "weakref"
+            )
+        };
+        attribute.is_some_and(takes_name) || self.is_assembly(literal)
+    }
+
+    fn is_shorthand(&self, at: Span) -> bool {
+        self.is_member_and_value(at)
+    }
+
     fn flow(&self) -> Option<&dyn Flow> {
         Some(self)
     }

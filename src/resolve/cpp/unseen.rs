@@ -207,10 +207,24 @@ impl Unit<'_> {
             return Some(Use::Slot);
         }
 
-        let body = Instance::body(&class, &UNBOUND);
-        let has_unknown_base = !class.value.is_empty()
-            && (self.has_outside_part(&body) || !self.has_known_bases(&body));
-        has_unknown_base.then_some(Use::OutsideBase)
+        self.has_unknown_base(&class).then_some(Use::OutsideBase)
+    }
+
+    fn has_unknown_base(&self, class: &Decl) -> bool {
+        let body = Instance::body(class, &UNBOUND);
+        !class.value.is_empty() && (self.has_outside_part(&body) || !self.has_known_bases(&body))
+    }
+
+    /// `void paintEvent(QPaintEvent *)` overrides with no word that says so.
+    pub fn may_override_outside(&self, method: &Decl) -> bool {
+        let can_override = method.kind.is_callable()
+            && !method.is(Traits::STATIC | Traits::OUT_OF_LINE)
+            && !method.is_constructor()
+            && !method.name().starts_with('~');
+        can_override
+            && self
+                .class_of(method)
+                .is_some_and(|class| self.has_unknown_base(&class))
     }
 
     /// A header's `CHECK(ok)` can expand to `log(duration)`, and mean the caller's variable.

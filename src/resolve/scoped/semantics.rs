@@ -201,6 +201,44 @@ impl Semantics for Scoped<'_> {
         })?
     }
 
+    fn may_override_outside(&self, member: &Decl) -> bool {
+        let habits = self.checker.habits;
+
+        // Only what stands in the `impl` of a trait can be that trait's.
+        if habits.impl_blocks {
+            let block = member
+                .parent()
+                .filter(|outer| outer.kind == Kind::Extension);
+            return block.is_some_and(|block| !block.value.is_empty());
+        }
+
+        let can_override = member.kind.is_callable() && !member.is_constructor();
+        let Some(class) = self.class_of(member).filter(|_| can_override) else {
+            return false;
+        };
+        habits.standard_methods.has(member.name())
+            || !habits.structural && !self.outside_bases(&class).is_empty()
+    }
+
+    fn is_named_after_file(&self, definition: &Decl) -> bool {
+        let is_chief_type = self.checker.habits.types_name_files
+            && definition.kind.is_type()
+            && super::layout::stem_of(&self.source.path) == definition.name().as_bytes();
+
+        // `mod store;` has no body.
+        is_chief_type
+            || definition.kind == Kind::Module
+                && !definition.text(definition.extent).contains(&b'{')
+    }
+
+    fn is_naming_string(&self, literal: Span) -> bool {
+        let list = &self.checker.habits.export_list;
+        let mut around = Decl::around(&self.source, literal.start);
+        let line = self.source.line_around(literal.start).of(&self.source.text);
+        !list.is_empty()
+            && (around.any(|decl| decl.name() == list) || line.starts_with(list.as_bytes()))
+    }
+
     fn is_shorthand(&self, at: Span) -> bool {
         self.word_at(at)
             .is_some_and(|word| super::words::is_shorthand(&word))

@@ -134,7 +134,15 @@ impl InFolder<'_> {
             Err(error) if error.is::<Damaged>() => {
                 Err(Failure::new(ErrorCode::RequestFailed, error.to_string()))
             }
-            Err(_) => Ok(None),
+            Err(error) => {
+                // The editor's own questions would fill the log.
+                if self.context.asker == Asker::User || self.path.is_empty() {
+                    self.context
+                        .client
+                        .log(MessageType::Info, &format!("{error:#}"));
+                }
+                Ok(None)
+            }
         }
     }
 

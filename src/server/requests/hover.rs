@@ -17,11 +17,13 @@ pub fn hover(context: &Context, cursor: Cursor) -> Outcome<Hover> {
         let answered = here.answer(Wait::Briefly, |navigator| {
             navigator.describe(&here.place(navigator, cursor.position)?)
         });
-        let Ok(Answered {
-            value: Some((at, description)),
-            gaps,
-        }) = answered
-        else {
+
+        // It has room for its gaps itself.
+        let with_gaps = answered.map(|Answered { value, gaps }| Answered {
+            value: value.map(|found| (found, gaps)),
+            gaps: Vec::new(),
+        });
+        let Some(((at, description), gaps)) = here.outcome(with_gaps)?.flatten() else {
             return Ok(None);
         };
 

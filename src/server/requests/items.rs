@@ -29,10 +29,7 @@ pub fn name_of(item: &Item) -> String {
 
 /// An item's signature, after any doubt, since a row is cut at its end.
 pub fn detail_of(item: &Item) -> Option<String> {
-    let doubt = item
-        .doubt
-        .as_ref()
-        .map(|reason| format!("not certain: {}", display::reason(reason)));
+    let doubt = item.doubt.as_ref().map(display::not_certain);
     let signature = Some(item.signature.clone()).filter(|signature| !signature.is_empty());
 
     let parts: Vec<String> = doubt.into_iter().chain(signature).collect();

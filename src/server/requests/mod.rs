@@ -42,9 +42,9 @@ pub fn handler_of(method: Method) -> Option<Handler> {
     }
 
     table! {
-        TextDocumentDefinition: Quick User places::definition,
-        TextDocumentDeclaration: Quick User places::declaration,
-        TextDocumentTypeDefinition: Quick User places::type_definition,
+        TextDocumentDefinition: Jump User places::definition,
+        TextDocumentDeclaration: Jump User places::declaration,
+        TextDocumentTypeDefinition: Jump User places::type_definition,
         TextDocumentImplementation: Slow User places::implementation,
         TextDocumentReferences: Slow User places::references,
         TextDocumentDocumentHighlight: Quick Editor places::highlights,

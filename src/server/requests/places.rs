@@ -7,7 +7,8 @@ use lsp_types::{
 
 use super::context::InFolder;
 use super::{Context, Outcome};
-use crate::engine::{Jump, Navigator, Occurrence, Spot, Stretch, Wait};
+use crate::display;
+use crate::engine::{Doubt, Jump, Navigator, Occurrence, Reason, Spot, Stretch, Wait};
 
 pub fn definition(context: &Context, cursor: Cursor) -> Outcome<Vec<Location>> {
     jump(context, &cursor, Jump::Definition)
@@ -52,7 +53,8 @@ pub fn references(context: &Context, params: ReferenceParams) -> Outcome<Vec<Loc
 /// A location cannot say that it is only a guess, and an editor goes straight to one that is alone.
 fn locations(here: &InFolder, spots: Vec<Spot>) -> Vec<Location> {
     if !spots.is_empty() && spots.iter().all(Spot::is_guess) {
-        here.context.remark("not certain: by name alone");
+        here.context
+            .remark(&display::not_certain(&Reason::Doubted(Doubt::ByName)));
     }
 
     let location = |spot: Spot| here.location(&spot.path, &spot.stretch);

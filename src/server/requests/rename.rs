@@ -42,8 +42,17 @@ fn renaming(
         navigator.rename(here.place(navigator, cursor.position)?, new_name)
     });
 
+    let is_out_of_step = |path: &[u8]| {
+        let open = here.context.workbench.document_at(here.folder, path);
+        open.is_some_and(|document| !document.is_in_step)
+    };
     let cause = match answered.map(|answered| answered.value) {
-        Ok(Ok(renaming)) => return Ok(renaming),
+        Ok(Ok(renaming)) => match renaming.places.keys().find(|path| is_out_of_step(path)) {
+            Some(path) => {
+                format!("a change to {path} may have been lost; close it and open it again")
+            }
+            None => return Ok(renaming),
+        },
         Ok(Err(refusal)) => display::refusal(&refusal),
         Err(error) => format!("{error:#}"),
     };

@@ -8,8 +8,8 @@ use lsp_types::{
 
 use super::context::InFolder;
 use super::{Context, Outcome, items};
-use crate::display::visible;
-use crate::engine::{Branch, Fold, IncludeLink, Item, Stretch, Wait};
+use crate::display::{not_certain, visible};
+use crate::engine::{Branch, Fold, IncludeLink, Item, Reason, Stretch, Wait};
 
 pub fn outline(context: &Context, params: DocumentSymbolParams) -> Outcome<DocumentSymbolResponse> {
     context.about(&params.text_document.uri, |here| {
@@ -97,7 +97,9 @@ pub fn links(context: &Context, params: DocumentLinkParams) -> Outcome<Vec<Docum
         let link = |found: IncludeLink| DocumentLink {
             range: here.range(&found.at),
             target: Some(here.uri(&found.target)),
-            tooltip: (!found.is_certain).then(|| "not certain: depends on the build".to_owned()),
+            tooltip: found
+                .doubt
+                .map(|doubt| not_certain(&Reason::Doubted(doubt))),
             data: None,
         };
 

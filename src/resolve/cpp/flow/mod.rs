@@ -6,6 +6,7 @@
 
 mod assigners;
 mod callee;
+mod captures;
 mod mentions;
 mod objects;
 mod pastes;
@@ -246,6 +247,10 @@ impl Flow for Cpp<'_> {
 
     fn values_at(&self, at: Span, accepts: Accepts) -> Vec<Sighting<Value>> {
         self.collect(at, |scene, index| scene.values_around(index, accepts))
+    }
+
+    fn capturer(&self, confined: &Symbol) -> Option<String> {
+        self.capturer_of(confined)
     }
 
     fn is_assigned_by_macro(&self, at: Span) -> bool {

@@ -25,6 +25,12 @@ pub struct Guesses {
     ports: BusyMemo<(Vec<RowId>, Option<RowId>), Arc<Ports>>,
 }
 
+impl Guesses {
+    fn of<'r>(resolver: &Resolver<'r>) -> &'r Guesses {
+        &resolver.catalogue.ground.cpp.guesses
+    }
+}
+
 impl Default for Guesses {
     fn default() -> Guesses {
         Guesses {
@@ -205,7 +211,7 @@ impl Search<'_> {
 
     fn by_architecture(&self, fits: &[Fit], generic: Option<RowId>) -> Included {
         let rows: Vec<RowId> = fits.iter().map(|fit| fit.row).collect();
-        let guesses = &self.resolver.catalogue.ground.cpp.guesses;
+        let guesses = Guesses::of(self.resolver);
         let key = (rows, generic);
 
         let ports = guesses.ports.read(&key, || {
@@ -257,18 +263,12 @@ impl Search<'_> {
 
     /// In the order of their paths.
     fn homes(&self, name: &[u8]) -> Arc<[Home]> {
-        self.resolver
-            .catalogue
-            .ground
-            .cpp
-            .guesses
-            .homes
-            .read(name, || {
-                let named = self.resolver.files_named(file_name(name)).into_iter();
-                let mut homes: Vec<Home> = named.filter_map(|row| self.home(row, name)).collect();
-                homes.sort_by(|one, other| one.path.cmp(&other.path));
-                homes.into()
-            })
+        Guesses::of(self.resolver).homes.read(name, || {
+            let named = self.resolver.files_named(file_name(name)).into_iter();
+            let mut homes: Vec<Home> = named.filter_map(|row| self.home(row, name)).collect();
+            homes.sort_by(|one, other| one.path.cmp(&other.path));
+            homes.into()
+        })
     }
 
     fn home(&self, row: RowId, name: &[u8]) -> Option<Home> {

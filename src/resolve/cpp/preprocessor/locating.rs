@@ -25,7 +25,14 @@ const LARGEST_CLOSURE: usize = 1500;
 pub struct Locations {
     on_disk: BusyMemo<Vec<u8>, Option<FileId>>,
     searched: BusyMemo<(usize, usize, BString), Option<FileId>>,
+    /// No header of the system is in the index, so an edit to one brings a new ground.
     closures: Memo<(usize, FileId), Option<Arc<HashSet<RowId>>>>,
+}
+
+impl Locations {
+    fn of<'r>(resolver: &Resolver<'r>) -> &'r Locations {
+        &resolver.catalogue.ground.cpp.locations
+    }
 }
 
 impl Default for Locations {
@@ -52,25 +59,19 @@ pub fn file_in(resolver: &Resolver, folder: &[u8], name: &[u8]) -> Option<FileId
         [folder, name].join(&b'/')
     };
 
-    resolver
-        .catalogue
-        .ground
-        .cpp
-        .locations
-        .on_disk
-        .read(&written, || {
-            // A link has a row, and no text there.
-            let as_written = FileId::in_checkout(&written);
-            if resolver
-                .indexed_row_of(as_written)
-                .is_some_and(|row| resolver.indexed(row).has_text())
-            {
-                return Some(as_written);
-            }
+    Locations::of(resolver).on_disk.read(&written, || {
+        // A link has a row, and no text there.
+        let as_written = FileId::in_checkout(&written);
+        if resolver
+            .indexed_row_of(as_written)
+            .is_some_and(|row| resolver.indexed(row).has_text())
+        {
+            return Some(as_written);
+        }
 
-            let real = resolver.corpus.checkout.real_file(&written)?;
-            Some(FileId::in_checkout(&real))
-        })
+        let real = resolver.corpus.checkout.real_file(&written)?;
+        Some(FileId::in_checkout(&real))
+    })
 }
 
 /// The row of a file that an include has led to.
@@ -102,16 +103,10 @@ impl Locator<'_> {
         };
 
         let key = (Arc::as_ptr(self.path).addr(), first, written.name.into());
-        self.resolver
-            .catalogue
-            .ground
-            .cpp
-            .locations
-            .searched
-            .read(&key, || {
-                let mut folders = folders.iter().skip(first);
-                folders.find_map(|folder| file_in(self.resolver, folder, written.name))
-            })
+        Locations::of(self.resolver).searched.read(&key, || {
+            let mut folders = folders.iter().skip(first);
+            folders.find_map(|folder| file_in(self.resolver, folder, written.name))
+        })
     }
 
     /// Where `#include_next` goes on. Folders nest, so the includer's is the innermost around it.
@@ -131,33 +126,27 @@ impl Locator<'_> {
         let resolver = self.resolver;
         let key = (Arc::as_ptr(self.path).addr(), header);
 
-        resolver
-            .catalogue
-            .ground
-            .cpp
-            .locations
-            .closures
-            .read(&key, || {
-                let mut rows = HashSet::new();
-                let mut waiting = vec![header];
-                while let Some(file) = waiting.pop() {
-                    let Some(row) = row_for(resolver, file).filter(|&row| rows.insert(row)) else {
-                        continue;
-                    };
-                    if rows.len() > LARGEST_CLOSURE {
-                        return None;
-                    }
-
-                    let includes = Links::of(resolver, row)
-                        .runs
-                        .iter()
-                        .flat_map(|run| &run.includes);
-                    let files =
-                        includes.filter_map(|include| self.find(file.path(), include.written()));
-                    waiting.extend(files.filter(|&file| resolver.is_system_file(file)));
+        Locations::of(resolver).closures.read(&key, || {
+            let mut rows = HashSet::new();
+            let mut waiting = vec![header];
+            while let Some(file) = waiting.pop() {
+                let Some(row) = row_for(resolver, file).filter(|&row| rows.insert(row)) else {
+                    continue;
+                };
+                if rows.len() > LARGEST_CLOSURE {
+                    return None;
                 }
-                Some(Arc::new(rows))
-            })
+
+                let includes = Links::of(resolver, row)
+                    .runs
+                    .iter()
+                    .flat_map(|run| &run.includes);
+                let files =
+                    includes.filter_map(|include| self.find(file.path(), include.written()));
+                waiting.extend(files.filter(|&file| resolver.is_system_file(file)));
+            }
+            Some(Arc::new(rows))
+        })
     }
 }
 

@@ -8,26 +8,25 @@ use bstr::BString;
 use crate::checkout::{Edits, text_from};
 use crate::engine::{Engine, Lasting};
 use crate::index::{Indexed, Strangers, Unsaved};
-use crate::resolve::Catalogue;
+use crate::resolve::{Catalogue, Ground};
 
 /// The texts of an editor's open files at one moment. A copy costs nothing, and never changes.
 #[derive(Clone, Default)]
 pub struct Texts(Arc<Edits>);
 
 #[derive(Default)]
-pub(super) struct Overlay {
+pub(super) struct EditedEngines {
     rows: Unsaved,
-    last: Option<Overlaid>,
+    last: Option<Made>,
 }
 
 /// An engine, and what it was made from.
-struct Overlaid {
+struct Made {
     engine: Engine,
     disk: Arc<Engine>,
     texts: Texts,
     strangers: Strangers,
-    /// The one that its catalogue was made from.
-    ground: Catalogue,
+    ground: Arc<Ground>,
 }
 
 impl Texts {
@@ -45,7 +44,7 @@ impl Texts {
     }
 }
 
-impl Overlay {
+impl EditedEngines {
     /// Lets go of an index that has been replaced.
     pub fn forget_disk(&mut self) {
         self.last = None;
@@ -66,7 +65,7 @@ impl Overlay {
         let alike = self.last.take().filter(|last| last.strangers == strangers);
         let ground = alike.map(|last| last.ground).unwrap_or_default();
 
-        let catalogue = Arc::new(ground.under_edits(&snapshot));
+        let catalogue = Arc::new(Catalogue::under_edits(&ground, &snapshot));
         let indexed = Indexed {
             snapshot,
             checkout,
@@ -77,7 +76,7 @@ impl Overlay {
             ..Engine::new(indexed, lasting)
         };
 
-        self.last = Some(Overlaid {
+        self.last = Some(Made {
             engine: engine.clone(),
             disk: disk.clone(),
             texts: texts.clone(),
