@@ -316,8 +316,11 @@ pub fn gap(gap: &Gap) -> String {
         Gap::QuotedMember => {
             "a string has this name and may mean the member; strings are not listed".into()
         }
+        Gap::CallsOfBase { method } => format!("calls through {method} are among its callers only"),
         Gap::NamingString => "a string stands for this name; strings are not listed".into(),
-        Gap::OutsideOverridden { method } => format!("{method} may override a method from outside"),
+        Gap::OutsideOverridden { method } => {
+            format!("{method} may override a member that is not listed")
+        }
         Gap::Captured { name, by } => format!("{by} may name {name} too, and that is not listed"),
         Gap::IgnoredFile { path } => {
             format!("{path} is not indexed, so its own lines are not listed")

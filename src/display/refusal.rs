@@ -15,7 +15,9 @@ pub fn refusal(refusal: &Refusal) -> String {
 
     match refusal {
         Refusal::Unknown(reason) => format!("found no definition{}", because(reason)),
-        Refusal::NoWord => "its definition does not write the name as one word".to_owned(),
+        Refusal::NoWord => {
+            "no definition spells this name: a macro, a sign or a file gives it".to_owned()
+        }
         Refusal::Alias(name) => format!("this is another name for {name}"),
         Refusal::BadName(name) => format!("`{name}` is not a name in this language"),
         Refusal::Incomplete(gap) => format!("the list is incomplete: {}", evidence::gap(gap)),

@@ -2,6 +2,7 @@
 //! the same hits from the same calls here, and nothing here knows a terminal.
 
 mod answering;
+mod comments;
 mod decoration;
 mod details;
 mod document;
@@ -34,8 +35,8 @@ pub use decoration::{Decoration, Emphasis};
 pub use details::{Detail, Undetailed};
 pub use document::Document;
 pub use editing::{
-    Answered, Branch, Calls, Caret, Desk, Fold, IncludeLink, Item, Jump, Navigator, Obstacle,
-    Refusal, Renaming, Spot, Stretch, Texts, Wait,
+    Answered, Branch, Calls, Caret, Desk, Fold, Folded, IncludeLink, Item, Jump, Navigator,
+    Obstacle, Refusal, Renaming, Spot, Stretch, Texts, Wait,
 };
 pub use graph::{Edge, Graph, Node};
 pub use hover::{Description, Hover, Meant};

@@ -99,10 +99,12 @@ pub enum Gap {
     QuotedMember,
     /// A string stands for the name, as in an `alias` attribute.
     NamingString,
-    /// A method may override one from outside, which no list has.
+    /// A member may override one from outside, or stand in an object for that of any type.
     OutsideOverridden { method: String },
     /// A macro's body or an included file has the name of a local, and means it where it is used.
     Captured { name: String, by: String },
+    /// The uses of an override leave out the calls of this, which it overrides.
+    CallsOfBase { method: String },
     /// The file that was asked in is ignored, so it was not searched.
     IgnoredFile { path: String },
     /// A `Cargo.toml`, a `tsconfig.json` or their like cannot be parsed.

@@ -52,6 +52,8 @@ pub struct Habits {
     pub standard_methods: Names,
     pub export_list: String,
     pub types_name_files: bool,
+    pub keywords: String,
+    pub docstrings: bool,
     pub plain_marks: Vec<String>,
     pub plain_derives: Names,
 

@@ -10,7 +10,7 @@ use super::uses::Reference;
 use super::{Relations, Take, inherited_doubt};
 use crate::evidence::{Confidence, Doubt, Gap, Reason};
 use crate::index::{Progress, Provenance};
-use crate::lang::Span;
+use crate::lang::{Kind, Span};
 use crate::resolve::{Decl, Related, Semantics, Subject, Symbol, SymbolId};
 use crate::search::{FileHits, Hit};
 use crate::source::Source;
@@ -117,6 +117,16 @@ impl Relations<'_> {
             .map(|symbol| Related::new(symbol.clone(), Confidence::Proved))
             .collect();
         let mut seen: HashSet<SymbolId> = symbols.iter().map(Symbol::id).collect();
+
+        let namespace = symbols
+            .first()
+            .and_then(Symbol::decl)
+            .filter(|first| first.kind == Kind::Namespace);
+        if let Some(namespace) = namespace {
+            let openings = sure(self.resolver.openings_of(namespace));
+            members.extend(openings.filter(|opening| seen.insert(opening.symbol.id())));
+            return members;
+        }
 
         let mut next = 0;
         while let Some(member) = members

@@ -304,11 +304,12 @@ impl Relations<'_> {
 
     pub(super) fn may_override(&self, decl: &Decl) -> bool {
         decl.kind.is_callable()
+            || decl.is_associated()
             || decl.kind == Kind::Member && self.of_decl(decl).has_open_members()
     }
 
     /// The methods of bases that a method overrides, the nearest first.
-    pub(super) fn overridden(&self, method: &Decl) -> Vec<Related> {
+    pub fn overridden(&self, method: &Decl) -> Vec<Related> {
         let Some((class, declared)) = self
             .in_class(method)
             .filter(|(_, declared)| !declared.is(Traits::STATIC))

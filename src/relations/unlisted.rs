@@ -4,6 +4,7 @@ use super::Relations;
 use super::unused::in_strings;
 use crate::checkout::is_outside;
 use crate::evidence::Gap;
+use crate::lang::Kind;
 use crate::resolve::{Decl, Related, Subject, Symbol};
 
 impl Relations<'_> {
@@ -17,7 +18,7 @@ impl Relations<'_> {
             self.resolver.note(Gap::NamingString);
         }
 
-        let mut kin = members.iter().filter_map(|member| member.symbol.decl());
+        let mut kin = members.iter().map(|member| &member.symbol);
         if let Some(method) = kin.find(|member| self.may_override_outside(member)) {
             let method = method.qualified();
             self.resolver.note(Gap::OutsideOverridden { method });
@@ -49,7 +50,12 @@ impl Relations<'_> {
     }
 
     /// One that overrides a method of the checkout has its name from that.
-    fn may_override_outside(&self, member: &Decl) -> bool {
+    fn may_override_outside(&self, symbol: &Symbol) -> bool {
+        // No outline has the `size` of `{ size: 1 }`, which whatever the object is given to may ask for.
+        let Some(member) = symbol.decl() else {
+            return matches!(symbol, Symbol::Local(_, _, Kind::Member));
+        };
+
         let semantics = self.of_decl(member);
         let may_override =
             semantics.declares_override(member) || semantics.may_override_outside(member);

@@ -277,6 +277,17 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// Every place that opens a namespace.
+    pub fn openings_of(&'a self, namespace: &Decl) -> Vec<Decl> {
+        let is_namespace = |_: RowId, found: Brief| found.kind == Kind::Namespace;
+        let rows = self.files_declaring(namespace.name(), is_namespace);
+
+        let semantics = self.semantics(&namespace.source);
+        let mut all = self.declarations_in(&rows, namespace.name(), is_namespace);
+        all.retain(|other| semantics.is_same(namespace, other));
+        all
+    }
+
     /// Keeps the first of some candidates for a name, and notes the gap if there were more.
     pub(super) fn keep_first<T>(&self, candidates: &mut Vec<T>, most: usize, name: &str) {
         self.note_limit(name, most, candidates.len());

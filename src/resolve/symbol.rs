@@ -169,6 +169,14 @@ impl Decl {
             .map(|index| Decl::new(&self.source, index))
     }
 
+    /// Whether it is a type or a constant of a trait, or of an `impl`.
+    pub fn is_associated(&self) -> bool {
+        matches!(self.kind, Kind::Typedef | Kind::Constant)
+            && self
+                .parent()
+                .is_some_and(|outer| matches!(outer.kind, Kind::Trait | Kind::Extension))
+    }
+
     /// Whether it is a function that goes by the macro call that opens it: `HANDLER(open)`.
     pub fn is_named_by_call(&self) -> bool {
         self.is(Traits::BY_MACRO) && self.name().ends_with(')')

@@ -191,7 +191,11 @@ impl Source {
     pub fn is_free_identifier(&self, text: &str) -> bool {
         let whole = Span::new(0, text.len());
         let mut words = self.language.alphabet.identifiers(text.as_bytes(), whole);
-        words.next() == Some(whole) && !self.language.is_reserved(text.as_bytes(), self.outline())
+        let mut keywords = self.language.habits().keywords.split_whitespace();
+
+        words.next() == Some(whole)
+            && !self.language.is_reserved(text.as_bytes(), self.outline())
+            && !keywords.any(|keyword| keyword == text)
     }
 
     pub fn identifiers(&self, span: Span) -> impl Iterator<Item = Span> + '_ {

@@ -159,6 +159,39 @@ fn the_hover_has_the_signature_the_place_and_the_comment() {
 }
 
 #[test]
+fn the_hover_finds_a_comment_in_a_docstring_or_in_a_base() {
+    let python = "class Box:\n    def fill(\n        self,\n    ):\n        \"\"\"Fills it.\n\n        <b>Fully.\n        \"\"\"\n";
+    let java = "class A {\n  /**\n   * <p>Runs.\n   */\n  void run() {\n  }\n}\n";
+    let files = [SHAPES, &[("a.py", python), ("A.java", java)]].concat();
+    let mut editor = Editor::with(Project::new(&files), json!({}));
+
+    assert_eq!(
+        editor.hover("a.py", "‸fill"),
+        "def fill(self)\n\na.py:2\n\nFills it.\n\n<b>Fully."
+    );
+    assert_eq!(editor.hover("a.py", "‸Box"), "class Box\n\na.py:1");
+    assert_eq!(
+        editor.hover("A.java", "‸run"),
+        "void run()\n\nA.java:5\n\n<p>Runs."
+    );
+    assert!(
+        editor
+            .hover("shape.cpp", "::‸area")
+            .ends_with("It is never negative.")
+    );
+}
+
+#[test]
+fn the_references_of_an_override_say_that_its_base_has_more() {
+    let mut editor = Editor::on(SHAPES);
+    assert_eq!(editor.follow("references", "shape.cpp", "::‸area"), NONE);
+    assert_eq!(
+        editor.client.shown(),
+        ["incomplete: calls through Shape::area are among its callers only"]
+    );
+}
+
+#[test]
 fn the_hover_says_when_and_why_it_doubts() {
     let code =
         "#ifdef WIDE\nlong size;\n#else\nint size;\n#endif\nint f() { return size + missing(); }\n";

@@ -6,6 +6,8 @@ use crate::editor::{Editor, SHAPES, brief, cursor_in, each, text};
 use crate::lsp;
 use crate::project::Project;
 
+type Files<'a> = &'a [(&'a str, &'a str)];
+
 fn named(mut cursor: Value, name: &str) -> Value {
     cursor["newName"] = name.into();
     cursor
@@ -109,6 +111,55 @@ fn it_goes_by_unsaved_text_and_by_files_that_no_watcher_has_told_of() {
     );
 }
 
+/// The cursor is in the first file.
+#[test]
+fn all_that_must_keep_one_name_is_renamed_together() {
+    let rust = "trait T { type Out; const N: u8; }\nstruct A;\nimpl T for A { type Out = u8; const N: u8 = 1; }\n";
+    let go = |tag: &str| format!("//go:build {tag}\npackage a\nfunc (A) run() {{}}\n");
+    let (unix, other) = (go("unix"), go("!unix"));
+
+    let cases: [(Files, &str, &[&str]); 5] = [
+        (
+            &[
+                ("a.cpp", "namespace n {}\nnamespace n {}\n"),
+                ("b.cpp", "namespace n {}\nnamespace o { namespace n {} }\n"),
+            ],
+            "‸n {",
+            &["a.cpp null 1:10-11 2:10-11", "b.cpp null 1:10-11"],
+        ),
+        (
+            &[("lib.rs", rust)],
+            "‸Out;",
+            &["lib.rs null 1:15-18 3:20-23"],
+        ),
+        (
+            &[("lib.rs", rust)],
+            "‸Out =",
+            &["lib.rs null 1:15-18 3:20-23"],
+        ),
+        (
+            &[("lib.rs", rust)],
+            "‸N: u8 =",
+            &["lib.rs null 1:26-27 3:36-37"],
+        ),
+        (
+            &[
+                ("a.go", &unix),
+                ("b.go", &other),
+                ("c.go", "package a\ntype A int\n"),
+            ],
+            "‸run",
+            &["a.go null 3:9-12", "b.go null 3:9-12"],
+        ),
+    ];
+
+    for (files, piece, expected) in cases {
+        let mut editor = Editor::on(files);
+        let cursor = editor.at(files[0].0, piece);
+        assert_eq!(edits(&mut editor, cursor), expected);
+    }
+}
+
 #[test]
 fn an_older_client_gets_plain_changes() {
     let project = Project::new(&[("a.c", "int f(int n) { return n; }\n")]);
@@ -127,7 +178,7 @@ fn one_doubted_place_refuses_it_even_beside_a_certain_one() {
     let code = "struct Box { int ‸lid; };\ntemplate <class T> int f(Box b, T t) { return b.lid + t.lid; }\n";
     assert_eq!(
         refusal_in(&[("a.cpp", code)]),
-        "a.cpp:2 is not certain (by name alone)"
+        "a.cpp:2 is not certain (by name alone); `xrtui family` lists them"
     );
 }
 
@@ -143,7 +194,7 @@ fn a_gap_refuses_it() {
 #[test]
 fn what_is_more_than_replacing_a_word_refuses_it() {
     let shorthand = "{} has one word for a member and a variable; write the two out";
-    let no_word = "its definition does not write the name as one word";
+    let no_word = "no definition spells this name: a macro, a sign or a file gives it";
     let cases = [
         (
             "a.rs",
@@ -162,7 +213,7 @@ fn what_is_more_than_replacing_a_word_refuses_it() {
         ),
         (
             "a.c",
-            "#define SET(p, n) ((p)->n = n)\nvoid f(struct b { int n; } *p, int n) { SET(p, ‸n); }\n",
+            "#define SET(p, n) ((p)->n = n)\nstruct b { int n; }; void f(struct b *p, int n) { SET(p, ‸n); }\n",
             shorthand,
         ),
         (
@@ -220,11 +271,17 @@ fn a_method_that_may_override_one_from_outside_refuses_it() {
             "package a\ntype A int\nfunc (A) ‸String() string { return `` }\n",
             "A::String",
         ),
+        (
+            "a.ts",
+            "interface T { go(): void }\nconst t: T = { ‸go() {} };\n",
+            "go",
+        ),
+        ("a.js", "fetch({ ‸method: 1 });\n", "method"),
     ];
 
     for (path, code, method) in cases {
         let expected =
-            format!("the list is incomplete: {method} may override a method from outside");
+            format!("the list is incomplete: {method} may override a member that is not listed");
         assert_eq!(refusal_in(&[(path, code)]), expected);
     }
 }
@@ -324,6 +381,8 @@ fn a_string_or_a_file_that_has_the_name_refuses_it() {
         string
     );
 
+    assert_eq!(refusal_in(&[("a.py", "‸Item = TypeVar('Item')\n")]), string);
+
     let file = ":1 names its file, which would have to be renamed too";
     assert_eq!(
         refusal_in(&[("Box.java", "public class ‸Box {}\n")]),
@@ -401,4 +460,11 @@ fn the_new_name_must_be_one() {
         let reason = refusal(&mut editor, cursor, name);
         assert_eq!(reason, format!("`{name}` is not a name in this language"));
     }
+
+    let mut editor = Editor::on(&[("a.py", "size = 1\n")]);
+    let cursor = editor.at("a.py", "‸size");
+    assert_eq!(
+        refusal(&mut editor, cursor, "lambda"),
+        "`lambda` is not a name in this language"
+    );
 }

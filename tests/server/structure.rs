@@ -40,7 +40,14 @@ fn an_impl_holds_its_methods_and_locals_are_left_out() {
     let mut editor = Editor::on(&[("lib.rs", code)]);
 
     let outline = editor.ask("documentSymbol", editor.document("lib.rs"));
-    assert_eq!(tree(&outline), "Store:23 Store:19(open:6)");
+    assert_eq!(tree(&outline), "Store:23 impl Store:19(open:6)");
+
+    editor.open(
+        "a.go",
+        "package a\ntype T int\nfunc (T) Run() {}\nfunc free() {}\n",
+    );
+    let outline = editor.ask("documentSymbol", editor.document("a.go"));
+    assert!(tree(&outline).ends_with("Run:6 free:12"), "{outline}");
 }
 
 #[test]
@@ -87,9 +94,8 @@ fn includes_and_imports_are_links() {
 }
 
 #[test]
-fn comments_functions_and_branches_fold() {
-    let code =
-        "/*\n * Why.\n */\nint f(int n) {\n  if (n) {\n    n++;\n  } else {\n    n--;\n  }\n}\n";
+fn comments_includes_functions_and_branches_fold() {
+    let code = "/*\n * Why.\n */\nint f(int n) {\n  if (n) {\n    n++;\n  } else {\n    n--;\n  }\n}\n#include <a>\n#include <b>\n";
     let mut editor = Editor::on(&[("a.c", code)]);
 
     let folds = each(
@@ -103,5 +109,5 @@ fn comments_functions_and_branches_fold() {
             )
         },
     );
-    assert_eq!(folds, ["0-2comment", "3-9", "4-5", "6-8"]);
+    assert_eq!(folds, ["0-2comment", "3-9", "4-5", "6-8", "10-11imports"]);
 }

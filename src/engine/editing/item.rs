@@ -135,6 +135,10 @@ fn is_method(decl: &Decl) -> bool {
         decl.parent()
             .is_some_and(|outer| outer.kind == Kind::Extension)
     };
+
+    // Go's stands beside its type, which is all that can hold a function there.
+    let has_receiver = decl.source.language.habits().structural && !decl.container().is_empty();
+
     decl.kind.is_callable()
-        && (decl.is(Traits::OUT_OF_LINE) || decl.class().is_some() || is_in_impl())
+        && (decl.is(Traits::OUT_OF_LINE) || has_receiver || decl.class().is_some() || is_in_impl())
 }

@@ -17,4 +17,4 @@ pub use item::Item;
 pub use navigator::{Jump, Navigator};
 pub use renaming::{Obstacle, Refusal, Renaming};
 pub use stretch::{Caret, Spot, Stretch};
-pub use structure::{Branch, Fold, IncludeLink};
+pub use structure::{Branch, Fold, Folded, IncludeLink};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Answered, Spot, Stretch};
 use crate::engine::hover::Description;
 use crate::engine::{Engine, Occurrence, Occurrences};
-use crate::evidence::Confidence;
+use crate::evidence::{Confidence, Gap};
 use crate::lang::Role;
 use crate::relations::{Relation, Relations};
 use crate::resolve::{Resolver, Subject, Target};
@@ -135,16 +135,31 @@ impl Navigator<'_> {
         }
     }
 
+    /// An override that is only called through its base has none, and must not be taken for unused.
+    fn use_lines(&self, target: &Target) -> Result<(Vec<FileHits>, Option<Subject>)> {
+        let (uses, subject) = self.follow(Relation::Uses, target)?;
+
+        let first = subject
+            .as_ref()
+            .and_then(|subject| subject.answer.symbols.first()?.decl());
+        let method = first.filter(|decl| decl.kind.is_callable());
+        if let Some(base) = method.and_then(|method| self.relations.overridden(method).pop()) {
+            let method = base.symbol.qualified();
+            self.resolver.note(Gap::CallsOfBase { method });
+        }
+        Ok((uses, subject))
+    }
+
     /// The uses of the name at a place.
     pub fn uses(&self, place: Place) -> Result<Vec<Spot>> {
-        let (uses, _) = self.follow(Relation::Uses, &Target::Place(place))?;
+        let (uses, _) = self.use_lines(&Target::Place(place))?;
         Ok(Spot::all_in(&uses))
     }
 
     /// Its definitions and declarations, and then its uses.
     pub fn mentions(&self, place: Place) -> Result<Vec<Spot>> {
         let target = Target::Place(place);
-        let (uses, subject) = self.follow(Relation::Uses, &target)?;
+        let (uses, subject) = self.use_lines(&target)?;
         let (declarations, _) = self.follow(Relation::Declarations, &target)?;
 
         let definitions = subject.map(|subject| {

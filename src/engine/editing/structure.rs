@@ -13,7 +13,7 @@ use crate::resolve::{Decl, Symbol, Target};
 use crate::search::Place;
 use crate::search::query::{Bare, Query};
 use crate::search::symbols::{SymbolSearch, Symbols};
-use crate::source::Sort;
+use crate::source::{Sort, Source};
 
 /// How many symbols a pattern gives. An editor asks again with each letter.
 const MOST_SYMBOLS: usize = 100;
@@ -28,7 +28,13 @@ pub struct Branch {
 pub struct Fold {
     pub first: u32,
     pub last: u32,
-    pub is_comment: bool,
+    pub of: Folded,
+}
+
+pub enum Folded {
+    Code,
+    Comment,
+    Imports,
 }
 
 pub struct IncludeLink {
@@ -54,10 +60,39 @@ fn holder_of(symbol: &Symbol) -> Option<u32> {
     holder.filter(holds).map(|holder| holder.index)
 }
 
+/// The `impl`s of one type are told apart by their whole heads.
+fn outlined(symbol: &Symbol) -> Item {
+    let mut item = Item::of(symbol);
+    if symbol.kind() == Kind::Extension {
+        item.name = std::mem::take(&mut item.signature);
+    }
+    item
+}
+
+/// The runs of lines that each have an include or an import.
+fn import_folds(source: &Source) -> Vec<Fold> {
+    let mut folds: Vec<Fold> = Vec::new();
+    for include in &source.outline().includes {
+        let line = source.line_of(include.at.start);
+        match folds
+            .last_mut()
+            .filter(|run| (run.first..=run.last + 1).contains(&line))
+        {
+            Some(run) => run.last = run.last.max(line),
+            None => folds.push(Fold {
+                first: line,
+                last: line,
+                of: Folded::Imports,
+            }),
+        }
+    }
+    folds
+}
+
 fn branches_in(holder: Option<u32>, held: &mut HashMap<Option<u32>, Vec<Symbol>>) -> Vec<Branch> {
     let symbols = held.remove(&holder).unwrap_or_default();
     let branch = |symbol: Symbol| Branch {
-        item: Item::of(&symbol),
+        item: outlined(&symbol),
         children: match symbol.decl() {
             Some(decl) => branches_in(Some(decl.index), held),
             None => Vec::new(),
@@ -93,9 +128,25 @@ impl Navigator<'_> {
         let folds = blocks.all().iter().map(|block| Fold {
             first: block.head,
             last: blocks.last_folded(block),
-            is_comment: block.sort == Sort::Prose && !source.language.is_plain(),
+            of: match block.sort {
+                Sort::Prose if !source.language.is_plain() => Folded::Comment,
+                _ => Folded::Code,
+            },
         });
-        Ok(folds.filter(|fold| fold.first < fold.last).collect())
+        // A list of imports in brackets is a block already.
+        let is_loose = |run: &Fold| {
+            blocks
+                .around(run.first)
+                .all(|block| block.sort != Sort::Statement)
+        };
+        let imports = import_folds(&source).into_iter().filter(is_loose);
+
+        let mut all: Vec<Fold> = folds
+            .chain(imports)
+            .filter(|fold| fold.first < fold.last)
+            .collect();
+        all.sort_by_key(|fold| fold.first);
+        Ok(all)
     }
 
     /// Those of a file's includes and imports that lead to a file.

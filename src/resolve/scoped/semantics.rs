@@ -212,6 +212,12 @@ impl Semantics for Scoped<'_> {
             return block.is_some_and(|block| !block.value.is_empty());
         }
 
+        // `{ next() { … } }` has its names from whatever it is given to.
+        let binder = self.word_at(member.at).and_then(|word| word.binder());
+        if binder.is_some_and(|binder| binder.scope().form() == Form::Bundle) {
+            return true;
+        }
+
         let can_override = member.kind.is_callable() && !member.is_constructor();
         let Some(class) = self.class_of(member).filter(|_| can_override) else {
             return false;
@@ -233,10 +239,23 @@ impl Semantics for Scoped<'_> {
 
     fn is_naming_string(&self, literal: Span) -> bool {
         let list = &self.checker.habits.export_list;
-        let mut around = Decl::around(&self.source, literal.start);
-        let line = self.source.line_around(literal.start).of(&self.source.text);
-        !list.is_empty()
-            && (around.any(|decl| decl.name() == list) || line.starts_with(list.as_bytes()))
+        if list.is_empty() {
+            return false;
+        }
+
+        // `T = TypeVar("T")` repeats its own name.
+        let line = self.source.line_around(literal.start);
+        let assigned = self
+            .source
+            .identifiers(line)
+            .next()
+            .map(|first| self.source.string(first));
+        let is_repeated =
+            |name: &str| self.source.string(literal).trim_matches(['"', '\'']) == name;
+
+        assigned.is_some_and(|name| {
+            name == *list || is_repeated(&name) && self.source.declared_at(line.start).is_some()
+        }) || Decl::around(&self.source, literal.start).any(|decl| decl.name() == list)
     }
 
     fn is_shorthand(&self, at: Span) -> bool {
@@ -296,9 +315,18 @@ impl Semantics for Scoped<'_> {
                     .flat_map(Meaning::items)
                     .filter_map(|item| item.binder().cloned()),
             );
-            all.retain(|other| {
-                other.way == binder.way && other.way != Way::Attached && other.word != *word
-            });
+            all.retain(|other| other.way == binder.way && other.way != Way::Attached);
+
+            // Go's method can be written once in a file for each system.
+            let class = checker
+                .habits
+                .structural
+                .then(|| checker.holder_of(definition));
+            if let Some(class) = class.flatten().as_ref().and_then(node_of) {
+                all.extend(checker.dialect.attached(checker, &class, word.name()));
+            }
+
+            all.retain(|other| other.word != *word);
             Some(all.iter().filter_map(|other| other.word.decl()).collect())
         })
     }
@@ -496,6 +524,9 @@ impl Semantics for Scoped<'_> {
         if method.kind == Kind::Member {
             return self.has_open_members();
         }
+        if method.is_associated() {
+            return true;
+        }
         let Some(node) = node_of(method).filter(|_| !method.is_constructor()) else {
             return false;
         };
@@ -523,7 +554,7 @@ impl Semantics for Scoped<'_> {
     }
 
     fn counterpart(&self, class: &Decl, method: &Decl) -> Option<Related> {
-        if method.kind == Kind::Member {
+        if !method.kind.is_callable() {
             let own = class.named_inside(method.name()).next()?;
             return Some(Related::new(own, Confidence::Proved));
         }

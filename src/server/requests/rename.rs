@@ -10,7 +10,7 @@ use lsp_types::{
 use super::context::InFolder;
 use super::{Context, Outcome};
 use crate::display;
-use crate::engine::{Renaming, Stretch, Wait};
+use crate::engine::{Refusal, Renaming, Stretch, Wait};
 use crate::server::client::Failure;
 
 /// A refusal comes before the user has typed a name.
@@ -53,6 +53,9 @@ fn renaming(
             }
             None => return Ok(renaming),
         },
+        Ok(Err(refusal @ Refusal::Doubted { .. })) => {
+            format!("{}; `xrtui family` lists them", display::refusal(&refusal))
+        }
         Ok(Err(refusal)) => display::refusal(&refusal),
         Err(error) => format!("{error:#}"),
     };

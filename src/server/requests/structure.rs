@@ -9,7 +9,7 @@ use lsp_types::{
 use super::context::InFolder;
 use super::{Context, Outcome, items};
 use crate::display::{not_certain, visible};
-use crate::engine::{Branch, Fold, IncludeLink, Item, Reason, Stretch, Wait};
+use crate::engine::{Branch, Fold, Folded, IncludeLink, Item, Reason, Stretch, Wait};
 
 pub fn outline(context: &Context, params: DocumentSymbolParams) -> Outcome<DocumentSymbolResponse> {
     context.about(&params.text_document.uri, |here| {
@@ -113,7 +113,11 @@ pub fn folds(context: &Context, params: FoldingRangeParams) -> Outcome<Vec<Foldi
     let range = |fold: Fold| FoldingRange {
         start_line: fold.first - 1,
         end_line: fold.last - 1,
-        kind: fold.is_comment.then_some(FoldingRangeKind::Comment),
+        kind: match fold.of {
+            Folded::Code => None,
+            Folded::Comment => Some(FoldingRangeKind::Comment),
+            Folded::Imports => Some(FoldingRangeKind::Imports),
+        },
         ..FoldingRange::default()
     };
 
