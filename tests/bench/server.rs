@@ -129,6 +129,23 @@ fn definitions(client: &mut Client, calls: &[Call]) {
     report("a definition with no edit before it", &again);
 }
 
+/// A server at rest has given back the pages of its index, and must fetch them again.
+fn after_rests(client: &mut Client, calls: &[Call]) {
+    let after_rest = |call: &Call| {
+        std::thread::sleep(Duration::from_millis(1500));
+        let edited = Instant::now();
+        client.edit(&call.uri, 2 + EDITS, [(0, 0); 2], "int added_last;\n");
+        call.follow(client, EDITS + 1, edited).0
+    };
+    let seconds: Vec<f64> = calls
+        .iter()
+        .rev()
+        .take(OPEN_FILES)
+        .map(after_rest)
+        .collect();
+    report("an edit to a definition, after a rest", &seconds);
+}
+
 /// What it costs to find such a name with no index.
 fn peers(bench: &Bench, calls: &[Call]) {
     let search =
@@ -205,6 +222,7 @@ pub fn latencies(bench: &Bench, extensions: &[String], common: &str) {
     client.wait_until_indexed();
     memory_at_rest(&client, "after the launch");
     definitions(&mut client, &calls);
+    after_rests(&mut client, &calls);
     peers(bench, &calls);
     memory_at_rest(&client, "after those");
     beside_slow_request(bench, &mut client, &calls, common);

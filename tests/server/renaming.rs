@@ -355,6 +355,16 @@ fn what_only_shares_the_name_does_not_refuse_it() {
             2,
         ),
         ("A.java", "class A { class ‸B {} B b; }\n", 2),
+        (
+            "B.java",
+            "class A implements Runnable { @Override public void run() { go(); } void ‸go() {} }\n",
+            2,
+        ),
+        (
+            "B.java",
+            "class A extends Thread { static void ‸go() {} }\n",
+            1,
+        ),
     ];
 
     for (path, code, places) in cases {

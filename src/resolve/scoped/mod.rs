@@ -11,7 +11,7 @@
 //! | `values`, `variables`, `patterns`, `reaching`, `narrowing` | an expression's type |
 //! | `calls`, `slots`, `overloads`, `inference`, `expected`, `protocols` | what a call runs, gives and expects |
 //! | `dialects`, `layout`, `manifests` | which file a module is |
-//! | `constructions`, `strings`, `unnamed` | where something is used with no word of its name |
+//! | `constructions`, `strings`, `unnamed`, `ties` | where something is used with no word of its name |
 //! | `answers`, `hierarchy`, `importers`, `semantics` | the same, in the terms of the rest |
 
 mod aliases;
@@ -43,6 +43,7 @@ mod semantics;
 mod slots;
 mod strings;
 mod structural;
+mod ties;
 mod types;
 mod unnamed;
 mod values;

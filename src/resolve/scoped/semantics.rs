@@ -202,60 +202,15 @@ impl Semantics for Scoped<'_> {
     }
 
     fn may_override_outside(&self, member: &Decl) -> bool {
-        let habits = self.checker.habits;
-
-        // Only what stands in the `impl` of a trait can be that trait's.
-        if habits.impl_blocks {
-            let block = member
-                .parent()
-                .filter(|outer| outer.kind == Kind::Extension);
-            return block.is_some_and(|block| !block.value.is_empty());
-        }
-
-        // `{ next() { … } }` has its names from whatever it is given to.
-        let binder = self.word_at(member.at).and_then(|word| word.binder());
-        if binder.is_some_and(|binder| binder.scope().form() == Form::Bundle) {
-            return true;
-        }
-
-        let can_override = member.kind.is_callable() && !member.is_constructor();
-        let Some(class) = self.class_of(member).filter(|_| can_override) else {
-            return false;
-        };
-        habits.standard_methods.has(member.name())
-            || !habits.structural && !self.outside_bases(&class).is_empty()
+        self.may_have_unlisted_base(member)
     }
 
     fn is_named_after_file(&self, definition: &Decl) -> bool {
-        let is_chief_type = self.checker.habits.types_name_files
-            && definition.kind.is_type()
-            && super::layout::stem_of(&self.source.path) == definition.name().as_bytes();
-
-        // `mod store;` has no body.
-        is_chief_type
-            || definition.kind == Kind::Module
-                && !definition.text(definition.extent).contains(&b'{')
+        self.has_name_of_file(definition)
     }
 
     fn is_naming_string(&self, literal: Span) -> bool {
-        let list = &self.checker.habits.export_list;
-        if list.is_empty() {
-            return false;
-        }
-
-        // `T = TypeVar("T")` repeats its own name.
-        let line = self.source.line_around(literal.start);
-        let assigned = self
-            .source
-            .identifiers(line)
-            .next()
-            .map(|first| self.source.string(first));
-        let is_repeated =
-            |name: &str| self.source.string(literal).trim_matches(['"', '\'']) == name;
-
-        assigned.is_some_and(|name| {
-            name == *list || is_repeated(&name) && self.source.declared_at(line.start).is_some()
-        }) || Decl::around(&self.source, literal.start).any(|decl| decl.name() == list)
+        self.takes_as_name(literal)
     }
 
     fn is_shorthand(&self, at: Span) -> bool {
