@@ -196,8 +196,12 @@ fn modules_depend_on_each_other_in_one_direction() {
                 "{path} goes around the engine"
             );
             assert!(
-                own == other || own <= rank("explorer") || other > rank("user"),
+                own == other || own <= rank("explorer") || other != rank("user"),
                 "{path} reads what is the user's"
+            );
+            assert!(
+                own != rank("explorer") || other != rank("server"),
+                "{path} uses another front end"
             );
         }
         assert!(
