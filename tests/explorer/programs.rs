@@ -158,20 +158,16 @@ fn the_manuals_lines_for_vim_jump_and_come_back_with_the_choice() {
     let (set_up, _) = rest.split_once("```").unwrap();
 
     let project = project();
-    fs::write(project.home().join(".vimrc"), set_up).unwrap();
+    let status = "set laststatus=2 statusline=at\\ %l:%c\n";
+    fs::write(project.home().join(".vimrc"), [set_up, status].concat()).unwrap();
     let vim = beside_xrtui(&project, &["vim", "-n", "+call cursor(2, 54)", "a.c"]);
     let mut terminal = Terminal::spawn(&vim, 160, 40);
 
-    let position = ":echo 'at' line('.') col('.')\r";
-    terminal.wait_for("\n~").send("gd").wait_for("(1 of 1)");
-    terminal.send(position).wait_for("at 1 5");
+    terminal.wait_for("at 2:54").send("gd").wait_for("at 1:5");
 
     terminal.send("\\x").wait_for("e print");
-    terminal.send("j").wait_for("▸ 2").send("e");
-    terminal
-        .wait_for("(1 of 1)")
-        .send(position)
-        .wait_for("at 2 ");
+    terminal.send("j").wait_for("▸2").send("e");
+    terminal.wait_for("at 2:");
 }
 
 #[test]
