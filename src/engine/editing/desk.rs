@@ -25,6 +25,8 @@ const GRACE: Duration = Duration::from_millis(200);
 const PATIENCE: Duration = Duration::from_secs(8);
 /// For a jump that has somewhere to go already.
 const PATIENCE_WITH_ANSWER: Duration = Duration::from_secs(1);
+/// For a guess from a whole index, which only a file that has just changed can better.
+const PATIENCE_WITH_GUESS: Duration = Duration::from_millis(500);
 /// How often a wait looks whether its request is still wanted.
 const GLANCE: Duration = Duration::from_millis(10);
 
@@ -223,7 +225,9 @@ fn patience_with(standing: Standing, current: &Current) -> Duration {
     let is_partial = !current.is_whole || matches!(current.freshness, Freshness::Indexing(_));
     match standing {
         Standing::Wanting => PATIENCE,
+        Standing::Guessed if is_partial => PATIENCE,
         Standing::Provisional if is_partial => PATIENCE_WITH_ANSWER,
+        Standing::Guessed => PATIENCE_WITH_GUESS,
         Standing::Provisional | Standing::Settled => Duration::ZERO,
     }
 }

@@ -11,7 +11,7 @@ use crate::evidence::{Confidence, Gap};
 use crate::lang::Role;
 use crate::relations::{Relation, Relations};
 use crate::resolve::{Resolver, Subject, Target};
-use crate::search::{Cancel, FileHits, Hit, Place};
+use crate::search::{Cancel, FileHits, Place};
 
 pub struct Navigator<'a> {
     pub(super) engine: &'a Engine,
@@ -31,8 +31,10 @@ pub(super) struct Landings(pub Vec<FileHits>);
 
 /// How likely files that are not indexed yet are to better a jump.
 pub(super) enum Standing {
-    /// It leads nowhere, or only the name speaks for it.
+    /// It leads nowhere.
     Wanting,
+    /// Scopes and types do not lead there.
+    Guessed,
     /// It is doubted, or is a prototype, which is certain for want of its definition.
     Provisional,
     Settled,
@@ -40,11 +42,12 @@ pub(super) enum Standing {
 
 impl Landings {
     pub fn standing(&self) -> Standing {
-        let first = self.0.iter().flat_map(|file| &file.hits).next();
-        let is_in_sight = |hit: &&Hit| hit.confidence.is_none_or(Confidence::is_in_sight);
-        let Some(first) = first.filter(is_in_sight) else {
+        let Some(first) = self.0.iter().flat_map(|file| &file.hits).next() else {
             return Standing::Wanting;
         };
+        if !first.confidence.is_none_or(Confidence::is_in_sight) {
+            return Standing::Guessed;
+        }
 
         let role = first.meaning.as_ref().map(|meaning| meaning.role);
         if first.is_doubted() || role == Some(Role::Declaration) {

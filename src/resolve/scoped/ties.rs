@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::layout::stem_of;
 use super::semantics::Scoped;
 use crate::lang::grammar::Form;
-use crate::lang::{Kind, Span, Traits};
+use crate::lang::{Kind, Span};
 use crate::resolve::{Decl, Semantics};
 
 impl Scoped<'_> {
@@ -27,7 +27,7 @@ impl Scoped<'_> {
         }
 
         let can_override =
-            member.kind.is_callable() && !member.is_constructor() && !member.is(Traits::STATIC);
+            member.kind.is_callable() && (habits.structural || self.is_virtual(member));
         let Some(class) = self.class_of(member).filter(|_| can_override) else {
             return false;
         };
