@@ -243,6 +243,15 @@ fn checkouts_share_an_added_roots_index() {
             .count()
     };
 
+    // A file that has only just been written is read again by the next command, into a segment of its own.
+    let manifest = || {
+        project.output(&["symbols", "idle"]);
+        let folder = fs::read_dir(&caches).unwrap().next().unwrap().unwrap();
+        fs::read(folder.path().join("manifest")).unwrap()
+    };
+    assert!((0..1000).any(|_| manifest() == manifest()));
+    fs::remove_dir_all(project.home().join(".cache")).unwrap();
+
     for root in [".", "../home/second"] {
         assert_eq!(
             project.places(&["-C", root, "symbols", "idle"]),
