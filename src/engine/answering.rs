@@ -1,5 +1,7 @@
 //! Answers a [`Question`], by handing it to search or to the relations.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, ensure};
 use bstr::ByteSlice;
 
@@ -14,6 +16,7 @@ use crate::resolve::{Decl, Resolver, Subject, Symbol, Target};
 use crate::search::lines::{self, LineSearch};
 use crate::search::query::{Query, Term};
 use crate::search::{Cancel, FileHits, Hit, message, symbols};
+use crate::source::Source;
 
 /// One question while it is being answered.
 struct Answering<'a> {
@@ -205,7 +208,11 @@ fn printers(resolver: &Resolver, line: &str, query: &Query) -> Vec<FileHits> {
     printers.files
 }
 
-fn outline<'a>(resolver: &'a Resolver<'a>, path: &[u8]) -> Result<Vec<FileHits>> {
+/// A file, and the symbols that macros make in it. One that was not read whole is noted as a gap.
+pub(super) fn read_for_outline<'a>(
+    resolver: &'a Resolver<'a>,
+    path: &[u8],
+) -> Result<(Arc<Source>, Vec<Symbol>)> {
     let source = resolver.read(path)?;
     if source.outline().limit.is_some() {
         resolver.note(Gap::UnreadFile {
@@ -213,13 +220,19 @@ fn outline<'a>(resolver: &'a Resolver<'a>, path: &[u8]) -> Result<Vec<FileHits>>
         });
     }
 
+    let mut made = resolver.semantics(&source).made_symbols();
+    made.retain(|symbol| symbol.source().file == source.file);
+    Ok((source, made))
+}
+
+fn outline<'a>(resolver: &'a Resolver<'a>, path: &[u8]) -> Result<Vec<FileHits>> {
+    let (source, made) = read_for_outline(resolver, path)?;
+
     let listed = Decl::all(&source).filter(|decl| decl.is_listed());
     let mut hits: Vec<Hit> = listed
         .map(|decl| Hit::on_declaration(&source, &decl))
         .collect();
 
-    let mut made = resolver.semantics(&source).made_symbols();
-    made.retain(|symbol| symbol.source().file == source.file);
     if !made.is_empty() {
         hits.extend(made.iter().map(Symbol::hit));
         hits.sort_by_key(|hit| (hit.line, hit.column()));

@@ -2,7 +2,6 @@
 //! the search itself does not wait for it.
 
 use super::Engine;
-use crate::checkout::file_name;
 use crate::index::{Presence, Vocabulary};
 use crate::lang::Span;
 use crate::search::symbols::Symbol;
@@ -54,8 +53,7 @@ impl Engine {
 
     /// Whether it is `static` in a file that no other includes.
     fn is_confined(&self, symbol: &Symbol) -> bool {
-        let mut namesakes = self.corpus.snapshot.files_named(file_name(&symbol.path));
-        let Some(file) = namesakes.find(|file| file.path() == symbol.path) else {
+        let Some(file) = self.corpus.snapshot.file_at(&symbol.path) else {
             return false;
         };
         if file.language().is_included_by_habit(file.path()) {

@@ -48,18 +48,20 @@ impl Occurrences {
         }
 
         let semantics = resolver.semantics(source);
-        let is_write = |at: Span| {
-            source.kind_and_role(at).1 == Role::Write
-                || semantics
-                    .flow()
-                    .is_some_and(|flow| flow.is_assigned_by_macro(at))
+        let is_assigned_by_macro = |at: Span| {
+            semantics
+                .flow()
+                .is_some_and(|flow| flow.is_assigned_by_macro(at))
         };
         let same = Relations::new(resolver).meaning_the_same(&*semantics, own, places);
-        let all = same.into_iter().map(|(at, confidence)| Occurrence {
-            at,
-            is_write: is_write(at),
-            is_declaration: source.kind_and_role(at).1.declares(),
-            is_certain: confidence.is_proved(),
+        let all = same.into_iter().map(|(at, confidence)| {
+            let (_, role) = source.kind_and_role(at);
+            Occurrence {
+                at,
+                is_write: role == Role::Write || is_assigned_by_macro(at),
+                is_declaration: role.declares(),
+                is_certain: confidence.is_proved(),
+            }
         });
 
         Occurrences {

@@ -239,11 +239,9 @@ impl Snapshot {
             .filter(move |file| file_name(file.path()) == name)
     }
 
-    pub(super) fn row_at(&self, path: &[u8]) -> Option<RowId> {
+    pub fn file_at<'a>(&'a self, path: &'a [u8]) -> Option<File<'a>> {
         let mut namesakes = self.files_named(file_name(path));
-        namesakes
-            .find(|file| file.path() == path)
-            .map(|file| file.id)
+        namesakes.find(|file| file.path() == path)
     }
 
     /// A collision of hashes can add a file that does not.

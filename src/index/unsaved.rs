@@ -46,32 +46,28 @@ impl Unsaved {
             .iter()
             .flat_map(|overlay| overlay.list().into_values());
         let (known, mut others): (Vec<Listed>, Vec<Listed>) =
-            texts.partition(|text| beneath.row_at(&text.path).is_some());
-        let mut strangers: Strangers = others
-            .iter()
-            .map(|text| (text.path.clone(), (text.stamp, false)))
-            .collect();
+            texts.partition(|text| beneath.file_at(&text.path).is_some());
 
         // To open an ignored copy of a file must not give each of its functions a twin.
-        self.is_taken
-            .retain(|(path, _), _| strangers.contains_key(path));
+        let mut strangers = Strangers::new();
         others.retain(|text| {
             let is_saved = checkout.absolute(&text.path).exists();
             let verdict = self.is_taken.entry((text.path.clone(), is_saved));
-            *verdict.or_insert_with(|| checkout.would_list(&text.path))
+            let has_row = *verdict.or_insert_with(|| checkout.would_list(&text.path));
+            strangers.insert(text.path.clone(), (text.stamp, has_row));
+            has_row
         });
-        for taken in &others {
-            strangers
-                .entry(taken.path.clone())
-                .and_modify(|(_, has_row)| *has_row = true);
-        }
+        self.is_taken
+            .retain(|(path, _), _| strangers.contains_key(path));
 
         bring_up_to_date(&mut self.stand_ins, known, checkout);
         bring_up_to_date(&mut self.additions, others, checkout);
 
         let mut snapshot = beneath.clone();
         snapshot.append(&self.additions);
-        let stand_ins = StandIns::new(self.stand_ins.clone(), |path| beneath.row_at(path));
+        let stand_ins = StandIns::new(self.stand_ins.clone(), |path| {
+            Some(beneath.file_at(path)?.id)
+        });
         snapshot.stand_ins = Some(Arc::new(stand_ins));
         (snapshot, strangers)
     }

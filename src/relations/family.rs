@@ -57,9 +57,9 @@ impl Relations<'_> {
         self.note_ignored_origin(subject);
         let doubt = inherited_doubt(subject);
         let keep = |semantics: &dyn Semantics, mut naming: Naming| {
-            naming.confidence = doubt
-                .into_iter()
-                .fold(naming.confidence, Confidence::doubting);
+            if let Some(doubt) = doubt {
+                naming.confidence = naming.confidence.doubting(doubt);
+            }
             keep(semantics, naming)
         };
         self.each_naming(&self.resolver.followed(subject), keep, &mut |_| {})

@@ -132,22 +132,20 @@ impl Hit {
             .as_mut()
             .filter(|_| line.len() == self.text.len())
         {
-            let at = Span {
-                start: line.start + mark.start,
-                end: line.start + mark.end,
-            };
-            meaning.head = Some(source.head_at(at).into());
+            meaning.head = Some(source.head_at(in_file(*mark, line)).into());
         }
+    }
+
+    /// Its line as a span of its file, if that still has it.
+    fn line_in(&self, source: &Source) -> Option<Span> {
+        let line = source.line(self.line)?;
+        (*line.of(&source.text) == *self.text).then_some(line)
     }
 
     /// Its matches as spans of its file, if that still has its line.
     pub fn spans_in(&self, source: &Source) -> Option<Vec<Span>> {
-        let line = source.line(self.line)?;
-        let in_file = |mark: &Span| Span {
-            start: line.start + mark.start,
-            end: line.start + mark.end,
-        };
-        (*line.of(&source.text) == *self.text).then(|| self.marks.iter().map(in_file).collect())
+        let line = self.line_in(source)?;
+        Some(self.marks.iter().map(|mark| in_file(*mark, line)).collect())
     }
 
     pub fn head(&self) -> Option<&Head> {
@@ -184,14 +182,15 @@ impl Hit {
         if self.meaning.is_some() {
             return;
         }
-        let (Some(line), Some(spans)) = (source.line(self.line), self.spans_in(source)) else {
+        let Some(line) = self.line_in(source) else {
             return;
         };
 
+        let mut spans = self.marks.iter().map(|mark| in_file(*mark, line));
         let telling = |at: &Span| source.kind_and_role(*at).1;
-        let best = match spans[..] {
-            [only] => Some(only),
-            _ => spans.into_iter().take(64).min_by_key(telling),
+        let best = match self.marks.len() {
+            1 => spans.next(),
+            _ => spans.take(64).min_by_key(telling),
         };
         let best = best.unwrap_or(line);
         self.meaning = Some(Box::new(if self.name.is_some() {
@@ -199,6 +198,14 @@ impl Hit {
         } else {
             source.surroundings(best.start)
         }));
+    }
+}
+
+/// A range of a line's text, as a span of its file.
+fn in_file(mark: Span, line: Span) -> Span {
+    Span {
+        start: line.start + mark.start,
+        end: line.start + mark.end,
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 use crate::Bench;
-use crate::measure::{milliseconds, percentile, run, spread};
+use crate::measure::{milliseconds, milliseconds_with_tail, percentile, run, spread};
 
 const CLEAR: &str = "\x03";
 
@@ -272,15 +272,14 @@ fn typing(bench: &Bench, explorer: &mut Explorer, names: &[String], patterns: &[
         .zip(&last)
         .map(|(peer, ours)| peer / ours)
         .collect();
-    let [first_95, last_95, peer_95] =
-        [&first, &last, &peer].map(|samples| 1000.0 * percentile(samples, 0.95));
+    let [last_95, peer_95] = [&last, &peer].map(|samples| 1000.0 * percentile(samples, 0.95));
     println!(
-        "key to first symbols: {}, 95th percentile {first_95:.1} ms",
-        milliseconds(&first)
+        "key to first symbols: {}",
+        milliseconds_with_tail(&first, 95)
     );
     println!(
-        "key to final list: {}, 95th percentile {last_95:.1} ms; fzf {peer_95:.0} ms; ratio {:.1}, by pattern {}",
-        milliseconds(&last),
+        "key to final list: {}; fzf {peer_95:.0} ms; ratio {:.1}, by pattern {}",
+        milliseconds_with_tail(&last, 95),
         peer_95 / last_95,
         spread(&ratios)
     );
@@ -307,9 +306,8 @@ fn while_indexing(bench: &Bench) {
         std::thread::sleep(Duration::from_millis(60));
     }
     println!(
-        "key to frame while indexing: {}, 99th percentile {:.1} ms of {} keys",
-        milliseconds(&frames),
-        1000.0 * percentile(&frames, 0.99),
+        "key to frame while indexing: {} of {} keys",
+        milliseconds_with_tail(&frames, 99),
         frames.len()
     );
 }

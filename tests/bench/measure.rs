@@ -86,6 +86,15 @@ pub fn spread(samples: &[f64]) -> String {
     format!("{median:.digits$} ({least:.digits$}–{greatest:.digits$})")
 }
 
+/// `1.20 (0.90–4.00) ms, 95th percentile 3.1 ms`.
+pub fn milliseconds_with_tail(seconds: &[f64], percent: u8) -> String {
+    let slow = 1000.0 * percentile(seconds, f64::from(percent) / 100.0);
+    format!(
+        "{}, {percent}th percentile {slow:.1} ms",
+        milliseconds(seconds)
+    )
+}
+
 pub fn milliseconds(seconds: &[f64]) -> String {
     format!(
         "{} ms",

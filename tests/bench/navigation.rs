@@ -2,7 +2,7 @@
 
 use crate::Bench;
 use crate::explorer::Explorer;
-use crate::measure::{milliseconds, percentile};
+use crate::measure::milliseconds_with_tail;
 
 const PLACES: usize = 200;
 
@@ -83,12 +83,8 @@ pub fn latencies(bench: &Bench, extensions: &[String]) {
         ("definition", definitions),
         ("first references or progress", uses),
     ] {
-        let slow = 1000.0 * percentile(&samples, 0.95);
-        println!(
-            "key to {what}: {}, 95th percentile {slow:.1} ms of {} calls",
-            milliseconds(&samples),
-            samples.len()
-        );
+        let times = milliseconds_with_tail(&samples, 95);
+        println!("key to {what}: {times} of {} calls", samples.len());
         let slowest = samples
             .iter()
             .zip(&places)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::Bench;
 use crate::explorer::Explorer;
-use crate::measure::{milliseconds, percentile, run};
+use crate::measure::{milliseconds_with_tail, percentile, run};
 
 /// How often a key that is held down repeats.
 const REPEAT: Duration = Duration::from_millis(30);
@@ -140,12 +140,8 @@ fn frames(
 }
 
 fn report(title: &str, frames: &[f64]) {
-    let slow = 1000.0 * percentile(frames, 0.99);
-    println!(
-        "{title}, key to frame: {}, 99th percentile {slow:.1} ms of {} keys",
-        milliseconds(frames),
-        frames.len()
-    );
+    let times = milliseconds_with_tail(frames, 99);
+    println!("{title}, key to frame: {times} of {} keys", frames.len());
 }
 
 /// The start of the first row that has the marker.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::Bench;
 use crate::lsp::{Client, capabilities, cursor, uri};
-use crate::measure::{self, milliseconds, percentile};
+use crate::measure::{self, milliseconds, milliseconds_with_tail};
 use crate::navigation::calls;
 
 const LAUNCHES: usize = 10;
@@ -66,12 +66,8 @@ fn launch(bench: &Bench) -> Client {
 }
 
 fn report(what: &str, samples: &[f64]) {
-    let slow = 1000.0 * percentile(samples, 0.95);
-    println!(
-        "{what}: {}, 95th percentile {slow:.1} ms of {}",
-        milliseconds(samples),
-        samples.len()
-    );
+    let times = milliseconds_with_tail(samples, 95);
+    println!("{what}: {times} of {}", samples.len());
 }
 
 fn first_answers(bench: &Bench, calls: &[Call], what: &str, prepare: impl Fn()) {

@@ -99,18 +99,13 @@ impl Desk {
         cancel: &Cancel,
         ask: impl Fn(&Navigator) -> Result<T>,
     ) -> Result<Answered<T>> {
-        let changes = match wait {
-            Wait::Briefly => None,
-            Wait::ForChanges => Some(Changes::Heard),
-            Wait::ForSweep => Some(Changes::All),
-        };
-
-        let is_behind = match changes {
-            Some(changes) => !self.catch_up(changes, cancel),
-            None => {
+        let is_behind = match wait {
+            Wait::Briefly => {
                 self.keeper.wait_until_fresh(GRACE);
                 false
             }
+            Wait::ForChanges => !self.catch_up(Changes::Heard, cancel),
+            Wait::ForSweep => !self.catch_up(Changes::All, cancel),
         };
         self.ask(self.current()?, is_behind, texts, cancel, ask)
     }

@@ -5,6 +5,7 @@ use bstr::BString;
 use hashbrown::HashMap;
 
 use super::{Item, Navigator, Stretch};
+use crate::engine::answering::read_for_outline;
 use crate::evidence::{Confidence, Doubt, Gap};
 use crate::index::Provenance;
 use crate::lang::Kind;
@@ -103,14 +104,7 @@ fn branches_in(holder: Option<u32>, held: &mut HashMap<Option<u32>, Vec<Symbol>>
 
 impl Navigator<'_> {
     pub fn outline(&self, path: &[u8]) -> Result<Vec<Branch>> {
-        let source = self.resolver.read(path)?;
-        if source.outline().limit.is_some() {
-            let path = source.path.to_string();
-            self.resolver.note(Gap::UnreadFile { path });
-        }
-
-        let mut symbols = self.resolver.semantics(&source).made_symbols();
-        symbols.retain(|symbol| symbol.source().file == source.file);
+        let (source, mut symbols) = read_for_outline(self.resolver, path)?;
         symbols.extend(Decl::all(&source).filter(is_outlined).map(Symbol::from));
         symbols.sort_by_key(Symbol::at);
 

@@ -122,14 +122,17 @@ fn is_member(scene: &Scene, index: usize) -> bool {
 
 /// Whether a macro's body has a name that is no member, no tag and none of its own variables.
 fn has_free(inner: &Scene, name: &str) -> bool {
-    (0..inner.tokens.len()).any(|index| {
-        let is_tag = ["struct", "union", "enum"]
+    let is_tag = |index: usize| {
+        ["struct", "union", "enum"]
             .iter()
-            .any(|word| inner.tokens.follows(index, word));
+            .any(|word| inner.tokens.follows(index, word))
+    };
+
+    (0..inner.tokens.len()).any(|index| {
         inner.tokens.word(index) == name.as_bytes()
             && inner.origin(index).is_none()
             && !is_member(inner, index)
-            && !is_tag
+            && !is_tag(index)
             && inner
                 .temporary(index)
                 .is_none_or(|own| own.symbol.is_some())
